@@ -1,0 +1,32 @@
+import { existsSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+
+const outdir = "dist";
+const entries = {
+  cli: "src/cli/main.ts",
+  action: "src/action/main.ts",
+  index: "src/api/index.ts",
+  evals: "src/evals/index.ts",
+};
+
+rmSync(outdir, { recursive: true, force: true });
+await build({
+  entryPoints: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file))),
+  outdir,
+  chunkNames: "chunk-[hash]",
+  bundle: true,
+  // Lazy chunks keep start-up short: a command loads only what it uses.
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  mainFields: ["module", "main"],
+  target: "node20.19",
+  minify: true,
+  // The cache client tells its errors apart by class name.
+  keepNames: true,
+  // Bundled CommonJS packages call require() for Node's own modules.
+  banner: {
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+  },
+  logLevel: "warning",
+});

@@ -1,0 +1,66 @@
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { Refusal } from "../model/problem.ts";
+import { STRICT_EXIT_CODES, USAGE_EXIT_CODE } from "../model/status.ts";
+import { addAb } from "./commands/ab.ts";
+import { addAccept } from "./commands/accept.ts";
+import { addBaseline } from "./commands/baseline.ts";
+import { addBudget } from "./commands/budget.ts";
+import { addDemo } from "./commands/demo.ts";
+import { addDoctor } from "./commands/doctor.ts";
+import { addExplain } from "./commands/explain.ts";
+import { addGrade } from "./commands/grade.ts";
+import { addHook } from "./commands/hook.ts";
+import { addInit } from "./commands/init.ts";
+import { addPromote } from "./commands/promote.ts";
+import { addRebaseline } from "./commands/rebaseline.ts";
+import { addReview } from "./commands/review.ts";
+import { addRun } from "./commands/run.ts";
+import { addSeal } from "./commands/seal.ts";
+import { addStatus } from "./commands/status.ts";
+import { addTrend } from "./commands/trend.ts";
+import { addValidate } from "./commands/validate.ts";
+import { addView } from "./commands/view.ts";
+import { openTerminal } from "./process-terminal.ts";
+
+const COMMANDS = [
+  addRun,
+  addExplain,
+  addBaseline,
+  addAccept,
+  addRebaseline,
+  addAb,
+  addGrade,
+  addSeal,
+  addReview,
+  addView,
+  addStatus,
+  addTrend,
+  addPromote,
+  addBudget,
+  addHook,
+  addInit,
+  addValidate,
+  addDoctor,
+  addDemo,
+];
+
+/** Runs one command line and gives its exit code. */
+export async function runProgram(args: string[]): Promise<number> {
+  const terminal = openTerminal();
+  const program = new Command("eval-harness")
+    .description("Evaluate agent skills on real OpenCode")
+    .version(`eval-harness v${manifest.version}`)
+    .exitOverride();
+  for (const add of COMMANDS) add(program, terminal);
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return terminal.exitCode();
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE_EXIT_CODE;
+    terminal.showError(error);
+    return error instanceof Refusal ? error.exitCode : STRICT_EXIT_CODES.ERROR;
+  } finally {
+    terminal.close();
+  }
+}

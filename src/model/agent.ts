@@ -1,0 +1,90 @@
+import * as z from "zod";
+import type { Fixture, Runner, Skill } from "./case.ts";
+import type { Evidence } from "./evidence.ts";
+import type { Usage } from "./usage.ts";
+
+/** All that an agent may learn of a case. Checks are deliberately not part of it. */
+export interface AgentRequest {
+  runner: Runner;
+  prompt: string;
+  /** `provider/model`; `none` for a command that was given no model. */
+  model: string;
+  temperature?: number;
+  skills: Skill[];
+  fixtures: Fixture[];
+  timeoutMs: number;
+  /** End the attempt as soon as this skill has loaded. */
+  stopOnSkill?: string;
+  opencode: Record<string, unknown>;
+  env: Record<string, string>;
+}
+
+/** Why an attempt cannot be graded. Only `rate_limit`, `provider` and `infrastructure` are tried again. */
+export const Fault = z.object({
+  kind: z.enum([
+    "authentication",
+    "rate_limit",
+    "provider",
+    "infrastructure",
+    "timeout",
+    "permission",
+    "skill_load",
+    "crash",
+    "limit",
+    "configuration",
+    "budget",
+    "cancelled",
+  ]),
+  message: z.string(),
+});
+export type Fault = z.infer<typeof Fault>;
+
+export type Attempt = {
+  usage: Usage;
+  durationMs: number;
+  /** Deletes the attempt's temporary folder. Its evidence is unredacted and can be read until then. */
+  release(): Promise<void>;
+} & ({ status: "finished"; evidence: Evidence } | { status: "broken"; fault: Fault; evidence?: Evidence });
+
+export interface JudgeRequest {
+  model: string;
+  system: string;
+  prompt: string;
+}
+
+export type JudgeReply = { usage: Usage } & ({ status: "answered"; text: string } | { status: "failed"; fault: Fault });
+
+/** One call to a model that has no tools. */
+export type Judge = (request: JudgeRequest, signal: AbortSignal) => Promise<JudgeReply>;
+
+export const Isolation = z.object({ kind: z.enum(["bubblewrap", "none"]), reason: z.string().optional() });
+export type Isolation = z.infer<typeof Isolation>;
+
+/** Runs attempts. Nothing is started or installed until a method needs it. */
+export interface Agent {
+  /** Never rejects: whatever goes wrong is a broken attempt. */
+  attempt(request: AgentRequest, signal: AbortSignal): Promise<Attempt>;
+  judge: Judge;
+  /** Runs a check's `unsafe_shell` command in a workdir: confined, with a scrubbed environment and a timeout. */
+  shell(command: string, workdir: string, signal: AbortSignal): Promise<ShellOutput>;
+  opencodeVersion(): Promise<string>;
+  /** The model of the user's own OpenCode set-up. */
+  defaultModel(): string | undefined;
+  /** A digest of the provider settings and other set-up that shape a model's attempts, without secrets. */
+  setupDigest(model: string): string;
+  /** Why the model cannot be called at all, such as a missing key. Calls no model. */
+  unusableReason(model: string): Promise<Fault | undefined>;
+  isolation(): Promise<Isolation>;
+  /** Values to redact from all that is stored or shown. */
+  secrets(): string[];
+  /** Resolves once no process and no temporary folder is left. */
+  close(): Promise<void>;
+}
+
+export interface ShellOutput {
+  stdout: string;
+  stderr: string;
+  /** Null when it was killed. */
+  exitCode: number | null;
+  timedOut: boolean;
+}

@@ -1,0 +1,113 @@
+import type { Problem } from "./problem.ts";
+import type { EvalType } from "./status.ts";
+
+export interface Skill {
+  name: string;
+  /** Absolute. */
+  dir: string;
+  /** The absolute folder in which it was found, beside its sibling skills. */
+  root: string;
+}
+
+export interface Check {
+  kind: string;
+  /** The `failed_check_id` of its results. */
+  id: string;
+  /** How people see it: a statement's text, or a short description. */
+  label: string;
+  required: boolean;
+  dimension: string;
+  weight: number;
+  line?: number;
+  /** The kind's own fields, as its parser returned them. */
+  spec: unknown;
+}
+
+export interface StochasticSampling {
+  mode: "stochastic";
+  samples: number;
+  passThreshold: number;
+  passK: number;
+  /** Least Wilson lower bound of the success rate. */
+  requiredRate?: number;
+  reliabilityGate?: { metric: "pass_at_k" | "pass_power_k"; minimum: number };
+}
+
+/** `unset` means that the case names no mode, so the `sampling` setting decides. */
+export type Sampling = { mode: "unset" } | { mode: "single" } | { mode: "adaptive" } | StochasticSampling;
+
+export type Runner = { name: "opencode" } | { name: "command"; command: string };
+
+export interface CaseSource {
+  /** Relative to the project root, with `/`, when the file is inside it; otherwise absolute. */
+  file: string;
+  line: number;
+  format: "yaml" | "evals-json" | "trigger";
+}
+
+/** What a case file says. It is enough to grade; running also needs the inputs that `Case` resolves. */
+export interface CaseDefinition {
+  id: string;
+  source: CaseSource;
+  description?: string;
+  prompt: string;
+  evalType: EvalType;
+  compareToBaseline: boolean;
+  sampling: Sampling;
+  /** Each check has its own tally, and only those that held on the base are required. */
+  ratchet: boolean;
+  /** Set on a trigger case. Its attempts stop as soon as that skill loads. */
+  trigger?: { skill: string; shouldTrigger: boolean };
+  model?: string;
+  temperature?: number;
+  runner: Runner;
+  maxSeconds?: number;
+  maxTokens?: number;
+  toolManifestFile?: string;
+  knownFailure?: string;
+  /** OpenCode configuration and shell variables that the case asks for. */
+  opencode: Record<string, unknown>;
+  env: Record<string, string>;
+  checks: Check[];
+  /** The case as a mapping in the YAML format with no defaults filled in. Other formats are translated to it. */
+  document: Record<string, unknown>;
+  /** YAML text that parses to this definition; sealed as `case.yaml`. */
+  text: string;
+}
+
+export interface Fixture {
+  /** Relative to the workdir. */
+  to: string;
+  /** An absolute file or folder. */
+  from: string;
+}
+
+export interface Case extends CaseDefinition {
+  skill: Skill;
+  skillsLoaded: Skill[];
+  fixtures: Fixture[];
+}
+
+export interface MalformedCase {
+  skill: Skill;
+  id: string;
+  source: CaseSource;
+  problems: Problem[];
+}
+
+export type SuiteEntry = Case | MalformedCase;
+
+export interface Suite {
+  skills: Skill[];
+  entries: SuiteEntry[];
+  warnings: Problem[];
+}
+
+export function isMalformed(entry: SuiteEntry): entry is MalformedCase {
+  return "problems" in entry;
+}
+
+/** `skill/id`, the name of a case everywhere. */
+export function caseName(subject: { skill: Skill; id: string } | { skill: string; case_id: string }): string {
+  return "case_id" in subject ? `${subject.skill}/${subject.case_id}` : `${subject.skill.name}/${subject.id}`;
+}

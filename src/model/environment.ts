@@ -1,0 +1,35 @@
+import * as z from "zod";
+
+const text = z.string().optional();
+
+/** Schema 4. Every field is optional, because schemas 2 and 3 lack some and a case that never started has none. */
+export const EnvironmentManifest = z.looseObject({
+  schema_version: z.number().optional(),
+  timestamp: text,
+  skill_under_test: text,
+  model_id: text,
+  opencode_version: text,
+  node_version: text,
+  platform: text,
+  runner: text,
+  runner_config_sha: text,
+  skill_sha: text,
+  skill_bundle_sha: text,
+  per_skill_sha: z.record(z.string(), z.string()).optional(),
+  fixture_sha: text,
+  prompt_sha: text,
+  rubric_sha: text,
+  tool_manifest_sha: text,
+  portable: z.boolean().optional(),
+
+  // Finer hashes. They decide attribution when both sides have them.
+  /** For each loaded skill, the digest of each file that the agent could see. */
+  skill_files: z.record(z.string(), z.record(z.string(), z.string())).optional(),
+  /** The digest of each of this case's fixture files, by workdir path. */
+  fixture_files: z.record(z.string(), z.string()).optional(),
+  /** The case's and the config's `opencode`, `env` and `temperature`. */
+  agent_settings_sha: text,
+  /** One digest of the loaded skills, prompt, fixtures, model, runner and agent settings. No tool version is in it. */
+  inputs_sha: text,
+});
+export type EnvironmentManifest = z.infer<typeof EnvironmentManifest>;

@@ -1,0 +1,18 @@
+import type { CaseResult } from "./case-result.ts";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export type ProgressEvent =
+  | { type: "run-started"; runId: string; total: number }
+  | { type: "case-started"; name: string }
+  | { type: "case-finished"; name: string; result: CaseResult; finished: number; total: number }
+  | { type: "info" | "warning"; message: string };
+
+/** What an entry point knows about its process. Nothing below the entry points reads `process.env`. */
+export interface Host {
+  cwd: string;
+  env: Environment;
+  /** Aborted on Ctrl-C or when the job is cancelled. */
+  signal: AbortSignal;
+  notify(event: ProgressEvent): void;
+}

@@ -1,0 +1,33 @@
+import * as z from "zod";
+import { STRICT_EXIT_CODES } from "./status.ts";
+
+/** Something wrong with an input: what, where, and how to fix it. */
+export const Problem = z.object({
+  message: z.string(),
+  file: z.string().optional(),
+  line: z.number().int().optional(),
+  fix: z.string().optional(),
+});
+export type Problem = z.infer<typeof Problem>;
+
+export function describeProblem({ message, file, line, fix }: Problem): string {
+  const place = file === undefined ? "" : `${file}${line === undefined ? "" : `:${line}`}: `;
+  return `${place}${message}${fix === undefined ? "" : ` ${fix}`}`;
+}
+
+/** An expected reason to stop. Entry points show its message without a stack and exit with its code. */
+export class Refusal extends Error {
+  override readonly name = "Refusal";
+  readonly problem: Problem;
+  readonly exitCode: number;
+
+  constructor(problem: Problem, exitCode: number = STRICT_EXIT_CODES.ERROR) {
+    super(describeProblem(problem));
+    this.problem = problem;
+    this.exitCode = exitCode;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,61 @@
+/** US dollars for a million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
+
+export interface AdaptiveSettings {
+  passLead: number;
+  /** Left out, it follows the size of the suite. */
+  failLead?: number;
+  maxAttempts: number;
+}
+
+/** Flags, variables, the config file and defaults, resolved in that order. Paths are absolute. */
+export interface Settings {
+  /** The repository's top folder, or else the folder of the config, or else the working directory. */
+  root: string;
+  configFile?: string;
+  skillRoots: string[];
+  /** Eval files kept outside their skill, by skill name. */
+  evalFiles: Record<string, string[]>;
+  stateDir: string;
+  toolCacheDir: string;
+
+  mode: "smoke" | "full" | "2tier";
+  /** A case's own model comes first, then these in order, then OpenCode's. */
+  models: { flag?: string; smoke?: string; full?: string; configured?: string };
+  judge: { model?: string; live: boolean; timeoutSeconds: number };
+  /** `--runner`: a case that declares another is ERROR. */
+  runner?: string;
+  /** `config` is merged into every attempt's OpenCode configuration. */
+  opencode: { version?: string; config: Record<string, unknown> };
+  /** Variables for the agent's shell. */
+  env: Record<string, string>;
+  /** `auto` confines where the host can, `required` refuses to run an agent otherwise. */
+  isolation: "auto" | "required" | "none";
+  allowUnsafeShell: boolean;
+
+  sampling: "single" | "adaptive";
+  adaptive: AdaptiveSettings;
+  stabilitySamples: number;
+  wilsonZ: number;
+  concurrency: number;
+  maxSeconds: number;
+  /** Warn when a case takes longer. */
+  slowMs?: number;
+  reuse: boolean;
+
+  strict: boolean;
+  maxRegressions?: number;
+  bypass: boolean;
+  promotion: { days: number; auto: boolean };
+  budget: { dailyUsd?: number; timeZone: string };
+  prices: Record<string, Price>;
+  keepRuns: number;
+  /** `format:path` requests. */
+  reports: string[];
+  prePush: { include: string[]; exclude: string[] };
+}

@@ -1,0 +1,73 @@
+import * as z from "zod";
+
+export const Coverage = z.enum(["measured", "partial", "unavailable"]);
+export type Coverage = z.infer<typeof Coverage>;
+
+/** `input_tokens` includes cached tokens, `output_tokens` includes reasoning. Partial figures are a lower bound. */
+export const Tokens = z.object({
+  status: Coverage,
+  input_tokens: z.number().nullable(),
+  output_tokens: z.number().nullable(),
+});
+export type Tokens = z.infer<typeof Tokens>;
+
+export const Cost = z.discriminatedUnion("status", [
+  z.object({ status: z.literal("measured"), usd: z.number() }),
+  z.object({ status: z.literal("partial"), usd: z.null(), measured_subtotal_usd: z.number(), reason: z.string() }),
+  z.object({ status: z.literal("unavailable"), usd: z.null(), reason: z.string() }),
+]);
+export type Cost = z.infer<typeof Cost>;
+
+export const Usage = z.object({ tokens: Tokens, cost: Cost });
+export type Usage = z.infer<typeof Usage>;
+
+export const Resources = Usage.extend({
+  duration_ms: z.object({ status: Coverage, value_ms: z.number().nullable() }),
+});
+export type Resources = z.infer<typeof Resources>;
+
+/** Known to be nothing, because no model was called. */
+export const NO_USAGE: Usage = {
+  tokens: { status: "measured", input_tokens: 0, output_tokens: 0 },
+  cost: { status: "measured", usd: 0 },
+};
+
+export function unknownUsage(reason: string): Usage {
+  return {
+    tokens: { status: "unavailable", input_tokens: null, output_tokens: null },
+    cost: { status: "unavailable", usd: null, reason },
+  };
+}
+
+export function coverageOf(parts: readonly Coverage[]): Coverage {
+  if (parts.every((part) => part === "measured")) return "measured";
+  return parts.every((part) => part === "unavailable") ? "unavailable" : "partial";
+}
+
+/** The part of a cost that was measured. */
+export function knownUsd(cost: Cost): number {
+  return cost.status === "partial" ? cost.measured_subtotal_usd : (cost.usd ?? 0);
+}
+
+export function sumCosts(costs: readonly Cost[]): Cost {
+  // Rounding to a billionth of a dollar keeps binary fractions out of the stored figures.
+  const usd = Math.round(costs.reduce((sum, cost) => sum + knownUsd(cost), 0) * 1e9) / 1e9;
+  const gap = costs.find((cost) => cost.status !== "measured");
+  if (!gap) return { status: "measured", usd };
+  return usd > 0
+    ? { status: "partial", usd: null, measured_subtotal_usd: usd, reason: gap.reason }
+    : { status: "unavailable", usd: null, reason: gap.reason };
+}
+
+export function sumUsage(parts: readonly Usage[]): Usage {
+  const total = (field: "input_tokens" | "output_tokens") => parts.reduce((sum, p) => sum + (p.tokens[field] ?? 0), 0);
+  const [input, output] = [total("input_tokens"), total("output_tokens")];
+  const status = coverageOf(parts.map((part) => part.tokens.status));
+  return {
+    tokens:
+      status !== "measured" && input + output === 0
+        ? { status: "unavailable", input_tokens: null, output_tokens: null }
+        : { status, input_tokens: input, output_tokens: output },
+    cost: sumCosts(parts.map((part) => part.cost)),
+  };
+}

@@ -1,0 +1,44 @@
+import { mkdirSync, readFileSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { LIMITS } from "../model/limits.ts";
+import { Refusal } from "../model/problem.ts";
+
+const utf8 = new TextDecoder();
+
+/** UTF-8 to text, without a byte order mark. */
+export function decodeText(bytes: Uint8Array): string {
+  return utf8.decode(bytes);
+}
+
+/** Refuses a file past the limit, and one that could block a reader, such as a FIFO. */
+export function readBytes(file: string, limit: number = LIMITS.documentBytes): Buffer {
+  const stats = statSync(file);
+  if (!stats.isFile()) throw new Refusal({ file, message: "This is not a regular file." });
+  if (stats.size > limit) {
+    throw new Refusal({
+      file,
+      message: `The file is over the limit of ${limit / 2 ** 20} MB.`,
+      fix: "Make it smaller.",
+    });
+  }
+  return readFileSync(file);
+}
+
+export function readText(file: string, limit?: number): string {
+  return decodeText(readBytes(file, limit));
+}
+
+/** A reader sees the old content or the new, even if this process is killed. */
+export function writeAtomically(file: string, content: string): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileAtomic.sync(file, content);
+}
+
+export function formatJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Error && "code" in error && codes.includes(String(error.code));
+}

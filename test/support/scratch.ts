@@ -1,0 +1,46 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { onTestFinished } from "vitest";
+
+export const PROJECT_ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+/** A new folder with these files in it, removed when the test ends. */
+export function scratchDir(files: Record<string, string | Uint8Array> = {}) {
+  const dir = realpathSync(mkdtempSync(join(tmpdir(), "eval-harness-test-")));
+  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
+  writeFiles(dir, files);
+  return dir;
+}
+
+export function writeFiles(dir: string, files: Record<string, string | Uint8Array>) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(dir, path)), { recursive: true });
+    writeFileSync(join(dir, path), content);
+  }
+}
+
+/** All that a child process gets from this machine, so that no test can reach a real provider or token. */
+export function cleanEnvironment(home: string, extra: Record<string, string> = {}): Record<string, string> {
+  return { PATH: process.env.PATH ?? "", HOME: home, ...extra };
+}
+
+export function git(dir: string, ...args: string[]) {
+  const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "init.defaultBranch=main"];
+  return execFileSync("git", [...identity, ...args], {
+    cwd: dir,
+    env: cleanEnvironment(dir, { GIT_CONFIG_NOSYSTEM: "1" }),
+    encoding: "utf8",
+    stdio: "pipe",
+  }).trim();
+}
+
+/** Commits everything, making the repository first if need be, and gives the commit's id. */
+export function commitAll(dir: string, message = "change") {
+  git(dir, "init", "--quiet");
+  git(dir, "add", "--all");
+  git(dir, "commit", "--quiet", "--allow-empty", "--message", message);
+  return git(dir, "rev-parse", "HEAD");
+}
