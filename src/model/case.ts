@@ -1,12 +1,29 @@
 import type { Problem } from "./problem.ts";
 import type { EvalType } from "./status.ts";
 
+/** What may be shown to an agent. All paths are absolute, with links resolved. */
+export interface Bounds {
+  /** A link or a fixture may lead only into these folders. */
+  within: string[];
+  /** Files and folders that are left out, such as eval files. */
+  hidden: string[];
+}
+
 export interface Skill {
+  /** Its folder's name, which commands and results use. */
   name: string;
+  /** The `name` of its front matter, by which an agent loads it. Left out when it is the same. */
+  loadName?: string;
   /** Absolute. */
   dir: string;
   /** The absolute folder in which it was found, beside its sibling skills. */
   root: string;
+  /** Left out, no link may leave the skill's folder. */
+  bounds?: Bounds;
+}
+
+export function loadNameOf(skill: Skill): string {
+  return skill.loadName ?? skill.name;
 }
 
 export interface Check {
@@ -80,6 +97,8 @@ export interface Fixture {
   to: string;
   /** An absolute file or folder. */
   from: string;
+  /** Left out, no link may leave the fixture. */
+  bounds?: Bounds;
 }
 
 export interface Case extends CaseDefinition {

@@ -17,10 +17,14 @@ export interface AdaptiveSettings {
 export interface Settings {
   /** The repository's top folder, or else the folder of the config, or else the working directory. */
   root: string;
+  /** The tree that trusted configuration is read from: `root`, or on a pull request a copy of the base commit. */
+  configRoot: string;
   configFile?: string;
   skillRoots: string[];
   /** Eval files kept outside their skill, by skill name. */
   evalFiles: Record<string, string[]>;
+  /** Folders besides `root` from which fixtures and linked files may come. */
+  outsideFolders: string[];
   stateDir: string;
   toolCacheDir: string;
 

@@ -1,0 +1,35 @@
+import { realpathSync, type Stats, statSync } from "node:fs";
+import { isAbsolute, relative, sep } from "node:path";
+import { hasCode } from "./files.ts";
+
+const ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
+
+/** Whether `path` is `folder` or lies below it. Both are absolute and normalised; links are not resolved. */
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+/** Relative to `root`, with `/`, when it is inside; otherwise as it is. */
+export function displayPath(root: string, path: string): string {
+  if (!isAbsolute(path) || !isWithin(root, path)) return path;
+  return relative(root, path).split(sep).join("/") || ".";
+}
+
+/** The path with its links resolved, or nothing if it leads nowhere. */
+export function realPath(path: string): string | undefined {
+  return unlessAbsent(() => realpathSync.native(path));
+}
+
+/** Follows links. */
+export function statOf(path: string): Stats | undefined {
+  return unlessAbsent(() => statSync(path, { throwIfNoEntry: false }));
+}
+
+function unlessAbsent<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (hasCode(error, ...ABSENT)) return undefined;
+    throw error;
+  }
+}
