@@ -1,0 +1,64 @@
+import { type Block, type Text, type TextWriter, type Tone, writeText } from "./document.ts";
+import { htmlText, joinMarkdown, markdownCell, markdownCode, markdownFence, markdownText, oneLine } from "./escape.ts";
+import { HTML } from "./html-text.ts";
+
+const SIGNS: Record<Tone, string> = { good: "✅", bad: "❌", error: "💥", review: "👀", unknown: "❔", caution: "⚠️" };
+
+const MARKDOWN: TextWriter = {
+  plain: markdownText,
+  code: markdownCode,
+  strong: (written) => `**${written}**`,
+  link: (label, url) => `[${markdownText(label)}](${url})`,
+  // The no-break space keeps a sign with its word in a narrow table cell.
+  badge: ({ badge, tone }) => (badge === "" ? SIGNS[tone] : `${SIGNS[tone]}\u00a0${markdownText(badge)}`),
+  join: joinMarkdown,
+};
+
+/** Markdown is not read inside `<summary>`. Text from elsewhere goes there only as code. */
+const SUMMARY: TextWriter = {
+  ...HTML,
+  code: (text) => HTML.code(oneLine(text)),
+  badge: ({ badge, tone }) => `${SIGNS[tone]}\u00a0${htmlText(badge)}`,
+};
+
+export function toMarkdown(blocks: readonly Block[]): string {
+  return `${blocks.map(blockMarkdown).join("\n\n")}\n`;
+}
+
+function inline(text: Text): string {
+  return writeText(text, MARKDOWN).trim();
+}
+
+/** At the start of a line, these would begin a heading, a list or a rule. */
+function line(text: Text): string {
+  return inline(text)
+    .replace(/^[#+=|-]/, "\\$&")
+    .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
+}
+
+function blockMarkdown(block: Block): string {
+  switch (block.type) {
+    case "heading":
+      return `${block.level === 1 ? "###" : "####"} ${inline(block.text)}`;
+    case "paragraph":
+      return block.quiet ? `<sub>${inline(block.text)}</sub>` : line(block.text);
+    case "list":
+      return block.items.map((item) => `- ${line(item)}`).join("\n");
+    case "table":
+      return [tableRow(block.columns), `|${"---|".repeat(block.columns.length)}`, ...block.rows.map(tableRow)].join(
+        "\n",
+      );
+    case "verbatim": {
+      const fence = markdownFence(block.text, block.language);
+      return block.label === undefined ? fence : `${line(`${block.label}:`)}\n\n${fence}`;
+    }
+    case "fold": {
+      const summary = `<summary>${writeText(block.summary, SUMMARY)}</summary>`;
+      return `<details${block.open ? " open" : ""}>${summary}\n\n${toMarkdown(block.blocks)}\n</details>`;
+    }
+  }
+}
+
+function tableRow(cells: readonly Text[]): string {
+  return `| ${cells.map((cell) => markdownCell(inline(cell))).join(" | ")} |`;
+}

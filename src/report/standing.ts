@@ -1,0 +1,112 @@
+import type { CaseResult } from "../model/case-result.ts";
+import type { CheckResult } from "../model/check-result.ts";
+import type { CheckStatus, Status, Verdict } from "../model/status.ts";
+import type { Badge, Tone } from "./document.ts";
+
+/** How much a case needs a reader's attention, most first. */
+export const STANDINGS = [
+  "error",
+  "regression",
+  "fail",
+  "review",
+  "indeterminate",
+  "unrun",
+  "known",
+  "flaky",
+  "pass",
+] as const;
+export type Standing = (typeof STANDINGS)[number];
+
+export type CasesByStanding = Record<Standing, CaseResult[]>;
+
+export function standingOf(result: CaseResult): Standing {
+  if (result.not_run !== undefined) return "unrun";
+  switch (result.status) {
+    case "ERROR":
+      return "error";
+    case "FAIL":
+      if (result.known_failure !== undefined) return "known";
+      return result.regression ? "regression" : "fail";
+    case "NEEDS_REVIEW":
+      return "review";
+    case "INDETERMINATE":
+      return "indeterminate";
+    case "PASS":
+      return result.flaky ? "flaky" : "pass";
+  }
+}
+
+export function groupByStanding(cases: readonly CaseResult[]): CasesByStanding {
+  const groups = Object.fromEntries(STANDINGS.map((standing) => [standing, [] as CaseResult[]])) as CasesByStanding;
+  for (const result of cases) groups[standingOf(result)].push(result);
+  return groups;
+}
+
+export function worstFirst(cases: readonly CaseResult[]): CaseResult[] {
+  const groups = groupByStanding(cases);
+  return STANDINGS.flatMap((standing) => groups[standing]);
+}
+
+/** The cases that ran and keep the verdict from PASS, worst first. */
+export function problemsOf(groups: CasesByStanding): CaseResult[] {
+  return [groups.error, groups.regression, groups.fail, groups.review, groups.indeterminate].flat();
+}
+
+const TONES: Record<Verdict | CheckStatus, Tone> = {
+  PASS: "good",
+  FAIL: "bad",
+  REGRESSION: "bad",
+  ERROR: "error",
+  NEEDS_REVIEW: "review",
+  PENDING: "review",
+  INDETERMINATE: "unknown",
+  UNAVAILABLE: "unknown",
+  ABSTAIN: "unknown",
+};
+
+export function badgeOf(status: Status | Verdict | CheckStatus): Badge {
+  return { badge: status, tone: TONES[status] };
+}
+
+const EXPLAINED_BY: Record<Status, CheckStatus[]> = {
+  PASS: [],
+  FAIL: ["FAIL"],
+  ERROR: ["ERROR"],
+  NEEDS_REVIEW: ["PENDING"],
+  INDETERMINATE: ["UNAVAILABLE", "ABSTAIN"],
+};
+
+/** The checks that did not pass. Those that decided the status lead, the newly broken first; optional ones are last. */
+export function unmetChecks(result: CaseResult): CheckResult[] {
+  const broken = new Set(result.baseline?.broken_checks);
+  const rank = (check: CheckResult) => {
+    if (!check.required) return 3;
+    if (!EXPLAINED_BY[result.status].includes(check.status)) return 2;
+    return broken.has(check.failed_check_id) ? 0 : 1;
+  };
+  return result.checks.filter((check) => check.status !== "PASS").sort((a, b) => rank(a) - rank(b));
+}
+
+export function labelOf(check: CheckResult): string {
+  return check.label ?? check.failed_check_id;
+}
+
+/** One line on why a case did not pass. */
+export function reasonOf(result: CaseResult): string {
+  if (result.not_run !== undefined) return result.not_run;
+  const [first] = unmetChecks(result);
+  if (first?.required || first?.status === "ERROR") {
+    const hint = first.diff_hint || labelOf(first);
+    // A judge's reason means little without the statement that it judged.
+    return first.kind === "llm_judge" && first.label && !hint.includes(first.label)
+      ? `“${first.label}”: ${hint}`
+      : hint;
+  }
+  if (result.stochastic)
+    return `${result.stochastic.sample_pass_count} of ${result.stochastic.samples} attempts passed`;
+  return first?.diff_hint ?? "";
+}
+
+export function isReused(result: CaseResult): boolean {
+  return result.attempts.length > 0 && result.attempts.every((attempt) => attempt.reused);
+}
