@@ -1,0 +1,56 @@
+import { type Answer, type Content, type Protocol, textOf } from "./conversation.ts";
+
+interface ChatRequest {
+  model: string;
+  messages: { role: string; content: Content }[];
+  tools?: { function: { name: string } }[];
+  temperature?: number;
+}
+
+/** `POST /v1/chat/completions` */
+export const openai: Protocol = {
+  read(body) {
+    const { model, messages, tools = [], temperature } = body as ChatRequest;
+    const from = (...roles: string[]) =>
+      messages.filter(({ role }) => roles.includes(role)).map(({ content }) => textOf(content));
+    return {
+      model,
+      system: from("system", "developer").join("\n"),
+      prompt: from("user")[0] ?? "",
+      tools: tools.map((tool) => tool.function.name),
+      results: from("tool"),
+      temperature,
+    };
+  },
+
+  stream(answer, id, model) {
+    const { text, call, usage } = answer;
+    const event = (fields: object) =>
+      `data: ${JSON.stringify({ id, object: "chat.completion.chunk", created: 0, model, ...fields })}\n\n`;
+    const delta = {
+      role: "assistant",
+      content: text ?? "",
+      tool_calls: call && [
+        { index: 0, id, type: "function", function: { name: call.name, arguments: JSON.stringify(call.input) } },
+      ],
+    };
+    const counts = usage && {
+      prompt_tokens: usage.input,
+      completion_tokens: usage.output,
+      total_tokens: usage.input + usage.output,
+      prompt_tokens_details: { cached_tokens: usage.cached ?? 0 },
+    };
+    return [
+      event({ choices: [{ index: 0, delta, finish_reason: null }] }),
+      event({ choices: [{ index: 0, delta: {}, finish_reason: finishReason(answer) }], usage: counts || undefined }),
+      "data: [DONE]\n\n",
+    ].join("");
+  },
+
+  error: (status, message) => ({ error: { message, type: status < 500 ? "invalid_request_error" : "server_error" } }),
+};
+
+function finishReason({ cut, call }: Answer): string {
+  if (cut) return "length";
+  return call ? "tool_calls" : "stop";
+}

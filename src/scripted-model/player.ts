@@ -1,0 +1,118 @@
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Answer, Conversation, ToolCall } from "./conversation.ts";
+import { type Action, type Condition, type Instruction, parseScript } from "./script.ts";
+import { chooseSkills, type SkillChoice } from "./skill-choice.ts";
+
+export interface Direction {
+  skills: SkillChoice;
+  /** The attempt's nth number in [0, 1). */
+  draw(index: number): number;
+}
+
+interface Stage extends Direction {
+  prompt: string;
+  workdir: string;
+  output: string;
+  said: string[];
+  loaded: Set<string>;
+  draws: number;
+  stopped: boolean;
+}
+
+/** Yields each tool call and is resumed with its result. */
+type Steps = Generator<ToolCall, void, string>;
+
+/** Keeps nothing between requests: it plays the script from the start, feeding it the results so far. */
+export function nextAnswer(conversation: Conversation, direction: Direction): Answer {
+  const stage: Stage = {
+    ...direction,
+    prompt: conversation.prompt,
+    workdir: workdirOf(conversation.system) ?? "/",
+    output: "",
+    said: [],
+    loaded: new Set(),
+    draws: 0,
+    stopped: false,
+  };
+  const steps = perform(conversation, stage);
+  let step = steps.next();
+  for (const result of conversation.results) step = steps.next(result);
+  if (!step.done) return { call: step.value };
+  return { text: stage.said.length > 0 ? stage.said.join("\n") : "Done." };
+}
+
+export function workdirOf(system: string): string | undefined {
+  return /^ *Working directory: (.+)$/m.exec(system)?.[1];
+}
+
+function* perform({ system, prompt, tools }: Conversation, stage: Stage): Steps {
+  const { instructions, prose } = parseScript(prompt);
+  const chosen = tools.includes("skill") ? chooseSkills(system, prose, stage.skills) : [];
+  for (const name of chosen) yield* loadSkill(name, stage);
+  yield* obey(instructions, stage, stage.workdir);
+}
+
+function* loadSkill(name: string, stage: Stage): Steps {
+  if (stage.stopped || stage.loaded.has(name)) return;
+  stage.loaded.add(name);
+  const content = yield { name: "skill", input: { name } };
+  const base = /^Base directory for this skill: (.+)$/m.exec(content)?.[1];
+  if (base === undefined) return;
+  yield* obey(parseScript(content).instructions, stage, base.startsWith("file:") ? fileURLToPath(base) : base);
+}
+
+function* obey(instructions: Instruction[], stage: Stage, skillDir: string): Steps {
+  let held = true;
+  for (const { condition, actions } of instructions) {
+    if (condition) held = holds(condition, held, stage);
+    if (condition && !held) continue;
+    for (const action of actions) {
+      if (stage.stopped) return;
+      yield* act(action, stage, skillDir);
+    }
+  }
+}
+
+function holds(condition: Condition, previous: boolean, stage: Stage): boolean {
+  if (condition.on === "otherwise") return !previous;
+  if (condition.on === "chance") return stage.draw(stage.draws++) < condition.probability;
+  return stage[condition.on].toLowerCase().includes(condition.text.toLowerCase()) === condition.wanted;
+}
+
+function* act(action: Action, stage: Stage, skillDir: string): Steps {
+  const known = { output: stage.output.trim(), prompt: stage.prompt, skill: skillDir };
+  const fill = (text: string) =>
+    text.replace(/\{(output|prompt|skill)\}/g, (_, name: keyof typeof known) => known[name]);
+  if (action.verb === "stop") stage.stopped = true;
+  else if (action.verb === "say") stage.said.push(fill(withLineBreaks(action.value)));
+  else if (action.verb === "load") yield* loadSkill(action.value, stage);
+  else stage.output = yield toolCallFor(action, fill, stage.workdir);
+}
+
+function toolCallFor(action: Exclude<Action, { verb: "stop" }>, fill: (text: string) => string, workdir: string) {
+  const value = fill(action.value);
+  switch (action.verb) {
+    case "read":
+      return { name: "read", input: { filePath: resolve(workdir, value) } };
+    case "write": {
+      const content = fill(withLineBreaks(action.value));
+      return { name: "write", input: { filePath: resolve(workdir, fill(action.second ?? "")), content } };
+    }
+    case "call": {
+      const input = JSON.parse(action.second ?? "{}", (_, field) => (typeof field === "string" ? fill(field) : field));
+      return { name: value, input };
+    }
+    case "delegate":
+      return {
+        name: "task",
+        input: { description: "Subtask", prompt: action.value, subagent_type: action.second ?? "general" },
+      };
+    default:
+      return { name: "bash", input: { command: value, description: "Run a command" } };
+  }
+}
+
+function withLineBreaks(text: string): string {
+  return text.replaceAll("\\n", "\n");
+}

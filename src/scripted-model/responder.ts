@@ -1,0 +1,94 @@
+import { createHash } from "node:crypto";
+import type { IncomingHttpHeaders } from "node:http";
+import type { Answer, Conversation, TokenCounts } from "./conversation.ts";
+import { asksForVerdicts, type JudgeRule, judgeReply } from "./judge.ts";
+import { nextAnswer, workdirOf } from "./player.ts";
+import type { SkillChoice } from "./skill-choice.ts";
+
+export interface ModelRequest extends Conversation {
+  /** From 1, over all requests. */
+  number: number;
+  /** A request without tools is a `judge`'s if it lists statements, else `other`, such as for a title. */
+  kind: "agent" | "judge" | "other";
+  /** From 1: which session with this prompt it belongs to. */
+  attempt: number;
+  headers: IncomingHttpHeaders;
+  /** As it was sent. */
+  body: string;
+}
+
+export interface Failure {
+  status: number;
+  message?: string;
+  /** OpenCode waits this long before it tries again. The default, 1, keeps its retries quick. */
+  retryAfterMs?: number;
+}
+
+/** `{ text: "" }` is an empty reply. `hang` never answers. */
+export type Reply = Answer | Failure | "hang";
+
+/** Read at each request, so a test may change them while the server runs. */
+export interface Behaviour {
+  seed?: number;
+  skills?: SkillChoice;
+  /** The wait before each reply. */
+  latencyMs?: number | ((request: ModelRequest) => number);
+  /** Fails `count` requests (default: all), starting with number `from` (default: 1). */
+  fail?: Failure & { from?: number; count?: number };
+  /** End each final answer as if at the token limit. */
+  cut?: boolean;
+  /** The counts of each reply, `false` for none. The default is 1,000 in and 50 out. */
+  usage?: TokenCounts | false;
+  judge?: JudgeRule;
+  /** Replies in the script's place, or leaves a request to it by returning nothing. */
+  respond?(request: ModelRequest, scripted: Answer): Reply | undefined | Promise<Reply | undefined>;
+}
+
+/** Numbers the requests, and the sessions that share a prompt. */
+export function createRequestLog() {
+  const requests: ModelRequest[] = [];
+  const sessionsByPrompt = new Map<string, Map<unknown, number>>();
+
+  function record(conversation: Conversation, headers: IncomingHttpHeaders, body: string): ModelRequest {
+    const { prompt, system, tools } = conversation;
+    const number = requests.length + 1;
+    const toolless = asksForVerdicts(prompt) ? "judge" : "other";
+    const kind = tools.length > 0 ? "agent" : toolless;
+
+    const sessions = sessionsByPrompt.get(kind + prompt) ?? new Map<unknown, number>();
+    const session = headers["x-session-affinity"] ?? workdirOf(system) ?? number;
+    const attempt = sessions.get(session) ?? sessions.size + 1;
+    sessionsByPrompt.set(kind + prompt, sessions.set(session, attempt));
+
+    const request: ModelRequest = { ...conversation, number, kind, attempt, headers, body };
+    requests.push(request);
+    return request;
+  }
+
+  function attempts(text = ""): number {
+    const matching = requests.filter(({ kind, prompt }) => kind === "agent" && prompt.includes(text));
+    return new Set(matching.map(({ attempt, prompt }) => `${attempt} ${prompt}`)).size;
+  }
+
+  return { requests, record, attempts };
+}
+
+export async function replyTo(request: ModelRequest, behaviour: Behaviour): Promise<Reply> {
+  if (behaviour.fail) {
+    const { from = 1, count = Number.POSITIVE_INFINITY } = behaviour.fail;
+    if (request.number >= from && request.number < from + count) return behaviour.fail;
+  }
+  const scripted = scriptedAnswer(request, behaviour);
+  const reply = (await behaviour.respond?.(request, scripted)) ?? scripted;
+  if (reply === "hang" || "status" in reply) return reply;
+  return { usage: behaviour.usage ?? { input: 1000, output: 50 }, cut: behaviour.cut && !reply.call, ...reply };
+}
+
+function scriptedAnswer(request: ModelRequest, { judge, seed = 0, skills = "fitting" }: Behaviour): Answer {
+  if (request.kind === "judge") return { text: judgeReply(request.prompt, judge) };
+  const draw = (index: number) =>
+    createHash("sha256").update(`${seed} ${request.attempt} ${index} ${request.prompt}`).digest().readUInt32BE() /
+    2 ** 32;
+  const answer = nextAnswer(request, { skills, draw });
+  return request.kind === "other" && answer.call ? { text: "Done." } : answer;
+}

@@ -1,0 +1,119 @@
+import { once, setMaxListeners } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../model/problem.ts";
+import { anthropic } from "./anthropic.ts";
+import type { Protocol } from "./conversation.ts";
+import { openai } from "./openai.ts";
+import { type Behaviour, createRequestLog, type Failure, type ModelRequest, replyTo } from "./responder.ts";
+
+export interface ScriptedModelOptions extends Behaviour {
+  /** The one that `config` makes OpenCode speak. The server always answers both. */
+  protocol?: "openai" | "anthropic";
+  /** Model ids to declare; the first is the default. All behave alike. */
+  models?: string[];
+  /** Dollars for a million tokens, `false` to declare no price. The default makes a request cost $0.00375. */
+  price?: { input: number; output: number } | false;
+  /** Any other key gets a 401. */
+  key?: string;
+}
+
+export interface ScriptedModel {
+  /** The base URL for a provider, ending in `/v1`. */
+  url: string;
+  /** `scripted/<id>` */
+  model: string;
+  /** An OpenCode configuration that uses this server and nothing else. */
+  config: Record<string, unknown>;
+  /** That configuration and its key, as variables. */
+  env: { OPENCODE_CONFIG_CONTENT: string; SCRIPTED_API_KEY: string };
+  /** Change it to change how later requests are answered. */
+  behaviour: Behaviour;
+  requests: ModelRequest[];
+  /** How many agent sessions had a prompt that holds this text. */
+  attempts(text?: string): number;
+  close(): Promise<void>;
+}
+
+const DEFAULT_KEY = "scripted-key-4f9c2a7e";
+
+/** A stand-in for a language model, on loopback. `script.ts` says what it obeys. */
+export async function startScriptedModel(options: ScriptedModelOptions = {}): Promise<ScriptedModel> {
+  const { key = DEFAULT_KEY } = options;
+  const behaviour: Behaviour = { ...options };
+  const { requests, record, attempts } = createRequestLog();
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+
+  async function answer(protocol: Protocol, incoming: IncomingMessage, response: ServerResponse) {
+    const { headers } = incoming;
+    const body = await text(incoming);
+    const request = record(protocol.read(JSON.parse(body)), headers, body);
+    if (headers.authorization !== `Bearer ${key}` && headers["x-api-key"] !== key) {
+      return refuse(response, protocol, { status: 401, message: "Incorrect API key provided." });
+    }
+    const { latencyMs } = behaviour;
+    const wait = typeof latencyMs === "function" ? latencyMs(request) : latencyMs;
+    if (wait) await sleep(wait, undefined, { signal: closing.signal });
+
+    const reply = await replyTo(request, behaviour);
+    if (reply === "hang") return;
+    if ("status" in reply) return refuse(response, protocol, reply);
+    const events = protocol.stream(reply, `call_${request.number}`, request.model);
+    response.writeHead(200, { "content-type": "text/event-stream" }).end(events);
+  }
+
+  const server = createServer((incoming, response) => {
+    const path = incoming.url?.split("?")[0] ?? "";
+    const protocol = path.endsWith("/messages") ? anthropic : openai;
+    if (protocol === openai && !path.endsWith("/chat/completions")) return refuse(response, openai, { status: 404 });
+    answer(protocol, incoming, response).catch((error) =>
+      refuse(response, protocol, { status: 400, message: `The scripted model cannot answer: ${messageOf(error)}` }),
+    );
+  });
+  // A client that reuses a connection just as we drop it would see a fault that nobody scripted.
+  server.keepAliveTimeout = 0;
+  await once(server.listen(0, "127.0.0.1"), "listening");
+
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+  const config = configFor(url, options);
+  return {
+    url,
+    model: config.model,
+    config,
+    env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config), SCRIPTED_API_KEY: key },
+    behaviour,
+    requests,
+    attempts,
+    async close() {
+      closing.abort();
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}
+
+function refuse(response: ServerResponse, protocol: Protocol, { status, message, retryAfterMs = 1 }: Failure): void {
+  response
+    .writeHead(status, { "content-type": "application/json", "retry-after-ms": retryAfterMs })
+    .end(JSON.stringify(protocol.error(status, message ?? STATUS_CODES[status] ?? "Failed")));
+}
+
+function configFor(url: string, options: ScriptedModelOptions) {
+  const { protocol, models = ["model", "other"], price = { input: 3, output: 15 } } = options;
+  const declaration = { temperature: true, limit: { context: 200_000, output: 8000 }, cost: price || undefined };
+  return {
+    model: `scripted/${models[0]}`,
+    enabled_providers: ["scripted"],
+    provider: {
+      scripted: {
+        npm: protocol === "anthropic" ? "@ai-sdk/anthropic" : "@ai-sdk/openai-compatible",
+        options: { baseURL: url, apiKey: "{env:SCRIPTED_API_KEY}" },
+        models: Object.fromEntries(models.map((id) => [id, declaration])),
+      },
+    },
+  };
+}
