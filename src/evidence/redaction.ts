@@ -1,0 +1,156 @@
+import type { Environment } from "../model/host.ts";
+
+export const REDACTED = "[REDACTED]";
+
+export interface Redactor {
+  text(text: string): string;
+  /**
+   * A copy with each string redacted. Keys are redacted too, but only of secrets too long to occur by chance,
+   * so that a secret such as "e" leaves the structure readable.
+   */
+  json<T>(value: T): T;
+  /** The same buffer if nothing matched. */
+  bytes(bytes: Buffer): Buffer;
+  /** A copy whose message, stack and causes are redacted. */
+  error(error: unknown): Error;
+  /** Redacts text that arrives in pieces. Truncate what comes out, never what goes in. */
+  stream(): RedactingStream;
+}
+
+export interface RedactingStream {
+  /** Gives what is safe so far, holding back an end that may be the start of a secret. */
+  write(chunk: string): string;
+  end(): string;
+}
+
+const SECRET_NAME = /AUTH|CREDENTIAL|KEY|PASSWORD|SECRET|TOKEN|^OPENCODE_CONFIG_CONTENT$/i;
+/** Shorter text occurs by chance: in a key's name, or in other data once it is encoded. */
+const DISTINCTIVE_LENGTH = 8;
+const MAX_CAUSE_DEPTH = 8;
+
+/** The values of the variables whose names mark them as secret, however short. */
+export function secretsIn(env: Environment): string[] {
+  return Object.entries(env).flatMap(([name, value]) => (value && SECRET_NAME.test(name) ? [value] : []));
+}
+
+export function createRedactor(secrets: readonly string[]): Redactor {
+  const forms = [...new Set(secrets.flatMap(formsOf))];
+  const distinctive = forms.filter((form) => form.length >= DISTINCTIVE_LENGTH);
+  // Latin-1 maps each byte to one character, so that binary files survive the round trip.
+  const byteForms = forms.map((form) => Buffer.from(form).toString("latin1"));
+  const text = (value: string) => mask(value, spansOf(value, forms));
+
+  function json(value: unknown): unknown {
+    if (typeof value === "string") return text(value);
+    if (Array.isArray(value)) return value.map(json);
+    if (value === null || typeof value !== "object") return value;
+    const entries = Object.entries(value).map(([key, field]) => [mask(key, spansOf(key, distinctive)), json(field)]);
+    return Object.fromEntries(entries);
+  }
+
+  function bytes(buffer: Buffer): Buffer {
+    if (!forms.some((form) => buffer.includes(form))) return buffer;
+    const raw = buffer.toString("latin1");
+    return Buffer.from(mask(raw, spansOf(raw, byteForms)), "latin1");
+  }
+
+  return {
+    text,
+    json: <T>(value: T) => json(value) as T,
+    bytes,
+    error: (error) => redactError(error, text, MAX_CAUSE_DEPTH),
+    stream: () => createStream(forms),
+  };
+}
+
+/** A secret as it is, inside a JSON string, inside JSON within JSON, and in a URL. */
+function formsOf(secret: string): string[] {
+  if (secret === "") return [];
+  const escaped = (text: string) => JSON.stringify(text).slice(1, -1);
+  const forms = [secret, escaped(secret), escaped(escaped(secret))];
+  // A key pasted with a line break after it is sent, and echoed, without one.
+  const trimmed = secret.trim();
+  if (trimmed.length < DISTINCTIVE_LENGTH) return forms;
+  const inJson = escaped(trimmed);
+  const inAsciiJson = inJson.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const inUrl = encodeURIComponent(Buffer.from(trimmed).toString());
+  return [...forms, trimmed, inJson, inJson.replaceAll("/", "\\/"), inAsciiJson, inUrl];
+}
+
+type Span = [start: number, end: number];
+
+/** Where secrets stand, in order. Secrets that overlap make one span, so that no part of either is left. */
+function spansOf(text: string, forms: readonly string[]): Span[] {
+  const found: Span[] = [];
+  for (const form of forms) {
+    for (let at = text.indexOf(form); at >= 0; at = text.indexOf(form, at + 1)) found.push([at, at + form.length]);
+  }
+  const spans: Span[] = [];
+  for (const span of found.sort((a, b) => a[0] - b[0])) {
+    const last = spans.at(-1);
+    if (last && span[0] < last[1]) last[1] = Math.max(last[1], span[1]);
+    else spans.push(span);
+  }
+  return spans;
+}
+
+function mask(text: string, spans: readonly Span[]): string {
+  let masked = "";
+  let position = 0;
+  for (const [start, end] of spans) {
+    masked += text.slice(position, start) + REDACTED;
+    position = end;
+  }
+  return masked + text.slice(position);
+}
+
+function createStream(forms: readonly string[]): RedactingStream {
+  const reach = forms.reduce((longest, form) => Math.max(longest, form.length - 1), 0);
+  let held = "";
+  // How much of the start of `held` belongs to a marker that has already gone out.
+  let covered = 0;
+
+  function release(upTo: number): string {
+    const spans = spansOf(held, forms).filter(([start]) => start < upTo);
+    const from = spans.reduce((end, span) => (span[0] < end ? Math.max(end, span[1]) : end), covered);
+    const fresh = spans.filter(([start]) => start >= from);
+    const to = Math.max(upTo, from, fresh.at(-1)?.[1] ?? 0);
+    const safe = mask(held.slice(0, to), fresh).slice(from);
+    held = held.slice(upTo);
+    covered = to - upTo;
+    return safe;
+  }
+
+  return {
+    write(chunk) {
+      held += chunk;
+      const edge = Math.max(0, held.length - reach);
+      const splitsPair = (held.codePointAt(edge - 1) ?? 0) > 0xffff;
+      return release(splitsPair ? edge - 1 : edge);
+    },
+    end: () => release(held.length),
+  };
+}
+
+/** Other fields of an error may hold anything, such as a request with its headers, so only `code` is copied. */
+function redactError(error: unknown, text: (value: string) => string, depth: number): Error {
+  if (!(error instanceof Error)) return Object.assign(new Error(text(describeThrown(error))), { stack: undefined });
+  const inner = (cause: unknown) => redactError(cause, text, depth - 1);
+  const message = text(error.message);
+  const options = error.cause === undefined || depth === 0 ? undefined : { cause: inner(error.cause) };
+  const copy =
+    error instanceof AggregateError && depth > 0
+      ? new AggregateError(error.errors.map(inner), message, options)
+      : new Error(message, options);
+  copy.name = text(error.name);
+  copy.stack = error.stack && text(error.stack);
+  return "code" in error ? Object.assign(copy, { code: text(String(error.code)) }) : copy;
+}
+
+function describeThrown(value: unknown): string {
+  try {
+    return typeof value === "object" ? JSON.stringify(value) : String(value);
+  } catch {
+    return "A value that cannot be shown was thrown.";
+  }
+}
