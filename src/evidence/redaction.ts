@@ -14,13 +14,14 @@ export interface Redactor {
   /** A copy whose message, stack and causes are redacted. */
   error(error: unknown): Error;
   /** Redacts text that arrives in pieces. Truncate what comes out, never what goes in. */
-  stream(): RedactingStream;
+  stream(): RedactingStream<string>;
+  byteStream(): RedactingStream<Buffer>;
 }
 
-export interface RedactingStream {
+export interface RedactingStream<Chunk> {
   /** Gives what is safe so far, holding back an end that may be the start of a secret. */
-  write(chunk: string): string;
-  end(): string;
+  write(chunk: Chunk): Chunk;
+  end(): Chunk;
 }
 
 const SECRET_NAME = /AUTH|CREDENTIAL|KEY|PASSWORD|SECRET|TOKEN|^OPENCODE_CONFIG_CONTENT$/i;
@@ -60,6 +61,13 @@ export function createRedactor(secrets: readonly string[]): Redactor {
     bytes,
     error: (error) => redactError(error, text, MAX_CAUSE_DEPTH),
     stream: () => createStream(forms),
+    byteStream() {
+      const { write, end } = createStream(byteForms);
+      return {
+        write: (chunk) => Buffer.from(write(chunk.toString("latin1")), "latin1"),
+        end: () => Buffer.from(end(), "latin1"),
+      };
+    },
   };
 }
 
@@ -104,7 +112,7 @@ function mask(text: string, spans: readonly Span[]): string {
   return masked + text.slice(position);
 }
 
-function createStream(forms: readonly string[]): RedactingStream {
+function createStream(forms: readonly string[]): RedactingStream<string> {
   const reach = forms.reduce((longest, form) => Math.max(longest, form.length - 1), 0);
   let held = "";
   // How much of the start of `held` belongs to a marker that has already gone out.

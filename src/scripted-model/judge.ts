@@ -3,21 +3,20 @@ import { countShared, keywordsOf } from "./words.ts";
 /** Whether a statement holds for an artifact. */
 export type JudgeRule = (statement: string, artifact: string) => boolean;
 
-const STATEMENT = /<statement id="(\d+)">([\s\S]*?)<\/statement>/g;
-const ARTIFACT = /<artifact[^>]*>([\s\S]*)<\/artifact/;
+const QUESTION = /<(artifact-\w+)>\n([\s\S]*)\n<\/\1>\s*<statements>\n([\s\S]*?)\n<\/statements>/;
 
 export function asksForVerdicts(prompt: string): boolean {
-  return prompt.search(STATEMENT) >= 0;
+  return QUESTION.test(prompt);
 }
 
 export function judgeReply(prompt: string, rule: JudgeRule = matchesByWords): string {
-  const artifact = ARTIFACT.exec(prompt)?.[1] ?? prompt.replace(STATEMENT, "");
-  const verdicts = [...prompt.replace(ARTIFACT, "").matchAll(STATEMENT)].map(([, id, statement = ""]) => {
-    const holds = rule(statement.trim(), artifact);
-    const reason = `The artifact ${holds ? "matches" : "does not match"} the words of the statement.`;
-    return { id: Number(id), reason, verdict: holds ? "PASS" : "FAIL" };
-  });
-  return JSON.stringify({ verdicts });
+  const [, , artifact = "", statements = ""] = QUESTION.exec(prompt) ?? [];
+  const verdicts = [...statements.matchAll(/^(\d+): (.*)$/gm)].map(([, number, statement = ""]) =>
+    rule(statement, artifact)
+      ? `${number}: PASS - The artifact matches the words of the statement.`
+      : `${number}: FAIL - The artifact does not match the words of the statement.`,
+  );
+  return verdicts.join("\n");
 }
 
 /**

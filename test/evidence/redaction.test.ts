@@ -77,6 +77,12 @@ test("a stream gives what the whole text gives, wherever it is cut", () => {
   fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
+test("bytes that arrive one at a time lose a secret whose characters span several", () => {
+  const { write, end } = redactor.byteStream();
+  const pieces = [...Buffer.from(`é ${SECRET} é`)].map((byte) => write(Buffer.from([byte])));
+  expect(Buffer.concat([...pieces, end()]).toString()).toBe("é [REDACTED] é");
+});
+
 test("an error keeps its shape but no secret, in its stack, causes and other fields", () => {
   const root = Object.assign(new TypeError(`bad ${SECRET}`, { cause: { sent: SECRET } }), {
     code: "EBAD",

@@ -108,6 +108,21 @@ test("chance varies by attempt and repeats with the seed", async () => {
   expect(await answers(2)).not.toBe(first);
 });
 
+test.each([
+  ["It lists `cache` and `parser`", "PASS"],
+  ["It lists `cache` and `router`", "FAIL"],
+  ['It does not mention "router"', "PASS"],
+  ['It does not mention "cache"', "FAIL"],
+  ["The parser is fixed", "PASS"],
+  ["The tone is friendly", "FAIL"],
+])("as a judge it finds %j to be %s", async (statement, verdict) => {
+  const artifact = "<artifact-0f>\nFixes: parser, cache\n</artifact-0f>";
+  const [first] = await eventsOf(
+    await ask(await start(), `${artifact}\n\n<statements>\n1: ${statement}\n</statements>`),
+  );
+  expect(first.choices[0].delta.content).toMatch(new RegExp(`^1: ${verdict} - `));
+});
+
 test("a run of requests can be made to fail", async () => {
   const model = await start({ fail: { status: 429, from: 2, count: 2 } });
   const statuses = [];
