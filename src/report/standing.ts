@@ -1,5 +1,6 @@
 import type { CaseResult } from "../model/case-result.ts";
 import type { CheckResult } from "../model/check-result.ts";
+import type { Report } from "../model/report.ts";
 import type { CheckStatus, Status, Verdict } from "../model/status.ts";
 import type { Badge, Tone } from "./document.ts";
 
@@ -109,4 +110,12 @@ export function reasonOf(result: CaseResult): string {
 
 export function isReused(result: CaseResult): boolean {
   return result.attempts.length > 0 && result.attempts.every((attempt) => attempt.reused);
+}
+
+/** Why the verdict is ERROR, apart from the cases that are. */
+export function runErrors(report: Report): string[] {
+  const errors = report.notices.filter((notice) => notice.level === "error").map((notice) => notice.message);
+  if (report.state !== "finished") return ["The run did not finish.", ...errors];
+  const unexplained = report.verdict === "ERROR" && errors.length === 0 && report.summary.error === 0;
+  return unexplained ? ["No case was evaluated."] : errors;
 }

@@ -1,0 +1,58 @@
+import type { Report } from "../model/report.ts";
+import type { Block } from "./document.ts";
+import { COMMENT_BYTES, fitMarkdown, JOB_SUMMARY_BYTES, ROOMS } from "./fitting.ts";
+import { toMarkdown } from "./markdown-text.ts";
+import { caseDetails } from "./sections/case-details.ts";
+import { caseTable } from "./sections/case-table.ts";
+import { causes } from "./sections/causes.ts";
+import { footer } from "./sections/footer.ts";
+import { gateChanges } from "./sections/gate-changes.ts";
+import { headline } from "./sections/headline.ts";
+import { dimensions, passes, reliability, statements } from "./sections/measures.ts";
+import { remarks } from "./sections/remarks.ts";
+import { waysToGreen } from "./sections/ways-to-green.ts";
+import { type Room, type View, viewOf } from "./view.ts";
+
+export interface CommentOptions {
+  /** In bytes of UTF-8, which are never fewer than characters. */
+  limit?: number;
+  /** Whether to offer `/eval` commands. By default they are offered on a pull request. */
+  commands?: boolean;
+}
+
+const SECTIONS = [
+  headline,
+  gateChanges,
+  caseTable,
+  causes,
+  caseDetails,
+  waysToGreen,
+  remarks,
+  dimensions,
+  statements,
+  reliability,
+  passes,
+  footer,
+];
+
+function blocksOf(view: View): Block[] {
+  return SECTIONS.flatMap((section) => section(view));
+}
+
+function renderWithin(report: Report, most: Room, limit: number, commands?: boolean): string {
+  const view = viewOf(report, most, commands ?? report.change?.pull_request !== undefined);
+  return fitMarkdown((room) => blocksOf({ ...view, room }), most, limit);
+}
+
+export function renderComment(report: Report, options: CommentOptions = {}): string {
+  return renderWithin(report, ROOMS.screen, options.limit ?? COMMENT_BYTES, options.commands);
+}
+
+export function renderJobSummary(report: Report, options: CommentOptions = {}): string {
+  return renderWithin(report, ROOMS.page, options.limit ?? JOB_SUMMARY_BYTES, options.commands);
+}
+
+/** A run's `diff.md`, which lists every case. */
+export function renderDiff(report: Report): string {
+  return toMarkdown(blocksOf(viewOf(report, ROOMS.file)));
+}

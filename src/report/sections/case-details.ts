@@ -1,0 +1,87 @@
+import type { CaseResult } from "../../model/case-result.ts";
+import { type Block, code, fold, joined, list, paragraph, strong, type Text } from "../document.ts";
+import { clip } from "../figures.ts";
+import { COMMENT_COMMANDS, caseCommand } from "../next-commands.ts";
+import { badgeOf, isReused, labelOf, unmetChecks } from "../standing.ts";
+import { brief, name, nameOf, omitted, type Room, series, type View } from "../view.ts";
+import { failsOnBase } from "./case-table.ts";
+import { checkDetails } from "./check-details.ts";
+
+const MOST_ATTEMPTS = 20;
+
+/** Each case that needs attention, folded. One that waits for a reviewer is open, and is not crowded out. */
+export function caseDetails(view: View): Block[] {
+  const { problems, groups, room } = view;
+  const shown = new Set([...problems.slice(0, room.cases), ...groups.review.slice(0, room.cases)]);
+  const folds = [...shown].flatMap((result) => {
+    const waiting = result.status === "NEEDS_REVIEW";
+    const summary = [badgeOf(result.status), " ", nameOf(result), waiting ? ": what to review" : ": the evidence"];
+    return fold(summary, caseEvidence(result, view), waiting);
+  });
+  return [...folds, ...(shown.size > 0 ? omitted(problems.length, shown.size, "case") : [])];
+}
+
+export function caseEvidence(result: CaseResult, view: View): Block[] {
+  const unmet = unmetChecks(result);
+  return [
+    ...unmet.slice(0, view.room.checks).flatMap((check) => checkDetails(check, view.room)),
+    ...omitted(unmet.length, view.room.checks, "check"),
+    ...caseFacts(result, view.room),
+    ...caseCommands(result, view),
+  ];
+}
+
+export function caseFacts(result: CaseResult, room: Room): Block[] {
+  const { baseline, stability, source } = result;
+  const fact = (label: string, text: Text): Text => [strong(`${label}:`), " ", text];
+  const checks = (label: string, ids: string[] = []) => ids.length > 0 && fact(label, namedChecks(result, ids, room));
+  const facts = [
+    checks("Broken since the baseline", baseline?.broken_checks),
+    checks("Fixed since the baseline", baseline?.fixed_checks),
+    failsOnBase(result) && fact("Not new", "it already fails on the base."),
+    result.attribution.top !== "NOT_COMPARED" && fact("What changed", attribution(result, room)),
+    !!result.attribution.next_step && fact("Next step", clip(result.attribution.next_step, room.characters)),
+    (result.attempts.length > 1 || isReused(result)) && fact("Attempts", attempts(result)),
+    stability.performed &&
+      fact(
+        "Stability",
+        `${stability.samples} runs gave ${stability.byte_identical ? "the same" : "different"} results.`,
+      ),
+    !!result.earlier?.length && fact("Earlier", earlierResults(result)),
+    fact("Case", [name(`${source.file}:${source.line}`), result.description ? ` ${brief(result.description)}` : ""]),
+  ];
+  return list(facts.filter((each) => each !== false));
+}
+
+export function namedChecks(result: CaseResult, ids: string[], room: Room): Text {
+  const labels = new Map(result.checks.map((check) => [check.failed_check_id, labelOf(check)]));
+  return series(ids, Math.max(room.checks, 3), (id) => `“${brief(labels.get(id) ?? id)}”`);
+}
+
+export function earlierResults({ earlier = [] }: CaseResult): Text {
+  return series(earlier, 5, ({ status, reason }) => `${status} (${brief(reason)})`);
+}
+
+function attribution({ attribution, env_delta }: CaseResult, room: Room): Text {
+  const keys = env_delta.keys_changed.filter((key) => key !== "__no_baseline__");
+  const evidence = attribution.explanation
+    ? clip(attribution.explanation, room.characters)
+    : keys.length > 0 && ["Differs from the baseline: ", series(keys, 10, name), "."];
+  const also = attribution.also_observed.length > 0 && `Also observed: ${attribution.also_observed.join(", ")}.`;
+  return joined([`${attribution.top}.`, evidence, also], " ");
+}
+
+function attempts(result: CaseResult): Text {
+  return series(result.attempts, MOST_ATTEMPTS, ({ status, reused }) => (reused ? `${status} (reused)` : status));
+}
+
+export function caseCommands(result: CaseResult, { report, commands, room }: View): Block[] {
+  const command = (label: string, text: string): Block => ({ type: "verbatim", language: "sh", label, text });
+  const reproduce = result.rerun === "" ? [] : [command("Reproduce", clip(result.rerun, room.characters))];
+  if (result.status !== "NEEDS_REVIEW") return reproduce;
+  if (!commands) return [command("Review", caseCommand("review", result))];
+  return [
+    command("To approve it, comment", COMMENT_COMMANDS.review(report, result, "pass")),
+    paragraph("To reject it: ", code(`${COMMENT_COMMANDS.review(report, result, "fail")} REASON`)),
+  ];
+}

@@ -1,0 +1,47 @@
+import type { CaseResult } from "../../model/case-result.ts";
+import { type Block, joined, type Text, table } from "../document.ts";
+import { counted } from "../figures.ts";
+import { badgeOf, reasonOf, unmetChecks } from "../standing.ts";
+import { brief, nameOf, omitted, type View } from "../view.ts";
+
+export function caseTable({ problems, room }: View): Block[] {
+  const rows = problems
+    .slice(0, room.rows)
+    .map((result) => [nameOf(result), result.evaluation_type, transition(result), finding(result), observed(result)]);
+  const compared = problems.some((result) => result.baseline !== null);
+  return [
+    ...table(["Case", "Type", compared ? "Base → now" : "Status", "What failed", "What changed"], rows),
+    ...omitted(problems.length, room.rows, "case"),
+  ];
+}
+
+/** "PASS → FAIL", or the status alone where there is no baseline. */
+export function transition(result: CaseResult): Text {
+  return [result.baseline ? `${result.baseline.status}\u00a0→ ` : "", badgeOf(result.status)];
+}
+
+export function failsOnBase(result: CaseResult): boolean {
+  return result.status === "FAIL" && result.baseline?.status === "FAIL";
+}
+
+function finding(result: CaseResult): Text {
+  const others = unmetChecks(result).filter((check) => check.required).length - 1;
+  const fixed = result.baseline?.fixed_checks.length ?? 0;
+  const { stochastic } = result;
+  const remarks = joined(
+    [
+      others > 0 && `and ${counted(others, "more check")}`,
+      fixed > 0 && `${counted(fixed, "check")} fixed`,
+      result.status === "FAIL" &&
+        stochastic !== null &&
+        `passed ${stochastic.sample_pass_count} of ${stochastic.samples}`,
+      failsOnBase(result) && "already fails on the base",
+    ],
+    "; ",
+  );
+  return [brief(reasonOf(result)), remarks.length > 0 ? [" (", remarks, ")"] : ""];
+}
+
+function observed({ attribution }: CaseResult): string {
+  return attribution.top === "NOT_COMPARED" ? "" : [attribution.top, ...attribution.also_observed].join(", ");
+}

@@ -1,0 +1,56 @@
+import type { CaseResult } from "../../model/case-result.ts";
+import type { Cause, Change } from "../../model/cause.ts";
+import { type Block, paragraph, strong, type Text } from "../document.ts";
+import { clip, excerpt } from "../figures.ts";
+import { brief, name, nameOf, omitted, type Room, series, type View } from "../view.ts";
+
+const MOST_CHANGES = 5;
+
+const OUTCOMES: Record<Cause["outcome"], string> = {
+  found: "Cause",
+  undecided: "Cause undecided",
+  base_fails: "No cause in this change",
+  not_reproduced: "No cause found",
+  nothing_changed: "No cause in this change",
+};
+
+export function placeOf({ file, start_line, end_line, description }: Change): Text {
+  if (file === undefined) return brief(description);
+  if (start_line === undefined) return name(file);
+  const several = end_line !== undefined && end_line > start_line;
+  return [name(file), several ? ` lines ${start_line}-${end_line}` : ` line ${start_line}`];
+}
+
+/** What the experiments showed. A diff that broke several cases is shown once. */
+export function causes({ problems, room }: View): Block[] {
+  const explained = problems.filter((result) => result.cause !== undefined);
+  const shownDiffs = new Set<string>();
+  return [
+    ...explained.slice(0, room.cases).flatMap((result) => causeOf(result, room, shownDiffs)),
+    ...omitted(explained.length, room.cases, "experiment"),
+  ];
+}
+
+export function causeOf(result: CaseResult, room: Room, shownDiffs = new Set<string>()): Block[] {
+  const { cause } = result;
+  if (!cause) return [];
+  const found = cause.outcome === "found";
+  const places = series(cause.changes, MOST_CHANGES, placeOf);
+  const blocks = [
+    paragraph(
+      strong(OUTCOMES[cause.outcome]),
+      " for ",
+      nameOf(result),
+      ", by experiment: ",
+      found && cause.changes.length > 0 ? [places, ". "] : "",
+      clip(cause.summary, room.characters),
+      !found && cause.changes.length > 0 ? [" Still in question: ", places, "."] : "",
+    ),
+  ];
+  for (const { diff } of found ? cause.changes.slice(0, MOST_CHANGES) : []) {
+    if (!diff || shownDiffs.has(diff)) continue;
+    shownDiffs.add(diff);
+    blocks.push({ type: "verbatim", language: "diff", text: excerpt(diff.trimEnd(), room.characters) });
+  }
+  return blocks;
+}

@@ -1,0 +1,75 @@
+import * as z from "zod";
+import type { CheckResult } from "../../model/check-result.ts";
+import { type Block, joined, list, paragraph, strong, type Text } from "../document.ts";
+import { clip, excerpt, formatValue } from "../figures.ts";
+import { badgeOf, labelOf } from "../standing.ts";
+import { brief, omitted, type Room } from "../view.ts";
+
+const Votes = z.object({
+  per_sample: z.array(z.object({ verdict: z.string().nullish(), reason: z.string().nullish() })),
+});
+const Preview = z.object({
+  answer: z.string().optional(),
+  files: z.array(z.object({ path: z.string(), text: z.string() })),
+});
+
+export function tallyOf({ tally }: CheckResult): string {
+  return tally ? `${tally.passes} of ${tally.passes + tally.failures}` : "";
+}
+
+export function checkDetails(check: CheckResult, room: Room): Block[] {
+  const remarks = joined([!check.required && "optional", check.tally && `held in ${tallyOf(check)} attempts`], ", ");
+  const votes = judgeVotes(check, room);
+  const hint = check.diff_hint === labelOf(check) ? "" : clip(check.diff_hint, room.characters);
+  return [
+    paragraph(
+      badgeOf(check.status),
+      " ",
+      strong(brief(labelOf(check)).trim() || check.kind),
+      remarks.length > 0 ? [" (", remarks, ")"] : "",
+      hint === "" ? "" : [": ", hint],
+    ),
+    ...(votes.length > 0 ? [...rubric(check, room), ...votes] : values(check, room)),
+    ...preview(check, room),
+  ];
+}
+
+function value(label: string, content: unknown, room: Room): Block[] {
+  if (content === undefined || content === null) return [];
+  return [
+    { type: "verbatim", language: "text", label, text: excerpt(formatValue(content).trimEnd(), room.characters) },
+  ];
+}
+
+function values(check: CheckResult, room: Room): Block[] {
+  // The hint of a broken attempt is the whole story.
+  if (check.kind === "harness_error") return [];
+  return [...value("Expected", check.expected, room), ...value("Actual", check.actual, room)];
+}
+
+function rubric(check: CheckResult, room: Room): Block[] {
+  return check.expected === labelOf(check) ? [] : value("Expected", check.expected, room);
+}
+
+function judgeVotes(check: CheckResult, room: Room): Block[] {
+  const votes = Votes.safeParse(check.judge).data?.per_sample ?? [];
+  const counts = new Map<string, number>();
+  for (const { verdict, reason } of votes) {
+    const vote = `${verdict ? `voted ${verdict}` : "abstained"}${reason ? `: ${reason}` : ""}`;
+    counts.set(vote, (counts.get(vote) ?? 0) + 1);
+  }
+  const items = [...counts].slice(0, room.checks).map(([vote, count]): Text => {
+    return [count > 1 ? `${count} times the judge ` : "The judge ", clip(vote, room.characters)];
+  });
+  return [...list(items), ...omitted(counts.size, room.checks, "vote")];
+}
+
+/** What the agent produced, for a person who is to review it. */
+function preview(check: CheckResult, room: Room): Block[] {
+  const { answer, files = [] } = Preview.safeParse(check.preview).data ?? {};
+  return [
+    ...value("The agent's answer", answer || undefined, room),
+    ...files.slice(0, room.checks).flatMap((file) => value(brief(file.path), file.text, room)),
+    ...omitted(files.length, room.checks, "file"),
+  ];
+}

@@ -1,0 +1,107 @@
+import type { CaseResult } from "../../model/case-result.ts";
+import type { Decision } from "../../model/pull-request.ts";
+import type { Report } from "../../model/report.ts";
+import { type Block, code, heading, joined, paragraph, strong, type Text } from "../document.ts";
+import { counted, formatCount, shortCommit } from "../figures.ts";
+import { badgeOf } from "../standing.ts";
+import { brief, name, series, someItems, type View } from "../view.ts";
+import { pendingGateChanges } from "./gate-changes.ts";
+
+/** The answer: what happened, to how many cases, and whether it fails the check. */
+export function headline(view: View): Block[] {
+  const { report } = view;
+  const sign = { badge: "", tone: badgeOf(report.verdict).tone };
+  const errors = report.notices.filter((notice) => notice.level === "error");
+  return [
+    heading([sign, " ", titleOf(view), waiverOf(report) ? " (waived)" : ""], 1),
+    paragraph(tallies(view)),
+    ...someItems(errors, view.room, (notice) => [badgeOf("ERROR"), " ", brief(notice.message)]),
+    ...consequence(report),
+  ];
+}
+
+export function waiverOf(report: Report): Decision | undefined {
+  if (report.verdict === "PASS" || report.exit_code !== 0) return undefined;
+  return report.change?.decisions.findLast((decision) => decision.kind === "waive");
+}
+
+export function titleOf(view: View): Text {
+  const { report, groups } = view;
+  if (report.state === "started") return "The run has not finished";
+  if (report.state === "interrupted") return "The run was interrupted";
+  if (report.verdict === "PASS") return passTitle(view);
+  const changes = pendingGateChanges(report).length;
+  const some = (cases: CaseResult[], one: string, many?: string) =>
+    cases.length > 0 && counted(cases.length, one, many);
+  const failures = [
+    some(groups.error, "error"),
+    some(groups.regression, "regression"),
+    some(groups.fail, groups.regression.length > 0 ? "other failure" : "failure"),
+  ];
+  const failed = [groups.error, groups.regression, groups.fail].flat();
+  const waiting = [
+    some(groups.review, "case needs review", "cases need review"),
+    some(groups.indeterminate, "case lacks evidence", "cases lack evidence"),
+  ];
+  const parts = [
+    report.verdict === "ERROR" && groups.error.length === 0 && "The evaluation is incomplete",
+    ...(failed.length > 0 ? [[joined(failures, ", "), " in ", skillsOf(failed)]] : waiting),
+    some(groups.unrun, "case not run", "cases not run"),
+    changes > 0 && counted(changes, "gate change to accept", "gate changes to accept"),
+  ];
+  const title = joined(parts, " · ");
+  return title.length > 0 ? title : report.verdict;
+}
+
+function passTitle({ report, groups }: View): Text {
+  const { total, pass } = report.summary;
+  if (total === 0) return "No case is affected by this change";
+  if (groups.known.length > 0) {
+    return `${formatCount(pass)} of ${counted(total, "case")} passed, with ${counted(groups.known.length, "known failure")}`;
+  }
+  return [total === 1 ? "1 case passed in " : `All ${counted(total, "case")} passed in `, skillsOf(report.cases)];
+}
+
+function skillsOf(cases: readonly CaseResult[]): Text {
+  const skills = [...new Set(cases.map((result) => result.skill))];
+  return skills.length > 3 ? counted(skills.length, "skill") : series(skills, 3, name);
+}
+
+function tallies({ report, groups }: View): Text {
+  const { summary, change } = report;
+  const some = (count: number, word: string) => count > 0 && `${formatCount(count)} ${word}`;
+  const statuses = joined(
+    [
+      some(summary.pass, "PASS"),
+      some(summary.fail, groups.known.length > 0 ? `FAIL (${formatCount(groups.known.length)} known)` : "FAIL"),
+      some(summary.error, "ERROR"),
+      some(summary.needs_review, "NEEDS_REVIEW"),
+      some(summary.indeterminate, "INDETERMINATE"),
+    ],
+    " · ",
+  );
+  const ran = summary.total - groups.unrun.length;
+  return [
+    strong(report.verdict),
+    ` (exit ${report.exit_code}) · `,
+    ran === summary.total ? counted(ran, "case") : `${formatCount(ran)} of ${counted(summary.total, "case")} ran`,
+    change ? [" at ", code(shortCommit(change.commit))] : "",
+    statuses.length > 0 ? [": ", statuses] : "",
+  ];
+}
+
+function consequence(report: Report): Block[] {
+  if (report.state !== "finished") return [paragraph("These results are partial and prove nothing about the rest.")];
+  const waiver = waiverOf(report);
+  if (waiver) {
+    const own = waiver.own_pull_request ? " on their own pull request" : "";
+    const reason = waiver.reason ? `: “${brief(waiver.reason)}”` : "";
+    return [paragraph("Waived by ", name(waiver.by), `${own}${reason}. The check passes, and no status has changed.`)];
+  }
+  if (report.gate.regression_threshold_exceeded) {
+    return [paragraph(`That is more regressions than the ${report.gate.max_regressions} allowed.`)];
+  }
+  if (report.verdict === "PASS" || report.exit_code !== 0) return [];
+  const setting = report.change ? "strict: true" : "--strict";
+  return [paragraph("This is only a warning. With ", code(setting), " it would fail the check.")];
+}

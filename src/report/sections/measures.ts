@@ -1,0 +1,142 @@
+import type { CaseResult } from "../../model/case-result.ts";
+import type { CheckResult } from "../../model/check-result.ts";
+import { type Block, fold, joined, note, type Text } from "../document.ts";
+import { counted, formatCount, formatDelta, formatInterval, formatRate, formatScore, UNAVAILABLE } from "../figures.ts";
+import { badgeOf, isReused, labelOf } from "../standing.ts";
+import { brief, name, nameOf, someRows, type View } from "../view.ts";
+import { tallyOf } from "./check-details.ts";
+
+export interface DimensionScore {
+  dimension: string;
+  now: number | null;
+  /** Undefined when the baseline does not have it. */
+  base: number | null | undefined;
+  delta: number | undefined;
+}
+
+/** A dimension that nobody named only repeats the checks of one kind, unless it is a metric or the case is a product's. */
+export function dimensionsOf(result: CaseResult): DimensionScore[] {
+  const unnamed = new Set(result.checks.map((check) => check.kind).filter((kind) => kind !== "metric_score"));
+  const before = new Map(Object.entries(result.baseline?.dimensions ?? {}));
+  return Object.entries(result.quality.dimensions)
+    .filter(([dimension]) => dimension !== "harness_error")
+    .filter(([dimension]) => result.evaluation_type === "product" || !unnamed.has(dimension))
+    .map(([dimension, { score: now }]) => {
+      const base = before.get(dimension);
+      return { dimension, now, base, delta: now === null || typeof base !== "number" ? undefined : now - base };
+    });
+}
+
+export function dimensions({ report, room }: View): Block[] {
+  const scores = report.cases.flatMap((result) => dimensionsOf(result).map((score) => ({ result, ...score })));
+  const moved = (sign: number) => scores.filter(({ delta = 0 }) => delta * sign >= 0.005).length;
+  const [lower, higher] = [moved(-1), moved(1)];
+  const movement = joined(
+    [lower > 0 && `${formatCount(lower)} lower`, higher > 0 && `${formatCount(higher)} higher`],
+    ", ",
+  );
+  const rank = ({ delta }: DimensionScore) => (delta ? delta : 2);
+  return fold(
+    [counted(scores.length, "dimension"), movement.length > 0 ? [": ", movement, " than the baseline"] : ""],
+    someRows(
+      scores.sort((a, b) => rank(a) - rank(b)),
+      room,
+      ["Case", "Dimension", "Base", "Now", "Change"],
+      ({ result, dimension, base, now, delta }) => [
+        nameOf(result),
+        name(dimension),
+        base === undefined ? "" : formatScore(base),
+        formatScore(now),
+        delta === undefined ? "" : formatDelta(delta, formatScore),
+      ],
+    ),
+  );
+}
+
+/** A case's checks on the baseline, by id. */
+export function baseChecksOf(result: CaseResult): Map<string, CheckResult> {
+  return new Map(result.baseline?.checks.map((check) => [check.failed_check_id, check]));
+}
+
+export function statements({ report, room }: View): Block[] {
+  const isStatement = (check: CheckResult) => !check.required || check.kind === "llm_judge";
+  const rows = report.cases
+    .filter((result) => result.checks.some(isStatement))
+    .flatMap((result) => {
+      const base = baseChecksOf(result);
+      return result.checks
+        .filter(isStatement)
+        .map((check) => ({ result, check, base: base.get(check.failed_check_id) }));
+    });
+  const held = rows.filter(({ check }) => check.status === "PASS");
+  const unmet = rows.filter(({ check }) => check.status !== "PASS");
+  return fold(
+    `${formatCount(held.length)} of ${counted(rows.length, "judged or optional check")} held`,
+    someRows(
+      [...unmet, ...held],
+      room,
+      ["Case", "Check", "Status", "Held in", "Counts as"],
+      ({ result, check, base }) => [
+        nameOf(result),
+        brief(labelOf(check)),
+        [base && base.status !== check.status ? `${base.status}\u00a0→ ` : "", badgeOf(check.status)],
+        tallyOf(check),
+        check.required ? "required" : "optional",
+      ],
+    ),
+  );
+}
+
+export const RELIABILITY_COLUMNS = ["Passed", "Wilson interval", "Anytime interval", "k", "pass@k", "pass^k"];
+
+export function reliabilityCells({ reliability }: CaseResult): Text[] {
+  if (!reliability) return [];
+  const passed = `${reliability.successes} of ${reliability.attempts}`;
+  if (reliability.status === "unavailable")
+    return [passed, `${UNAVAILABLE}: ${brief(reliability.reason)}`, "", "", "", ""];
+  return [
+    passed,
+    formatInterval(reliability.wilson),
+    reliability.anytime_interval ? formatInterval(reliability.anytime_interval) : "",
+    String(reliability.k),
+    `${formatRate(reliability.pass_at_k)} (${formatInterval(reliability.pass_at_k_interval)})`,
+    `${formatRate(reliability.pass_power_k)} (${formatInterval(reliability.pass_power_k_interval)})`,
+  ];
+}
+
+export function reliabilityNote(cases: readonly CaseResult[]): Block {
+  const adaptive = cases.some((result) => result.stochastic?.mode === "adaptive");
+  return note(
+    "Attempts are assumed to be independent and identically distributed (IID); that is not verified.",
+    adaptive
+      ? " An adaptive case stops early, so only its anytime interval is valid; Wilson's and those made from it are not."
+      : "",
+  );
+}
+
+export function reliability({ report, room }: View): Block[] {
+  const rate = (result: CaseResult) => result.reliability?.success_rate ?? -1;
+  const repeated = report.cases.filter((result) => result.reliability !== null).sort((a, b) => rate(a) - rate(b));
+  if (repeated.length === 0) return [];
+  return fold(`Reliability of ${counted(repeated.length, "case")}`, [
+    ...someRows(repeated, room, ["Case", ...RELIABILITY_COLUMNS], (result) => [
+      nameOf(result),
+      ...reliabilityCells(result),
+    ]),
+    reliabilityNote(repeated),
+  ]);
+}
+
+export function passes({ groups, room }: View): Block[] {
+  const passing = [...groups.flaky, ...groups.pass];
+  const reused = passing.filter(isReused).length;
+  return fold(
+    `${formatCount(passing.length)} passed${reused > 0 ? ` (${formatCount(reused)} reused)` : ""}`,
+    someRows(passing, room, ["Case", "Type", "Status", "Note"], (result) => [
+      nameOf(result),
+      result.evaluation_type,
+      badgeOf(result.status),
+      joined([result.flaky && "flaky", isReused(result) && "reused"], ", "),
+    ]),
+  );
+}

@@ -1,0 +1,146 @@
+import type { CaseResult } from "../../model/case-result.ts";
+import type { Decision } from "../../model/pull-request.ts";
+import { type Block, code, joined, type Text, titled } from "../document.ts";
+import { clip, counted, formatRate, shortCommit } from "../figures.ts";
+import { brief, name, nameOf, series, someItems, type View } from "../view.ts";
+import { earlierResults, namedChecks } from "./case-details.ts";
+
+const caution = (word: string): Text => [{ badge: word, tone: "caution" }, ": "];
+const good = (word: string): Text => [{ badge: word, tone: "good" }, ": "];
+
+/** What does not set the verdict, but should not be missed. */
+export function remarks(view: View): Block[] {
+  const { report, groups, room } = view;
+  const notices = (level: "warning" | "info") => report.notices.filter((notice) => notice.level === level);
+  const passing = [...groups.flaky, ...groups.pass];
+  const items: Text[] = [
+    ...unrun(view),
+    ...notices("warning").map(({ message }) => [caution("Warning"), clip(message, room.characters)]),
+    ...uncovered(view),
+    ...(report.change?.decisions ?? []).map(decision),
+    ...report.summary.triggers.map(({ skill, measured, total, precision, recall }) => [
+      "Triggering of ",
+      name(skill),
+      `: precision ${formatRate(precision)}, recall ${formatRate(recall)}`,
+      ` (${measured} of ${counted(total, "query", "queries")} measured).`,
+    ]),
+    ...groups.flaky.map((result) => [caution("Flaky"), nameOf(result), flakiness(result)]),
+    ...passing.flatMap((result) => progress(result, view)),
+    ...groups.known.map((result) => [
+      caution("Known failure"),
+      nameOf(result),
+      ` still fails (${brief(result.known_failure ?? "")}).`,
+    ]),
+    ...caseWarnings(view),
+    ...notices("info").map(({ message }) => clip(message, room.characters)),
+  ];
+  return titled(
+    "Worth knowing",
+    someItems(items, room, (item) => item),
+  );
+}
+
+function collect(cases: readonly CaseResult[], keysOf: (result: CaseResult) => string[]): [string, CaseResult[]][] {
+  const byKey = new Map<string, CaseResult[]>();
+  for (const result of cases) {
+    for (const key of keysOf(result)) {
+      const members = byKey.get(key) ?? [];
+      members.push(result);
+      byKey.set(key, members);
+    }
+  }
+  return [...byKey];
+}
+
+function unrun({ groups, room }: View): Text[] {
+  return collect(groups.unrun, (result) => [result.not_run ?? ""]).map(([reason, cases]) => [
+    caution(`${counted(cases.length, "case")} not run`),
+    series(cases, room.rows, nameOf),
+    `. ${brief(reason)}`,
+  ]);
+}
+
+function caseWarnings({ report }: View): Text[] {
+  return collect(report.cases, (result) => result.warnings).map(([warning, cases]) => [
+    caution("Warning"),
+    series(cases, 3, nameOf),
+    `: ${brief(warning)}`,
+  ]);
+}
+
+function uncovered({ report: { uncovered_skills }, room }: View): Text[] {
+  if (uncovered_skills.length === 0) return [];
+  const verb = uncovered_skills.length === 1 ? "has" : "have";
+  const skills = series(uncovered_skills, room.rows, name);
+  return [
+    [
+      caution("Not covered"),
+      skills,
+      ` changed and ${verb} no cases. `,
+      code("eval-harness init"),
+      " writes a first one.",
+    ],
+  ];
+}
+
+function flakiness({ attempts }: CaseResult): string {
+  const passes = attempts.filter((attempt) => attempt.status === "PASS").length;
+  return passes < attempts.length
+    ? ` passed, but only in ${passes} of ${attempts.length} attempts.`
+    : " passed, but not every time.";
+}
+
+/** What got better in a passing case. */
+function progress(result: CaseResult, { room }: View): Text[] {
+  const { baseline } = result;
+  const [broken, fixed] = [baseline?.broken_checks ?? [], baseline?.fixed_checks ?? []];
+  const items: Text[] = [];
+  if (broken.length > 0) {
+    items.push([
+      caution("Optional check broken"),
+      nameOf(result),
+      " no longer meets ",
+      namedChecks(result, broken, room),
+      ".",
+    ]);
+  }
+  if (result.known_failure !== undefined) {
+    items.push([
+      good("Passes now"),
+      nameOf(result),
+      " is marked ",
+      code("known_failure"),
+      ". Remove the mark to guard it.",
+    ]);
+  } else if (baseline?.status === "FAIL") {
+    items.push([good("Fixed"), nameOf(result), " failed on the base and passes now."]);
+  } else if (fixed.length > 0) {
+    items.push([good("Improved"), nameOf(result), " now meets ", namedChecks(result, fixed, room), "."]);
+  }
+  if (result.earlier?.length)
+    items.push([caution("Run again"), nameOf(result), " passes now. Earlier: ", earlierResults(result), "."]);
+  return items;
+}
+
+const DECISIONS: Record<Decision["kind"], string> = {
+  review: "reviewed",
+  accept: "accepted the gate changes",
+  waive: "waived the check",
+  rerun: "asked for fresh attempts of",
+  explain: "asked for the cause of",
+};
+
+function decision({ kind, by, commit, case: subject, reason, own_pull_request, url }: Decision): Text {
+  const words = joined(
+    [
+      name(by),
+      DECISIONS[kind],
+      subject !== undefined && name(subject),
+      commit !== undefined && ["at ", code(shortCommit(commit))],
+      own_pull_request && "on their own pull request",
+      url !== undefined && ["(", { link: "comment", url }, ")"],
+    ],
+    " ",
+  );
+  return [words, reason ? `: “${brief(reason)}”` : "."];
+}

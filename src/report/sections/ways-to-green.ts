@@ -1,0 +1,79 @@
+import type { CaseResult } from "../../model/case-result.ts";
+import { type Block, code, joined, list, strong, type Text, titled } from "../document.ts";
+import { COMMENT_COMMANDS, caseCommand } from "../next-commands.ts";
+import type { View } from "../view.ts";
+import { failsOnBase } from "./case-table.ts";
+import { howToAccept, pendingGateChanges } from "./gate-changes.ts";
+import { waiverOf } from "./headline.ts";
+
+/** For each kind of red in the report, what clears it. The commands name the worst case of that kind. */
+export function waysToGreen(view: View): Block[] {
+  const { report, groups } = view;
+  if (report.verdict === "PASS" || waiverOf(report)) return [];
+  const way = (label: string, text: Text): Text => [strong(`${label}:`), " ", text];
+  const [regressed] = groups.regression;
+  const [waiting] = groups.review;
+  const [undecided] = groups.indeterminate;
+  const incomplete = report.state !== "finished" || groups.unrun.length > 0;
+  const broken = groups.error.length > 0 || (report.verdict === "ERROR" && !incomplete);
+  const ways = [
+    broken && way("Error", `it says nothing about the skill. Fix what it names, then ${again(view)}.`),
+    incomplete && way("Unfinished", `remove what stopped the run, then ${again(view)}.`),
+    regressed && way("Regression", afterRegression(regressed, view)),
+    groups.fail.length > 0 && way("Failure", afterFailure(groups.fail)),
+    waiting && way("Review", afterReview(waiting, view)),
+    undecided && way("No evidence", afterIndeterminate(undecided, view)),
+    pendingGateChanges(report).length > 0 && way("Gate changes", howToAccept(view)),
+    view.commands &&
+      report.exit_code !== 0 &&
+      way("Or merge as it is", [
+        code(COMMENT_COMMANDS.waive(report)),
+        " lets the check pass, and is recorded as a bypass. Commands need write permission.",
+      ]),
+  ];
+  return titled("How to get to green", list(ways.filter((each) => each !== false && each !== undefined)));
+}
+
+function again({ report }: View): string {
+  return report.change ? "push or re-run the job" : "run again";
+}
+
+function afterRegression(result: CaseResult, { report, commands, groups }: View): Text {
+  const found = result.cause?.outcome === "found";
+  const explain = commands ? COMMENT_COMMANDS.explain(result) : caseCommand("explain", result);
+  const newModel = groups.regression.some(({ attribution }) =>
+    [attribution.top, ...attribution.also_observed].includes("MODEL_CHANGED"),
+  );
+  const rebaseline = report.change
+    ? ["dispatch the rebaseline workflow with ", code("accept-model-change")]
+    : code(`${caseCommand("rebaseline", result)} --accept-model-change`);
+  return joined(
+    [
+      found ? "undo or mend the cause shown above." : "fix what broke the case.",
+      result.cause === undefined && [code(explain), " looks for the lines that did it."],
+      `If the new behaviour is right, update the case${commands ? " and accept that gate change" : ""}.`,
+      newModel && ["To adopt the new model as it is: ", rebaseline, "."],
+      commands && !found && ["If you suspect noise, ", code(COMMENT_COMMANDS.rerun(result)), " makes fresh attempts."],
+    ],
+    " ",
+  );
+}
+
+function afterFailure(failures: CaseResult[]): Text {
+  return [
+    failures.every(failsOnBase) ? "it was there before this change. Fix" : "fix",
+    " the skill or the case, or set ",
+    code("known_failure: REASON"),
+    " in the case, which keeps it on show without failing the check.",
+  ];
+}
+
+function afterReview(result: CaseResult, { report, commands }: View): Text {
+  if (!commands) return [code(caseCommand("review", result)), " shows the evidence and records your verdict."];
+  return ["read the evidence above, then comment ", code(COMMENT_COMMANDS.review(report, result, "pass")), "."];
+}
+
+function afterIndeterminate(result: CaseResult, view: View): Text {
+  const retry = view.commands ? ["comment ", code(COMMENT_COMMANDS.rerun(result))] : again(view);
+  return ["nothing is known to be broken. Supply what is missing, then ", retry, "."];
+}

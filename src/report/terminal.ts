@@ -1,0 +1,37 @@
+import type { Report } from "../model/report.ts";
+import { type Block, fold, strong } from "./document.ts";
+import { ROOMS } from "./fitting.ts";
+import { caseEvidence } from "./sections/case-details.ts";
+import { caseTable, transition } from "./sections/case-table.ts";
+import { causes } from "./sections/causes.ts";
+import { footer } from "./sections/footer.ts";
+import { gateChanges } from "./sections/gate-changes.ts";
+import { headline } from "./sections/headline.ts";
+import { dimensions, reliability, statements } from "./sections/measures.ts";
+import { remarks } from "./sections/remarks.ts";
+import { waysToGreen } from "./sections/ways-to-green.ts";
+import { toTerminal } from "./terminal-text.ts";
+import { nameOf, type View, viewOf } from "./view.ts";
+
+/** The verdict comes last, since that is where a terminal leaves the reader. */
+const SECTIONS = [dimensions, statements, reliability, problems, causes, gateChanges, remarks, waysToGreen];
+
+export function renderTerminal(report: Report, options: { colour: boolean }): string {
+  const view = viewOf(report, { ...ROOMS.screen, characters: 1000 });
+  const body = SECTIONS.flatMap((section) => section(view));
+  const [title, ...verdict] = [...headline(view), ...footer(view)];
+  return toTerminal([...body, ...(title?.type === "heading" ? fold(strong(title.text), verdict) : verdict)], options);
+}
+
+function problems(view: View): Block[] {
+  const shown = view.problems.slice(0, view.room.cases);
+  return [
+    ...shown.flatMap((result) =>
+      fold(
+        [transition(result), " ", strong(nameOf(result)), ` (${result.evaluation_type})`],
+        caseEvidence(result, view),
+      ),
+    ),
+    ...caseTable({ ...view, problems: view.problems.slice(shown.length) }),
+  ];
+}

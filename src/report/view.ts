@@ -1,0 +1,68 @@
+import { caseName } from "../model/case.ts";
+import type { CaseResult } from "../model/case-result.ts";
+import type { Report } from "../model/report.ts";
+import { type Block, code, joined, list, note, type Text, table } from "./document.ts";
+import { clip, counted, formatCount } from "./figures.ts";
+import { type CasesByStanding, groupByStanding, problemsOf } from "./standing.ts";
+
+/** How much there is room to show. Whatever is left out is counted. */
+export interface Room {
+  /** Of each table or list. */
+  rows: number;
+  /** Cases shown in full. */
+  cases: number;
+  /** Checks shown in full for one case. */
+  checks: number;
+  /** Of one value, diff or message. */
+  characters: number;
+}
+
+/** A report as its sections read it. */
+export interface View {
+  report: Report;
+  groups: CasesByStanding;
+  /** The cases that ran and keep the verdict from PASS, worst first. */
+  problems: CaseResult[];
+  /** Whether the reader can answer with `/eval` comments. */
+  commands: boolean;
+  room: Room;
+}
+
+export function viewOf(report: Report, room: Room, commands = false): View {
+  const groups = groupByStanding(report.cases);
+  return { report, groups, problems: problemsOf(groups), commands: commands && report.change !== undefined, room };
+}
+
+const NAME_LENGTH = 160;
+const SENTENCE_LENGTH = 400;
+
+export function name(text: string): Text {
+  return code(clip(text, NAME_LENGTH));
+}
+
+export function nameOf(result: CaseResult): Text {
+  return name(caseName(result));
+}
+
+/** Someone else's words in a table cell or among ours. */
+export function brief(text: string): string {
+  return clip(text, SENTENCE_LENGTH);
+}
+
+export function omitted(total: number, shown: number, noun: string): Block[] {
+  return total > shown ? [note(`… and ${counted(total - shown, `more ${noun}`)} in the full report.`)] : [];
+}
+
+export function someRows<T>(items: readonly T[], room: Room, columns: string[], row: (item: T) => Text[]): Block[] {
+  return [...table(columns, items.slice(0, room.rows).map(row)), ...omitted(items.length, room.rows, "row")];
+}
+
+export function someItems<T>(items: readonly T[], room: Room, item: (item: T) => Text): Block[] {
+  return [...list(items.slice(0, room.rows).map(item)), ...omitted(items.length, room.rows, "item")];
+}
+
+/** "a, b and 3 more", within a sentence. */
+export function series<T>(items: readonly T[], most: number, item: (item: T) => Text): Text {
+  const shown = joined(items.slice(0, most).map(item), ", ");
+  return items.length > most ? [shown, ` and ${formatCount(items.length - most)} more`] : shown;
+}
