@@ -7,6 +7,7 @@ const entries = {
   action: "src/action/main.ts",
   index: "src/api/index.ts",
   evals: "src/evals/index.ts",
+  "opencode-plugin": "src/agent/plugin/main.ts",
 };
 
 rmSync(outdir, { recursive: true, force: true });

@@ -75,6 +75,8 @@ export const BaselineComparison = z.object({
   dimensions: z.record(z.string(), z.number().nullable()),
   /** The baseline's mean cost of one attempt, so that runs with different sample counts compare. */
   attempt_cost_usd: z.number().nullable(),
+  /** The manifest of the baseline's attempt, relative to the folder of its run. */
+  evidence: z.object({ run_id: z.string(), path: z.string() }).optional(),
 });
 export type BaselineComparison = z.infer<typeof BaselineComparison>;
 
