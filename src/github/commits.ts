@@ -1,0 +1,69 @@
+import type { GitHub } from "./client.ts";
+import { failedWith } from "./failure.ts";
+
+/** The commit itself and then its ancestors, newest first; 100 at most. */
+export async function listAncestors(github: GitHub, sha: string, limit: number): Promise<string[]> {
+  const { data } = await github.ask(
+    { to: `read the history of ${sha}`, needs: "contents: read" },
+    (octokit, repository) => octokit.repos.listCommits({ ...repository, sha, per_page: Math.min(limit, 100) }),
+  );
+  return data.map((commit) => commit.sha);
+}
+
+export async function mergeBase(github: GitHub, base: string, head: string): Promise<string> {
+  const { data } = await github.ask(
+    { to: `compare ${base} with ${head}`, needs: "contents: read" },
+    (octokit, repository) =>
+      octokit.repos.compareCommitsWithBasehead({ ...repository, basehead: `${base}...${head}`, per_page: 1 }),
+  );
+  return data.merge_base_commit.sha;
+}
+
+/** Git's id for a file's content at a commit. Undefined if it has no such file. */
+export async function fileDigestAt(github: GitHub, ref: string, path: string): Promise<string | undefined> {
+  try {
+    const { data } = await github.ask(
+      { to: `read ${path} at ${ref}`, needs: "contents: read" },
+      (octokit, repository) => octokit.repos.getContent({ ...repository, ref, path }),
+    );
+    return Array.isArray(data) ? undefined : data.sha;
+  } catch (error) {
+    if (failedWith(error, "not_found")) return undefined;
+    throw error;
+  }
+}
+
+export interface NewCommit {
+  branch: string;
+  parent: string;
+  message: string;
+  /** Text by path from the repository's root; null deletes a file. */
+  files: Record<string, string | null>;
+}
+
+/** Makes one commit on `parent` and points the branch at it, whatever the branch held. Needs no Git credentials. */
+export async function commitFiles(github: GitHub, { branch, parent, message, files }: NewCommit): Promise<string> {
+  const purpose = { to: `push the branch ${branch}`, needs: "contents: write" } as const;
+  const entries = Object.entries(files).map(([path, content]) => ({
+    path,
+    mode: "100644" as const,
+    type: "blob" as const,
+    ...(content === null ? { sha: null } : { content }),
+  }));
+  const sha = await github.ask(purpose, async ({ git }, repository) => {
+    const base = await git.getCommit({ ...repository, commit_sha: parent });
+    const tree = await git.createTree({ ...repository, base_tree: base.data.tree.sha, tree: entries });
+    return (await git.createCommit({ ...repository, message, tree: tree.data.sha, parents: [parent] })).data.sha;
+  });
+  try {
+    await github.ask(purpose, ({ git }, repository) =>
+      git.createRef({ ...repository, ref: `refs/heads/${branch}`, sha }),
+    );
+  } catch (error) {
+    if (!failedWith(error, "invalid") || !/already exists/i.test(error.message)) throw error;
+    await github.ask(purpose, ({ git }, repository) =>
+      git.updateRef({ ...repository, ref: `heads/${branch}`, sha, force: true }),
+    );
+  }
+  return sha;
+}

@@ -1,0 +1,57 @@
+import { messageOf, Refusal } from "../model/problem.ts";
+
+export type FailureKind =
+  "permission" | "not_found" | "expired" | "rate_limit" | "invalid" | "unavailable" | "unsupported";
+
+/** What a request is for, in the words that its failure is reported in. */
+export interface Purpose {
+  /** Completes "Could not …". */
+  to: string;
+  /** The entry of a workflow's `permissions` that allows it. */
+  needs?: `${"actions" | "contents" | "pull-requests"}: ${"read" | "write"}`;
+}
+
+export class GitHubFailure extends Refusal {
+  readonly kind: FailureKind;
+
+  constructor(kind: FailureKind, purpose: Purpose, cause: string, fix?: string) {
+    super({ message: `Could not ${purpose.to}: ${cause.replace(/\.?\s*$/, ".")}`, fix });
+    this.kind = kind;
+  }
+}
+
+export function failedWith(error: unknown, ...kinds: FailureKind[]): error is GitHubFailure {
+  return error instanceof GitHubFailure && kinds.includes(error.kind);
+}
+
+const LONGEST_CAUSE = 300;
+
+/** Turns an error of one of GitHub's clients into a failure that says what to do. */
+export function explainFailure(error: unknown, purpose: Purpose): GitHubFailure {
+  if (error instanceof GitHubFailure) return error;
+  // An outage can answer with a whole HTML page, and Octokit appends a link to every message.
+  const said = messageOf(error)
+    .replace(/ - https:\/\/\S+$/, "")
+    .replace(/\s+/g, " ")
+    .slice(0, LONGEST_CAUSE);
+  const status = answeredStatus(error);
+  const cause = status === undefined ? said : `GitHub answered ${status} (${said})`;
+  const fail = (kind: FailureKind, fix?: string) => new GitHubFailure(kind, purpose, cause, fix);
+
+  if (status === 429 || (status === 403 && /rate limit/i.test(said))) {
+    return fail("rate_limit", "Run the job again once the limit has been reset.");
+  }
+  if (status === 401) return fail("permission", "Check that the token is valid and has not expired.");
+  if (status === 403) {
+    return fail("permission", purpose.needs && `The token needs \`${purpose.needs}\` in the job's \`permissions\`.`);
+  }
+  if (status === 404) return fail("not_found");
+  if (status === 410) return fail("expired");
+  if (status !== undefined && status < 500) return fail("invalid");
+  return fail("unavailable", "Run the job again.");
+}
+
+/** Octokit gives status 500 to a request that nobody answered, so the response is what counts. */
+function answeredStatus(error: unknown): number | undefined {
+  return (error as { response?: { status?: number } } | undefined)?.response?.status;
+}

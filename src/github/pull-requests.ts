@@ -1,0 +1,111 @@
+import type { RestEndpointMethodTypes } from "@octokit/rest";
+import { type GitHub, repositoryUrl } from "./client.ts";
+import { failedWith } from "./failure.ts";
+
+export interface PullRequest {
+  number: number;
+  url: string;
+  title: string;
+  body: string;
+  author: string;
+  open: boolean;
+  merged: boolean;
+  /** Before the merge, GitHub's test merge commit; after it, the commit that landed. */
+  mergeCommit?: string;
+  /** `repositoryId` is undefined once a fork has been deleted. */
+  head: { sha: string; ref: string; repositoryId?: number };
+  base: { sha: string; ref: string };
+  fromFork: boolean;
+}
+
+export type PullRequestOutcome =
+  | { outcome: "opened" | "updated"; pullRequest: PullRequest }
+  /** The repository's settings forbid Actions to open pull requests. A person can, at `compareUrl`. */
+  | { outcome: "not_allowed"; compareUrl: string };
+
+export async function getPullRequest(github: GitHub, number: number): Promise<PullRequest> {
+  const { data } = await github.ask(
+    { to: `read pull request #${number}`, needs: "pull-requests: read" },
+    (octokit, repository) => octokit.pulls.get({ ...repository, pull_number: number }),
+  );
+  return toPullRequest(data);
+}
+
+/** The merged pull request that brought a commit to the default branch; otherwise the open ones that hold it. */
+export async function pullRequestsForCommit(github: GitHub, sha: string): Promise<PullRequest[]> {
+  const found = await github.ask(
+    { to: `find the pull request of commit ${sha}`, needs: "pull-requests: read" },
+    (octokit, repository) =>
+      octokit.paginate(octokit.repos.listPullRequestsAssociatedWithCommit, {
+        ...repository,
+        commit_sha: sha,
+        per_page: 100,
+      }),
+  );
+  return found.map(toPullRequest);
+}
+
+/** The open pull requests from a branch. This is the only way from a fork's run to its pull request. */
+export async function pullRequestsByHead(
+  github: GitHub,
+  { owner, branch }: { owner: string; branch: string },
+): Promise<PullRequest[]> {
+  const found = await github.ask(
+    { to: `find the pull request from ${owner}:${branch}`, needs: "pull-requests: read" },
+    (octokit, repository) =>
+      octokit.paginate(octokit.pulls.list, { ...repository, head: `${owner}:${branch}`, state: "open", per_page: 100 }),
+  );
+  return found.map(toPullRequest);
+}
+
+/** Opens a pull request from a branch of this repository, or rewrites the one that is open. */
+export async function upsertPullRequest(
+  github: GitHub,
+  { branch, base, title, body }: { branch: string; base: string; title: string; body: string },
+): Promise<PullRequestOutcome> {
+  const purpose = { to: `open a pull request from ${branch}`, needs: "pull-requests: write" } as const;
+  const findOpen = async () =>
+    (await pullRequestsByHead(github, { owner: github.owner, branch })).find(
+      (candidate) => candidate.base.ref === base && !candidate.fromFork,
+    );
+
+  const open = await findOpen();
+  if (open) {
+    const { data } = await github.ask({ ...purpose, to: `update #${open.number}` }, (octokit, repository) =>
+      octokit.pulls.update({ ...repository, pull_number: open.number, title, body }),
+    );
+    return { outcome: "updated", pullRequest: toPullRequest(data) };
+  }
+  try {
+    const { data } = await github.ask(purpose, (octokit, repository) =>
+      octokit.pulls.create({ ...repository, head: branch, base, title, body }),
+    );
+    return { outcome: "opened", pullRequest: toPullRequest(data) };
+  } catch (error) {
+    if (failedWith(error, "permission") && /not permitted to create/i.test(error.message)) {
+      return { outcome: "not_allowed", compareUrl: `${repositoryUrl(github)}/compare/${base}...${branch}?expand=1` };
+    }
+    // A retry is told that the pull request exists when the first try had gone through after all.
+    const opened = failedWith(error, "invalid") ? await findOpen() : undefined;
+    if (opened) return { outcome: "opened", pullRequest: opened };
+    throw error;
+  }
+}
+
+type Pulls = RestEndpointMethodTypes["pulls"];
+
+function toPullRequest(pull: Pulls["get"]["response"]["data"] | Pulls["list"]["response"]["data"][number]) {
+  return {
+    number: pull.number,
+    url: pull.html_url,
+    title: pull.title,
+    body: pull.body ?? "",
+    author: pull.user?.login ?? "",
+    open: pull.state === "open",
+    merged: Boolean(pull.merged_at),
+    mergeCommit: pull.merge_commit_sha ?? undefined,
+    head: { sha: pull.head.sha, ref: pull.head.ref, repositoryId: pull.head.repo?.id },
+    base: { sha: pull.base.sha, ref: pull.base.ref },
+    fromFork: pull.head.repo?.id !== pull.base.repo.id,
+  } satisfies PullRequest;
+}
