@@ -1,5 +1,9 @@
-import { createInterface } from "node:readline/promises";
-import { Refusal } from "../model/problem.ts";
+import { constants } from "node:os";
+import { messageOf, Refusal } from "../model/problem.ts";
+import { STRICT_EXIT_CODES } from "../model/status.ts";
+import { terminalText } from "../report/escape.ts";
+import { liveProgress } from "./live-progress.ts";
+import { type Progress, plainProgress } from "./progress.ts";
 import type { Terminal } from "./terminal.ts";
 
 export interface ProcessTerminal extends Terminal {
@@ -9,40 +13,104 @@ export interface ProcessTerminal extends Terminal {
 }
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** npm passes on a Ctrl-C that we also get from the terminal, so two signals this close together are one. */
+const ECHO_MS = 500;
 
 export function openTerminal(): ProcessTerminal {
-  const stop = new AbortController();
-  const interrupt = () => stop.abort();
-  for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
+  const { stdout, stderr } = process;
   let code = 0;
+  let stdoutReserved = process.argv.includes("--json");
+  let outputLost = false;
+  let progress: Progress | undefined;
+  const notify: Progress["show"] = (event) => {
+    progress ??= chooseProgress(stdoutReserved);
+    progress.show(event);
+  };
+  const complain = (text: string) => stderr.write(`eval-harness: ${terminalText(text)}\n`);
+  const stop = listenForStop(() => notify({ type: "info", message: "Stopping. Press Ctrl-C again to quit at once." }));
+
+  // A reader such as `head` may leave early. The run still ends in order, and keeps its exit code.
+  stderr.on("error", () => {});
+  stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code === "EPIPE" || outputLost) return;
+    outputLost = true;
+    complain(`The output cannot be written: ${error.message}`);
+    process.exitCode = STRICT_EXIT_CODES.ERROR;
+  });
+
   return {
-    host: {
-      cwd: process.cwd(),
-      env: process.env,
-      signal: stop.signal,
-      notify: (event) => {
-        if ("message" in event) process.stderr.write(`[eval-harness] ${event.message}\n`);
-      },
+    host: { cwd: process.cwd(), env: process.env, signal: stop.signal, notify },
+    colour: hasColours(stdout),
+    reserveStdout() {
+      stdoutReserved = true;
     },
-    colour: process.stdout.isTTY === true && process.stdout.hasColors(),
-    print: (text) => void process.stdout.write(text.endsWith("\n") ? text : `${text}\n`),
+    print(text) {
+      progress?.clear();
+      stdout.write(text.endsWith("\n") ? text : `${text}\n`);
+    },
     async confirm(question) {
-      process.stderr.write(`${question} [y/N] `);
-      for await (const answer of createInterface({ input: process.stdin, signal: stop.signal })) {
-        return /^y(es)?$/i.test(answer.trim());
-      }
-      return false;
+      progress?.clear();
+      stderr.write(`${terminalText(question)} [y/N] `);
+      return /^y(es)?$/i.test(await readLine(stop.signal));
     },
-    exitWith: (value) => {
+    exitWith(value) {
       code = value;
     },
-    exitCode: () => code,
+    exitCode: () => (outputLost ? STRICT_EXIT_CODES.ERROR : code),
     showError(error) {
-      const text = error instanceof Refusal ? error.message : error instanceof Error ? error.stack : String(error);
-      process.stderr.write(`eval-harness: ${text}\n`);
+      progress?.clear();
+      complain(
+        error instanceof Error && !(error instanceof Refusal) ? (error.stack ?? error.message) : messageOf(error),
+      );
     },
     close() {
+      progress?.clear();
+      stop.release();
+    },
+  };
+}
+
+function hasColours(stream: NodeJS.WriteStream): boolean {
+  return stream.isTTY === true && stream.hasColors();
+}
+
+function chooseProgress(stdoutReserved: boolean): Progress {
+  const { stdout, stderr, env } = process;
+  // Scripts written for 0.5 read the lines of a run and its cases from stdout.
+  if (!stdout.isTTY && !stdoutReserved) return plainProgress(stdout, stderr);
+  const live = stderr.isTTY && env.TERM !== "dumb" && !env.CI;
+  return live ? liveProgress(stderr, hasColours(stderr)) : plainProgress(stderr, stderr);
+}
+
+/** The first signal asks the command to stop. A later one ends the process, whatever it is waiting for. */
+function listenForStop(onStop: () => void): { signal: AbortSignal; release(): void } {
+  const controller = new AbortController();
+  let stoppedAt: number | undefined;
+  const interrupt = (signal: NodeJS.Signals) => {
+    if (stoppedAt === undefined) {
+      stoppedAt = performance.now();
+      onStop();
+      controller.abort();
+    } else if (performance.now() - stoppedAt > ECHO_MS) {
+      process.exit(128 + constants.signals[signal]);
+    }
+  };
+  for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
+  return {
+    signal: controller.signal,
+    release() {
       for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
     },
   };
+}
+
+async function readLine(signal: AbortSignal): Promise<string> {
+  const { createInterface } = await import("node:readline");
+  const lines = createInterface({ input: process.stdin, signal });
+  try {
+    for await (const line of lines) return line.trim();
+    return "";
+  } finally {
+    lines.close();
+  }
 }

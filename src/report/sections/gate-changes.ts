@@ -34,7 +34,12 @@ export function gateChanges(view: View): Block[] {
       state(each),
     ]),
     ...(pendingGateChanges(view.report).length > 0
-      ? [paragraph("These could make the check easier to pass, so it waits for them. ", howToAccept(view))]
+      ? [
+          paragraph(
+            "These could make the check easier to pass, so the base branch's version counts until they are accepted. ",
+            howToAccept(view),
+          ),
+        ]
       : []),
   ]);
 }
