@@ -1,5 +1,5 @@
-import type { Interval, Reliability } from "../model/reliability.ts";
-import { anytimeInterval, wilsonInterval } from "./intervals.ts";
+import type { Interval, Reliability } from "../../model/reliability.ts";
+import { anytimeInterval, wilsonInterval } from "../../stats/intervals.ts";
 
 const IID = "Attempts are assumed to be independent and identically distributed (IID); this is not verified.";
 const EARLY_STOPPING =

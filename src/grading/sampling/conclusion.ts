@@ -1,0 +1,125 @@
+import type { CaseDefinition } from "../../model/case.ts";
+import type { AttemptResult, CaseOutcome } from "../../model/case-result.ts";
+import type { Dimension, Quality } from "../../model/check-result.ts";
+import type { Reliability, Stochastic } from "../../model/reliability.ts";
+import type { SamplingPolicy } from "../../model/sampling.ts";
+import { standAfterAdaptive } from "./adaptive.ts";
+import { standAfterFixed } from "./fixed.ts";
+import { standAfterRatchet } from "./ratchet.ts";
+import { measureReliability } from "./reliability.ts";
+import type { Attempts, Standing } from "./standing.ts";
+
+export type Conclusion = Pick<
+  CaseOutcome,
+  "status" | "passed" | "flaky" | "checks" | "quality" | "stochastic" | "reliability" | "grading_manifest"
+>;
+
+const ADAPTIVE_K = 3;
+
+/** How many more attempts the case is sure to need, so that they can be made side by side and none is wasted. */
+export function attemptsWanted(
+  definition: CaseDefinition,
+  attempts: readonly AttemptResult[],
+  policy: SamplingPolicy,
+): number {
+  if (hasAny(attempts)) return stand(definition, attempts, policy).more;
+  if (policy.mode === "adaptive") return Math.min(policy.rule.passLead, policy.rule.failLead, policy.rule.maxAttempts);
+  return policy.mode === "stochastic" && definition.sampling.mode === "stochastic" ? definition.sampling.samples : 1;
+}
+
+/** What a case's attempts, in the order of their samples, add up to. Too few of them never pass. */
+export function concludeAttempts(
+  definition: CaseDefinition,
+  attempts: readonly AttemptResult[],
+  policy: SamplingPolicy,
+): Conclusion {
+  if (!hasAny(attempts)) throw new Error(`The case ${definition.id} has no attempt to conclude from.`);
+  const { status, shown, checks, outcomes } = stand(definition, attempts, policy);
+  const passed = status === "PASS";
+  const common = { status, passed, checks, grading_manifest: shown.grading_manifest };
+  if (policy.mode === "single") {
+    return { ...common, flaky: false, quality: shown.quality, stochastic: null, reliability: null };
+  }
+  const reliability = reliabilityOf(definition, outcomes, policy);
+  return {
+    ...common,
+    flaky: passed && outcomes.includes(false),
+    quality: meanQuality(shown.quality, attempts),
+    stochastic: describeSampling(definition, outcomes, policy, reliability),
+    reliability,
+  };
+}
+
+function hasAny(attempts: readonly AttemptResult[]): attempts is Attempts {
+  return attempts.length > 0;
+}
+
+function stand(definition: CaseDefinition, attempts: Attempts, policy: SamplingPolicy): Standing {
+  const { id, sampling } = definition;
+  if (policy.mode === "adaptive") {
+    return definition.ratchet
+      ? standAfterRatchet(definition, policy, attempts)
+      : standAfterAdaptive(id, policy.rule, attempts);
+  }
+  if (policy.mode === "stochastic" && sampling.mode === "stochastic") {
+    return standAfterFixed(id, sampling, policy.z, attempts);
+  }
+  const [shown] = attempts;
+  return { more: 0, status: shown.status, shown, checks: shown.checks, outcomes: [] };
+}
+
+type RepeatedPolicy = Exclude<SamplingPolicy, { mode: "single" }>;
+
+function reliabilityOf(
+  { sampling }: CaseDefinition,
+  outcomes: Standing["outcomes"],
+  policy: RepeatedPolicy,
+): Reliability {
+  const fixed = sampling.mode === "stochastic" ? sampling : undefined;
+  const attempts = Math.max(outcomes.length, fixed?.samples ?? 0);
+  const counts = { successes: outcomes.filter(Boolean).length, attempts, k: fixed?.passK ?? ADAPTIVE_K };
+  const unmeasured = attempts - outcomes.filter((outcome) => outcome !== null).length;
+  if (unmeasured === 0) return measureReliability({ ...counts, z: policy.z, sequential: policy.mode === "adaptive" });
+  const reason = `${unmeasured} of ${attempts} attempts neither passed nor failed`;
+  return { status: "unavailable", ...counts, success_rate: null, pass_at_k: null, pass_power_k: null, reason };
+}
+
+function describeSampling(
+  { sampling, temperature }: CaseDefinition,
+  outcomes: Standing["outcomes"],
+  policy: RepeatedPolicy,
+  reliability: Reliability,
+): Stochastic {
+  const valid = outcomes.filter((outcome) => outcome !== null).length;
+  const counts = {
+    mode: policy.mode,
+    samples: reliability.attempts,
+    valid_samples: valid,
+    unavailable_samples: reliability.attempts - valid,
+    sample_pass_count: reliability.successes,
+    pass_k: reliability.k,
+    temperature: temperature === undefined ? null : String(temperature),
+  };
+  if (policy.mode === "adaptive") {
+    const { passLead, failLead, maxAttempts } = policy.rule;
+    return { ...counts, rule: { pass_lead: passLead, fail_lead: failLead, max_attempts: maxAttempts } };
+  }
+  if (sampling.mode !== "stochastic") return counts;
+  return {
+    ...counts,
+    pass_threshold: sampling.passThreshold,
+    wilson: reliability.status === "available" ? reliability.wilson : null,
+    ci_gate: sampling.requiredRate === undefined ? null : { metric: "success_rate", minimum: sampling.requiredRate },
+    reliability_gate: sampling.reliabilityGate ? { ...sampling.reliabilityGate, confidence: "lower" } : null,
+  };
+}
+
+/** Each dimension's mean over the attempts, unavailable if any attempt lacks it. */
+function meanQuality(shape: Quality, attempts: Attempts): Quality {
+  const dimensions = Object.entries(shape.dimensions).map(([name, { check_ids }]): [string, Dimension] => {
+    const scores = attempts.flatMap((attempt) => attempt.quality.dimensions[name]?.score ?? []);
+    if (scores.length < attempts.length) return [name, { score: null, status: "unavailable", check_ids }];
+    return [name, { score: scores.reduce((sum, score) => sum + score) / scores.length, status: "measured", check_ids }];
+  });
+  return { ...shape, dimensions: Object.fromEntries(dimensions) };
+}
