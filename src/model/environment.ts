@@ -23,8 +23,10 @@ export const EnvironmentManifest = z.looseObject({
   portable: z.boolean().optional(),
 
   // Finer hashes. They decide attribution when both sides have them.
-  /** For each loaded skill, the digest of each file that the agent could see. */
+  /** For each loaded skill, the digest of each file that the agent could see. A large folder is one entry, `name/`. */
   skill_files: z.record(z.string(), z.record(z.string(), z.string())).optional(),
+  /** A trigger case loads every other skill as a rival. They share one digest and are not in `skill_files`. */
+  rivals_sha: text,
   /** The digest of each of this case's fixture files, by workdir path. */
   fixture_files: z.record(z.string(), z.string()).optional(),
   /** The case's and the config's `opencode`, `env` and `temperature`. */

@@ -1,0 +1,77 @@
+import { machine, type } from "node:os";
+import { posix } from "node:path";
+import type { Case, Fixture, Runner, Skill } from "../model/case.ts";
+import type { EnvironmentManifest } from "../model/environment.ts";
+import type { Settings } from "../model/settings.ts";
+import { timestamp } from "../model/time.ts";
+import { canonicalDigest, fileDigest, sha256 } from "./digest.ts";
+import { listDigests } from "./file-listing.ts";
+import { createFolderHasher } from "./folder-hashes.ts";
+import { memoize } from "./memo.ts";
+import { fixtureFiles, visibleSkillFiles } from "./visible-files.ts";
+
+export type EnvironmentReader = (
+  testCase: Case,
+  run: { model: string; opencodeVersion: string },
+) => EnvironmentManifest;
+
+/** A reader takes each folder as it first finds it. To see an edit, make a new reader. */
+export function createEnvironmentReader(settings: Pick<Settings, "root" | "opencode" | "env">): EnvironmentReader {
+  const folderHashes = createFolderHasher(settings);
+  const skillListing = memoize(
+    (skill: Skill) => listDigests(visibleSkillFiles(skill)),
+    (skill) => skill.dir,
+  );
+  const fixtureListing = memoize(
+    (fixtures: Fixture[]) => listDigests(fixtureFiles(fixtures)),
+    (fixtures) => JSON.stringify(fixtures.map(({ to, from }) => [to, from])),
+  );
+  const digestOfSkills = (skills: Skill[]) =>
+    canonicalDigest(Object.fromEntries(skills.map((skill) => [skill.name, skillListing(skill).digest])));
+  const platform = `${type()}-${machine()}`;
+
+  return (testCase, run) => {
+    const isRival = (skill: Skill) => testCase.trigger !== undefined && skill.name !== testCase.skill.name;
+    const listed = testCase.skillsLoaded.filter((skill) => !isRival(skill));
+    const fixtures = fixtureListing(testCase.fixtures);
+    const inputs = {
+      model_id: run.model,
+      runner: testCase.runner.name,
+      runner_config_sha: runnerConfigSha(testCase.runner),
+      prompt_sha: canonicalDigest(testCase.document.prompt ?? ""),
+      ...(testCase.trigger && { rivals_sha: digestOfSkills(testCase.skillsLoaded.filter(isRival)) }),
+      agent_settings_sha: canonicalDigest({
+        opencode: [settings.opencode.config, testCase.opencode],
+        env: { ...settings.env, ...testCase.env },
+        temperature: testCase.temperature,
+      }),
+    };
+    return {
+      schema_version: 4,
+      timestamp: timestamp(),
+      skill_under_test: testCase.skill.name,
+      opencode_version: run.opencodeVersion,
+      node_version: process.version,
+      platform,
+      ...inputs,
+      rubric_sha: canonicalDigest(testCase.document.checks ?? []),
+      ...toolManifestSha(testCase),
+      ...folderHashes(testCase.skill),
+      skill_files: Object.fromEntries(listed.map((skill) => [skill.name, skillListing(skill).entries])),
+      fixture_files: fixtures.entries,
+      inputs_sha: canonicalDigest({ ...inputs, skills: digestOfSkills(listed), fixtures: fixtures.digest }),
+    };
+  };
+}
+
+function runnerConfigSha({ name: _, ...config }: Runner): string {
+  return sha256(JSON.stringify(config));
+}
+
+/** The file as the workdir holds it before the attempt. */
+function toolManifestSha({ toolManifestFile, fixtures }: Case): { tool_manifest_sha?: string } {
+  if (toolManifestFile === undefined) return {};
+  const wanted = posix.normalize(toolManifestFile);
+  const file = fixtureFiles(fixtures).find(({ path }) => path === wanted);
+  return file ? { tool_manifest_sha: fileDigest(file.from) } : {};
+}

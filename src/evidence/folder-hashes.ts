@@ -1,0 +1,49 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Skill } from "../model/case.ts";
+import type { EnvironmentManifest } from "../model/environment.ts";
+import type { Settings } from "../model/settings.ts";
+import { hasCode } from "../system/files.ts";
+import { isWithin, statOf } from "../system/paths.ts";
+import { compareBytewise, listingDigest } from "./digest.ts";
+import { memoize } from "./memo.ts";
+
+type FolderHashes = Pick<EnvironmentManifest, "skill_sha" | "skill_bundle_sha" | "per_skill_sha" | "fixture_sha">;
+
+const isNoBaseline = (path: string) => !`/${path}`.includes("/evals/baselines/");
+const isBundled = (path: string) => /\.(md|sh|yaml|json)$/.test(path) && isNoBaseline(path);
+
+/** The hashes of whole folders, by the recipes of 0.5. Each folder is read once. */
+export function createFolderHasher(settings: Pick<Settings, "root">): (skill: Skill) => FolderHashes {
+  const skillSha = memoize((dir: string) => hashFolder(dir, "missing", isNoBaseline));
+  const fixtureSha = memoize((dir: string) => hashFolder(join(dir, "evals", "fixtures"), "none"));
+  const rootHashes = memoize((root: string) => ({
+    skill_bundle_sha: hashFolder(root, "missing", isBundled),
+    per_skill_sha: Object.fromEntries(foldersIn(root).map((name) => [name, skillSha(join(root, name))])),
+  }));
+  // Where skills lie at a repository's top, the recipes would read the whole repository, or what stands beside it.
+  const isProject = (folder: string) => isWithin(folder, settings.root);
+
+  return (skill) => ({
+    ...(isProject(skill.dir) ? {} : { skill_sha: skillSha(skill.dir) }),
+    ...(isProject(skill.dir) || isProject(skill.root) ? {} : rootHashes(skill.root)),
+    fixture_sha: fixtureSha(skill.dir),
+  });
+}
+
+function hashFolder(dir: string, ifAbsent: string, keep?: (path: string) => boolean): string {
+  try {
+    return statOf(dir)?.isDirectory() ? listingDigest(dir, keep) : ifAbsent;
+  } catch (error) {
+    // These hashes take in files that the case does not use, so they must not stop it.
+    if (hasCode(error, "EACCES", "EPERM", "ENOENT")) return "unreadable";
+    throw error;
+  }
+}
+
+function foldersIn(root: string): string[] {
+  if (!statOf(root)?.isDirectory()) return [];
+  return readdirSync(root)
+    .filter((name) => !name.startsWith(".") && statOf(join(root, name))?.isDirectory())
+    .sort(compareBytewise);
+}
