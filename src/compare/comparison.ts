@@ -1,0 +1,81 @@
+import type { EnvironmentDelta } from "../model/attribution.ts";
+import type { Baseline, BaselineLookup, BaselineSource } from "../model/baseline.ts";
+import type { BaselineComparison, CaseOutcome, CaseResult } from "../model/case-result.ts";
+import type { CheckResult } from "../model/check-result.ts";
+import type { CheckStatus } from "../model/status.ts";
+import { attribute, NOT_COMPARED } from "./attribution.ts";
+import { pairChecks } from "./check-pairs.ts";
+import { environmentDelta, NO_BASELINE_KEY } from "./environment-delta.ts";
+
+const NO_DELTA: EnvironmentDelta = { keys_changed: [NO_BASELINE_KEY], details: {} };
+
+/** A regression is exactly: the case is compared, its baseline passed, and it is FAIL now. */
+export function compareCase(outcome: CaseOutcome, lookup: BaselineLookup): CaseResult {
+  const alone: CaseResult = {
+    ...outcome,
+    baseline_passed: null,
+    regression: false,
+    baseline: null,
+    env_delta: NO_DELTA,
+    attribution: NOT_COMPARED,
+  };
+  if (!outcome.compare_to_baseline) return alone;
+  if (lookup.status === "invalid") {
+    const checks = [invalidBaselineCheck(outcome.case_id, lookup.reason), ...outcome.checks];
+    return { ...alone, status: "ERROR", passed: false, flaky: false, checks };
+  }
+
+  const failed = outcome.status === "FAIL";
+  if (lookup.status === "absent") {
+    return failed ? { ...alone, attribution: attribute(outcome, undefined, NO_DELTA) } : alone;
+  }
+  const { baseline, source } = lookup;
+  const delta = environmentDelta(baseline.env_manifest, outcome.env_manifest);
+  return {
+    ...alone,
+    baseline_passed: baseline.passed,
+    regression: failed && baseline.passed,
+    baseline: summariseBaseline(baseline, source, outcome),
+    env_delta: delta,
+    attribution: failed ? attribute(outcome, baseline, delta) : NOT_COMPARED,
+  };
+}
+
+function summariseBaseline(baseline: Baseline, source: BaselineSource, outcome: CaseOutcome): BaselineComparison {
+  const pairs = pairChecks(baseline.checks, outcome.checks);
+  const went = (from: CheckStatus, to: CheckStatus) =>
+    pairs
+      .filter(({ before, now }) => before.status === from && now.status === to)
+      .map(({ now }) => now.failed_check_id);
+  const dimensions = Object.entries(baseline.quality?.dimensions ?? {});
+  const usd = baseline.resources?.cost.usd ?? null;
+  const { source_run_id: runId, grading_manifest: manifest } = baseline;
+  return {
+    source,
+    status: baseline.status,
+    broken_checks: went("PASS", "FAIL"),
+    fixed_checks: went("FAIL", "PASS"),
+    checks: baseline.checks,
+    dimensions: Object.fromEntries(dimensions.map(([name, { score }]) => [name, score])),
+    attempt_cost_usd: usd === null ? null : usd / (baseline.reliability?.attempts || 1),
+    ...(runId && manifest && { evidence: { run_id: runId, path: manifest.path } }),
+  };
+}
+
+function invalidBaselineCheck(caseId: string, reason: string): CheckResult {
+  return {
+    kind: "harness_error",
+    status: "ERROR",
+    passed: false,
+    score: null,
+    failed_check_id: `baseline_comparison:${caseId}`,
+    label: "baseline",
+    expected: "a baseline that can be trusted",
+    actual: reason,
+    diff_hint: reason,
+    dimension: "harness_error",
+    weight: 1,
+    required: true,
+    error: true,
+  };
+}
