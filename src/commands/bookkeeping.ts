@@ -1,0 +1,71 @@
+import { decideGate } from "../compare/gate.ts";
+import type { CaseResult } from "../model/case-result.ts";
+import type { RunEvent } from "../model/history.ts";
+import type { Host } from "../model/host.ts";
+import { messageOf } from "../model/problem.ts";
+import type { GatePolicy, Report } from "../model/report.ts";
+import type { Settings } from "../model/settings.ts";
+import { appendEvent } from "../store/history.ts";
+import { assessPromotion, isPromoted, markPromoted } from "../store/promotion.ts";
+import { pruneRuns } from "../store/pruning.ts";
+
+export function gatePolicy(settings: Settings): GatePolicy {
+  return {
+    strict: settings.strict,
+    blocking: isPromoted(settings.stateDir),
+    max_regressions: settings.maxRegressions ?? null,
+  };
+}
+
+/** The run's result stands whatever happens here, so a chore that fails only warns. */
+export function recordRun(settings: Settings, report: Report, host: Host): void {
+  const attempt = (chore: string, work: () => void) => {
+    try {
+      work();
+      return true;
+    } catch (error) {
+      host.notify({ type: "warning", message: `Could not ${chore}. ${messageOf(error)}` });
+      return false;
+    }
+  };
+  const recorded = attempt("add this run to the history", () => appendRun(settings, report));
+  if (recorded && report.verdict === "PASS") attempt("test for promotion", () => autoPromote(settings, host));
+  attempt("prune old runs", () => pruneRuns(settings));
+}
+
+export function recordBypass(settings: Settings, bypass: { skill?: string; trigger: string }): void {
+  appendEvent(settings.stateDir, { event: "bypass", ...bypass });
+}
+
+function appendRun(settings: Settings, report: Report): void {
+  const { run_id, trigger, verdict, state, summary } = report;
+  const skills = skillResults(report);
+  const names = Object.keys(skills);
+  const subject = names.length > 1 ? { skills } : { skill: names[0] };
+  appendEvent(settings.stateDir, { event: "run", run_id, ...subject, trigger, verdict, state, summary });
+  for (const { kind, by, reason, commit } of report.change?.decisions ?? []) {
+    if (kind === "waive") appendEvent(settings.stateDir, { event: "bypass", run_id, trigger, by, reason, commit });
+  }
+}
+
+function skillResults(report: Report): NonNullable<RunEvent["skills"]> {
+  const bySkill = new Map<string, CaseResult[]>();
+  for (const result of report.cases) {
+    const cases = bySkill.get(result.skill) ?? [];
+    cases.push(result);
+    bySkill.set(result.skill, cases);
+  }
+  const resultOf = (cases: CaseResult[]) => ({
+    verdict: decideGate(report, cases).verdict,
+    pass: cases.filter((result) => result.passed).length,
+    total: cases.length,
+  });
+  return Object.fromEntries([...bySkill].map(([skill, cases]) => [skill, resultOf(cases)]));
+}
+
+function autoPromote(settings: Settings, host: Host): void {
+  if (!settings.promotion.auto || isPromoted(settings.stateDir) || !assessPromotion(settings).ready) return;
+  markPromoted(settings.stateDir, { forced: false, auto: true });
+  const message = `Promoted after ${settings.promotion.days} green days: from now on a regression exits 12.`;
+  host.notify({ type: "info", message });
+}

@@ -1,0 +1,73 @@
+import { closeSync, fstatSync, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { decodeText, hasCode } from "../system/files.ts";
+import { explainWrite } from "../system/write-errors.ts";
+
+const NEWLINE = 0x0a;
+
+/** One write in append mode: processes need no lock, and none can be left behind by a kill. */
+export function appendRecord(file: string, record: object): void {
+  explainWrite(file, () => {
+    mkdirSync(dirname(file), { recursive: true });
+    const descriptor = openSync(file, "a+");
+    try {
+      // A torn last line must not swallow this one.
+      const [last = NEWLINE] = readFrom(descriptor, Math.max(0, fstatSync(descriptor).size - 1)).subarray(-1);
+      writeFileSync(descriptor, `${last === NEWLINE ? "" : "\n"}${JSON.stringify(record)}\n`);
+    } finally {
+      closeSync(descriptor);
+    }
+  });
+}
+
+export interface LogPart {
+  /** The records of whole lines. One that is not JSON is `undefined`. */
+  records: unknown[];
+  /** Where the next read should start. */
+  end: number;
+  /** What stands after the last line end: torn, saved without one, or being written just now. */
+  tail: unknown[];
+}
+
+export function readRecords(file: string, start = 0): LogPart {
+  const bytes = readBytesFrom(file, start);
+  const whole = bytes.lastIndexOf(NEWLINE) + 1;
+  return {
+    records: parseRecords(decodeText(bytes.subarray(0, whole))),
+    end: start + whole,
+    tail: parseRecords(decodeText(bytes.subarray(whole))),
+  };
+}
+
+/** 0.4 spread some records over several lines: a brace, indented members, a brace. */
+const RECORD = /\{\r?\n(?:[ \t][^\n]*\n)*\}|\S[^\n]*/g;
+
+function parseRecords(text: string): unknown[] {
+  return Array.from(text.matchAll(RECORD), ([record]) => {
+    try {
+      return JSON.parse(record);
+    } catch {
+      return undefined;
+    }
+  });
+}
+
+function readBytesFrom(file: string, start: number): Buffer {
+  let descriptor: number;
+  try {
+    descriptor = openSync(file, "r");
+  } catch (error) {
+    if (hasCode(error, "ENOENT")) return Buffer.alloc(0);
+    throw error;
+  }
+  try {
+    return readFrom(descriptor, start);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function readFrom(descriptor: number, start: number): Buffer {
+  const bytes = Buffer.allocUnsafe(Math.max(0, fstatSync(descriptor).size - start));
+  return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, start));
+}

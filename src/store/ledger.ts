@@ -1,0 +1,127 @@
+import { join } from "node:path";
+import * as z from "zod";
+import type { Settings } from "../model/settings.ts";
+import { timestamp } from "../model/time.ts";
+import { type Cost, knownUsd } from "../model/usage.ts";
+import { statOf } from "../system/paths.ts";
+import { calendarOf } from "./calendar.ts";
+import { appendRecord, readRecords } from "./event-log.ts";
+
+type LedgerSettings = Pick<Settings, "stateDir" | "budget">;
+
+const usd = z.number().nonnegative();
+
+/** A line that cannot be read stands for spend that nobody knows. */
+const LedgerEntry = z
+  .object({
+    run_id: z.string().catch("unknown"),
+    model: z.string().catch("unknown"),
+    cost_usd: usd.nullable().catch(null),
+    measured_subtotal_usd: usd.catch(0),
+    /** On a reconciliation: how many of the earlier entries of unknown cost it settles. */
+    settles: z.number().int().nonnegative().catch(0),
+  })
+  .catch({ run_id: "an unreadable line", model: "unknown", cost_usd: null, measured_subtotal_usd: 0, settles: 0 });
+type LedgerEntry = z.infer<typeof LedgerEntry>;
+
+export interface DaySpend {
+  day: string;
+  file: string;
+  measuredUsd: number;
+  usdByModel: Map<string, number>;
+  /** Entries of unknown cost that are not yet reconciled, oldest first. */
+  unknown: LedgerEntry[];
+}
+
+export interface Ledger {
+  /** Why no more may be spent today. */
+  refusal(): string | undefined;
+  record(cost: Cost, model: string): void;
+}
+
+export function openLedger(settings: LedgerSettings, runId: string): Ledger {
+  const dayOf = calendarOf(settings.budget.timeZone);
+  let follower: ReturnType<typeof followDay> | undefined;
+  return {
+    refusal() {
+      if (settings.budget.dailyUsd === undefined) return undefined;
+      const day = dayOf(new Date());
+      if (follower?.day !== day || follower.wasEdited()) follower = followDay(settings.stateDir, day, runId);
+      return whyBlocked(follower.read(), settings.budget.dailyUsd);
+    },
+    record(cost, model) {
+      const now = new Date();
+      appendRecord(ledgerPath(settings.stateDir, dayOf(now)), {
+        ts: timestamp(now),
+        run_id: runId,
+        cost_usd: cost.usd,
+        cost_status: cost.status === "measured" ? "measured" : "unavailable",
+        model,
+        ...(cost.status !== "measured" && { measured_subtotal_usd: knownUsd(cost), reason: cost.reason }),
+      });
+    },
+  };
+}
+
+export function readDaySpend(settings: LedgerSettings, day?: string): DaySpend {
+  return followDay(settings.stateDir, day ?? calendarOf(settings.budget.timeZone)(new Date())).read();
+}
+
+/** Settles the unknown entries that were read, and none that was written since. */
+export function settleDay(spend: DaySpend, amountUsd: number): void {
+  appendRecord(spend.file, {
+    ts: timestamp(),
+    run_id: "reconcile",
+    cost_usd: amountUsd,
+    cost_status: "measured",
+    model: "reconciled",
+    settles: spend.unknown.length,
+  });
+}
+
+export function whyBlocked(spend: DaySpend, dailyUsd: number): string | undefined {
+  const [unknown] = spend.unknown;
+  if (unknown) {
+    return (
+      `Some of today's spend is unknown (${unknown.run_id}, model ${unknown.model}), so the daily budget cannot be kept. ` +
+      "Settle it with `eval-harness budget reconcile --usd=AMOUNT`; for a model without a price, set one under `prices` in the config."
+    );
+  }
+  if (spend.measuredUsd < dailyUsd) return undefined;
+  return `The daily budget of $${dailyUsd} is used up: $${spend.measuredUsd} was spent on ${spend.day}. Raise EVAL_BUDGET_USD or wait for the next day.`;
+}
+
+function ledgerPath(stateDir: string, day: string): string {
+  return join(stateDir, `budget-${day}.ndjson`);
+}
+
+/** Each read takes in only what was appended since the last. Unknown spend blocks later runs, not `ownRun`. */
+function followDay(stateDir: string, day: string, ownRun?: string) {
+  const file = ledgerPath(stateDir, day);
+  const spend: DaySpend = { day, file, measuredUsd: 0, usdByModel: new Map(), unknown: [] };
+  let offset = 0;
+  return {
+    day,
+    wasEdited: () => (statOf(file)?.size ?? 0) < offset,
+    read(): DaySpend {
+      const { records, end, tail } = readRecords(file, offset);
+      // Past the first read, a line without its end is one that another process is writing.
+      const unfinished = offset === 0 ? tail : [];
+      offset = end;
+      addEntries(spend, records, ownRun);
+      return unfinished.length === 0 ? spend : addEntries(structuredClone(spend), unfinished, ownRun);
+    },
+  };
+}
+
+function addEntries(spend: DaySpend, records: unknown[], ownRun?: string): DaySpend {
+  const add = (sum: number, amount: number) => Math.round((sum + amount) * 1e9) / 1e9;
+  for (const entry of records.map((record) => LedgerEntry.parse(record))) {
+    const amount = entry.cost_usd ?? entry.measured_subtotal_usd;
+    spend.measuredUsd = add(spend.measuredUsd, amount);
+    spend.usdByModel.set(entry.model, add(spend.usdByModel.get(entry.model) ?? 0, amount));
+    spend.unknown.splice(0, entry.settles);
+    if (entry.cost_usd === null && entry.run_id !== ownRun) spend.unknown.push(entry);
+  }
+  return spend;
+}

@@ -1,0 +1,21 @@
+import type * as z from "zod";
+import { messageOf, type Problem, Refusal } from "../model/problem.ts";
+
+type Context = Omit<Problem, "message">;
+
+export function parseJson(text: string, what: string, context: Context): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const cause = /^<{7} /m.test(text) ? "it holds an unresolved merge conflict" : messageOf(error);
+    throw new Refusal({ ...context, message: `The ${what} is not valid JSON: ${cause}.` });
+  }
+}
+
+export function parseShape<T>(schema: z.ZodType<T>, value: unknown, what: string, context: Context): T {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  const place = issue?.path.length ? ` at ${issue.path.join(".")}` : "";
+  throw new Refusal({ ...context, message: `The ${what} is malformed${place}: ${issue?.message}.` });
+}
