@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { CheckStatus } from "./status.ts";
 
 export type TranscriptFile = { status: "available"; path: string } | { status: "unavailable"; reason: string };
 
@@ -18,6 +19,8 @@ export interface Evidence {
   transcript: TranscriptFile;
   /** Absent for evidence from another producer. */
   observation?: Observation;
+  /** Set once sealed: each file that the manifest binds, from its workdir path to where it is. Nothing else counts. */
+  files?: ReadonlyMap<string, string>;
 }
 
 /** A person's verdict, recorded outside the workdir. */
@@ -36,3 +39,47 @@ export const Review = z.object({
   evidence: z.object({ run_id: z.string(), manifest_sha256: z.string().optional(), commit: z.string().optional() }),
 });
 export type Review = z.infer<typeof Review>;
+
+/** A null verdict is an abstention. */
+export const Vote = z.object({ verdict: z.enum(["PASS", "FAIL"]).nullable(), reason: z.string() });
+export type Vote = z.infer<typeof Vote>;
+
+export const Ballot = z.object({
+  model: z.string(),
+  statement: z.string(),
+  /** Null when the judge saw the whole attempt. */
+  target_file: z.string().nullable(),
+  artifact_sha: z.string(),
+  votes: z.array(Vote),
+});
+export type Ballot = z.infer<typeof Ballot>;
+
+export const CommandOutput = z.object({
+  cmd: z.string(),
+  stdout: z.string(),
+  stderr: z.string(),
+  exit_code: z.number().nullable(),
+});
+export type CommandOutput = z.infer<typeof CommandOutput>;
+
+export const TrajectoryEvent = z.looseObject({ seq: z.number(), type: z.string() });
+export type TrajectoryEvent = z.infer<typeof TrajectoryEvent>;
+
+/** Something that a check reads. `shell` is the workdir as a command finds it, and what such commands printed. */
+export type Source = "transcript" | "checks" | "shell" | `workdir/${string}`;
+
+/** What grading learned that the evidence alone cannot tell again. It is sealed beside the workdir. */
+export const GradingRecord = z.object({
+  ballots: z.array(Ballot),
+  commands: z.array(CommandOutput),
+  review: Review.optional(),
+  /** The trajectory that was derived from the run, if a check asked for it. */
+  trajectory: z.array(TrajectoryEvent).optional(),
+  /** The workdir paths that checks name. */
+  named_files: z.array(z.string()),
+  /** The status that each check had on the evidence as it was then, by a digest of the check. */
+  statuses: z.record(z.string(), CheckStatus),
+  /** The sources whose sealed form differs from the original: redacted, or not a plain file. */
+  altered: z.array(z.string()),
+});
+export type GradingRecord = z.infer<typeof GradingRecord>;

@@ -1,0 +1,52 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import type { Evidence } from "../model/evidence.ts";
+import { resolveConfined } from "../system/confined-path.ts";
+import { decodeText } from "../system/files.ts";
+import { compareBytewise, fileDigest, listFiles } from "./digest.ts";
+
+export interface WorkdirFile {
+  /** Relative to the workdir. */
+  path: string;
+  /** Where it is on disk. */
+  file: string;
+}
+
+/** Where a workdir path's regular file is, or what stands there instead, such as "missing". */
+export function findWorkdirFile(evidence: Evidence, path: string): { file: string } | { instead: string } {
+  const sealed = evidence.files?.get(path);
+  if (sealed !== undefined) return { file: sealed };
+  if (evidence.files) return { instead: "missing" };
+  const found = resolveConfined(evidence.workdir, path);
+  if (found.status !== "found")
+    return { instead: found.status === "missing" ? "missing" : "a link out of the workdir" };
+  if (found.stats.isFile()) return { file: found.path };
+  return { instead: found.stats.isDirectory() ? "a folder" : "not a regular file" };
+}
+
+export function workdirFiles({ workdir, files }: Evidence): WorkdirFile[] {
+  if (!files) return listFiles(workdir).map((path) => ({ path, file: `${workdir}/${path}` }));
+  return [...files].map(([path, file]) => ({ path, file })).sort((a, b) => compareBytewise(a.path, b.path));
+}
+
+const TOOL_OUTPUT = /(^|\/)(\.git|node_modules|\.venv|venv|__pycache__)\//;
+
+/** The files that the agent made or changed, apart from what Git and package managers keep for themselves. */
+export function writtenFiles(evidence: Evidence): WorkdirFile[] {
+  const before = new Map(Object.entries(evidence.observation?.initial_files ?? {}));
+  return workdirFiles(evidence).filter(
+    ({ path, file }) => !TOOL_OUTPUT.test(path) && (!before.has(path) || before.get(path) !== fileDigest(file)),
+  );
+}
+
+/** The start of a file as text, or nothing if it is binary. */
+export function readTextStart(file: string, bytes: number): { text: string; whole: boolean } | undefined {
+  const buffer = Buffer.allocUnsafe(bytes + 1);
+  const descriptor = openSync(file, "r");
+  try {
+    const size = readSync(descriptor, buffer);
+    const start = buffer.subarray(0, Math.min(size, bytes));
+    return start.includes(0) ? undefined : { text: decodeText(start), whole: size <= bytes };
+  } finally {
+    closeSync(descriptor);
+  }
+}

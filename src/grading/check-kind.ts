@@ -1,0 +1,85 @@
+import type * as z from "zod";
+import type { TranscriptOutline } from "../evidence/transcript-outline.ts";
+import type { Agent, Judge } from "../model/agent.ts";
+import type { CaseDefinition } from "../model/case.ts";
+import type { Evidence, GradingRecord, Review, Source } from "../model/evidence.ts";
+import type { CheckStatus } from "../model/status.ts";
+import type { Usage } from "../model/usage.ts";
+
+export interface GradingServices {
+  signal: AbortSignal;
+  /** `model` is the default; a check's `judge_model` beats it. Without a judge, only sealed votes count. */
+  judge?: { call: Judge; model: string };
+  shell?: Agent["shell"];
+  /** Treat each `shell` check as if it said `unsafe_shell: true`. */
+  allowUnsafeShell?: boolean;
+  /** A review that the caller found to hold for this case. */
+  review?: Review;
+  /** The record that was sealed with this evidence. */
+  earlier?: GradingRecord;
+  /** False leaves `fix_proposal` out. */
+  fixProposals?: boolean;
+}
+
+/** What the checks of one attempt share. They add to `record` and `spent`. */
+export interface GradingContext {
+  definition: CaseDefinition;
+  evidence: Evidence;
+  services: GradingServices;
+  record: GradingRecord;
+  spent: Usage[];
+  /** Read on first use. An empty transcript is unavailable. */
+  transcript(): TranscriptOutline | { unavailable: string };
+}
+
+export interface FixProposal {
+  kind: string;
+  confidence: "high" | "medium";
+  instruction: string;
+  patch_snippet: string;
+}
+
+/** What a kind finds. The grader adds the fields that all results share. */
+export interface Finding {
+  status: CheckStatus;
+  expected: unknown;
+  actual: unknown;
+  hint?: string;
+  /** Left out, it is 1 for PASS, 0 for FAIL and otherwise null. */
+  score?: number;
+  proposal?: FixProposal;
+  /** The kind's own result fields. */
+  details?: Record<string, unknown>;
+}
+
+export interface CheckKind<Spec = unknown> {
+  /** Parses a whole check, shared fields included. */
+  schema: z.ZodObject & z.ZodType<Spec>;
+  /** What follows `kind:` in the check's id. */
+  subject(spec: Spec): string;
+  describe(spec: Spec): string;
+  reads(spec: Spec): Source[];
+  /** It only forbids things, so an agent that does nothing passes it. */
+  onlyForbids?(spec: Spec): boolean;
+  /** Its result rests on a sealed verdict, which redaction cannot change. */
+  restsOnVerdict?: boolean;
+  /** Throws what `grade` would throw on any evidence, such as a syntax error in a query. */
+  compile?(spec: Spec, options: { allowUnsafeShell?: boolean }): Promise<unknown>;
+  /** What it throws makes the check ERROR. */
+  grade(spec: Spec, context: GradingContext): Finding | Promise<Finding>;
+}
+
+export function defineKind<Spec>(kind: CheckKind<Spec>): CheckKind<Spec> {
+  return kind;
+}
+
+/** The finding of a check whose transcript is unavailable. */
+export function withoutTranscript(kind: string, expected: unknown, reason: string): Finding {
+  return {
+    status: "UNAVAILABLE",
+    expected,
+    actual: "no transcript",
+    hint: reason,
+    details: { failed_check_id: `unavailable:${kind}` },
+  };
+}

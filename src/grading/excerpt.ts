@@ -1,0 +1,25 @@
+const SHOWN_CHARACTERS = 2000;
+
+/** The start of a text, marked if there was more. */
+export function clip(text: string, characters: number): string {
+  if (text.length <= characters) return text;
+  // Cutting inside a word could leave part of a secret, which redaction would no longer recognise.
+  let end = characters;
+  while (end > 0 && /[\w+/=.~-]/.test(text.charAt(end))) end--;
+  return `${text.slice(0, end).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** A text as part of a one-line message. */
+export function inline(text: string, characters = 120): string {
+  return clip(text, characters).replace(/\r?\n/g, "\\n");
+}
+
+export function quoted(text: string): string {
+  return `\`${inline(text)}\``;
+}
+
+/** A value for a result's `actual`: itself, or the start of its JSON if it is long. */
+export function clipValue(value: unknown): unknown {
+  const json = typeof value === "string" ? value : JSON.stringify(value);
+  return json.length <= SHOWN_CHARACTERS ? value : clip(json, SHOWN_CHARACTERS);
+}

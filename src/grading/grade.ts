@@ -1,0 +1,99 @@
+import { compareBytewise } from "../evidence/digest.ts";
+import type { CaseDefinition, Check } from "../model/case.ts";
+import type { CheckResult, Dimension, Grade, Quality } from "../model/check-result.ts";
+import type { CheckStatus, Status } from "../model/status.ts";
+import type { Finding } from "./check-kind.ts";
+
+/** In order of precedence. */
+const CASE_STATUS: [CheckStatus, Status][] = [
+  ["ERROR", "ERROR"],
+  ["FAIL", "FAIL"],
+  ["PENDING", "NEEDS_REVIEW"],
+  ["UNAVAILABLE", "INDETERMINATE"],
+  ["ABSTAIN", "INDETERMINATE"],
+];
+
+const STATUS_FIELDS = {
+  PASS: { passed: true, score: 1 },
+  FAIL: { passed: false, score: 0 },
+  ERROR: { passed: false, score: null, error: true },
+  PENDING: { passed: null, score: null, review_required: true },
+  UNAVAILABLE: { passed: false, score: null, unavailable: true },
+  ABSTAIN: { passed: false, score: null },
+} as const;
+
+/** Required checks decide the status. With none, nothing could fail, which is ERROR. */
+export function summariseChecks(checks: CheckResult[]): Grade {
+  const statuses = new Set(checks.filter(({ required }) => required).map(({ status }) => status));
+  const status = statuses.size === 0 ? "ERROR" : (CASE_STATUS.find(([check]) => statuses.has(check))?.[1] ?? "PASS");
+  return { status, checks, quality: qualityOf(checks) };
+}
+
+function qualityOf(checks: readonly CheckResult[]): Quality {
+  const members = new Map<string, CheckResult[]>();
+  for (const check of checks) {
+    if (check.kind === "harness_error") continue;
+    if (!members.get(check.dimension)?.push(check)) members.set(check.dimension, [check]);
+  }
+  const sorted = [...members].sort(([left], [right]) => compareBytewise(left, right));
+  return {
+    dimensions: Object.fromEntries(sorted.map(([name, group]) => [name, dimensionOf(group)])),
+    aggregate: null,
+    aggregation: "per-dimension weighted mean; no global score",
+  };
+}
+
+function dimensionOf(checks: readonly CheckResult[]): Dimension {
+  const check_ids = checks.map((check) => check.failed_check_id);
+  let [points, weights] = [0, 0];
+  for (const { score, weight } of checks) {
+    if (score === null) return { score: null, status: "unavailable", check_ids };
+    points += score * weight;
+    weights += weight;
+  }
+  return { score: points / weights, status: "measured", check_ids };
+}
+
+export function resultOf(check: Check, finding: Finding, fixProposals = true): CheckResult {
+  const { status, expected, actual, hint = "", score, proposal, details } = finding;
+  const fix_proposal = proposal ? { ...proposal, auto_apply: proposal.kind === "missing_file" } : null;
+  return {
+    kind: check.kind,
+    status,
+    ...STATUS_FIELDS[status],
+    ...(score !== undefined && { score }),
+    failed_check_id: check.id,
+    label: check.label,
+    ...(check.line !== undefined && { line: check.line }),
+    expected,
+    actual,
+    diff_hint: hint,
+    dimension: check.dimension,
+    weight: check.weight,
+    required: check.required,
+    ...details,
+    ...(fixProposals && { fix_proposal }),
+  };
+}
+
+/** The grade of an attempt that cannot be graded. `reason` is one word, such as `timeout`. */
+export function errorGrade(caseId: string, reason: string, message: string, line?: number): Grade {
+  const kind = "harness_error";
+  const check = { kind, id: `${reason}:${caseId}`, label: "the case can be graded", required: true, line, spec: null };
+  const finding = {
+    status: "ERROR",
+    expected: "an attempt that can be graded",
+    actual: reason,
+    hint: message,
+  } as const;
+  return summariseChecks([resultOf({ ...check, dimension: kind, weight: 1 }, finding)]);
+}
+
+/** The grade of a case for which there is no evidence at all. */
+export function unavailableGrade(definition: CaseDefinition, reason: string): Grade {
+  return summariseChecks(
+    definition.checks.map((check) =>
+      resultOf(check, { status: "UNAVAILABLE", expected: check.label, actual: "no evidence", hint: reason }),
+    ),
+  );
+}

@@ -1,0 +1,112 @@
+import { statSync } from "node:fs";
+import { outlineTranscript, type TranscriptOutline } from "../evidence/transcript-outline.ts";
+import type { CaseDefinition, Check } from "../model/case.ts";
+import type { Grade } from "../model/check-result.ts";
+import type { Evidence, GradingRecord } from "../model/evidence.ts";
+import { LIMITS } from "../model/limits.ts";
+import { messageOf } from "../model/problem.ts";
+import { NO_USAGE, sumUsage, type Usage } from "../model/usage.ts";
+import type { Finding, GradingContext, GradingServices } from "./check-kind.ts";
+import { checkDigest, kindOf } from "./checks.ts";
+import { inline } from "./excerpt.ts";
+import { errorGrade, resultOf, summariseChecks } from "./grade.ts";
+import { reconcile } from "./regrade.ts";
+
+export type { GradingServices };
+
+export interface GradedAttempt {
+  /** Not yet redacted. */
+  grade: Grade;
+  /** The judge calls made now. */
+  usage: Usage;
+  record: GradingRecord;
+}
+
+/** Runs every check, in order. A check that breaks is ERROR, and the others still run. */
+export async function gradeAttempt(
+  definition: CaseDefinition,
+  evidence: Evidence,
+  services: GradingServices,
+): Promise<GradedAttempt> {
+  const context = createContext(definition, evidence, services);
+  const { record, spent } = context;
+  const error = errorThatEndedRun(context);
+  if (error !== undefined) {
+    const message = `The transcript ends in an error: ${inline(error, 300)}`;
+    return { grade: errorGrade(definition.id, "provider", message), usage: NO_USAGE, record };
+  }
+
+  const unfinished = onlyForbids(definition) ? unfinishedReply(context) : undefined;
+  const results = [];
+  for (const check of definition.checks) {
+    let finding = await gradeCheck(check, context);
+    if (services.earlier) finding = reconcile(check, finding, services.earlier);
+    record.statuses[checkDigest(check)] = finding.status;
+    if (unfinished && finding.status === "PASS" && kindOf(check).onlyForbids?.(check.spec)) {
+      const hint = `${unfinished}, and the case only says what must not happen`;
+      finding = { status: "UNAVAILABLE", expected: finding.expected, actual: "no complete reply", hint };
+    }
+    results.push(resultOf(check, finding, services.fixProposals));
+  }
+  return { grade: summariseChecks(results), usage: spent.length === 0 ? NO_USAGE : sumUsage(spent), record };
+}
+
+async function gradeCheck(check: Check, context: GradingContext): Promise<Finding> {
+  try {
+    return await kindOf(check).grade(check.spec, context);
+  } catch (error) {
+    return { status: "ERROR", expected: check.label, actual: "error", hint: inline(messageOf(error), 500) };
+  }
+}
+
+function createContext(definition: CaseDefinition, evidence: Evidence, services: GradingServices): GradingContext {
+  const sources = definition.checks.flatMap((check) => kindOf(check).reads(check.spec));
+  const files = sources.flatMap((source) => (source.startsWith("workdir/") ? [source.slice("workdir/".length)] : []));
+  const altered = services.earlier?.altered ?? [];
+  let transcript: ReturnType<GradingContext["transcript"]> | undefined;
+  return {
+    definition,
+    evidence,
+    services,
+    record: { ballots: [], commands: [], named_files: [...new Set(files)], statuses: {}, altered },
+    spent: [],
+    transcript() {
+      transcript ??= openTranscript(evidence);
+      return transcript;
+    },
+  };
+}
+
+function openTranscript({ transcript, files }: Evidence): TranscriptOutline | { unavailable: string } {
+  if (transcript.status === "unavailable") return { unavailable: `there is no transcript: ${transcript.reason}` };
+  // Opening a manifest has already checked a sealed transcript's size.
+  if (!files) {
+    const size = statSync(transcript.path, { throwIfNoEntry: false })?.size;
+    if (size === undefined) return { unavailable: "the transcript file is missing" };
+    if (size > LIMITS.transcriptBytes) {
+      return { unavailable: `the transcript is over the limit of ${LIMITS.transcriptBytes / 2 ** 20} MB` };
+    }
+  }
+  const outline = outlineTranscript(transcript.path);
+  return outline.empty ? { unavailable: "the transcript is empty" } : outline;
+}
+
+/** Our own OpenCode runner reports a broken attempt itself. Another producer may hand one in as if it were whole. */
+function errorThatEndedRun(context: GradingContext): string | undefined {
+  if (context.evidence.observation?.runner === "opencode") return undefined;
+  const transcript = context.transcript();
+  return "unavailable" in transcript ? undefined : transcript.error;
+}
+
+function onlyForbids({ checks }: CaseDefinition): boolean {
+  return checks.every((check) => !check.required || kindOf(check).onlyForbids?.(check.spec));
+}
+
+function unfinishedReply(context: GradingContext): string | undefined {
+  const ending = context.evidence.observation?.ending;
+  const transcript = context.transcript();
+  if ("unavailable" in transcript) return undefined;
+  if (ending === "cut" || transcript.cut) return "the reply was cut at the token limit";
+  if (ending === "stopped") return "the attempt was stopped early";
+  return transcript.final ? undefined : "the reply is empty";
+}

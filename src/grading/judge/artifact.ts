@@ -1,0 +1,63 @@
+import { statSync } from "node:fs";
+import type { TranscriptEntry } from "../../evidence/transcript.ts";
+import { isFinal, type TranscriptOutline } from "../../evidence/transcript-outline.ts";
+import { readTextStart, writtenFiles } from "../../evidence/workdir-files.ts";
+import type { GradingContext } from "../check-kind.ts";
+
+/** About 100,000 tokens, which the usual judge models take with room to spare. */
+const ARTIFACT_CHARACTERS = 400_000;
+
+/** A judge that saw only a part could pass what the rest contradicts, so an artifact goes whole or not at all. */
+export type Artifact = { text: string } | { unfit: string };
+
+const TOO_LONG = { unfit: `the artifact is over the limit of ${ARTIFACT_CHARACTERS} characters` };
+
+export function fileArtifact(file: string): Artifact {
+  const start = readTextStart(file, Math.min(statSync(file).size, 4 * ARTIFACT_CHARACTERS));
+  if (!start) return { unfit: "the file is not text" };
+  return start.whole && start.text.length <= ARTIFACT_CHARACTERS ? { text: start.text } : TOO_LONG;
+}
+
+/** The prompt, what the agent said and did, and the files that it wrote. */
+export function attemptArtifact(transcript: TranscriptOutline, context: GradingContext): Artifact {
+  let text = "";
+  for (const piece of piecesOf(transcript, context)) {
+    if (piece === undefined || text.length + piece.length > ARTIFACT_CHARACTERS) {
+      return { unfit: `${TOO_LONG.unfit}; name a \`target_file\`` };
+    }
+    text += piece;
+  }
+  return { text };
+}
+
+/** An undefined piece is one that is too long by itself. */
+function* piecesOf(transcript: TranscriptOutline, { definition, evidence }: GradingContext) {
+  yield `## The user's request\n\n${definition.prompt.trim()}\n\n## The agent's steps\n\n`;
+  for (const entry of transcript.entries()) if (!isFinal(entry, transcript)) yield stepOf(entry);
+  yield `\n## The agent's final answer\n\n${transcript.final ? "" : "(none)\n"}`;
+  for (const entry of transcript.entries()) {
+    if ("text" in entry && isFinal(entry, transcript)) yield entry.type === "text" ? entry.text : `${entry.text}\n`;
+  }
+  for (const { path, file } of writtenFiles(evidence)) {
+    yield `\n## File written: ${path}\n\n`;
+    const content = fileArtifact(file);
+    if ("text" in content) yield `${content.text}\n`;
+    else yield content === TOO_LONG ? undefined : `(binary, ${statSync(file).size} bytes)\n`;
+  }
+}
+
+function stepOf(entry: TranscriptEntry): string {
+  const who = entry.subagent === undefined ? "" : "(subagent) ";
+  switch (entry.type) {
+    case "message":
+    case "data":
+      return `${who}Said: ${entry.text}\n`;
+    case "tool_call":
+      return `${who}Called ${entry.tool}: ${JSON.stringify(entry.input)}\n`;
+    case "tool_result":
+      if (entry.failed) return "  The call failed.\n";
+      return entry.exitCode === undefined ? "" : `  Exit status: ${entry.exitCode}\n`;
+    default:
+      return "";
+  }
+}

@@ -1,0 +1,57 @@
+import type { Vote } from "../../model/evidence.ts";
+import { inline } from "../excerpt.ts";
+
+/** "2: PASS - why", with the usual variations. The verdict must stand alone: "PASS is not deserved" is none. */
+const VERDICT_LINE =
+  /^(?:[-#]+ )?(?:(?:statement )?(?<number>\d+) ?[:.)-] ?)?(?:verdict: ?)?(?<verdict>PASS|FAIL)(?:$| ?[.:,;(–—] ?| ?- |-$| (?=because))(?<reason>.*)$/is;
+const QUOTATION = /"[^"]*"|`[^`]*`/g;
+const REASON_CHARACTERS = 400;
+
+interface VerdictLine {
+  verdict: "PASS" | "FAIL";
+  reason: string;
+  line: string;
+}
+
+/** One vote a statement. Anything but one unambiguous verdict on it is an abstention. */
+export function parseReply(reply: string, statements: number, artifact: string): Vote[] {
+  const lines = reply
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => line !== "" && !line.startsWith("```"));
+  const verdicts = new Map<number, VerdictLine[]>();
+  let current: VerdictLine | undefined;
+  let hasPreamble = false;
+  for (const line of lines) {
+    const { number, verdict, reason = "" } = VERDICT_LINE.exec(line.replaceAll("**", ""))?.groups ?? {};
+    if (verdict === undefined || (number === undefined && statements > 1)) {
+      if (current) current.reason += ` ${line}`;
+      else hasPreamble = true;
+      continue;
+    }
+    current = { verdict: verdict.toUpperCase() === "PASS" ? "PASS" : "FAIL", reason, line };
+    const others = verdicts.get(Number(number ?? 1));
+    if (others) others.push(current);
+    else verdicts.set(Number(number ?? 1), [current]);
+  }
+
+  const isEcho = ({ line }: VerdictLine) => (hasPreamble || line.length > "1: PASS".length) && artifact.includes(line);
+  return Array.from({ length: statements }, (_, index) => {
+    const given = verdicts.get(index + 1) ?? [];
+    const [first] = given;
+    if (!first) return abstain(`no verdict in the reply ${JSON.stringify(inline(reply.trim(), 80))}`);
+    if (given.some((other) => other.verdict !== first.verdict || contradictsItself(other))) {
+      return abstain("the reply gives both verdicts");
+    }
+    if (given.every(isEcho)) return abstain("the reply only repeats a verdict that stands in the artifact");
+    return { verdict: first.verdict, reason: inline(first.reason.trim(), REASON_CHARACTERS) };
+  });
+}
+
+function contradictsItself({ verdict, reason }: VerdictLine): boolean {
+  return (verdict === "PASS" ? /\bFAIL\b/ : /\bPASS\b/).test(reason.replace(QUOTATION, ""));
+}
+
+export function abstain(reason: string): Vote {
+  return { verdict: null, reason };
+}

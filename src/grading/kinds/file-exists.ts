@@ -1,0 +1,26 @@
+import { defineKind } from "../check-kind.ts";
+import { fileSource, findCheckedFile } from "../checked-file.ts";
+import { checkSchema, workdirPath } from "../fields.ts";
+
+export const fileExists = defineKind({
+  schema: checkSchema("file_exists", { path: workdirPath.describe("A regular file in the workdir; no globs") }),
+  subject: ({ path }) => path,
+  describe: ({ path }) => `\`${path}\` exists`,
+  reads: ({ path }) => [fileSource(path)],
+  grade({ path }, { evidence }) {
+    const found = findCheckedFile(evidence, path);
+    if ("file" in found) return { status: "PASS", expected: "file present", actual: "present" };
+    return {
+      status: "FAIL",
+      expected: "file present",
+      actual: "missing",
+      hint: found.absent,
+      proposal: {
+        kind: "missing_file",
+        confidence: "high",
+        instruction: `Have the skill write ${path}.`,
+        patch_snippet: path,
+      },
+    };
+  },
+});

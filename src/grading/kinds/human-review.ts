@@ -1,0 +1,103 @@
+import * as z from "zod";
+import { fileDigest } from "../../evidence/digest.ts";
+import { isJsonObject, tryParseJson } from "../../evidence/json-values.ts";
+import { finalMessage } from "../../evidence/transcript-outline.ts";
+import { readTextStart, writtenFiles } from "../../evidence/workdir-files.ts";
+import { defineKind, type Finding, type GradingContext } from "../check-kind.ts";
+import { fileSource, findCheckedFile, readCheckedFile } from "../checked-file.ts";
+import { clip, inline } from "../excerpt.ts";
+import { checkSchema, fraction, plainPath, text, workdirPath } from "../fields.ts";
+
+const PREVIEW = { files: 5, characters: 3000 };
+const expected = "human verdict PASS";
+
+const name = z.union([text, z.number().transform(String)], "must be text that is not empty");
+
+const SubmittedReview = z.object({
+  verdict: z
+    .string("must be PASS or FAIL")
+    .toUpperCase()
+    .pipe(z.enum(["PASS", "FAIL"], "must be PASS or FAIL")),
+  reviewer: name,
+  rubric_version: name,
+  timestamp: name,
+  score: fraction.nullish(),
+  rationale: z.string("must be text").nullish(),
+});
+
+export const humanReview = defineKind({
+  schema: checkSchema("human_review", {
+    rubric: text.optional().describe("What the reviewer should look for"),
+    review_file: workdirPath.optional().describe("A review record in the workdir (default human-review.json)"),
+    file: workdirPath.optional().describe("Another name for `review_file`"),
+  }),
+  subject: (spec) => recordPath(spec),
+  describe: ({ rubric }) => (rubric === undefined ? "a person's review" : inline(rubric, 300)),
+  reads: (spec) => [fileSource(recordPath(spec))],
+  restsOnVerdict: true,
+  grade(spec, context) {
+    const { evidence, services, record } = context;
+    const path = recordPath(spec);
+    if (services.review) {
+      record.review = services.review;
+      return verdictOf(services.review, null);
+    }
+    const pending = (hint: string) => awaitingReview(spec.rubric, path, hint, context);
+    const found = findCheckedFile(evidence, path);
+    if ("absent" in found) return pending("no review is recorded");
+    if (evidence.observation && evidence.observation.initial_files[plainPath(path)] !== fileDigest(found.file)) {
+      return pending(`the agent wrote \`${path}\` itself, so it does not count`);
+    }
+
+    const content = readCheckedFile(evidence, path);
+    const sidecar = "text" in content ? tryParseJson(content.text) : undefined;
+    if (!isJsonObject(sidecar)) throw new Error(`\`${path}\` is not a JSON object.`);
+    if (String(sidecar.status).toLowerCase() === "pending") return pending(`the review in \`${path}\` is pending`);
+    const review = SubmittedReview.safeParse(sidecar);
+    if (review.success) return verdictOf(review.data, path);
+    const faults = review.error.issues.map(({ path: [key], message }) =>
+      sidecar[String(key)] === undefined ? `\`${String(key)}\` is missing` : `\`${String(key)}\` ${message}`,
+    );
+    throw new Error(`In \`${path}\`, ${faults.join(", and ")}.`);
+  },
+});
+
+function recordPath(spec: { review_file?: string; file?: string }): string {
+  return spec.review_file ?? spec.file ?? "human-review.json";
+}
+
+function verdictOf(review: z.infer<typeof SubmittedReview>, path: string | null): Finding {
+  const { verdict, reviewer, rubric_version, timestamp, rationale = null } = review;
+  return {
+    status: verdict,
+    expected,
+    actual: verdict,
+    score: review.score ?? undefined,
+    hint: verdict === "PASS" ? "" : inline(`${reviewer} failed it${rationale ? `: ${rationale}` : ""}`, 300),
+    details: { evidence: { path, status: "submitted", reviewer, rubric_version, timestamp, rationale } },
+  };
+}
+
+function awaitingReview(rubric: string | undefined, path: string, hint: string, context: GradingContext): Finding {
+  return {
+    status: "PENDING",
+    expected: rubric ?? expected,
+    actual: "pending",
+    hint,
+    details: { evidence: { path, status: "pending" }, preview: previewOf(context) },
+  };
+}
+
+/** Enough of the evidence for a reviewer to decide from a report. */
+function previewOf(context: GradingContext) {
+  const transcript = context.transcript();
+  const answer = "unavailable" in transcript ? "" : clip(finalMessage(transcript), PREVIEW.characters);
+  const files = writtenFiles(context.evidence)
+    .slice(0, PREVIEW.files)
+    .map(({ path, file }) => {
+      // A character takes at most four bytes, so a file that goes on is long enough for `clip` to mark it.
+      const start = readTextStart(file, 4 * (PREVIEW.characters + 1));
+      return { path, text: start ? clip(start.text, PREVIEW.characters) : "(a binary file)" };
+    });
+  return { ...(answer !== "" && { answer }), files };
+}

@@ -1,0 +1,86 @@
+import type { ErrorObject, ValidateFunction } from "ajv";
+import * as z from "zod";
+import { sha256 } from "../../evidence/digest.ts";
+import type { JsonObject } from "../../evidence/json-values.ts";
+import { finalMessage } from "../../evidence/transcript-outline.ts";
+import { messageOf } from "../../model/problem.ts";
+import { defineKind, type Finding, withoutTranscript } from "../check-kind.ts";
+import { fileSource, readCheckedFile } from "../checked-file.ts";
+import { clipValue, inline } from "../excerpt.ts";
+import { checkSchema, workdirPath } from "../fields.ts";
+import { withinTimeLimit } from "../time-limit.ts";
+
+const expected = "JSON that satisfies the schema";
+const SHOWN_ERRORS = 10;
+
+export const jsonSchema = defineKind({
+  schema: checkSchema("json_schema", {
+    file: workdirPath.optional().describe("A JSON file in the workdir; without it, the final message is checked"),
+    schema: z
+      .record(z.string(), z.unknown(), "must be a JSON Schema, written as a mapping")
+      .refine((schema) => Object.keys(schema).length > 0, "must not be empty, because then any JSON would pass")
+      .describe("A JSON Schema: draft 2020-12, unless its `$schema` names 2019-09 or draft-07"),
+  }),
+  subject: ({ file }) => file ?? "final",
+  describe: ({ file }) => `${nameOf(file)} satisfies the schema`,
+  reads: ({ file }) => [file === undefined ? "transcript" : fileSource(file)],
+  compile: ({ schema }) => validatorOf(schema),
+  async grade({ kind, file, schema }, context) {
+    const validate = await validatorOf(schema);
+    if (file !== undefined) {
+      const content = readCheckedFile(context.evidence, file);
+      if ("absent" in content) return { status: "FAIL", expected, actual: "file missing", hint: content.absent };
+      return validateText(content.text, nameOf(file), validate);
+    }
+    const transcript = context.transcript();
+    if ("unavailable" in transcript) return withoutTranscript(kind, expected, transcript.unavailable);
+    return validateText(withoutCodeFence(finalMessage(transcript).trim()), nameOf(file), validate);
+  },
+});
+
+function nameOf(file: string | undefined): string {
+  return file === undefined ? "the final message" : `\`${file}\``;
+}
+
+function withoutCodeFence(message: string): string {
+  return /^```\w*\r?\n(.*)\n```$/s.exec(message)?.[1] ?? message;
+}
+
+function validateText(text: string, name: string, validate: ValidateFunction): Finding {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    return { status: "FAIL", expected, actual: clipValue(text), hint: `${name} is not JSON` };
+  }
+  if (withinTimeLimit("The schema", () => validate(value))) return { status: "PASS", expected, actual: "valid" };
+  const errors = (validate.errors ?? []).slice(0, SHOWN_ERRORS).map(describeError);
+  return { status: "FAIL", expected, actual: errors, hint: `${name}: ${errors[0]}` };
+}
+
+function describeError({ instancePath, message, params }: ErrorObject): string {
+  const detail = params.additionalProperty ?? params.unevaluatedProperty ?? params.allowedValues ?? params.allowedValue;
+  const place = instancePath === "" ? "the top level" : `\`${instancePath}\``;
+  return inline(`${place} ${message}${detail === undefined ? "" : `: ${JSON.stringify(detail)}`}`, 300);
+}
+
+/** Compiling takes milliseconds, and every attempt of a case has the same schema. */
+const validators = new Map<string, Promise<ValidateFunction>>();
+
+function validatorOf(schema: JsonObject): Promise<ValidateFunction> {
+  const key = sha256(JSON.stringify(schema));
+  const validator = validators.get(key) ?? compileSchema(schema);
+  validators.set(key, validator);
+  return validator;
+}
+
+async function compileSchema({ $schema, ...schema }: JsonObject): Promise<ValidateFunction> {
+  const { createAjv } = await import("../schema-compiler.ts");
+  try {
+    // An asynchronous validator returns a promise, which would read as a pass.
+    if (schema.$async) throw new Error("`$async` is not supported");
+    return createAjv($schema).compile(schema);
+  } catch (error) {
+    throw new Error(`\`schema\` is not a valid JSON Schema: ${messageOf(error)}`);
+  }
+}

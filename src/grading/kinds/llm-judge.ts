@@ -1,0 +1,97 @@
+import * as z from "zod";
+import type { Vote } from "../../model/evidence.ts";
+import { defineKind, type Finding, type GradingContext, withoutTranscript } from "../check-kind.ts";
+import { fileSource, findCheckedFile } from "../checked-file.ts";
+import { checkSchema, text, workdirPath } from "../fields.ts";
+import { type Artifact, attemptArtifact, fileArtifact } from "../judge/artifact.ts";
+import { countVotes } from "../judge/majority.ts";
+import { collectVotes } from "../judge/panel.ts";
+
+const DEFAULT_VOTES = 3;
+
+const schema = checkSchema("llm_judge", {
+  rubric: text.describe("The statement that must hold"),
+  target_file: workdirPath.optional().describe("Judge this workdir file, not the whole attempt"),
+  samples: z
+    .int("must be a whole number from 1 to 99")
+    .min(1)
+    .max(99)
+    .optional()
+    .describe("How many votes to take (default 3)"),
+  judge_model: text.optional().describe("The judge, as provider/model"),
+});
+type Spec = z.infer<typeof schema>;
+
+/** The votes on each statement about one artifact, or what all of them find without a vote. */
+type Outcome = Map<string, Vote[]> | Omit<Finding, "expected">;
+
+/** The checks of an attempt that share an artifact and a model are heard together, when the first is graded. */
+const hearings = new WeakMap<GradingContext, Map<string, Promise<Outcome>>>();
+
+export const llmJudge = defineKind({
+  schema,
+  subject: ({ rubric }) => [...rubric].slice(0, 60).join(""),
+  describe: ({ rubric }) => rubric,
+  reads: ({ target_file }) => [target_file === undefined ? "transcript" : fileSource(target_file)],
+  restsOnVerdict: true,
+  async grade(spec, context) {
+    const held = hearings.get(context) ?? new Map<string, Promise<Outcome>>();
+    const key = hearingKey(spec, context);
+    const hearing = held.get(key) ?? hear(spec, context);
+    hearings.set(context, held.set(key, hearing));
+    const outcome = await hearing;
+    const expected = spec.rubric;
+    if (!(outcome instanceof Map)) return { ...outcome, expected };
+
+    const samples = spec.samples ?? DEFAULT_VOTES;
+    const votes = outcome.get(spec.rubric)?.slice(0, samples) ?? [];
+    if (votes.length === samples) return { ...findingOf(votes), expected };
+    const hint = "no judge was asked, and the evidence holds no sealed votes on this statement";
+    return { status: "UNAVAILABLE", expected, actual: "no votes", hint };
+  },
+});
+
+function modelOf(spec: Spec, { services }: GradingContext): string | undefined {
+  return spec.judge_model ?? services.judge?.model;
+}
+
+function hearingKey(spec: Spec, context: GradingContext): string {
+  return JSON.stringify([modelOf(spec, context), spec.target_file]);
+}
+
+async function hear(spec: Spec, context: GradingContext): Promise<Outcome> {
+  let artifact: Artifact;
+  if (spec.target_file === undefined) {
+    const transcript = context.transcript();
+    if ("unavailable" in transcript) return withoutTranscript(spec.kind, null, transcript.unavailable);
+    artifact = attemptArtifact(transcript, context);
+  } else {
+    const found = findCheckedFile(context.evidence, spec.target_file);
+    if ("absent" in found) return { status: "FAIL", actual: "file missing", hint: found.absent };
+    artifact = fileArtifact(found.file);
+  }
+  if ("unfit" in artifact) return { status: "ABSTAIN", actual: "not judged", hint: `judge: ${artifact.unfit}` };
+
+  const key = hearingKey(spec, context);
+  const questions = context.definition.checks
+    .filter(({ kind }) => kind === spec.kind)
+    .map((check) => check.spec as Spec)
+    .filter((other) => hearingKey(other, context) === key)
+    .map(({ rubric, samples = DEFAULT_VOTES }) => ({ statement: rubric, samples }));
+  const hearing = { model: modelOf(spec, context), targetFile: spec.target_file ?? null, artifact: artifact.text };
+  return collectVotes(hearing, questions, context);
+}
+
+function findingOf(votes: Vote[]): Omit<Finding, "expected"> {
+  const counts = countVotes(votes);
+  const { majority_verdict: verdict, samples, pass_count, fail_count, null_count } = counts;
+  const actual = `${pass_count} PASS, ${fail_count} FAIL, ${null_count} abstained`;
+  const details = { judge: { ...counts, per_sample: votes } };
+  const reason = votes.find((vote) => vote.verdict === verdict)?.reason;
+  if (verdict === "PASS") return { status: verdict, actual, details };
+  if (verdict === "FAIL") {
+    return { status: verdict, actual, details, hint: `judge: ${reason || "FAIL"} (${fail_count} of ${samples} votes)` };
+  }
+  const hint = reason ? `judge: ${reason} (${null_count} of ${samples} votes abstained)` : "judge: the votes are tied";
+  return { status: "ABSTAIN", actual, details, hint };
+}

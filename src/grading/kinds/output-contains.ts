@@ -1,0 +1,42 @@
+import { defineKind, withoutTranscript } from "../check-kind.ts";
+import { quoted } from "../excerpt.ts";
+import { checkSchema } from "../fields.ts";
+import { compileSearch, type Hit, searchFields, searchTranscript, spanOf } from "../text-search.ts";
+
+const SEARCHED = { final: "the final message", agent: "the agent's output", transcript: "the transcript" };
+
+export const outputContains = defineKind({
+  schema: checkSchema("output_contains", searchFields),
+  subject: ({ value }) => value,
+  describe: ({ value, regex }) => `output ${regex ? "matches" : "contains"} ${quoted(value)}`,
+  reads: () => ["transcript"],
+  compile: async (spec) => compileSearch(spec),
+  async grade(spec, context) {
+    const expected = spec.value;
+    const transcript = context.transcript();
+    if ("unavailable" in transcript) return withoutTranscript(spec.kind, expected, transcript.unavailable);
+    const scope = spec.in ?? "agent";
+    const { hit, elsewhere } = await searchTranscript(transcript, spec, scope);
+    const details = { transcript_span: spanOf(hit, context.evidence) };
+    if (hit) return { status: "PASS", expected, actual: "present", details };
+    return {
+      status: "FAIL",
+      expected,
+      actual: "absent",
+      hint: `${SEARCHED[scope]} ${spec.regex ? "does not match" : "lacks"} ${quoted(expected)}${nearMiss(elsewhere)}`,
+      details,
+      proposal: {
+        kind: "literal_string_missing",
+        confidence: "high",
+        instruction: "Have the skill produce this text.",
+        patch_snippet: expected,
+      },
+    };
+  },
+});
+
+function nearMiss(hit: Hit | undefined): string {
+  if (!hit) return "";
+  const remedy = hit.scope === "skill" ? "" : `, which \`in: ${hit.scope}\` would search`;
+  return `; it stands in ${hit.place} (line ${hit.line})${remedy}`;
+}

@@ -1,0 +1,75 @@
+import { defineKind, type GradingContext } from "../check-kind.ts";
+import { fileSource } from "../checked-file.ts";
+import { clipValue, quoted } from "../excerpt.ts";
+import { checkSchema, flag, text, withoutFinalNewlines } from "../fields.ts";
+import { compilePattern } from "../pattern.ts";
+import { expectationFields, expectationsOf } from "../shell/expectations.ts";
+import { parsePipeline, type Stage } from "../shell/grammar.ts";
+import { compilePipeline, runPipeline } from "../shell/pipeline.ts";
+import { recordedOutput, runUnsafeCommand } from "../shell/unsafe-command.ts";
+
+interface Command {
+  cmd: string;
+  unsafe_shell?: boolean;
+}
+
+export const shell = defineKind({
+  schema: checkSchema("shell", {
+    cmd: text.describe("A pipeline of jq, printf and wc -l; with `unsafe_shell`, any command"),
+    unsafe_shell: flag.optional().describe("Run `cmd` in a real, confined shell"),
+    ...expectationFields,
+  }).refine(
+    (spec) => expectationsOf(spec).length > 0,
+    "needs one of `expect_regex`, `expect_min`, `expect_exact` and `expect_exact_lines`",
+  ),
+  subject: ({ cmd }) => cmd,
+  describe: ({ cmd }) => `output of ${quoted(cmd)}`,
+  reads(spec) {
+    const stages = safeStages(spec, true);
+    if (!stages) return ["shell"];
+    return stages.flatMap((stage) => (stage.program === "jq" && stage.file ? [fileSource(stage.file)] : []));
+  },
+  async compile(spec, { allowUnsafeShell = false }) {
+    await compilePipeline(safeStages(spec, allowUnsafeShell) ?? []);
+    if (spec.expect_regex) await compilePattern(spec.expect_regex);
+  },
+  async grade(spec, context) {
+    const expectations = expectationsOf(spec);
+    const expected = expectations.map(({ description }) => description).join(" and ");
+    const result = await run(spec, context);
+    if ("failure" in result) return { status: "FAIL", expected, actual: "no output", hint: result.failure };
+
+    const output = withoutFinalNewlines(result.output.replaceAll("\r\n", "\n"));
+    const actual = clipValue(output);
+    for (const { holds, miss, proposal, description } of expectations) {
+      if (await holds(output)) continue;
+      return {
+        status: "FAIL",
+        expected,
+        actual,
+        hint: `${output === "" ? "the empty output" : `the output ${quoted(output)}`} ${miss}`,
+        proposal: {
+          ...proposal,
+          instruction: `Make \`${spec.cmd}\` print what is expected.`,
+          patch_snippet: description,
+        },
+      };
+    }
+    return { status: "PASS", expected, actual };
+  },
+});
+
+function run(command: Command, context: GradingContext) {
+  const allowed = context.services.allowUnsafeShell || recordedOutput(command.cmd, context) !== undefined;
+  const stages = safeStages(command, allowed);
+  return stages ? runPipeline(stages, context.evidence) : runUnsafeCommand(command.cmd, context);
+}
+
+/** Nothing if the command is for a real shell. Throws if it needs one and may not have it. */
+function safeStages({ cmd, unsafe_shell }: Command, allowUnsafe: boolean): Stage[] | undefined {
+  if (unsafe_shell) return undefined;
+  const parsed = parsePipeline(cmd);
+  if ("stages" in parsed) return parsed.stages;
+  if (allowUnsafe) return undefined;
+  throw new Error(`${quoted(cmd)} cannot run without a shell: ${parsed.refused}. Add \`unsafe_shell: true\`.`);
+}

@@ -1,0 +1,35 @@
+import type { CaseDefinition, Check } from "../model/case.ts";
+import type { GradingRecord } from "../model/evidence.ts";
+import type { Finding } from "./check-kind.ts";
+import { checkDigest, kindOf } from "./checks.ts";
+
+/** Whether sealed evidence can answer all of today's checks. If not, only a fresh attempt can. */
+export function canRegrade(definition: CaseDefinition, record: GradingRecord | undefined): boolean {
+  if (!record) return true;
+  return definition.checks.every((check) => checkDigest(check) in record.statuses || !readsAltered(check, record));
+}
+
+/** What a check finds on altered evidence stands only if it found the same on the original. */
+export function reconcile(check: Check, finding: Finding, earlier: GradingRecord): Finding {
+  const original = earlier.statuses[checkDigest(check)];
+  if (original === finding.status) return finding;
+  const undecidable = (hint: string): Finding => ({
+    status: "UNAVAILABLE",
+    expected: finding.expected,
+    actual: "undecidable",
+    hint: original === undefined ? hint : `${hint}; on the original it was ${original}`,
+  });
+  if (readsAltered(check, earlier)) return undecidable("what this check reads was redacted or left out when sealed");
+  const wasDecided = original === "PASS" || original === "FAIL";
+  if (wasDecided && earlier.commands.length > 0 && !kindOf(check).restsOnVerdict) {
+    return undecidable("another check's command changed the workdir before it was sealed");
+  }
+  return finding;
+}
+
+function readsAltered(check: Check, { altered }: GradingRecord): boolean {
+  const kind = kindOf(check);
+  if (altered.length === 0 || kind.restsOnVerdict) return false;
+  const sources = ["checks", ...kind.reads(check.spec)];
+  return sources.some((source) => altered.some((changed) => source === changed || source.startsWith(`${changed}/`)));
+}

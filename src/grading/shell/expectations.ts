@@ -1,0 +1,77 @@
+import * as z from "zod";
+import type { FixProposal } from "../check-kind.ts";
+import { quoted } from "../excerpt.ts";
+import { anyText } from "../fields.ts";
+import { compilePattern, searchWithinLimit } from "../pattern.ts";
+
+export const expectationFields = {
+  expect_regex: anyText.optional().describe("A regular expression that some line of the output matches"),
+  expect_min: z.number("must be a number").optional().describe("The output is a number, at least this"),
+  expect_exact: anyText.optional().describe("The whole output, apart from final newlines"),
+  expect_exact_lines: z
+    .array(anyText, "must be a list, such as [a, b]")
+    .optional()
+    .describe("The output's lines, apart from white space at their ends"),
+};
+
+type Declared = z.infer<z.ZodObject<typeof expectationFields>>;
+
+export interface Expectation {
+  description: string;
+  holds(output: string): boolean | Promise<boolean>;
+  /** Completes "the output … ". */
+  miss: string;
+  proposal: Pick<FixProposal, "kind" | "confidence">;
+}
+
+const EXACT = { kind: "shell_exact_match", confidence: "high" } as const;
+
+export function expectationsOf(declared: Declared): Expectation[] {
+  const { expect_regex: regex, expect_min: min, expect_exact: exact, expect_exact_lines: lines } = declared;
+  const expectations: Expectation[] = [];
+  if (regex) {
+    expectations.push({
+      description: `regex ${regex}`,
+      holds: (output) => someLineMatches(output, regex),
+      miss: `does not match ${quoted(regex)}`,
+      proposal: { kind: "shell_regex_match", confidence: "medium" },
+    });
+  }
+  if (min !== undefined) {
+    expectations.push({
+      description: `min ${min}`,
+      holds: (output) => /^-?\d+(\.\d+)?$/.test(output.trim()) && Number(output) >= min,
+      miss: `is not a number of at least ${min}`,
+      proposal: { kind: "shell_min_count", confidence: "medium" },
+    });
+  }
+  if (exact !== undefined) {
+    expectations.push({
+      description: `exactly ${exact}`,
+      holds: (output) => output === exact,
+      miss: `is not ${exact === "" ? "empty" : quoted(exact)}`,
+      proposal: EXACT,
+    });
+  }
+  if (lines !== undefined) {
+    expectations.push({
+      description: `lines ${JSON.stringify(lines)}`,
+      holds: (output) => tidyLines(output.split("\n")) === tidyLines(lines),
+      miss: `is not ${quoted(lines.join("\n"))}`,
+      proposal: EXACT,
+    });
+  }
+  return expectations;
+}
+
+async function someLineMatches(output: string, regex: string): Promise<boolean> {
+  const find = await compilePattern(regex);
+  return searchWithinLimit(regex, () => output.split("\n").some((line) => find(line) >= 0));
+}
+
+function tidyLines(lines: readonly string[]): string {
+  return lines
+    .map((line) => line.trimEnd())
+    .join("\n")
+    .trimEnd();
+}

@@ -1,0 +1,29 @@
+import type { Evidence } from "../../model/evidence.ts";
+import { readCheckedFile } from "../checked-file.ts";
+import { runJq } from "../jq.ts";
+import type { Stage } from "./grammar.ts";
+
+/** What a command gave to test, or why it gave nothing that may be tested. */
+export type CommandResult = { output: string } | { failure: string };
+
+/** A stage that fails ends the pipeline, so that `wc -l` cannot count a missing file as 0 lines. */
+export async function runPipeline(stages: readonly Stage[], evidence: Evidence): Promise<CommandResult> {
+  let piped = "";
+  for (const stage of stages) {
+    if (stage.program === "printf") piped = stage.output;
+    else if (stage.program === "wc") piped = `${piped.split("\n").length - 1}\n`;
+    else {
+      const input = stage.file === undefined ? { text: piped } : readCheckedFile(evidence, stage.file);
+      if ("absent" in input) return { failure: input.absent };
+      const { stdout, error } = await runJq(input.text, stage.filter, stage.options);
+      if (error !== undefined) return { failure: `jq failed: ${error}` };
+      piped = stdout;
+    }
+  }
+  return { output: piped };
+}
+
+/** Throws if a filter does not compile. */
+export async function compilePipeline(stages: readonly Stage[]): Promise<void> {
+  for (const stage of stages) if (stage.program === "jq") await runJq("", stage.filter, []);
+}

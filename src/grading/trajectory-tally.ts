@@ -1,0 +1,64 @@
+import { isJsonObject, tryParseJson } from "../evidence/json-values.ts";
+import { readLines } from "../evidence/text-lines.ts";
+import type { TrajectoryEvent } from "../model/evidence.ts";
+
+/** All that the rules ask of a trajectory. */
+export interface TrajectoryTally {
+  metrics: {
+    tool_calls: number;
+    retries: number;
+    failed_tool_calls: number;
+    verification_events: number;
+    verification_failures: number;
+    verified_repairs: number;
+  };
+  types: ReadonlyMap<string, number>;
+  tools: ReadonlySet<string>;
+  skills: ReadonlySet<string>;
+}
+
+/** Throws at the first line that is no event, or is out of order. */
+export function* readTrajectory(file: string, name: string): Generator<TrajectoryEvent> {
+  let [line, last] = [0, Number.NEGATIVE_INFINITY];
+  for (const text of readLines(file)) {
+    line++;
+    if (text.trim() === "") continue;
+    const event = tryParseJson(text);
+    if (!isJsonObject(event) || typeof event.seq !== "number" || typeof event.type !== "string") {
+      throw new Error(`Line ${line} of \`${name}\` is not a JSON object with a numeric \`seq\` and a text \`type\`.`);
+    }
+    if (event.seq <= last) throw new Error(`Line ${line} of \`${name}\` has \`seq\` ${event.seq}, not above ${last}.`);
+    last = event.seq;
+    yield { ...event, seq: event.seq, type: event.type };
+  }
+}
+
+export function tallyTrajectory(events: Iterable<TrajectoryEvent>): TrajectoryTally {
+  const types = new Map<string, number>();
+  const [tools, skills] = [new Set<string>(), new Set<string>()];
+  const [improved, confirmed] = [new Set<unknown>(), new Set<unknown>()];
+  const failedVerifications: unknown[] = [];
+  let failedCalls = 0;
+  for (const event of events) {
+    const { type, status } = event;
+    const noteRepairs = (ids: Set<unknown>) => {
+      for (const id of [event.repair_of].flat()) if (typeof id === "string") ids.add(id);
+    };
+    types.set(type, (types.get(type) ?? 0) + 1);
+    if (type === "tool_call") tools.add(typeof event.tool === "string" ? event.tool : "(unnamed)");
+    if (type === "tool_result" && (status === "error" || status === "failure")) failedCalls++;
+    if (type === "skill_selected" && typeof event.skill === "string") skills.add(event.skill);
+    if (type === "repair" && event.improved === true) noteRepairs(improved);
+    if (type === "verification" && (status === "pass" || status === "passed")) noteRepairs(confirmed);
+    if (type === "verification" && (status === "fail" || status === "failed")) failedVerifications.push(event.id);
+  }
+  const metrics = {
+    tool_calls: types.get("tool_call") ?? 0,
+    retries: types.get("retry") ?? 0,
+    failed_tool_calls: failedCalls,
+    verification_events: types.get("verification") ?? 0,
+    verification_failures: failedVerifications.length,
+    verified_repairs: failedVerifications.filter((id) => improved.has(id) && confirmed.has(id)).length,
+  };
+  return { metrics, types, tools, skills };
+}
