@@ -31,3 +31,13 @@ await build({
   },
   logLevel: "warning",
 });
+
+// The HTML report carries these two inside it.
+await build({
+  entryPoints: { "report-page": "src/report/browser/main.ts", "report-style": "src/report/browser/style.css" },
+  outdir,
+  bundle: true,
+  minify: true,
+  target: "es2022",
+  logLevel: "warning",
+});

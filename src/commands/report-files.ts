@@ -7,7 +7,7 @@ import { writeAtomically } from "../system/files.ts";
 const RENDERERS = {
   junit: async (report: Report) => (await import("../report/junit.ts")).renderJunit(report),
   sarif: async (report: Report) => (await import("../report/sarif.ts")).renderSarif(report),
-  html: async (report: Report, _runDir?: string) => (await import("../report/comment.ts")).renderDiff(report),
+  html: async (report: Report, runDir?: string) => (await import("./html-report.ts")).renderHtmlReport(report, runDir),
 };
 
 export interface ReportRequest {

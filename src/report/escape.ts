@@ -32,7 +32,7 @@ export function xmlAttribute(text: string): string {
 
 /** JSON that cannot end the `<script>` element which holds it. */
 export function scriptJson(value: unknown): string {
-  return JSON.stringify(value).replaceAll("<", "\\u003c");
+  return JSON.stringify(value).replace(/<(?=!--|\/?script)/gi, "\\u003c");
 }
 
 function characterReference(character: string): string {

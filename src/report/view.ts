@@ -49,8 +49,8 @@ export function brief(text: string): string {
   return clip(text, SENTENCE_LENGTH);
 }
 
-export function omitted(total: number, shown: number, noun: string): Block[] {
-  return total > shown ? [note(`… and ${counted(total - shown, `more ${noun}`)} in the full report.`)] : [];
+export function omitted(total: number, shown: number, noun: string, where = "in the full report"): Block[] {
+  return total > shown ? [note(`… and ${counted(total - shown, `more ${noun}`)} ${where}.`)] : [];
 }
 
 export function someRows<T>(items: readonly T[], room: Room, columns: string[], row: (item: T) => Text[]): Block[] {

@@ -5,7 +5,7 @@ import { COMMENT_COMMANDS, caseCommand } from "../next-commands.ts";
 import { badgeOf, isReused, labelOf, unmetChecks } from "../standing.ts";
 import { brief, name, nameOf, omitted, type Room, series, type View } from "../view.ts";
 import { failsOnBase } from "./case-table.ts";
-import { checkDetails } from "./check-details.ts";
+import { checkEvidence, checkTitle } from "./check-details.ts";
 
 const MOST_ATTEMPTS = 20;
 
@@ -24,7 +24,9 @@ export function caseDetails(view: View): Block[] {
 export function caseEvidence(result: CaseResult, view: View): Block[] {
   const unmet = unmetChecks(result);
   return [
-    ...unmet.slice(0, view.room.checks).flatMap((check) => checkDetails(check, view.room)),
+    ...unmet
+      .slice(0, view.room.checks)
+      .flatMap((check) => [paragraph(checkTitle(check, view.room)), ...checkEvidence(check, view.room)]),
     ...omitted(unmet.length, view.room.checks, "check"),
     ...caseFacts(result, view.room),
     ...caseCommands(result, view),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { CheckResult } from "../../model/check-result.ts";
-import { type Block, joined, list, paragraph, strong, type Text } from "../document.ts";
+import { type Block, joined, list, strong, type Text } from "../document.ts";
 import { clip, excerpt, formatValue } from "../figures.ts";
 import { badgeOf, labelOf } from "../standing.ts";
 import { brief, omitted, type Room } from "../view.ts";
@@ -17,24 +17,24 @@ export function tallyOf({ tally }: CheckResult): string {
   return tally ? `${tally.passes} of ${tally.passes + tally.failures}` : "";
 }
 
-export function checkDetails(check: CheckResult, room: Room): Block[] {
+export function checkTitle(check: CheckResult, room: Room): Text {
   const remarks = joined([!check.required && "optional", check.tally && `held in ${tallyOf(check)} attempts`], ", ");
-  const votes = judgeVotes(check, room);
   const hint = check.diff_hint === labelOf(check) ? "" : clip(check.diff_hint, room.characters);
   return [
-    paragraph(
-      badgeOf(check.status),
-      " ",
-      strong(brief(labelOf(check)).trim() || check.kind),
-      remarks.length > 0 ? [" (", remarks, ")"] : "",
-      hint === "" ? "" : [": ", hint],
-    ),
-    ...(votes.length > 0 ? [...rubric(check, room), ...votes] : values(check, room)),
-    ...preview(check, room),
+    badgeOf(check.status),
+    " ",
+    strong(brief(labelOf(check)).trim() || check.kind),
+    remarks.length > 0 ? [" (", remarks, ")"] : "",
+    hint === "" ? "" : [": ", hint],
   ];
 }
 
-function value(label: string, content: unknown, room: Room): Block[] {
+export function checkEvidence(check: CheckResult, room: Room): Block[] {
+  const votes = judgeVotes(check, room);
+  return [...(votes.length > 0 ? [...rubric(check, room), ...votes] : values(check, room)), ...preview(check, room)];
+}
+
+export function valueBlock(label: string, content: unknown, room: Room): Block[] {
   if (content === undefined || content === null) return [];
   return [
     { type: "verbatim", language: "text", label, text: excerpt(formatValue(content).trimEnd(), room.characters) },
@@ -44,11 +44,11 @@ function value(label: string, content: unknown, room: Room): Block[] {
 function values(check: CheckResult, room: Room): Block[] {
   // The hint of a broken attempt is the whole story.
   if (check.kind === "harness_error") return [];
-  return [...value("Expected", check.expected, room), ...value("Actual", check.actual, room)];
+  return [...valueBlock("Expected", check.expected, room), ...valueBlock("Actual", check.actual, room)];
 }
 
 function rubric(check: CheckResult, room: Room): Block[] {
-  return check.expected === labelOf(check) ? [] : value("Expected", check.expected, room);
+  return check.expected === labelOf(check) ? [] : valueBlock("Expected", check.expected, room);
 }
 
 function judgeVotes(check: CheckResult, room: Room): Block[] {
@@ -68,8 +68,8 @@ function judgeVotes(check: CheckResult, room: Room): Block[] {
 function preview(check: CheckResult, room: Room): Block[] {
   const { answer, files = [] } = Preview.safeParse(check.preview).data ?? {};
   return [
-    ...value("The agent's answer", answer || undefined, room),
-    ...files.slice(0, room.checks).flatMap((file) => value(brief(file.path), file.text, room)),
+    ...valueBlock("The agent's answer", answer || undefined, room),
+    ...files.slice(0, room.checks).flatMap((file) => valueBlock(brief(file.path), file.text, room)),
     ...omitted(files.length, room.checks, "file"),
   ];
 }

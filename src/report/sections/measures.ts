@@ -27,19 +27,26 @@ export function dimensionsOf(result: CaseResult): DimensionScore[] {
     });
 }
 
+/** The greatest fall first, then the rises, then those that did not move. */
+export function rankedDimensions(cases: readonly CaseResult[]): (DimensionScore & { result: CaseResult })[] {
+  const rank = ({ delta }: DimensionScore) => delta || 2;
+  return cases
+    .flatMap((result) => dimensionsOf(result).map((score) => ({ result, ...score })))
+    .sort((a, b) => rank(a) - rank(b));
+}
+
 export function dimensions({ report, room }: View): Block[] {
-  const scores = report.cases.flatMap((result) => dimensionsOf(result).map((score) => ({ result, ...score })));
+  const scores = rankedDimensions(report.cases);
   const moved = (sign: number) => scores.filter(({ delta = 0 }) => delta * sign >= 0.005).length;
   const [lower, higher] = [moved(-1), moved(1)];
   const movement = joined(
     [lower > 0 && `${formatCount(lower)} lower`, higher > 0 && `${formatCount(higher)} higher`],
     ", ",
   );
-  const rank = ({ delta }: DimensionScore) => (delta ? delta : 2);
   return fold(
     [counted(scores.length, "dimension"), movement.length > 0 ? [": ", movement, " than the baseline"] : ""],
     someRows(
-      scores.sort((a, b) => rank(a) - rank(b)),
+      scores,
       room,
       ["Case", "Dimension", "Base", "Now", "Change"],
       ({ result, dimension, base, now, delta }) => [
@@ -114,9 +121,14 @@ export function reliabilityNote(cases: readonly CaseResult[]): Block {
   );
 }
 
-export function reliability({ report, room }: View): Block[] {
+/** The cases of several attempts, least reliable first. */
+export function rankedReliability(cases: readonly CaseResult[]): CaseResult[] {
   const rate = (result: CaseResult) => result.reliability?.success_rate ?? -1;
-  const repeated = report.cases.filter((result) => result.reliability !== null).sort((a, b) => rate(a) - rate(b));
+  return cases.filter((result) => result.reliability !== null).sort((a, b) => rate(a) - rate(b));
+}
+
+export function reliability({ report, room }: View): Block[] {
+  const repeated = rankedReliability(report.cases);
   if (repeated.length === 0) return [];
   return fold(`Reliability of ${counted(repeated.length, "case")}`, [
     ...someRows(repeated, room, ["Case", ...RELIABILITY_COLUMNS], (result) => [

@@ -1,0 +1,90 @@
+import type { CaseResult } from "../../model/case-result.ts";
+import type { CheckResult } from "../../model/check-result.ts";
+import { type Block, joined, list, note, type Text, table, titled } from "../document.ts";
+import { clip, formatCost, formatDuration } from "../figures.ts";
+import { detailsHtml, inlineHtml, toHtml } from "../html-text.ts";
+import { caseCommands, caseFacts } from "../sections/case-details.ts";
+import { causeOf } from "../sections/causes.ts";
+import { checkEvidence, checkTitle, valueBlock } from "../sections/check-details.ts";
+import {
+  baseChecksOf,
+  dimensionsOf,
+  RELIABILITY_COLUMNS,
+  reliabilityCells,
+  reliabilityNote,
+} from "../sections/measures.ts";
+import { badgeOf, isReused, reasonOf, standingOf, unmetChecks } from "../standing.ts";
+import { brief, name, nameOf, omitted, type Room, type View } from "../view.ts";
+import { sides } from "./attempt.ts";
+import { DIMENSION_LEGEND, dimensionRow, INTERVAL_LEGEND, intervalRows, plot } from "./plots.ts";
+
+export function caseRowHtml(result: CaseResult): string {
+  const standing = standingOf(result);
+  const tags = [standing === "known" && "known failure", result.flaky && "flaky", isReused(result) && "reused"];
+  const reason = joined([...tags, result.status !== "PASS" && clip(reasonOf(result), 160)], " · ");
+  return [
+    `<span>${inlineHtml(badgeOf(standing === "regression" ? "REGRESSION" : result.status))}</span>`,
+    inlineHtml(nameOf(result)),
+    `<span class="reason">${inlineHtml(reason)}</span>`,
+    `<span class="time">${result.duration_ms === null ? "" : formatDuration(result.duration_ms)}</span>`,
+  ].join("");
+}
+
+export function caseDetailsHtml(result: CaseResult, view: View): string {
+  const { room } = view;
+  const dimensions = dimensionsOf(result).slice(0, room.checks);
+  return [
+    toHtml([about(result), ...causeOf(result, room), ...caseFacts(result, room), ...cautions(result, room)]),
+    toHtml(caseCommands(result, view)),
+    checks(result, room),
+    plot(
+      "Dimensions",
+      DIMENSION_LEGEND,
+      dimensions.map((score) => dimensionRow(inlineHtml(name(score.dimension)), score)),
+    ),
+    reliability(result),
+  ].join("");
+}
+
+function about({ evaluation_type, baseline, status, cost, env_manifest }: CaseResult): Block {
+  const comparison = baseline && `${baseline.status} → ${status} against ${brief(baseline.source.description)}`;
+  const model = env_manifest.model_id !== undefined && name(env_manifest.model_id);
+  return note(joined([`${evaluation_type} case`, comparison ?? false, model, formatCost(cost)], " · "));
+}
+
+function cautions({ known_failure, not_run, warnings }: CaseResult, room: Room): Block[] {
+  const caution = (badge: string, text: string): Text => [{ badge, tone: "caution" }, " ", brief(text)];
+  return list([
+    ...(known_failure === undefined ? [] : [caution("Known failure", known_failure)]),
+    ...(not_run === undefined ? [] : [caution("Not run", not_run)]),
+    ...warnings.slice(0, room.checks).map((warning) => caution("Warning", warning)),
+  ]);
+}
+
+function checks(result: CaseResult, room: Room): string {
+  const all = [...unmetChecks(result), ...result.checks.filter((check) => check.status === "PASS")];
+  if (all.length === 0) return "";
+  const base = baseChecksOf(result);
+  const boxes = all.slice(0, room.checks).map((check) => checkBox(check, base.get(check.failed_check_id), room));
+  return `<h3>Checks</h3>${boxes.join("")}${toHtml(omitted(all.length, room.checks, "check"))}`;
+}
+
+function checkBox(check: CheckResult, base: CheckResult | undefined, room: Room): string {
+  const blocks = checkEvidence(check, room);
+  const isValue = (block: Block) =>
+    block.type === "verbatim" && (block.label === "Expected" || block.label === "Actual");
+  const values = blocks.filter(isValue);
+  if (base && base.status !== check.status) {
+    values.splice(-1, 0, ...valueBlock(`On the base (${base.status})`, base.actual, room));
+  }
+  const content = sides(...values.map((block) => toHtml([block]))) + toHtml(blocks.filter((block) => !isValue(block)));
+  const title = inlineHtml(checkTitle(check, room));
+  return `<div class="check">${blocks.length === 0 ? title : detailsHtml(title, content, check.status !== "PASS")}</div>`;
+}
+
+function reliability(result: CaseResult): string {
+  if (result.reliability === null) return "";
+  const drawing = plot("Reliability", INTERVAL_LEGEND, intervalRows("Success rate", result));
+  const figures = [...table(RELIABILITY_COLUMNS, [reliabilityCells(result)]), reliabilityNote([result])];
+  return drawing + toHtml(drawing === "" ? titled("Reliability", figures) : figures);
+}

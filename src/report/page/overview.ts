@@ -1,0 +1,82 @@
+import { caseName } from "../../model/case.ts";
+import type { CaseResult } from "../../model/case-result.ts";
+import type { Tone } from "../document.ts";
+import { htmlText } from "../escape.ts";
+import { formatCount } from "../figures.ts";
+import { inlineHtml, toHtml } from "../html-text.ts";
+import { causes } from "../sections/causes.ts";
+import { footer } from "../sections/footer.ts";
+import { gateChanges } from "../sections/gate-changes.ts";
+import { headline } from "../sections/headline.ts";
+import { rankedDimensions, rankedReliability, reliabilityNote } from "../sections/measures.ts";
+import { remarks } from "../sections/remarks.ts";
+import { waysToGreen } from "../sections/ways-to-green.ts";
+import { badgeOf, STANDINGS, type Standing } from "../standing.ts";
+import { name, nameOf, omitted, type View } from "../view.ts";
+import { DIMENSION_LEGEND, dimensionRow, INTERVAL_LEGEND, intervalRows, plot, shareBar } from "./plots.ts";
+
+const STANDING_LABELS: Record<Standing, [label: string, tone: Tone]> = {
+  error: ["Error", "error"],
+  regression: ["Regression", "bad"],
+  fail: ["Fail", "bad"],
+  review: ["Needs review", "review"],
+  indeterminate: ["Indeterminate", "unknown"],
+  unrun: ["Not run", "error"],
+  known: ["Known failure", "caution"],
+  flaky: ["Flaky pass", "caution"],
+  pass: ["Pass", "good"],
+};
+
+const MOST_REMARKS = 12;
+const MOST_PLOTTED = 30;
+
+function sharesOf({ groups }: View) {
+  return STANDINGS.filter((standing) => groups[standing].length > 0).map((standing) => {
+    const [label, tone] = STANDING_LABELS[standing];
+    return { standing, label, tone, count: groups[standing].length };
+  });
+}
+
+function card(html: string): string {
+  return html === "" ? "" : `<section class="card">${html}</section>`;
+}
+
+export function overviewHtml(view: View): string {
+  const short = { ...view, room: { ...view.room, rows: MOST_REMARKS, cases: 3 } };
+  const verdict = toHtml(headline(short)) + shareBar(sharesOf(view)) + toHtml(footer(view));
+  const findings = [gateChanges(view), causes(short), waysToGreen(view), remarks(short)].flat();
+  return `<header class="card verdict ${badgeOf(view.report.verdict).tone}">${verdict}</header>${card(toHtml(findings))}`;
+}
+
+export function filtersHtml(view: View): string {
+  const chips = sharesOf(view).map(
+    ({ standing, label, tone, count }) =>
+      `<label class="chip ${tone}"><input type="checkbox" name="standing" value="${standing}"> ${label} <b>${formatCount(count)}</b></label>`,
+  );
+  const skills = [...new Set(view.report.cases.map((result) => result.skill))].sort().map(htmlText);
+  return `<form id="filters" autocomplete="off">
+<h2>Cases</h2><output id="count" class="quiet"></output>
+<select name="skill" aria-label="Skill"><option value="">All skills</option>${skills.map((skill) => `<option value="${skill}">${skill}</option>`).join("")}</select>
+<input id="search" type="search" aria-label="Find a case" placeholder="Find a case">
+<fieldset aria-label="Status">${chips.join("")}</fieldset>
+</form>`;
+}
+
+function linkTo(result: CaseResult): string {
+  return `<a href="#${htmlText(new URLSearchParams({ case: caseName(result) }).toString())}">${inlineHtml(nameOf(result))}</a>`;
+}
+
+export function plotsHtml({ report }: View): string {
+  const scores = rankedDimensions(report.cases);
+  const repeated = rankedReliability(report.cases).filter((result) => result.reliability?.status === "available");
+  const rest = (total: number) => toHtml(omitted(total, MOST_PLOTTED, "row", "under their cases"));
+  const dimensions = scores
+    .slice(0, MOST_PLOTTED)
+    .map((score) => dimensionRow(`${linkTo(score.result)} ${inlineHtml(name(score.dimension))}`, score));
+  const intervals = repeated.slice(0, MOST_PLOTTED).flatMap((result) => intervalRows(linkTo(result), result));
+  const assumption = repeated.length > 0 ? toHtml([reliabilityNote(repeated)]) : "";
+  return (
+    card(plot("Dimensions", DIMENSION_LEGEND, dimensions) + rest(scores.length)) +
+    card(plot("Reliability", INTERVAL_LEGEND, intervals) + rest(repeated.length) + assumption)
+  );
+}

@@ -1,0 +1,85 @@
+import { createHash } from "node:crypto";
+import { caseName } from "../../model/case.ts";
+import type { CaseResult } from "../../model/case-result.ts";
+import type { Report } from "../../model/report.ts";
+import type { ListedCase } from "../browser/listed-case.ts";
+import { note, plainText } from "../document.ts";
+import { htmlText, scriptJson } from "../escape.ts";
+import { ROOMS } from "../fitting.ts";
+import { toHtml } from "../html-text.ts";
+import { titleOf } from "../sections/headline.ts";
+import { standingOf, worstFirst } from "../standing.ts";
+import { omitted, type View, viewOf } from "../view.ts";
+import { evidenceHtml, type ShownEvidence } from "./attempt.ts";
+import { caseDetailsHtml, caseRowHtml } from "./case.ts";
+import { filtersHtml, overviewHtml, plotsHtml } from "./overview.ts";
+
+export interface PageParts {
+  script: string;
+  style: string;
+  /** Called worst case first, and only while there is room. */
+  evidenceOf?(result: CaseResult): Promise<ShownEvidence>;
+  /** The most bytes that the rows may take, and likewise the details and the evidence. */
+  shareBytes?: number;
+}
+
+const SHARE_BYTES = 12 * 1024 * 1024;
+const IN_THE_RUN = "in the run's folder";
+
+/** One file that needs nothing else. Its policy lets it load nothing, and run no script but ours. */
+export async function renderPage(report: Report, parts: PageParts): Promise<string> {
+  const view = viewOf(report, { ...ROOMS.page, checks: 100 }, report.change?.pull_request !== undefined);
+  const cases = await listCases(view, parts);
+  const allow = (source: string) => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src ${allow(parts.script)}; style-src ${allow(parts.style)}">
+<title>${htmlText(plainText(titleOf(view)))} · eval-harness</title>
+<style>${parts.style}</style>
+</head>
+<body>
+<div class="masthead quiet"><span><strong>eval-harness</strong> · run <code>${htmlText(report.run_id)}</code></span>
+<select id="theme" aria-label="Theme" autocomplete="off"><option value="">System</option><option value="light">Light</option><option value="dark">Dark</option></select></div>
+<main>
+${overviewHtml(view)}
+${filtersHtml(view)}
+<noscript>The list of cases needs JavaScript.</noscript>
+<div id="cases"></div>
+<button id="more" type="button" hidden></button>
+${toHtml(omitted(report.cases.length, cases.length, "case", IN_THE_RUN))}
+<p class="quiet keys"><kbd>j</kbd> <kbd>k</kbd> next and previous case · <kbd>Enter</kbd> open · <kbd>/</kbd> find</p>
+${plotsHtml(view)}
+</main>
+<script id="data" type="application/json">${scriptJson(cases)}</script>
+<script>${parts.script}</script>
+</body>
+</html>
+`;
+}
+
+/** The worst cases are served first, so it is the passing ones that lose their evidence when room runs out. */
+async function listCases(view: View, { evidenceOf, shareBytes = SHARE_BYTES }: PageParts): Promise<ListedCase[]> {
+  const left = { rows: shareBytes, details: shareBytes, evidence: shareBytes };
+  const spend = <T>(share: keyof typeof left, content: T): T | undefined => {
+    left[share] -= Buffer.byteLength(scriptJson(content));
+    return left[share] >= 0 ? content : undefined;
+  };
+  const noRoom = toHtml([note(`The rest is ${IN_THE_RUN}.`)]);
+  const cases: ListedCase[] = [];
+  for (const result of worstFirst(view.report.cases)) {
+    const identity = { name: caseName(result), skill: result.skill, standing: standingOf(result) };
+    const row = spend("rows", { ...identity, rowHtml: caseRowHtml(result), detailsHtml: noRoom });
+    if (!row) break;
+    const details = left.details > 0 ? spend("details", caseDetailsHtml(result, view)) : undefined;
+    if (details !== undefined) {
+      const evidence =
+        left.evidence > 0 ? spend("evidence", evidenceHtml((await evidenceOf?.(result)) ?? {})) : undefined;
+      row.detailsHtml = details + (evidence ?? noRoom);
+    }
+    cases.push(row);
+  }
+  return cases;
+}
