@@ -1,12 +1,11 @@
 import { caseName } from "../model/case.ts";
 import type { CaseResult } from "../model/case-result.ts";
+import { caseFlags } from "../model/command-line.ts";
 import type { Report } from "../model/report.ts";
-import { clip, shortCommit } from "./figures.ts";
-
-const LONGEST_NAME = 500;
+import { shortCommit } from "./figures.ts";
 
 function caseWord(result: CaseResult): string {
-  const name = clip(caseName(result), LONGEST_NAME);
+  const name = caseName(result);
   return /[\s"'\\]/.test(name) ? JSON.stringify(name) : name;
 }
 
@@ -24,11 +23,7 @@ export const COMMENT_COMMANDS = {
   explain: (result: CaseResult) => `/eval explain ${caseWord(result)}`,
 };
 
-function shellWord(word: string): string {
-  return /^[\w./:@+-]+$/.test(word) ? word : `'${clip(word, LONGEST_NAME).replaceAll("'", `'\\''`)}'`;
-}
-
 /** A command line about one case. */
 export function caseCommand(command: string, result: CaseResult): string {
-  return `eval-harness ${command} --skill=${shellWord(result.skill)} --case=${shellWord(result.case_id)}`;
+  return `eval-harness ${command} ${caseFlags(result)}`;
 }
