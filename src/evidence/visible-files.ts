@@ -21,7 +21,11 @@ export interface Listing {
 
 /** `evals.json` and the usual names of trigger files. */
 export const EVAL_FILE_NAME =
-  /^(evals|triggers|.*trigger[-_]?(eval|quer|test).*|eval[-_](queries|set|triggers?))\.json$/i;
+  /^(evals|.*trigger[-_]?(eval|quer|test).*|eval[-_](queries|set|triggers?))\.json$/i;
+
+export const DANGLING = "leads nowhere";
+export const OUTSIDE = "leads outside the project";
+const HIDDEN = "leads to files that an agent may not see";
 
 const CLUTTER = new Set([".git", ".DS_Store", "__pycache__"]);
 const CREDENTIAL =
@@ -48,20 +52,21 @@ export function listSkill(skill: Skill): Listing {
 }
 
 export function listFixture(fixture: Fixture): Listing {
-  return list(fixture.from, fixture.to, fixture.bounds, () => false);
+  const testData = fixture.bounds ? fixture.bounds.testData : realPath(fixture.from);
+  const isHidden = (name: string, folder: string) => CREDENTIAL.test(name) && !(testData && isWithin(testData, folder));
+  return list(fixture.from, fixture.to, fixture.bounds, isHidden);
 }
 
-/** Why a path that starts at `home` may not lead to `target`. Both have their links resolved. */
+/** Why an agent may not be given `target`, reached from the folder `home`. Both have their links resolved. */
 export function whyOutOfBounds(target: string, home: string, bounds: Bounds): string | undefined {
   const steps = relative(home, target).split(sep);
+  const isTestData = bounds.testData !== undefined && isWithin(bounds.testData, target);
   if (steps.includes(".git")) return "leads into Git's own folder";
-  if (bounds.hidden.some((hidden) => isWithin(hidden, target))) return "leads to files that an agent may not see";
+  if (bounds.hidden.some((hidden) => isWithin(hidden, target))) return HIDDEN;
+  if (!isTestData && steps.some((step) => CREDENTIAL.test(step))) return "leads to a credential file";
   if (isWithin(home, target)) return undefined;
-  if (steps.some((step) => CREDENTIAL.test(step))) return "leads to a credential file";
   const allowed = bounds.within.some((folder) => isWithin(folder, target));
-  return allowed && !SYSTEM_FOLDERS.some((folder) => isWithin(folder, target))
-    ? undefined
-    : "leads outside the project";
+  return allowed && !SYSTEM_FOLDERS.some((folder) => isWithin(folder, target)) ? undefined : OUTSIDE;
 }
 
 type NameRule = (name: string, folder: string, top: string) => boolean;
@@ -89,7 +94,7 @@ function list(source: string, prefix: string, bounds: Bounds | undefined, isHidd
   const follow = (link: string, path: string, open: string[]) => {
     const target = realPath(link);
     const kind = target === undefined ? undefined : statOf(target);
-    if (target === undefined || kind === undefined) return listing.refused.push({ link, reason: "leads nowhere" });
+    if (target === undefined || kind === undefined) return listing.refused.push({ link, reason: DANGLING });
     const reason = whyOutOfBounds(target, top, limits) ?? whyHidden(target, top, isHidden);
     if (reason) return listing.refused.push({ link, reason });
     // A link to a folder that holds it would repeat without end, and adds nothing.
@@ -105,7 +110,7 @@ function list(source: string, prefix: string, bounds: Bounds | undefined, isHidd
 /** A link may not reach what a plain walk would leave out. */
 function whyHidden(target: string, top: string, isHidden: NameRule): string | undefined {
   for (let path = target; !isWithin(path, top); path = dirname(path)) {
-    if (isHidden(basename(path), dirname(path), top)) return "leads to files that an agent may not see";
+    if (isHidden(basename(path), dirname(path), top)) return HIDDEN;
   }
   return undefined;
 }

@@ -7,6 +7,8 @@ export interface Bounds {
   within: string[];
   /** Files and folders that are left out, such as eval files. */
   hidden: string[];
+  /** Inside this folder a name such as `.env` is test data, not a credential. */
+  testData?: string;
 }
 
 export interface Skill {
@@ -117,7 +119,10 @@ export interface MalformedCase {
 export type SuiteEntry = Case | MalformedCase;
 
 export interface Suite {
+  /** All that were found, whatever was selected. */
   skills: Skill[];
+  /** A selection left some cases out. */
+  partial?: boolean;
   entries: SuiteEntry[];
   warnings: Problem[];
 }

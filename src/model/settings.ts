@@ -1,3 +1,5 @@
+import type { Problem } from "./problem.ts";
+
 /** US dollars for a million tokens. */
 export interface Price {
   input: number;
@@ -10,7 +12,25 @@ export interface AdaptiveSettings {
   passLead: number;
   /** Left out, it follows the size of the suite. */
   failLead?: number;
-  maxAttempts: number;
+  /** Left out, 16, and more in a very large suite. */
+  maxAttempts?: number;
+}
+
+/** What a command line or an Action's inputs set. */
+export interface SettingFlags {
+  model?: string;
+  mode?: string;
+  strict?: boolean;
+  concurrency?: number;
+  sampling?: string;
+  reuse?: boolean;
+  stabilitySamples?: number;
+  maxRegressions?: number;
+  runner?: string;
+  reports?: string[];
+  isolation?: string;
+  opencodeVersion?: string;
+  stateDir?: string;
 }
 
 /** Flags, variables, the config file and defaults, resolved in that order. Paths are absolute. */
@@ -62,4 +82,9 @@ export interface Settings {
   /** `format:path` requests. */
   reports: string[];
   prePush: { include: string[]; exclude: string[] };
+
+  /** About the config and the pricing file. A suite's warnings include them. */
+  warnings: Problem[];
+  /** What the caller passed in, so that another commit's config can be resolved the same way. */
+  given: { flags: SettingFlags; defaults: Partial<Settings> };
 }

@@ -5,6 +5,7 @@ import { LIMITS } from "../model/limits.ts";
 import { Refusal } from "../model/problem.ts";
 
 const utf8 = new TextDecoder();
+const strictUtf8 = new TextDecoder("utf-8", { fatal: true });
 
 /** UTF-8 to text, without a byte order mark. */
 export function decodeText(bytes: Uint8Array): string {
@@ -27,6 +28,16 @@ export function readBytes(file: string, limit: number = LIMITS.documentBytes): B
 
 export function readText(file: string, limit?: number): string {
   return decodeText(readBytes(file, limit));
+}
+
+/** For a file that a person wrote, where a character read wrongly would silently change its meaning. */
+export function readStrictText(file: string): string {
+  try {
+    return strictUtf8.decode(readBytes(file));
+  } catch (error) {
+    if (!hasCode(error, "ERR_ENCODING_INVALID_ENCODED_DATA")) throw error;
+    throw new Refusal({ file, message: "The file is not UTF-8 text.", fix: "Save it with the UTF-8 encoding." });
+  }
 }
 
 /** A reader sees the old content or the new, even if this process is killed. */

@@ -1,0 +1,66 @@
+import { dirname, join, relative, resolve } from "node:path";
+import type { Host } from "../model/host.ts";
+import { type Problem, Refusal } from "../model/problem.ts";
+import { readStrictText } from "../system/files.ts";
+import { isWithin, realPath, statOf } from "../system/paths.ts";
+import { Config } from "./config-schema.ts";
+import { readFields, unknownKeys } from "./fields.ts";
+import { parseYaml } from "./yaml-source.ts";
+
+export const CONFIG_PATH = ".opencode/eval-harness.yaml";
+const CONFIG_PATHS = [CONFIG_PATH, ".opencode/eval-harness.yml"];
+
+export interface Project {
+  root: string;
+  /** The folder that relative paths in the config start from: `root`, or a project inside a larger repository. */
+  home: string;
+  /** Inside `configRoot`, if one was given. */
+  configFile?: string;
+}
+
+/** From `start` upward, nearest first. */
+export function ancestorsOf(start: string): string[] {
+  return dirname(start) === start ? [start] : [start, ...ancestorsOf(dirname(start))];
+}
+
+export function locateProject(host: Host, given: { root?: string; configRoot?: string }): Project {
+  const cwd = realPath(host.cwd) ?? resolve(host.cwd);
+  const holds = (dir: string, paths: string[]) => paths.some((path) => statOf(join(dir, path)));
+  const isHome = (dir: string) => holds(dir, [...CONFIG_PATHS, ".opencode/skills"]);
+  const repository = ancestorsOf(cwd).find((dir) => holds(dir, [".git"]));
+  const top = resolve(cwd, given.root ?? repository ?? ancestorsOf(cwd).find(isHome) ?? cwd);
+  const root = realPath(top) ?? top;
+
+  const upward = ancestorsOf(isWithin(root, cwd) ? cwd : root);
+  const inside = upward.filter((dir) => isWithin(root, dir));
+  const trusted = (path: string) =>
+    given.configRoot !== undefined && isWithin(root, path) ? join(given.configRoot, relative(root, path)) : path;
+  const home = inside.find((dir) => isHome(trusted(dir))) ?? root;
+
+  const named = host.env.EVAL_HARNESS_CONFIG;
+  if (named) {
+    const configFile = trusted(resolve(cwd, named));
+    if (statOf(configFile)) return { root, home, configFile };
+    if (statOf(resolve(cwd, named))) return { root, home };
+    throw new Refusal({ message: `EVAL_HARNESS_CONFIG names ${named}, which does not exist.`, fix: "Correct or unset it." });
+  }
+  const candidates = (given.root === undefined ? upward : inside).flatMap((dir) =>
+    CONFIG_PATHS.map((path) => ({ dir, file: trusted(join(dir, path)) })),
+  );
+  const found = candidates.find(({ file }) => statOf(file));
+  return { root, home: found && isWithin(root, found.dir) ? found.dir : home, configFile: found?.file };
+}
+
+/** `shownAs` is how messages name the file. */
+export function readConfig(file: string, shownAs: string): { config: Config; warnings: Problem[] } {
+  const node = parseYaml(readStrictText(file), shownAs);
+  if (node.value === null) return { config: {}, warnings: [] };
+  const unknown = unknownKeys(node, shownAs, Config, ["schema_version"]);
+  const reading = readFields(node, shownAs, Config);
+  if ("data" in reading && unknown.problems.length === 0) return { config: reading.data, warnings: unknown.warnings };
+  throw refusalOf([...unknown.problems, ...("problems" in reading ? reading.problems : [])]);
+}
+
+export function refusalOf([first]: Problem[]): Refusal {
+  return new Refusal(first ?? { message: "The file cannot be read." });
+}

@@ -1,0 +1,44 @@
+import { join } from "node:path";
+import { type Problem, Refusal } from "../model/problem.ts";
+import { readText } from "../system/files.ts";
+import { statOf } from "../system/paths.ts";
+import { nodeAt, type SourceNode } from "./source-node.ts";
+import { parseYaml } from "./yaml-source.ts";
+
+export type FrontMatter = { name: string; description?: string } | { problem: Problem };
+
+const FIX = "Start the file with `---`, then `name:` and `description:`, then `---`.";
+
+/** Accepts what OpenCode accepts. It skips any other skill without a word. */
+export function readFrontMatter(dir: string, shownAs: string): FrontMatter {
+  const skipped = (why: string, line = 1, fix = FIX) => ({
+    problem: { file: shownAs, line, message: `OpenCode would skip this skill: ${why}`, fix },
+  });
+  const file = join(dir, "SKILL.md");
+  if (!statOf(file)) return skipped("it has no SKILL.md.", 1, "Add one; its name is in capitals.");
+  try {
+    const text = readText(file);
+    const end = text.indexOf("\n---");
+    if (!/^---[ \t]*\r?\n/.test(text) || end < 0) return skipped("it has no front matter.");
+    const node = parseForgivingly(text.slice(0, end + 1), shownAs);
+    const [name, description] = [nodeAt(node, ["name"]), nodeAt(node, ["description"])];
+    if (typeof name?.value !== "string" || !name.value) return skipped("its front matter has no `name` in text.", name?.line);
+    if (!description) return { name: name.value };
+    if (typeof description.value === "string") return { name: name.value, description: description.value };
+    return skipped("its `description` is not text.", description.line, "Write one, in quotes.");
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return skipped(`its front matter cannot be read. ${error.problem.message}`, error.problem.line, error.problem.fix);
+  }
+}
+
+/** Like OpenCode, takes an unquoted value that holds a colon as text. */
+function parseForgivingly(yaml: string, file: string): SourceNode {
+  try {
+    return parseYaml(yaml, file);
+  } catch {
+    const quote = (line: string, key: string, value: string) =>
+      value.includes(":") ? `${key}: ${JSON.stringify(value.trim())}` : line;
+    return parseYaml(yaml.replace(/^([a-z_]\w*)[ \t]*:[ \t]*([^\s"'].*)$/gim, quote), file);
+  }
+}

@@ -1,0 +1,58 @@
+import { basename, extname } from "node:path";
+import { caseName, type SuiteEntry } from "../model/case.ts";
+import { Refusal } from "../model/problem.ts";
+import type { Settings } from "../model/settings.ts";
+import { suggestKey } from "../system/nearest-key.ts";
+import { displayPath } from "../system/paths.ts";
+import { type FoundSkill, skillNamed } from "./skills.ts";
+
+export interface Selection {
+  skills?: string[];
+  /** Each an id, `skill/id`, or the name of a YAML case's file. */
+  cases?: string[];
+}
+
+export function selectSkills(found: FoundSkill[], names: string[], settings: Settings): FoundSkill[] {
+  if (names.length === 0) return found;
+  const selected = names.map((name) => {
+    const match = skillNamed(found, name.replace(/\/$/, ""));
+    if (match) return match;
+    const known = found.map(({ skill }) => skill.name);
+    const fix = known.length > 0 ? suggestKey(name, known) : whereSkillsGo(settings);
+    throw new Refusal({ message: `There is no skill \`${name}\`.`, fix });
+  });
+  return [...new Set(selected)];
+}
+
+export function whereSkillsGo(settings: Settings): string {
+  const places = settings.skillRoots.map((root) => `\`${displayPath(settings.root, root)}\``).join(", ");
+  return `No SKILL.md was found under ${places}. Set \`skills_root\` in the config to the folder of your skills.`;
+}
+
+export function selectCases(entries: SuiteEntry[], wanted: string[]): SuiteEntry[] {
+  if (wanted.length === 0) return entries;
+  const byName = indexBy(entries, (entry) => [entry.id, caseName(entry)]);
+  const byFile = indexBy(entries, ({ source: { file, format } }) =>
+    format === "yaml" ? [basename(file, extname(file)), basename(file)] : [],
+  );
+  const selected = new Set(
+    wanted.flatMap((name) => {
+      const matches = byName.get(name) ?? byFile.get(name);
+      if (matches) return matches;
+      const known = entries.map((entry) => (name.includes("/") ? caseName(entry) : entry.id));
+      const fix = known.length > 0 ? suggestKey(name, [...new Set(known)]) : "No cases were found at all.";
+      throw new Refusal({ message: `There is no case \`${name}\`.`, fix });
+    }),
+  );
+  return entries.filter((entry) => selected.has(entry));
+}
+
+function indexBy(entries: SuiteEntry[], keysOf: (entry: SuiteEntry) => string[]): Map<string, SuiteEntry[]> {
+  const index = new Map<string, SuiteEntry[]>();
+  for (const entry of entries) {
+    for (const key of keysOf(entry)) {
+      if (!index.get(key)?.push(entry)) index.set(key, [entry]);
+    }
+  }
+  return index;
+}

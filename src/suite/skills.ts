@@ -1,0 +1,117 @@
+import { basename, dirname, join } from "node:path";
+import { whyOutOfBounds } from "../evidence/visible-files.ts";
+import type { Bounds, Skill } from "../model/case.ts";
+import type { Problem } from "../model/problem.ts";
+import type { Settings } from "../model/settings.ts";
+import { suggestKey } from "../system/nearest-key.ts";
+import { displayPath, realPath } from "../system/paths.ts";
+import { slugOf } from "./case-file.ts";
+import { evalFilesOf } from "./eval-files.ts";
+import { readFrontMatter } from "./front-matter.ts";
+import { outOfBounds } from "./link-problems.ts";
+import { ancestorsOf } from "./config-file.ts";
+import { findSkillFolders, isProjectRoot } from "./skill-folders.ts";
+import { claimProjectEvals } from "./project-evals.ts";
+
+export interface FoundSkill {
+  skill: Skill & { bounds: Bounds };
+  description?: string;
+  /** Why OpenCode could not load it. */
+  problem?: Problem;
+  /** Its folder is out of bounds, so nothing in it is read. */
+  refused?: boolean;
+  evalFiles: string[];
+}
+
+/** What the top of a project holds besides the skill, when the project is itself one. */
+const PROJECT_PARTS = [".github", ".opencode", ".claude", ".agents", "node_modules", ".venv", "opencode.json", "opencode.jsonc"];
+
+export function findSkills(settings: Settings): { found: FoundSkill[]; warnings: Problem[] } {
+  const found = distinctFolders(settings).map((folder) => describeSkill(folder, settings));
+  claimProjectEvals(found, settings);
+  const warnings = [...renameNamesakes(found, settings), ...unknownSkillsInConfig(found, settings)];
+  hideFromAgents(found, settings);
+  return { found, warnings };
+}
+
+/** By its own name, or else by the name in its front matter. */
+export function skillNamed(found: FoundSkill[], name: string): FoundSkill | undefined {
+  return found.find(({ skill }) => skill.name === name) ?? found.find(({ skill }) => skill.loadName === name);
+}
+
+export function boundsOf(settings: Settings): Bounds {
+  const within = [settings.root, ...settings.outsideFolders].map((folder) => realPath(folder) ?? folder);
+  return { within, hidden: [] };
+}
+
+/** One for each real folder. Of a folder and a link to it, the folder stands. */
+function distinctFolders(settings: Settings): { path: string; dir: string }[] {
+  const folders = new Map<string, string>();
+  for (const path of findSkillFolders(settings.skillRoots)) {
+    const dir = realPath(path) ?? path;
+    if (!folders.has(dir) || path === dir) folders.set(dir, path);
+  }
+  return [...folders].map(([dir, path]) => ({ path, dir }));
+}
+
+function describeSkill({ path, dir }: { path: string; dir: string }, settings: Settings): FoundSkill {
+  const bounds = boundsOf(settings);
+  const isProject = isProjectRoot(path, settings.skillRoots) || path === settings.root;
+  const skill = { name: basename(path), dir, root: settings.skillRoots.includes(path) ? dir : dirname(path), bounds };
+  const skillFile = join(dir, "SKILL.md");
+  const reason = whyOutOfBounds(realPath(skillFile) ?? dir, settings.root, bounds);
+  if (reason) return { skill, problem: outOfBounds(displayPath(settings.root, path), reason), refused: true, evalFiles: [] };
+
+  const matter = readFrontMatter(dir, displayPath(settings.root, skillFile));
+  const loadName = "name" in matter ? matter.name : undefined;
+  // A project's folder has another name in each clone.
+  const name = isProject ? slugOf(loadName ?? "") || "skill" : skill.name;
+  const outside = [...new Set([name, loadName ?? name])].flatMap((key) =>
+    Object.hasOwn(settings.evalFiles, key) ? (settings.evalFiles[key] ?? []) : [],
+  );
+  if (isProject) bounds.hidden.push(...PROJECT_PARTS.map((part) => join(dir, part)));
+  return {
+    skill: { ...skill, name, ...(loadName !== undefined && loadName !== name && { loadName }) },
+    ...("problem" in matter ? matter : { description: matter.description }),
+    evalFiles: evalFilesOf(dir, outside),
+  };
+}
+
+/** Of several skills with one name, the first with cases keeps it. The others are named by their paths. */
+function renameNamesakes(found: FoundSkill[], settings: Settings): Problem[] {
+  const warnings: Problem[] = [];
+  const taken = new Map<string, Skill>();
+  for (const { skill, evalFiles } of found.toSorted((a, b) => Number(b.evalFiles.length > 0) - Number(a.evalFiles.length > 0))) {
+    const first = taken.get(skill.name);
+    if (first) {
+      const file = displayPath(settings.root, skill.dir);
+      skill.loadName ??= skill.name;
+      skill.name = file.replace(/^[./]+/, "").replaceAll("/", ".") || `${skill.name}.top`;
+      const message = `${displayPath(settings.root, first.dir)} has the same name, so this skill is called \`${skill.name}\`.`;
+      if (evalFiles.length > 0) warnings.push({ file, message, fix: "If it is a copy, leave it out with `skills_root`." });
+    }
+    taken.set(skill.name, skill);
+  }
+  return warnings;
+}
+
+function unknownSkillsInConfig(found: FoundSkill[], settings: Settings): Problem[] {
+  const names = found.map(({ skill }) => skill.name);
+  return Object.keys(settings.evalFiles)
+    .filter((name) => !skillNamed(found, name))
+    .map((name) => ({
+      file: settings.configFile && displayPath(settings.configRoot, settings.configFile),
+      message: `\`eval_files\` names the skill \`${name}\`, which was not found, so those files are not run.`,
+      fix: names.length > 0 ? suggestKey(name, names) : "Set `skills_root`.",
+    }));
+}
+
+/** A skill that holds other skills, their eval files or our state does not show them to an agent. */
+function hideFromAgents(found: FoundSkill[], settings: Settings): void {
+  const outside = Object.values(settings.evalFiles).flat();
+  const others = [...found.map(({ skill }) => skill.dir), ...outside, settings.stateDir, settings.toolCacheDir];
+  const byDir = new Map(found.map(({ skill }) => [skill.dir, skill]));
+  for (const other of others.map((path) => realPath(path) ?? path)) {
+    for (const holder of ancestorsOf(dirname(other))) byDir.get(holder)?.bounds.hidden.push(other);
+  }
+}

@@ -1,0 +1,134 @@
+import { whyOutOfBounds } from "../evidence/visible-files.ts";
+import type { CaseSource, Suite, SuiteEntry } from "../model/case.ts";
+import { LIMITS } from "../model/limits.ts";
+import { type Problem, Refusal } from "../model/problem.ts";
+import type { Settings } from "../model/settings.ts";
+import { readStrictText } from "../system/files.ts";
+import { displayPath, realPath, statOf } from "../system/paths.ts";
+import { idFromFileName, type ParsedCase, parseCase } from "./case-file.ts";
+import { createInputResolver, type PathProbe } from "./case-inputs.ts";
+import { strayYamlFiles } from "./eval-files.ts";
+import { translateEvalsJson } from "./evals-json/file.ts";
+import { outOfBounds, problemOf } from "./link-problems.ts";
+import { type Selection, selectCases, selectSkills } from "./selection.ts";
+import { boundsOf, type FoundSkill, findSkills } from "./skills.ts";
+
+export interface LoadOptions {
+  exists?: PathProbe;
+  /** In place of `parseCase`, so that a text that two commits share can be parsed once. */
+  parse?: typeof parseCase;
+}
+
+/** A case that cannot be used is an entry too. Only a selection that matches nothing is refused. */
+export function loadSuite(settings: Settings, selection: Selection = {}, options: LoadOptions = {}): Suite {
+  const { skills: skillNames = [], cases: caseNames = [] } = selection;
+  const { found, warnings: aboutSkills } = findSkills(settings);
+  const warnings = [...settings.warnings, ...aboutSkills];
+  const readSkill = createSkillReader(settings, found, warnings, options);
+
+  const selected = selectSkills(found, skillNames, settings);
+  let count = 0;
+  const entries = selected.flatMap((owner) => {
+    const own = readSkill(owner);
+    count += own.length;
+    if (count > LIMITS.cases) throw tooManyCases();
+    if (own.length === 0 && skillNames.length > 0) warnings.push(noCases([owner], settings));
+    return own;
+  });
+  if (entries.length === 0 && skillNames.length > 0) throw new Refusal(noCases(selected, settings));
+  return {
+    skills: found.map(({ skill }) => skill),
+    partial: skillNames.length + caseNames.length > 0,
+    entries: selectCases(entries, caseNames),
+    warnings,
+  };
+}
+
+function createSkillReader(settings: Settings, found: FoundSkill[], warnings: Problem[], options: LoadOptions) {
+  const { exists = (path) => statOf(path) !== undefined, parse = parseCase } = options;
+  const resolveInputs = createInputResolver(settings, found, warnings, exists);
+  const bounds = boundsOf(settings);
+  const shown = (path: string) => displayPath(settings.root, path);
+
+  const readInBounds = (file: string): string => {
+    const reason = whyOutOfBounds(realPath(file) ?? file, settings.root, bounds);
+    if (reason) throw new Refusal(outOfBounds(file, reason));
+    return readStrictText(file);
+  };
+
+  const parseFile = (file: string, owner: FoundSkill): ParsedCase[] => {
+    try {
+      const text = readInBounds(file);
+      if (formatOf(file) === "yaml") return [parse(text, shown(file))];
+      return translateEvalsJson(text, { file, root: settings.root, owner, found, exists, warnings });
+    } catch (error) {
+      const problem = problemOf(error, settings.root);
+      return [{ id: idFromFileName(file), line: problem.line ?? 1, problems: [problem] }];
+    }
+  };
+
+  const warnOfStrays = ({ skill }: FoundSkill) => {
+    for (const file of strayYamlFiles(skill.dir)) {
+      const parsed = parseFile(file, { skill, evalFiles: [] });
+      if (!parsed.some((each) => "definition" in each)) continue;
+      const fix = `Move it into ${shown(skill.dir)}/evals/cases.`;
+      warnings.push({ file: shown(file), message: "This case is not run, because of where it is.", fix });
+    }
+  };
+
+  return (owner: FoundSkill): SuiteEntry[] => {
+    const { skill, refused, problem } = owner;
+    if (refused && problem) {
+      return [{ skill, id: "skill", source: { file: problem.file ?? "", line: 1, format: "yaml" }, problems: [problem] }];
+    }
+    warnOfStrays(owner);
+    const entries = owner.evalFiles.flatMap((file) =>
+      parseFile(file, owner).map((parsed): SuiteEntry => {
+        if ("definition" in parsed) {
+          for (const warning of parsed.warnings) warnings.push(warning);
+          return resolveInputs(parsed, owner, file);
+        }
+        const source = { file: shown(file), line: parsed.line, format: formatOf(file) };
+        return { skill, id: parsed.id, source, problems: parsed.problems };
+      }),
+    );
+    return withoutRepeatedIds(entries);
+  };
+}
+
+function formatOf(file: string): CaseSource["format"] {
+  return /\.ya?ml$/i.test(file) ? "yaml" : "evals-json";
+}
+
+/** Two cases with one id would share a baseline. The later one is malformed, under an id of its own. */
+function withoutRepeatedIds(entries: SuiteEntry[]): SuiteEntry[] {
+  const ids = new Set(entries.map(({ id }) => id));
+  const firstSources = new Map<string, CaseSource>();
+  return entries.map((entry, index) => {
+    const { skill, id, source } = entry;
+    const first = firstSources.get(id);
+    if (!first) {
+      firstSources.set(id, source);
+      return entry;
+    }
+    const message = `The id \`${id}\` is already taken, at ${first.file}:${first.line}.`;
+    const problem = { file: source.file, line: source.line, message, fix: "Give this case another id." };
+    const ownId = [idFromFileName(source.file), `${id}.repeated`].find((free) => !ids.has(free)) ?? `${id}.repeated-${index}`;
+    ids.add(ownId);
+    return { skill, id: ownId, source, problems: [problem] };
+  });
+}
+
+function noCases(owners: FoundSkill[], settings: Settings): Problem {
+  const names = owners.map(({ skill }) => `\`${skill.name}\``).join(", ");
+  const evals = displayPath(settings.root, `${owners[0]?.skill.dir}/evals`);
+  return {
+    message: `There are no cases for ${names}.`,
+    fix: `Add ${evals}/cases/NAME.yaml or ${evals}/evals.json; \`eval-harness init\` writes a first case.`,
+  };
+}
+
+function tooManyCases(): Refusal {
+  const message = `The suite is over the limit of ${LIMITS.cases.toLocaleString("en")} cases.`;
+  return new Refusal({ message, fix: "Run one skill at a time, with `--skill`." });
+}
