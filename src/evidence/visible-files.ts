@@ -20,8 +20,7 @@ export interface Listing {
 }
 
 /** `evals.json` and the usual names of trigger files. */
-export const EVAL_FILE_NAME =
-  /^(evals|.*trigger[-_]?(eval|quer|test).*|eval[-_](queries|set|triggers?))\.json$/i;
+export const EVAL_FILE_NAME = /^(evals|.*trigger[-_]?(eval|quer|test).*|eval[-_](queries|set|triggers?))\.json$/i;
 
 export const DANGLING = "leads nowhere";
 export const OUTSIDE = "leads outside the project";

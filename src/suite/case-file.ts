@@ -37,7 +37,9 @@ export function defineCase(node: SourceNode, text: string, origin: Omit<CaseSour
 
   if ("problems" in reading) {
     // With a key missing, an unknown one is probably meant for it.
-    const suspects = nodeAt(node, ["checks"]) ? [] : warnings.map((warning) => ({ ...warning, fix: "The list of checks goes under `checks`." }));
+    const suspects = nodeAt(node, ["checks"])
+      ? []
+      : warnings.map((warning) => ({ ...warning, fix: "The list of checks goes under `checks`." }));
     return { id: idOf(node, file), line, problems: [...problems, ...suspects, ...reading.problems] };
   }
   const fields = reading.data;
@@ -101,7 +103,11 @@ function runnerOf(fields: CaseFields, complain: Complaints): Runner {
   const command = fields.runner_config?.command;
   if (fields.runner === "command" && command) return { name: "command", command: withoutFinalNewlines(command) };
   if (fields.runner === "command") {
-    complain.problem("runner", "`runner: command` has no command to run.", "Add `runner_config: { command: ./agent.sh }`.");
+    complain.problem(
+      "runner",
+      "`runner: command` has no command to run.",
+      "Add `runner_config: { command: ./agent.sh }`.",
+    );
   } else if (command) {
     complain.problem("runner_config", "This command would not be run.", "Add `runner: command`.");
   }

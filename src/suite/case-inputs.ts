@@ -62,7 +62,13 @@ export function createInputResolver(settings: Settings, found: FoundSkill[], war
     return definition.trigger && names.length === 0 ? withRivals(owner) : [...loaded].map(({ skill }) => skill);
   }
 
-  function resolveFixtures({ fields }: Defined, owner: FoundSkill, file: string, complain: Complain, problems: Problem[]) {
+  function resolveFixtures(
+    { fields }: Defined,
+    owner: FoundSkill,
+    file: string,
+    complain: Complain,
+    problems: Problem[],
+  ) {
     const { bounds, linksOf } = fixtureRules(owner)(dirname(file));
     const evals = join(owner.skill.dir, "evals");
     return Object.entries(fields.setup?.fixtures ?? {}).flatMap(([destination, source]): Fixture[] => {
@@ -72,20 +78,30 @@ export function createInputResolver(settings: Settings, found: FoundSkill[], war
       };
       const to = workdirPath(destination);
       if (to === undefined) {
-        return refuse(`The fixture's destination \`${destination}\` is not inside the workdir.`, "Write `destination: source`, with a relative destination.");
+        return refuse(
+          `The fixture's destination \`${destination}\` is not inside the workdir.`,
+          "Write `destination: source`, with a relative destination.",
+        );
       }
-      const candidates = [evals, dirname(dirname(file))].flatMap((base) => spellingsOf(source).map((path) => resolve(base, path)));
+      const candidates = [evals, dirname(dirname(file))].flatMap((base) =>
+        spellingsOf(source).map((path) => resolve(base, path)),
+      );
       const existing = candidates.find(exists);
       const from = existing === undefined ? undefined : realPath(existing);
       if (from === undefined) {
-        return refuse(`The fixture ${shown(resolve(evals, source))} does not exist.`, `Add it, or correct its path, which starts from ${shown(evals)}.`);
+        return refuse(
+          `The fixture ${shown(resolve(evals, source))} does not exist.`,
+          `Add it, or correct its path, which starts from ${shown(evals)}.`,
+        );
       }
       const reason = whyOutOfBounds(from, settings.root, bounds);
       if (reason) return refuse(`The fixture \`${source}\` ${reason}.`, fixForBounds(reason));
       const kind = statOf(from);
       if (kind?.isDirectory()) problems.push(...linksOf(from));
-      else if (!kind?.isFile()) return refuse(`The fixture \`${source}\` is neither a file nor a folder.`, "Name a regular file.");
-      else if (to === "." || destination.endsWith("/")) return [{ to: posix.join(to, posix.basename(source)), from, bounds }];
+      else if (!kind?.isFile())
+        return refuse(`The fixture \`${source}\` is neither a file nor a folder.`, "Name a regular file.");
+      else if (to === "." || destination.endsWith("/"))
+        return [{ to: posix.join(to, posix.basename(source)), from, bounds }];
       return [{ to, from, bounds }];
     });
   }
@@ -117,10 +133,18 @@ function checkRunnable({ definition }: Defined, settings: Settings, complain: Co
     complain(["model"], `The model \`${model}\` names no provider.`, "Write it as `provider/model`.");
   }
   if (settings.runner !== undefined && document.runner && settings.runner !== runner.name) {
-    complain(["runner"], `The case's runner is \`${runner.name}\`, but \`${settings.runner}\` was asked for.`, "Leave out `--runner`.");
+    complain(
+      ["runner"],
+      `The case's runner is \`${runner.name}\`, but \`${settings.runner}\` was asked for.`,
+      "Leave out `--runner`.",
+    );
   }
   if (toolManifestFile !== undefined && workdirPath(toolManifestFile) === undefined) {
-    complain(["tool_manifest_file"], "`tool_manifest_file` is not inside the workdir.", "Give a relative path without `..`.");
+    complain(
+      ["tool_manifest_file"],
+      "`tool_manifest_file` is not inside the workdir.",
+      "Give a relative path without `..`.",
+    );
   }
 }
 

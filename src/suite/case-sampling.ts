@@ -8,7 +8,14 @@ export interface Complaints {
   warning(key: string, message: string, fix: string): void;
 }
 
-const STOCHASTIC_KEYS = ["samples", "pass_threshold", "pass_k", "ci_gate", "ci_required_rate", "reliability_gate"] as const;
+const STOCHASTIC_KEYS = [
+  "samples",
+  "pass_threshold",
+  "pass_k",
+  "ci_gate",
+  "ci_required_rate",
+  "reliability_gate",
+] as const;
 
 export function samplingOf(fields: CaseFields, complain: Complaints): Sampling {
   const { mode } = fields;
@@ -33,7 +40,11 @@ function stochasticSampling(fields: CaseFields, complain: Complaints): Sampling 
   const { samples = 5, ci_gate, ci_required_rate, reliability_gate: gate } = fields;
   for (const key of ["pass_threshold", "pass_k"] as const) {
     if ((fields[key] ?? 0) > samples) {
-      complain.problem(key, `\`${key}\` is ${fields[key]}, but there are only ${samples} samples.`, "Lower it, or raise `samples`.");
+      complain.problem(
+        key,
+        `\`${key}\` is ${fields[key]}, but there are only ${samples} samples.`,
+        "Lower it, or raise `samples`.",
+      );
     }
   }
   if (ci_gate && ci_required_rate === undefined) {

@@ -53,7 +53,11 @@ export const CaseFields = z
     ci_gate: z.literal("lower_bound").describe("Stochastic: gate on the Wilson lower bound of the success rate."),
     ci_required_rate: rate.describe("Stochastic: the least lower bound that passes `ci_gate`."),
     reliability_gate: z
-      .object({ metric: z.enum(["pass_at_k", "pass_power_k"]), minimum: rate, confidence: z.literal("lower").optional() })
+      .object({
+        metric: z.enum(["pass_at_k", "pass_power_k"]),
+        minimum: rate,
+        confidence: z.literal("lower").optional(),
+      })
       .describe("Stochastic: gate on the lower bound of pass@k or pass^k."),
     ratchet: z.boolean().describe("Adaptive: tally each check apart, and require those that held on the base."),
     trigger: z

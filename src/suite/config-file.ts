@@ -8,7 +8,8 @@ import { readFields, unknownKeys } from "./fields.ts";
 import { parseYaml } from "./yaml-source.ts";
 
 export const CONFIG_PATH = ".opencode/eval-harness.yaml";
-const CONFIG_PATHS = [CONFIG_PATH, ".opencode/eval-harness.yml"];
+export const CONFIG_PATHS = [CONFIG_PATH, ".opencode/eval-harness.yml"];
+export const OPENCODE_CONFIG_PATHS = ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"];
 
 export interface Project {
   root: string;
@@ -42,7 +43,10 @@ export function locateProject(host: Host, given: { root?: string; configRoot?: s
     const configFile = trusted(resolve(cwd, named));
     if (statOf(configFile)) return { root, home, configFile };
     if (statOf(resolve(cwd, named))) return { root, home };
-    throw new Refusal({ message: `EVAL_HARNESS_CONFIG names ${named}, which does not exist.`, fix: "Correct or unset it." });
+    throw new Refusal({
+      message: `EVAL_HARNESS_CONFIG names ${named}, which does not exist.`,
+      fix: "Correct or unset it.",
+    });
   }
   const candidates = (given.root === undefined ? upward : inside).flatMap((dir) =>
     CONFIG_PATHS.map((path) => ({ dir, file: trusted(join(dir, path)) })),

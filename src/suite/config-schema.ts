@@ -13,7 +13,12 @@ export const ShellVariables = z.record(
   z.string(),
 );
 
-const Price = z.object({ input: dollars, output: dollars, cache_read: dollars.optional(), cache_write: dollars.optional() });
+const Price = z.object({
+  input: dollars,
+  output: dollars,
+  cache_read: dollars.optional(),
+  cache_write: dollars.optional(),
+});
 
 /** `.opencode/eval-harness.yaml`. */
 export const Config = z
@@ -23,7 +28,9 @@ export const Config = z
     eval_files: z
       .record(z.string(), texts)
       .describe("For each skill, the eval files or folders that are kept outside it."),
-    outside_folders: texts.describe("Folders outside the repository from which fixtures and links may take files in CI."),
+    outside_folders: texts.describe(
+      "Folders outside the repository from which fixtures and links may take files in CI.",
+    ),
     llm_judge: z
       .object({
         model: text.describe("The judge's model. A check's `judge_model` comes first."),
@@ -39,7 +46,9 @@ export const Config = z
       .object({
         pass_lead: count.describe("An adaptive case passes once passes lead failures by this many."),
         fail_lead: count.describe("It fails once failures lead by this many. Left out, it grows with the suite."),
-        max_attempts: count.max(1000).describe("It is INDETERMINATE after this many attempts. Left out, 16, and more in a very large suite."),
+        max_attempts: count
+          .max(1000)
+          .describe("It is INDETERMINATE after this many attempts. Left out, 16, and more in a very large suite."),
       })
       .partial(),
     isolation: z

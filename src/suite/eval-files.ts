@@ -16,9 +16,13 @@ export function evalFilesOf(dir: string, outside: string[]): string[] {
 }
 
 export function evalFilesIn(folder: string): string[] {
-  const isJson = (name: string) => isEvalJson(name) || (/trigger.*\.json$/i.test(name) && !OTHER_TOOLS_OUTPUT.test(name));
+  const isJson = (name: string) =>
+    isEvalJson(name) || (/trigger.*\.json$/i.test(name) && !OTHER_TOOLS_OUTPUT.test(name));
   const isCase = (name: string) => YAML_FILE.test(name);
-  return [...filesIn(basename(folder) === "cases" ? folder : join(folder, "cases"), isCase), ...filesIn(folder, isJson)];
+  return [
+    ...filesIn(basename(folder) === "cases" ? folder : join(folder, "cases"), isCase),
+    ...filesIn(folder, isJson),
+  ];
 }
 
 /** YAML files one folder above or below where cases are read. They may be cases that would silently never run. */

@@ -1,7 +1,16 @@
 import * as z from "zod";
 import type { Problem } from "../model/problem.ts";
 import { nearestKey, suggestKey } from "../system/nearest-key.ts";
-import { isMapping, type KeyPath, lineAt, mappingNode, membersOf, nodeAt, type SourceNode, withValues } from "./source-node.ts";
+import {
+  isMapping,
+  type KeyPath,
+  lineAt,
+  mappingNode,
+  membersOf,
+  nodeAt,
+  type SourceNode,
+  withValues,
+} from "./source-node.ts";
 
 export interface FieldIssue {
   path: KeyPath;

@@ -22,7 +22,8 @@ export function readFrontMatter(dir: string, shownAs: string): FrontMatter {
     if (!/^---[ \t]*\r?\n/.test(text) || end < 0) return skipped("it has no front matter.");
     const node = parseForgivingly(text.slice(0, end + 1), shownAs);
     const [name, description] = [nodeAt(node, ["name"]), nodeAt(node, ["description"])];
-    if (typeof name?.value !== "string" || !name.value) return skipped("its front matter has no `name` in text.", name?.line);
+    if (typeof name?.value !== "string" || !name.value)
+      return skipped("its front matter has no `name` in text.", name?.line);
     if (!description) return { name: name.value };
     if (typeof description.value === "string") return { name: name.value, description: description.value };
     return skipped("its `description` is not text.", description.line, "Write one, in quotes.");

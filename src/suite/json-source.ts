@@ -1,13 +1,6 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
 import { Refusal } from "../model/problem.ts";
-import {
-  listNode,
-  MAX_NESTING,
-  mappingNode,
-  nestedTooDeeply,
-  repeatedKey,
-  type SourceNode,
-} from "./source-node.ts";
+import { listNode, MAX_NESTING, mappingNode, nestedTooDeeply, repeatedKey, type SourceNode } from "./source-node.ts";
 
 interface OpenNode {
   line: number;

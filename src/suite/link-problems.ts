@@ -22,7 +22,10 @@ export function linkProblems(list: () => Listing, root: string): { problems: Pro
         .map(({ link, reason }) => outOfBounds(displayPath(root, link), reason)),
       warnings: refused
         .filter(({ reason }) => reason === DANGLING)
-        .map(({ link }) => ({ file: displayPath(root, link), message: "This link leads nowhere, so the agent does not get it." })),
+        .map(({ link }) => ({
+          file: displayPath(root, link),
+          message: "This link leads nowhere, so the agent does not get it.",
+        })),
     };
   } catch (error) {
     return { problems: [problemOf(error, root)], warnings: [] };

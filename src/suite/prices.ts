@@ -29,7 +29,11 @@ export function configuredPrices(config: Config): Record<string, Price> {
 /** A pricing file of the 0.5 tool. `stale` is set once it is past the age that it declares. */
 export function readPricingFile(file: string): { prices: Record<string, Price>; stale?: Problem } {
   if (!statOf(file)) {
-    throw new Refusal({ file, message: "This pricing file does not exist.", fix: "Correct or unset EVAL_PRICING_FILE." });
+    throw new Refusal({
+      file,
+      message: "This pricing file does not exist.",
+      fix: "Correct or unset EVAL_PRICING_FILE.",
+    });
   }
   const reading = readFields(parseJson(readStrictText(file), file), file, PricingFile);
   if ("problems" in reading) throw refusalOf(reading.problems);

@@ -15,7 +15,8 @@ export function claimProjectEvals(found: FoundSkill[], settings: Settings): void
   const files = evalFilesIn(folder).filter((file) => file.endsWith(".json") && !claimed.has(file));
   if (files.length === 0) return;
   const name = declaredSkill(join(folder, "evals.json"));
-  const owner = found.length === 1 ? found[0] : found.find(({ skill }) => name && [skill.name, skill.loadName].includes(name));
+  const owner =
+    found.length === 1 ? found[0] : found.find(({ skill }) => name && [skill.name, skill.loadName].includes(name));
   owner?.evalFiles.push(...files);
 }
 

@@ -50,14 +50,22 @@ export function loadSettings(host: Host, given: SettingFlags = {}, options: Sett
     : { config: {} as Config, warnings: [] };
   const defaults: Partial<Settings> & Pick<Settings, keyof typeof DEFAULTS> = { ...DEFAULTS, ...options.defaults };
 
-  const pricing = variables.EVAL_PRICING_FILE ? readPricingFile(resolve(host.cwd, variables.EVAL_PRICING_FILE)) : undefined;
+  const pricing = variables.EVAL_PRICING_FILE
+    ? readPricingFile(resolve(host.cwd, variables.EVAL_PRICING_FILE))
+    : undefined;
   if (pricing?.stale && variables.EVAL_FAIL_ON_STALE_PRICING) throw new Refusal(pricing.stale);
 
   return {
     root: project.root,
     configRoot,
     configFile: project.configFile,
-    ...resolvePaths(host, project, { ...variables, EVAL_STATE_DIR: flags.stateDir ?? variables.EVAL_STATE_DIR }, config, defaults),
+    ...resolvePaths(
+      host,
+      project,
+      { ...variables, EVAL_STATE_DIR: flags.stateDir ?? variables.EVAL_STATE_DIR },
+      config,
+      defaults,
+    ),
 
     mode: flags.mode ?? variables.EVAL_MODE ?? defaults.mode,
     models: {
@@ -69,7 +77,8 @@ export function loadSettings(host: Host, given: SettingFlags = {}, options: Sett
     judge: {
       model: withProvider(variables.EVAL_LLM_JUDGE_MODEL ?? config.llm_judge?.model ?? defaults.judge.model),
       live: variables.EVAL_LLM_JUDGE_LIVE ?? defaults.judge.live,
-      timeoutSeconds: variables.EVAL_LLM_JUDGE_TIMEOUT ?? config.llm_judge?.timeout_seconds ?? defaults.judge.timeoutSeconds,
+      timeoutSeconds:
+        variables.EVAL_LLM_JUDGE_TIMEOUT ?? config.llm_judge?.timeout_seconds ?? defaults.judge.timeoutSeconds,
     },
     runner: flags.runner ?? variables.EVAL_RUNNER,
     opencode: {
@@ -99,8 +108,14 @@ export function loadSettings(host: Host, given: SettingFlags = {}, options: Sett
     },
     prices: { ...defaults.prices, ...configuredPrices(config), ...pricing?.prices },
     keepRuns: config.keep_runs ?? defaults.keepRuns,
-    reports: [...(variables.EVAL_REPORTS?.split(",") ?? []).map((request) => request.trim()), ...(flags.reports ?? [])].filter(Boolean),
-    prePush: { include: listOf(config.pre_push?.branches?.include), exclude: listOf(config.pre_push?.branches?.exclude) },
+    reports: [
+      ...(variables.EVAL_REPORTS?.split(",") ?? []).map((request) => request.trim()),
+      ...(flags.reports ?? []),
+    ].filter(Boolean),
+    prePush: {
+      include: listOf(config.pre_push?.branches?.include),
+      exclude: listOf(config.pre_push?.branches?.exclude),
+    },
 
     warnings: pricing?.stale ? [...warnings, pricing.stale] : warnings,
     given: { flags: given, defaults: options.defaults ?? {} },
@@ -110,16 +125,25 @@ export function loadSettings(host: Host, given: SettingFlags = {}, options: Sett
 function resolvePaths(host: Host, project: Project, variables: Variables, config: Config, defaults: Partial<Settings>) {
   const { env } = host;
   const userHome = env.HOME || homedir();
-  const from = (base: string, path: string) => resolve(base, path.replace(/^~(?=\/|$)/, () => userHome));
+  const from = (base: string, path: string) =>
+    resolve(
+      base,
+      path.replace(/^~(?=\/|$)/, () => userHome),
+    );
   const named = (path: string | undefined) => (path === undefined ? undefined : from(host.cwd, path));
   const configured = (paths: string | string[] | undefined) =>
     listOf(paths).map((path) => from(project.home, path.replaceAll("\\", "/")));
 
-  const chosenRoots = variables.OPENCODE_SKILLS_ROOT ? listOf(named(variables.OPENCODE_SKILLS_ROOT)) : configured(config.skills_root);
-  const usualRoots = () => (isAutomated(env) ? usualSkillRoots(project.home) : personalSkillRoots(project.home, userHome));
+  const chosenRoots = variables.OPENCODE_SKILLS_ROOT
+    ? listOf(named(variables.OPENCODE_SKILLS_ROOT))
+    : configured(config.skills_root);
+  const usualRoots = () =>
+    isAutomated(env) ? usualSkillRoots(project.home) : personalSkillRoots(project.home, userHome);
   return {
     skillRoots: chosenRoots.length > 0 ? chosenRoots : usualRoots(),
-    evalFiles: Object.fromEntries(Object.entries(config.eval_files ?? {}).map(([skill, paths]) => [skill, configured(paths)])),
+    evalFiles: Object.fromEntries(
+      Object.entries(config.eval_files ?? {}).map(([skill, paths]) => [skill, configured(paths)]),
+    ),
     // In CI the tree may be a stranger's. On their own machine, people may take fixtures from anywhere.
     outsideFolders: isAutomated(env)
       ? [...configured(config.outside_folders), ...listOf(named(variables.OPENCODE_SKILLS_ROOT))]

@@ -40,7 +40,9 @@ export function findSkillFolders(roots: string[]): string[] {
   return roots.flatMap((root) => {
     if (hasSkillFile(root)) return [root];
     const children = subfoldersOf(root);
-    return isProjectRoot(root, roots) ? children.filter(hasSkillFile) : children.flatMap((child) => search(child, GROUP_DEPTH - 1));
+    return isProjectRoot(root, roots)
+      ? children.filter(hasSkillFile)
+      : children.flatMap((child) => search(child, GROUP_DEPTH - 1));
   });
 }
 

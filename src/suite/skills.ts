@@ -6,12 +6,12 @@ import type { Settings } from "../model/settings.ts";
 import { suggestKey } from "../system/nearest-key.ts";
 import { displayPath, realPath } from "../system/paths.ts";
 import { slugOf } from "./case-file.ts";
+import { ancestorsOf } from "./config-file.ts";
 import { evalFilesOf } from "./eval-files.ts";
 import { readFrontMatter } from "./front-matter.ts";
 import { outOfBounds } from "./link-problems.ts";
-import { ancestorsOf } from "./config-file.ts";
-import { findSkillFolders, isProjectRoot } from "./skill-folders.ts";
 import { claimProjectEvals } from "./project-evals.ts";
+import { findSkillFolders, isProjectRoot } from "./skill-folders.ts";
 
 export interface FoundSkill {
   skill: Skill & { bounds: Bounds };
@@ -24,7 +24,16 @@ export interface FoundSkill {
 }
 
 /** What the top of a project holds besides the skill, when the project is itself one. */
-const PROJECT_PARTS = [".github", ".opencode", ".claude", ".agents", "node_modules", ".venv", "opencode.json", "opencode.jsonc"];
+const PROJECT_PARTS = [
+  ".github",
+  ".opencode",
+  ".claude",
+  ".agents",
+  "node_modules",
+  ".venv",
+  "opencode.json",
+  "opencode.jsonc",
+];
 
 export function findSkills(settings: Settings): { found: FoundSkill[]; warnings: Problem[] } {
   const found = distinctFolders(settings).map((folder) => describeSkill(folder, settings));
@@ -60,7 +69,8 @@ function describeSkill({ path, dir }: { path: string; dir: string }, settings: S
   const skill = { name: basename(path), dir, root: settings.skillRoots.includes(path) ? dir : dirname(path), bounds };
   const skillFile = join(dir, "SKILL.md");
   const reason = whyOutOfBounds(realPath(skillFile) ?? dir, settings.root, bounds);
-  if (reason) return { skill, problem: outOfBounds(displayPath(settings.root, path), reason), refused: true, evalFiles: [] };
+  if (reason)
+    return { skill, problem: outOfBounds(displayPath(settings.root, path), reason), refused: true, evalFiles: [] };
 
   const matter = readFrontMatter(dir, displayPath(settings.root, skillFile));
   const loadName = "name" in matter ? matter.name : undefined;
@@ -81,14 +91,17 @@ function describeSkill({ path, dir }: { path: string; dir: string }, settings: S
 function renameNamesakes(found: FoundSkill[], settings: Settings): Problem[] {
   const warnings: Problem[] = [];
   const taken = new Map<string, Skill>();
-  for (const { skill, evalFiles } of found.toSorted((a, b) => Number(b.evalFiles.length > 0) - Number(a.evalFiles.length > 0))) {
+  for (const { skill, evalFiles } of found.toSorted(
+    (a, b) => Number(b.evalFiles.length > 0) - Number(a.evalFiles.length > 0),
+  )) {
     const first = taken.get(skill.name);
     if (first) {
       const file = displayPath(settings.root, skill.dir);
       skill.loadName ??= skill.name;
       skill.name = file.replace(/^[./]+/, "").replaceAll("/", ".") || `${skill.name}.top`;
       const message = `${displayPath(settings.root, first.dir)} has the same name, so this skill is called \`${skill.name}\`.`;
-      if (evalFiles.length > 0) warnings.push({ file, message, fix: "If it is a copy, leave it out with `skills_root`." });
+      if (evalFiles.length > 0)
+        warnings.push({ file, message, fix: "If it is a copy, leave it out with `skills_root`." });
     }
     taken.set(skill.name, skill);
   }

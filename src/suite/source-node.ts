@@ -24,7 +24,11 @@ export function listNode(items: SourceNode[], line: number): SourceNode {
 
 /** A node for a value that was made here, all of it on one line. */
 export function nodeOf(value: unknown, line: number): SourceNode {
-  if (Array.isArray(value)) return listNode(value.map((item) => nodeOf(item, line)), line);
+  if (Array.isArray(value))
+    return listNode(
+      value.map((item) => nodeOf(item, line)),
+      line,
+    );
   if (!isMapping(value)) return { value, line };
   const members = Object.entries(value).filter(([, member]) => member !== undefined);
   return mappingNode(new Map(members.map(([key, member]) => [key, nodeOf(member, line)])), line);

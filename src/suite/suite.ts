@@ -79,7 +79,9 @@ function createSkillReader(settings: Settings, found: FoundSkill[], warnings: Pr
   return (owner: FoundSkill): SuiteEntry[] => {
     const { skill, refused, problem } = owner;
     if (refused && problem) {
-      return [{ skill, id: "skill", source: { file: problem.file ?? "", line: 1, format: "yaml" }, problems: [problem] }];
+      return [
+        { skill, id: "skill", source: { file: problem.file ?? "", line: 1, format: "yaml" }, problems: [problem] },
+      ];
     }
     warnOfStrays(owner);
     const entries = owner.evalFiles.flatMap((file) =>
@@ -113,7 +115,8 @@ function withoutRepeatedIds(entries: SuiteEntry[]): SuiteEntry[] {
     }
     const message = `The id \`${id}\` is already taken, at ${first.file}:${first.line}.`;
     const problem = { file: source.file, line: source.line, message, fix: "Give this case another id." };
-    const ownId = [idFromFileName(source.file), `${id}.repeated`].find((free) => !ids.has(free)) ?? `${id}.repeated-${index}`;
+    const ownId =
+      [idFromFileName(source.file), `${id}.repeated`].find((free) => !ids.has(free)) ?? `${id}.repeated-${index}`;
     ids.add(ownId);
     return { skill, id: ownId, source, problems: [problem] };
   });

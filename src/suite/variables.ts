@@ -3,9 +3,9 @@ import type { Environment } from "../model/host.ts";
 import { Refusal } from "../model/problem.ts";
 import type { SettingFlags } from "../model/settings.ts";
 import { USAGE_EXIT_CODE } from "../model/status.ts";
+import { refusalOf } from "./config-file.ts";
 import { Config, Mode, Seconds } from "./config-schema.ts";
 import { parseWith, readFields } from "./fields.ts";
-import { refusalOf } from "./config-file.ts";
 import { nodeOf } from "./source-node.ts";
 
 const text = z.string();

@@ -27,7 +27,13 @@ const FIXES: Partial<Record<YAMLError["code"], string>> = {
 export function parseYaml(text: string, file: string): SourceNode {
   const lines = new LineCounter();
   const options = { lineCounter: lines, uniqueKeys: false, prettyErrors: false, resolveKnownTags: false };
-  const document = parseDocument(text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n").replace(/\n---\s*$/, "\n"), options);
+  const document = parseDocument(
+    text
+      .replace(/^\uFEFF/, "")
+      .replace(/\r\n?/g, "\n")
+      .replace(/\n---\s*$/, "\n"),
+    options,
+  );
   const lineOf = (offset: number) => lines.linePos(offset).line;
   // A value that starts with `!` would silently lose its first word as an unknown tag.
   const error = document.errors[0] ?? document.warnings.find((warning) => warning.code === "TAG_RESOLVE_FAILED");
@@ -69,7 +75,9 @@ export function parseYaml(text: string, file: string): SourceNode {
     }
     if (!isScalar(node) || node.value === null) return { value: null, line };
     size += node.source.length;
-    return typeof node.value === "string" ? { value: node.value, line } : { value: node.value, line, written: node.source };
+    return typeof node.value === "string"
+      ? { value: node.value, line }
+      : { value: node.value, line, written: node.source };
   };
 
   return convert(document.contents, document.contents ? lineOf(document.contents.range[0]) : 1, 0);

@@ -10,8 +10,27 @@ import { inputFilesOf } from "./input-files.ts";
 import { isEmpty, type LooseObject, looseObject, textOf, type Unused } from "./loose-object.ts";
 import { checkOf, judged, type RawCheck } from "./statement.ts";
 
-export const PROMPT_NAMES = ["prompt", "question", "task", "query", "input", "user_prompt", "user_message", "user_input"];
-export const STATEMENT_LISTS = ["expectations", "assertions", "expected_behavior", "expected_behaviors", "expected_behaviour", "checks", "criteria", "success_criteria", "rubric"];
+export const PROMPT_NAMES = [
+  "prompt",
+  "question",
+  "task",
+  "query",
+  "input",
+  "user_prompt",
+  "user_message",
+  "user_input",
+];
+export const STATEMENT_LISTS = [
+  "expectations",
+  "assertions",
+  "expected_behavior",
+  "expected_behaviors",
+  "expected_behaviour",
+  "checks",
+  "criteria",
+  "success_criteria",
+  "rubric",
+];
 export const OUTPUT_NAMES = ["expected_output", "ground_truth", "expected", "expected_answer", "expected_result"];
 
 /** One case of an eval file in the YAML format, with its checks apart so that each keeps its line. */
@@ -23,11 +42,21 @@ export interface Translation {
 }
 
 /** `listedAs` is set where the file says whether to trigger by the list that an entry is in. */
-export function translateEntry(node: SourceNode, context: EvalsContext, unused: Unused, listedAs?: boolean): Translation {
+export function translateEntry(
+  node: SourceNode,
+  context: EvalsContext,
+  unused: Unused,
+  listedAs?: boolean,
+): Translation {
   const entry = looseObject(isMapping(node.value) ? node : nodeOf({ prompt: node.value }, node.line));
   const problems: Problem[] = [];
   const prompt = entry.text(PROMPT_NAMES) ?? "";
-  if (!prompt) problems.push({ line: node.line, message: "This case has no `prompt`.", fix: "Add what the agent is to be asked, as text." });
+  if (!prompt)
+    problems.push({
+      line: node.line,
+      message: "This case has no `prompt`.",
+      fix: "Add what the agent is to be asked, as text.",
+    });
 
   const [id, name] = [entry.text(["id", "eval_id", "test_id", "case_id"]), entry.text(["name", "eval_name", "title"])];
   const about = entry.text(["description", "rationale", "reason", "note", "notes"]);
@@ -80,7 +109,9 @@ function statementsOf(entry: LooseObject, unused: Unused, problems: Problem[]): 
   const output = entry.take(OUTPUT_NAMES);
   if (output && !isEmpty(output) && lists.length === 0) {
     const text = textOf(output) ?? JSON.stringify(output.value);
-    checks.push(nodeOf(judged(`The agent's work agrees in substance with this expected result: ${text}`, text), output.line));
+    checks.push(
+      nodeOf(judged(`The agent's work agrees in substance with this expected result: ${text}`, text), output.line),
+    );
   }
   const script = entry.text(["expected_script"]);
   if (script) checks.push(nodeOf(judged(`The agent runs or writes the script ${script}.`), entry.line));
@@ -92,7 +123,12 @@ interface ExpectedSkill {
   loads: boolean;
 }
 
-function expectedSkillOf(entry: LooseObject, context: EvalsContext, unused: Unused, listedAs?: boolean): ExpectedSkill | undefined {
+function expectedSkillOf(
+  entry: LooseObject,
+  context: EvalsContext,
+  unused: Unused,
+  listedAs?: boolean,
+): ExpectedSkill | undefined {
   const own = loadNameOf(context.owner.skill);
   const loads = booleanOf(entry.take(["should_trigger", "expected_trigger", "should_activate"])) ?? listedAs;
   if (loads !== undefined) return { skill: own, loads };

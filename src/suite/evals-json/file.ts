@@ -20,7 +20,18 @@ export interface EvalsContext {
   warnings: Problem[];
 }
 
-export const CASE_LISTS = ["evals", "cases", "test_cases", "tests", "evaluations", "scenarios", "queries", "triggers", "trigger_evals", "trigger_tests"];
+export const CASE_LISTS = [
+  "evals",
+  "cases",
+  "test_cases",
+  "tests",
+  "evaluations",
+  "scenarios",
+  "queries",
+  "triggers",
+  "trigger_evals",
+  "trigger_tests",
+];
 const TRIGGER_LISTS = { should_trigger: true, positive: true, should_not_trigger: false, negative: false };
 const ABOUT_THE_FILE = ["skill_name", "skill", "skill_path", "name", "description", "version", "schema_version"];
 
@@ -46,7 +57,11 @@ export function translateEvalsJson(text: string, context: EvalsContext): ParsedC
   if (unused.size > 0) {
     const fields = [...unused].slice(0, 50).map(([name, line]) => `\`${name.slice(0, 80)}\` (line ${line})`);
     const more = unused.size > fields.length ? ` and ${unused.size - fields.length} more` : "";
-    context.warnings.push({ file, line: [...unused.values()][0], message: `Not honoured: ${fields.join(", ")}${more}.` });
+    context.warnings.push({
+      file,
+      line: [...unused.values()][0],
+      message: `Not honoured: ${fields.join(", ")}${more}.`,
+    });
   }
   return cases;
 }
@@ -71,18 +86,25 @@ function entriesOf(top: SourceNode, file: string, unused: Unused): { node: Sourc
   return lists.flatMap(({ list, listedAs }) => {
     if (!isMapping(list.value)) return (list.children ? itemsOf(list) : [list]).map((node) => ({ node, listedAs }));
     const isNested = looseObject(list).take([...PROMPT_NAMES, ...CASE_LISTS, ...Object.keys(TRIGGER_LISTS)]);
-    return isNested ? entriesOf(list, file, unused) : membersOf(list).map(([id, node]) => ({ node: withId(node, id), listedAs }));
+    return isNested
+      ? entriesOf(list, file, unused)
+      : membersOf(list).map(([id, node]) => ({ node: withId(node, id), listedAs }));
   });
 }
 
 /** For cases that are kept in an object, by id. */
 function withId(node: SourceNode, id: string): SourceNode {
-  return isMapping(node.value) ? mappingNode(new Map([["id", nodeOf(id, node.line)], ...membersOf(node)]), node.line) : node;
+  return isMapping(node.value)
+    ? mappingNode(new Map([["id", nodeOf(id, node.line)], ...membersOf(node)]), node.line)
+    : node;
 }
 
 function parseTranslation({ id, fields, checks, problems }: Translation, file: string, line: number): ParsedCase {
   if (problems.length > 0) return { id, line, problems: problems.map((problem) => ({ file, ...problem })) };
-  const node = mappingNode(new Map([...membersOf(nodeOf({ id, ...fields }, line)), ["checks", listNode(checks, line)]]), line);
+  const node = mappingNode(
+    new Map([...membersOf(nodeOf({ id, ...fields }, line)), ["checks", listNode(checks, line)]]),
+    line,
+  );
   // JSON is YAML too, and the one spelling of it that is sure to be read back unchanged.
   return defineCase(node, formatJson(node.value), { file, format: fields.trigger ? "trigger" : "evals-json" });
 }

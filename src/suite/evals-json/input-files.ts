@@ -26,7 +26,8 @@ export function inputFilesOf(entry: LooseObject, prompt: string, context: EvalsC
     const from = findFile(path, context);
     const folders = [dirname(context.file), context.owner.skill.dir].map((dir) => displayPath(context.root, dir));
     const fix = `Add it under ${folders.join(" or ")}, or correct the path.`;
-    if (from === undefined) problems.push({ line, message: `The input file \`${path.slice(0, 200)}\` does not exist.`, fix });
+    if (from === undefined)
+      problems.push({ line, message: `The input file \`${path.slice(0, 200)}\` does not exist.`, fix });
     return from;
   };
 
@@ -48,7 +49,10 @@ export function inputFilesOf(entry: LooseObject, prompt: string, context: EvalsC
     else fixtures.set(to, asSource(from));
   }
 
-  const destinations = destinationsOf(paths.map(({ written }) => written), prompt);
+  const destinations = destinationsOf(
+    paths.map(({ written }) => written),
+    prompt,
+  );
   for (const [index, { from }] of paths.entries()) fixtures.set(destinations[index] ?? ".", asSource(from));
   const unmentioned = destinations.filter((path) => path !== "." && !mentions(prompt, path));
   return { fixtures: Object.fromEntries(fixtures), unmentioned, problems };
@@ -86,7 +90,9 @@ function destinationsOf(paths: string[], prompt: string): string[] {
       .filter((step) => !["", ".", ".."].includes(step)),
   );
   const first = steps[0] ?? [];
-  const shared = first.findIndex((step, depth) => steps.some((other) => other[depth] !== step || depth === other.length - 1));
+  const shared = first.findIndex((step, depth) =>
+    steps.some((other) => other[depth] !== step || depth === other.length - 1),
+  );
   const without = (depth: number) => steps.map((each) => each.slice(depth).join("/") || ".");
   for (let depth = 0; depth <= shared; depth++) {
     if (without(depth).some((path) => mentions(prompt, path))) return without(depth);

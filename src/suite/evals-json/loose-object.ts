@@ -45,5 +45,8 @@ export function isEmpty({ value, children }: SourceNode): boolean {
 }
 
 function snakeCase(key: string): string {
-  return key.replace(/(?<=[a-z])[A-Z]/g, "_$&").replaceAll("-", "_").toLowerCase();
+  return key
+    .replace(/(?<=[a-z])[A-Z]/g, "_$&")
+    .replaceAll("-", "_")
+    .toLowerCase();
 }

@@ -5,8 +5,19 @@ import { type LooseObject, looseObject, textOf, type Unused } from "./loose-obje
 /** A check in the YAML format. */
 export type RawCheck = Record<string, unknown>;
 
-const TEXT_NAMES = ["text", "assertion", "expectation", "statement", "description", "check", "criterion", "criteria", "rubric"];
-const JUDGED_TYPE = /^(semantic|llm|model|judge|rubric|behaviou?r|qualit|content$|custom|manual|subjective|structur|process|text$)/;
+const TEXT_NAMES = [
+  "text",
+  "assertion",
+  "expectation",
+  "statement",
+  "description",
+  "check",
+  "criterion",
+  "criteria",
+  "rubric",
+];
+const JUDGED_TYPE =
+  /^(semantic|llm|model|judge|rubric|behaviou?r|qualit|content$|custom|manual|subjective|structur|process|text$)/;
 const SEARCH_TYPE =
   /^(?:(?:output|content|response|text|string|must|should)_)?(?<negated>not_|does_not_|no_)?(?<loose>i(?=contains))?(?:contains?|includes?|(?<regex>regex|match(?:es)?|pattern))(?:_(?:phrase|text|string|any|(?<pattern>pattern|regex|match)))?$/;
 /** RE2 has no look-around and no back-references. */
@@ -21,7 +32,9 @@ export function checkOf(node: SourceNode, unused: Unused): { check: RawCheck } |
   const check = isMapping(node.value) ? checkOfObject(looseObject(node), unused) : checkOfText(textOf(node)?.trim());
   if (check) return { check };
   const fix = 'Write it as a sentence, or as `{ "text": "…" }`.';
-  return { problem: { line: node.line, message: "This statement has no text, and no `type` that can be checked.", fix } };
+  return {
+    problem: { line: node.line, message: "This statement has no text, and no `type` that can be checked.", fix },
+  };
 }
 
 function checkOfObject(statement: LooseObject, unused: Unused): RawCheck | undefined {
@@ -52,21 +65,31 @@ function typedCheck(type: string, statement: LooseObject, sentence: string | und
   const groups = SEARCH_TYPE.exec(type)?.groups;
   if (!groups) return undefined;
   const pattern = statement.text(["pattern", "regex"]);
-  const given = pattern === undefined ? statement.take(["phrase", "value", "values", "phrases", "expected", "substring"]) : undefined;
-  const values = (given?.children ? [...given.children.values()] : [given]).map(textOf).filter((value) => value !== undefined);
+  const given =
+    pattern === undefined
+      ? statement.take(["phrase", "value", "values", "phrases", "expected", "substring"])
+      : undefined;
+  const values = (given?.children ? [...given.children.values()] : [given])
+    .map(textOf)
+    .filter((value) => value !== undefined);
   if (pattern !== undefined) values.push(pattern);
   // `{type: "contains", text: "x"}` could be a phrase or a sentence, and the judge can read both.
-  if (values.length === 0) return sentence === undefined ? undefined : judged(`${type.replaceAll("_", " ")}: ${sentence}`);
+  if (values.length === 0)
+    return sentence === undefined ? undefined : judged(`${type.replaceAll("_", " ")}: ${sentence}`);
 
   const negated = groups.negated !== undefined;
   const isRegex = pattern !== undefined || Boolean(groups.regex ?? groups.pattern);
   if (isRegex && values.some((value) => BEYOND_RE2.test(value))) {
-    return judged(`The agent's output ${negated ? "does not match" : "matches"} the regular expression ${values.join(" or ")}`);
+    return judged(
+      `The agent's output ${negated ? "does not match" : "matches"} the regular expression ${values.join(" or ")}`,
+    );
   }
   if (values.length > 1 && !negated && !type.endsWith("_any")) {
     return judged(`The agent's output contains each of: ${values.map((value) => JSON.stringify(value)).join(", ")}`);
   }
-  const ignoreCase = groups.loose !== undefined || statement.take(["ignore_case", "case_insensitive"])?.value === true ||
+  const ignoreCase =
+    groups.loose !== undefined ||
+    statement.take(["ignore_case", "case_insensitive"])?.value === true ||
     statement.take(["case_sensitive"])?.value === false;
   return { ...search(values, isRegex, negated), in: "agent", ignore_case: ignoreCase || undefined };
 }

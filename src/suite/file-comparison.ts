@@ -1,0 +1,58 @@
+import { fileDigest } from "../evidence/digest.ts";
+import { fixtureFiles, type VisibleFile, visibleSkillFiles } from "../evidence/visible-files.ts";
+import type { Fixture, Skill } from "../model/case.ts";
+import { Refusal } from "../model/problem.ts";
+import { statOf } from "../system/paths.ts";
+import { memoise } from "./memo.ts";
+
+/** Whether two sides hold the same content. Each pair is compared once, however many cases share it. */
+export interface FileComparison {
+  /** Two files that are both absent are the same. */
+  file(a: string, b: string): boolean;
+  skill(a: Skill, b: Skill): boolean;
+  skills(a: Skill[], b: Skill[]): boolean;
+  fixtures(a: Fixture[], b: Fixture[]): boolean;
+}
+
+export function createFileComparison(): FileComparison {
+  const skill = memoisePairs((a: Skill, b: Skill) => sameListing(() => [visibleSkillFiles(a), visibleSkillFiles(b)]));
+  const knownFixtures = new Map<string, boolean>();
+  const fixture = (a: Fixture, b: Fixture) => {
+    if (a.to !== b.to) return false;
+    const key = JSON.stringify([a.from, b.from]);
+    const same = knownFixtures.get(key) ?? sameListing(() => [fixtureFiles([a]), fixtureFiles([b])]);
+    knownFixtures.set(key, same);
+    return same;
+  };
+  return {
+    file: sameFile,
+    skill,
+    skills: memoisePairs((a: Skill[], b: Skill[]) => pairwise(a, b, (x, y) => x.name === y.name && skill(x, y))),
+    fixtures: (a, b) => pairwise(a, b, fixture),
+  };
+}
+
+function sameListing(list: () => [VisibleFile[], VisibleFile[]]): boolean {
+  try {
+    return pairwise(...list(), (a, b) => a.path === b.path && sameFile(a.from, b.from));
+  } catch (error) {
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
+}
+
+function sameFile(a: string, b: string): boolean {
+  const [statsA, statsB] = [statOf(a), statOf(b)];
+  if (!statsA?.isFile() || !statsB?.isFile()) return statsA?.isFile() === statsB?.isFile();
+  const isExecutable = (mode: number) => (mode & 0o100) !== 0;
+  return statsA.size === statsB.size && isExecutable(statsA.mode) === isExecutable(statsB.mode) && fileDigest(a) === fileDigest(b);
+}
+
+function pairwise<T>(a: T[], b: T[], same: (x: T, y: T) => boolean): boolean {
+  return a.length === b.length && a.every((item, index) => b[index] !== undefined && same(item, b[index]));
+}
+
+function memoisePairs<T>(compare: (a: T, b: T) => boolean): (a: T, b: T) => boolean {
+  const against = memoise((a: T) => memoise((b: T) => compare(a, b)));
+  return (a, b) => against(a)(b);
+}

@@ -1,0 +1,98 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, posix, relative, resolve } from "node:path";
+import type { Suite } from "../model/case.ts";
+import type { Host } from "../model/host.ts";
+import { Refusal } from "../model/problem.ts";
+import type { Settings } from "../model/settings.ts";
+import { ensureCommit, type GitCredentials } from "../system/git.ts";
+import { type CommitTree, openCommitTree } from "../system/git-tree.ts";
+import { displayPath, isWithin, statOf } from "../system/paths.ts";
+import { ancestorsOf, CONFIG_PATHS, OPENCODE_CONFIG_PATHS } from "./config-file.ts";
+import { loadSettings } from "./settings.ts";
+import { isProjectRoot } from "./skill-folders.ts";
+import { loadSuite } from "./suite.ts";
+
+/** A commit's skills, cases, baselines, config and workflows, in a temporary folder. */
+export interface Revision {
+  commit: string;
+  dir: string;
+  /** From that commit's config, with the caller's flags and defaults. `root` is `dir`. */
+  settings: Settings;
+  suite: Suite;
+  dispose(): void;
+}
+
+/** `settings` are the working tree's. If they cannot be loaded yet, `root` and `given` are enough. */
+export async function openRevision(
+  settings: Pick<Settings, "root" | "given">,
+  ref: string,
+  host: Host,
+  credentials?: GitCredentials,
+): Promise<Revision> {
+  const commit = await ensureCommit(settings.root, ref, host, credentials);
+  const dir = realpathSync(mkdtempSync(join(host.env.TMPDIR || tmpdir(), "eval-harness-revision-")));
+  const dispose = () => rmSync(dir, { recursive: true, force: true });
+  try {
+    const tree = await openCommitTree({ repository: settings.root, commit, into: dir }, host, credentials);
+    await tree.write(configPaths(settings.root, host));
+    const own = settingsAt(dir, commit, settings, host);
+    await tree.write(skillPaths(own, tree));
+    return { commit, dir, settings: own, suite: await loadWithFixtures(own, tree), dispose };
+  } catch (error) {
+    dispose();
+    throw error;
+  }
+}
+
+function configPaths(root: string, host: Host): string[] {
+  const homes = [root, ...ancestorsOf(resolve(host.cwd))];
+  const files = [...CONFIG_PATHS, ...OPENCODE_CONFIG_PATHS, ".opencode/skills", ".github/workflows"];
+  const named = host.env.EVAL_HARNESS_CONFIG ? [resolve(host.cwd, host.env.EVAL_HARNESS_CONFIG)] : [];
+  return inTree(root, [...homes.flatMap((home) => files.map((file) => join(home, file))), ...named]);
+}
+
+function settingsAt(dir: string, commit: string, { root, given }: Pick<Settings, "root" | "given">, host: Host): Settings {
+  const moved = (path: string) => (isWithin(root, path) ? join(dir, relative(root, path)) : path);
+  try {
+    const settings = loadSettings(host, given.flags, { root, configRoot: dir, defaults: given.defaults });
+    return {
+      ...settings,
+      root: dir,
+      skillRoots: settings.skillRoots.map(moved),
+      evalFiles: Object.fromEntries(Object.entries(settings.evalFiles).map(([skill, paths]) => [skill, paths.map(moved)])),
+      // An absolute fixture path still leads into the working tree.
+      outsideFolders: [...settings.outsideFolders, root],
+    };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new Refusal({ ...error.problem, message: `At commit ${commit.slice(0, 7)}: ${error.problem.message}` });
+  }
+}
+
+/** Whole skill roots; but of a root that is a whole project, only the folders that are skills. */
+function skillPaths(settings: Settings, tree: CommitTree): string[] {
+  const { root, skillRoots, evalFiles } = settings;
+  const projects = new Set(inTree(root, skillRoots.filter((each) => isProjectRoot(each, skillRoots))));
+  const topSkills = tree.paths
+    .filter((path) => /(^|\/)skill\.md$/i.test(path))
+    .map((path) => posix.dirname(path))
+    .filter((folder) => projects.has(folder) || projects.has(posix.dirname(folder)));
+  const roots = inTree(root, [...skillRoots, ...Object.values(evalFiles).flat()]);
+  return [...roots.filter((path) => !projects.has(path)), ...topSkills, "evals"];
+}
+
+/** Cases may name files anywhere in the commit. Those are written out, and the suite is loaded again. */
+async function loadWithFixtures(settings: Settings, tree: CommitTree): Promise<Suite> {
+  const named = new Set<string>();
+  const exists = (path: string) => {
+    named.add(path);
+    return statOf(path) !== undefined;
+  };
+  const suite = loadSuite(settings, {}, { exists });
+  return (await tree.write(inTree(settings.root, [...named]))) ? loadWithFixtures(settings, tree) : suite;
+}
+
+function inTree(root: string, paths: string[]): string[] {
+  return paths.filter((path) => isWithin(root, path)).map((path) => displayPath(root, path));
+}
