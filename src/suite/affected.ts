@@ -1,6 +1,14 @@
 import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { type Case, caseName, isMalformed, type MalformedCase, type Skill, type Suite, type SuiteEntry } from "../model/case.ts";
+import {
+  type Case,
+  caseName,
+  isMalformed,
+  type MalformedCase,
+  type Skill,
+  type Suite,
+  type SuiteEntry,
+} from "../model/case.ts";
 import type { Settings } from "../model/settings.ts";
 import { createFileComparison, type FileComparison } from "./file-comparison.ts";
 import { projectProviderSettings } from "./provider-settings.ts";
@@ -17,14 +25,22 @@ const REMARKS = ["description", "tags", "schema_version", "skill_under_test"];
 export function affectedEntries(head: Side, base: Side): { entries: SuiteEntry[]; uncoveredSkills: string[] } {
   const same = createFileComparison();
   const baseEntries = new Map(base.suite.entries.map((entry) => [caseName(entry), entry]));
-  const sameProviders = isDeepStrictEqual(projectProviderSettings(head.settings.root), projectProviderSettings(base.settings.root));
+  const sameProviders = isDeepStrictEqual(
+    projectProviderSettings(head.settings.root),
+    projectProviderSettings(base.settings.root),
+  );
 
   const isUnchanged = (now: SuiteEntry, before: SuiteEntry): boolean => {
     if (isMalformed(now) || isMalformed(before)) {
       // A case that was already broken stays out of the way of changes that have nothing to do with it.
       const fileOf = ({ source }: SuiteEntry, { settings }: Side) => resolve(settings.root, source.file);
-      return isMalformed(now) && isMalformed(before) && isDeepStrictEqual(messagesOf(now), messagesOf(before)) &&
-        same.skill(now.skill, before.skill) && same.file(fileOf(now, head), fileOf(before, base));
+      return (
+        isMalformed(now) &&
+        isMalformed(before) &&
+        isDeepStrictEqual(messagesOf(now), messagesOf(before)) &&
+        same.skill(now.skill, before.skill) &&
+        same.file(fileOf(now, head), fileOf(before, base))
+      );
     }
     return (
       sameProviders &&

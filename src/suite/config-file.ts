@@ -9,7 +9,12 @@ import { parseYaml } from "./yaml-source.ts";
 
 export const CONFIG_PATH = ".opencode/eval-harness.yaml";
 export const CONFIG_PATHS = [CONFIG_PATH, ".opencode/eval-harness.yml"];
-export const OPENCODE_CONFIG_PATHS = ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"];
+export const OPENCODE_CONFIG_PATHS = [
+  "opencode.json",
+  "opencode.jsonc",
+  ".opencode/opencode.json",
+  ".opencode/opencode.jsonc",
+];
 
 export interface Project {
   root: string;

@@ -45,7 +45,11 @@ function sameFile(a: string, b: string): boolean {
   const [statsA, statsB] = [statOf(a), statOf(b)];
   if (!statsA?.isFile() || !statsB?.isFile()) return statsA?.isFile() === statsB?.isFile();
   const isExecutable = (mode: number) => (mode & 0o100) !== 0;
-  return statsA.size === statsB.size && isExecutable(statsA.mode) === isExecutable(statsB.mode) && fileDigest(a) === fileDigest(b);
+  return (
+    statsA.size === statsB.size &&
+    isExecutable(statsA.mode) === isExecutable(statsB.mode) &&
+    fileDigest(a) === fileDigest(b)
+  );
 }
 
 function pairwise<T>(a: T[], b: T[], same: (x: T, y: T) => boolean): boolean {

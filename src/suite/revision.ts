@@ -52,7 +52,12 @@ function configPaths(root: string, host: Host): string[] {
   return inTree(root, [...homes.flatMap((home) => files.map((file) => join(home, file))), ...named]);
 }
 
-function settingsAt(dir: string, commit: string, { root, given }: Pick<Settings, "root" | "given">, host: Host): Settings {
+function settingsAt(
+  dir: string,
+  commit: string,
+  { root, given }: Pick<Settings, "root" | "given">,
+  host: Host,
+): Settings {
   const moved = (path: string) => (isWithin(root, path) ? join(dir, relative(root, path)) : path);
   try {
     const settings = loadSettings(host, given.flags, { root, configRoot: dir, defaults: given.defaults });
@@ -60,7 +65,9 @@ function settingsAt(dir: string, commit: string, { root, given }: Pick<Settings,
       ...settings,
       root: dir,
       skillRoots: settings.skillRoots.map(moved),
-      evalFiles: Object.fromEntries(Object.entries(settings.evalFiles).map(([skill, paths]) => [skill, paths.map(moved)])),
+      evalFiles: Object.fromEntries(
+        Object.entries(settings.evalFiles).map(([skill, paths]) => [skill, paths.map(moved)]),
+      ),
       // An absolute fixture path still leads into the working tree.
       outsideFolders: [...settings.outsideFolders, root],
     };
@@ -73,7 +80,12 @@ function settingsAt(dir: string, commit: string, { root, given }: Pick<Settings,
 /** Whole skill roots; but of a root that is a whole project, only the folders that are skills. */
 function skillPaths(settings: Settings, tree: CommitTree): string[] {
   const { root, skillRoots, evalFiles } = settings;
-  const projects = new Set(inTree(root, skillRoots.filter((each) => isProjectRoot(each, skillRoots))));
+  const projects = new Set(
+    inTree(
+      root,
+      skillRoots.filter((each) => isProjectRoot(each, skillRoots)),
+    ),
+  );
   const topSkills = tree.paths
     .filter((path) => /(^|\/)skill\.md$/i.test(path))
     .map((path) => posix.dirname(path))

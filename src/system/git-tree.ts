@@ -54,10 +54,16 @@ export async function openCommitTree(
     for (const path of wanted) asked.add(path);
     const onTheWay = new Set([...wanted].flatMap(withAncestors));
     const isNeeded = ({ path, mode }: Blob) =>
-      !written.has(path) && ((mode === LINK && onTheWay.has(path)) || withAncestors(path).some((part) => wanted.has(part)));
+      !written.has(path) &&
+      ((mode === LINK && onTheWay.has(path)) || withAncestors(path).some((part) => wanted.has(part)));
     const needed = blobs.filter(isNeeded);
     for (let start = 0; start < needed.length; start += BLOBS_AT_ONCE) {
-      for (const [blob, content] of await readBlobs(repository, needed.slice(start, start + BLOBS_AT_ONCE), host, credentials)) {
+      for (const [blob, content] of await readBlobs(
+        repository,
+        needed.slice(start, start + BLOBS_AT_ONCE),
+        host,
+        credentials,
+      )) {
         writeBlob(blob, content);
         written.add(blob.path);
       }
@@ -95,7 +101,11 @@ async function readBlobs(repository: string, blobs: Blob[], host: GitHost, crede
     const start = output.indexOf("\n", offset) + 1;
     const size = Number(output.toString("latin1", offset, start).split(" ")[2]);
     if (Number.isNaN(size)) {
-      throw new Refusal({ file: blob.path, message: "This clone lacks the file's content.", fix: "Clone without `--filter`." });
+      throw new Refusal({
+        file: blob.path,
+        message: "This clone lacks the file's content.",
+        fix: "Clone without `--filter`.",
+      });
     }
     offset = start + size + 1;
     return [blob, output.subarray(start, start + size)] as const;

@@ -32,7 +32,11 @@ export function tryGit(dir: string, args: string[], host: GitHost, options: GitO
   // A job in a container does not own its own checkout.
   const ownership = host.env.GITHUB_ACTIONS ? ["-c", `safe.directory=${dir}`] : [];
   const inert = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", ...ownership];
-  const child = spawn("git", [...inert, ...args], { cwd: dir, env: environmentOf(host, options.credentials), signal: host.signal });
+  const child = spawn("git", [...inert, ...args], {
+    cwd: dir,
+    env: environmentOf(host, options.credentials),
+    signal: host.signal,
+  });
   const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
   child.stdout.on("data", (chunk: Buffer) => stdout.push(chunk));
   child.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
@@ -61,7 +65,10 @@ export async function readCommit(dir: string, ref: string, host: GitHost): Promi
   const [id = "", type] = output.split(" ", 2);
   if (type !== "commit" || !OBJECT_ID.test(id)) return undefined;
   const headers = output.slice(0, output.indexOf("\n\n")).split("\n");
-  return { id, parents: headers.filter((line) => line.startsWith("parent ")).map((line) => line.slice("parent ".length)) };
+  return {
+    id,
+    parents: headers.filter((line) => line.startsWith("parent ")).map((line) => line.slice("parent ".length)),
+  };
 }
 
 export async function headCommit(dir: string, host: GitHost): Promise<Commit> {
@@ -71,7 +78,12 @@ export async function headCommit(dir: string, host: GitHost): Promise<Commit> {
 }
 
 /** The id of `ref`'s commit. A full id that the clone lacks is fetched from `origin`. */
-export async function ensureCommit(dir: string, ref: string, host: GitHost, credentials?: GitCredentials): Promise<string> {
+export async function ensureCommit(
+  dir: string,
+  ref: string,
+  host: GitHost,
+  credentials?: GitCredentials,
+): Promise<string> {
   const known = await readCommit(dir, ref, host);
   if (known) return known.id;
   if (!OBJECT_ID.test(ref)) {
@@ -105,7 +117,9 @@ export async function defaultBaseRef(dir: string, host: GitHost): Promise<string
   const branch = await defaultBranch(dir, host);
   const base = branch && (await mergeBase(dir, "HEAD", branch, host));
   if (base) return base;
-  const message = branch ? `HEAD and ${branch} have no commit in common in this clone.` : "No default branch was found.";
+  const message = branch
+    ? `HEAD and ${branch} have no commit in common in this clone.`
+    : "No default branch was found.";
   throw new Refusal({ message, fix: "Name the commit to compare with, as in `--changed=REF` or `--base=REF`." });
 }
 
