@@ -1,11 +1,13 @@
 import { basename, extname } from "node:path";
+import { isJsonObject } from "../evidence/json-values.ts";
 import { parseCheck, withDistinctIds } from "../grading/checks.ts";
+import { withoutFinalNewlines } from "../grading/fields.ts";
 import type { CaseDefinition, CaseSource, Check, Runner } from "../model/case.ts";
 import { type Problem, Refusal } from "../model/problem.ts";
 import { type Complaints, samplingOf } from "./case-sampling.ts";
 import { CASE_ID, CaseFields } from "./case-schema.ts";
 import { readFields, readNode, scalarIn, unknownKeys } from "./fields.ts";
-import { isMapping, itemsOf, lineAt, nodeAt, type SourceNode, withValues } from "./source-node.ts";
+import { itemsOf, lineAt, nodeAt, type SourceNode, withValues } from "./source-node.ts";
 import { parseYaml } from "./yaml-source.ts";
 
 export type ParsedCase =
@@ -52,7 +54,7 @@ export function defineCase(node: SourceNode, text: string, origin: Omit<CaseSour
     complain.problem("checks", "Every check is optional, so nothing decides the case.", "Make at least one required.");
   }
   const document = withValues(node, new Map([...reading.respelled, ...respelled])).value;
-  if (problems.length > 0 || !isMapping(document)) return { id: fields.id, line, problems };
+  if (problems.length > 0 || !isJsonObject(document)) return { id: fields.id, line, problems };
 
   const evalType = fields.eval_type ?? "regression";
   const definition: CaseDefinition = {
@@ -118,12 +120,6 @@ function runnerOf(fields: CaseFields, complain: Complaints): Runner {
 function knownFailureOf(fields: CaseFields): string | undefined {
   const reason = fields.known_failure?.trim();
   return reason && scalarIn(reason) !== false ? reason : undefined;
-}
-
-function withoutFinalNewlines(text: string): string {
-  let end = text.length;
-  while (text[end - 1] === "\n") end--;
-  return text.slice(0, end);
 }
 
 function idOf(node: SourceNode, file: string): string {

@@ -1,4 +1,5 @@
 import { dirname, isAbsolute, join, posix, resolve } from "node:path";
+import { memoize } from "../evidence/memo.ts";
 import { listFixture, listSkill, whyOutOfBounds } from "../evidence/visible-files.ts";
 import { type Bounds, type Fixture, loadNameOf, type Skill, type SuiteEntry } from "../model/case.ts";
 import type { Problem } from "../model/problem.ts";
@@ -7,7 +8,6 @@ import { suggestKey } from "../system/nearest-key.ts";
 import { displayPath, isWithin, realPath, statOf } from "../system/paths.ts";
 import { type ParsedCase, RETIRED_RUNNER } from "./case-file.ts";
 import { fixForBounds, linkProblems } from "./link-problems.ts";
-import { memoise } from "./memo.ts";
 import { boundsOf, type FoundSkill, skillNamed } from "./skills.ts";
 import { type KeyPath, lineAt } from "./source-node.ts";
 
@@ -25,12 +25,12 @@ export function createInputResolver(settings: Settings, found: FoundSkill[], war
     warnings.push(...links.warnings);
     return links.problems;
   };
-  const linksOfSkill = memoise((skill: Skill) => checked(() => listSkill(skill)));
+  const linksOfSkill = memoize((skill: Skill) => checked(() => listSkill(skill)));
   const problemsOf = ({ skill, problem }: FoundSkill) => (problem ? [problem] : linksOfSkill(skill));
-  const named = memoise((name: string) => skillNamed(found, name));
+  const named = memoize((name: string) => skillNamed(found, name));
 
   /** The skill first, then one usable skill of every other name. */
-  const withRivals = memoise((owner: FoundSkill) => {
+  const withRivals = memoize((owner: FoundSkill) => {
     const skills = new Map<string, Skill>();
     for (const { skill } of [owner, ...found.filter((rival) => problemsOf(rival).length === 0)]) {
       if (!skills.has(loadNameOf(skill))) skills.set(loadNameOf(skill), skill);
@@ -38,10 +38,10 @@ export function createInputResolver(settings: Settings, found: FoundSkill[], war
     return [...skills.values()];
   });
 
-  const fixtureRules = memoise((owner: FoundSkill) =>
-    memoise((evalFolder: string) => {
+  const fixtureRules = memoize((owner: FoundSkill) =>
+    memoize((evalFolder: string) => {
       const bounds = fixtureBounds(owner, evalFolder, settings);
-      return { bounds, linksOf: memoise((from: string) => checked(() => listFixture({ from, to: "", bounds }))) };
+      return { bounds, linksOf: memoize((from: string) => checked(() => listFixture({ from, to: "", bounds }))) };
     }),
   );
 

@@ -1,16 +1,8 @@
 import * as z from "zod";
+import { isJsonObject } from "../evidence/json-values.ts";
 import type { Problem } from "../model/problem.ts";
 import { nearestKey, suggestKey } from "../system/nearest-key.ts";
-import {
-  isMapping,
-  type KeyPath,
-  lineAt,
-  mappingNode,
-  membersOf,
-  nodeAt,
-  type SourceNode,
-  withValues,
-} from "./source-node.ts";
+import { type KeyPath, lineAt, mappingNode, membersOf, nodeAt, type SourceNode, withValues } from "./source-node.ts";
 
 export interface FieldIssue {
   path: KeyPath;
@@ -108,7 +100,7 @@ function valueSchemaOf(schema: z.ZodType | undefined): z.ZodType | undefined {
 
 function withoutEmptyKeys(node: SourceNode, schema: z.ZodType | undefined): SourceNode {
   const shape = shapeOf(schema);
-  if (!shape || !isMapping(node.value)) return node;
+  if (!shape || !isJsonObject(node.value)) return node;
   const members = membersOf(node).filter(([, child]) => child.value !== null);
   return mappingNode(new Map(members.map(([key, child]) => [key, withoutEmptyKeys(child, shape[key])])), node.line);
 }

@@ -1,9 +1,9 @@
 import { fileDigest } from "../evidence/digest.ts";
+import { memoize } from "../evidence/memo.ts";
 import { fixtureFiles, type VisibleFile, visibleSkillFiles } from "../evidence/visible-files.ts";
 import type { Fixture, Skill } from "../model/case.ts";
 import { Refusal } from "../model/problem.ts";
 import { statOf } from "../system/paths.ts";
-import { memoise } from "./memo.ts";
 
 /** Whether two sides hold the same content. Each pair is compared once, however many cases share it. */
 export interface FileComparison {
@@ -15,20 +15,16 @@ export interface FileComparison {
 }
 
 export function createFileComparison(): FileComparison {
-  const skill = memoisePairs((a: Skill, b: Skill) => sameListing(() => [visibleSkillFiles(a), visibleSkillFiles(b)]));
-  const knownFixtures = new Map<string, boolean>();
-  const fixture = (a: Fixture, b: Fixture) => {
-    if (a.to !== b.to) return false;
-    const key = JSON.stringify([a.from, b.from]);
-    const same = knownFixtures.get(key) ?? sameListing(() => [fixtureFiles([a]), fixtureFiles([b])]);
-    knownFixtures.set(key, same);
-    return same;
-  };
+  const skill = memoizePairs((a: Skill, b: Skill) => sameListing(() => [visibleSkillFiles(a), visibleSkillFiles(b)]));
+  const fixture = memoize(
+    ([a, b]: [Fixture, Fixture]) => sameListing(() => [fixtureFiles([a]), fixtureFiles([b])]),
+    (pair) => JSON.stringify(pair.map(({ from, to }) => [from, to])),
+  );
   return {
     file: sameFile,
     skill,
-    skills: memoisePairs((a: Skill[], b: Skill[]) => pairwise(a, b, (x, y) => x.name === y.name && skill(x, y))),
-    fixtures: (a, b) => pairwise(a, b, fixture),
+    skills: memoizePairs((a: Skill[], b: Skill[]) => pairwise(a, b, (x, y) => x.name === y.name && skill(x, y))),
+    fixtures: (a, b) => pairwise(a, b, (x, y) => fixture([x, y])),
   };
 }
 
@@ -56,7 +52,7 @@ function pairwise<T>(a: T[], b: T[], same: (x: T, y: T) => boolean): boolean {
   return a.length === b.length && a.every((item, index) => b[index] !== undefined && same(item, b[index]));
 }
 
-function memoisePairs<T>(compare: (a: T, b: T) => boolean): (a: T, b: T) => boolean {
-  const against = memoise((a: T) => memoise((b: T) => compare(a, b)));
+function memoizePairs<T>(compare: (a: T, b: T) => boolean): (a: T, b: T) => boolean {
+  const against = memoize((a: T) => memoize((b: T) => compare(a, b)));
   return (a, b) => against(a)(b);
 }

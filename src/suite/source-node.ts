@@ -1,3 +1,4 @@
+import { isJsonObject } from "../evidence/json-values.ts";
 import { Refusal } from "../model/problem.ts";
 
 export type KeyPath = readonly (string | number)[];
@@ -29,13 +30,9 @@ export function nodeOf(value: unknown, line: number): SourceNode {
       value.map((item) => nodeOf(item, line)),
       line,
     );
-  if (!isMapping(value)) return { value, line };
+  if (!isJsonObject(value)) return { value, line };
   const members = Object.entries(value).filter(([, member]) => member !== undefined);
   return mappingNode(new Map(members.map(([key, member]) => [key, nodeOf(member, line)])), line);
-}
-
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 export function itemsOf(node: SourceNode | undefined): SourceNode[] {
@@ -43,7 +40,7 @@ export function itemsOf(node: SourceNode | undefined): SourceNode[] {
 }
 
 export function membersOf(node: SourceNode | undefined): [string, SourceNode][] {
-  if (!isMapping(node?.value)) return [];
+  if (!isJsonObject(node?.value)) return [];
   return [...(node.children ?? [])].map(([key, child]) => [String(key), child]);
 }
 

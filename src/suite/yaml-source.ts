@@ -1,8 +1,8 @@
 import { isAlias, isMap, isScalar, isSeq, LineCounter, type ParsedNode, parseDocument, type YAMLError } from "yaml";
+import { isJsonObject } from "../evidence/json-values.ts";
 import { LIMITS } from "../model/limits.ts";
 import { Refusal } from "../model/problem.ts";
 import {
-  isMapping,
   itemsOf,
   listNode,
   MAX_NESTING,
@@ -94,7 +94,7 @@ function withMerged(own: Map<string, SourceNode>, file: string): Map<string, Sou
   if (!merge) return own;
   own.delete("<<");
   for (const source of Array.isArray(merge.value) ? itemsOf(merge) : [merge]) {
-    if (!isMapping(source.value)) {
+    if (!isJsonObject(source.value)) {
       throw new Refusal({ file, line: merge.line, message: "`<<` merges only mappings.", fix: "Write `<<: *name`." });
     }
     for (const [key, child] of membersOf(source)) if (!own.has(key)) own.set(key, child);

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { LIMITS } from "../model/limits.ts";
 import { Refusal } from "../model/problem.ts";
+import { explainWrite } from "./write-errors.ts";
 
 const utf8 = new TextDecoder();
 const strictUtf8 = new TextDecoder("utf-8", { fatal: true });
@@ -42,8 +43,10 @@ export function readStrictText(file: string): string {
 
 /** A reader sees the old content or the new, even if this process is killed. */
 export function writeAtomically(file: string, content: string): void {
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, content);
+  explainWrite(file, () => {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileAtomic.sync(file, content);
+  });
 }
 
 export function formatJson(value: unknown): string {

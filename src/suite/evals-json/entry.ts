@@ -1,10 +1,11 @@
 import { sha256 } from "../../evidence/digest.ts";
+import { isJsonObject } from "../../evidence/json-values.ts";
 import { loadNameOf } from "../../model/case.ts";
 import type { Problem } from "../../model/problem.ts";
 import { slugOf } from "../case-file.ts";
 import { scalarIn } from "../fields.ts";
 import { skillNamed } from "../skills.ts";
-import { isMapping, itemsOf, nodeOf, type SourceNode } from "../source-node.ts";
+import { itemsOf, nodeOf, type SourceNode } from "../source-node.ts";
 import type { EvalsContext } from "./file.ts";
 import { inputFilesOf } from "./input-files.ts";
 import { isEmpty, type LooseObject, looseObject, textOf, type Unused } from "./loose-object.ts";
@@ -48,7 +49,7 @@ export function translateEntry(
   unused: Unused,
   listedAs?: boolean,
 ): Translation {
-  const entry = looseObject(isMapping(node.value) ? node : nodeOf({ prompt: node.value }, node.line));
+  const entry = looseObject(isJsonObject(node.value) ? node : nodeOf({ prompt: node.value }, node.line));
   const problems: Problem[] = [];
   const prompt = entry.text(PROMPT_NAMES) ?? "";
   if (!prompt)

@@ -1,3 +1,4 @@
+import { isJsonObject } from "../../evidence/json-values.ts";
 import { type Problem, Refusal } from "../../model/problem.ts";
 import { formatJson } from "../../system/files.ts";
 import { displayPath } from "../../system/paths.ts";
@@ -5,7 +6,7 @@ import { defineCase, type ParsedCase } from "../case-file.ts";
 import type { PathProbe } from "../case-inputs.ts";
 import { parseJson } from "../json-source.ts";
 import type { FoundSkill } from "../skills.ts";
-import { isMapping, itemsOf, listNode, mappingNode, membersOf, nodeOf, type SourceNode } from "../source-node.ts";
+import { itemsOf, listNode, mappingNode, membersOf, nodeOf, type SourceNode } from "../source-node.ts";
 import { PROMPT_NAMES, type Translation, translateEntry } from "./entry.ts";
 import { looseObject, type Unused } from "./loose-object.ts";
 
@@ -84,7 +85,7 @@ function entriesOf(top: SourceNode, file: string, unused: Unused): { node: Sourc
   for (const name of ABOUT_THE_FILE) fields.take([name]);
   fields.noteRest(unused);
   return lists.flatMap(({ list, listedAs }) => {
-    if (!isMapping(list.value)) return (list.children ? itemsOf(list) : [list]).map((node) => ({ node, listedAs }));
+    if (!isJsonObject(list.value)) return (list.children ? itemsOf(list) : [list]).map((node) => ({ node, listedAs }));
     const isNested = looseObject(list).take([...PROMPT_NAMES, ...CASE_LISTS, ...Object.keys(TRIGGER_LISTS)]);
     return isNested
       ? entriesOf(list, file, unused)
@@ -94,7 +95,7 @@ function entriesOf(top: SourceNode, file: string, unused: Unused): { node: Sourc
 
 /** For cases that are kept in an object, by id. */
 function withId(node: SourceNode, id: string): SourceNode {
-  return isMapping(node.value)
+  return isJsonObject(node.value)
     ? mappingNode(new Map([["id", nodeOf(id, node.line)], ...membersOf(node)]), node.line)
     : node;
 }

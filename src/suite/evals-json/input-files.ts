@@ -1,8 +1,9 @@
 import { dirname, join, posix, relative, resolve, sep } from "node:path";
+import { isJsonObject } from "../../evidence/json-values.ts";
 import type { Problem } from "../../model/problem.ts";
 import { displayPath, statOf } from "../../system/paths.ts";
 import { spellingsOf } from "../case-inputs.ts";
-import { isMapping, itemsOf, type SourceNode } from "../source-node.ts";
+import { itemsOf, type SourceNode } from "../source-node.ts";
 import type { EvalsContext } from "./file.ts";
 import { isEmpty, type LooseObject, looseObject, textOf } from "./loose-object.ts";
 
@@ -64,7 +65,7 @@ function listed(node: SourceNode | undefined): SourceNode[] {
 }
 
 function sourceOf(item: SourceNode): { source?: string; destination?: string } {
-  if (!isMapping(item.value)) return { source: textOf(item) };
+  if (!isJsonObject(item.value)) return { source: textOf(item) };
   const file = looseObject(item);
   if (file.take(["content", "contents"])) return {};
   const source = file.text(["source", "src", "from", "path", "file"]);

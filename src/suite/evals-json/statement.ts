@@ -1,5 +1,6 @@
+import { isJsonObject } from "../../evidence/json-values.ts";
 import type { Problem } from "../../model/problem.ts";
-import { isMapping, type SourceNode } from "../source-node.ts";
+import type { SourceNode } from "../source-node.ts";
 import { type LooseObject, looseObject, textOf, type Unused } from "./loose-object.ts";
 
 /** A check in the YAML format. */
@@ -20,8 +21,6 @@ const JUDGED_TYPE =
   /^(semantic|llm|model|judge|rubric|behaviou?r|qualit|content$|custom|manual|subjective|structur|process|text$)/;
 const SEARCH_TYPE =
   /^(?:(?:output|content|response|text|string|must|should)_)?(?<negated>not_|does_not_|no_)?(?<loose>i(?=contains))?(?:contains?|includes?|(?<regex>regex|match(?:es)?|pattern))(?:_(?:phrase|text|string|any|(?<pattern>pattern|regex|match)))?$/;
-/** RE2 has no look-around and no back-references. */
-const BEYOND_RE2 = /\(\?<?[=!]|\\[1-9]/;
 
 export function judged(text: string, label: string = text): RawCheck {
   return { kind: "llm_judge", label, rubric: text, samples: 1 };
@@ -29,7 +28,7 @@ export function judged(text: string, label: string = text): RawCheck {
 
 /** One statement as one check: deterministic if it is typed or in the mini-language, otherwise for the judge. */
 export function checkOf(node: SourceNode, unused: Unused): { check: RawCheck } | { problem: Problem } {
-  const check = isMapping(node.value) ? checkOfObject(looseObject(node), unused) : checkOfText(textOf(node)?.trim());
+  const check = isJsonObject(node.value) ? checkOfObject(looseObject(node), unused) : checkOfText(textOf(node)?.trim());
   if (check) return { check };
   const fix = 'Write it as a sentence, or as `{ "text": "…" }`.';
   return {
@@ -79,11 +78,6 @@ function typedCheck(type: string, statement: LooseObject, sentence: string | und
 
   const negated = groups.negated !== undefined;
   const isRegex = pattern !== undefined || Boolean(groups.regex ?? groups.pattern);
-  if (isRegex && values.some((value) => BEYOND_RE2.test(value))) {
-    return judged(
-      `The agent's output ${negated ? "does not match" : "matches"} the regular expression ${values.join(" or ")}`,
-    );
-  }
   if (values.length > 1 && !negated && !type.endsWith("_any")) {
     return judged(`The agent's output contains each of: ${values.map((value) => JSON.stringify(value)).join(", ")}`);
   }
@@ -120,7 +114,7 @@ function miniLanguageCheck(text: string): RawCheck | undefined {
   const lines = /^has at least ([1-9]\d{0,2}) lines?$/i.exec(text)?.[1];
   if (lines !== undefined) return search([`\\A\\s*(?:\\S[^\\n]*\\n\\s*){${Number(lines) - 1}}\\S`], true);
   const [, pattern, flag] = /^matches (?:regex|pattern) \/(.+)\/(i?)$/is.exec(text) ?? [];
-  if (pattern === undefined || BEYOND_RE2.test(pattern)) return undefined;
+  if (pattern === undefined) return undefined;
   return { ...search([pattern], true), ignore_case: flag ? true : undefined };
 }
 
