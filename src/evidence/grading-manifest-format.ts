@@ -41,6 +41,10 @@ export const SealedAttempt = z.object({
   /** Only a `sample` counts toward its case's status. An `external` one was made by another producer. */
   role: z.enum(["sample", "stability", "side", "external"]),
   policy: SamplingPolicy.optional(),
+  /** It belongs to the full tier of a `2tier` run, which replaces the smoke tier. */
+  escalated: z.boolean().optional(),
+  /** The case file in its repository, of which the sealed one is a copy. */
+  source_file: z.string().optional(),
   usage: Usage.optional(),
   duration_ms: z.number().nullish(),
   fault: Fault.optional(),

@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import type { Fault } from "../model/agent.ts";
 import type { CaseDefinition } from "../model/case.ts";
 import type { Grade } from "../model/check-result.ts";
@@ -34,6 +34,7 @@ export interface Sealing {
   sample: number;
   role: SealedAttempt["role"];
   policy?: SamplingPolicy;
+  escalated?: boolean;
   definition: CaseDefinition;
   evidence?: Evidence;
   record?: GradingRecord;
@@ -71,7 +72,9 @@ export async function sealAttempt(sealing: Sealing): Promise<{ sha256: string }>
   }
   if (grade) write(SEALED.checks, formatJson(checksDocument(definition, redactor.json(grade))));
 
-  const { skill, sample, role, policy, usage, durationMs, fault } = sealing;
+  const { skill, sample, role, policy, escalated, usage, durationMs, fault } = sealing;
+  const { file, format } = definition.source;
+  const source_file = format === "yaml" && testCase.text === definition.text && !isAbsolute(file) ? file : undefined;
   const manifest = formatManifest({
     schema_version: 1,
     run_id: sealing.runId,
@@ -86,7 +89,16 @@ export async function sealAttempt(sealing: Sealing): Promise<{ sha256: string }>
       artifacts,
     },
     provenance: redactor.json(sealing.provenance),
-    attempt: { skill, sample, role, policy, duration_ms: durationMs, ...redactor.json({ usage, fault }) },
+    attempt: {
+      skill,
+      sample,
+      role,
+      policy,
+      escalated,
+      source_file,
+      duration_ms: durationMs,
+      ...redactor.json({ usage, fault }),
+    },
   });
   return { sha256: write(SEALED.manifest, manifest).sha256 };
 }
