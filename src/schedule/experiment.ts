@@ -50,6 +50,7 @@ export async function runExperiment<Change>(experiment: Experiment<Change>): Pro
     withChanges: { passes: 0, failures: 0 },
     reverted: { passes: 0, failures: 0 },
   };
+  if (finding.changes.length === 0) return { ...finding, outcome: "nothing_changed", attempts: 0 };
   try {
     await investigate(experiment.inputs, lab, finding);
   } catch (error) {

@@ -1,8 +1,8 @@
 import type { Baseline } from "../../model/baseline.ts";
-import type { CaseDefinition } from "../../model/case.ts";
+import { type CaseDefinition, isMalformed, type SuiteEntry } from "../../model/case.ts";
 import type { SamplingPolicy } from "../../model/sampling.ts";
 import type { Settings } from "../../model/settings.ts";
-import type { SequentialRule, SuiteSize } from "../../stats/sequential.ts";
+import { ruleForSuite, type SequentialRule } from "../../stats/sequential.ts";
 
 const ONE_ATTEMPT: SequentialRule = { passLead: 1, failLead: 1, maxAttempts: 1 };
 
@@ -28,10 +28,12 @@ function heldChecks(definition: CaseDefinition, baseline: Baseline | undefined):
   });
 }
 
-export function sizeOfSuite(definitions: readonly CaseDefinition[]): SuiteSize {
-  const ratcheted = definitions.filter((definition) => definition.ratchet);
-  return {
-    cases: definitions.length - ratcheted.length,
-    statements: ratcheted.reduce((sum, definition) => sum + definition.checks.length, 0),
-  };
+/** The sequential rule of a run of these cases. */
+export function ruleFor(entries: readonly SuiteEntry[], { adaptive }: Pick<Settings, "adaptive">): SequentialRule {
+  const size = { cases: 0, statements: 0 };
+  for (const entry of entries) {
+    if (!isMalformed(entry) && entry.ratchet) size.statements += entry.checks.length;
+    else size.cases++;
+  }
+  return ruleForSuite(size, adaptive);
 }

@@ -1,0 +1,31 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+
+export function wholeNumber(least: number): (text: string) => number {
+  return (text) => {
+    const value = /^\d+$/.test(text) ? Number(text) : Number.NaN;
+    if (Number.isSafeInteger(value) && value >= least) return value;
+    throw new InvalidArgumentError(`Give a whole number of at least ${least}.`);
+  };
+}
+
+/** A flag that may be repeated. */
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}
+
+/** A flag that may be repeated, or hold several names with commas between them. */
+export function names(text: string, earlier: string[] = []): string[] {
+  const given = text.split(",").flatMap((name) => name.trim() || []);
+  if (given.length === 0) throw new InvalidArgumentError("Give at least one name.");
+  return [...earlier, ...given];
+}
+
+/** The flags of every command that runs an agent. Their values are `SettingFlags`. */
+export function addEvaluationOptions(command: Command): Command {
+  return command
+    .option("--model <provider/model>", "the model of cases that name none")
+    .option("--concurrency <n>", "attempts at once (default: 8)", wholeNumber(1))
+    .addOption(new Option("--sampling <rule>", "for cases that name no mode").choices(["single", "adaptive"]))
+    .option("--reuse", "reuse evidence of the last 7 days whose inputs are unchanged")
+    .addOption(new Option("--isolation <level>", "confining the agent").choices(["auto", "required", "none"]));
+}

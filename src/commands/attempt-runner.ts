@@ -1,0 +1,180 @@
+import { rmSync } from "node:fs";
+import { join, posix } from "node:path";
+import { canonicalDigest } from "../evidence/digest.ts";
+import { openManifest } from "../evidence/grading-manifest.ts";
+import { sealAttempt } from "../evidence/seal.ts";
+import { errorGrade, unavailableGrade } from "../grading/grade.ts";
+import { gradeAttempt } from "../grading/grader.ts";
+import { canRegrade } from "../grading/regrade.ts";
+import type { AgentRequest, Fault, Judge } from "../model/agent.ts";
+import { type Case, caseName } from "../model/case.ts";
+import type { AttemptResult } from "../model/case-result.ts";
+import type { EnvironmentManifest } from "../model/environment.ts";
+import type { Review } from "../model/evidence.ts";
+import { messageOf, Refusal } from "../model/problem.ts";
+import type { SamplingPolicy } from "../model/sampling.ts";
+import { NO_USAGE, sumUsage, type Usage } from "../model/usage.ts";
+import { defaultModel } from "./model-choice.ts";
+import type { Workshop } from "./workshop.ts";
+
+/** One configuration of one case. Its attempts differ only by their sample number. */
+export interface Series {
+  testCase: Case;
+  model: string;
+  environment: EnvironmentManifest;
+  policy: SamplingPolicy;
+  review?: Review;
+  role: "sample" | "stability" | "side";
+  /** It is the full tier of a case that failed the smoke tier. */
+  escalated?: boolean;
+  /** Attempts are reused only within a series of the same name, so that a rerun cannot be served the first run. */
+  name: string;
+  /** The folder of a sample, relative to the run's. */
+  folderOf(sample: number): string;
+}
+
+type Sealing = Parameters<typeof sealAttempt>[0];
+/** What an agent left, now or in an earlier run. */
+type Material = Pick<Sealing, "evidence" | "record" | "fault"> & { usage: Usage; durationMs: number | null };
+
+const MANIFEST = "grading-manifest.json";
+
+/** Gets one attempt's evidence, from an earlier run or from the agent, then grades and seals it. Never rejects. */
+export async function runAttempt(shop: Workshop, series: Series, sample: number): Promise<AttemptResult> {
+  try {
+    const key = reuseKey(shop, series, sample);
+    const stored = shop.settings.reuse ? reusable(shop, series, key) : undefined;
+    const result = stored
+      ? { ...(await gradeAndSeal(shop, series, sample, stored)), reused: true }
+      : await makeAttempt(shop, series, sample);
+    if (result.grading_manifest && result.status !== "ERROR") {
+      shop.evidenceIndex.add(key, join(shop.run.dir, result.grading_manifest.path), stored?.madeAt);
+    }
+    return result;
+  } catch (error) {
+    return withoutEvidence(series, sample, { kind: "infrastructure", message: shop.redactor().text(messageOf(error)) });
+  }
+}
+
+function reuseKey({ agent }: Workshop, { testCase, model, environment, name }: Series, sample: number): string {
+  return canonicalDigest({
+    case: caseName(testCase),
+    inputs: environment.inputs_sha,
+    opencode: environment.opencode_version,
+    setup: agent.setupDigest(model),
+    stopOnSkill: testCase.trigger?.skill ?? null,
+    series: name,
+    sample,
+  });
+}
+
+function reusable(shop: Workshop, { testCase }: Series, key: string): (Material & { madeAt: string }) | undefined {
+  const stored = shop.evidenceIndex.find(key);
+  if (!stored) return undefined;
+  try {
+    const { evidence, record, usage, durationMs } = openManifest(stored.manifest);
+    const inTime = (durationMs ?? 0) <= timeoutOf(shop, testCase);
+    if (!inTime || !canRegrade(testCase, record)) return undefined;
+    return { evidence, record, usage, durationMs, madeAt: stored.madeAt };
+  } catch (error) {
+    shop.note("warning", `Stored evidence of ${caseName(testCase)} was not reused: ${messageOf(error)}`);
+    return undefined;
+  }
+}
+
+function timeoutOf({ settings }: Workshop, testCase: Case): number {
+  return (testCase.maxSeconds ?? settings.maxSeconds) * 1000;
+}
+
+async function makeAttempt(shop: Workshop, series: Series, sample: number): Promise<AttemptResult> {
+  const { testCase, model } = series;
+  const obstacle = await shop.obstacleTo(testCase.runner, model);
+  if (obstacle?.kind === "authentication" && shop.keyless === "indeterminate") {
+    return { ...withoutEvidence(series, sample, obstacle), ...unavailableGrade(testCase, obstacle.message) };
+  }
+  if (obstacle) return withoutEvidence(series, sample, obstacle);
+
+  const request: AgentRequest = {
+    runner: testCase.runner,
+    prompt: testCase.prompt,
+    model,
+    temperature: testCase.temperature,
+    skills: testCase.skillsLoaded,
+    fixtures: testCase.fixtures,
+    timeoutMs: timeoutOf(shop, testCase),
+    stopOnSkill: testCase.trigger?.skill,
+    opencode: testCase.opencode,
+    env: testCase.env,
+  };
+  const scheduled = await shop.scheduler.call(model, () => shop.agent.attempt(request, shop.host.signal));
+  if ("refused" in scheduled) return withoutEvidence(series, sample, scheduled.refused);
+  try {
+    return await gradeAndSeal(shop, series, sample, { ...scheduled.made, usage: scheduled.usage });
+  } finally {
+    await scheduled.made.release();
+  }
+}
+
+async function gradeAndSeal(shop: Workshop, series: Series, sample: number, made: Material): Promise<AttemptResult> {
+  const { testCase, environment, policy, role, escalated } = series;
+  const { evidence, fault, durationMs } = made;
+  const graded =
+    evidence && !fault
+      ? await gradeAttempt(testCase, evidence, gradingServices(shop, series, made))
+      : { grade: faultGrade(testCase, fault), usage: NO_USAGE, record: undefined };
+  const usage = sumUsage([made.usage, graded.usage]);
+  const folder = series.folderOf(sample);
+  const redactor = shop.redactor();
+  const { opencode_version: version, model_id, schema_version: manifest_schema } = environment;
+  try {
+    const { sha256 } = await sealAttempt({
+      dir: join(shop.run.dir, folder),
+      runId: shop.run.id,
+      skill: testCase.skill.name,
+      definition: testCase,
+      provenance: { runner: { name: testCase.runner.name, version }, model_id, manifest_schema },
+      record: graded.record,
+      grade: graded.grade,
+      ...{ sample, role, escalated, policy, evidence, environment, usage, durationMs, redactor, fault },
+    });
+    return {
+      ...redactor.json({ ...graded.grade, fault }),
+      ...{ sample, usage, reused: false, duration_ms: durationMs },
+      grading_manifest: { path: posix.join(folder, MANIFEST), sha256 },
+    };
+  } catch (error) {
+    if (!(error instanceof Refusal) || !evidence) throw error;
+    rmSync(join(shop.run.dir, folder), { recursive: true, force: true });
+    const tooLarge: Fault = fault ?? { kind: "limit", message: error.message };
+    return gradeAndSeal(shop, series, sample, { usage, durationMs, fault: tooLarge });
+  }
+}
+
+function gradingServices(shop: Workshop, series: Series, made: Material): Parameters<typeof gradeAttempt>[2] {
+  const { settings, agent, scheduler, host } = shop;
+  const call: Judge = async (request, signal) => {
+    const scheduled = await scheduler.call(request.model, () => agent.judge(request, signal));
+    return "made" in scheduled
+      ? { ...scheduled.made, usage: scheduled.usage }
+      : { status: "failed", fault: scheduled.refused, usage: NO_USAGE };
+  };
+  // Both sides of an A/B of models get the same judge.
+  const judgeModel = settings.judge.model ?? defaultModel(settings, agent) ?? series.testCase.model ?? series.model;
+  return {
+    signal: host.signal,
+    judge: settings.judge.live ? { call, model: judgeModel } : undefined,
+    shell: (command, workdir, signal) => agent.shell(command, workdir, signal),
+    allowUnsafeShell: settings.allowUnsafeShell,
+    review: series.review,
+    earlier: made.record,
+  };
+}
+
+function faultGrade({ id }: Case, fault: Fault = { kind: "infrastructure", message: "The attempt left no evidence." }) {
+  return errorGrade(id, fault.kind, fault.message);
+}
+
+function withoutEvidence({ testCase }: Series, sample: number, fault: Fault): AttemptResult {
+  const nothing = { reused: false, usage: NO_USAGE, duration_ms: null, grading_manifest: null };
+  return { ...faultGrade(testCase, fault), sample, fault, ...nothing };
+}

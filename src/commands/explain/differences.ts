@@ -1,0 +1,73 @@
+import { isUtf8 } from "node:buffer";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { fileDigest } from "../../evidence/digest.ts";
+import { fixtureFiles, visibleSkillFiles } from "../../evidence/visible-files.ts";
+import type { Case, Skill } from "../../model/case.ts";
+import type { Change } from "../../model/cause.ts";
+import { displayPath } from "../../system/paths.ts";
+import { findHunks, formatHunk, type Hunk, linesOfHunk } from "./hunks.ts";
+
+/** A case with the model that it runs on. */
+export type Side = Case & { model: string };
+
+/** One thing that differs between base and head, with what it takes to put it back. */
+export type Difference = { change: Change } & (
+  | { kind: "fields"; fields: Partial<Side> }
+  /** A skill that only one side loads. */
+  | { kind: "skill"; skill: string; base?: Skill }
+  /** A file that one side lacks, or that is not text. `from` is the base's. */
+  | { kind: "file"; skill: string; path: string; from?: string }
+  | { kind: "hunk"; skill: string; path: string; hunk: Hunk }
+);
+
+const SETTING_FIELDS = ["temperature", "runner", "opencode", "env", "maxSeconds"] as const;
+
+/** One list for each input that changed. Skills come first, because they are the likeliest cause. */
+export function findDifferences(base: Side, head: Side, root: string): Difference[][] {
+  const names = new Set([...head.skillsLoaded, ...base.skillsLoaded].map((skill) => skill.name));
+  const loaded = (side: Side, name: string) => side.skillsLoaded.find((skill) => skill.name === name);
+  const skills = [...names].map((name) => skillDifferences(name, loaded(base, name), loaded(head, name), root));
+
+  const input = (name: Change["input"], description: string, view: (side: Side) => unknown, fields: Partial<Side>) =>
+    isDeepStrictEqual(view(base), view(head))
+      ? []
+      : [{ kind: "fields", fields, change: { input: name, description } } satisfies Difference];
+  const settingsOf = (side: Side) => Object.fromEntries(SETTING_FIELDS.map((field) => [field, side[field]]));
+  const fixturesOf = (side: Side) => fixtureFiles(side.fixtures).map(({ path, from }) => [path, fileDigest(from)]);
+  const { model, prompt, fixtures, checks, document, text } = base;
+  return [
+    ...skills,
+    input("model", `the model, ${base.model} → ${head.model}`, (side) => side.model, { model }),
+    input("prompt", "the case's prompt", (side) => side.prompt, { prompt }),
+    input("fixtures", "the case's fixtures", fixturesOf, { fixtures }),
+    input("checks", "the case's checks", (side) => side.document.checks, { checks, document, text }),
+    input("settings", "the case's runner, temperature, timeout, `opencode` or `env`", settingsOf, settingsOf(base)),
+  ].filter((differences) => differences.length > 0);
+}
+
+function skillDifferences(skill: string, base: Skill | undefined, head: Skill | undefined, root: string): Difference[] {
+  if (!base || !head) {
+    const description = head ? `loading the skill ${skill}` : `no longer loading the skill ${skill}`;
+    return [{ kind: "skill", skill, base, change: { input: "skill", description } }];
+  }
+  const filesOf = (side: Skill) => new Map(visibleSkillFiles(side).map(({ path, from }) => [path, from]));
+  const [before, after] = [filesOf(base), filesOf(head)];
+  return [...new Set([...after.keys(), ...before.keys()])].flatMap((path): Difference[] => {
+    const [from, to] = [before.get(path), after.get(path)];
+    const file = displayPath(root, join(head.dir, path));
+    const whole = (what: string): Difference[] => [
+      { kind: "file", skill, path, from, change: { input: "skill", description: `${path} was ${what}`, file } },
+    ];
+    if (!from || !to) return whole(to ? "added" : "removed");
+    const [old, now] = [readFileSync(from), readFileSync(to)];
+    if (old.equals(now)) return [];
+    if (!isUtf8(old) || !isUtf8(now)) return whole("changed");
+    return findHunks(old.toString(), now.toString()).map((hunk) => {
+      const description = hunk.added.length === 0 ? `lines removed from ${path}` : `lines of ${path}`;
+      const change: Change = { input: "skill", description, file, ...linesOfHunk(hunk), diff: formatHunk(hunk) };
+      return { kind: "hunk", skill, path, hunk, change };
+    });
+  });
+}

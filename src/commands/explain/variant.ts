@@ -1,0 +1,49 @@
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { visibleSkillFiles } from "../../evidence/visible-files.ts";
+import type { Skill } from "../../model/case.ts";
+import type { Difference, Side } from "./differences.ts";
+import { revertHunks } from "./hunks.ts";
+
+/** The head with some differences put back. Edited skills are written below `scratch`. */
+export function buildVariant(base: Side, head: Side, reverted: readonly Difference[], scratch: string): Side {
+  const variant = { ...head };
+  const skills = new Map(head.skillsLoaded.map((skill) => [skill.name, skill]));
+  for (const difference of reverted) {
+    if (difference.kind === "fields") Object.assign(variant, difference.fields);
+    else if (difference.kind === "skill" && difference.base) skills.set(difference.skill, difference.base);
+    else if (difference.kind === "skill") skills.delete(difference.skill);
+  }
+  variant.skillsLoaded = [...skills.values()].map((skill) => {
+    const edits = reverted.filter((edit) => edit.kind === "file" || edit.kind === "hunk");
+    const own = edits.filter((edit) => edit.skill === skill.name);
+    if (own.length === 0) return skill;
+    const renamed = own.some((edit) => edit.kind === "hunk" && edit.path === "SKILL.md" && setsName(edit.hunk.removed));
+    const { loadName } = (renamed && base.skillsLoaded.find(({ name }) => name === skill.name)) || skill;
+    return { ...writeSkill(skill, own, scratch), loadName };
+  });
+  // The sealed case must say what was run. JSON is YAML.
+  variant.document = { ...variant.document, prompt: variant.prompt };
+  variant.text = JSON.stringify(variant.document, null, 2);
+  return variant;
+}
+
+function setsName(lines: readonly string[]): boolean {
+  return lines.some((line) => line.startsWith("name:"));
+}
+
+function writeSkill(skill: Skill, edits: Extract<Difference, { path: string }>[], scratch: string): Skill {
+  const root = mkdtempSync(join(scratch, "variant-"));
+  const dir = join(root, skill.name);
+  const files = new Map<string, string | undefined>(visibleSkillFiles(skill).map(({ path, from }) => [path, from]));
+  for (const edit of edits) if (edit.kind === "file") files.set(edit.path, edit.from);
+  for (const [path, from] of files) {
+    if (from === undefined) continue;
+    const file = join(dir, path);
+    mkdirSync(dirname(file), { recursive: true });
+    const hunks = edits.flatMap((edit) => (edit.kind === "hunk" && edit.path === path ? [edit.hunk] : []));
+    if (hunks.length === 0) copyFileSync(from, file);
+    else writeFileSync(file, revertHunks(readFileSync(from, "utf8"), hunks), { mode: statSync(from).mode });
+  }
+  return { name: skill.name, dir, root };
+}

@@ -1,0 +1,16 @@
+import type { Agent } from "../model/agent.ts";
+import type { CaseDefinition } from "../model/case.ts";
+import type { Settings } from "../model/settings.ts";
+
+export const NO_MODEL = "none";
+
+type ModelSettings = Pick<Settings, "models" | "mode">;
+
+/** The model of a case that names none. There is no built-in one. */
+export function defaultModel({ models, mode }: ModelSettings, agent: Agent): string | undefined {
+  return models.flag ?? models[mode === "full" ? "full" : "smoke"] ?? models.configured ?? agent.defaultModel();
+}
+
+export function modelOf(definition: CaseDefinition, settings: ModelSettings, agent: Agent): string {
+  return definition.model ?? defaultModel(settings, agent) ?? NO_MODEL;
+}

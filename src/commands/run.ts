@@ -1,0 +1,33 @@
+import type { Host } from "../model/host.ts";
+import type { Report } from "../model/report.ts";
+import type { Settings } from "../model/settings.ts";
+import { recordBypass } from "./bookkeeping.ts";
+import { withEvaluator } from "./evaluator.ts";
+import { jobsFor } from "./jobs.ts";
+import { type RunSelection, selectCases } from "./run-selection.ts";
+
+export interface RunRequest extends RunSelection {
+  trigger: string;
+}
+
+/** Runs the selected cases against their committed baselines. */
+export async function runCases(settings: Settings, host: Host, request: RunRequest): Promise<Report> {
+  const { entries, selection, uncoveredSkills, warnings } = await selectCases(settings, host, request);
+  const jobs = jobsFor(entries, settings);
+  const options = { trigger: request.trigger, flat: request.skills?.length === 1, selection };
+  return withEvaluator(settings, host, options, async (evaluator) => {
+    for (const warning of warnings) evaluator.workshop.note("warning", warning);
+    return evaluator.finish(await evaluator.evaluate(jobs), {
+      nothing_affected: entries.length === 0,
+      uncovered_skills: uncoveredSkills,
+    });
+  });
+}
+
+/** Whether EVAL_BYPASS is set, in which case the bypass is entered in the history and nothing should run. */
+export function applyBypass(settings: Settings, host: Host, request: Pick<RunRequest, "skills" | "trigger">): boolean {
+  if (!settings.bypass) return false;
+  recordBypass(settings, { skill: request.skills?.join(","), trigger: request.trigger });
+  host.notify({ type: "warning", message: "EVAL_BYPASS=1: no case was run. The bypass is recorded in the history." });
+  return true;
+}

@@ -1,0 +1,112 @@
+import { createEnvironmentReader } from "../evidence/environment.ts";
+import { memoize } from "../evidence/memo.ts";
+import { createRedactor, type Redactor } from "../evidence/redaction.ts";
+import type { Agent, Fault, Isolation } from "../model/agent.ts";
+import type { Case, Runner } from "../model/case.ts";
+import type { EnvironmentManifest } from "../model/environment.ts";
+import type { Host } from "../model/host.ts";
+import { messageOf } from "../model/problem.ts";
+import type { Notice } from "../model/report.ts";
+import type { Settings } from "../model/settings.ts";
+import { createScheduler, type Scheduler } from "../schedule/scheduler.ts";
+import type { Budget } from "../schedule/spending.ts";
+import { type EvidenceIndex, openEvidenceIndex } from "../store/reusable-evidence.ts";
+import { NO_MODEL } from "./model-choice.ts";
+
+interface Supplies {
+  settings: Settings;
+  host: Host;
+  agent: Agent;
+  run: { id: string; dir: string };
+  /** What a missing key makes of a case. A fork's pull request cannot have one. */
+  keyless: "error" | "indeterminate";
+}
+
+/** What all the attempts of one run share. */
+export interface Workshop extends Supplies {
+  scheduler: Scheduler;
+  evidenceIndex: EvidenceIndex;
+  /** A path inside the run's folder that nothing else has, and that an artifact can hold. */
+  claimFolder(wanted: string): string;
+  redactor(): Redactor;
+  environmentOf(testCase: Case, model: string): Promise<EnvironmentManifest>;
+  /** Why no attempt can be made with this runner and model. It is found out once, before anything is spent. */
+  obstacleTo(runner: Runner, model: string): Promise<Fault | undefined>;
+  /** Null until an agent has had to run. */
+  isolation(): Isolation | null;
+  /** Tells the user now and keeps it for the report. A message counts once. */
+  note(level: Notice["level"], message: string): void;
+  notices(): Notice[];
+}
+
+const RESERVED_NAMES = ["results.json", "diff.md", "report.html", "reuse.ndjson", "explain"];
+
+const MODEL_MISSING: Fault = {
+  kind: "configuration",
+  message:
+    "No model is set. Give one as provider/model: with --model, EVAL_MODEL or the Action's `model` input, " +
+    "or as `model` in .opencode/eval-harness.yaml or in your OpenCode config.",
+};
+
+export function openWorkshop(supplies: Supplies, budget: Budget): Workshop {
+  const { settings, host, agent, run } = supplies;
+  const readEnvironment = createEnvironmentReader(settings);
+  const notices = new Map<string, Notice>();
+  const takenFolders = new Set(RESERVED_NAMES);
+  let isolation: Isolation | null = null;
+  let redaction = { secrets: "", redactor: createRedactor([]) };
+
+  function note(level: Notice["level"], message: string): void {
+    if (notices.has(message)) return;
+    notices.set(message, { level, message });
+    host.notify({ type: level === "info" ? "info" : "warning", message });
+  }
+
+  async function findObstacle({ runner, model }: { runner: Runner; model: string }): Promise<Fault | undefined> {
+    try {
+      if (runner.name === "opencode") {
+        const fault = model === NO_MODEL ? MODEL_MISSING : await agent.unusableReason(model);
+        if (fault) return fault;
+      }
+      isolation = await agent.isolation();
+      return undefined;
+    } catch (error) {
+      return { kind: "configuration", message: messageOf(error) };
+    }
+  }
+  const obstacleOf = memoize(findObstacle, ({ runner, model }) => `${runner.name} ${model}`);
+
+  return {
+    ...supplies,
+    scheduler: createScheduler({
+      concurrency: settings.concurrency,
+      budget,
+      signal: host.signal,
+      onSlowDown: () => note("info", "The provider limited our rate, so fewer attempts ran at once."),
+    }),
+    evidenceIndex: openEvidenceIndex(run.dir),
+    claimFolder(wanted) {
+      const plain = wanted.replace(/(?<=^|\/)\.|[\\"<>:|*?\p{Cc}]/gu, "_");
+      let free = plain;
+      for (let copy = 2; takenFolders.has(free.toLowerCase()); copy++) free = `${plain}~${copy}`;
+      takenFolders.add(free.toLowerCase());
+      return free;
+    },
+    redactor() {
+      // The list grows when a server starts.
+      const secrets = agent.secrets();
+      if (redaction.secrets !== secrets.join("\0")) {
+        redaction = { secrets: secrets.join("\0"), redactor: createRedactor(secrets) };
+      }
+      return redaction.redactor;
+    },
+    async environmentOf(testCase, model) {
+      const opencodeVersion = testCase.runner.name === "opencode" ? await agent.opencodeVersion() : "none";
+      return readEnvironment(testCase, { model, opencodeVersion });
+    },
+    obstacleTo: (runner, model) => obstacleOf({ runner, model }),
+    isolation: () => isolation,
+    note,
+    notices: () => [...notices.values()],
+  };
+}
