@@ -1,5 +1,5 @@
 import type { Report } from "../model/report.ts";
-import type { Block } from "./document.ts";
+import { type Block, titled } from "./document.ts";
 import { COMMENT_BYTES, fitMarkdown, JOB_SUMMARY_BYTES, ROOMS } from "./fitting.ts";
 import { toMarkdown } from "./markdown-text.ts";
 import { caseDetails } from "./sections/case-details.ts";
@@ -20,20 +20,17 @@ export interface CommentOptions {
   commands?: boolean;
 }
 
-const SECTIONS = [
-  headline,
-  gateChanges,
-  caseTable,
-  causes,
-  caseDetails,
-  waysToGreen,
-  remarks,
-  dimensions,
-  statements,
-  reliability,
-  passes,
-  footer,
-];
+const SECTIONS = [headline, gateChanges, cases, causes, waysToGreen, remarks, evidence, footer];
+
+/** The table needs a heading only to set it apart from the gate changes. */
+function cases(view: View): Block[] {
+  return view.report.change?.gate_changes.length ? titled("Cases", caseTable(view)) : caseTable(view);
+}
+
+function evidence(view: View): Block[] {
+  const blocks = [caseDetails, dimensions, statements, reliability, passes].flatMap((section) => section(view));
+  return view.problems.length > 0 ? titled("Evidence", blocks) : blocks;
+}
 
 function blocksOf(view: View): Block[] {
   return SECTIONS.flatMap((section) => section(view));

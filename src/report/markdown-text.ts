@@ -1,4 +1,4 @@
-import { type Block, type Text, type TextWriter, type Tone, writeText } from "./document.ts";
+import { type Block, code, type Text, type TextWriter, type Tone, writeText } from "./document.ts";
 import { htmlText, joinMarkdown, markdownCell, markdownCode, markdownFence, markdownText, oneLine } from "./escape.ts";
 import { HTML } from "./html-text.ts";
 
@@ -22,7 +22,7 @@ const SUMMARY: TextWriter = {
 };
 
 export function toMarkdown(blocks: readonly Block[]): string {
-  return `${blocks.map(blockMarkdown).join("\n\n")}\n`;
+  return `${blocks.map((block, at) => blockMarkdown(block, blocks[at - 1])).join("\n\n")}\n`;
 }
 
 function inline(text: Text): string {
@@ -36,21 +36,24 @@ function line(text: Text): string {
     .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
 }
 
-function blockMarkdown(block: Block): string {
+function blockMarkdown(block: Block, previous: Block | undefined): string {
   switch (block.type) {
     case "heading":
       return `${block.level === 1 ? "###" : "####"} ${inline(block.text)}`;
     case "paragraph":
       return block.quiet ? `<sub>${inline(block.text)}</sub>` : line(block.text);
     case "list":
-      return block.items.map((item) => `- ${line(item)}`).join("\n");
+      // Another bullet keeps two lists from running together.
+      return block.items.map((item) => `${previous?.type === "list" ? "*" : "-"} ${line(item)}`).join("\n");
     case "table":
       return [tableRow(block.columns), `|${"---|".repeat(block.columns.length)}`, ...block.rows.map(tableRow)].join(
         "\n",
       );
     case "verbatim": {
-      const fence = markdownFence(block.text, block.language);
-      return block.label === undefined ? fence : `${line(`${block.label}:`)}\n\n${fence}`;
+      const { label, text, language } = block;
+      if (label === undefined) return markdownFence(text, language);
+      const short = language === "text" && text.length <= 100 && text === oneLine(text);
+      return short ? line([`${label}: `, code(text)]) : `${line(`${label}:`)}\n\n${markdownFence(text, language)}`;
     }
     case "fold": {
       const summary = `<summary>${writeText(block.summary, SUMMARY)}</summary>`;

@@ -99,8 +99,13 @@ function message(text: string): { text: string } {
   return { text: clip(text, MESSAGE_LENGTH).replace(/[{}]/g, "$&$&").replaceAll("](", "] (") };
 }
 
+/** Going through UTF-8 replaces half a surrogate pair, on which `encodeURIComponent` throws. */
+function uriPart(name: string): string {
+  return encodeURIComponent(Buffer.from(name).toString());
+}
+
 function location(file: string, startLine?: number, endLine?: number) {
-  const uri = isAbsolute(file) ? pathToFileURL(file).href : file.split("/").map(encodeURIComponent).join("/");
+  const uri = isAbsolute(file) ? pathToFileURL(file).href : file.split("/").map(uriPart).join("/");
   const first = Math.max(1, startLine ?? 1);
   return {
     physicalLocation: {

@@ -3,6 +3,7 @@ import type { CheckResult } from "../model/check-result.ts";
 import type { Report } from "../model/report.ts";
 import type { CheckStatus, Status, Verdict } from "../model/status.ts";
 import type { Badge, Tone } from "./document.ts";
+import { clip } from "./figures.ts";
 
 /** How much a case needs a reader's attention, most first. */
 export const STANDINGS = [
@@ -92,17 +93,18 @@ export function labelOf(check: CheckResult): string {
   return check.label ?? check.failed_check_id;
 }
 
+/** A judge's reason means little without the statement that it judged. */
+function hintOf(check: CheckResult): string {
+  if (check.diff_hint === "") return labelOf(check);
+  return check.kind === "llm_judge" ? `“${clip(labelOf(check), 120)}” ${check.diff_hint}` : check.diff_hint;
+}
+
 /** One line on why a case did not pass. */
 export function reasonOf(result: CaseResult): string {
   if (result.not_run !== undefined) return result.not_run;
-  const [first] = unmetChecks(result);
-  if (first?.required || first?.status === "ERROR") {
-    const hint = first.diff_hint || labelOf(first);
-    // A judge's reason means little without the statement that it judged.
-    return first.kind === "llm_judge" && first.label && !hint.includes(first.label)
-      ? `“${first.label}”: ${hint}`
-      : hint;
-  }
+  const [first, second] = unmetChecks(result);
+  if (first?.kind === "stochastic" && second) return `${hintOf(first)} · ${hintOf(second)}`;
+  if (first?.required || first?.status === "ERROR") return hintOf(first);
   if (result.stochastic)
     return `${result.stochastic.sample_pass_count} of ${result.stochastic.samples} attempts passed`;
   return first?.diff_hint ?? "";

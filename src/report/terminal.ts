@@ -14,7 +14,7 @@ import { toTerminal } from "./terminal-text.ts";
 import { nameOf, type View, viewOf } from "./view.ts";
 
 /** The verdict comes last, since that is where a terminal leaves the reader. */
-const SECTIONS = [dimensions, statements, reliability, problems, causes, gateChanges, remarks, waysToGreen];
+const SECTIONS = [measures, problems, causes, gateChanges, remarks, waysToGreen];
 
 export function renderTerminal(report: Report, options: { colour: boolean }): string {
   const view = viewOf(report, { ...ROOMS.screen, characters: 1000 });
@@ -23,12 +23,22 @@ export function renderTerminal(report: Report, options: { colour: boolean }): st
   return toTerminal([...body, ...(title?.type === "heading" ? fold(strong(title.text), verdict) : verdict)], options);
 }
 
+function measures(view: View): Block[] {
+  const short = { ...view, room: { ...view.room, rows: 12 } };
+  return [dimensions, statements, reliability].flatMap((section) => section(short));
+}
+
 function problems(view: View): Block[] {
   const shown = view.problems.slice(0, view.room.cases);
   return [
     ...shown.flatMap((result) =>
       fold(
-        [transition(result), " ", strong(nameOf(result)), ` (${result.evaluation_type})`],
+        [
+          transition(result),
+          " ",
+          strong(nameOf(result)),
+          result.evaluation_type === "regression" ? "" : ` (${result.evaluation_type})`,
+        ],
         caseEvidence(result, view),
       ),
     ),

@@ -14,7 +14,7 @@ export interface ChangedFile {
   path: string;
   /** `present`: nobody recorded what the workdir held at the start. */
   change: "added" | "modified" | "deleted" | "present";
-  /** Absent for a file that is gone, binary or large. */
+  /** Absent for a file that is gone or binary. */
   text?: string;
 }
 

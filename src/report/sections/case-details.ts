@@ -42,7 +42,9 @@ export function caseFacts(result: CaseResult, room: Room): Block[] {
     checks("Fixed since the baseline", baseline?.fixed_checks),
     failsOnBase(result) && fact("Not new", "it already fails on the base."),
     result.attribution.top !== "NOT_COMPARED" && fact("What changed", attribution(result, room)),
-    !!result.attribution.next_step && fact("Next step", clip(result.attribution.next_step, room.characters)),
+    result.cause?.outcome !== "found" &&
+      !!result.attribution.next_step &&
+      fact("Next step", clip(result.attribution.next_step, room.characters)),
     (result.attempts.length > 1 || isReused(result)) && fact("Attempts", attempts(result)),
     stability.performed &&
       fact(

@@ -25,7 +25,7 @@ export function failsOnBase(result: CaseResult): boolean {
 }
 
 function finding(result: CaseResult): Text {
-  const others = unmetChecks(result).filter((check) => check.required).length - 1;
+  const others = unmetChecks(result).filter((check) => check.required && check.kind !== "stochastic").length - 1;
   const fixed = result.baseline?.fixed_checks.length ?? 0;
   const { stochastic } = result;
   const remarks = joined(

@@ -31,7 +31,8 @@ export function checkTitle(check: CheckResult, room: Room): Text {
 
 export function checkEvidence(check: CheckResult, room: Room): Block[] {
   const votes = judgeVotes(check, room);
-  return [...(votes.length > 0 ? [...rubric(check, room), ...votes] : values(check, room)), ...preview(check, room)];
+  if (check.status === "PENDING") return [...rubric(check, room), ...preview(check, room)];
+  return votes.length > 0 ? [...rubric(check, room), ...votes] : values(check, room);
 }
 
 export function valueBlock(label: string, content: unknown, room: Room): Block[] {
@@ -42,13 +43,13 @@ export function valueBlock(label: string, content: unknown, room: Room): Block[]
 }
 
 function values(check: CheckResult, room: Room): Block[] {
-  // The hint of a broken attempt is the whole story.
-  if (check.kind === "harness_error") return [];
+  // For these, the hint is the whole story.
+  if (check.kind === "harness_error" || check.kind === "stochastic") return [];
   return [...valueBlock("Expected", check.expected, room), ...valueBlock("Actual", check.actual, room)];
 }
 
 function rubric(check: CheckResult, room: Room): Block[] {
-  return check.expected === labelOf(check) ? [] : valueBlock("Expected", check.expected, room);
+  return check.expected === brief(labelOf(check)) ? [] : valueBlock("Expected", check.expected, room);
 }
 
 function judgeVotes(check: CheckResult, room: Room): Block[] {
@@ -59,7 +60,7 @@ function judgeVotes(check: CheckResult, room: Room): Block[] {
     counts.set(vote, (counts.get(vote) ?? 0) + 1);
   }
   const items = [...counts].slice(0, room.checks).map(([vote, count]): Text => {
-    return [count > 1 ? `${count} times the judge ` : "The judge ", clip(vote, room.characters)];
+    return ["The judge ", clip(vote, room.characters), count > 1 ? ` (${count} votes)` : ""];
   });
   return [...list(items), ...omitted(counts.size, room.checks, "vote")];
 }

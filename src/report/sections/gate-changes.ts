@@ -36,7 +36,7 @@ export function gateChanges(view: View): Block[] {
     ...(pendingGateChanges(view.report).length > 0
       ? [
           paragraph(
-            "These could make the check easier to pass, so the base branch's version counts until they are accepted. ",
+            "These could make the check easier to pass, so the base branch's version counts for now. To go on, ",
             howToAccept(view),
           ),
         ]
@@ -46,7 +46,7 @@ export function gateChanges(view: View): Block[] {
 
 export function howToAccept({ report, commands }: View): Text {
   return [
-    "Undo them, or have someone with write permission comment ",
+    "undo them, or have someone with write permission comment ",
     code(COMMENT_COMMANDS.accept(report)),
     commands ? "." : " on the pull request.",
   ];

@@ -14,7 +14,8 @@ export function waysToGreen(view: View): Block[] {
   const [regressed] = groups.regression;
   const [waiting] = groups.review;
   const [undecided] = groups.indeterminate;
-  const incomplete = report.state !== "finished" || groups.unrun.length > 0;
+  const incomplete = report.state !== "finished" || groups.unrun.some((result) => result.status === "ERROR");
+  const keyless = groups.unrun.some((result) => result.status === "INDETERMINATE");
   const broken = groups.error.length > 0 || (report.verdict === "ERROR" && !incomplete);
   const ways = [
     broken && way("Error", `it says nothing about the skill. Fix what it names, then ${again(view)}.`),
@@ -23,9 +24,15 @@ export function waysToGreen(view: View): Block[] {
     groups.fail.length > 0 && way("Failure", afterFailure(groups.fail)),
     waiting && way("Review", afterReview(waiting, view)),
     undecided && way("No evidence", afterIndeterminate(undecided, view)),
+    keyless &&
+      way(
+        "Not run",
+        "these cases cannot run here. After a waiver, they run in the merge queue or on the default branch.",
+      ),
     pendingGateChanges(report).length > 0 && way("Gate changes", howToAccept(view)),
     view.commands &&
       report.exit_code !== 0 &&
+      report.state === "finished" &&
       way("Or merge as it is", [
         code(COMMENT_COMMANDS.waive(report)),
         " lets the check pass, and is recorded as a bypass. Commands need write permission.",
@@ -70,7 +77,7 @@ function afterFailure(failures: CaseResult[]): Text {
 
 function afterReview(result: CaseResult, { report, commands }: View): Text {
   if (!commands) return [code(caseCommand("review", result)), " shows the evidence and records your verdict."];
-  return ["read the evidence above, then comment ", code(COMMENT_COMMANDS.review(report, result, "pass")), "."];
+  return ["read the evidence below, then comment ", code(COMMENT_COMMANDS.review(report, result, "pass")), "."];
 }
 
 function afterIndeterminate(result: CaseResult, view: View): Text {
