@@ -36,15 +36,17 @@ export async function writeReportFiles(
   requests: readonly ReportRequest[],
   runDir?: string,
 ): Promise<void> {
+  let refusal: Refusal | undefined;
   for (const { format, file } of requests) {
     const content = await RENDERERS[format](report, runDir);
     try {
       writeAtomically(file, content);
     } catch (error) {
       const message = `The ${format} report cannot be written: ${messageOf(error)}.`;
-      throw new Refusal({ file, message, fix: "Name a file in a folder that you may write to." });
+      refusal ??= new Refusal({ file, message, fix: "Name a file in a folder that you may write to." });
     }
   }
+  if (refusal) throw refusal;
 }
 
 /** Gives the path of the file. */

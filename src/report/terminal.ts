@@ -3,7 +3,7 @@ import { type Block, fold, strong } from "./document.ts";
 import { ROOMS } from "./fitting.ts";
 import { caseEvidence } from "./sections/case-details.ts";
 import { caseTable, transition } from "./sections/case-table.ts";
-import { causes } from "./sections/causes.ts";
+import { causeOf, causes, type Explained } from "./sections/causes.ts";
 import { footer } from "./sections/footer.ts";
 import { gateChanges } from "./sections/gate-changes.ts";
 import { headline } from "./sections/headline.ts";
@@ -21,6 +21,12 @@ export function renderTerminal(report: Report, options: { colour: boolean }): st
   const body = SECTIONS.flatMap((section) => section(view));
   const [title, ...verdict] = [...headline(view), ...footer(view)];
   return toTerminal([...body, ...(title?.type === "heading" ? fold(strong(title.text), verdict) : verdict)], options);
+}
+
+/** The outcome of one experiment, in full. */
+export function renderCause(subject: Explained, options: { colour: boolean }): string {
+  const all = Number.POSITIVE_INFINITY;
+  return toTerminal(causeOf(subject, { rows: all, cases: all, checks: all, characters: all }), options);
 }
 
 function measures(view: View): Block[] {

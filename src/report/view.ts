@@ -11,7 +11,7 @@ export interface Room {
   rows: number;
   /** Cases shown in full. */
   cases: number;
-  /** Checks shown in full for one case. */
+  /** Checks, files or changes shown in full for one case. */
   checks: number;
   /** Of one value, diff or message. */
   characters: number;
@@ -40,7 +40,7 @@ export function name(text: string): Text {
   return code(clip(text, NAME_LENGTH));
 }
 
-export function nameOf(result: CaseResult): Text {
+export function nameOf(result: Pick<CaseResult, "skill" | "case_id">): Text {
   return name(caseName(result));
 }
 

@@ -18,7 +18,7 @@ export interface PageParts {
   script: string;
   style: string;
   /** Called worst case first, and only while there is room. */
-  evidenceOf?(result: CaseResult): Promise<ShownEvidence>;
+  evidenceOf(result: CaseResult): ShownEvidence;
   /** The most bytes that the rows may take, and likewise the details and the evidence. */
   shareBytes?: number;
 }
@@ -27,9 +27,9 @@ const SHARE_BYTES = 12 * 1024 * 1024;
 const IN_THE_RUN = "in the run's folder";
 
 /** One file that needs nothing else. Its policy lets it load nothing, and run no script but ours. */
-export async function renderPage(report: Report, parts: PageParts): Promise<string> {
+export function renderPage(report: Report, parts: PageParts): string {
   const view = viewOf(report, { ...ROOMS.page, checks: 100 }, report.change?.pull_request !== undefined);
-  const cases = await listCases(view, parts);
+  const cases = listCases(view, parts);
   const allow = (source: string) => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
   return `<!doctype html>
 <html lang="en">
@@ -61,7 +61,7 @@ ${plotsHtml(view)}
 }
 
 /** The worst cases are served first, so it is the passing ones that lose their evidence when room runs out. */
-async function listCases(view: View, { evidenceOf, shareBytes = SHARE_BYTES }: PageParts): Promise<ListedCase[]> {
+function listCases(view: View, { evidenceOf, shareBytes = SHARE_BYTES }: PageParts): ListedCase[] {
   const left = { rows: shareBytes, details: shareBytes, evidence: shareBytes };
   const spend = <T>(share: keyof typeof left, content: T): T | undefined => {
     left[share] -= Buffer.byteLength(scriptJson(content));
@@ -75,8 +75,7 @@ async function listCases(view: View, { evidenceOf, shareBytes = SHARE_BYTES }: P
     if (!row) break;
     const details = left.details > 0 ? spend("details", caseDetailsHtml(result, view)) : undefined;
     if (details !== undefined) {
-      const evidence =
-        left.evidence > 0 ? spend("evidence", evidenceHtml((await evidenceOf?.(result)) ?? {})) : undefined;
+      const evidence = left.evidence > 0 ? spend("evidence", evidenceHtml(evidenceOf(result))) : undefined;
       row.detailsHtml = details + (evidence ?? noRoom);
     }
     cases.push(row);

@@ -4,7 +4,7 @@ import { type Block, paragraph, strong, type Text } from "../document.ts";
 import { clip, excerpt } from "../figures.ts";
 import { brief, name, nameOf, omitted, type Room, series, type View } from "../view.ts";
 
-const MOST_CHANGES = 5;
+export type Explained = Pick<CaseResult, "skill" | "case_id" | "cause">;
 
 const OUTCOMES: Record<Cause["outcome"], string> = {
   found: "Cause",
@@ -14,7 +14,7 @@ const OUTCOMES: Record<Cause["outcome"], string> = {
   nothing_changed: "No cause in this change",
 };
 
-export function placeOf({ file, start_line, end_line, description }: Change): Text {
+function placeOf({ file, start_line, end_line, description }: Change): Text {
   if (file === undefined) return brief(description);
   if (start_line === undefined) return name(file);
   const several = end_line !== undefined && end_line > start_line;
@@ -31,11 +31,11 @@ export function causes({ problems, room }: View): Block[] {
   ];
 }
 
-export function causeOf(result: CaseResult, room: Room, shownDiffs = new Set<string>()): Block[] {
+export function causeOf(result: Explained, room: Room, shownDiffs = new Set<string>()): Block[] {
   const { cause } = result;
   if (!cause) return [];
   const found = cause.outcome === "found";
-  const places = series(cause.changes, MOST_CHANGES, placeOf);
+  const places = series(cause.changes, room.checks, placeOf);
   const blocks = [
     paragraph(
       strong(OUTCOMES[cause.outcome]),
@@ -47,7 +47,7 @@ export function causeOf(result: CaseResult, room: Room, shownDiffs = new Set<str
       !found && cause.changes.length > 0 ? [" Still in question: ", places, "."] : "",
     ),
   ];
-  for (const { diff } of found ? cause.changes.slice(0, MOST_CHANGES) : []) {
+  for (const { diff } of cause.changes.slice(0, room.checks)) {
     if (!diff || shownDiffs.has(diff)) continue;
     shownDiffs.add(diff);
     blocks.push({ type: "verbatim", language: "diff", text: excerpt(diff.trimEnd(), room.characters) });

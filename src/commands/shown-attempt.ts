@@ -1,0 +1,72 @@
+import { openManifest } from "../evidence/grading-manifest.ts";
+import { readTranscript, type TranscriptEntry } from "../evidence/transcript.ts";
+import { findWorkdirFile, readTextStart, writtenFiles } from "../evidence/workdir-files.ts";
+import type { Evidence } from "../model/evidence.ts";
+import { messageOf } from "../model/problem.ts";
+import { excerpt, formatValue } from "../report/figures.ts";
+import type { ChangedFile, ShownAttempt, Step } from "../report/page/attempt.ts";
+
+const MOST = { firstSteps: 60, lastSteps: 20, characters: 2000, files: 20, fileBytes: 16_000 };
+
+/** Evidence that is damaged is named on the page, and does not stop it from being written. */
+export function readShownAttempt(manifestFile: string): ShownAttempt {
+  try {
+    const { evidence } = openManifest(manifestFile);
+    const { transcript } = evidence;
+    if (transcript.status === "available") return { steps: stepsOf(transcript.path), ...changedFiles(evidence) };
+    return { steps: [], ...changedFiles(evidence), problem: `There is no transcript: ${transcript.reason}` };
+  } catch (error) {
+    return { steps: [], files: [], omittedFiles: 0, problem: `The evidence cannot be shown: ${messageOf(error)}` };
+  }
+}
+
+/** The start and the end of a transcript of any length. */
+function stepsOf(transcript: string): Step[] {
+  const steps: Step[] = [];
+  let skipped = 0;
+  for (const entry of readTranscript(transcript)) {
+    const last = steps.at(-1);
+    if (entry.type === "tool_result" && last?.kind === "tool") {
+      last.output = excerpt(entry.text, MOST.characters);
+      last.failed = entry.failed || (entry.exitCode !== undefined && entry.exitCode !== 0);
+    }
+    const step = stepOf(entry);
+    if (step) steps.push({ ...step, nested: entry.subagent !== undefined });
+    if (steps.length > MOST.firstSteps + MOST.lastSteps) skipped += steps.splice(MOST.firstSteps, 1).length;
+  }
+  return skipped === 0 ? steps : steps.toSpliced(MOST.firstSteps, 0, { kind: "gap", steps: skipped });
+}
+
+const SPEAKERS = {
+  message: "Agent",
+  reasoning: "Reasoning",
+  error: "Error",
+  text: "Output",
+  data: "Output",
+  stray: "Log",
+};
+
+function stepOf(entry: TranscriptEntry): Step | undefined {
+  if (entry.type === "step_end" || entry.type === "tool_result") return undefined;
+  if (entry.type === "tool_call") {
+    return { kind: "tool", tool: entry.tool.slice(0, 100), input: excerpt(formatValue(entry.input), MOST.characters) };
+  }
+  const text = entry.text.trim();
+  const speaker = entry.type === "message" && entry.subagent !== undefined ? "Subagent" : SPEAKERS[entry.type];
+  return text === "" ? undefined : { kind: "message", speaker, text: excerpt(text, 2 * MOST.characters) };
+}
+
+function changedFiles(evidence: Evidence): Pick<ShownAttempt, "files" | "omittedFiles"> {
+  const before = evidence.observation?.initial_files;
+  const written = writtenFiles(evidence);
+  const deleted = Object.keys(before ?? {}).filter((path) => "instead" in findWorkdirFile(evidence, path));
+  const files: ChangedFile[] = [
+    ...written.slice(0, MOST.files).map(({ path, file }): ChangedFile => {
+      const start = readTextStart(file, MOST.fileBytes);
+      const change = before === undefined ? "present" : Object.hasOwn(before, path) ? "modified" : "added";
+      return { path, change, text: start && (start.whole ? start.text : `${start.text}\n… the file goes on`) };
+    }),
+    ...deleted.slice(0, MOST.files).map((path): ChangedFile => ({ path, change: "deleted" })),
+  ];
+  return { files, omittedFiles: written.length + deleted.length - files.length };
+}
