@@ -13,11 +13,13 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, (space) => (/[\r\n\t]/.test(space) ? " " : space)).trim();
 }
 
-/** GitHub's runner obeys `::command::` at the start of a line, and `##[command]` anywhere in it. */
 export function terminalText(text: string): string {
-  return showControls(text)
-    .replaceAll("##[", "##\\[")
-    .replace(/^([^\S\n]*)::/gm, "$1\\::");
+  return defuseCommands(showControls(text));
+}
+
+/** GitHub's runner obeys `::command::` at the start of a line, and `##[command]` anywhere in it. */
+export function defuseCommands(text: string): string {
+  return text.replaceAll("##[", "##\\[").replace(/^([^\S\n]*)::/gm, "$1\\::");
 }
 
 /** For an element's content or a quoted attribute, in HTML or XML. */

@@ -1,6 +1,6 @@
 import colours from "picocolors";
 import { type Block, type Text, type TextWriter, type Tone, writeText } from "./document.ts";
-import { oneLine, terminalText } from "./escape.ts";
+import { defuseCommands, oneLine, terminalText } from "./escape.ts";
 
 type Palette = ReturnType<typeof colours.createColors>;
 
@@ -15,7 +15,9 @@ const HUES = {
 } as const;
 
 export function toTerminal(blocks: readonly Block[], options: { colour: boolean }): string {
-  return `${linesOf(blocks, colours.createColors(options.colour), true).join("\n")}\n`;
+  const lines = linesOf(blocks, colours.createColors(options.colour), true);
+  // Pieces that are harmless alone can spell a command together.
+  return defuseCommands(`${lines.join("\n")}\n`);
 }
 
 export function inlineTerminal(text: Text, options: { colour: boolean }): string {

@@ -233,21 +233,21 @@ export function hostileReport(text: string): Report {
   const change = { input: "skill", description: text, file: text, start_line: 1, diff: text } as const;
   return reportOf(
     [
-      result("a/b", [worded("FAIL")], {
+      result("hostile/case", [worded("FAIL")], {
         ...named,
         base: [worded("PASS")],
         cause: { ...CAUSE, summary: text, changes: [change] },
         earlier: [{ status: "FAIL", reason: text }],
       }),
       result(
-        "a/b",
+        "hostile/case",
         [worded("ABSTAIN", { kind: "llm_judge", judge: { per_sample: [{ verdict: null, reason: text }] } })],
         named,
       ),
-      result("a/b", [worded("PENDING", { preview: { answer: text, files: [{ path: text, text }] } })], named),
-      result("a/b", [worded("FAIL")], { ...named, known_failure: text }),
-      result("a/b", [worded("ERROR")], { ...named, not_run: text }),
-      result("a/b", [worded("PASS"), worded("FAIL", { required: false })], named),
+      result("hostile/case", [worded("PENDING", { preview: { answer: text, files: [{ path: text, text }] } })], named),
+      result("hostile/case", [worded("FAIL")], { ...named, known_failure: text }),
+      result("hostile/case", [worded("ERROR")], { ...named, not_run: text }),
+      result("hostile/case", [worded("PASS"), worded("FAIL", { required: false })], named),
     ],
     {
       uncovered_skills: [text],
