@@ -1,0 +1,140 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { saveVitestBaselines } from "../../src/commands/vitest-baselines.ts";
+import { vitestCases } from "../../src/commands/vitest-cases.ts";
+import { compareCase } from "../../src/compare/comparison.ts";
+import { createRedactor } from "../../src/evidence/redaction.ts";
+import { caseName } from "../../src/model/case.ts";
+import type { Report } from "../../src/model/report.ts";
+import { cleanEnvironment, PROJECT_ROOT, scratchDir, writeFiles } from "../support/scratch.ts";
+
+const SUITE = `
+import { expect } from "vitest";
+import { createJudge, describeEval } from "vitest-evals";
+
+const harness = {
+  name: "echo",
+  async run(input) {
+    if (input === "break") throw new Error("no server at sk-12345678");
+    const events = [{ type: "message", role: "user", content: input }];
+    const usage = { inputTokens: 10, outputTokens: 2, metadata: { costUsd: 0.5 } };
+    return { output: input, session: { events, provider: "p", model: "m" }, usage, errors: [] };
+  },
+};
+const scoring = (name, score) => createJudge(name, () => ({ score, metadata: { rationale: "because" } }));
+const judged = (name, ...judges) =>
+  describeEval(name, { harness, judges, judgeThreshold: 0.75 }, (it) => it("run", ({ run }) => run("hi")));
+expect.extend({ toBeKind: () => ({ pass: false, message: () => "not kind" }) });
+
+judged("good", scoring("Tone", 0.5), scoring("Facts", 1));
+judged("low", scoring("Tone", 0.5));
+judged("abstains", scoring("Tone", null), scoring("Facts", 1));
+judged("hopeless", scoring("Tone", null), scoring("Facts", 0));
+judged("crashes", createJudge("Tone", () => { throw new Error("429"); }));
+describeEval("Release notes", { harness }, (it) => {
+  it("asserts", async ({ run }) => expect((await run("hi")).output).toBe("bye"));
+  it("matches", async ({ run }) => expect(await run("hi")).toBeKind());
+  it("satisfies", async ({ run }) => expect(await run("hi")).toSatisfyJudge(scoring("Tone", 0.2)));
+  it("breaks", ({ run }) => run("break"));
+  it("swallows", ({ run }) => run("break").catch(() => {}));
+  it("hangs", { timeout: 1 }, () => new Promise(() => {}));
+  it.skip("is skipped", () => {});
+  it.todo("is to do");
+  it("../twin", () => {});
+  it("twin", () => {});
+});`;
+
+const HOOK = `
+import { afterAll, describe, test } from "vitest";
+describe("hook", () => { afterAll(() => { throw new Error("late"); }); test("passes", () => {}); });`;
+
+let root: string;
+let json: any;
+
+beforeAll(() => {
+  root = realpathSync(mkdtempSync(join(tmpdir(), "eval-harness-test-")));
+  writeFiles(root, { "a.test.mjs": SUITE, "hook.test.mjs": HOOK, "broken.test.mjs": 'import "./absent.mjs";' });
+  symlinkSync(join(PROJECT_ROOT, "node_modules"), join(root, "node_modules"));
+  const args = ["run", "--reporter=json", "--outputFile=report.json", "--includeTaskLocation", "--no-cache"];
+  spawnSync(process.execPath, ["node_modules/vitest/vitest.mjs", ...args], { cwd: root, env: cleanEnvironment(root) });
+  json = JSON.parse(readFileSync(join(root, "report.json"), "utf8"));
+});
+afterAll(() => rmSync(root, { recursive: true, force: true }));
+
+function grade(report: unknown = json, baselineRoot?: string) {
+  const redactor = createRedactor(["sk-12345678"]);
+  const cases = vitestCases([{ json: report, file: "report.json" }], { root, baselineRoot, redactor });
+  return Object.fromEntries(cases.map(({ outcome, baseline }) => [caseName(outcome), compareCase(outcome, baseline)]));
+}
+
+test("each test of a real Vitest report gets a typed status", () => {
+  expect(Object.fromEntries(Object.entries(grade()).map(([name, { status }]) => [name, status]))).toEqual({
+    "good/run": "PASS",
+    "low/run": "FAIL",
+    "abstains/run": "INDETERMINATE",
+    "hopeless/run": "FAIL",
+    "crashes/run": "ERROR",
+    "release-notes/asserts": "FAIL",
+    "release-notes/matches": "FAIL",
+    "release-notes/satisfies": "FAIL",
+    "release-notes/breaks": "ERROR",
+    "release-notes/swallows": "ERROR",
+    "release-notes/hangs": "ERROR",
+    "release-notes/is-skipped": "INDETERMINATE",
+    "release-notes/is-to-do": "INDETERMINATE",
+    "release-notes/twin": "PASS",
+    "release-notes/twin~2": "PASS",
+    "hook/passes": "PASS",
+    "hook-test-mjs/file": "ERROR",
+    "broken-test-mjs/file": "ERROR",
+  });
+});
+
+test("judge scores are dimensions, and a missing score is not zero", () => {
+  const cases = grade();
+  expect(cases["good/run"]?.quality.dimensions).toMatchObject({ Tone: { score: 0.5 }, Facts: { score: 1 } });
+  expect(cases["abstains/run"]?.quality.dimensions.Tone).toMatchObject({ score: null, status: "unavailable" });
+});
+
+test("a case says where it is, what went wrong and what it cost, without secrets", () => {
+  const cases = grade();
+  expect(cases["release-notes/asserts"]).toMatchObject({
+    source: { file: "a.test.mjs" },
+    cost: { status: "measured", usd: 0.5 },
+    checks: [{ diff_hint: expect.stringContaining("expected 'hi' to be 'bye'") }],
+  });
+  expect(cases["release-notes/breaks"]).toMatchObject({
+    cost: { usd: null },
+    checks: [{ diff_hint: "The harness failed: no server at [REDACTED]" }],
+  });
+  expect(cases["hook/passes"]).toMatchObject({ source: { line: 3 }, rerun: "npx vitest run hook.test.mjs:3" });
+  expect(cases["release-notes/hangs"]?.checks[0]?.diff_hint).toMatch(/timed out/);
+});
+
+test("against saved baselines a failure is a regression, and a test that has gone does not pass", () => {
+  const base = scratchDir();
+  const report = { run_id: "run", trigger: "manual", cases: Object.values(grade()) } as Report;
+  expect(saveVitestBaselines(report, base)).toHaveLength(4);
+
+  const next = structuredClone(json);
+  next.testResults = next.testResults.filter(({ name }: any) => name.endsWith("a.test.mjs"));
+  const [good, low] = next.testResults[0].assertionResults;
+  Object.assign(good, { ...low, ancestorTitles: good.ancestorTitles });
+  good.meta.harness.run.session.model = "newer";
+
+  expect(grade(next, base)).toMatchObject({
+    "good/run": { regression: true, attribution: { top: "MODEL_CHANGED" } },
+    "release-notes/asserts": { status: "FAIL", regression: false },
+    "hook/passes": { status: "INDETERMINATE", baseline_passed: true },
+  });
+});
+
+test.each([
+  [{ testResults: [] }, "report.json: The report holds no test."],
+  [{ testResults: [{ name: "a", status: "passed", assertionResults: [{}] }] }, "testResults.0.assertionResults.0"],
+])("the report %j is refused", (report, message) => {
+  expect(() => grade(report)).toThrow(message);
+});
