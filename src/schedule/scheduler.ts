@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { Fault } from "../model/agent.ts";
@@ -34,6 +35,8 @@ const FIRST_PAUSE_MS: Partial<Record<Fault["kind"], number>> = { infrastructure:
 const LONGEST_PAUSE_MS = 60_000;
 
 export function createScheduler({ concurrency, budget, signal, onSlowDown }: SchedulerOptions): Scheduler {
+  // Every call in flight listens for the interruption.
+  setMaxListeners(0, signal);
   const places = pLimit(concurrency);
   const pace = createPace(places, concurrency, onSlowDown);
   let rejectedKey: Fault | undefined;

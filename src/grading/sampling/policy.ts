@@ -10,7 +10,7 @@ export function policyFor(
   definition: CaseDefinition,
   settings: Pick<Settings, "sampling" | "wilsonZ">,
   rule: SequentialRule,
-  baseline?: Baseline,
+  baseline?: Pick<Baseline, "checks">,
 ): SamplingPolicy {
   const mode = definition.sampling.mode === "unset" ? settings.sampling : definition.sampling.mode;
   const z = settings.wilsonZ;
@@ -20,7 +20,7 @@ export function policyFor(
 }
 
 /** An id holds only the start of a statement, so the label is compared too. */
-function heldChecks(definition: CaseDefinition, baseline: Baseline | undefined): number[] {
+function heldChecks(definition: CaseDefinition, baseline: Pick<Baseline, "checks"> | undefined): number[] {
   const passed = baseline?.checks.filter((result) => result.status === "PASS") ?? [];
   return definition.checks.flatMap(({ id, label, required }, position) => {
     const held = passed.some((result) => result.failed_check_id === id && (result.label ?? label) === label);
