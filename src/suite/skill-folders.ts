@@ -33,7 +33,8 @@ export function findSkillFolders(roots: string[]): string[] {
   const search = (dir: string, depth: number): string[] => {
     if (isSkillFolder(dir)) return [dir];
     const real = realPath(dir);
-    if (depth === 0 || searched.has(real)) return [];
+    // skill-creator keeps snapshots of a skill in `<skill>-workspace`.
+    if (depth === 0 || searched.has(real) || dir.endsWith("-workspace")) return [];
     searched.add(real);
     return subfoldersOf(dir).flatMap((child) => search(child, depth - 1));
   };

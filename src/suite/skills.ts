@@ -37,8 +37,11 @@ const PROJECT_PARTS = [
 
 export function findSkills(settings: Settings): { found: FoundSkill[]; warnings: Problem[] } {
   const found = distinctFolders(settings).map((folder) => describeSkill(folder, settings));
-  claimProjectEvals(found, settings);
-  const warnings = [...renameNamesakes(found, settings), ...unknownSkillsInConfig(found, settings)];
+  const warnings = [
+    ...claimProjectEvals(found, settings),
+    ...renameNamesakes(found, settings),
+    ...unknownSkillsInConfig(found, settings),
+  ];
   hideFromAgents(found, settings);
   return { found, warnings };
 }

@@ -15,9 +15,11 @@ import { boundsOf, type FoundSkill, findSkills } from "./skills.ts";
 
 export interface LoadOptions {
   exists?: PathProbe;
-  /** In place of `parseCase`, so that a text that two commits share can be parsed once. */
-  parse?: typeof parseCase;
 }
+
+/** Two commits of a project share most of their cases, and parsing is most of the cost of loading. */
+const lastParsed = new Map<string, { text: string; parsed: ParsedCase }>();
+const MOST_REMEMBERED = 10_000;
 
 /** A case that cannot be used is an entry too. Only a selection that matches nothing is refused. */
 export function loadSuite(settings: Settings, selection: Selection = {}, options: LoadOptions = {}): Suite {
@@ -45,7 +47,7 @@ export function loadSuite(settings: Settings, selection: Selection = {}, options
 }
 
 function createSkillReader(settings: Settings, found: FoundSkill[], warnings: Problem[], options: LoadOptions) {
-  const { exists = (path) => statOf(path) !== undefined, parse = parseCase } = options;
+  const { exists = (path) => statOf(path) !== undefined } = options;
   const resolveInputs = createInputResolver(settings, found, warnings, exists);
   const bounds = boundsOf(settings);
   const shown = (path: string) => displayPath(settings.root, path);
@@ -59,7 +61,7 @@ function createSkillReader(settings: Settings, found: FoundSkill[], warnings: Pr
   const parseFile = (file: string, owner: FoundSkill): ParsedCase[] => {
     try {
       const text = readInBounds(file);
-      if (formatOf(file) === "yaml") return [parse(text, shown(file))];
+      if (formatOf(file) === "yaml") return [parseOnce(text, shown(file))];
       return translateEvalsJson(text, { file, root: settings.root, owner, found, exists, warnings });
     } catch (error) {
       const problem = problemOf(error, settings.root);
@@ -96,6 +98,14 @@ function createSkillReader(settings: Settings, found: FoundSkill[], warnings: Pr
     );
     return withoutRepeatedIds(entries);
   };
+}
+
+function parseOnce(text: string, file: string): ParsedCase {
+  const last = lastParsed.get(file);
+  if (last?.text === text) return last.parsed;
+  const parsed = parseCase(text, file);
+  if (lastParsed.size < MOST_REMEMBERED) lastParsed.set(file, { text, parsed });
+  return parsed;
 }
 
 function formatOf(file: string): CaseSource["format"] {

@@ -31,6 +31,8 @@ export const STATEMENT_LISTS = [
   "criteria",
   "success_criteria",
   "rubric",
+  "scorers",
+  "graders",
 ];
 export const OUTPUT_NAMES = ["expected_output", "ground_truth", "expected", "expected_answer", "expected_result"];
 
@@ -137,7 +139,7 @@ function expectedSkillOf(
   if (!named) return undefined;
   if (named.value === null) return { skill: own, loads: false };
   const match = skillNamed([context.owner], String(named.value)) ?? skillNamed(context.found, String(named.value));
-  if (!match) unused.set(`expected_skill: ${String(named.value)}`, named.line);
+  if (!match) unused.note(`the unknown \`expected_skill\` ${JSON.stringify(named.value)}`, named.line);
   return match && { skill: loadNameOf(match.skill), loads: true };
 }
 

@@ -8,7 +8,7 @@ import { parseJson } from "../json-source.ts";
 import type { FoundSkill } from "../skills.ts";
 import { itemsOf, listNode, mappingNode, membersOf, nodeOf, type SourceNode } from "../source-node.ts";
 import { PROMPT_NAMES, type Translation, translateEntry } from "./entry.ts";
-import { looseObject, type Unused } from "./loose-object.ts";
+import { looseObject, Unused } from "./loose-object.ts";
 
 export interface EvalsContext {
   /** Absolute. */
@@ -39,7 +39,7 @@ const ABOUT_THE_FILE = ["skill_name", "skill", "skill_path", "name", "descriptio
 /** The cases of an `evals.json` or a trigger file, each translated into the YAML format and then parsed as such. */
 export function translateEvalsJson(text: string, context: EvalsContext): ParsedCase[] {
   const file = displayPath(context.root, context.file);
-  const unused: Unused = new Map();
+  const unused = new Unused();
   const entries = entriesOf(parseJson(text, file), file, unused);
   const uses = new Map<string, number>();
 
@@ -55,14 +55,10 @@ export function translateEvalsJson(text: string, context: EvalsContext): ParsedC
   });
 
   if (entries.length === 0) context.warnings.push({ file, line: 1, message: "This file holds no cases." });
-  if (unused.size > 0) {
-    const fields = [...unused].slice(0, 50).map(([name, line]) => `\`${name.slice(0, 80)}\` (line ${line})`);
-    const more = unused.size > fields.length ? ` and ${unused.size - fields.length} more` : "";
-    context.warnings.push({
-      file,
-      line: [...unused.values()][0],
-      message: `Not honoured: ${fields.join(", ")}${more}.`,
-    });
+  const notes = [...unused.lines].sort(([, a], [, b]) => a - b);
+  if (notes[0]) {
+    const named = notes.map(([what, line]) => `${what} on line ${line}`).join(", ");
+    context.warnings.push({ file, line: notes[0][1], message: `Not honoured: ${named}.` });
   }
   return cases;
 }

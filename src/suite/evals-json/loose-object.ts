@@ -1,7 +1,13 @@
 import { membersOf, type SourceNode } from "../source-node.ts";
 
-/** Where each field that has no effect was first seen. */
-export type Unused = Map<string, number>;
+/** Collects what a file asks for and does not get, each thing once. */
+export class Unused {
+  readonly lines = new Map<string, number>();
+
+  note(what: string, line: number): void {
+    if (!this.lines.has(what)) this.lines.set(what, line);
+  }
+}
 
 /** A JSON object whose fields go by several names. Whatever is never taken can be listed afterwards. */
 export interface LooseObject {
@@ -28,7 +34,7 @@ export function looseObject(node: SourceNode): LooseObject {
     text: (names) => textOf(first(names, (child) => textOf(child) !== undefined)),
     noteRest(unused) {
       for (const { key, child } of members.values()) {
-        if (/^[a-z]/i.test(key) && !isEmpty(child) && !unused.has(key)) unused.set(key, child.line);
+        if (/^\p{L}/u.test(key) && !isEmpty(child)) unused.note(`\`${key}\``, child.line);
       }
     },
   };

@@ -28,7 +28,7 @@ export function judged(text: string, label: string = text): RawCheck {
 
 /** One statement as one check: deterministic if it is typed or in the mini-language, otherwise for the judge. */
 export function checkOf(node: SourceNode, unused: Unused): { check: RawCheck } | { problem: Problem } {
-  const check = isJsonObject(node.value) ? checkOfObject(looseObject(node), unused) : checkOfText(textOf(node)?.trim());
+  const check = isJsonObject(node.value) ? checkOfObject(node, unused) : checkOfText(textOf(node)?.trim());
   if (check) return { check };
   const fix = 'Write it as a sentence, or as `{ "text": "…" }`.';
   return {
@@ -36,23 +36,26 @@ export function checkOf(node: SourceNode, unused: Unused): { check: RawCheck } |
   };
 }
 
-function checkOfObject(statement: LooseObject, unused: Unused): RawCheck | undefined {
+function checkOfObject(node: SourceNode, unused: Unused): RawCheck | undefined {
+  const statement = looseObject(node);
   const type = statement.text(["type", "kind"])?.toLowerCase().replaceAll("-", "_");
   const sentence = statement.text(TEXT_NAMES)?.trim();
   const name = statement.text(["name"]);
+  const shared = { weight: statement.take(["weight"])?.value, required: statement.take(["required"])?.value };
   statement.take(["id"]);
 
-  let check = type === undefined ? undefined : typedCheck(type, statement, sentence);
-  if (check) {
-    check = { ...check, label: sentence ?? name };
-  } else {
-    const isJudged = type === undefined || JUDGED_TYPE.test(type);
-    if (!isJudged && !unused.has(`type: ${type}`)) unused.set(`type: ${type}`, statement.line);
-    check = checkOfText(sentence ?? (isJudged ? statement.text(["value", "expected"]) : undefined) ?? name);
+  const typed = type === undefined ? undefined : typedCheck(type, statement, sentence);
+  if (!typed && type !== undefined && !JUDGED_TYPE.test(type)) {
+    unused.note(`the type \`${type}\` (left to the judge)`, node.line);
+    // Its meaning may lie in any of its fields, so the judge gets them all.
+    const whole = JSON.stringify(node.value);
+    return { ...judged(`This assertion holds: ${whole}`, sentence ?? name ?? whole), ...shared };
   }
-  const [weight, required] = [statement.take(["weight"]), statement.take(["required"])];
+  const check = typed
+    ? { ...typed, label: sentence ?? name }
+    : checkOfText(sentence ?? statement.text(["value", "expected"]) ?? name);
   statement.noteRest(unused);
-  return check && { ...check, weight: weight?.value ?? undefined, required: required?.value ?? undefined };
+  return check && { ...check, ...shared };
 }
 
 function typedCheck(type: string, statement: LooseObject, sentence: string | undefined): RawCheck | undefined {
@@ -97,6 +100,8 @@ function search(values: string[], isRegex: boolean, negated = false): RawCheck {
 
 function checkOfText(text: string | undefined): RawCheck | undefined {
   if (text === undefined) return undefined;
+  if (/^(output )?is valid json$/i.test(text))
+    return { kind: "json_schema", label: text, schema: { type: ["object", "array"] } };
   const check = miniLanguageCheck(text);
   return check ? { ...check, in: "final", label: text } : judged(text);
 }
@@ -112,7 +117,7 @@ function miniLanguageCheck(text: string): RawCheck | undefined {
   const end = phraseAfter("ends with", text);
   if (end !== undefined) return { ...search([`${escapeRegex(end)}\\s*\\z`], true), ignore_case: true };
   const lines = /^has at least ([1-9]\d{0,2}) lines?$/i.exec(text)?.[1];
-  if (lines !== undefined) return search([`\\A\\s*(?:\\S[^\\n]*\\n\\s*){${Number(lines) - 1}}\\S`], true);
+  if (lines !== undefined) return search([`\\A(?:.*\\n){${Number(lines) - 1}}.`], true);
   const [, pattern, flag] = /^matches (?:regex|pattern) \/(.+)\/(i?)$/is.exec(text) ?? [];
   if (pattern === undefined) return undefined;
   return { ...search([pattern], true), ignore_case: flag ? true : undefined };

@@ -1,0 +1,129 @@
+import { dirname } from "node:path";
+import { compileProblems } from "../grading/checks.ts";
+import { type Case, caseName, isMalformed, type Suite } from "../model/case.ts";
+import type { Host } from "../model/host.ts";
+import { describeProblem, type Problem, Refusal } from "../model/problem.ts";
+import type { Settings } from "../model/settings.ts";
+import { oneLine, terminalText } from "../report/escape.ts";
+import { baselinePath, parseBaseline } from "../store/baselines.ts";
+import { findReview } from "../store/reviews.ts";
+import { problemOf } from "../suite/link-problems.ts";
+import { selectSkills, whereSkillsGo } from "../suite/selection.ts";
+import { loadSettings } from "../suite/settings.ts";
+import { namesIn } from "../suite/skill-folders.ts";
+import { type FoundSkill, findSkills } from "../suite/skills.ts";
+import { loadSuite } from "../suite/suite.ts";
+import { readText } from "../system/files.ts";
+import { displayPath } from "../system/paths.ts";
+
+export interface Validation {
+  schema_version: 1;
+  valid: boolean;
+  counts: { skills: number; cases: number; checks: number; baselines: number };
+  problems: Problem[];
+  warnings: Problem[];
+}
+
+type Findings = Omit<Validation, "schema_version" | "valid">;
+
+const BASELINE_SUFFIX = ".baseline.json";
+
+/** Checks the config, and the cases, baselines and reviews of these skills or of all. Starts no agent. */
+export async function validateProject(host: Host, skills: string[] = []): Promise<Validation> {
+  const findings: Findings = { counts: { skills: 0, cases: 0, checks: 0, baselines: 0 }, problems: [], warnings: [] };
+  try {
+    await inspect(loadSettings(host), skills, findings);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    findings.problems.push(error.problem);
+  }
+  // What is wrong with a skill is wrong with each of its cases, and is said once.
+  const distinct = (list: Problem[]) => [...new Map(list.map((each) => [describeProblem(each), each])).values()];
+  const [problems, warnings] = [distinct(findings.problems), distinct(findings.warnings)];
+  return { schema_version: 1, valid: problems.length === 0, counts: findings.counts, problems, warnings };
+}
+
+export function describeValidation({ counts, problems, warnings }: Validation): string {
+  const line = (level: string) => (problem: Problem) => terminalText(oneLine(`${level}: ${describeProblem(problem)}`));
+  const checked = [
+    counted(counts.skills, "skill"),
+    counted(counts.cases, "case"),
+    counted(counts.checks, "check"),
+    counted(counts.baselines, "baseline"),
+  ];
+  const found = `${counted(problems.length, "error")}, ${counted(warnings.length, "warning")}`;
+  return [...problems.map(line("error")), ...warnings.map(line("warning")), `${checked.join(", ")}: ${found}`].join(
+    "\n",
+  );
+}
+
+function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+async function inspect(settings: Settings, names: string[], findings: Findings): Promise<void> {
+  const suite = loadSuite(settings, { skills: names });
+  const skills = selectSkills(findSkills(settings).found, names, settings);
+  findings.counts.skills = skills.length;
+  findings.counts.cases = suite.entries.length;
+  findings.warnings = [...suite.warnings, ...modelWarnings(settings)];
+  if (suite.entries.length === 0) {
+    const fix =
+      skills.length === 0 ? whereSkillsGo(settings) : "`eval-harness init` writes a first case for each skill.";
+    findings.problems.push({ message: "There are no cases.", fix });
+  }
+  for (const entry of suite.entries) {
+    const problems = isMalformed(entry) ? entry.problems : await inspectCase(entry, settings);
+    for (const problem of problems) findings.problems.push(problem);
+    if (!isMalformed(entry)) findings.counts.checks += entry.checks.length;
+  }
+  inspectSkills(skills, suite, settings, findings);
+}
+
+async function inspectCase({ checks, source, skill, id }: Case, settings: Settings): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const check of checks) {
+    for (const message of await compileProblems(check, { allowUnsafeShell: settings.allowUnsafeShell })) {
+      problems.push({ file: source.file, line: check.line, message });
+    }
+  }
+  try {
+    findReview(skill, id);
+  } catch (error) {
+    problems.push(problemOf(error, settings.root));
+  }
+  return problems;
+}
+
+function inspectSkills(skills: FoundSkill[], suite: Suite, settings: Settings, findings: Findings): void {
+  const cases = new Set(suite.entries.map(caseName));
+  const covered = new Set(suite.entries.map(({ skill }) => skill.name));
+  for (const { skill, problem, refused } of skills) {
+    if (problem && !covered.has(skill.name)) findings.warnings.push(problem);
+    const names = refused ? [] : namesIn(dirname(baselinePath(skill, "any")));
+    for (const name of names.filter((each) => each.endsWith(BASELINE_SUFFIX))) {
+      const id = name.slice(0, -BASELINE_SUFFIX.length);
+      const file = displayPath(settings.root, baselinePath(skill, id));
+      findings.counts.baselines++;
+      if (!cases.has(caseName({ skill, id }))) {
+        findings.warnings.push({
+          file,
+          message: `No case has the id \`${id}\`.`,
+          fix: "Rename or delete this baseline.",
+        });
+      }
+      try {
+        parseBaseline(readText(baselinePath(skill, id)));
+      } catch (error) {
+        findings.problems.push({ ...problemOf(error, settings.root), file });
+      }
+    }
+  }
+}
+
+/** Only a warning, because a command may name its model in any way. */
+function modelWarnings({ models, judge }: Settings): Problem[] {
+  return [...Object.values(models), judge.model]
+    .filter((model) => model !== undefined && !model.includes("/"))
+    .map((model) => ({ message: `The model \`${model}\` names no provider.`, fix: "Write it as `provider/model`." }));
+}
