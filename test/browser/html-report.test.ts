@@ -1,0 +1,148 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { writeHtmlReport } from "../../src/commands/report-files.ts";
+import type { Report } from "../../src/model/report.ts";
+import { readResults } from "../../src/store/runs.ts";
+import { HOSTILE_PIECES, hostileReport, passing, regression, reportOf } from "../report/reports.ts";
+import { called, said, storeRuns } from "../report/stored-runs.ts";
+import { scratchDir } from "../support/scratch.ts";
+import { launchChromium } from "./chromium.ts";
+
+let browser: Browser;
+beforeAll(async () => {
+  browser = await launchChromium();
+});
+afterAll(() => browser.close());
+
+/** Fails the test if the page logs an error, such as a breach of its policy, or asks for anything but itself. */
+async function open(
+  subject: { report?: Report; events?: object[]; hash?: string } = {},
+  options?: BrowserContextOptions,
+) {
+  const run = await storeRuns(join(scratchDir(), "state"), subject.events);
+  const url = pathToFileURL(await writeHtmlReport(subject.report ?? readResults(run.dir), run.dir)).href;
+  const page = await browser.newPage({ offline: true, ...options });
+  const trouble: string[] = [];
+  page.on("pageerror", (error) => trouble.push(error.message));
+  page.on("console", (message) => trouble.push(message.text()));
+  page.on("request", (request) => request.url().startsWith(url) || trouble.push(request.url()));
+  onTestFinished(async () => {
+    await page.close();
+    expect(trouble).toEqual([]);
+  });
+  await page.goto(url + (subject.hash ?? ""));
+  return page;
+}
+
+const names = (page: Page) => page.locator(".case > summary > code").allTextContents();
+const REGRESSION = "#case=notes%2Flists-fixes";
+
+async function openEverything(page: Page) {
+  for (const row of await page.locator(".case:not([open]) > summary").elementHandles()) await row.click();
+  await expect.poll(() => page.locator(".case:not(:has(.case-body))").count()).toBe(0);
+  await page.locator("details").evaluateAll((all) => all.map((each) => each.setAttribute("open", "")));
+}
+
+test("the verdict comes first, then the cases from the worst", async () => {
+  const page = await open();
+  expect(await page.getByRole("heading", { level: 1 }).textContent()).toContain("1 regression in notes");
+  expect((await names(page)).slice(0, 4)).toEqual([
+    "notes/lists-fixes",
+    "notes/tone",
+    "notes/summary",
+    "triage/duplicates",
+  ]);
+});
+
+test("filters by status, skill and name work together", async () => {
+  const page = await open();
+  await page.getByLabel("Regression").check();
+  await page.getByLabel("Flaky pass").check();
+  expect(await names(page)).toEqual(["notes/lists-fixes", "triage/labels"]);
+  await page.getByLabel("Skill").selectOption("triage");
+  expect(await names(page)).toEqual(["triage/labels"]);
+  await page.getByLabel("Find a case").fill("nothing like it");
+  expect(await page.getByRole("status").textContent()).toBe("No case matches");
+});
+
+test("a linked case opens with expected and actual, and with base and now side by side", async () => {
+  const page = await open({ hash: REGRESSION });
+  await page.getByText("expected cache").waitFor();
+  await page.getByText("something else").waitFor();
+  const [base, now] = await Promise.all((await page.locator(".timeline").all()).map((side) => side.boundingBox()));
+  expect(now?.y).toBe(base?.y);
+  expect(now?.x).toBeGreaterThan((base?.x ?? 0) + (base?.width ?? 0));
+  await page.locator(".call", { hasText: "git log" }).click();
+  await page.getByText("fatal: not a git repository").waitFor();
+});
+
+test("plots put each mark at its value, and lead to the case", async () => {
+  const page = await open();
+  const row = page.locator(".plot li", { hasText: "accuracy" });
+  const [axis, base, now] = await Promise.all(["svg", ".base", ".now"].map((part) => row.locator(part).boundingBox()));
+  const valueAt = (mark: typeof base) => (mark && axis ? (mark.x + mark.width / 2 - axis.x) / axis.width : Number.NaN);
+  expect(valueAt(base)).toBeCloseTo(0.9, 1.7);
+  expect(valueAt(now)).toBeCloseTo(0.72, 1.7);
+  await page.getByLabel("Regression").check();
+  await row.getByRole("link").click();
+  await page.locator(".case[open]", { hasText: "notes/quality" }).waitFor();
+});
+
+test("the keyboard alone finds and opens a case", async () => {
+  const page = await open();
+  for (const key of ["j", "j", "j", "k", "Enter"]) await page.keyboard.press(key);
+  await page.getByText("Thanks for waiting!").waitFor();
+  await page.keyboard.press("/");
+  await page.keyboard.type("triage/");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Tab");
+  expect(await names(page)).toEqual(["triage/duplicates", "triage/labels"]);
+  expect(await page.locator(":focus").getAttribute("value")).toBe("review");
+});
+
+test("the theme follows the system until one is chosen", async () => {
+  const page = await open({}, { colorScheme: "dark" });
+  const red = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)));
+  expect(await red()).toBeLessThan(40);
+  await page.getByLabel("Theme").selectOption("light");
+  expect(await red()).toBeGreaterThan(215);
+});
+
+test("nothing is wider than a narrow screen", async () => {
+  const long = "x".repeat(400);
+  const page = await open(
+    { events: [said(long), called("bash", { long }, long)] },
+    { viewport: { width: 320, height: 640 } },
+  );
+  await openEverything(page);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+  const overflowing = await page
+    .locator(".case")
+    .evaluateAll((all) => all.filter((each) => each.scrollWidth > each.clientWidth).length);
+  expect(overflowing).toBe(0);
+});
+
+test("hostile text stays text", async () => {
+  const text = `<img src=x></script><b id=forged>${HOSTILE_PIECES.join("")}`;
+  for (const subject of [{ report: hostileReport(text) }, { events: [said(text), called(text, { text }, text)] }]) {
+    const page = await open(subject);
+    await openEverything(page);
+    expect(await page.locator("img, #forged, a:not([href^='#'])").count()).toBe(0);
+    expect(await page.locator("#cases").textContent()).toContain("<img src=x></script><b id=forged>");
+  }
+});
+
+test("5,000 cases make a small page, and all can be reached", async () => {
+  const cases = Array.from({ length: 5000 }, (_, index) =>
+    (index % 10 ? passing : regression)(`skill-${index % 50}/case-${index}`),
+  );
+  const page = await open({ report: reportOf(cases) });
+  expect(await page.locator("*").count()).toBeLessThan(2000);
+  await page.getByRole("button", { name: "Show 100 more of 4900" }).click();
+  expect(await names(page)).toHaveLength(200);
+  await page.getByLabel("Find a case").fill("case-4999");
+  await openEverything(page);
+  await page.getByText("expected title").waitFor();
+});

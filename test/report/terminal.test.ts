@@ -1,0 +1,113 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { stripVTControlCharacters } from "node:util";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { liveProgress } from "../../src/cli/live-progress.ts";
+import { renderCause, renderTerminal } from "../../src/report/terminal.ts";
+import { cleanEnvironment, PROJECT_ROOT, scratchDir } from "../support/scratch.ts";
+import { CAUSE, mixedCases, passing, regression, reportOf } from "./reports.ts";
+
+describe("a run's output", () => {
+  const report = reportOf(mixedCases());
+  const plain = renderTerminal(report, { colour: false });
+
+  test("gives each problem's evidence and ends with the verdict", () => {
+    expect(plain).toContain("PASS → ✗ FAIL notes/lists-fixes".replace(" ", "\u00a0"));
+    expect(plain).toContain("  Expected: expected cache\n  Actual: something else\n");
+    expect(plain.trimEnd().split("\n").slice(-3, -1)).toEqual([
+      "✗ 1 regression in notes",
+      "  REGRESSION (exit 12) · 7 cases: 3 PASS · 2 FAIL (1 known) · 1 NEEDS_REVIEW · 1 INDETERMINATE",
+    ]);
+  });
+
+  test("says the same with colour", () => {
+    const coloured = renderTerminal(report, { colour: true });
+    expect(coloured).not.toBe(plain);
+    expect(stripVTControlCharacters(coloured)).toBe(plain);
+  });
+
+  test("is three lines when all is well", () => {
+    expect(
+      renderTerminal(reportOf([passing()]), { colour: false })
+        .trimEnd()
+        .split("\n"),
+    ).toHaveLength(3);
+  });
+
+  test("counts the failures for which there is no room", () => {
+    const many = Array.from({ length: 100 }, (_, index) => regression(`notes/c${index}`));
+    const output = renderTerminal(reportOf(many), { colour: false });
+    expect(output).toContain("notes/c54 ");
+    expect(output).toContain("45 more cases");
+  });
+});
+
+test("an experiment's diff is shown whole", () => {
+  const diff = `+${"long ".repeat(5000)}end`;
+  const cause = { ...CAUSE, changes: CAUSE.changes.map((change) => ({ ...change, diff })) };
+  expect(renderCause({ skill: "a", case_id: "b", cause }, { colour: false })).toContain(diff);
+});
+
+test("live progress draws the running cases, and takes them away again", async () => {
+  const writes: string[] = [];
+  const screen = { columns: 80, rows: 24, isTTY: true, write: (chunk: string) => writes.push(chunk) };
+  const progress = liveProgress(screen as unknown as NodeJS.WriteStream, false);
+  progress.show({ type: "run-started", runId: "r1", total: 2 });
+  for (const name of ["notes/fine", "notes/slow"]) progress.show({ type: "case-started", name });
+  progress.show({ type: "case-finished", name: "notes/fine", result: passing(), finished: 1, total: 2 });
+  await vi.waitFor(() => expect(writes.join("")).toMatch(/PASS notes\/fine.*1\/2.*notes\/slow/s), 30_000);
+  writes.length = 0;
+  progress.clear();
+  await sleep(250);
+  expect(writes.join("")).toContain("\u001b[2K");
+  expect(stripVTControlCharacters(writes.join(""))).toBe("");
+});
+
+describe("a command whose output is piped", () => {
+  const SCRIPT_LINES = "[eval-harness] run_id=r1\n[eval-harness] Case 1/2 lists-fixes FAIL\n";
+  const WARNING = "[eval-harness] warning: slow\\u001b[2J model\n";
+
+  function start(...args: string[]) {
+    const driver = join(PROJECT_ROOT, "test/report/terminal-driver.ts");
+    const child = spawn(process.execPath, ["--import=tsx", driver, ...args], {
+      cwd: PROJECT_ROOT,
+      env: cleanEnvironment(scratchDir()),
+    });
+    onTestFinished(() => void child.kill("SIGKILL"));
+    return { child, code: once(child, "exit").then(([code]) => code) };
+  }
+
+  test.each([
+    [[], `${SCRIPT_LINES}{}\n`, WARNING],
+    [["--json"], "{}\n", SCRIPT_LINES + WARNING],
+  ])("with %j puts each line where scripts expect it", async (args, stdout, stderr) => {
+    const { child } = start(...args);
+    expect(await Promise.all([text(child.stdout), text(child.stderr)])).toEqual([stdout, stderr]);
+  });
+
+  test("keeps its exit code when the reader has left", async () => {
+    const { child, code } = start();
+    child.stdout.destroy();
+    expect(await Promise.all([text(child.stderr), code])).toEqual([WARNING, 12]);
+  });
+
+  test("ends after an answer, though its input stays open", async () => {
+    const { child, code } = start("ask", "--json");
+    child.stdin.write("Yes\r\n");
+    expect(await Promise.all([text(child.stdout), code])).toEqual(["true\n", 12]);
+  });
+
+  test("goes on stopping after one Ctrl-C, and quits at the second", async () => {
+    const { child, code } = start("hang");
+    await once(child.stderr, "data");
+    child.kill("SIGINT");
+    expect(String(await once(child.stderr, "data"))).toContain("Stopping");
+    await sleep(600);
+    expect(child.exitCode).toBeNull();
+    child.kill("SIGINT");
+    expect(await code).toBe(130);
+  });
+});

@@ -1,0 +1,80 @@
+import { appendFileSync, cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { renderHtmlReport } from "../../src/commands/html-report.ts";
+import type { ListedCase } from "../../src/report/browser/listed-case.ts";
+import { renderPage } from "../../src/report/page/page.ts";
+import { readResults } from "../../src/store/runs.ts";
+import { runCli } from "../support/command.ts";
+import { cleanEnvironment, scratchDir } from "../support/scratch.ts";
+import { passing, regression, reportOf } from "./reports.ts";
+import { called, storeRuns } from "./stored-runs.ts";
+
+function casesIn(html: string): ListedCase[] {
+  return JSON.parse(/<script id="data"[^>]*>(.*?)<\/script>/s.exec(html)?.[1] ?? "");
+}
+
+const worstCaseIn = (html: string) => casesIn(html)[0]?.detailsHtml.replace(/<[^>]*>/g, "");
+const view = (cwd: string, ...args: string[]) =>
+  runCli(["view", ...args], { cwd, env: cleanEnvironment(cwd, { EVAL_STATE_DIR: join(cwd, "state") }) });
+
+test("view writes the newest run's report, with its transcript, files and base, and prints the path", async () => {
+  const dir = scratchDir();
+  const run = await storeRuns(join(dir, "state"));
+  const file = join(run.dir, "report.html");
+  expect(await view(dir)).toEqual({ code: 0, stdout: `${file}\n`, stderr: "" });
+  const text = worstCaseIn(readFileSync(file, "utf8"));
+  const shown = ["All fixes are listed.", "I kept it short.", "bash failed", "-- Fixed the cache"];
+  for (const words of [...shown, "NOTES.md added", "VERSION modified", "draft.txt deleted"])
+    expect(text).toContain(words);
+  expect(text).not.toContain("commits.txt modified");
+});
+
+test.each(["my download", "my download/results.json"])("view takes a run that was moved, as %s", async (path) => {
+  const dir = scratchDir();
+  cpSync((await storeRuns(scratchDir())).dir, join(dir, "my download"), { recursive: true });
+  expect(await view(dir, "--run", path, "--out=out/r.html")).toMatchObject({ code: 0 });
+  expect(worstCaseIn(readFileSync(join(dir, "out/r.html"), "utf8"))).toContain("I kept it short.");
+});
+
+test.each([
+  [[], "There is no run yet"],
+  [["--run=nope"], 'There is no run "nope"'],
+  [["--run=torn"], "torn/results.json"],
+])("view %j says what is wrong", async (args, message) => {
+  const outcome = await view(scratchDir({ "torn/results.json": '{"schema_version": 3, "cas' }), ...args);
+  expect(outcome).toMatchObject({ code: 13, stdout: "", stderr: expect.stringContaining(message) });
+});
+
+test("evidence that was changed after sealing is named, not shown", async () => {
+  const run = await storeRuns(scratchDir());
+  appendFileSync(join(run.dir, "attempt/transcript.jsonl"), "\n{}");
+  const text = worstCaseIn(renderHtmlReport(readResults(run.dir), run.dir));
+  expect(text).toContain("The evidence cannot be shown");
+  expect(text).not.toContain("I kept it short.");
+});
+
+test("a results file cannot pull in evidence from outside its run", async () => {
+  const run = await storeRuns(scratchDir());
+  const grading_manifest = { path: "../attempt/grading-manifest.json", sha256: "" };
+  const html = renderHtmlReport(reportOf([regression("a/b", { grading_manifest })]), join(run.dir, "attempt"));
+  expect(html).not.toContain("I kept it short.");
+});
+
+test("a long transcript keeps its start and its end", async () => {
+  const calls = Array.from({ length: 1000 }, (_, index) => called("read", { index }, "x".repeat(5000)));
+  const run = await storeRuns(scratchDir(), calls);
+  const html = renderHtmlReport(readResults(run.dir), run.dir);
+  for (const words of ["git log", "924 more steps", "I kept it short."]) expect(worstCaseIn(html)).toContain(words);
+  expect(html.length).toBeLessThan(300_000);
+});
+
+test("when room runs out the worst cases keep their details, and the omissions are counted", () => {
+  const cases = [...Array.from({ length: 500 }, (_, index) => passing(`notes/c${index}`)), regression()];
+  const html = renderPage(reportOf(cases), { script: "", style: "", evidenceOf: () => ({}), shareBytes: 20_000 });
+  const listed = casesIn(html);
+  expect(listed[0]?.detailsHtml).toContain("something else");
+  expect(listed.at(-1)?.detailsHtml).toContain("The rest is in the run");
+  expect(html).toContain(`and ${501 - listed.length} more cases`);
+  expect(html.length).toBeLessThan(50_000);
+});
