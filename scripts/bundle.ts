@@ -25,6 +25,8 @@ await build({
   minify: true,
   // The cache client tells its errors apart by class name.
   keepNames: true,
+  // write-file-atomic mixes this CommonJS name into the names of its temporary files.
+  define: { __filename: "import.meta.filename" },
   // Bundled CommonJS packages call require() for Node's own modules.
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
