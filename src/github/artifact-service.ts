@@ -20,7 +20,7 @@ export async function askArtifactService<T>(
   if (reason !== undefined) throw new GitHubFailure("unsupported", purpose, reason);
   const { default: client } = await import("@actions/artifact");
   try {
-    return (await withToolkitLog(() => call(client))).value;
+    return (await withToolkitLog(github.env, () => call(client))).value;
   } catch (error) {
     throw explainFailure(error, purpose);
   }

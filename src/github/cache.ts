@@ -53,7 +53,7 @@ async function callCache<T>(
   try {
     const cache = await import("@actions/cache");
     if (!cache.isFeatureAvailable()) return { complaint: NO_SERVICE };
-    const { value, log } = await withToolkitLog(() => call(cache));
+    const { value, log } = await withToolkitLog(env, () => call(cache));
     return { value, complaint: log.map((line) => COMPLAINT.exec(line)?.[1]).findLast(Boolean) };
   } catch (error) {
     return { complaint: messageOf(error) };

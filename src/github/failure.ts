@@ -42,7 +42,8 @@ export function explainFailure(error: unknown, purpose: Purpose): GitHubFailure 
     return fail("rate_limit", "Run the job again once the limit has been reset.");
   }
   if (status === 401) return fail("permission", "Check that the token is valid and has not expired.");
-  if (status === 403) {
+  // A 403 has other causes too, such as a locked conversation or a repository's settings.
+  if (status === 403 && /access|forbidden|permission|rights/i.test(said)) {
     return fail("permission", purpose.needs && `The token needs \`${purpose.needs}\` in the job's \`permissions\`.`);
   }
   if (status === 404) return fail("not_found");

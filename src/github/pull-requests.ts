@@ -82,7 +82,7 @@ export async function upsertPullRequest(
     );
     return { outcome: "opened", pullRequest: toPullRequest(data) };
   } catch (error) {
-    if (failedWith(error, "permission") && /not permitted to create/i.test(error.message)) {
+    if (failedWith(error, "invalid") && /not permitted to create/i.test(error.message)) {
       return { outcome: "not_allowed", compareUrl: `${repositoryUrl(github)}/compare/${base}...${branch}?expand=1` };
     }
     // A retry is told that the pull request exists when the first try had gone through after all.

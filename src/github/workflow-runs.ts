@@ -77,7 +77,7 @@ export async function rerunWorkflow(github: GitHub, id: number): Promise<"starte
     );
     return "started";
   } catch (error) {
-    if (failedWith(error, "permission") && /already running/i.test(error.message)) return "running";
+    if (failedWith(error, "invalid") && /already running/i.test(error.message)) return "running";
     throw error;
   }
 }
