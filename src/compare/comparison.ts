@@ -1,10 +1,10 @@
 import type { EnvironmentDelta } from "../model/attribution.ts";
 import type { Baseline, BaselineLookup, BaselineSource } from "../model/baseline.ts";
 import type { BaselineComparison, CaseOutcome, CaseResult } from "../model/case-result.ts";
+import { pairChecks } from "../model/check-pairs.ts";
 import type { CheckResult } from "../model/check-result.ts";
 import type { CheckStatus } from "../model/status.ts";
 import { attribute, NOT_COMPARED } from "./attribution.ts";
-import { pairChecks } from "./check-pairs.ts";
 import { environmentDelta, NO_BASELINE_KEY } from "./environment-delta.ts";
 
 const NO_DELTA: EnvironmentDelta = { keys_changed: [NO_BASELINE_KEY], details: {} };

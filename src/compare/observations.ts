@@ -1,8 +1,8 @@
 import type { AttributionClass, EnvironmentDelta } from "../model/attribution.ts";
 import type { Baseline } from "../model/baseline.ts";
 import type { CaseOutcome } from "../model/case-result.ts";
+import { pairChecks } from "../model/check-pairs.ts";
 import type { EnvironmentManifest } from "../model/environment.ts";
-import { pairChecks } from "./check-pairs.ts";
 import { differingKeys } from "./environment-delta.ts";
 
 /** One kind of evidence that differs from the baseline's, in a sentence. */

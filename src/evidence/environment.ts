@@ -16,7 +16,9 @@ export type EnvironmentReader = (
 ) => EnvironmentManifest;
 
 /** A reader takes each folder as it first finds it. To see an edit, make a new reader. */
-export function createEnvironmentReader(settings: Pick<Settings, "root" | "opencode" | "env">): EnvironmentReader {
+export function createEnvironmentReader(
+  settings: Pick<Settings, "root" | "stateDir" | "opencode" | "env">,
+): EnvironmentReader {
   const folderHashes = createFolderHasher(settings);
   const skillListing = memoize(
     (skill: Skill) => listDigests(visibleSkillFiles(skill)),

@@ -14,21 +14,25 @@ const isNoBaseline = (path: string) => !`/${path}`.includes("/evals/baselines/")
 const isBundled = (path: string) => /\.(md|sh|yaml|json)$/.test(path) && isNoBaseline(path);
 
 /** The hashes of whole folders, by the recipes of 0.5. Each folder is read once. */
-export function createFolderHasher(settings: Pick<Settings, "root">): (skill: Skill) => FolderHashes {
+export function createFolderHasher(settings: Pick<Settings, "root" | "stateDir">): (skill: Skill) => FolderHashes {
   const skillSha = memoize((dir: string) => hashFolder(dir, "missing", isNoBaseline));
   const fixtureSha = memoize((dir: string) => hashFolder(join(dir, "evals", "fixtures"), "none"));
   const rootHashes = memoize((root: string) => ({
     skill_bundle_sha: hashFolder(root, "missing", isBundled),
     per_skill_sha: Object.fromEntries(foldersIn(root).map((name) => [name, skillSha(join(root, name))])),
   }));
-  // Where skills lie at a repository's top, the recipes would read the whole repository, or what stands beside it.
-  const isProject = (folder: string) => isWithin(folder, settings.root);
+  const holdsState = (folder: string) => isWithin(folder, settings.stateDir);
 
-  return (skill) => ({
-    ...(isProject(skill.dir) ? {} : { skill_sha: skillSha(skill.dir) }),
-    ...(isProject(skill.dir) || isProject(skill.root) ? {} : rootHashes(skill.root)),
-    fixture_sha: fixtureSha(skill.dir),
-  });
+  return ({ dir, root }) => {
+    // For a skill at a project's top, the recipes would read the whole project, with its Git data and our own runs.
+    const dirIsProject = holdsState(dir) || (dir === settings.root && statOf(join(dir, ".git")) !== undefined);
+    const rootIsProject = dirIsProject || holdsState(root) || root === settings.root;
+    return {
+      ...(dirIsProject ? {} : { skill_sha: skillSha(dir) }),
+      ...(rootIsProject ? {} : rootHashes(root)),
+      fixture_sha: fixtureSha(dir),
+    };
+  };
 }
 
 function hashFolder(dir: string, ifAbsent: string, keep?: (path: string) => boolean): string {

@@ -1,4 +1,4 @@
-import type { CheckResult } from "../model/check-result.ts";
+import type { CheckResult } from "./check-result.ts";
 
 export interface CheckPair {
   before: CheckResult;
