@@ -3,6 +3,7 @@ import type { Baseline } from "../model/baseline.ts";
 import type { CaseOutcome } from "../model/case-result.ts";
 import { pairChecks } from "../model/check-pairs.ts";
 import type { EnvironmentManifest } from "../model/environment.ts";
+import { MOST_NAMES, nameList } from "../model/name-list.ts";
 import { differingKeys } from "./environment-delta.ts";
 
 /** One kind of evidence that differs from the baseline's, in a sentence. */
@@ -76,11 +77,11 @@ function otherSkills(sides: Sides): Observation | undefined {
   });
   if (!before.skill_files || !now.skill_files) {
     const siblings = changed("skill_bundle_sha") && !changed("skill_sha") ? changedSiblings(sides) : [];
-    return siblings.length > 0 ? found(siblings, `Other skills changed: ${names(siblings)}.`) : undefined;
+    return siblings.length > 0 ? found(siblings, `Other skills changed: ${nameList(siblings)}.`) : undefined;
   }
   if (changed("rivals_sha")) {
     const rivals = changedSiblings(sides);
-    return found(rivals, `The skills loaded as rivals changed${rivals.length > 0 ? `: ${names(rivals)}` : ""}.`);
+    return found(rivals, `The skills loaded as rivals changed${rivals.length > 0 ? `: ${nameList(rivals)}` : ""}.`);
   }
   const loaded = differingKeys(before.skill_files, now.skill_files).filter((name) => name !== outcome.skill);
   const sentences = loaded.slice(0, MOST_NAMES).map((name) => {
@@ -95,7 +96,7 @@ function otherSkills(sides: Sides): Observation | undefined {
 function unloadedSkills(sides: Sides): Observation | undefined {
   const skills = changedSiblings(sides).filter((name) => !Object.hasOwn(sides.now.skill_files ?? {}, name));
   if (skills.length === 0 || sides.now.rivals_sha !== undefined) return undefined;
-  const sentence = `None of this case's inputs changed, only skills that it does not load: ${names(skills)}.`;
+  const sentence = `None of this case's inputs changed, only skills that it does not load: ${nameList(skills)}.`;
   return { class: "CROSS_SKILL_CHANGE", skills, sentence, limited: true };
 }
 
@@ -147,7 +148,7 @@ function lostEvidence({ baseline, outcome }: Sides): Observation | undefined {
     .filter(({ before, now }) => ["PASS", "FAIL"].includes(before.status) && now.status === "UNAVAILABLE")
     .map(({ now }) => now.label ?? now.failed_check_id);
   if (lost.length === 0) return undefined;
-  const sentence = `Evidence that the baseline had is now unavailable for ${names(lost)}.`;
+  const sentence = `Evidence that the baseline had is now unavailable for ${nameList(lost)}.`;
   return { class: "EVIDENCE_AVAILABILITY_CHANGED", sentence };
 }
 
@@ -178,18 +179,11 @@ function changedFiles(before: Record<string, string> = {}, now: Record<string, s
     const these = paths.filter(
       (path) => Object.hasOwn(before, path) === inBefore && Object.hasOwn(now, path) === inNow,
     );
-    return these.length === 0 ? [] : [`${names(these)} ${these.length === 1 ? one : many}`];
+    return these.length === 0 ? [] : [`${nameList(these)} ${these.length === 1 ? one : many}`];
   };
   return [
     ...clause(true, true, "changed", "changed"),
     ...clause(false, true, "was added", "were added"),
     ...clause(true, false, "was removed", "were removed"),
   ].join(" and ");
-}
-
-const MOST_NAMES = 5;
-
-function names(all: string[]): string {
-  const shown = all.slice(0, MOST_NAMES).map((name) => `\`${name}\``);
-  return all.length > MOST_NAMES ? `${shown.join(", ")} and ${all.length - MOST_NAMES} more` : shown.join(", ");
 }

@@ -10,7 +10,7 @@ import { messageOf, Refusal } from "../model/problem.ts";
 import { formatJson, readText } from "../system/files.ts";
 import { statOf } from "../system/paths.ts";
 import { agreeingStatus, StoredCheck, StoredEnvironment, StoredStatus } from "./older-fields.ts";
-import { parseJson, parseShape } from "./stored-json.ts";
+import { parseJson, parseShape } from "../system/stored-json.ts";
 
 const COMMITTED: BaselineSource = { kind: "committed", description: "the committed baseline" };
 const FIX = "Restore it from Git, or record it again with `eval-harness baseline --force`.";
@@ -29,6 +29,13 @@ export function findBaseline(skill: Pick<Skill, "dir" | "name">, caseId: string,
     const shown = `${skill.name}/evals/baselines/${caseId}.baseline.json`;
     return { status: "invalid", reason: `${shown}: ${problem.message} ${problem.fix ?? FIX}` };
   }
+}
+
+/** For a command that would replace it: a baseline that cannot be trusted is refused. */
+export function trustedBaseline(skill: Pick<Skill, "dir" | "name">, caseId: string): Baseline | undefined {
+  const lookup = findBaseline(skill, caseId);
+  if (lookup.status === "invalid") throw new Refusal({ message: lookup.reason });
+  return lookup.status === "found" ? lookup.baseline : undefined;
 }
 
 const Checksummed = z.object({
@@ -77,7 +84,8 @@ export function toBaseline(
   result: CaseOutcome,
   options: { runId: string; trigger: string; portable?: boolean },
 ): Baseline {
-  const checks = result.checks.map(compactCheck);
+  // A result without attempts is one of 0.5, which redacted nothing.
+  const checks = result.checks.map((check) => compactCheck(check, result.attempts.length > 0));
   return {
     schema_version: 3,
     case_id: result.case_id,
@@ -111,9 +119,9 @@ function checksumOf({ passed, checks }: { passed: boolean; checks?: Record<strin
 }
 
 /** Leaves out what changes from run to run, such as a judge's reasons, or belongs to this machine. */
-function compactCheck(check: CheckResult): CheckResult {
+function compactCheck(check: CheckResult, redacted: boolean): CheckResult {
   const { kind, failed_check_id, label, status, passed, score, dimension, weight, required, tally } = check;
-  const observed = kind === "llm_judge" ? { actual: null, diff_hint: "" } : check;
+  const observed = redacted && kind !== "llm_judge" ? check : { actual: null, diff_hint: "" };
   return {
     ...{ kind, failed_check_id, label, status, passed, score, dimension, weight, required, tally },
     expected: check.expected ?? null,

@@ -96,5 +96,6 @@ function count(stats: DailyStats, entry: HistoryEntry): void {
 /** A run that was interrupted, or passed because it had nothing to do, says nothing about a day. */
 function isEvidence(run: RunEvent): boolean {
   const idle = run.verdict === "PASS" && run.summary?.total === 0;
-  return isOrdinaryRun(run.run_id) && run.state !== "interrupted" && !idle;
+  // 0.5 recorded each side of an A/B as an ordinary run.
+  return isOrdinaryRun(run.run_id) && run.trigger !== "ab-compare" && run.state !== "interrupted" && !idle;
 }

@@ -4,7 +4,7 @@ import type { Skill } from "../model/case.ts";
 import { Review } from "../model/evidence.ts";
 import { formatJson, readText, writeAtomically } from "../system/files.ts";
 import { explainWrite } from "../system/write-errors.ts";
-import { parseJson, parseShape } from "./stored-json.ts";
+import { parseJson, parseShape } from "../system/stored-json.ts";
 
 export function reviewPath(skill: Skill, caseId: string): string {
   return join(skill.dir, "evals", "reviews", `${caseId}.review.json`);

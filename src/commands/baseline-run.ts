@@ -1,0 +1,45 @@
+import type { SuiteEntry } from "../model/case.ts";
+import type { CaseResult } from "../model/case-result.ts";
+import type { Host } from "../model/host.ts";
+import type { Report } from "../model/report.ts";
+import type { Settings } from "../model/settings.ts";
+import { type Evaluator, type EvaluatorOptions, type Job, withEvaluator } from "./evaluator.ts";
+import { jobsFor } from "./jobs.ts";
+import { type RunSelection, selectCases } from "./run-selection.ts";
+
+export interface BaselineRunRequest extends Pick<RunSelection, "skills" | "cases"> {
+  trigger: string;
+  evaluator?: Partial<EvaluatorOptions>;
+}
+
+export interface BaselineRun {
+  report: Report;
+  results: { entry: SuiteEntry; result: CaseResult }[];
+}
+
+/** A second tier would let a result stand for another model than the one that later runs use. */
+export function withOneTier(settings: Settings): Settings {
+  return settings.mode === "2tier" ? { ...settings, mode: "smoke" } : settings;
+}
+
+/** A strict run whose results may become baselines. `prepare` can change its jobs, or refuse before anything is spent. */
+export async function runForBaselines(
+  settings: Settings,
+  host: Host,
+  request: BaselineRunRequest,
+  prepare: (jobs: Job[], evaluator: Evaluator) => Job[],
+): Promise<BaselineRun> {
+  const { entries, warnings } = await selectCases(settings, host, request);
+  const options: EvaluatorOptions = {
+    trigger: request.trigger,
+    flat: request.skills?.length === 1,
+    gate: { strict: true, blocking: true, max_regressions: null },
+    ...request.evaluator,
+  };
+  return withEvaluator(withOneTier(settings), host, options, async (evaluator) => {
+    for (const warning of warnings) evaluator.workshop.note("warning", warning);
+    const results = await evaluator.evaluate(prepare(jobsFor(entries, settings), evaluator));
+    const report = await evaluator.finish(results);
+    return { report, results: entries.map((entry, index) => ({ entry, result: results[index] as CaseResult })) };
+  });
+}

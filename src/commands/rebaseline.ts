@@ -1,0 +1,45 @@
+import { isMalformed } from "../model/case.ts";
+import type { Host } from "../model/host.ts";
+import { Refusal } from "../model/problem.ts";
+import type { Settings } from "../model/settings.ts";
+import { updateBaselines } from "../store/baseline-writes.ts";
+import type { Answer } from "./answer.ts";
+import { answerAfterWriting } from "./baseline-answer.ts";
+import { type BaselineRun, type BaselineRunRequest, runForBaselines } from "./baseline-run.ts";
+import type { Evaluator, Job } from "./evaluator.ts";
+import { modelOf } from "./model-choice.ts";
+import { isOtherModel, planRebaseline, unchangedModel } from "./rebaseline-plan.ts";
+
+export { planRebaseline, type RebaselinePlan } from "./rebaseline-plan.ts";
+
+export interface RebaselineRequest extends BaselineRunRequest {
+  acceptModelChange?: boolean;
+}
+
+/** Runs the cases for `planRebaseline`. What can be refused before the run is, so that nothing is spent on it. */
+export function runRebaseline(settings: Settings, host: Host, request: RebaselineRequest): Promise<BaselineRun> {
+  return runForBaselines(settings, host, request, (jobs, evaluator) => {
+    for (const { baseline } of jobs) {
+      if (baseline?.status === "invalid") throw new Refusal({ message: baseline.reason });
+    }
+    if (request.acceptModelChange && !jobs.some((job) => mayChangeModel(job, evaluator))) throw unchangedModel();
+    return jobs;
+  });
+}
+
+export async function rebaseline(settings: Settings, host: Host, request: RebaselineRequest): Promise<Answer> {
+  const run = await runRebaseline(settings, host, request);
+  return answerAfterWriting(settings, run.report, async () => {
+    const { writes, skipped } = await updateBaselines(settings.stateDir, () => {
+      const plan = planRebaseline(run, request);
+      return { ...plan, audit: plan.audit.override ? plan.audit : undefined };
+    });
+    return { written: writes.map(({ file }) => file), kept: [], skipped };
+  });
+}
+
+function mayChangeModel({ entry, baseline }: Job, { workshop }: Evaluator): boolean {
+  if (isMalformed(entry)) return true;
+  const model = modelOf(entry, workshop.settings, workshop.agent);
+  return baseline?.status === "found" && isOtherModel(baseline.baseline, model);
+}

@@ -1,0 +1,100 @@
+import type { AbCase, AbDelta } from "../model/ab.ts";
+import type { CaseResult } from "../model/case-result.ts";
+import type { Status } from "../model/status.ts";
+import { coverageOf } from "../model/usage.ts";
+import { isKnownFailure } from "./gate.ts";
+
+export interface AbPair {
+  base: CaseResult;
+  candidate: CaseResult;
+}
+
+const UNDECIDED = ["ERROR", "NEEDS_REVIEW", "INDETERMINATE"] as const;
+
+export function compareSides({ base, candidate }: AbPair): AbCase {
+  const delta = deltaOf(base.status, candidate.status);
+  const passed = ({ status }: CaseResult) => (status === "PASS" || status === "FAIL" ? status === "PASS" : null);
+  return {
+    case_id: candidate.case_id,
+    base_status: base.status,
+    candidate_status: candidate.status,
+    base_passed: passed(base),
+    candidate_passed: passed(candidate),
+    regressed: delta === "REGRESSION",
+    improved: delta === "IMPROVED",
+    delta,
+    hints: { base: hintOf(base), candidate: hintOf(candidate) },
+    ...(isKnownFailure(candidate) && { known_failure: candidate.known_failure }),
+    models: { base: base.env_manifest.model_id ?? null, candidate: candidate.env_manifest.model_id ?? null },
+    attempts: { base: base.attempts.length, candidate: candidate.attempts.length },
+    dimensions: compareDimensions(base, candidate),
+    resources: compareResources(base, candidate),
+  };
+}
+
+/** Candidate minus base, without the noise of binary fractions. */
+export function difference(base: number | null, candidate: number | null): number | null {
+  return base === null || candidate === null ? null : tidy(candidate - base);
+}
+
+export function tidy(figure: number): number {
+  return Math.round(figure * 1e9) / 1e9 + 0;
+}
+
+function deltaOf(base: Status, candidate: Status): AbDelta {
+  const undecided = UNDECIDED.find((status) => status === base || status === candidate);
+  if (undecided) return undecided;
+  if (base === "PASS") return candidate === "PASS" ? "=" : "REGRESSION";
+  return candidate === "PASS" ? "IMPROVED" : "BOTH_FAIL";
+}
+
+function hintOf(result: CaseResult): string | undefined {
+  if (result.passed) return undefined;
+  const unmet = result.checks.filter((check) => check.status !== "PASS");
+  const decisive = unmet.find((check) => check.required && check.status === result.status);
+  return result.not_run ?? (decisive ?? unmet.find((check) => check.required) ?? unmet[0])?.diff_hint;
+}
+
+function compareDimensions(base: CaseResult, candidate: CaseResult): AbCase["dimensions"] {
+  const names = new Set([base, candidate].flatMap((side) => Object.keys(side.quality.dimensions)));
+  return Object.fromEntries(
+    [...names].sort().map((name) => {
+      const scoreOf = (side: CaseResult) => side.quality.dimensions[name]?.score ?? null;
+      const delta = difference(scoreOf(base), scoreOf(candidate));
+      const status = delta === null ? "unavailable" : "measured";
+      return [name, { base_score: scoreOf(base), candidate_score: scoreOf(candidate), delta, status }];
+    }),
+  );
+}
+
+function compareResources(base: CaseResult, candidate: CaseResult): AbCase["resources"] {
+  const [before, after] = [meanAttempt(base), meanAttempt(candidate)];
+  const coverage = (kind: keyof CaseResult["resources"]) =>
+    coverageOf(
+      [base, candidate].map((side) => (side.attempts.length > 0 ? side.resources[kind].status : "unavailable")),
+    );
+  return {
+    cost_status: coverage("cost"),
+    base_cost_usd: before.usd,
+    candidate_cost_usd: after.usd,
+    cost_delta_usd: difference(before.usd, after.usd),
+    tokens_status: coverage("tokens"),
+    base_tokens: before.tokens,
+    candidate_tokens: after.tokens,
+    tokens_delta: difference(before.tokens, after.tokens),
+    duration_status: coverage("duration_ms"),
+    base_duration_ms: before.ms,
+    candidate_duration_ms: after.ms,
+    duration_delta_ms: difference(before.ms, after.ms),
+  };
+}
+
+function meanAttempt({ resources: { cost, tokens, duration_ms: duration }, attempts }: CaseResult) {
+  const mean = (measured: boolean, total: number | null) =>
+    measured && total !== null && attempts.length > 0 ? tidy(total / attempts.length) : null;
+  return {
+    usd: mean(cost.status === "measured", cost.usd),
+    tokens: mean(tokens.status === "measured", (tokens.input_tokens ?? 0) + (tokens.output_tokens ?? 0)),
+    ms: mean(duration.status === "measured", duration.value_ms),
+  };
+}
