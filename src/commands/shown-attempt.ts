@@ -3,21 +3,30 @@ import { readTranscript, type TranscriptEntry } from "../evidence/transcript.ts"
 import { findWorkdirFile, readTextStart, writtenFiles } from "../evidence/workdir-files.ts";
 import type { Evidence } from "../model/evidence.ts";
 import { messageOf } from "../model/problem.ts";
-import { excerpt, formatValue } from "../report/figures.ts";
+import { oneLine } from "../report/escape.ts";
+import { clip, excerpt, formatValue } from "../report/figures.ts";
 import type { ChangedFile, ShownAttempt, Step } from "../report/page/attempt.ts";
+import { parseCase } from "../suite/case-file.ts";
 
 const MOST = { firstSteps: 60, lastSteps: 20, characters: 2000, files: 20, fileBytes: 16_000 };
 
 /** Evidence that is damaged is named on the page, and does not stop it from being written. */
 export function readShownAttempt(manifestFile: string): ShownAttempt {
   try {
-    const { evidence } = openManifest(manifestFile);
+    const { evidence, caseText, caseFile } = openManifest(manifestFile);
     const { transcript } = evidence;
-    if (transcript.status === "available") return { steps: stepsOf(transcript.path), ...changedFiles(evidence) };
+    if (transcript.status === "available")
+      return { steps: [...promptOf(caseText, caseFile), ...stepsOf(transcript.path)], ...changedFiles(evidence) };
     return { steps: [], ...changedFiles(evidence), problem: `There is no transcript: ${transcript.reason}` };
   } catch (error) {
     return { steps: [], files: [], omittedFiles: 0, problem: `The evidence cannot be shown: ${messageOf(error)}` };
   }
+}
+
+function promptOf(caseText: string, caseFile: string): Step[] {
+  const parsed = parseCase(caseText, caseFile);
+  const prompt = "definition" in parsed ? parsed.definition.prompt.trim() : "";
+  return prompt === "" ? [] : [{ kind: "message", speaker: "Prompt", text: excerpt(prompt, MOST.characters) }];
 }
 
 /** The start and the end of a transcript of any length. */
@@ -46,10 +55,15 @@ const SPEAKERS = {
   stray: "Log",
 };
 
+/** The input by which a reader knows a call to one of OpenCode's tools. */
+const GIST_FIELDS = ["command", "filePath", "pattern", "url", "name", "description"];
+
 function stepOf(entry: TranscriptEntry): Step | undefined {
   if (entry.type === "step_end" || entry.type === "tool_result") return undefined;
   if (entry.type === "tool_call") {
-    return { kind: "tool", tool: entry.tool.slice(0, 100), input: excerpt(formatValue(entry.input), MOST.characters) };
+    const input = excerpt(formatValue(entry.input), MOST.characters);
+    const subject = GIST_FIELDS.map((field) => entry.input[field]).find((value) => typeof value === "string");
+    return { kind: "tool", tool: clip(entry.tool, 100), gist: oneLine(clip(subject ?? input, 160)), input };
   }
   const text = entry.text.trim();
   const speaker = entry.type === "message" && entry.subagent !== undefined ? "Subagent" : SPEAKERS[entry.type];

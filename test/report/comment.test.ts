@@ -82,9 +82,9 @@ describe("a comment on a run with every kind of case", () => {
   test("lists gate changes first, then cases from the worst", () => {
     expect(rows.slice(0, 4)).toEqual([
       ["Case removed", "notes/breaking", "The case was deleted.", "👀 to accept"],
-      ["notes/lists-fixes", "regression", "PASS → ❌ FAIL", "cache is missing (passed 0 of 3)", "SKILL_CHANGED"],
-      ["notes/tone", "regression", "👀 NEEDS_REVIEW", "no review is recorded", ""],
-      ["notes/summary", "regression", "❔ INDETERMINATE", "“The summary is accurate” judge: 429 on 3 of 3 votes", ""],
+      ["notes/lists-fixes", "PASS → ❌ FAIL", "cache is missing (passed 0 of 3)", "SKILL_CHANGED"],
+      ["notes/tone", "👀 NEEDS_REVIEW", "no review is recorded", ""],
+      ["notes/summary", "❔ INDETERMINATE", "“The summary is accurate” judge: 429 on 3 of 3 votes", ""],
     ]);
   });
 
@@ -138,6 +138,7 @@ test.each<[string, Report, string[]]>([
     ),
     ["Broken since the baseline: “one”"],
   ],
+  ["a case's type", reportOf([regression("a/b", { evaluation_type: "capability" })]), ["Type", "capability"]],
   [
     "what changed, and the next step",
     onPullRequest(regression()),

@@ -24,7 +24,7 @@ test("view writes the newest run's report, with its transcript, files and base, 
   const file = join(run.dir, "report.html");
   expect(await view(dir)).toEqual({ code: 0, stdout: `${file}\n`, stderr: "" });
   const text = worstCaseIn(readFileSync(file, "utf8"));
-  const shown = ["All fixes are listed.", "I kept it short.", "bash failed", "-- Fixed the cache"];
+  const shown = ["Write the notes.", "All fixes are listed.", "I kept it short.", "bash failed", "-- Fixed the cache"];
   for (const words of [...shown, "NOTES.md added", "VERSION modified", "draft.txt deleted"])
     expect(text).toContain(words);
   expect(text).not.toContain("commits.txt modified");

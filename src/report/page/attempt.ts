@@ -1,12 +1,12 @@
 import { structuredPatch } from "diff";
 import { code, note, type Text } from "../document.ts";
-import { htmlText, oneLine } from "../escape.ts";
-import { clip, counted } from "../figures.ts";
+import { htmlText } from "../escape.ts";
+import { counted } from "../figures.ts";
 import { detailsHtml, inlineHtml, preformatted, toHtml } from "../html-text.ts";
 
 export type Step = { nested?: boolean } & (
   | { kind: "message"; speaker: string; text: string }
-  | { kind: "tool"; tool: string; input: string; output?: string; failed?: boolean }
+  | { kind: "tool"; tool: string; gist: string; input: string; output?: string; failed?: boolean }
   | { kind: "gap"; steps: number }
 );
 
@@ -64,7 +64,7 @@ function stepHtml(step: Step): string {
       );
     case "tool": {
       const failure: Text = step.failed ? [{ badge: "failed", tone: "bad" }, " "] : "";
-      const summary = inlineHtml([{ strong: code(step.tool) }, " ", failure, code(clip(oneLine(step.input), 120))]);
+      const summary = inlineHtml([{ strong: code(step.tool) }, " ", failure, code(step.gist)]);
       const value = (label: string, text?: string) =>
         text ? toHtml([{ type: "verbatim", language: "text", label, text }]) : "";
       return item(

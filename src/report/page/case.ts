@@ -34,9 +34,9 @@ export function caseDetailsHtml(result: CaseResult, view: View): string {
   const { room } = view;
   const dimensions = dimensionsOf(result).slice(0, room.checks);
   return [
-    toHtml([about(result), ...causeOf(result, room), ...caseFacts(result, room), ...cautions(result, room)]),
-    toHtml(caseCommands(result, view)),
+    toHtml([about(result), ...cautions(result, room)]),
     checks(result, room),
+    toHtml([...causeOf(result, room), ...caseFacts(result, room), ...caseCommands(result, view)]),
     plot(
       "Dimensions",
       DIMENSION_LEGEND,
@@ -66,7 +66,7 @@ function checks(result: CaseResult, room: Room): string {
   if (all.length === 0) return "";
   const base = baseChecksOf(result);
   const boxes = all.slice(0, room.checks).map((check) => checkBox(check, base.get(check.failed_check_id), room));
-  return `<h3>Checks</h3>${boxes.join("")}${toHtml(omitted(all.length, room.checks, "check"))}`;
+  return boxes.join("") + toHtml(omitted(all.length, room.checks, "check"));
 }
 
 function checkBox(check: CheckResult, base: CheckResult | undefined, room: Room): string {

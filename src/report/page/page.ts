@@ -30,6 +30,7 @@ const IN_THE_RUN = "in the run's folder";
 export function renderPage(report: Report, parts: PageParts): string {
   const view = viewOf(report, { ...ROOMS.page, checks: 100 }, report.change?.pull_request !== undefined);
   const cases = listCases(view, parts);
+  const plots = plotsHtml(view);
   const allow = (source: string) => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
   return `<!doctype html>
 <html lang="en">
@@ -41,7 +42,7 @@ export function renderPage(report: Report, parts: PageParts): string {
 <style>${parts.style}</style>
 </head>
 <body>
-<div class="masthead quiet"><span><strong>eval-harness</strong> · run <code>${htmlText(report.run_id)}</code></span>
+<div class="masthead quiet"><span><strong>eval-harness</strong> · run <code>${htmlText(report.run_id)}</code>${plots === "" ? "" : ' · <a href="#plots">plots</a>'}</span>
 <select id="theme" aria-label="Theme" autocomplete="off"><option value="">System</option><option value="light">Light</option><option value="dark">Dark</option></select></div>
 <main>
 ${overviewHtml(view)}
@@ -51,7 +52,7 @@ ${filtersHtml(view)}
 <button id="more" type="button" hidden></button>
 ${toHtml(omitted(report.cases.length, cases.length, "case", IN_THE_RUN))}
 <p class="quiet keys"><kbd>j</kbd> <kbd>k</kbd> next and previous case · <kbd>Enter</kbd> open · <kbd>/</kbd> find</p>
-${plotsHtml(view)}
+<div id="plots">${plots}</div>
 </main>
 <script id="data" type="application/json">${scriptJson(cases)}</script>
 <script>${parts.script}</script>

@@ -1,4 +1,5 @@
 import type { CaseResult } from "../../model/case-result.ts";
+import type { Status } from "../../model/status.ts";
 import { type Block, code, fold, joined, list, paragraph, strong, type Text } from "../document.ts";
 import { clip } from "../figures.ts";
 import { COMMENT_COMMANDS, caseCommand } from "../next-commands.ts";
@@ -9,14 +10,21 @@ import { checkEvidence, checkTitle } from "./check-details.ts";
 
 const MOST_ATTEMPTS = 20;
 
+const SUBJECTS: Record<Status, string> = {
+  PASS: "",
+  FAIL: ": expected and actual",
+  ERROR: ": what went wrong",
+  NEEDS_REVIEW: ": what to review",
+  INDETERMINATE: ": what is missing",
+};
+
 /** Each case that needs attention, folded. One that waits for a reviewer is open, and is not crowded out. */
 export function caseDetails(view: View): Block[] {
   const { problems, groups, room } = view;
   const shown = new Set([...problems.slice(0, room.cases), ...groups.review.slice(0, room.cases)]);
   const folds = [...shown].flatMap((result) => {
-    const waiting = result.status === "NEEDS_REVIEW";
-    const summary = [badgeOf(result.status), " ", nameOf(result), waiting ? ": what to review" : ": the evidence"];
-    return fold(summary, caseEvidence(result, view), waiting);
+    const summary = [badgeOf(result.status), " ", nameOf(result), SUBJECTS[result.status]];
+    return fold(summary, caseEvidence(result, view), result.status === "NEEDS_REVIEW");
   });
   return [...folds, ...(shown.size > 0 ? omitted(problems.length, shown.size, "case") : [])];
 }

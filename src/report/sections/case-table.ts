@@ -5,9 +5,17 @@ import { badgeOf, reasonOf, unmetChecks } from "../standing.ts";
 import { brief, nameOf, omitted, type View } from "../view.ts";
 
 export function caseTable({ problems, room }: View): Block[] {
+  // "regression" beside a status reads as a verdict, so types are shown only where they differ from the default.
+  const typed = problems.some((result) => result.evaluation_type !== "regression");
   const rows = problems
     .slice(0, room.rows)
-    .map((result) => [nameOf(result), result.evaluation_type, transition(result), finding(result), observed(result)]);
+    .map((result) => [
+      nameOf(result),
+      typed ? result.evaluation_type : "",
+      transition(result),
+      finding(result),
+      observed(result),
+    ]);
   const compared = problems.some((result) => result.baseline !== null);
   return [
     ...table(["Case", "Type", compared ? "Base → now" : "Status", "What failed", "What changed"], rows),

@@ -9,6 +9,7 @@ const Votes = z.object({
   per_sample: z.array(z.object({ verdict: z.string().nullish(), reason: z.string().nullish() })),
 });
 const Preview = z.object({
+  prompt: z.string().optional(),
   answer: z.string().optional(),
   files: z.array(z.object({ path: z.string(), text: z.string() })),
 });
@@ -67,8 +68,9 @@ function judgeVotes(check: CheckResult, room: Room): Block[] {
 
 /** What the agent produced, for a person who is to review it. */
 function preview(check: CheckResult, room: Room): Block[] {
-  const { answer, files = [] } = Preview.safeParse(check.preview).data ?? {};
+  const { prompt, answer, files = [] } = Preview.safeParse(check.preview).data ?? {};
   return [
+    ...valueBlock("The prompt", prompt, room),
     ...valueBlock("The agent's answer", answer || undefined, room),
     ...files.slice(0, room.checks).flatMap((file) => valueBlock(brief(file.path), file.text, room)),
     ...omitted(files.length, room.checks, "file"),
