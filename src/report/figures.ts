@@ -15,7 +15,7 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 
 export function formatUsd(usd: number): string {
   if (usd > 0 && usd < 0.0001) return "under $0.0001";
-  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+  return `$${usd.toFixed(usd < 0.1 ? 4 : 2).replace(/(?<=\.\d\d+?)0+$/, "")}`;
 }
 
 export function formatCost(cost: Cost): string {

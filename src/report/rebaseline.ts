@@ -1,4 +1,5 @@
 import type { Baseline } from "../model/baseline.ts";
+import { pairChecks } from "../model/check-pairs.ts";
 import { type Block, joined, paragraph, strong, type Text } from "./document.ts";
 import { counted, formatCount, formatScore } from "./figures.ts";
 import { fitMarkdown, ROOMS } from "./fitting.ts";
@@ -55,11 +56,9 @@ function model({ before, after }: RebaselineRow): Text {
 }
 
 function differences({ before, after }: RebaselineRow): Text {
-  const earlier = new Map(before?.checks.map((check) => [check.failed_check_id, check.status]));
-  const checks = after.checks.flatMap((check): Text[] => {
-    const status = earlier.get(check.failed_check_id) ?? check.status;
-    return status === check.status ? [] : [`“${brief(labelOf(check))}” ${status} → ${check.status}`];
-  });
+  const checks = pairChecks(before?.checks ?? [], after.checks)
+    .filter((pair) => pair.before.status !== pair.now.status)
+    .map((pair) => `“${brief(labelOf(pair.now))}” ${pair.before.status} → ${pair.now.status}`);
   const scores = new Map(Object.entries(before?.quality?.dimensions ?? {}));
   const dimensions = Object.entries(after.quality?.dimensions ?? {}).flatMap(([dimension, { score }]): Text[] => {
     const [from, to] = [formatScore((scores.get(dimension) ?? { score }).score), formatScore(score)];

@@ -1,4 +1,5 @@
 import type { CaseResult } from "../model/case-result.ts";
+import { pairChecks } from "../model/check-pairs.ts";
 import type { CheckResult } from "../model/check-result.ts";
 import type { Report } from "../model/report.ts";
 import type { CheckStatus, Status, Verdict } from "../model/status.ts";
@@ -80,13 +81,32 @@ const EXPLAINED_BY: Record<Status, CheckStatus[]> = {
 
 /** The checks that did not pass. Those that decided the status lead, the newly broken first; optional ones are last. */
 export function unmetChecks(result: CaseResult): CheckResult[] {
-  const broken = new Set(result.baseline?.broken_checks);
+  const broken = new Set(brokenChecks(result));
   const rank = (check: CheckResult) => {
     if (!check.required) return 3;
     if (!EXPLAINED_BY[result.status].includes(check.status)) return 2;
-    return broken.has(check.failed_check_id) ? 0 : 1;
+    return broken.has(check) ? 0 : 1;
   };
   return result.checks.filter((check) => check.status !== "PASS").sort((a, b) => rank(a) - rank(b));
+}
+
+/** For each check of a case, the same check on its baseline. */
+export function baseChecksOf({ baseline, checks }: CaseResult): Map<CheckResult, CheckResult> {
+  return new Map(pairChecks(baseline?.checks ?? [], checks).map(({ before, now }) => [now, before]));
+}
+
+export function brokenChecks(result: CaseResult): CheckResult[] {
+  return result.baseline?.broken_checks.length ? checksThatWent(result, "PASS", "FAIL") : [];
+}
+
+export function fixedChecks(result: CaseResult): CheckResult[] {
+  return result.baseline?.fixed_checks.length ? checksThatWent(result, "FAIL", "PASS") : [];
+}
+
+/** The ids that a comparison lists are not enough to name a check, since two checks can share one. */
+function checksThatWent(result: CaseResult, from: CheckStatus, to: CheckStatus): CheckResult[] {
+  const base = baseChecksOf(result);
+  return result.checks.filter((check) => check.status === to && base.get(check)?.status === from);
 }
 
 export function labelOf(check: CheckResult): string {

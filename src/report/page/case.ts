@@ -6,14 +6,8 @@ import { detailsHtml, inlineHtml, toHtml } from "../html-text.ts";
 import { caseCommands, caseFacts } from "../sections/case-details.ts";
 import { causeOf } from "../sections/causes.ts";
 import { checkEvidence, checkTitle, valueBlock } from "../sections/check-details.ts";
-import {
-  baseChecksOf,
-  dimensionsOf,
-  RELIABILITY_COLUMNS,
-  reliabilityCells,
-  reliabilityNote,
-} from "../sections/measures.ts";
-import { badgeOf, isReused, reasonOf, standingOf, unmetChecks } from "../standing.ts";
+import { dimensionsOf, RELIABILITY_COLUMNS, reliabilityCells, reliabilityNote } from "../sections/measures.ts";
+import { badgeOf, baseChecksOf, isReused, reasonOf, standingOf, unmetChecks } from "../standing.ts";
 import { brief, name, nameOf, omitted, type Room, type View } from "../view.ts";
 import { sides } from "./attempt.ts";
 import { DIMENSION_LEGEND, dimensionRow, INTERVAL_LEGEND, intervalRows, plot } from "./plots.ts";
@@ -65,7 +59,7 @@ function checks(result: CaseResult, room: Room): string {
   const all = [...unmetChecks(result), ...result.checks.filter((check) => check.status === "PASS")];
   if (all.length === 0) return "";
   const base = baseChecksOf(result);
-  const boxes = all.slice(0, room.checks).map((check) => checkBox(check, base.get(check.failed_check_id), room));
+  const boxes = all.slice(0, room.checks).map((check) => checkBox(check, base.get(check), room));
   return boxes.join("") + toHtml(omitted(all.length, room.checks, "check"));
 }
 

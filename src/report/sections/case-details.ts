@@ -1,9 +1,10 @@
 import type { CaseResult } from "../../model/case-result.ts";
+import type { CheckResult } from "../../model/check-result.ts";
 import type { Status } from "../../model/status.ts";
 import { type Block, code, fold, joined, list, paragraph, strong, type Text } from "../document.ts";
 import { clip } from "../figures.ts";
 import { COMMENT_COMMANDS, caseCommand } from "../next-commands.ts";
-import { badgeOf, isReused, labelOf, unmetChecks } from "../standing.ts";
+import { badgeOf, brokenChecks, fixedChecks, isReused, labelOf, unmetChecks } from "../standing.ts";
 import { brief, name, nameOf, omitted, type Room, series, type View } from "../view.ts";
 import { failsOnBase } from "./case-table.ts";
 import { checkEvidence, checkTitle } from "./check-details.ts";
@@ -42,12 +43,12 @@ export function caseEvidence(result: CaseResult, view: View): Block[] {
 }
 
 export function caseFacts(result: CaseResult, room: Room): Block[] {
-  const { baseline, stability, source } = result;
+  const { stability, source } = result;
   const fact = (label: string, text: Text): Text => [strong(`${label}:`), " ", text];
-  const checks = (label: string, ids: string[] = []) => ids.length > 0 && fact(label, namedChecks(result, ids, room));
+  const checks = (label: string, some: CheckResult[]) => some.length > 0 && fact(label, namedChecks(some, room));
   const facts = [
-    checks("Broken since the baseline", baseline?.broken_checks),
-    checks("Fixed since the baseline", baseline?.fixed_checks),
+    checks("Broken since the baseline", brokenChecks(result)),
+    checks("Fixed since the baseline", fixedChecks(result)),
     failsOnBase(result) && fact("Not new", "it already fails on the base."),
     result.attribution.top !== "NOT_COMPARED" && fact("What changed", attribution(result, room)),
     result.cause?.outcome !== "found" &&
@@ -65,9 +66,8 @@ export function caseFacts(result: CaseResult, room: Room): Block[] {
   return list(facts.filter((each) => each !== false));
 }
 
-export function namedChecks(result: CaseResult, ids: string[], room: Room): Text {
-  const labels = new Map(result.checks.map((check) => [check.failed_check_id, labelOf(check)]));
-  return series(ids, Math.max(room.checks, 3), (id) => `“${brief(labels.get(id) ?? id)}”`);
+export function namedChecks(checks: CheckResult[], room: Room): Text {
+  return series(checks, Math.max(room.checks, 3), (check) => `“${brief(labelOf(check))}”`);
 }
 
 export function earlierResults({ earlier = [] }: CaseResult): Text {

@@ -2,7 +2,7 @@ import type { CaseResult } from "../../model/case-result.ts";
 import type { CheckResult } from "../../model/check-result.ts";
 import { type Block, fold, joined, note, type Text } from "../document.ts";
 import { counted, formatCount, formatDelta, formatInterval, formatRate, formatScore, UNAVAILABLE } from "../figures.ts";
-import { badgeOf, isReused, labelOf } from "../standing.ts";
+import { badgeOf, baseChecksOf, isReused, labelOf } from "../standing.ts";
 import { brief, name, nameOf, someRows, type View } from "../view.ts";
 import { tallyOf } from "./check-details.ts";
 
@@ -60,20 +60,13 @@ export function dimensions({ report, room }: View): Block[] {
   );
 }
 
-/** A case's checks on the baseline, by id. */
-export function baseChecksOf(result: CaseResult): Map<string, CheckResult> {
-  return new Map(result.baseline?.checks.map((check) => [check.failed_check_id, check]));
-}
-
 export function statements({ report, room }: View): Block[] {
   const isStatement = (check: CheckResult) => !check.required || check.kind === "llm_judge";
   const rows = report.cases
     .filter((result) => result.checks.some(isStatement))
     .flatMap((result) => {
       const base = baseChecksOf(result);
-      return result.checks
-        .filter(isStatement)
-        .map((check) => ({ result, check, base: base.get(check.failed_check_id) }));
+      return result.checks.filter(isStatement).map((check) => ({ result, check, base: base.get(check) }));
     });
   const held = rows.filter(({ check }) => check.status === "PASS");
   const unmet = rows.filter(({ check }) => check.status !== "PASS");

@@ -2,6 +2,7 @@ import type { CaseResult } from "../../model/case-result.ts";
 import type { Decision } from "../../model/pull-request.ts";
 import { type Block, code, joined, type Text, titled } from "../document.ts";
 import { clip, counted, formatRate, shortCommit } from "../figures.ts";
+import { brokenChecks, fixedChecks } from "../standing.ts";
 import { brief, name, nameOf, series, someItems, type View } from "../view.ts";
 import { earlierResults, namedChecks } from "./case-details.ts";
 
@@ -90,19 +91,13 @@ function flakiness({ attempts }: CaseResult): string {
     : " passed, but not every time.";
 }
 
-/** What got better in a passing case. */
+/** What moved in a passing case. */
 function progress(result: CaseResult, { room }: View): Text[] {
   const { baseline } = result;
-  const [broken, fixed] = [baseline?.broken_checks ?? [], baseline?.fixed_checks ?? []];
+  const [broken, fixed] = [brokenChecks(result), fixedChecks(result)];
   const items: Text[] = [];
   if (broken.length > 0) {
-    items.push([
-      caution("Optional check broken"),
-      nameOf(result),
-      " no longer meets ",
-      namedChecks(result, broken, room),
-      ".",
-    ]);
+    items.push([caution("Optional check broken"), nameOf(result), " no longer meets ", namedChecks(broken, room), "."]);
   }
   if (result.known_failure !== undefined) {
     items.push([
@@ -115,7 +110,7 @@ function progress(result: CaseResult, { room }: View): Text[] {
   } else if (baseline?.status === "FAIL") {
     items.push([good("Fixed"), nameOf(result), " failed on the base and passes now."]);
   } else if (fixed.length > 0) {
-    items.push([good("Improved"), nameOf(result), " now meets ", namedChecks(result, fixed, room), "."]);
+    items.push([good("Improved"), nameOf(result), " now meets ", namedChecks(fixed, room), "."]);
   }
   if (result.earlier?.length)
     items.push([caution("Run again"), nameOf(result), " passes now. Earlier: ", earlierResults(result), "."]);
