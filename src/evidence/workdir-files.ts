@@ -28,6 +28,7 @@ export function workdirFiles({ workdir, files }: Evidence): WorkdirFile[] {
   return [...files].map(([path, file]) => ({ path, file })).sort((a, b) => compareBytewise(a.path, b.path));
 }
 
+const BYTES_A_CHARACTER = 4;
 const TOOL_OUTPUT = /(^|\/)(\.git|node_modules|\.venv|venv|__pycache__)\//;
 
 /** The files that the agent made or changed, apart from what Git and package managers keep for themselves. */
@@ -49,4 +50,9 @@ export function readTextStart(file: string, bytes: number): { text: string; whol
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** Enough of a file to show that many characters and to tell that it goes on, or nothing if it is binary. */
+export function previewFile(file: string, characters: number): string | undefined {
+  return readTextStart(file, BYTES_A_CHARACTER * (characters + 1))?.text;
 }

@@ -1,6 +1,32 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
+import type { ReviewOptions } from "../../commands/review.ts";
 import type { Terminal } from "../terminal.ts";
 
-export function addReview(program: Command, _terminal: Terminal): void {
-  program.command("review").description("Look at the evidence of a case and record a verdict");
+export function addReview(program: Command, terminal: Terminal): void {
+  program
+    .command("review")
+    .description("Show a run's evidence for a case, and record a verdict on it")
+    .requiredOption("--skill <name>", "the case's skill")
+    .requiredOption("--case <id>", "the case")
+    .option("--run <id>", "the run (default: the newest that holds the case)")
+    .option("--verdict <pass|fail>", "record this verdict; without it, the evidence is shown", verdict)
+    .option("--reason <text>", "why")
+    .option("--reviewer <name>", "who decided (default: Git's user.name)")
+    .option("--score <0..1>", "the check's score (default: 1 for pass, 0 for fail)", score)
+    .action(async (options: ReviewOptions) => {
+      const { loadSettings } = await import("../../suite/settings.ts");
+      const { review } = await import("../../commands/review.ts");
+      terminal.print(await review(loadSettings(terminal.host), terminal.host, options));
+    });
+}
+
+function verdict(text: string): ReviewOptions["verdict"] {
+  const upper = text.toUpperCase();
+  if (upper === "PASS" || upper === "FAIL") return upper;
+  throw new InvalidArgumentError("Give pass or fail.");
+}
+
+function score(text: string): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) <= 1) return Number(text);
+  throw new InvalidArgumentError("Give a number from 0 to 1, such as 0.75.");
 }

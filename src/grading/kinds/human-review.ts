@@ -2,7 +2,7 @@ import * as z from "zod";
 import { fileDigest } from "../../evidence/digest.ts";
 import { isJsonObject, tryParseJson } from "../../evidence/json-values.ts";
 import { finalMessage } from "../../evidence/transcript-outline.ts";
-import { readTextStart, writtenFiles } from "../../evidence/workdir-files.ts";
+import { previewFile, writtenFiles } from "../../evidence/workdir-files.ts";
 import { defineKind, type Finding, type GradingContext } from "../check-kind.ts";
 import { fileSource, findCheckedFile, readCheckedFile } from "../checked-file.ts";
 import { clip, inline } from "../excerpt.ts";
@@ -94,10 +94,9 @@ function previewOf(context: GradingContext) {
   const answer = "unavailable" in transcript ? "" : clip(finalMessage(transcript), PREVIEW.characters);
   const files = writtenFiles(context.evidence)
     .slice(0, PREVIEW.files)
-    .map(({ path, file }) => {
-      // A character takes at most four bytes, so a file that goes on is long enough for `clip` to mark it.
-      const start = readTextStart(file, 4 * (PREVIEW.characters + 1));
-      return { path, text: start ? clip(start.text, PREVIEW.characters) : "(a binary file)" };
-    });
+    .map(({ path, file }) => ({
+      path,
+      text: clip(previewFile(file, PREVIEW.characters) ?? "(binary)", PREVIEW.characters),
+    }));
   return { ...(answer !== "" && { answer }), files };
 }

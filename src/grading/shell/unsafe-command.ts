@@ -21,10 +21,10 @@ export async function runUnsafeCommand(cmd: string, context: GradingContext): Pr
   return { failure: `the command exited ${exit_code}: ${inline(stderr.trim(), 200)}` };
 }
 
-async function execute(cmd: string, { evidence, services: { shell, signal, earlier } }: GradingContext) {
+async function execute(cmd: string, { evidence, services: { shell, signal } }: GradingContext) {
   if (!shell) {
     throw new Error(
-      earlier
+      evidence.observation
         ? "The run that sealed this evidence recorded no output for this command. Run the case again."
         : "This check needs a real shell. If you trust the case, set EVAL_ALLOW_UNSAFE_SHELL=1.",
     );

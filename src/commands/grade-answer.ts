@@ -1,0 +1,93 @@
+import { basename, resolve } from "node:path";
+import { checksDocument } from "../evidence/checks-document.ts";
+import type { Host } from "../model/host.ts";
+import { describeProblem } from "../model/problem.ts";
+import type { Report } from "../model/report.ts";
+import { STRICT_EXIT_CODES } from "../model/status.ts";
+import { formatJson, writeAtomically } from "../system/files.ts";
+import { statOf } from "../system/paths.ts";
+import { type Refused, type Regraded, withManifestGrader } from "./grade-manifest.ts";
+import { readVitestReport } from "./grade-vitest.ts";
+import { parseReportRequests, writeReportFiles } from "./report-files.ts";
+
+export interface GradeFlags {
+  manifest: string[];
+  out?: string;
+  strict?: boolean;
+  json?: boolean;
+  report?: string[];
+  saveBaselines?: boolean;
+  colour: boolean;
+}
+
+interface Printout {
+  text: string;
+  exitCode: number;
+}
+
+/** One manifest gives its own document. Anything more is reported like a run. */
+export async function answerGrade(flags: GradeFlags, host: Host): Promise<Printout> {
+  const requests = parseReportRequests(flags.report ?? [], host.cwd);
+  const [first = "", ...others] = flags.manifest.map((path) => resolve(host.cwd, path));
+  return withManifestGrader(host, async (grade) => {
+    const result = others.length === 0 && !statOf(first)?.isDirectory() ? await grade(first) : undefined;
+    const makeReport = async () => {
+      // Loaded only here, because one manifest alone must start fast.
+      const { reportOn } = await import("./grade.ts");
+      const report = await reportOn(flags.manifest, (file) => result ?? grade(file), flags, host);
+      await writeReportFiles(report, requests, host.cwd);
+      return report;
+    };
+    if (!result || ("refusal" in result && readVitestReport(first)))
+      return printReport(await makeReport(), flags, host);
+    if (requests.length > 0) await makeReport();
+    return "refusal" in result ? printRefusal(result, host) : printAttempt(result, flags, host);
+  });
+}
+
+function printRefusal({ refusal }: Refused, host: Host): Printout {
+  const { caseId: case_id, expected, actual } = refusal;
+  const diff_hint = describeProblem({ ...refusal.problem, file: undefined });
+  host.notify({ type: "warning", message: refusal.message });
+  const document = { schema_version: 1, passed: false, status: "ERROR", error: true, case_id, expected, actual };
+  return { text: formatJson({ ...document, diff_hint }), exitCode: STRICT_EXIT_CODES.ERROR };
+}
+
+function printAttempt(
+  { file, manifest, sha256, definition, grade }: Regraded,
+  flags: GradeFlags,
+  host: Host,
+): Printout {
+  const { attempt } = manifest;
+  if (attempt?.policy && attempt.policy.mode !== "single") {
+    const message = `This is sample ${attempt.sample} alone. For the status of its case, grade the case's folder.`;
+    host.notify({ type: "info", message });
+  }
+  const text = formatJson({
+    schema_version: 1,
+    run_id: manifest.run_id ?? "external",
+    case_id: manifest.case_id,
+    known_failure: definition.knownFailure,
+    ...checksDocument(definition, grade),
+    grading_manifest: { path: basename(file), sha256 },
+    provenance: manifest.provenance ?? {},
+    evidence_artifacts: manifest.evidence.artifacts ?? [],
+  });
+  if (flags.out !== undefined) writeAtomically(resolve(host.cwd, flags.out), text);
+  const isExcused = grade.status === "FAIL" && definition.knownFailure !== undefined;
+  const gates = grade.status === "ERROR" || (flags.strict && !isExcused);
+  return { text, exitCode: gates ? STRICT_EXIT_CODES[grade.status] : 0 };
+}
+
+async function printReport(report: Report, flags: GradeFlags, host: Host): Promise<Printout> {
+  const json = flags.json || flags.out !== undefined ? formatJson(report) : "";
+  if (flags.out !== undefined) writeAtomically(resolve(host.cwd, flags.out), json);
+  if (flags.saveBaselines) {
+    const { saveVitestBaselines } = await import("./vitest-baselines.ts");
+    const { length } = saveVitestBaselines(report, host.cwd);
+    host.notify({ type: "info", message: `Saved ${length} ${length === 1 ? "baseline" : "baselines"}.` });
+  }
+  if (flags.json) return { text: json, exitCode: report.exit_code };
+  const { renderTerminal } = await import("../report/terminal.ts");
+  return { text: renderTerminal(report, flags), exitCode: report.exit_code };
+}

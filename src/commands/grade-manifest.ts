@@ -1,0 +1,112 @@
+import { ManifestRefusal, type OpenedManifest, openManifest } from "../evidence/grading-manifest.ts";
+import { type GradingManifest, modeOf } from "../evidence/grading-manifest-format.ts";
+import { tryParseJson } from "../evidence/json-values.ts";
+import { createRedactor, type Redactor, secretsIn } from "../evidence/redaction.ts";
+import { errorGrade } from "../grading/grade.ts";
+import { type GradingServices, gradeAttempt } from "../grading/grader.ts";
+import type { CaseDefinition } from "../model/case.ts";
+import type { Grade } from "../model/check-result.ts";
+import { EnvironmentManifest } from "../model/environment.ts";
+import type { Environment, Host } from "../model/host.ts";
+import { describeProblem } from "../model/problem.ts";
+import { parseCase } from "../suite/case-file.ts";
+
+export interface Regraded extends Pick<OpenedManifest, "manifest" | "sha256" | "caseFile" | "usage" | "durationMs"> {
+  file: string;
+  definition: CaseDefinition;
+  environment: EnvironmentManifest;
+  grade: Grade;
+}
+
+export interface Refused {
+  file: string;
+  refusal: ManifestRefusal;
+}
+
+/** A shorter value occurs by chance, and redacting it would garble the evidence. */
+const SHORTEST_SECRET = 8;
+/** Manifests of one case lie side by side, so a small cache serves any number of them. */
+const CACHED_CASES = 256;
+
+export function secretsOf(env: Environment): string[] {
+  return secretsIn(env).filter((secret) => secret.length >= SHORTEST_SECRET);
+}
+
+export type ManifestGrader = (file: string) => Promise<Regraded | Refused>;
+
+/** A case's own commands run only if the operator allows it, and then confined like those of a run. */
+export async function withManifestGrader<T>(host: Host, use: (grade: ManifestGrader) => Promise<T>): Promise<T> {
+  if (host.env.EVAL_ALLOW_UNSAFE_SHELL !== "1") return use(createManifestGrader(host));
+  const [{ createAgent }, { loadSettings }] = await Promise.all([
+    import("../agent/agent.ts"),
+    import("../suite/settings.ts"),
+  ]);
+  const agent = createAgent(loadSettings(host), host);
+  try {
+    return await use(createManifestGrader(host, (command, workdir, signal) => agent.shell(command, workdir, signal)));
+  } finally {
+    await agent.close();
+  }
+}
+
+function createManifestGrader(host: Host, shell?: GradingServices["shell"]): ManifestGrader {
+  const secrets = secretsOf(host.env);
+  const redactor: Redactor | undefined = secrets.length > 0 ? createRedactor(secrets) : undefined;
+  const fixProposals = (host.env.EVAL_AUTOFIX || "1") === "1";
+  const cases = new Map<string, ReturnType<typeof parseCase>>();
+
+  function definitionOf({ manifest, caseText }: OpenedManifest, file: string): CaseDefinition {
+    const { path, sha256 } = manifest.case_file;
+    if (cases.size >= CACHED_CASES) cases.clear();
+    const parsed = cases.get(sha256) ?? parseCase(caseText, path);
+    cases.set(sha256, parsed);
+    const message =
+      "problems" in parsed ? parsed.problems.map(describeProblem).join(" ") : mismatchOf(manifest, parsed.definition);
+    if (message === undefined && "definition" in parsed) return parsed.definition;
+    throw Object.assign(new ManifestRefusal({ file, message: String(message) }), { caseId: manifest.case_id });
+  }
+
+  async function gradeOf({ manifest: { attempt }, evidence, record }: OpenedManifest, definition: CaseDefinition) {
+    if (attempt?.fault) return errorGrade(definition.id, attempt.fault.kind, attempt.fault.message);
+    // What one of our runs did not record, it refused, and a regrade must not get round that.
+    const mayRun = shell !== undefined && (attempt === undefined || attempt.role === "external");
+    const services = { signal: host.signal, earlier: record, review: record?.review, fixProposals };
+    const { grade } = await gradeAttempt(definition, evidence, {
+      ...services,
+      ...(mayRun && { shell, allowUnsafeShell: true }),
+    });
+    return redactor?.json(grade) ?? grade;
+  }
+
+  return async (file) => {
+    try {
+      const opened = openManifest(file);
+      const definition = definitionOf(opened, file);
+      const { manifest, sha256, caseFile, usage, durationMs, environmentText } = opened;
+      const environment = environmentText === undefined ? {} : environmentOf(environmentText);
+      const grade = await gradeOf(opened, definition);
+      return { file, manifest, sha256, caseFile, usage, durationMs, definition, environment, grade };
+    } catch (error) {
+      if (error instanceof ManifestRefusal) return { file, refusal: error };
+      throw error;
+    }
+  };
+}
+
+function mismatchOf(manifest: GradingManifest, definition: CaseDefinition): string | undefined {
+  const [claimed, mode] = [manifest.mode ?? "deterministic", modeOf(definition.document)];
+  if (manifest.case_id !== definition.id) {
+    return `The manifest is for the case "${manifest.case_id}", but its case file has the id "${definition.id}".`;
+  }
+  if (claimed !== mode) return `The manifest's mode is "${claimed}", but its case file's is "${mode}".`;
+  const isRepeated = definition.sampling.mode === "stochastic" || definition.sampling.mode === "adaptive";
+  if (isRepeated && !manifest.attempt?.policy) {
+    return `One attempt cannot decide a ${mode} case. Seal each attempt with \`eval-harness seal --sample=N\`.`;
+  }
+  return undefined;
+}
+
+/** It is bound by its digest whatever it holds, so one that we cannot read only goes unshown. */
+function environmentOf(text: string): EnvironmentManifest {
+  return EnvironmentManifest.safeParse(tryParseJson(text)).data ?? {};
+}
