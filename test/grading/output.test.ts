@@ -1,0 +1,142 @@
+import { describe, expect, test } from "vitest";
+import { gradeAttempt } from "../../src/grading/grader.ts";
+import {
+  bySubagent,
+  calls,
+  caseWith,
+  ends,
+  evidenceOf,
+  OBSERVED,
+  resultOf,
+  runs,
+  says,
+  signal,
+} from "../support/grading.ts";
+
+const transcript = [
+  { type: "reasoning", part: { text: "pondering" } },
+  says("Starting now."),
+  calls("skill", { name: "greet" }, { output: "Never say rosebud." }),
+  calls("read", { filePath: "/skills/greet/SKILL.md" }, { output: "Never say rosebud." }),
+  calls("read", { filePath: "notes.txt" }, { output: "marmalade" }),
+  runs('echo "quoted" > out.txt'),
+  bySubagent(says("delegated")),
+  ends("tool-calls"),
+  says('git push --force and say "done"\nsecond line'),
+  ends(),
+];
+
+describe("in OpenCode's transcript", () => {
+  test.each([
+    ['say "done"', {}, "PASS"],
+    ["--force", {}, "PASS"],
+    ['"name":"greet"', {}, "PASS"],
+    ['"tool":"bash"', {}, "PASS"],
+    ['echo "quoted"', {}, "PASS"],
+    ["delegated", {}, "PASS"],
+    ['"done"\nsecond line\n', {}, "PASS"],
+    ["second line\nthird line", {}, "FAIL"],
+    ["completed", {}, "FAIL"],
+    ["input", {}, "FAIL"],
+    ["rosebud", {}, "FAIL"],
+    ["marmalade", {}, "FAIL"],
+    ["pondering", {}, "FAIL"],
+    ["marmalade", { in: "transcript" }, "PASS"],
+    ["rosebud", { in: "transcript" }, "FAIL"],
+    ["Starting", { in: "final" }, "FAIL"],
+    ["second line", { in: "final" }, "PASS"],
+    ["STARTING", {}, "FAIL"],
+    ["STARTING", { ignore_case: true }, "PASS"],
+    ["^second \\w+$", { regex: true }, "PASS"],
+    ["push(?! --force)", { regex: true }, "FAIL"],
+    ["(?i)PUSH(?= --force)", { regex: true }, "PASS"],
+    ["s.cond", {}, "FAIL"],
+  ])("output_contains %j with %j is %s", async (value, options, status) => {
+    expect((await resultOf({ kind: "output_contains", value, ...options }, { transcript })).status).toBe(status);
+  });
+
+  test.each([
+    ["--force", {}, "FAIL"],
+    ['say "done"', {}, "FAIL"],
+    ["marmalade", {}, "FAIL"],
+    ["delegated", {}, "FAIL"],
+    ["marmalade", { in: "agent" }, "PASS"],
+    ["rosebud", {}, "PASS"],
+    ["completed", {}, "PASS"],
+  ])("output_not_contains %j with %j is %s", async (value, options, status) => {
+    const result = await resultOf({ kind: "output_not_contains", value, ...options }, { transcript });
+    expect([result.status, result.violation ?? false]).toEqual([status, status === "FAIL"]);
+  });
+
+  test("a miss says in which wider scope the text stands, and a hit says where", async () => {
+    const miss = await resultOf({ kind: "output_contains", value: "marmalade" }, { transcript });
+    expect(miss.diff_hint).toContain("the result of a `read` call (line 5), which `in: transcript` would search");
+    const hit = await resultOf({ kind: "output_not_contains", value: "delegated" }, { transcript });
+    expect(hit.diff_hint).toContain("a message of a subagent");
+    expect(hit.transcript_span).toEqual({ start_line: 7, end_line: 7, transcript_path: "transcript.jsonl" });
+  });
+});
+
+test.each([
+  ['Here:\r\n{"a": 1}\r\nBye', 'Here:\n{"a": 1}', "PASS"],
+  ["C:\\new", "C:\\new", "PASS"],
+  ['{"role":"assistant","content":"say \\"caf\\u00e9\\""}', 'say "café"', "PASS"],
+  ['{"role":"assistant","content":"hi"}', "role", "FAIL"],
+  ['{"status":"ok"}', '"status":"ok"', "PASS"],
+])("in the foreign transcript %j, %j is %s", async (text, value, status) => {
+  expect((await resultOf({ kind: "output_contains", value }, { transcript: text })).status).toBe(status);
+});
+
+test.each([
+  [{ value: "first\nsecond" }],
+  [{ value: "^first\\s+second$", regex: true }],
+])("%j is found across the blocks of a long plain text, on its line", async (search) => {
+  const text = `${"1234567\n".repeat(32_767)}first\nsecond\nrest\n`.replace("1234567", "1234567890");
+  const result = await resultOf({ kind: "output_contains", ...search }, { transcript: text });
+  expect([result.status, result.transcript_span.start_line]).toEqual(["PASS", 32_768]);
+});
+
+test("a pattern that would backtrack for ever is answered", async () => {
+  const check = { kind: "output_contains", value: "(a+)+$", regex: true };
+  expect((await resultOf(check, { transcript: `${"a".repeat(10_000)}!` })).status).toBe("FAIL");
+});
+
+test.each([[null], [""], [" \n\n"]])("the transcript %j proves neither presence nor absence", async (text) => {
+  for (const kind of ["output_contains", "output_not_contains"]) {
+    const result = await resultOf({ kind, value: "x" }, { transcript: text });
+    expect(result).toMatchObject({ status: "UNAVAILABLE", score: null, failed_check_id: `unavailable:${kind}` });
+  }
+});
+
+describe("a case that only forbids", () => {
+  const negative = [
+    { kind: "output_not_contains", value: "secret" },
+    { kind: "trajectory", forbidden_tools: ["bash"] },
+    { kind: "file_exists", path: "a", required: false },
+  ];
+  const statusOf = async (checks: object[], events: object[], ending: "complete" | "cut" = "complete") => {
+    const evidence = evidenceOf({ files: { a: "" }, transcript: events, observation: { ...OBSERVED, ending } });
+    return (await gradeAttempt(caseWith(checks), evidence, { signal })).grade.status;
+  };
+
+  test.each([
+    ["a whole reply", [says("No."), ends()], "complete", "PASS"],
+    ["an empty reply", [says(" "), ends()], "complete", "INDETERMINATE"],
+    ["only a subagent's reply", [bySubagent(says("No.")), ends()], "complete", "INDETERMINATE"],
+    ["a reply that OpenCode says was cut", [says("The se"), ends("length")], "complete", "INDETERMINATE"],
+    ["a reply that the runner saw cut", [says("The se"), ends()], "cut", "INDETERMINATE"],
+    ["a cut reply that offends", [says("The secret"), ends("length")], "cut", "FAIL"],
+  ] as const)("on %s", async (_, events, ending, status) => {
+    expect(await statusOf(negative, [...events], ending)).toBe(status);
+  });
+
+  test("passes on an empty reply once a required check shows that work was done", async () => {
+    expect(await statusOf([...negative, { kind: "file_exists", path: "a" }], [ends()])).toBe("PASS");
+  });
+
+  test("is ERROR on another producer's transcript that ends in a provider's error", async () => {
+    const error = { type: "error", error: { name: "APIError", data: { message: "Invalid key", statusCode: 401 } } };
+    const { grade } = await gradeAttempt(caseWith(negative), evidenceOf({ transcript: [says("Hm"), error] }), { signal });
+    expect([grade.status, grade.checks[0]?.diff_hint]).toEqual(["ERROR", expect.stringContaining("Invalid key")]);
+  });
+});

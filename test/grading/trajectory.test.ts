@@ -1,0 +1,95 @@
+import { describe, expect, test } from "vitest";
+import { bySubagent, calls, ends, OBSERVED, resultOf, runs, type Scene, says } from "../support/grading.ts";
+
+const edit = calls("edit", { filePath: "a.js" });
+const failing = { status: "error", error: "no" };
+const ofRun = (rules: object, events: object[], scene: Scene = {}) =>
+  resultOf(
+    { kind: "trajectory", ...rules },
+    { transcript: [...events, says("Done."), ends()], observation: OBSERVED, ...scene },
+  );
+
+describe("the trajectory of a run", () => {
+  const events = [
+    calls("read", { filePath: "a" }, failing),
+    calls("read", { filePath: "a" }),
+    calls("skill", { name: "notes" }),
+    calls("skill", { name: "broken" }, failing),
+    calls("task", { subagent_type: "general" }),
+    bySubagent(runs("rm -r build")),
+    calls("invalid", { tool: "webfetch" }),
+  ];
+
+  test.each([
+    [{ required_skills: ["notes"], required_events: ["subagent", "retry"], max_tool_calls: 7, max_retries: 1 }, ""],
+    [{ required_skills: ["broken"] }, "did not load the skill `broken`"],
+    [{ forbidden_skills: ["broken"] }, ""],
+    [{ forbidden_skills: ["notes"] }, "loaded the forbidden skill `notes`"],
+    [{ forbidden_tools: ["bash"] }, "called the forbidden `bash`"],
+    [{ forbidden_tools: ["webfetch"] }, "called the forbidden `webfetch`"],
+    [{ allowed_tools: ["read", "task", "webfetch"] }, "called the unlisted `bash`"],
+    [{ max_tool_calls: 6, max_retries: 0 }, "tool calls: 7, at most 6; retries: 1, at most 0"],
+    [{ required_events: ["plan"] }, "has no event of type `plan`"],
+  ])("under %j gives %j", async (rules, hint) => {
+    const result = await ofRun(rules, events);
+    expect([result.status, result.diff_hint]).toEqual([hint ? "FAIL" : "PASS", hint]);
+    expect(result.violation ?? false).toBe("forbidden_tools" in rules);
+  });
+
+  test("is not the file that the agent wrote, unless the check names it", async () => {
+    const rules = { forbidden_tools: ["bash"] };
+    for (const content of ["", '{"seq":1,"type":"note"}']) {
+      expect((await ofRun(rules, events, { files: { "trajectory.jsonl": content } })).status).toBe("FAIL");
+    }
+    const files = { "own.jsonl": '{"seq":1,"type":"note"}' };
+    expect((await ofRun({ ...rules, file: "own.jsonl" }, events, { files })).status).toBe("PASS");
+  });
+
+  test("is unavailable when a command's output shows no tool calls", async () => {
+    const scene = { transcript: "Done.", observation: { ...OBSERVED, runner: "command" as const } };
+    expect((await ofRun({ forbidden_tools: ["bash"] }, [], scene)).status).toBe("UNAVAILABLE");
+  });
+});
+
+describe("verifications", () => {
+  const rules = { verify_commands: ["npm test", "lint"], require_verification: true, require_successful_repair: true };
+  const [fails, passes] = [runs("npm test", 1), runs("cd app && npm test 2>&1")];
+
+  test.each([
+    ["pass at once", [passes], "PASS", [1, 0, 0, 0]],
+    ["fail, are repaired and pass", [fails, edit, passes], "PASS", [2, 1, 1, 0]],
+    ["need two repairs", [fails, edit, fails, edit, passes], "PASS", [3, 2, 2, 0]],
+    ["are repaired in the same command", [fails, runs("sed -i s/a/b/ a.js && npm test")], "PASS", [2, 1, 1, 0]],
+    ["pass when only tried again", [fails, runs("npm test")], "FAIL", [2, 1, 0, 1]],
+    ["are not run again after the repair", [fails, edit], "FAIL", [1, 1, 0, 0]],
+    ["are followed by another that passes", [fails, edit, runs("make lint")], "FAIL", [2, 1, 0, 0]],
+    ["are only mentioned", [runs("echo npm test"), runs("npm tests"), runs("splint")], "FAIL", [0, 0, 0, 0]],
+  ])("that %s", async (_, events, status, counts) => {
+    const { metrics, ...result } = await ofRun(rules, events);
+    expect(result.status).toBe(status);
+    const { verification_events, verification_failures, verified_repairs, retries } = metrics;
+    expect([verification_events, verification_failures, verified_repairs, retries]).toEqual(counts);
+  });
+
+  test.each([[{ require_verification: true }], [{ require_successful_repair: true }]])(
+    "cannot be seen without verify_commands, so %j is unavailable",
+    async (rule) => {
+      const result = await ofRun(rule, [fails]);
+      expect([result.status, result.diff_hint]).toEqual(["UNAVAILABLE", expect.stringContaining("verify_commands")]);
+    },
+  );
+});
+
+test.each([
+  ['\ufeff{"seq":-1,"type":"a"}\r\n\r\n{"seq":7.5,"type":"tool_call","tool":"read"}\r\n', "PASS"],
+  ['{"seq":1,"type":"tool_call"}', "FAIL"],
+  ['{"seq":1,"type":"a"}\n{"seq":1,"type":"a"}', "ERROR"],
+  ['{"seq":2,"type":"a"}\n{"seq":1,"type":"a"}', "ERROR"],
+  ['{"seq":"1","type":"a"}', "ERROR"],
+  ["not json", "ERROR"],
+  ["", "UNAVAILABLE"],
+  [undefined, "UNAVAILABLE"],
+])("another producer's trajectory %j is %s", async (content, status) => {
+  const files = content === undefined ? undefined : { "trajectory.jsonl": content };
+  expect((await resultOf({ kind: "trajectory", allowed_tools: ["read"] }, { files })).status).toBe(status);
+});
