@@ -21,6 +21,7 @@ export interface GradeOptions {
   /** In place of `strict`. */
   gate?: GatePolicy;
   trigger?: string;
+  runId?: string;
   /** The project whose Vitest reports these are. By default, the working directory. */
   root?: string;
   /** The tree that holds the baselines of Vitest cases, such as the base commit's. By default, `root`. */
@@ -67,7 +68,7 @@ export async function reportOn(
   const notices: Notice[] = leftOut > 0 ? [{ level: "info", message: `${message} Name a manifest to grade one.` }] : [];
   return buildReport(
     {
-      run_id: newRunId("grade"),
+      run_id: options.runId ?? newRunId("grade"),
       trigger: options.trigger ?? "grade",
       state: host.signal.aborted ? "interrupted" : "finished",
       nothing_affected: false,

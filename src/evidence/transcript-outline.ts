@@ -48,7 +48,7 @@ export function outlineTranscript(path: string): TranscriptOutline {
     } else if (says && entry.type === "message") {
       outline.final = { from: stepHasMessage && outline.final ? outline.final.from : entry.line, to: entry.line };
       stepHasMessage = true;
-    } else if (says && entry.type === "data") outline.final = { from: entry.line, to: entry.line };
+    } else if (entry.type === "data") outline.final = { from: entry.line, to: entry.line };
     else if (says && entry.type === "text") outline.final = { from: 1, to: Number.POSITIVE_INFINITY };
   }
   return outline;

@@ -11,20 +11,12 @@ export function canRegrade(definition: CaseDefinition, record: GradingRecord | u
 
 /** What a check finds on altered evidence stands only if it found the same on the original. */
 export function reconcile(check: Check, finding: Finding, earlier: GradingRecord): Finding {
+  if (!readsAltered(check, earlier)) return finding;
   const original = earlier.statuses[checkDigest(check)];
   if (original === finding.status) return finding;
-  const undecidable = (hint: string): Finding => ({
-    status: "UNAVAILABLE",
-    expected: finding.expected,
-    actual: "undecidable",
-    hint: original === undefined ? hint : `${hint}; on the original it was ${original}`,
-  });
-  if (readsAltered(check, earlier)) return undecidable("what this check reads was redacted or left out when sealed");
-  const wasDecided = original === "PASS" || original === "FAIL";
-  if (wasDecided && earlier.commands.length > 0 && !kindOf(check).restsOnVerdict) {
-    return undecidable("another check's command changed the workdir before it was sealed");
-  }
-  return finding;
+  const then = original === undefined ? "" : `; on the original it was ${original}`;
+  const hint = `what this check reads was redacted or left out when it was sealed${then}`;
+  return { status: "UNAVAILABLE", expected: finding.expected, actual: "undecidable", hint };
 }
 
 function readsAltered(check: Check, { altered }: GradingRecord): boolean {

@@ -66,9 +66,9 @@ export async function collectVotes(
 }
 
 function sealedBallots(hearing: Hearing, artifactSha: string, { services }: GradingContext): Map<string, Ballot> {
-  const { ballots = [], altered = [], commands = [] } = services.earlier ?? {};
-  // After redaction or a check's own command, the sealed evidence no longer reads as the judge saw it.
-  const readsDifferently = altered.length > 0 || commands.length > 0;
+  const { ballots = [], altered = [] } = services.earlier ?? {};
+  // After redaction, the sealed evidence no longer reads as the judge saw it.
+  const readsDifferently = altered.length > 0;
   const matching = ballots.filter(
     ({ model, target_file, artifact_sha }) =>
       model === (hearing.model ?? model) &&

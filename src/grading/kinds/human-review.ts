@@ -98,5 +98,5 @@ function previewOf(context: GradingContext) {
       path,
       text: clip(previewFile(file, PREVIEW.characters) ?? "(binary)", PREVIEW.characters),
     }));
-  return { ...(answer !== "" && { answer }), files };
+  return { prompt: clip(context.definition.prompt, PREVIEW.characters), ...(answer !== "" && { answer }), files };
 }

@@ -1,4 +1,6 @@
-import { copyFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { copyFileSync, lstatSync, mkdirSync, mkdtempSync, realpathSync } from "node:fs";
+import { cp } from "node:fs/promises";
+import { workdirMeter } from "../../evidence/size-limits.ts";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { CommandOutput, Evidence } from "../../model/evidence.ts";
@@ -29,23 +31,37 @@ async function execute(cmd: string, { evidence, services: { shell, signal } }: G
         : "This check needs a real shell. If you trust the case, set EVAL_ALLOW_UNSAFE_SHELL=1.",
     );
   }
-  const { stdout, stderr, exitCode, timedOut } = await inWorkdir(evidence, (dir) => shell(cmd, dir, signal));
+  const { stdout, stderr, exitCode, timedOut } = await inCopy(evidence, (dir) => shell(cmd, dir, signal));
   if (timedOut) throw new Error("The command did not end in time and was stopped.");
   if (exitCode === null) throw new Error("The command was killed before it ended.");
   return { cmd, stdout, stderr, exit_code: exitCode };
 }
 
-/** Sealed evidence is copied, so that a command can neither change it nor see what the seal does not cover. */
-async function inWorkdir<T>({ workdir, files }: Evidence, use: (dir: string) => Promise<T>): Promise<T> {
-  if (!files) return use(workdir);
+/** Each command gets a copy of its own, so that it cannot change what another check reads or what is sealed. */
+async function inCopy<T>({ workdir, files }: Evidence, use: (dir: string) => Promise<T>): Promise<T> {
   const copy = realpathSync(mkdtempSync(join(tmpdir(), "eval-harness-check-")));
   try {
-    for (const [path, file] of files) {
-      mkdirSync(dirname(join(copy, path)), { recursive: true });
-      copyFileSync(file, join(copy, path));
-    }
+    if (files) copySealed(files, copy);
+    else await copyLive(workdir, copy);
     return await use(copy);
   } finally {
-    rmSync(copy, { recursive: true, force: true });
+    await removeTree(copy);
   }
+}
+
+function copySealed(files: ReadonlyMap<string, string>, copy: string): void {
+  for (const [path, file] of files) {
+    mkdirSync(dirname(join(copy, path)), { recursive: true });
+    copyFileSync(file, join(copy, path));
+  }
+}
+
+function copyLive(workdir: string, copy: string): Promise<void> {
+  const measure = workdirMeter();
+  const filter = (path: string) => {
+    const stats = lstatSync(path);
+    if (!stats.isDirectory()) measure(stats.size);
+    return stats.isFile() || stats.isDirectory() || stats.isSymbolicLink();
+  };
+  return cp(workdir, copy, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter });
 }
