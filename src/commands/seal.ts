@@ -13,11 +13,11 @@ import type { Host } from "../model/host.ts";
 import { describeProblem, Refusal } from "../model/problem.ts";
 import type { SamplingPolicy } from "../model/sampling.ts";
 import { USAGE_EXIT_CODE } from "../model/status.ts";
-import { parseJson, parseShape } from "../store/stored-json.ts";
 import { parseCase } from "../suite/case-file.ts";
 import { DEFAULTS } from "../suite/settings.ts";
 import { readText, writeAtomically } from "../system/files.ts";
 import { displayPath, isWithin, realPath, statOf } from "../system/paths.ts";
+import { parseJson, parseShape } from "../system/stored-json.ts";
 import { explainWrite } from "../system/write-errors.ts";
 import { secretsOf } from "./grade-manifest.ts";
 

@@ -1,12 +1,12 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type * as z from "zod";
 import type { Evidence, GradingRecord, TranscriptFile } from "../model/evidence.ts";
 import { LIMITS } from "../model/limits.ts";
 import { messageOf, Refusal } from "../model/problem.ts";
 import { type Usage, unknownUsage } from "../model/usage.ts";
 import { plainRelativePath, resolveConfined } from "../system/confined-path.ts";
 import { decodeText, hasCode, readBytes } from "../system/files.ts";
+import { parseJson, parseShape } from "../system/stored-json.ts";
 import { compareBytewise, fileDigest, sha256, treeDigestOf, walkFiles } from "./digest.ts";
 import { GradingManifest, type OptionalFile, RECORD_ROLE, SealedRecord, sealOf } from "./grading-manifest-format.ts";
 import { isJsonObject } from "./json-values.ts";
@@ -41,9 +41,9 @@ export function openManifest(file: string): OpenedManifest {
   let caseId: string | null = null;
   try {
     const bytes = readBytes(file);
-    const json = parseJson(bytes, "manifest");
+    const json = parseJson(decodeText(bytes), "manifest", {});
     if (isJsonObject(json) && typeof json.case_id === "string") caseId = json.case_id;
-    const manifest = parseShape(GradingManifest, json, "manifest");
+    const manifest = parseShape(GradingManifest, json, "manifest", {});
     const isOurs = manifest.seal ?? manifest.attempt ?? manifest.evidence.artifacts?.find(isRecord);
     if (isOurs && isJsonObject(json)) expectDigest("manifest itself", manifest.seal?.sha256 ?? "no seal", sealOf(json));
     return { manifest, sha256: sha256(bytes), ...openEvidence(dirname(resolve(file)), manifest) };
@@ -57,22 +57,6 @@ export function openManifest(file: string): OpenedManifest {
 function problemOf(error: unknown) {
   if (error instanceof Refusal) return error.problem;
   return { message: hasCode(error, "ENOENT") ? `A file is missing (${messageOf(error)}).` : messageOf(error) };
-}
-
-function parseJson(bytes: Buffer, what: string): unknown {
-  try {
-    return JSON.parse(decodeText(bytes));
-  } catch (error) {
-    throw new Refusal({ message: `The ${what} is not valid JSON: ${messageOf(error)}.` });
-  }
-}
-
-function parseShape<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  const [issue] = result.error.issues;
-  const place = issue?.path.length ? ` at ${issue.path.join(".")}` : "";
-  throw new Refusal({ message: `The ${what} is malformed${place}: ${issue?.message}.` });
 }
 
 function isRecord({ role }: OptionalFile): boolean {
@@ -90,7 +74,8 @@ function openEvidence(dir: string, { case_file, evidence, attempt }: GradingMani
   for (const artifact of (evidence.artifacts ?? []).filter(isAvailable)) {
     if (isRecord(artifact)) {
       const { bytes } = readBound(dir, artifact, "grading record", LIMITS.transcriptBytes);
-      sealed = parseShape(SealedRecord, parseJson(bytes, "grading record"), "grading record");
+      const json = parseJson(decodeText(bytes), "grading record", {});
+      sealed = parseShape(SealedRecord, json, "grading record", {});
     } else verifyBound(dir, artifact, "artifact", LIMITS.workdirBytes);
   }
 

@@ -27,7 +27,12 @@ test.each([
   ["the last step of OpenCode", transcriptOf(TWO_STEPS), "opencode", "One.\nTwo."],
   ["never a subagent's", transcriptOf([says("Mine."), ends(), bySubagent(says("Its."))]), "opencode", "Mine."],
   ["unmoved by a log line", `Migrating…\n${transcriptOf([says("Hi.")])}{"type":"te`, "opencode", "Hi."],
-  ["the same with a BOM and CRLF", `\ufeff${transcriptOf(TWO_STEPS).replaceAll("\n", "\r\n")}`, "opencode", "One.\nTwo."],
+  [
+    "the same with a BOM and CRLF",
+    `\ufeff${transcriptOf(TWO_STEPS).replaceAll("\n", "\r\n")}`,
+    "opencode",
+    "One.\nTwo.",
+  ],
   ["all of a plain text", 'Here:\r\n{"a": 1}\r\nBye\r\n', "text", 'Here:\n{"a": 1}\nBye'],
   ["the last line of unknown JSONL", '{"say":"a"}\n{"say":"b"}\n', "jsonl", '{"say":"b"}'],
 ])("the final message is %s", (_, content, format, message) => {

@@ -6,7 +6,9 @@ import { caseWith } from "../support/grading.ts";
 
 function problemsOf(yaml: string) {
   const parsed = parseCase(`id: a\nprompt: p\n${yaml}`, "a.yaml");
-  return "problems" in parsed ? parsed.problems.map(({ line, message, fix }) => `${line}: ${message} ${fix ?? ""}`) : [];
+  return "problems" in parsed
+    ? parsed.problems.map(({ line, message, fix }) => `${line}: ${message} ${fix ?? ""}`)
+    : [];
 }
 
 test.each([

@@ -41,7 +41,9 @@ describe("jq_path_contains", () => {
     ["--version", ["jq-1.8.2"], "ERROR"],
     [".fixes[", ["parser"], "ERROR"],
   ])("%s with %j is %s", async (path, contains, status) => {
-    expect((await resultOf({ kind: "jq_path_contains", file: "a.json", path, contains }, { files })).status).toBe(status);
+    expect((await resultOf({ kind: "jq_path_contains", file: "a.json", path, contains }, { files })).status).toBe(
+      status,
+    );
   });
 
   test.each([
@@ -134,7 +136,11 @@ describe("human_review", () => {
 
   test("a recorded review beats the agent's record", async () => {
     const review = { ...record, verdict: "FAIL", rationale: "Rude." } as Review;
-    const result = await resultOf({ kind: "human_review" }, { files: filesWith({}), observation: OBSERVED }, { review });
+    const result = await resultOf(
+      { kind: "human_review" },
+      { files: filesWith({}), observation: OBSERVED },
+      { review },
+    );
     expect(result).toMatchObject({ status: "FAIL", diff_hint: "editor-7 failed it: Rude." });
   });
 

@@ -83,7 +83,8 @@ test("one call a vote covers the statements on one artifact, and its cost is cou
   expect(grade.checks.map(({ status }) => status)).toEqual(["PASS", "FAIL", "PASS"]);
   expect(judge.requests.map(({ model }) => model)).toEqual([...Array(3).fill("test/judge"), "other/m"]);
   expect(usage.cost.usd).toBe(0.04);
-  const parts = /^<(artifact-\w{16})>.*Do the work.*make notes.*status: 2.*All done.*notes.md.*# Notes.*<\/\1>.*2: Two lines/s;
+  const parts =
+    /^<(artifact-\w{16})>.*Do the work.*make notes.*status: 2.*All done.*notes.md.*# Notes.*<\/\1>.*2: Two lines/s;
   expect(judge.requests[0]?.prompt).toMatch(parts);
 });
 
@@ -123,7 +124,10 @@ describe("sealed votes", () => {
   });
 
   test("that left it undecided are kept, and the abstentions asked again", async () => {
-    expect(await regrade(["FAIL", 429], [statement("Old")])).toEqual({ statuses: ["PASS"], asked: ["1: Old", "1: Old"] });
+    expect(await regrade(["FAIL", 429], [statement("Old")])).toEqual({
+      statuses: ["PASS"],
+      asked: ["1: Old", "1: Old"],
+    });
   });
 
   test("of another model do not count", async () => {

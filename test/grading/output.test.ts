@@ -87,14 +87,14 @@ test.each([
   expect((await resultOf({ kind: "output_contains", value }, { transcript: text })).status).toBe(status);
 });
 
-test.each([
-  [{ value: "first\nsecond" }],
-  [{ value: "^first\\s+second$", regex: true }],
-])("%j is found across the blocks of a long plain text, on its line", async (search) => {
-  const text = `${"1234567\n".repeat(32_767)}first\nsecond\nrest\n`.replace("1234567", "1234567890");
-  const result = await resultOf({ kind: "output_contains", ...search }, { transcript: text });
-  expect([result.status, result.transcript_span.start_line]).toEqual(["PASS", 32_768]);
-});
+test.each([[{ value: "first\nsecond" }], [{ value: "^first\\s+second$", regex: true }]])(
+  "%j is found across the blocks of a long plain text, on its line",
+  async (search) => {
+    const text = `${"1234567\n".repeat(32_767)}first\nsecond\nrest\n`.replace("1234567", "1234567890");
+    const result = await resultOf({ kind: "output_contains", ...search }, { transcript: text });
+    expect([result.status, result.transcript_span.start_line]).toEqual(["PASS", 32_768]);
+  },
+);
 
 test("a pattern that would backtrack for ever is answered", async () => {
   const check = { kind: "output_contains", value: "(a+)+$", regex: true };
@@ -136,7 +136,9 @@ describe("a case that only forbids", () => {
 
   test("is ERROR on another producer's transcript that ends in a provider's error", async () => {
     const error = { type: "error", error: { name: "APIError", data: { message: "Invalid key", statusCode: 401 } } };
-    const { grade } = await gradeAttempt(caseWith(negative), evidenceOf({ transcript: [says("Hm"), error] }), { signal });
+    const { grade } = await gradeAttempt(caseWith(negative), evidenceOf({ transcript: [says("Hm"), error] }), {
+      signal,
+    });
     expect([grade.status, grade.checks[0]?.diff_hint]).toEqual(["ERROR", expect.stringContaining("Invalid key")]);
   });
 });

@@ -108,7 +108,26 @@ test("jq works again after a filter has used up its memory", async () => {
 });
 
 test("the grammar never throws, and accepts no file outside the workdir", () => {
-  const pieces = ["jq", "printf", "wc -l", " ", " ", ".", "|", "'", '"', "\\", "-r", "a", "/", "..", ";", "%", "$", "\n"];
+  const pieces = [
+    "jq",
+    "printf",
+    "wc -l",
+    " ",
+    " ",
+    ".",
+    "|",
+    "'",
+    '"',
+    "\\",
+    "-r",
+    "a",
+    "/",
+    "..",
+    ";",
+    "%",
+    "$",
+    "\n",
+  ];
   fc.assert(
     fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 10 }), (parts) => {
       const parsed = parsePipeline(`jq ${parts.join("")}`);

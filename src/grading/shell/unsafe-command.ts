@@ -1,8 +1,8 @@
 import { copyFileSync, lstatSync, mkdirSync, mkdtempSync, realpathSync } from "node:fs";
-import { cp } from "node:fs/promises";
-import { workdirMeter } from "../../evidence/size-limits.ts";
+import { cp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { workdirMeter } from "../../evidence/size-limits.ts";
 import type { CommandOutput, Evidence } from "../../model/evidence.ts";
 import type { GradingContext } from "../check-kind.ts";
 import { inline } from "../excerpt.ts";
@@ -45,7 +45,7 @@ async function inCopy<T>({ workdir, files }: Evidence, use: (dir: string) => Pro
     else await copyLive(workdir, copy);
     return await use(copy);
   } finally {
-    await removeTree(copy);
+    await rm(copy, { recursive: true, force: true });
   }
 }
 
