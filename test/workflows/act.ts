@@ -2,8 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, cpSync, mkdtempSync, readFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
+import { rgPath } from "@vscode/ripgrep";
 import { parse } from "yaml";
 import { checkOut, grantedPermissions, isRestricted, jobVariables } from "../support/github/job.ts";
 import type { Scenario } from "../support/github/scenario.ts";
@@ -61,7 +62,7 @@ export async function runWithAct(
     ...flags("--secret", secrets),
   ];
   const env = cleanEnvironment(join(dir, "home"), {
-    PATH: [join(dir, "bin"), process.env.PATH].join(delimiter),
+    PATH: [join(dir, "bin"), dirname(rgPath), process.env.PATH].join(delimiter),
     ACT_DISABLE_VERSION_CHECK: "1",
     DOCKER_HOST: `unix://${join(dir, "none.sock")}`,
   });

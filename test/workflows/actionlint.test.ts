@@ -24,7 +24,7 @@ function lint(workflow: string) {
 }
 
 const recipes = list("docs/recipes", ".yml").map((file) => ({ file, workflow: read(file) }));
-const examples = ["README.md", ...list("docs", ".md")].flatMap((file) =>
+const examples = [...list(".", ".md"), ...list("docs", ".md")].flatMap((file) =>
   [...read(file).matchAll(/^```ya?ml\n([\s\S]*?)^```/gm)]
     .map(([, workflow = ""]) => ({ file, workflow }))
     .filter(({ workflow }) => /^on:/m.test(workflow) && /^jobs:/m.test(workflow)),

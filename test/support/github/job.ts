@@ -43,13 +43,16 @@ export function grantedPermissions(event: WorkflowEvent, asked: Permissions): Pe
 }
 
 /** As actions/checkout leaves it with `persist-credentials: false`: one commit, and an origin to fetch more from. */
-export function checkOut(github: StandIn, { sha }: WorkflowEvent, dir: string): void {
+export function checkOut(github: StandIn, { sha, ref }: WorkflowEvent, dir: string): void {
   mkdirSync(dir, { recursive: true });
   git(dir, "init", "--quiet", "--template=");
   git(dir, "remote", "add", "origin", `${github.serverUrl}/${OWNER}/${REPO}`);
   // Takes Git to the stand-in, whatever the server is called.
   git(dir, "config", "http.proxy", github.url);
   // Straight from the folder: this process is the server too, and could not answer while it waits.
-  git(dir, "fetch", "--quiet", "--no-tags", "--no-auto-gc", "--depth=1", pathToFileURL(github.git.dir).href, sha);
-  git(dir, "checkout", "--quiet", "--detach", sha);
+  const source = pathToFileURL(github.git.dir).href;
+  const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1];
+  const tracking = branch ? `refs/remotes/origin/${branch}` : ref.replace("refs/", "refs/remotes/");
+  git(dir, "fetch", "--quiet", "--no-tags", "--no-auto-gc", "--depth=1", source, `+${sha}:${tracking}`);
+  git(dir, "checkout", "--quiet", ...(branch ? ["-B", branch] : ["--detach"]), tracking);
 }
