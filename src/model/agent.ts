@@ -42,6 +42,8 @@ export type Fault = z.infer<typeof Fault>;
 export type Attempt = {
   usage: Usage;
   durationMs: number;
+  /** After a fault: how long the provider asked to be left alone. */
+  retryAfterMs?: number;
   /** Deletes the attempt's temporary folder. Its evidence is unredacted and can be read until then. */
   release(): Promise<void>;
 } & ({ status: "finished"; evidence: Evidence } | { status: "broken"; fault: Fault; evidence?: Evidence });

@@ -1,0 +1,32 @@
+import { realpathSync } from "node:fs";
+import type { ShellOutput } from "../model/agent.ts";
+import { Refusal } from "../model/problem.ts";
+import { runProcess } from "../system/process.ts";
+import type { Runtime } from "./runtime.ts";
+import { removeFolder } from "./scratch.ts";
+import { openShell } from "./shell.ts";
+import { layOutWorkspace } from "./workspace.ts";
+
+const TIMEOUT_MS = 60_000;
+
+/** Runs a check's command as an agent's would be run, but with none of the case's or the config's variables. */
+export async function runCheckCommand(
+  command: string,
+  workdir: string,
+  runtime: Runtime,
+  signal: AbortSignal,
+): Promise<ShellOutput> {
+  const host = await runtime.shellHost();
+  const workspace = { ...layOutWorkspace(runtime.scratch().folder("check")), work: realpathSync(workdir) };
+  try {
+    const shell = await openShell(host, workspace, { EVAL_WORKDIR: workspace.work });
+    const options = { cwd: workspace.work, env: {}, timeoutMs: TIMEOUT_MS, signal };
+    const { truncated, ...output } = await runProcess(shell.program, ["-c", command], options).finally(shell.close);
+    signal.throwIfAborted();
+    if (truncated)
+      throw new Refusal({ message: "The command's output is over the limit of 10 MB.", fix: "Filter it." });
+    return output;
+  } finally {
+    await removeFolder(workspace.dir);
+  }
+}

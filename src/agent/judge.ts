@@ -1,0 +1,51 @@
+import type { Part } from "@opencode-ai/sdk/v2/client";
+import type { JudgeReply, JudgeRequest } from "../model/agent.ts";
+import { NO_USAGE } from "../model/usage.ts";
+import { unlessAborted } from "../system/process-timing.ts";
+import { writeOrders } from "./case-setup.ts";
+import { faultOf } from "./fault.ts";
+import { splitModel } from "./opencode-config.ts";
+import type { Runtime } from "./runtime.ts";
+import type { Scratch } from "./scratch.ts";
+import { runSession } from "./session.ts";
+import { usageOfCalls } from "./usage.ts";
+import { layOutWorkspace } from "./workspace.ts";
+
+const AGENT = "eval-harness-judge";
+
+/** All votes share one empty directory, which spares OpenCode setting one up for each. */
+export function prepareJudgeDirectory(scratch: Scratch): string {
+  const { work } = layOutWorkspace(scratch.folder("judge"));
+  // An agent's own prompt takes the place of OpenCode's, which is about coding.
+  const judge = { mode: "primary", prompt: "You are a careful, impartial grader.", permission: { "*": "deny" } };
+  writeOrders(work, { config: { agent: { [AGENT]: judge } }, permission: {}, instructions: [] });
+  return work;
+}
+
+export async function askJudge(request: JudgeRequest, runtime: Runtime, signal: AbortSignal): Promise<JudgeReply> {
+  try {
+    const directory = runtime.judgeDirectory();
+    const lease = await runtime.lease([request.model]);
+    try {
+      const server = await unlessAborted(lease.server, signal);
+      const parts: Part[] = [];
+      const { outcome, calls } = await runSession(server, {
+        ...{ directory, agent: AGENT, system: request.system, prompt: request.prompt, signal },
+        model: splitModel(request.model),
+        timeoutMs: runtime.settings.judge.timeoutSeconds * 1000,
+        maxSteps: 1,
+        onPart: (part) => parts.push(part),
+      });
+      const usage = usageOfCalls(calls, runtime.priceOf);
+      if ("fault" in outcome) return { status: "failed", fault: outcome.fault, usage };
+      if (outcome.ending === "cut") {
+        return { status: "failed", fault: { kind: "limit", message: "The reply was cut at the token limit." }, usage };
+      }
+      return { status: "answered", text: parts.map((part) => (part.type === "text" ? part.text : "")).join(""), usage };
+    } finally {
+      void runtime.finishLater(lease.release());
+    }
+  } catch (error) {
+    return { status: "failed", fault: faultOf(error, signal), usage: NO_USAGE };
+  }
+}

@@ -1,0 +1,51 @@
+/** OpenCode's configuration is OpenCode's to validate. Here it is only merged and looked into. */
+export type ConfigObject = Record<string, unknown>;
+
+export function isConfigObject(value: unknown): value is ConfigObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The object at a path of keys, or an empty one. */
+export function objectAt(value: unknown, ...keys: string[]): ConfigObject {
+  const found = keys.reduce((inner, key) => (isConfigObject(inner) ? inner[key] : undefined), value);
+  return isConfigObject(found) ? found : {};
+}
+
+/** Later layers win. Their keys also come last, because of two permission rules that match, the last one counts. */
+export function mergeConfigs(...layers: ConfigObject[]): ConfigObject {
+  const merged = new Map<string, unknown>();
+  for (const [key, value] of layers.flatMap((layer) => Object.entries(layer))) {
+    const earlier = merged.get(key);
+    merged.delete(key);
+    merged.set(key, isConfigObject(earlier) && isConfigObject(value) ? mergeConfigs(earlier, value) : value);
+  }
+  return Object.fromEntries(merged);
+}
+
+/** A copy with each text replaced. */
+export function mapTexts<T>(value: T, replace: (text: string, key: string) => string, key = ""): T {
+  if (typeof value === "string") return replace(value, key) as T;
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, replace, key)) as T;
+  if (!isConfigObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mapTexts(item, replace, name)])) as T;
+}
+
+/** Each text that stands under a key which matches, at any depth. */
+export function textsUnder(value: unknown, key: RegExp): string[] {
+  const texts: string[] = [];
+  mapTexts(value, (text, name) => {
+    if (key.test(name)) texts.push(text);
+    return text;
+  });
+  return texts;
+}
+
+/** OpenCode takes `permission: allow` for `permission: { "*": allow }`. */
+export function permissionsOf(config: ConfigObject): ConfigObject {
+  return typeof config.permission === "string" ? { "*": config.permission } : objectAt(config, "permission");
+}
+
+export function splitModel(model: string): { providerID: string; modelID: string } {
+  const [providerID = "", ...rest] = model.split("/");
+  return { providerID, modelID: rest.join("/") };
+}

@@ -1,0 +1,26 @@
+// OpenCode loads this file into its own process, and calls each of its exports once for each directory.
+import { readFileSync } from "node:fs";
+import { type ConfigObject, mergeConfigs, objectAt, permissionsOf } from "../opencode-config.ts";
+import { attemptHooks } from "./attempt-hooks.ts";
+import { type Orders, ordersFile } from "./orders.ts";
+
+// A harness that was killed outright cannot stop its server.
+const harness = process.ppid;
+setInterval(() => process.ppid !== harness && process.kill(-process.pid, "SIGKILL"), 1000).unref();
+
+export async function applyOrders({ directory }: { directory: string }) {
+  const orders: Orders = JSON.parse(readFileSync(ordersFile(directory), "utf8"));
+  return {
+    ...(orders.attempt && attemptHooks(orders.attempt)),
+    async config(config: ConfigObject) {
+      const inherited = orders.attempt && Array.isArray(config.instructions) ? config.instructions : [];
+      const permission = mergeConfigs(orders.permission, permissionsOf(config), permissionsOf(orders.config));
+      Object.assign(config, mergeConfigs(config, orders.config), {
+        permission,
+        instructions: [...inherited, ...orders.instructions],
+        enabled_providers: Object.keys(objectAt(config, "provider")),
+        ...(orders.attempt ? { shell: orders.attempt.shell } : { mcp: {} }),
+      });
+    },
+  };
+}

@@ -1,0 +1,124 @@
+import type { Isolation } from "../model/agent.ts";
+import type { Skill } from "../model/case.ts";
+import type { Host } from "../model/host.ts";
+import { Refusal } from "../model/problem.ts";
+import type { Price, Settings } from "../model/settings.ts";
+import { findConfinementTools } from "../system/confinement.ts";
+import { shareHost } from "../system/confinement-host.ts";
+import { prepareConfinement, probeConfinement } from "../system/confinement-setup.ts";
+import { findProgram } from "../system/process.ts";
+import { catalogueEntry } from "./catalogue.ts";
+import { prepareJudgeDirectory } from "./judge.ts";
+import { objectAt, splitModel } from "./opencode-config.ts";
+import { resolveAccess } from "./provider-access.ts";
+import { createScratch } from "./scratch.ts";
+import { newPassword } from "./server.ts";
+import { createServerPool, type PrivateSetup } from "./server-pool.ts";
+import type { ShellHost } from "./shell.ts";
+import { chooseOpenCode, provideTools } from "./tools.ts";
+import { readUserSetup } from "./user-setup.ts";
+
+export type Runtime = ReturnType<typeof createRuntime>;
+
+/** All that the attempts of one run share. Each part is made when it is first needed. */
+export function createRuntime(settings: Settings, host: Host) {
+  const { env, signal } = host;
+  const { toolCacheDir } = settings;
+  const toolOptions = { ...host, toolCacheDir, version: settings.opencode.version };
+  const password = newPassword();
+  const unfinished = new Set<Promise<unknown>>();
+  const closers: (() => Promise<void>)[] = [];
+  const closedAtEnd = <T>(part: T, close: (part: T) => Promise<void>) => {
+    closers.unshift(() => close(part));
+    return part;
+  };
+
+  const setup = memoise(() => readUserSetup(settings, env));
+  const scratch = memoise(() => closedAtEnd(createScratch(env), (part) => part.remove()));
+  const opencode = memoise(() => kept(chooseOpenCode(toolOptions)));
+  const tools = memoise(() => kept(provideTools(toolOptions, opencode())));
+  const isolation = memoise(() => kept(establishIsolation(settings, host)));
+  const lookUp = memoise(async (providerID: string) =>
+    kept(catalogueEntry(providerID, { tools: await tools(), toolCacheDir, env, signal })),
+  );
+  const access = memoise(async (model: string) => resolveAccess(model, setup(), env, lookUp));
+  const pool = memoise(async () => {
+    const options = { tools: await tools(), setup: setup(), scratch: scratch(), env, password, signal };
+    return closedAtEnd(createServerPool(options), (part) => part.close());
+  });
+
+  const shellHost = memoise(async (): Promise<ShellHost> => {
+    const found = (await isolation()).kind === "bubblewrap" ? findConfinementTools(env) : undefined;
+    const confinement = typeof found === "object" ? found : undefined;
+    const { root, configRoot, stateDir, skillRoots, outsideFolders, evalFiles } = settings;
+    const projectPaths = [
+      root,
+      configRoot,
+      stateDir,
+      ...skillRoots,
+      ...outsideFolders,
+      ...Object.values(evalFiles).flat(),
+    ];
+    const share = shareHost(env, [...projectPaths, ...setup().files, scratch().dir], confinement !== undefined);
+    return { ...share, confinement, bash: findProgram("bash", share.variables.PATH) ?? "/bin/sh" };
+  });
+
+  /** Closing waits for this work. The promise given back never rejects. */
+  function finishLater(work: Promise<unknown>): Promise<unknown> {
+    const settled: Promise<unknown> = Promise.allSettled([work]).then(() => unfinished.delete(settled));
+    unfinished.add(settled);
+    return settled;
+  }
+
+  function kept<T>(work: Promise<T>): Promise<T> {
+    void finishLater(work);
+    return work;
+  }
+
+  return {
+    ...{ settings, password, setup, scratch, opencode, tools, isolation, access, shellHost, finishLater },
+    judgeDirectory: memoise(() => prepareJudgeDirectory(scratch())),
+    loadableSkills: new WeakSet<Skill>(),
+
+    /** A server that can call these models. */
+    async lease(models: string[], own?: PrivateSetup) {
+      const providers = await Promise.all(models.map((model) => access(model)));
+      const servers = await pool();
+      signal.throwIfAborted();
+      return servers.lease(providers, own);
+    },
+
+    priceOf(model: string): Price | undefined {
+      const { providerID, modelID } = splitModel(model);
+      const { input, output } = objectAt(setup().providers, providerID, "models", modelID, "cost");
+      return settings.prices[model] ?? (input === 0 && output === 0 ? { input, output } : undefined);
+    },
+
+    async close(): Promise<void> {
+      while (unfinished.size > 0) await Promise.all(unfinished);
+      for (const close of closers.splice(0)) await close();
+    },
+  };
+}
+
+async function establishIsolation(settings: Settings, host: Host): Promise<Isolation> {
+  if (settings.isolation === "none") return { kind: "none", reason: "`isolation: none` is set" };
+  const isRequired = settings.isolation === "required";
+  const isolation = await (isRequired && host.env.GITHUB_ACTIONS
+    ? prepareConfinement(host)
+    : probeConfinement(host.env));
+  if (!isRequired || isolation.kind !== "none") return isolation;
+  throw new Refusal({
+    message: `The agent cannot be confined on this machine: ${isolation.reason}.`,
+    fix: "Use a Linux host with bubblewrap, or set `isolation: none` to let the agent read all that this user can.",
+  });
+}
+
+/** Calls `make` once for each key. */
+function memoise<Key extends [] | [string], Value>(make: (...key: Key) => Value): (...key: Key) => Value {
+  const values = new Map<string | undefined, Value>();
+  return (...key) => {
+    if (!values.has(key[0])) values.set(key[0], make(...key));
+    return values.get(key[0]) as Value;
+  };
+}

@@ -1,0 +1,146 @@
+import { setMaxListeners } from "node:events";
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import type { Environment } from "../model/host.ts";
+import { endMarkedProcesses } from "../system/process-marks.ts";
+import { type ConfigObject, mergeConfigs, permissionsOf, textsUnder } from "./opencode-config.ts";
+import type { ProviderAccess } from "./provider-access.ts";
+import { removeFolder, type Scratch } from "./scratch.ts";
+import { type Server, startServer } from "./server.ts";
+import { prepareServerHome } from "./server-home.ts";
+import type { Tools } from "./tools.ts";
+import type { UserSetup } from "./user-setup.ts";
+
+export interface PoolOptions {
+  tools: Tools;
+  setup: UserSetup;
+  scratch: Scratch;
+  env: Environment;
+  password: string;
+  signal: AbortSignal;
+}
+
+/** What makes a server one case's own. */
+export interface PrivateSetup {
+  config: ConfigObject;
+  variables: Record<string, string>;
+}
+
+export interface Lease {
+  server: Promise<Server>;
+  /** Resolves once the server has stopped, if this was the last use of one that is no longer needed. */
+  release(): Promise<void>;
+}
+
+interface Slot {
+  server: Promise<Server>;
+  dir: string;
+  providers: ProviderAccess[];
+  active: number;
+  uses: number;
+  retired: boolean;
+}
+
+/** OpenCode keeps some memory for each directory that it has seen, for up to an hour. */
+const USES_PER_SERVER = 250;
+
+const PLUGIN = new URL(import.meta.url.endsWith(".ts") ? "plugin/main.ts" : "opencode-plugin.js", import.meta.url).href;
+
+/** One shared server at a time. It is replaced when it dies, has served its turn, or lacks a provider. */
+export function createServerPool(options: PoolOptions) {
+  const slots = new Set<Slot>();
+  let shared: Slot | undefined;
+
+  function open(providers: ProviderAccess[], own?: PrivateSetup): Slot {
+    const dir = options.scratch.folder("server");
+    const slot = { server: launch(dir, providers, own, options), dir, providers, active: 0, uses: 0, retired: !!own };
+    const retireSlot = () => void retire(slot);
+    slot.server.then(({ lost }) => lost.addEventListener("abort", retireSlot), retireSlot);
+    slots.add(slot);
+    return slot;
+  }
+
+  async function retire(slot: Slot): Promise<void> {
+    slot.retired = true;
+    if (slot.active > 0) return;
+    try {
+      await slot.server.then((server) => server.stop());
+      await endMarkedProcesses(slot.dir);
+      await removeFolder(slot.dir);
+    } catch {
+      // Whoever used it has the fault, and removing the scratch folder ends whatever is left.
+    }
+    slots.delete(slot);
+  }
+
+  function share(providers: ProviderAccess[]): Slot {
+    const known = shared?.providers ?? [];
+    const lacking = providers.filter((wanted) => !known.some((access) => serves(access, wanted)));
+    if (shared && !shared.retired && lacking.length === 0 && shared.uses < USES_PER_SERVER) return shared;
+    if (shared) void retire(shared);
+    shared = open([...known, ...lacking]);
+    return shared;
+  }
+
+  return {
+    lease(providers: ProviderAccess[], own?: PrivateSetup): Lease {
+      const slot = own ? open(providers, own) : share(providers);
+      slot.active++;
+      slot.uses++;
+      const release = async () => {
+        slot.active--;
+        if (slot.retired) await retire(slot);
+      };
+      return { server: slot.server, release };
+    },
+    async close(): Promise<void> {
+      await Promise.all([...slots].map((slot) => retire(Object.assign(slot, { active: 0 }))));
+    },
+  };
+}
+
+function serves(access: ProviderAccess, wanted: ProviderAccess): boolean {
+  if (access.providerID !== wanted.providerID) return false;
+  if (access.catalogue === "whole" || wanted.catalogue === "whole") return access.catalogue === "whole";
+  return Object.keys(wanted.catalogue).every((id) => Object.hasOwn(access.catalogue as ConfigObject, id));
+}
+
+async function launch(dir: string, providers: ProviderAccess[], own: PrivateSetup | undefined, options: PoolOptions) {
+  const { tools, setup, password, signal } = options;
+  const layers = [setup.config, own?.config ?? {}];
+  const config = {
+    ...mergeConfigs(...layers.map((layer) => ({ ...layer, permission: permissionsOf(layer) }))),
+    provider: Object.fromEntries(providers.map(({ providerID }) => [providerID, setup.providers[providerID] ?? {}])),
+    plugin: [PLUGIN, ...layers.flatMap((layer) => layer.plugin ?? [])],
+    instructions: layers.flatMap((layer) => layer.instructions ?? []),
+    // Our plugin turns the providers on. OpenCode skips a broken plugin silently, and then no agent must run.
+    enabled_providers: [],
+  };
+  const parts = providers.map((access) => access.catalogue);
+  const needsWhole = parts.includes("whole") || textsUnder(layers, /^variant$/).length > 0;
+  const catalogue: ConfigObject | undefined = needsWhole ? undefined : Object.assign({}, ...parts);
+  const env = {
+    ...Object.assign({}, ...providers.map((access) => access.variables)),
+    ...prepareServerHome(dir, { tools, config, catalogue }, options.env),
+    ...loginVariables(dir, providers, setup),
+    // The server runs Git in a workdir, whose own config must not name a program for it.
+    ...{ GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "core.fsmonitor", GIT_CONFIG_VALUE_0: "false" },
+    ...own?.variables,
+  };
+  const server = await startServer({ program: tools.opencode, cwd: dir, env, password, signal });
+  setMaxListeners(0, server.lost);
+  return server;
+}
+
+function loginVariables(home: string, providers: ProviderAccess[], { authFile }: UserSetup): Record<string, string> {
+  const logins = Object.fromEntries(providers.flatMap(({ providerID, auth }) => (auth ? [[providerID, auth]] : [])));
+  const content = { OPENCODE_AUTH_CONTENT: JSON.stringify(logins) };
+  if (!providers.some(({ auth }) => auth?.type === "oauth")) return content;
+  const builtInPlugins = { OPENCODE_DISABLE_DEFAULT_PLUGINS: "0" };
+  if (!authFile) return { ...content, ...builtInPlugins };
+  // Renewing a subscription's token voids the old one, so the new one has to reach the user's own file.
+  const dataDir = join(home, ".local/share/opencode");
+  mkdirSync(dataDir, { recursive: true });
+  symlinkSync(authFile, join(dataDir, "auth.json"));
+  return builtInPlugins;
+}

@@ -1,0 +1,113 @@
+import { randomBytes } from "node:crypto";
+import type { GlobalEvent, OpencodeClient } from "@opencode-ai/sdk/v2/client";
+import type { Environment } from "../model/host.ts";
+import { type Exit, type RunningProcess, startProcess } from "../system/process.ts";
+import { startTimer, unlessAborted } from "../system/process-timing.ts";
+import { FaultError, lastWords } from "./fault.ts";
+
+export type ServerEvent = GlobalEvent["payload"];
+
+export interface ServerOptions {
+  /** OpenCode's program. */
+  program: string;
+  cwd: string;
+  /** All of its environment but the password; see `prepareServerHome`. */
+  env: Environment;
+  /** By default a random one. */
+  password?: string;
+  /** Gives up the start. */
+  signal?: AbortSignal;
+  readyTimeoutMs?: number;
+  /** The wait after each signal when it is stopped. */
+  graceMs?: number;
+  onOutput?(stream: "stdout" | "stderr", text: string): void;
+}
+
+export interface Server {
+  pid: number;
+  /** Calls reject on an error. Pass each one its `directory`. */
+  client: OpencodeClient;
+  /** Aborted, with a `FaultError`, once the server can no longer be used. */
+  lost: AbortSignal;
+  /** Hears the events of every directory. Gives a function that stops listening. */
+  listen(listener: (event: ServerEvent, directory: string) => void): () => void;
+  /** Rejects if the process would not end. */
+  stop(): Promise<void>;
+}
+
+const READY_TIMEOUT_MS = 120_000;
+const OUTPUT_KEPT = 4096;
+
+export function newPassword(): string {
+  return randomBytes(24).toString("hex");
+}
+
+/** Starts `opencode serve` on loopback, behind a password, and resolves once its events are heard. */
+export async function startServer(options: ServerOptions): Promise<Server> {
+  const { program, cwd, password = newPassword(), readyTimeoutMs = READY_TIMEOUT_MS } = options;
+  options.signal?.throwIfAborted();
+  const env = { ...options.env, OPENCODE_SERVER_USERNAME: "opencode", OPENCODE_SERVER_PASSWORD: password };
+  const running = startProcess(program, ["serve", "--hostname=127.0.0.1", "--port=0"], { cwd, env });
+  const output = followOutput(running, options.onOutput);
+  const loss = new AbortController();
+  const lose = (message: string) => loss.abort(new FaultError("infrastructure", message));
+  void running.exited.then((exit) => lose(`The OpenCode server ${describeExit(exit)}${lastWords(output.tail())}`));
+  const listeners = new Set<Parameters<Server["listen"]>[0]>();
+  const stop = () => running.stop(options.graceMs);
+
+  async function connect(): Promise<OpencodeClient> {
+    const [{ createOpencodeClient }, baseUrl] = await Promise.all([import("@opencode-ai/sdk/v2/client"), output.url]);
+    const headers = { authorization: `Basic ${Buffer.from(`opencode:${password}`).toString("base64")}` };
+    const client = createOpencodeClient({ baseUrl, headers, throwOnError: true });
+    // The stream takes no signal: it ends with the process, and the SDK leaves a rejection unhandled on an abort.
+    const { stream } = await client.global.event({ sseMaxRetryAttempts: 1 });
+    if ((await stream.next()).done) throw new FaultError("infrastructure", "The OpenCode server sent no events.");
+    void relay(stream);
+    return client;
+  }
+
+  async function relay(stream: AsyncIterable<GlobalEvent>) {
+    for await (const { payload, directory } of stream) for (const listener of listeners) listener(payload, directory);
+    // Events may have been missed, so the server is of no more use. Its exit gives the reason.
+    await stop().catch(() => lose("The OpenCode server stopped sending events."));
+  }
+
+  const cancelTimer = startTimer(readyTimeoutMs, () =>
+    lose(`The OpenCode server was not ready after ${readyTimeoutMs} ms${lastWords(output.tail())}`),
+  );
+  try {
+    const client = await unlessAborted(unlessAborted(connect(), loss.signal), options.signal);
+    const listen: Server["listen"] = (listener) => {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    };
+    return { pid: running.child.pid ?? 0, client, lost: loss.signal, listen, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  } finally {
+    cancelTimer();
+  }
+}
+
+function followOutput({ child }: RunningProcess, onOutput: ServerOptions["onOutput"]) {
+  const tails = { stdout: "", stderr: "" };
+  const url = new Promise<string>((resolve) => {
+    for (const stream of ["stdout", "stderr"] as const) {
+      child[stream]?.setEncoding("utf8").on("data", (text: string) => {
+        onOutput?.(stream, text);
+        const address = (tails[stream] + text).match(/listening on (http:\S+)\s/)?.[1];
+        if (address) resolve(address);
+        tails[stream] = (tails[stream] + text).slice(-OUTPUT_KEPT);
+      });
+    }
+  });
+  // A descendant that holds the pipes must not keep this process alive.
+  child.once("exit", () => setTimeout(() => [child.stdout?.destroy(), child.stderr?.destroy()], 200).unref());
+  return { url, tail: () => tails.stderr };
+}
+
+function describeExit({ code, signal, error }: Exit): string {
+  if (error) return `could not be started (${error.message})`;
+  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
+}

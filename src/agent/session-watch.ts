@@ -1,0 +1,160 @@
+import type { AssistantMessage, Part, SessionStatus, ToolPart } from "@opencode-ai/sdk/v2/client";
+import type { Fault } from "../model/agent.ts";
+import { faultOf } from "./fault.ts";
+import type { ServerEvent } from "./server.ts";
+import type { SessionOutcome, SessionRequest } from "./session.ts";
+import {
+  faultOfError,
+  faultOfRetry,
+  faultOfTool,
+  outcomeOfLastStep,
+  permissionFault,
+  QUESTION_FAULT,
+} from "./session-faults.ts";
+import type { ModelCall } from "./usage.ts";
+
+export interface WatchOptions {
+  /** The names of the skills that must load if the agent asks for them. */
+  skills?: readonly string[];
+  stopOnSkill?: string;
+  /** Model steps, subagents' included. */
+  maxSteps?: number;
+}
+
+const MAX_STEPS = 500;
+/** OpenCode may ride out a short outage, which keeps the attempt's work. A longer one is for the caller to wait out. */
+const RETRY_PATIENCE = { ms: 10_000, attempts: 5 };
+
+/** Follows the events of one session and its subagents, and decides how it ended. The first decision stands. */
+export function createSessionWatch(options: WatchOptions, onPart: SessionRequest["onPart"]) {
+  const { skills = [], stopOnSkill, maxSteps = MAX_STEPS } = options;
+  const parents = new Map<string, string | undefined>();
+  const calls = new Map<string, ModelCall>();
+  const reported = new Set<string>();
+  let root: string | undefined;
+  let lastMessage: AssistantMessage | undefined;
+  let outage: { since: number; fault: Fault } | undefined;
+  let triggeringMessage: string | undefined;
+  let [steps, idle, decided] = [0, false, false];
+  let resolve: (outcome: SessionOutcome) => void;
+  const outcome = new Promise<SessionOutcome>((settle) => {
+    resolve = settle;
+  });
+
+  function decide(result: SessionOutcome): void {
+    decided = true;
+    resolve(result);
+  }
+
+  /** Once the awaited skill has loaded, the attempt has its answer whatever else goes wrong. */
+  function fail(fault: Fault | undefined, retryAfterMs?: number): void {
+    if (fault)
+      decide(triggeringMessage && fault.kind !== "cancelled" ? { ending: "stopped" } : { fault, retryAfterMs });
+  }
+
+  function hear(event: ServerEvent): void {
+    if (event.type === "session.created" || event.type === "session.updated") {
+      const { id, parentID } = event.properties.info;
+      if (parentID && parents.has(parentID)) parents.set(id, parentID);
+      return;
+    }
+    if (!("properties" in event) || !("sessionID" in event.properties)) return;
+    const { sessionID } = event.properties;
+    if (typeof sessionID !== "string" || !parents.has(sessionID)) return;
+    if (event.type === "message.part.updated") hearPart(event.properties.part);
+    else if (event.type === "message.updated" && event.properties.info.role === "assistant")
+      hearMessage(event.properties.info);
+    else if (event.type === "session.status") hearStatus(event.properties.status, sessionID);
+    else if (event.type === "permission.asked") fail(permissionFault(event.properties));
+    else if (event.type === "question.asked") fail(QUESTION_FAULT);
+    // OpenCode recovers from an overflow by compacting. If it cannot, the message keeps the error.
+    else if (event.type === "session.error" && event.properties.error?.name !== "ContextOverflowError") {
+      const fault = faultOfError(event.properties.error);
+      if (fault) markRefused(sessionID);
+      fail(fault);
+    }
+  }
+
+  function hearMessage(message: AssistantMessage): void {
+    if (message.sessionID === root && (!lastMessage || message.id >= lastMessage.id)) lastMessage = message;
+    if (calls.has(message.id) || decided) return;
+    const model = `${message.providerID}/${message.modelID}`;
+    calls.set(message.id, { model, sessionID: message.sessionID, state: "sent", steps: [] });
+  }
+
+  function hearPart(part: Part): void {
+    if (!isComplete(part) || reported.has(part.id)) return;
+    reported.add(part.id);
+    onPart?.(part, parents.get(part.sessionID));
+    const call = calls.get(part.messageID);
+    if (part.type === "tool") hearTool(part);
+    if (part.type === "step-start") {
+      outage = undefined;
+      if (call) call.state = "streaming";
+      if (++steps > maxSteps) fail({ kind: "limit", message: `The agent went past the limit of ${maxSteps} steps.` });
+    }
+    if (part.type === "step-finish") {
+      if (call) Object.assign(call, { state: "finished" }).steps.push(part);
+      // Waiting for the end of the step that loaded the skill gives its usage.
+      if (part.messageID === triggeringMessage) decide({ ending: "stopped" });
+    }
+  }
+
+  function hearTool(part: ToolPart): void {
+    const { tool, state } = part;
+    const isTrigger = tool === "skill" && state.status === "completed" && state.input.name === stopOnSkill;
+    if (isTrigger) triggeringMessage ??= part.messageID;
+    fail(faultOfTool(part, skills));
+  }
+
+  function hearStatus(status: SessionStatus, sessionID: string): void {
+    if (status.type === "retry") {
+      markRefused(sessionID);
+      outage = { since: outage?.since ?? Date.now(), fault: faultOfRetry(status.message) };
+      const isLong = status.next - outage.since > RETRY_PATIENCE.ms || status.attempt > RETRY_PATIENCE.attempts;
+      if (isLong) fail(outage.fault, Math.max(0, status.next - Date.now()));
+    } else if (status.type === "idle" && sessionID === root) {
+      idle = true;
+      const result = outcomeOfLastStep(lastMessage);
+      if ("fault" in result) fail(result.fault);
+      else decide(result);
+    }
+  }
+
+  /** A request that the provider turned down before it answered costs nothing. */
+  function markRefused(sessionID: string): void {
+    for (const call of calls.values())
+      if (call.sessionID === sessionID && call.state === "sent") call.state = "refused";
+  }
+
+  return {
+    outcome,
+    fail,
+    /** Time has run out. During an outage, the outage is the cause. */
+    expire: (timeout: Fault) => fail(outage?.fault ?? timeout),
+    hear(event: ServerEvent): void {
+      try {
+        hear(event);
+      } catch (error) {
+        decide({ fault: faultOf(error) });
+      }
+    },
+    /** Names the session to follow. False if the outcome is already decided. */
+    follow(sessionID: string): boolean {
+      root = sessionID;
+      parents.set(sessionID, undefined);
+      return !decided;
+    },
+    isIdle: () => idle,
+    sessionIDs: () => [...parents.keys()],
+    calls: () => [...calls.values()],
+  };
+}
+
+function isComplete(part: Part): boolean {
+  if (part.type === "tool") return part.state.status === "completed" || part.state.status === "error";
+  if (part.type === "text" || part.type === "reasoning") {
+    return part.time?.end !== undefined && !("synthetic" in part && part.synthetic);
+  }
+  return part.type === "step-start" || part.type === "step-finish";
+}

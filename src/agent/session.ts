@@ -1,0 +1,67 @@
+import type { Part } from "@opencode-ai/sdk/v2/client";
+import type { Fault } from "../model/agent.ts";
+import type { Observation } from "../model/evidence.ts";
+import { endsWithin, onAbort, startTimer } from "../system/process-timing.ts";
+import { CANCELLED, faultOf, timeoutFault } from "./fault.ts";
+import type { Server } from "./server.ts";
+import { faultOfCall } from "./session-faults.ts";
+import { createSessionWatch, type WatchOptions } from "./session-watch.ts";
+import type { ModelCall } from "./usage.ts";
+
+export interface SessionRequest extends WatchOptions {
+  directory: string;
+  prompt: string;
+  model: { providerID: string; modelID: string };
+  variant?: string;
+  /** OpenCode's default agent if left out. */
+  agent?: string;
+  system?: string;
+  timeoutMs?: number;
+  /** Aborted with a `FaultError`, it ends the session with that fault; otherwise as cancelled. */
+  signal?: AbortSignal;
+  /** Each part once it is complete, in order of time, subagents' too. The prompts are left out. */
+  onPart?(part: Part, parentSessionID: string | undefined): void;
+}
+
+export type SessionOutcome = { ending: Observation["ending"] } | { fault: Fault; retryAfterMs?: number };
+
+export interface SessionResult {
+  outcome: SessionOutcome;
+  /** The session's own first, then its subagents'. Empty if it could not be created. */
+  sessionIDs: string[];
+  calls: ModelCall[];
+}
+
+const ABORT_LIMIT_MS = 10_000;
+
+/** Runs one prompt in a new session until it ends, breaks or runs out of time. Never rejects. */
+export async function runSession(server: Server, request: SessionRequest): Promise<SessionResult> {
+  const { directory, prompt, model, variant, agent, system, timeoutMs, signal } = request;
+  const { session } = server.client;
+  const watch = createSessionWatch(request, request.onPart);
+  const cleanups = [
+    server.listen((event, from) => from === directory && watch.hear(event)),
+    onAbort(server.lost, () => watch.fail(faultOf(server.lost.reason))),
+    onAbort(signal, () => watch.fail(signal?.reason?.fault ?? CANCELLED)),
+    startTimer(timeoutMs, () => watch.expire(timeoutFault(timeoutMs ?? 0))),
+  ];
+
+  async function begin() {
+    // With a title of ours, OpenCode makes no model call for one.
+    const { data } = await session.create({ directory, title: "eval" }, { throwOnError: true });
+    if (!watch.follow(data.id)) return;
+    const parts = [{ type: "text" as const, text: prompt }];
+    await session.promptAsync({ directory, sessionID: data.id, model, variant, agent, system, parts });
+  }
+
+  const begun = begin().catch((error) => watch.fail(faultOfCall(error)));
+  const outcome = await watch.outcome;
+  const [sessionID] = watch.sessionIDs();
+  if (sessionID && !watch.isIdle() && !server.lost.aborted) {
+    const aborted = begun.then(() => session.abort({ directory, sessionID }));
+    // A server that cannot stop a session would go on spending, and is of no use to the others either.
+    if (!(await endsWithin(aborted, ABORT_LIMIT_MS))) await server.stop().catch(() => {});
+  }
+  for (const cleanup of cleanups) cleanup();
+  return { outcome, sessionIDs: watch.sessionIDs(), calls: watch.calls() };
+}

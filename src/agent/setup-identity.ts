@@ -1,0 +1,34 @@
+import { canonicalDigest } from "../evidence/digest.ts";
+import { secretsIn } from "../evidence/redaction.ts";
+import type { Environment } from "../model/host.ts";
+import type { Settings } from "../model/settings.ts";
+import { mapTexts, splitModel, textsUnder } from "./opencode-config.ts";
+import { providerVariables } from "./provider-access.ts";
+import type { UserSetup } from "./user-setup.ts";
+
+const SECRET_KEY = /auth|credential|key|password|secret|token|cookie|^(access|refresh)$/i;
+/** Shorter values are switches and placeholders such as `true` or `ollama`. Redacting them would garble evidence. */
+const SHORTEST_SECRET = 8;
+
+/** The keys of the user's set-up and the secrets among the host's variables. */
+export function secretsOf(setup: UserSetup | undefined, env: Environment): string[] {
+  const configured = textsUnder([setup?.providers, setup?.auth, setup?.config, setup?.variables], SECRET_KEY);
+  const bare = configured.map((value) => value.replace(/^(Bearer|Basic|token) +/i, ""));
+  return [...new Set([...secretsIn(env), ...bare])].filter((value) => value.length >= SHORTEST_SECRET);
+}
+
+/** A new key does not change it; a new address, model option or shell variable does. */
+export function digestSetup(model: string, setup: UserSetup, settings: Settings, env: Environment): string {
+  const { providerID } = splitModel(model);
+  const addresses = Object.entries(providerVariables(providerID, env)).filter(([name]) =>
+    /URL|ENDPOINT|REGION|LOCATION|RESOURCE/.test(name),
+  );
+  const shaping = {
+    provider: setup.providers[providerID] ?? null,
+    addresses: Object.fromEntries(addresses),
+    config: setup.config,
+    variables: setup.variables,
+    isolation: settings.isolation === "none" ? "none" : "confined",
+  };
+  return canonicalDigest(mapTexts(shaping, (text, key) => (SECRET_KEY.test(key) ? "" : text)));
+}

@@ -1,0 +1,125 @@
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import type { Environment } from "../model/host.ts";
+import { messageOf, Refusal } from "../model/problem.ts";
+import type { Settings } from "../model/settings.ts";
+import { readText } from "../system/files.ts";
+import { type ConfigObject, isConfigObject, mapTexts, mergeConfigs, objectAt } from "./opencode-config.ts";
+
+/** What an attempt takes from the user's own OpenCode set-up and from our config, with references filled in. */
+export interface UserSetup {
+  model?: string;
+  providers: ConfigObject;
+  enabledProviders?: unknown[];
+  disabledProviders?: unknown[];
+  /** Logins, by provider. */
+  auth: ConfigObject;
+  authFile?: string;
+  /** The rest of our config's `opencode:`. */
+  config: ConfigObject;
+  /** Our config's `env:`. */
+  variables: Record<string, string>;
+  /** Why a reference gave nothing, by provider. */
+  gaps: Record<string, string>;
+  /** The files that were read, which the agent must not see. */
+  files: string[];
+}
+
+interface Layer {
+  config: ConfigObject;
+  /** What `{file:…}` is relative to. */
+  dir: string;
+}
+
+const REFERENCE = /\{(env|file):([^}]+)\}/g;
+const CONFIG_NAMES = ["opencode.json", "opencode.jsonc"];
+
+export function readUserSetup(settings: Settings, env: Environment): UserSetup {
+  const files = configFiles(settings, env).filter(existsSync);
+  const layers: Layer[] = files.map((file) => ({ config: parseConfig(readText(file), file), dir: dirname(file) }));
+  const inline = parseConfig(env.OPENCODE_CONFIG_CONTENT ?? "", "OPENCODE_CONFIG_CONTENT");
+  layers.push(
+    { config: inline, dir: settings.configRoot },
+    { config: settings.opencode.config, dir: settings.configRoot },
+  );
+
+  const gaps: Record<string, string> = {};
+  const fill = <T>(value: T, dir: string, onGap: (reason: string) => void = () => {}) =>
+    mapTexts(value, (text) =>
+      text.replace(REFERENCE, (_, kind: string, name: string) => {
+        const file = kind === "file" ? resolve(dir, name.replace(/^~(?=\/)/, env.HOME ?? "~")) : undefined;
+        if (file) files.push(file);
+        const found = file ? existsSync(file) && readText(file).trim() : env[name];
+        if (!found) onGap(file ? `${file} is missing or empty` : `${name} is not set or is empty`);
+        return found || "";
+      }),
+    );
+  const merged = mergeConfigs(
+    ...layers.map(({ config, dir }) => {
+      const providers = Object.entries(objectAt(config, "provider")).map(([id, provider]) => [
+        id,
+        fill(provider, dir, (reason) => Object.assign(gaps, { [id]: reason })),
+      ]);
+      const choices = Object.entries(config).filter(([key]) => /^(model|(en|dis)abled_providers)$/.test(key));
+      return { ...fill(Object.fromEntries(choices), dir), provider: Object.fromEntries(providers) };
+    }),
+  );
+  const { provider, enabled_providers, disabled_providers, ...ownConfig } = settings.opencode.config;
+  const authFile = authFiles(env).find(existsSync);
+  return {
+    model: typeof merged.model === "string" && merged.model ? merged.model : undefined,
+    providers: objectAt(merged, "provider"),
+    enabledProviders: Array.isArray(merged.enabled_providers) ? merged.enabled_providers : undefined,
+    disabledProviders: Array.isArray(merged.disabled_providers) ? merged.disabled_providers : undefined,
+    auth: readAuth(authFile, env),
+    authFile,
+    config: fill(ownConfig, settings.configRoot),
+    variables: fill(settings.env, settings.configRoot),
+    gaps,
+    files: authFile ? [...files, authFile] : files,
+  };
+}
+
+/** In OpenCode's order, weakest first. */
+function configFiles({ configRoot }: Settings, env: Environment): string[] {
+  const within = (dir: string | undefined, names = CONFIG_NAMES) => (dir ? names.map((name) => join(dir, name)) : []);
+  const configHome = env.XDG_CONFIG_HOME || (env.HOME && join(env.HOME, ".config"));
+  return [
+    ...within(configHome && join(configHome, "opencode"), ["config.json", ...CONFIG_NAMES]),
+    ...(env.OPENCODE_CONFIG ? [resolve(configRoot, env.OPENCODE_CONFIG)] : []),
+    ...within(configRoot),
+    ...within(join(configRoot, ".opencode")),
+    ...within(env.HOME && join(env.HOME, ".opencode")),
+    ...within(env.OPENCODE_CONFIG_DIR && resolve(configRoot, env.OPENCODE_CONFIG_DIR)),
+  ];
+}
+
+function authFiles({ OPENCODE_AUTH_FILE, XDG_DATA_HOME, HOME }: Environment): string[] {
+  const folders = [XDG_DATA_HOME, HOME && join(HOME, ".local/share"), HOME && join(HOME, ".config")];
+  const usual = folders.flatMap((folder) => (folder ? [join(folder, "opencode/auth.json")] : []));
+  return OPENCODE_AUTH_FILE ? [resolve(OPENCODE_AUTH_FILE), ...usual] : usual;
+}
+
+function readAuth(file: string | undefined, env: Environment): ConfigObject {
+  if (env.OPENCODE_AUTH_CONTENT) return parseConfig(env.OPENCODE_AUTH_CONTENT, "OPENCODE_AUTH_CONTENT");
+  try {
+    return file ? parseConfig(readText(file), file) : {};
+  } catch (error) {
+    throw error instanceof Refusal ? error : new Refusal({ file, message: messageOf(error) });
+  }
+}
+
+/** The message never quotes the text, which may hold a key. */
+function parseConfig(text: string, file: string): ConfigObject {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  const [error] = errors;
+  if (!error && isConfigObject(value)) return value;
+  throw new Refusal({
+    file,
+    line: text.slice(0, error?.offset ?? 0).split("\n").length,
+    message: `This is not a JSON object${error ? ` (${printParseErrorCode(error.error)})` : ""}.`,
+    fix: "Correct it: the providers and their keys are read from here.",
+  });
+}

@@ -1,0 +1,63 @@
+import { lstatSync, readdirSync } from "node:fs";
+import { setTimeout as sleep, setImmediate as yieldToOthers } from "node:timers/promises";
+import { LIMITS } from "../model/limits.ts";
+import { messageOf } from "../model/problem.ts";
+import { FaultError } from "./fault.ts";
+import type { Workspace } from "./workspace.ts";
+
+const CHECK_EVERY_MS = 1000;
+const ENTRIES_A_TURN = 2000;
+
+/** Throws if the workdir is past a limit, or has a part that cannot be read as evidence. */
+export function checkWorkdir(workdir: string): Promise<void> {
+  return measure([workdir], "The workdir", (error) => {
+    throw new FaultError("limit", `The agent left a part of the workdir unreadable: ${messageOf(error).slice(0, 200)}`);
+  });
+}
+
+/** Gives a signal that is aborted if the agent fills the disk while it works. Watches until `done` is aborted. */
+export function watchWorkspace({ work, skills, home, tmp }: Workspace, done: AbortSignal): AbortSignal {
+  const excess = new AbortController();
+  async function watch() {
+    for (let pause = CHECK_EVERY_MS; ; ) {
+      await sleep(pause, undefined, { signal: done });
+      const started = performance.now();
+      // Files come and go while the agent works, so errors mean nothing yet.
+      await measure([work], "The workdir", () => {});
+      await measure([skills, home, tmp], "What the agent wrote outside the workdir", () => {});
+      pause = Math.max(CHECK_EVERY_MS, 20 * (performance.now() - started));
+    }
+  }
+  watch().catch((error) => error instanceof FaultError && excess.abort(error));
+  return excess.signal;
+}
+
+/** Follows no link and opens no file, so a loop or a FIFO is just an entry. */
+async function measure(roots: string[], subject: string, onError: (error: unknown) => void): Promise<void> {
+  const pending = [...roots];
+  let [files, folders, bytes] = [0, 0, 0];
+  for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
+    try {
+      const stats = lstatSync(path);
+      if (stats.isDirectory()) {
+        folders++;
+        for (const name of readdirSync(path)) pending.push(`${path}/${name}`);
+      } else {
+        files++;
+        bytes += stats.size;
+      }
+    } catch (error) {
+      onError(error);
+    }
+    if (Math.max(files, folders) > LIMITS.workdirFiles) {
+      throw new FaultError(
+        "limit",
+        `${subject} is over the limit of ${LIMITS.workdirFiles.toLocaleString("en")} files.`,
+      );
+    }
+    if (bytes > LIMITS.workdirBytes) {
+      throw new FaultError("limit", `${subject} is over the limit of ${LIMITS.workdirBytes / 2 ** 30} GB.`);
+    }
+    if ((files + folders) % ENTRIES_A_TURN === 0) await yieldToOthers();
+  }
+}

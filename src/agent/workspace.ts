@@ -1,0 +1,44 @@
+import { chmodSync, constants, copyFileSync, mkdirSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileDigests } from "../evidence/digest.ts";
+import { fixtureFiles, type VisibleFile, visibleSkillFiles } from "../evidence/visible-files.ts";
+import type { AgentRequest } from "../model/agent.ts";
+
+/** One attempt's folder. The agent can reach the four folders in it, and nothing that lies beside them. */
+export interface Workspace {
+  dir: string;
+  work: string;
+  skills: string;
+  home: string;
+  tmp: string;
+  transcript: string;
+}
+
+export function layOutWorkspace(dir: string): Workspace {
+  const folders = {
+    work: join(dir, "work"),
+    skills: join(dir, "skills"),
+    home: join(dir, "home"),
+    tmp: join(dir, "tmp"),
+  };
+  for (const folder of Object.values(folders)) mkdirSync(folder);
+  return { dir, ...folders, transcript: join(dir, "transcript.jsonl") };
+}
+
+/** Copies in the skills and fixtures, and gives the digest of each file that the workdir starts with. */
+export function fillWorkspace(workspace: Workspace, { skills, fixtures }: AgentRequest): Record<string, string> {
+  for (const skill of skills) copyFiles(visibleSkillFiles(skill), join(workspace.skills, skill.name));
+  copyFiles(fixtureFiles(fixtures), workspace.work);
+  return fileDigests(workspace.work);
+}
+
+function copyFiles(files: readonly VisibleFile[], target: string): void {
+  for (const folder of new Set(files.map(({ path }) => dirname(path))))
+    mkdirSync(join(target, folder), { recursive: true });
+  for (const { path, from } of files) {
+    const copy = join(target, path);
+    copyFileSync(from, copy, constants.COPYFILE_FICLONE);
+    const { mode } = statSync(copy);
+    if (!(mode & constants.S_IWUSR)) chmodSync(copy, mode | constants.S_IWUSR);
+  }
+}
