@@ -1,11 +1,13 @@
-import { basename, resolve } from "node:path";
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
 import { checksDocument } from "../evidence/checks-document.ts";
 import type { Host } from "../model/host.ts";
 import { describeProblem } from "../model/problem.ts";
 import type { Report } from "../model/report.ts";
 import { STRICT_EXIT_CODES } from "../model/status.ts";
-import { formatJson, writeAtomically } from "../system/files.ts";
+import { formatJson } from "../system/files.ts";
 import { statOf } from "../system/paths.ts";
+import { explainWrite } from "../system/write-errors.ts";
 import { type Refused, type Regraded, withManifestGrader } from "./grade-manifest.ts";
 import { readVitestReport } from "./grade-vitest.ts";
 import { parseReportRequests, writeReportFiles } from "./report-files.ts";
@@ -21,9 +23,12 @@ export interface GradeFlags {
 }
 
 interface Printout {
-  text: string;
+  /** The text in pieces of whole lines, because a large report would take much memory as one. */
+  pieces: Iterable<string>;
   exitCode: number;
 }
+
+const CASES_A_PIECE = 20;
 
 /** One manifest gives its own document. Anything more is reported like a run. */
 export async function answerGrade(flags: GradeFlags, host: Host): Promise<Printout> {
@@ -50,7 +55,7 @@ function printRefusal({ refusal }: Refused, host: Host): Printout {
   const diff_hint = describeProblem({ ...refusal.problem, file: undefined });
   host.notify({ type: "warning", message: refusal.message });
   const document = { schema_version: 1, passed: false, status: "ERROR", error: true, case_id, expected, actual };
-  return { text: formatJson({ ...document, diff_hint }), exitCode: STRICT_EXIT_CODES.ERROR };
+  return { pieces: [formatJson({ ...document, diff_hint })], exitCode: STRICT_EXIT_CODES.ERROR };
 }
 
 function printAttempt(
@@ -73,21 +78,40 @@ function printAttempt(
     provenance: manifest.provenance ?? {},
     evidence_artifacts: manifest.evidence.artifacts ?? [],
   });
-  if (flags.out !== undefined) writeAtomically(resolve(host.cwd, flags.out), text);
+  if (flags.out !== undefined) writePieces(resolve(host.cwd, flags.out), [text]);
   const isExcused = grade.status === "FAIL" && definition.knownFailure !== undefined;
   const gates = grade.status === "ERROR" || (flags.strict && !isExcused);
-  return { text, exitCode: gates ? STRICT_EXIT_CODES[grade.status] : 0 };
+  return { pieces: [text], exitCode: gates ? STRICT_EXIT_CODES[grade.status] : 0 };
 }
 
 async function printReport(report: Report, flags: GradeFlags, host: Host): Promise<Printout> {
-  const json = flags.json || flags.out !== undefined ? formatJson(report) : "";
-  if (flags.out !== undefined) writeAtomically(resolve(host.cwd, flags.out), json);
+  if (flags.out !== undefined) writePieces(resolve(host.cwd, flags.out), jsonPieces(report));
   if (flags.saveBaselines) {
     const { saveVitestBaselines } = await import("./vitest-baselines.ts");
     const { length } = saveVitestBaselines(report, host.cwd);
     host.notify({ type: "info", message: `Saved ${length} ${length === 1 ? "baseline" : "baselines"}.` });
   }
-  if (flags.json) return { text: json, exitCode: report.exit_code };
+  if (flags.json) return { pieces: jsonPieces(report), exitCode: report.exit_code };
   const { renderTerminal } = await import("../report/terminal.ts");
-  return { text: renderTerminal(report, flags), exitCode: report.exit_code };
+  return { pieces: [renderTerminal(report, flags)], exitCode: report.exit_code };
+}
+
+/** What `formatJson` gives, a few cases at a time. */
+function* jsonPieces({ cases, ...head }: Report): Generator<string> {
+  const [opening, closing] = ['{\n  "cases": [\n', "\n  ]\n}\n"];
+  yield `${formatJson(head).slice(0, -"\n}\n".length)},${opening.slice(1)}`;
+  for (let start = 0; start < cases.length; start += CASES_A_PIECE) {
+    const end = start + CASES_A_PIECE;
+    const members = formatJson({ cases: cases.slice(start, end) }).slice(opening.length, -closing.length);
+    yield end < cases.length ? `${members},\n` : `${members}\n`;
+  }
+  yield closing.slice(1);
+}
+
+function writePieces(file: string, pieces: Iterable<string>): void {
+  explainWrite(file, () => {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, "");
+    for (const piece of pieces) appendFileSync(file, piece);
+  });
 }

@@ -36,7 +36,17 @@ export type ManifestGrader = (file: string) => Promise<Regraded | Refused>;
 
 /** A case's own commands run only if the operator allows it, and then confined like those of a run. */
 export async function withManifestGrader<T>(host: Host, use: (grade: ManifestGrader) => Promise<T>): Promise<T> {
-  return use(createManifestGrader(host));
+  if (host.env.EVAL_ALLOW_UNSAFE_SHELL !== "1") return use(createManifestGrader(host));
+  const [{ createAgent }, { loadSettings }] = await Promise.all([
+    import("../agent/agent.ts"),
+    import("../suite/settings.ts"),
+  ]);
+  const agent = createAgent(loadSettings(host), host);
+  try {
+    return await use(createManifestGrader(host, (command, workdir, signal) => agent.shell(command, workdir, signal)));
+  } finally {
+    await agent.close();
+  }
 }
 
 function createManifestGrader(host: Host, shell?: GradingServices["shell"]): ManifestGrader {

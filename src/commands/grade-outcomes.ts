@@ -110,7 +110,9 @@ function conclude(series: Series, cwd: string, mode?: "single"): CaseOutcome {
 function attemptOf(result: Regraded, cwd: string): AttemptResult {
   const { grade, manifest, usage, durationMs, file, sha256 } = result;
   return {
-    ...grade,
+    status: grade.status,
+    checks: grade.checks,
+    quality: grade.quality,
     sample: sampleOf(result),
     fault: manifest.attempt?.fault,
     reused: false,

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { accessSync, closeSync, constants, openSync, readSync } from "node:fs";
 import type { Evidence } from "../model/evidence.ts";
 import { resolveConfined } from "../system/confined-path.ts";
 import { decodeText } from "../system/files.ts";
@@ -35,8 +35,19 @@ const TOOL_OUTPUT = /(^|\/)(\.git|node_modules|\.venv|venv|__pycache__)\//;
 export function writtenFiles(evidence: Evidence): WorkdirFile[] {
   const before = new Map(Object.entries(evidence.observation?.initial_files ?? {}));
   return workdirFiles(evidence).filter(
-    ({ path, file }) => !TOOL_OUTPUT.test(path) && (!before.has(path) || before.get(path) !== fileDigest(file)),
+    ({ path, file }) =>
+      !TOOL_OUTPUT.test(path) && isReadable(file) && (!before.has(path) || before.get(path) !== fileDigest(file)),
   );
+}
+
+/** An agent can leave a file that nobody may read, or one whose name is not UTF-8 and so cannot be opened by it. */
+function isReadable(file: string): boolean {
+  try {
+    accessSync(file, constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** The start of a file as text, or nothing if it is binary. */

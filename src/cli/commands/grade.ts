@@ -19,8 +19,8 @@ export function addGrade(program: Command, terminal: Terminal): void {
     .option("--save-baselines", "record the passing tests of Vitest reports as baselines")
     .action(async (flags: Omit<GradeFlags, "colour">) => {
       const { answerGrade } = await import("../../commands/grade-answer.ts");
-      const { text, exitCode } = await answerGrade({ ...flags, colour: terminal.colour }, terminal.host);
-      terminal.print(text);
+      const { pieces, exitCode } = await answerGrade({ ...flags, colour: terminal.colour }, terminal.host);
+      for (const piece of pieces) terminal.print(piece);
       terminal.exitWith(exitCode);
     });
 }
