@@ -45,4 +45,3 @@ function newestResult(settings: Settings, host: Host, name: string): RecordedCas
     fix: "Run it first, with `eval-harness run`.",
   });
 }
-

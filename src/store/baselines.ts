@@ -9,8 +9,8 @@ import type { EnvironmentManifest } from "../model/environment.ts";
 import { messageOf, Refusal } from "../model/problem.ts";
 import { formatJson, readText } from "../system/files.ts";
 import { statOf } from "../system/paths.ts";
-import { agreeingStatus, StoredCheck, StoredEnvironment, StoredStatus } from "./older-fields.ts";
 import { parseJson, parseShape } from "../system/stored-json.ts";
+import { agreeingStatus, StoredCheck, StoredEnvironment, StoredStatus } from "./older-fields.ts";
 
 const COMMITTED: BaselineSource = { kind: "committed", description: "the committed baseline" };
 const FIX = "Restore it from Git, or record it again with `eval-harness baseline --force`.";

@@ -8,8 +8,8 @@ import { Reliability, Stability, Stochastic } from "../model/reliability.ts";
 import { Report } from "../model/report.ts";
 import { EvalType, STRICT_EXIT_CODES, Verdict } from "../model/status.ts";
 import { Cost, Resources, sumCosts, unknownUsage } from "../model/usage.ts";
-import { agreeingStatus, StoredCheck, StoredEnvironment, StoredStatus } from "./older-fields.ts";
 import { parseJson, parseShape } from "../system/stored-json.ts";
+import { agreeingStatus, StoredCheck, StoredEnvironment, StoredStatus } from "./older-fields.ts";
 
 const WHAT = "results file";
 const UNKNOWN = unknownUsage("the run did not record it");
