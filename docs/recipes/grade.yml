@@ -3,9 +3,12 @@ name: Grade evidence
 
 on:
   pull_request:
+  push:
+    branches: [main] # these runs record the baselines
 
 permissions:
   contents: read
+  actions: read # baselines of earlier runs
   pull-requests: write # the comment
 
 jobs:

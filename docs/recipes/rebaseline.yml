@@ -16,6 +16,7 @@ on:
 
 permissions:
   contents: write # the branch
+  actions: read # the baselines in force
   pull-requests: write # the pull request
 
 jobs:

@@ -32,6 +32,7 @@ jobs:
     if: always() # a skipped check would count as passed
     runs-on: ubuntu-latest
     permissions:
+      contents: read
       actions: read
       pull-requests: write
     steps:

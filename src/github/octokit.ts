@@ -2,6 +2,7 @@ import { retry } from "@octokit/plugin-retry";
 import { type ThrottlingOptions, throttling } from "@octokit/plugin-throttling";
 import { Octokit } from "@octokit/rest";
 import type { Environment } from "../model/host.ts";
+import { type Fetch, lightFetch } from "./light-fetch.ts";
 
 const ANSWER_TIMEOUT_MS = 30_000;
 const LONGEST_WAIT_SECONDS = 60;
@@ -36,15 +37,15 @@ function worthWaiting(seconds: number, _request: unknown, _octokit: unknown, ret
   return seconds <= LONGEST_WAIT_SECONDS && retriesMade === 0;
 }
 
-/** Node's fetch ignores a runner's proxy. The toolkit's honours it, but is slow to load. */
-async function chooseFetch(env: Environment): Promise<typeof fetch> {
-  if (!PROXY_VARIABLES.some((name) => env[name])) return fetch;
+/** Only the toolkit's fetch honours a runner's proxy, and it is slow to load. */
+async function chooseFetch(env: Environment): Promise<Fetch> {
+  if (!PROXY_VARIABLES.some((name) => env[name])) return lightFetch;
   const { defaults } = await import("@actions/github/lib/utils");
   return defaults.request?.fetch;
 }
 
 /** Bounds the wait for an answer to begin. A long download may then take its time. */
-function withTimeout(send: typeof fetch): typeof fetch {
+function withTimeout(send: Fetch): Fetch {
   return async (url, options) => {
     const controller = new AbortController();
     const giveUp = () => controller.abort(new Error(`no answer within ${ANSWER_TIMEOUT_MS / 1000} s`));

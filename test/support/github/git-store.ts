@@ -83,6 +83,12 @@ export function createGitStore(dir: string) {
       refs.set(name, sha);
     },
     history: (sha: string) => line(["rev-list", sha]).split("\n"),
+    /** Each commit's id and message, newest first. */
+    log: (sha: string) =>
+      [...git(["log", "-z", "--format=%H %B", sha]).matchAll(/(\w+) ([^\0]*)\0/g)].map(([, id, text = ""]) => [
+        id,
+        text.trim(),
+      ]),
     parents: (sha: string) =>
       line(["rev-parse", `${sha}^@`])
         .split("\n")

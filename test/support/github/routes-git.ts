@@ -13,10 +13,10 @@ export const GIT_ROUTES: Routes = {
   "repos/list-commits": {
     scope,
     handle({ state: { git }, query, url }) {
-      const history = git.history(found(git.resolve(query.sha ?? DEFAULT_BRANCH)));
+      const history = git.log(found(git.resolve(query.sha ?? DEFAULT_BRANCH)));
       return paged(
         url,
-        history.map((sha) => ({ sha })),
+        history.map(([sha, message]) => ({ sha, commit: { message } })),
       );
     },
   },
