@@ -1,16 +1,59 @@
-import { cpus, totalmem } from "node:os";
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { cpus, tmpdir, totalmem } from "node:os";
+import { join } from "node:path";
+import { packageRoot } from "../src/system/package-root.ts";
 import { causes } from "./causes.ts";
 import { noise } from "./noise.ts";
+import { actionSpeed } from "./speed/action.ts";
+import { agentScale, agentSpeed } from "./speed/agent.ts";
+import { gradingSpeed } from "./speed/grading.ts";
+import { hasOnlyLoopback, installPromptfoo, PROMPTFOO_VERSION } from "./speed/promptfoo.ts";
+import { SEED } from "./speed/workload.ts";
 import { megabytes, printSection, type Section } from "./table.ts";
 
-const SECTIONS: Record<string, Section> = { noise, causes };
+const SECTIONS: Record<string, Section> = {
+  agent: agentSpeed,
+  grade: gradingSpeed,
+  action: actionSpeed,
+  scale: agentScale,
+  noise,
+  causes,
+};
+const WITH_PROMPTFOO = ["agent", "grade"];
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);
-const sections = names.map((name) => {
-  const section = SECTIONS[name];
-  if (!section) throw new Error(`There is no section "${name}". Choose from: ${Object.keys(SECTIONS).join(", ")}.`);
-  return section;
-});
+/** promptfoo needs Node.js 22.22. Where this one is older, both sides run on the one that `.ci/run` installs. */
+function nodeForPromptfoo(): string {
+  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+  if (major > 22 || (major === 22 && minor >= 22)) return process.execPath;
+  const installed = join(tmpdir(), "eval-harness-ci-tools/bin/node");
+  if (existsSync(installed)) return installed;
+  throw new Error(
+    `The sections ${WITH_PROMPTFOO.join(" and ")} need Node.js 22.22 or later. Run .ci/run once to get it.`,
+  );
+}
 
-console.log(`${cpus().length} × ${cpus()[0]?.model}, ${megabytes(totalmem())}, Node ${process.version}`);
-for (const section of sections) if (!(await printSection(section))) process.exitCode = 1;
+/** Starts this benchmark again where nothing but loopback can be reached. */
+function restartWithoutNetwork(): number {
+  const node = nodeForPromptfoo();
+  installPromptfoo();
+  const script = [node, "--import=tsx", ...process.argv.slice(1)];
+  return spawnSync(join(packageRoot(), "test/workflows/loopback-only"), script, { stdio: "inherit" }).status ?? 1;
+}
+
+async function runSections(names: string[]): Promise<number> {
+  const sections = names.map((name) => {
+    const section = SECTIONS[name];
+    if (!section) throw new Error(`There is no section "${name}". Choose from: ${Object.keys(SECTIONS).join(", ")}.`);
+    return section;
+  });
+  if (names.some((name) => WITH_PROMPTFOO.includes(name)) && !hasOnlyLoopback()) return restartWithoutNetwork();
+
+  const machine = `${cpus().length} × ${cpus()[0]?.model}, ${megabytes(totalmem())}`;
+  console.log(`${machine}, Node.js ${process.version}, promptfoo ${PROMPTFOO_VERSION}, BENCH_SEED=${SEED}`);
+  let met = true;
+  for (const section of sections) met = (await printSection(section)) && met;
+  return met ? 0 : 1;
+}
+
+process.exitCode = await runSections(process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS));

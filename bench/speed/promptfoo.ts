@@ -1,0 +1,36 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { networkInterfaces, tmpdir } from "node:os";
+import { join } from "node:path";
+import { type Measured, plainEnvironment, timeProcess } from "./measure.ts";
+
+export const PROMPTFOO_VERSION = "0.126.0";
+
+const PREFIX = join(tmpdir(), `eval-harness-bench-promptfoo-${PROMPTFOO_VERSION}`);
+const INSTALLED = join(PREFIX, "installed");
+
+export function installPromptfoo(): void {
+  if (existsSync(INSTALLED)) return;
+  mkdirSync(PREFIX, { recursive: true });
+  const install = ["install", "--prefix", PREFIX, "--ignore-scripts", "--loglevel=error"];
+  execFileSync("npm", [...install, `promptfoo@${PROMPTFOO_VERSION}`], { stdio: ["ignore", 2, 2] });
+  writeFileSync(INSTALLED, "");
+}
+
+export function hasOnlyLoopback(): boolean {
+  return Object.values(networkInterfaces()).every((addresses) => addresses?.every(({ internal }) => internal));
+}
+
+/** Runs `promptfooconfig.json` in `cwd`. Its exit code is 0 only if every test passes. */
+export function timePromptfoo(cwd: string, env: Record<string, string> = {}): Promise<Measured> {
+  if (!hasOnlyLoopback())
+    throw new Error("promptfoo calls out whatever its settings, so it runs only without a network.");
+  const entry = join(PREFIX, "node_modules/promptfoo/dist/src/entrypoint.js");
+  const flags = ["--no-cache", "--no-write", "--no-table", "--no-progress-bar", "--max-concurrency=8"];
+  const quiet = { PROMPTFOO_DISABLE_TELEMETRY: "1", PROMPTFOO_DISABLE_UPDATE: "1" };
+  return timeProcess([process.execPath, entry, "eval", "--config=promptfooconfig.json", ...flags], {
+    cwd,
+    env: plainEnvironment({ ...quiet, ...env }),
+    memory: true,
+  });
+}
