@@ -3,11 +3,11 @@ import type { Environment } from "../model/host.ts";
 export const REDACTED = "[REDACTED]";
 
 export interface Redactor {
+  /** Also masks what is left of a secret where the text was cut short, if "…" marks the cut. */
   text(text: string): string;
-  /**
-   * A copy with each string redacted. Keys are redacted too, but only of secrets too long to occur by chance,
-   * so that a secret such as "e" leaves the structure readable.
-   */
+  /** For a key or a tool's name. It leaves secrets of three characters or fewer, which would garble most names. */
+  name(name: string): string;
+  /** A copy with each string redacted as text, and each key as a name. */
   json<T>(value: T): T;
   /** The same buffer if nothing matched. */
   bytes(bytes: Buffer): Buffer;
@@ -25,8 +25,8 @@ export interface RedactingStream<Chunk> {
 }
 
 const SECRET_NAME = /AUTH|CREDENTIAL|KEY|PASSWORD|SECRET|TOKEN|^OPENCODE_CONFIG_CONTENT$/i;
-/** Shorter text occurs by chance: in a key's name, or in other data once it is encoded. */
-const DISTINCTIVE_LENGTH = 8;
+/** Shorter text occurs by chance, and gives nothing away. */
+const DISTINCTIVE_LENGTH = 4;
 const MAX_CAUSE_DEPTH = 8;
 
 /** The values of the variables whose names mark them as secret, however short. */
@@ -39,13 +39,14 @@ export function createRedactor(secrets: readonly string[]): Redactor {
   const distinctive = forms.filter((form) => form.length >= DISTINCTIVE_LENGTH);
   // Latin-1 maps each byte to one character, so that binary files survive the round trip.
   const byteForms = forms.map((form) => Buffer.from(form).toString("latin1"));
-  const text = (value: string) => mask(value, spansOf(value, forms));
+  const text = (value: string) => mask(value, merge([...occurrences(value, forms), ...remnants(value, distinctive)]));
+  const name = (value: string) => mask(value, spansOf(value, distinctive));
 
   function json(value: unknown): unknown {
     if (typeof value === "string") return text(value);
     if (Array.isArray(value)) return value.map(json);
     if (value === null || typeof value !== "object") return value;
-    const entries = Object.entries(value).map(([key, field]) => [mask(key, spansOf(key, distinctive)), json(field)]);
+    const entries = Object.entries(value).map(([key, field]) => [name(key), json(field)]);
     return Object.fromEntries(entries);
   }
 
@@ -57,6 +58,7 @@ export function createRedactor(secrets: readonly string[]): Redactor {
 
   return {
     text,
+    name,
     json: <T>(value: T) => json(value) as T,
     bytes,
     error: (error) => redactError(error, text, MAX_CAUSE_DEPTH),
@@ -87,12 +89,38 @@ function formsOf(secret: string): string[] {
 
 type Span = [start: number, end: number];
 
-/** Where secrets stand, in order. Secrets that overlap make one span, so that no part of either is left. */
 function spansOf(text: string, forms: readonly string[]): Span[] {
+  return merge(occurrences(text, forms));
+}
+
+function occurrences(text: string, forms: readonly string[]): Span[] {
   const found: Span[] = [];
   for (const form of forms) {
     for (let at = text.indexOf(form); at >= 0; at = text.indexOf(form, at + 1)) found.push([at, at + form.length]);
   }
+  return found;
+}
+
+/** The start of a secret just before an ellipsis, and the end of one just after it. */
+function remnants(text: string, forms: readonly string[]): Span[] {
+  const found: Span[] = [];
+  for (let cut = text.indexOf("…"); cut >= 0; cut = text.indexOf("…", cut + 1)) {
+    for (const form of forms) {
+      const before = text.slice(Math.max(0, cut - form.length), cut);
+      for (const [start] of occurrences(before, [form.slice(0, DISTINCTIVE_LENGTH)])) {
+        if (form.startsWith(before.slice(start))) found.push([cut - before.length + start, cut]);
+      }
+      const after = text.slice(cut + 1, cut + 1 + form.length);
+      for (const [, end] of occurrences(after, [form.slice(-DISTINCTIVE_LENGTH)])) {
+        if (form.endsWith(after.slice(0, end))) found.push([cut + 1, cut + 1 + end]);
+      }
+    }
+  }
+  return found;
+}
+
+/** In order. Secrets that overlap make one span, so that no part of either is left. */
+function merge(found: Span[]): Span[] {
   const spans: Span[] = [];
   for (const span of found.sort((a, b) => a[0] - b[0])) {
     const last = spans.at(-1);

@@ -38,6 +38,14 @@ describe("text", () => {
     expect(createRedactor(["sk-12345678\n"]).text("Bearer sk-12345678.")).toBe("Bearer [REDACTED].");
   });
 
+  test.each([
+    ["key sk-12345…", "key [REDACTED]…"],
+    ["…345678 ends", "…[REDACTED] ends"],
+    ["so on… and sk-1 too", "so on… and sk-1 too"],
+  ])("%j, cut before it was redacted, becomes %j", (text, expected) => {
+    expect(createRedactor(["sk-12345678"]).text(text)).toBe(expected);
+  });
+
   test("keeps no part of two secrets that overlap", () => {
     expect(createRedactor(["abcdef", "defghi", "cd"]).text("<abcdefghi>")).toBe("<[REDACTED]>");
   });
