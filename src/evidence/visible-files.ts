@@ -3,7 +3,7 @@ import { basename, dirname, join, posix, relative, sep } from "node:path";
 import type { Bounds, Fixture, Skill } from "../model/case.ts";
 import { LIMITS } from "../model/limits.ts";
 import { Refusal } from "../model/problem.ts";
-import { isWithin, realPath, statOf } from "../system/paths.ts";
+import { ancestorsOf, isWithin, realPath, statOf } from "../system/paths.ts";
 
 export interface VisibleFile {
   /** Relative, with `/`. */
@@ -61,7 +61,7 @@ export function whyOutOfBounds(target: string, home: string, bounds: Bounds): st
   const steps = relative(home, target).split(sep);
   const isTestData = bounds.testData !== undefined && isWithin(bounds.testData, target);
   if (steps.includes(".git")) return "leads into Git's own folder";
-  if (bounds.hidden.some((hidden) => isWithin(hidden, target))) return HIDDEN;
+  if (ancestorsOf(target).some((path) => bounds.hidden.has(path))) return HIDDEN;
   if (!isTestData && steps.some((step) => CREDENTIAL.test(step))) return "leads to a credential file";
   if (isWithin(home, target)) return undefined;
   const allowed = bounds.within.some((folder) => isWithin(folder, target));
@@ -73,9 +73,8 @@ type NameRule = (name: string, folder: string, top: string) => boolean;
 function list(source: string, prefix: string, bounds: Bounds | undefined, isHidden: NameRule): Listing {
   const listing: Listing = { files: [], refused: [] };
   const top = realPath(source);
-  if (top === undefined) return listing;
-  const limits = bounds ?? { within: [], hidden: [] };
-  const hidden = new Set(limits.hidden);
+  if (top === undefined || bounds?.hidden.has(top)) return listing;
+  const limits = bounds ?? { within: [], hidden: new Set() };
   let visited = 0;
 
   const add = (from: string, path: string, kind: { isFile(): boolean; isDirectory(): boolean }, open: string[]) => {
@@ -84,7 +83,7 @@ function list(source: string, prefix: string, bounds: Bounds | undefined, isHidd
     for (const entry of readdirSync(from, { withFileTypes: true })) {
       if (++visited > LIMITS.workdirFiles) throw tooManyFiles(source);
       const child = join(from, entry.name);
-      if (CLUTTER.has(entry.name) || hidden.has(child) || isHidden(entry.name, from, top)) continue;
+      if (CLUTTER.has(entry.name) || limits.hidden.has(child) || isHidden(entry.name, from, top)) continue;
       if (entry.isSymbolicLink()) follow(child, posix.join(path, entry.name), [...open, from]);
       else add(child, posix.join(path, entry.name), entry, [...open, from]);
     }

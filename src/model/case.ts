@@ -6,7 +6,7 @@ export interface Bounds {
   /** A link or a fixture may lead only into these folders. */
   within: string[];
   /** Files and folders that are left out, such as eval files. */
-  hidden: string[];
+  hidden: Set<string>;
   /** Inside this folder a name such as `.env` is test data, not a credential. */
   testData?: string;
 }

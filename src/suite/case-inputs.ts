@@ -155,7 +155,7 @@ function fixtureBounds(owner: FoundSkill, evalFolder: string, settings: Settings
   const state = isWithin(settings.stateDir, settings.root) ? [] : [settings.stateDir];
   const hidden = [...owner.evalFiles, ...records, ...state].map((path) => realPath(path) ?? path);
   const testData = isWithin(evals, evalFolder) || isWithin(evalFolder, owner.skill.dir) ? evals : evalFolder;
-  return { ...boundsOf(settings), hidden, testData };
+  return { ...boundsOf(settings), hidden: new Set(hidden), testData };
 }
 
 function workdirPath(path: string): string | undefined {

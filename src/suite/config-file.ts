@@ -1,14 +1,15 @@
-import { dirname, join, relative, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
+import { whyOutOfBounds } from "../evidence/visible-files.ts";
 import type { Host } from "../model/host.ts";
 import { type Problem, Refusal } from "../model/problem.ts";
 import { readStrictText } from "../system/files.ts";
-import { isWithin, realPath, statOf } from "../system/paths.ts";
+import { ancestorsOf, displayPath, isWithin, pathsInside, realPath, statOf } from "../system/paths.ts";
 import { Config } from "./config-schema.ts";
 import { readFields, unknownKeys } from "./fields.ts";
 import { parseYaml } from "./yaml-source.ts";
 
 export const CONFIG_PATH = ".opencode/eval-harness.yaml";
-export const CONFIG_PATHS = [CONFIG_PATH, ".opencode/eval-harness.yml"];
+const CONFIG_PATHS = [CONFIG_PATH, ".opencode/eval-harness.yml"];
 export const OPENCODE_CONFIG_PATHS = [
   "opencode.json",
   "opencode.jsonc",
@@ -22,11 +23,6 @@ export interface Project {
   home: string;
   /** Inside `configRoot`, if one was given. */
   configFile?: string;
-}
-
-/** From `start` upward, nearest first. */
-export function ancestorsOf(start: string): string[] {
-  return dirname(start) === start ? [start] : [start, ...ancestorsOf(dirname(start))];
 }
 
 export function locateProject(host: Host, given: { root?: string; configRoot?: string }): Project {
@@ -58,6 +54,27 @@ export function locateProject(host: Host, given: { root?: string; configRoot?: s
   );
   const found = candidates.find(({ file }) => statOf(file));
   return { root, home: found && isWithin(root, found.dir) ? found.dir : home, configFile: found?.file };
+}
+
+/** What is read before the skills are, relative to `root`. */
+export function configPaths(root: string, host: Host): string[] {
+  const homes = [root, ...ancestorsOf(resolve(host.cwd))];
+  const files = [...CONFIG_PATHS, ...OPENCODE_CONFIG_PATHS, ".opencode/skills", ".github/workflows"];
+  const named = host.env.EVAL_HARNESS_CONFIG ? [resolve(host.cwd, host.env.EVAL_HARNESS_CONFIG)] : [];
+  return pathsInside(root, [...homes.flatMap((home) => files.map((file) => join(home, file))), ...named]);
+}
+
+/** A message about the config quotes its values, so an untrusted tree may not link it to another file. */
+export function refuseLinkedConfig({ root, configFile }: Project, configRoot = root): void {
+  if (configFile === undefined || !isWithin(configRoot, configFile)) return;
+  const home = realPath(configRoot) ?? configRoot;
+  const reason = whyOutOfBounds(realPath(configFile) ?? configFile, home, { within: [], hidden: new Set() });
+  if (reason)
+    throw new Refusal({
+      file: displayPath(configRoot, configFile),
+      message: `This link ${reason}.`,
+      fix: "Make it a file.",
+    });
 }
 
 /** `shownAs` is how messages name the file. */

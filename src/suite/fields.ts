@@ -8,6 +8,7 @@ export interface FieldIssue {
   path: KeyPath;
   message: string;
   fix?: string;
+  wrongType?: boolean;
 }
 
 export type Parsed<T> = { data: T } | { issues: FieldIssue[] };
@@ -39,7 +40,9 @@ export function readNode<T>(node: SourceNode, file: string, parse: (value: unkno
   }
   return {
     problems: second.issues.map((issue) => {
-      const { message, fix } = firstIssues.get(nodeAt(node, issue.path)) ?? issue;
+      const original = firstIssues.get(nodeAt(node, issue.path));
+      // `"0"` where a number above 0 is wanted is told by its value, not by its quotes.
+      const { message, fix } = !original || (original.wrongType && !issue.wrongType) ? issue : original;
       return { file, line: lineAt(node, issue.path), message, ...(fix && { fix }) };
     }),
   };
@@ -151,7 +154,12 @@ function describeIssue(issue: z.core.$ZodIssue): FieldIssue {
   if (issue.input === undefined) return { path, message: `${name} is missing.`, fix: "Add it." };
   // The file may be a link to anything, so the whole of it is never quoted.
   const found = path.length === 0 && typeof issue.input === "string" ? "plain text" : shown(issue.input);
-  return { path, message: `${name} is ${found}.`, fix: `It must be ${issue.message}.` };
+  return {
+    path,
+    message: `${name} is ${found}.`,
+    fix: `It must be ${issue.message}.`,
+    wrongType: issue.code === "invalid_type",
+  };
 }
 
 function shown(value: unknown): string {

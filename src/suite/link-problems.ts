@@ -2,6 +2,8 @@ import { DANGLING, type Listing, OUTSIDE } from "../evidence/visible-files.ts";
 import { type Problem, Refusal } from "../model/problem.ts";
 import { displayPath } from "../system/paths.ts";
 
+const MOST_LINKS_NAMED = 10;
+
 export function fixForBounds(reason: string): string {
   return reason === OUTSIDE
     ? "Move the files into the repository, or list their folder under `outside_folders` in the config."
@@ -19,9 +21,11 @@ export function linkProblems(list: () => Listing, root: string): { problems: Pro
     return {
       problems: refused
         .filter(({ reason }) => reason !== DANGLING)
+        .slice(0, MOST_LINKS_NAMED)
         .map(({ link, reason }) => outOfBounds(displayPath(root, link), reason)),
       warnings: refused
         .filter(({ reason }) => reason === DANGLING)
+        .slice(0, MOST_LINKS_NAMED)
         .map(({ link }) => ({
           file: displayPath(root, link),
           message: "This link leads nowhere, so the agent does not get it.",

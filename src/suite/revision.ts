@@ -1,15 +1,15 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, posix, relative, resolve } from "node:path";
+import { dirname, join, posix, relative } from "node:path";
 import type { Suite } from "../model/case.ts";
 import type { Host } from "../model/host.ts";
 import { Refusal } from "../model/problem.ts";
-import type { Settings } from "../model/settings.ts";
+import type { SettingFlags, Settings } from "../model/settings.ts";
 import { ensureCommit, type GitCredentials } from "../system/git.ts";
 import { type CommitTree, openCommitTree } from "../system/git-tree.ts";
-import { displayPath, isWithin, statOf } from "../system/paths.ts";
-import { ancestorsOf, CONFIG_PATHS, OPENCODE_CONFIG_PATHS } from "./config-file.ts";
-import { loadSettings } from "./settings.ts";
+import { isWithin, pathsInside, realPath, statOf } from "../system/paths.ts";
+import { configPaths, locateProject } from "./config-file.ts";
+import { loadSettings, type SettingsOptions } from "./settings.ts";
 import { isProjectRoot } from "./skill-folders.ts";
 import { loadSuite } from "./suite.ts";
 
@@ -45,13 +45,6 @@ export async function openRevision(
   }
 }
 
-function configPaths(root: string, host: Host): string[] {
-  const homes = [root, ...ancestorsOf(resolve(host.cwd))];
-  const files = [...CONFIG_PATHS, ...OPENCODE_CONFIG_PATHS, ".opencode/skills", ".github/workflows"];
-  const named = host.env.EVAL_HARNESS_CONFIG ? [resolve(host.cwd, host.env.EVAL_HARNESS_CONFIG)] : [];
-  return inTree(root, [...homes.flatMap((home) => files.map((file) => join(home, file))), ...named]);
-}
-
 function settingsAt(
   dir: string,
   commit: string,
@@ -59,21 +52,37 @@ function settingsAt(
   host: Host,
 ): Settings {
   const moved = (path: string) => (isWithin(root, path) ? join(dir, relative(root, path)) : path);
+  const settings = loadOrDropConfig(host, given.flags, { root, configRoot: dir, defaults: given.defaults }, commit);
+  return {
+    ...settings,
+    root: dir,
+    skillRoots: settings.skillRoots.map(moved),
+    evalFiles: Object.fromEntries(
+      Object.entries(settings.evalFiles).map(([skill, paths]) => [skill, paths.map(moved)]),
+    ),
+    // An absolute fixture path still leads into the working tree.
+    outsideFolders: [...settings.outsideFolders, root],
+  };
+}
+
+/** A config that was committed broken counts as absent. Otherwise no pull request could pass, not even the one that mends it. */
+function loadOrDropConfig(
+  host: Host,
+  flags: SettingFlags,
+  options: SettingsOptions & { configRoot: string },
+  commit: string,
+): Settings {
   try {
-    const settings = loadSettings(host, given.flags, { root, configRoot: dir, defaults: given.defaults });
-    return {
-      ...settings,
-      root: dir,
-      skillRoots: settings.skillRoots.map(moved),
-      evalFiles: Object.fromEntries(
-        Object.entries(settings.evalFiles).map(([skill, paths]) => [skill, paths.map(moved)]),
-      ),
-      // An absolute fixture path still leads into the working tree.
-      outsideFolders: [...settings.outsideFolders, root],
-    };
+    return loadSettings(host, flags, options);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    throw new Refusal({ ...error.problem, message: `At commit ${commit.slice(0, 7)}: ${error.problem.message}` });
+    const { configFile } = locateProject(host, options);
+    // Only the temporary copy may go: a link could lead to a file that is not ours to delete.
+    const isCopy = configFile !== undefined && isWithin(options.configRoot, realPath(dirname(configFile)) ?? "");
+    if (!(error instanceof Refusal) || !isCopy) throw error;
+    rmSync(configFile, { recursive: true });
+    const settings = loadSettings(host, flags, options);
+    const message = `At commit ${commit.slice(0, 7)} the config is not usable, and defaults apply: ${error.problem.message}`;
+    return { ...settings, warnings: [...settings.warnings, { ...error.problem, message }] };
   }
 }
 
@@ -81,7 +90,7 @@ function settingsAt(
 function skillPaths(settings: Settings, tree: CommitTree): string[] {
   const { root, skillRoots, evalFiles } = settings;
   const projects = new Set(
-    inTree(
+    pathsInside(
       root,
       skillRoots.filter((each) => isProjectRoot(each, skillRoots)),
     ),
@@ -90,7 +99,7 @@ function skillPaths(settings: Settings, tree: CommitTree): string[] {
     .filter((path) => /(^|\/)skill\.md$/i.test(path))
     .map((path) => posix.dirname(path))
     .filter((folder) => projects.has(folder) || projects.has(posix.dirname(folder)));
-  const roots = inTree(root, [...skillRoots, ...Object.values(evalFiles).flat()]);
+  const roots = pathsInside(root, [...skillRoots, ...Object.values(evalFiles).flat()]);
   return [...roots.filter((path) => !projects.has(path)), ...topSkills, "evals"];
 }
 
@@ -102,9 +111,5 @@ async function loadWithFixtures(settings: Settings, tree: CommitTree): Promise<S
     return statOf(path) !== undefined;
   };
   const suite = loadSuite(settings, {}, { exists });
-  return (await tree.write(inTree(settings.root, [...named]))) ? loadWithFixtures(settings, tree) : suite;
-}
-
-function inTree(root: string, paths: string[]): string[] {
-  return paths.filter((path) => isWithin(root, path)).map((path) => displayPath(root, path));
+  return (await tree.write(pathsInside(settings.root, [...named]))) ? loadWithFixtures(settings, tree) : suite;
 }

@@ -4,7 +4,7 @@ import type { Environment, Host } from "../model/host.ts";
 import { Refusal } from "../model/problem.ts";
 import type { SettingFlags, Settings } from "../model/settings.ts";
 import { displayPath } from "../system/paths.ts";
-import { locateProject, type Project, readConfig } from "./config-file.ts";
+import { locateProject, type Project, readConfig, refuseLinkedConfig } from "./config-file.ts";
 import type { Config } from "./config-schema.ts";
 import { configuredPrices, readPricingFile } from "./prices.ts";
 import { personalSkillRoots, usualSkillRoots } from "./skill-folders.ts";
@@ -44,6 +44,7 @@ export function loadSettings(host: Host, given: SettingFlags = {}, options: Sett
   const flags = readFlags(given);
   const variables = readVariables(host.env);
   const project = locateProject(host, options);
+  if (isAutomated(host.env)) refuseLinkedConfig(project, options.configRoot);
   const configRoot = options.configRoot ?? project.root;
   const { config, warnings } = project.configFile
     ? readConfig(project.configFile, displayPath(configRoot, project.configFile))

@@ -1,8 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { hasCode } from "../system/files.ts";
-import { realPath, statOf } from "../system/paths.ts";
-import { ancestorsOf } from "./config-file.ts";
+import { ancestorsOf, realPath, statOf } from "../system/paths.ts";
 
 export const SKILL_PLACES = [".opencode/skills", ".claude/skills", ".agents/skills", "skills", "plugins"];
 /** As in `plugins/<plugin>/skills/<group>/<skill>`. */

@@ -4,9 +4,8 @@ import type { Bounds, Skill } from "../model/case.ts";
 import type { Problem } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
 import { suggestKey } from "../system/nearest-key.ts";
-import { displayPath, realPath } from "../system/paths.ts";
+import { ancestorsOf, displayPath, realPath } from "../system/paths.ts";
 import { slugOf } from "./case-file.ts";
-import { ancestorsOf } from "./config-file.ts";
 import { evalFilesOf } from "./eval-files.ts";
 import { readFrontMatter } from "./front-matter.ts";
 import { outOfBounds } from "./link-problems.ts";
@@ -53,7 +52,7 @@ export function skillNamed(found: FoundSkill[], name: string): FoundSkill | unde
 
 export function boundsOf(settings: Settings): Bounds {
   const within = [settings.root, ...settings.outsideFolders].map((folder) => realPath(folder) ?? folder);
-  return { within, hidden: [] };
+  return { within, hidden: new Set() };
 }
 
 /** One for each real folder. Of a folder and a link to it, the folder stands. */
@@ -72,8 +71,10 @@ function describeSkill({ path, dir }: { path: string; dir: string }, settings: S
   const skill = { name: basename(path), dir, root: settings.skillRoots.includes(path) ? dir : dirname(path), bounds };
   const skillFile = join(dir, "SKILL.md");
   const reason = whyOutOfBounds(realPath(skillFile) ?? dir, settings.root, bounds);
-  if (reason)
+  if (reason) {
+    bounds.hidden.add(dir);
     return { skill, problem: outOfBounds(displayPath(settings.root, path), reason), refused: true, evalFiles: [] };
+  }
 
   const matter = readFrontMatter(dir, displayPath(settings.root, skillFile));
   const loadName = "name" in matter ? matter.name : undefined;
@@ -82,7 +83,7 @@ function describeSkill({ path, dir }: { path: string; dir: string }, settings: S
   const outside = [...new Set([name, loadName ?? name])].flatMap((key) =>
     Object.hasOwn(settings.evalFiles, key) ? (settings.evalFiles[key] ?? []) : [],
   );
-  if (isProject) bounds.hidden.push(...PROJECT_PARTS.map((part) => join(dir, part)));
+  for (const part of isProject ? PROJECT_PARTS : []) bounds.hidden.add(join(dir, part));
   return {
     skill: { ...skill, name, ...(loadName !== undefined && loadName !== name && { loadName }) },
     ...("problem" in matter ? matter : { description: matter.description }),
@@ -128,6 +129,6 @@ function hideFromAgents(found: FoundSkill[], settings: Settings): void {
   const others = [...found.map(({ skill }) => skill.dir), ...outside, settings.stateDir, settings.toolCacheDir];
   const byDir = new Map(found.map(({ skill }) => [skill.dir, skill]));
   for (const other of others.map((path) => realPath(path) ?? path)) {
-    for (const holder of ancestorsOf(dirname(other))) byDir.get(holder)?.bounds.hidden.push(other);
+    for (const holder of ancestorsOf(dirname(other))) byDir.get(holder)?.bounds.hidden.add(other);
   }
 }

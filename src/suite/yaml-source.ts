@@ -1,4 +1,4 @@
-import { isAlias, isMap, isScalar, isSeq, LineCounter, type ParsedNode, parseDocument, type YAMLError } from "yaml";
+import { isAlias, isMap, isScalar, isSeq, LineCounter, type ParsedNode } from "yaml";
 import { isJsonObject } from "../evidence/json-values.ts";
 import { LIMITS } from "../model/limits.ts";
 import { Refusal } from "../model/problem.ts";
@@ -12,13 +12,7 @@ import {
   repeatedKey,
   type SourceNode,
 } from "./source-node.ts";
-
-const QUOTE_IT = "Check the indentation, and put text that holds `: ` or starts with a symbol in quotes.";
-const FIXES: Partial<Record<YAMLError["code"], string>> = {
-  TAB_AS_INDENT: "Indent with spaces.",
-  BAD_DQ_ESCAPE: "Use single quotes around text with backslashes.",
-  MISSING_CHAR: "Close the quote or bracket, and check the indentation.",
-};
+import { composeDocument, QUOTE_IT } from "./yaml-syntax.ts";
 
 /**
  * Parses one YAML document. Aliases and repeated keys are handled here, in one pass,
@@ -26,18 +20,8 @@ const FIXES: Partial<Record<YAMLError["code"], string>> = {
  */
 export function parseYaml(text: string, file: string): SourceNode {
   const lines = new LineCounter();
-  const options = { lineCounter: lines, uniqueKeys: false, prettyErrors: false, resolveKnownTags: false };
-  const document = parseDocument(
-    text
-      .replace(/^\uFEFF/, "")
-      .replace(/\r\n?/g, "\n")
-      .replace(/\n---\s*$/, "\n"),
-    options,
-  );
   const lineOf = (offset: number) => lines.linePos(offset).line;
-  // A value that starts with `!` would silently lose its first word as an unknown tag.
-  const error = document.errors[0] ?? document.warnings.find((warning) => warning.code === "TAG_RESOLVE_FAILED");
-  if (error) throw syntaxRefusal(error, file, lineOf(error.pos[0]));
+  const document = composeDocument(text, file, lines);
 
   const anchors = new Map<string, { node: SourceNode; size: number; height: number }>();
   let size = 0;
@@ -100,15 +84,6 @@ function withMerged(own: Map<string, SourceNode>, file: string): Map<string, Sou
     for (const [key, child] of membersOf(source)) if (!own.has(key)) own.set(key, child);
   }
   return own;
-}
-
-function syntaxRefusal(error: YAMLError, file: string, line: number): Refusal {
-  if (error.code === "RESOURCE_EXHAUSTION") return nestedTooDeeply(file, line);
-  if (error.code === "MULTIPLE_DOCS") {
-    return new Refusal({ file, line, message: "A second YAML document starts here.", fix: "Give it its own file." });
-  }
-  const message = `This is not valid YAML: ${error.message.slice(0, 200)}.`;
-  return new Refusal({ file, line, message, fix: FIXES[error.code] ?? QUOTE_IT });
 }
 
 function unknownAlias(file: string, line: number, name: string): Refusal {

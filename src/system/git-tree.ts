@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
 import { Refusal } from "../model/problem.ts";
 import { type GitCredentials, type GitHost, runGit } from "./git.ts";
-import { isWithin, statOf } from "./paths.ts";
+import { ancestorsOf, isWithin, statOf } from "./paths.ts";
 
 interface Blob {
   path: string;
@@ -52,10 +52,10 @@ export async function openCommitTree(
     const wanted = new Set(paths.filter((path) => !asked.has(path)));
     if (wanted.size === 0) return false;
     for (const path of wanted) asked.add(path);
-    const onTheWay = new Set([...wanted].flatMap(withAncestors));
+    const onTheWay = new Set([...wanted].flatMap(ancestorsOf));
     const isNeeded = ({ path, mode }: Blob) =>
       !written.has(path) &&
-      ((mode === LINK && onTheWay.has(path)) || withAncestors(path).some((part) => wanted.has(part)));
+      ((mode === LINK && onTheWay.has(path)) || ancestorsOf(path).some((part) => wanted.has(part)));
     const needed = blobs.filter(isNeeded);
     for (let start = 0; start < needed.length; start += BLOBS_AT_ONCE) {
       for (const [blob, content] of await readBlobs(
@@ -70,7 +70,7 @@ export async function openCommitTree(
     }
     // A path through a link goes on below the link's target. Only a loop makes one longer than any real path.
     const beyondLinks = [...wanted, ...needed.map(({ path }) => path)].flatMap((path) =>
-      withAncestors(path).flatMap((part) => {
+      ancestorsOf(path).flatMap((part) => {
         const target = linkTargets.get(part);
         return target === undefined || path.length > 512 ? [] : [posix.join(target, path.slice(part.length))];
       }),
@@ -90,7 +90,7 @@ function parseListing(listing: string): Blob[] {
   });
   const links = new Set(blobs.filter(({ mode }) => mode === LINK).map(({ path }) => path.toLowerCase()));
   if (links.size === 0) return blobs;
-  return blobs.filter(({ path }) => !withAncestors(posix.dirname(path.toLowerCase())).some((part) => links.has(part)));
+  return blobs.filter(({ path }) => !ancestorsOf(posix.dirname(path.toLowerCase())).some((part) => links.has(part)));
 }
 
 async function readBlobs(repository: string, blobs: Blob[], host: GitHost, credentials?: GitCredentials) {
@@ -123,10 +123,4 @@ function asCheckedOut(content: Buffer, workingFile: string): Buffer {
     ? createHash("sha256").update(working).digest("hex") === largeFileId
     : working.toString("latin1") === content.toString("latin1").replaceAll("\n", "\r\n");
   return isSame ? working : content;
-}
-
-function withAncestors(path: string): string[] {
-  const parts = [path];
-  for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1)) parts.push(path.slice(0, end));
-  return path === "." ? parts : [...parts, "."];
 }

@@ -1,5 +1,5 @@
 import { realpathSync, type Stats, statSync } from "node:fs";
-import { isAbsolute, relative, sep } from "node:path";
+import { dirname, isAbsolute, relative, sep } from "node:path";
 import { hasCode } from "./files.ts";
 
 const ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
@@ -7,6 +7,11 @@ const ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_V
 /** Whether `path` is `folder` or lies below it. Both are absolute and normalised; links are not resolved. */
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+/** From `start` upward, nearest first. */
+export function ancestorsOf(start: string): string[] {
+  return dirname(start) === start ? [start] : [start, ...ancestorsOf(dirname(start))];
 }
 
 /** Relative to `root`, with `/`, when it is inside; otherwise as it is. */
@@ -32,4 +37,9 @@ function unlessAbsent<T>(read: () => T): T | undefined {
     if (hasCode(error, ...ABSENT)) return undefined;
     throw error;
   }
+}
+
+/** Those of `paths` that lie in `root`, relative to it. */
+export function pathsInside(root: string, paths: string[]): string[] {
+  return paths.filter((path) => isWithin(root, path)).map((path) => displayPath(root, path));
 }

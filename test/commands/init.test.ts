@@ -1,0 +1,72 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { initProject } from "../../src/commands/init.ts";
+import { validateProject } from "../../src/commands/validate.ts";
+import { CONFIG, hostIn, load, namesIn, skillAt, skillFile } from "../suite/project.ts";
+import { runCli } from "../support/command.ts";
+import { cleanEnvironment, commitAll, git, scratchDir } from "../support/scratch.ts";
+
+const WORKFLOW = ".github/workflows/evals.yml";
+const EVALS = JSON.stringify({ evals: [{ id: 1, prompt: "Go.", expectations: ["Went"] }] });
+const read = (dir: string, path: string) => readFileSync(join(dir, path), "utf8");
+const actionStep = (dir: string, path = WORKFLOW) => parse(read(dir, path)).jobs.evals.steps.at(-1);
+
+test("the command writes a config, workflows and a case where there is none, and all of it validates", async () => {
+  const dir = scratchDir({
+    "skills/a/SKILL.md": skillFile("a"),
+    "skills/a/evals/evals.json": EVALS,
+    "skills/b/SKILL.md": skillFile("bee"),
+  });
+  commitAll(dir);
+  git(dir, "branch", "-m", "master");
+  const { code, stdout } = await runCli(["init", "--model=openai/gpt-5"], {
+    cwd: dir,
+    env: cleanEnvironment(scratchDir()),
+  });
+
+  expect(code).toBe(0);
+  const written = [CONFIG, WORKFLOW, ".github/workflows/commands.yml", "skills/b/evals/cases/loads.yaml"];
+  expect(stdout.match(/(?<=^wrote ).*/gm)).toEqual(written);
+  expect(read(dir, CONFIG)).toMatch(
+    /^# yaml-language-server: \$schema=.*\/schemas\/config\.schema\.json\nmodel: openai\/gpt-5\n/,
+  );
+  expect(read(dir, "skills/b/evals/cases/loads.yaml")).toContain("- bee");
+  expect(parse(read(dir, WORKFLOW)).on.push.branches).toEqual(["master"]);
+  expect(actionStep(dir)).toEqual({
+    uses: expect.any(String),
+    env: { OPENAI_API_KEY: expect.stringContaining("secrets.OPENAI_API_KEY") },
+  });
+  expect(await validateProject(hostIn(dir))).toMatchObject({ valid: true, warnings: [], counts: { cases: 2 } });
+});
+
+test("it overwrites nothing, and a second run adds nothing", async () => {
+  const theirs = { [CONFIG]: "keep_runs: 3\n", [WORKFLOW]: "name: theirs\n" };
+  const dir = scratchDir({ ...skillAt("skills/a"), ...theirs });
+  await initProject(hostIn(dir, { EVAL_MODEL: "google/gemini" }));
+
+  for (const [path, text] of Object.entries(theirs)) expect(read(dir, path)).toBe(text);
+  const step = actionStep(dir, ".github/workflows/skill-evals.yml");
+  expect(step.with).toEqual({ model: "google/gemini" });
+  expect(Object.keys(step.env)).toEqual(["GOOGLE_GENERATIVE_AI_API_KEY"]);
+  expect((await initProject(hostIn(dir))).files.map(({ written }) => written)).toEqual([false, false, false]);
+});
+
+test("skills and eval files in unusual places are written into the config", async () => {
+  const dir = scratchDir({
+    "pkg/agent/a/SKILL.md": skillFile("a"),
+    "pkg/agent/b/SKILL.md": skillFile("b"),
+    "testing/a/evals/evals.json": EVALS,
+    "tests/evals.json": EVALS.replace("{", '{"skill_name": "b",'),
+    "old/trigger-evals.json": "[]",
+  });
+  const { notes } = await initProject(hostIn(dir));
+  expect(namesIn(load(dir))).toEqual(["a/1", "b/1"]);
+  expect(notes).toEqual([expect.stringContaining("old/trigger-evals.json is not run")]);
+});
+
+test("without a skill it refuses, even if the user has skills of their own", async () => {
+  const HOME = scratchDir(skillAt(".config/opencode/skills/own"));
+  await expect(initProject(hostIn(scratchDir(), { HOME }))).rejects.toThrow(/No skill was found/);
+});
