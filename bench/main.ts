@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { packageRoot } from "../src/system/package-root.ts";
 import { causes } from "./causes.ts";
 import { noise } from "./noise.ts";
+import { realNoise } from "./real-noise.ts";
 import { actionSpeed } from "./speed/action.ts";
 import { agentScale, agentSpeed } from "./speed/agent.ts";
 import { gradingSpeed } from "./speed/grading.ts";
@@ -19,6 +20,7 @@ const SECTIONS: Record<string, Section> = {
   scale: agentScale,
   noise,
   causes,
+  "real-noise": realNoise,
 };
 const WITH_PROMPTFOO = ["agent", "grade"];
 

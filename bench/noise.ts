@@ -3,7 +3,7 @@ import { seededRandom } from "./random.ts";
 import { type SimulatedCase, simulatedCase, simulateRun } from "./simulation.ts";
 import { atLeast, atMost, percent, type Row, type Section } from "./table.ts";
 
-const HEALTHY = [...Array(10).fill(1), ...Array(6).fill(0.95), ...Array(4).fill(0.9)] as number[];
+export const HEALTHY = [...Array(10).fill(1), ...Array(6).fill(0.95), ...Array(4).fill(0.9)] as number[];
 const ADAPTIVE = { mode: "adaptive" };
 const RIVALS = {
   "one attempt": { mode: "deterministic" },

@@ -62,7 +62,9 @@ export const promptfoo: Peer = async (tasks, model) => {
     defaultTest: { assert: [{ type: "contains", value: ANSWER }] },
     tests: placed.map(({ prompt, dir }) => ({ vars: { prompt }, options: { working_dir: dir } })),
   };
-  const { ms } = await timePromptfoo(scratch({ "promptfooconfig.json": JSON.stringify(config) }), homeFor(model));
+  // It asks for this variable, and does not use it.
+  const env = { ...homeFor(model), OPENCODE_API_KEY: "unused" };
+  const { ms } = await timePromptfoo(scratch({ "promptfooconfig.json": JSON.stringify(config) }), env);
   confirmDone(placed);
   return ms;
 };

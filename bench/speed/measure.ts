@@ -19,7 +19,8 @@ export interface Measured {
 export interface Launch {
   cwd: string;
   env: Record<string, string>;
-  exitCode?: number;
+  /** By default only 0. */
+  exitCodes?: number[];
   memory?: boolean;
 }
 
@@ -37,7 +38,7 @@ export async function timeProcess([command = "", ...args]: string[], launch: Lau
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
   const ms = performance.now() - started;
   clearInterval(poll);
-  if (code !== (launch.exitCode ?? 0)) {
+  if (!(launch.exitCodes ?? [0]).includes(code)) {
     throw new Error(`${command} ${args.join(" ")} exited ${code}:\n${stdout.slice(-2000)}\n${stderr.slice(-2000)}`);
   }
   return { ms, peakBytes, stdout };

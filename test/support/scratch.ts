@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 
@@ -24,7 +24,9 @@ export function writeFiles(dir: string, files: Record<string, string | Uint8Arra
 
 /** All that a child process gets from this machine, so that no test can reach a real provider or token. */
 export function cleanEnvironment(home: string, extra: Record<string, string> = {}): Record<string, string> {
-  return { PATH: process.env.PATH ?? "", HOME: home, ...extra };
+  // TEST_OPENCODE_DIR holds another version of OpenCode to test against.
+  const PATH = [process.env.TEST_OPENCODE_DIR, process.env.PATH].filter(Boolean).join(delimiter);
+  return { PATH, HOME: home, ...extra };
 }
 
 export function git(dir: string, ...args: string[]) {
