@@ -1,4 +1,3 @@
-import type { SuiteEntry } from "../model/case.ts";
 import type { CaseResult } from "../model/case-result.ts";
 import type { Host } from "../model/host.ts";
 import type { Report } from "../model/report.ts";
@@ -14,7 +13,7 @@ export interface BaselineRunRequest extends Pick<RunSelection, "skills" | "cases
 
 export interface BaselineRun {
   report: Report;
-  results: { entry: SuiteEntry; result: CaseResult }[];
+  results: (Job & { result: CaseResult })[];
 }
 
 /** A second tier would let a result stand for another model than the one that later runs use. */
@@ -38,8 +37,9 @@ export async function runForBaselines(
   };
   return withEvaluator(withOneTier(settings), host, options, async (evaluator) => {
     for (const warning of warnings) evaluator.workshop.note("warning", warning);
-    const results = await evaluator.evaluate(prepare(jobsFor(entries, settings), evaluator));
+    const jobs = prepare(jobsFor(entries, settings), evaluator);
+    const results = await evaluator.evaluate(jobs);
     const report = await evaluator.finish(results);
-    return { report, results: entries.map((entry, index) => ({ entry, result: results[index] as CaseResult })) };
+    return { report, results: jobs.map((job, index) => ({ ...job, result: results[index] as CaseResult })) };
   });
 }

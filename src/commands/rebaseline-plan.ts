@@ -42,8 +42,9 @@ export function planRebaseline(
   refuseGaps(report);
   const writes = results
     .filter(({ result }) => !isKnownFailure(result))
-    .map(({ entry, result }) => {
-      const before = trustedBaseline(entry.skill, entry.id);
+    .map(({ entry, result, baseline: compared }) => {
+      const before =
+        trustedBaseline(entry.skill, entry.id) ?? (compared?.status === "found" ? compared.baseline : undefined);
       const baseline = toBaseline(result, {
         runId: report.run_id,
         trigger: "rebaseline",

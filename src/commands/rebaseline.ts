@@ -1,4 +1,5 @@
-import { isMalformed } from "../model/case.ts";
+import type { BaselineLookup } from "../model/baseline.ts";
+import { caseName, isMalformed } from "../model/case.ts";
 import type { Host } from "../model/host.ts";
 import { Refusal } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
@@ -14,11 +15,16 @@ export { planRebaseline, type RebaselinePlan } from "./rebaseline-plan.ts";
 
 export interface RebaselineRequest extends BaselineRunRequest {
   acceptModelChange?: boolean;
+  /** The baseline of a case that has none committed, by `skill/id`. */
+  recorded?(name: string): BaselineLookup;
 }
 
 /** Runs the cases for `planRebaseline`. What can be refused before the run is, so that nothing is spent on it. */
 export function runRebaseline(settings: Settings, host: Host, request: RebaselineRequest): Promise<BaselineRun> {
-  return runForBaselines(settings, host, request, (jobs, evaluator) => {
+  return runForBaselines(settings, host, request, (committed, evaluator) => {
+    const jobs = committed.map((job) =>
+      job.baseline?.status === "absent" ? { ...job, baseline: request.recorded?.(caseName(job.entry)) } : job,
+    );
     for (const { baseline } of jobs) {
       if (baseline?.status === "invalid") throw new Refusal({ message: baseline.reason });
     }
