@@ -45,6 +45,7 @@ export async function answerGrade(flags: GradeFlags, host: Host): Promise<Printo
     };
     if (!result || ("refusal" in result && readVitestReport(first)))
       return printReport(await makeReport(), flags, host);
+    if (flags.saveBaselines) host.notify({ type: "warning", message: "Only Vitest reports have baselines to save." });
     if (requests.length > 0) await makeReport();
     return "refusal" in result ? printRefusal(result, host) : printAttempt(result, flags, host);
   });

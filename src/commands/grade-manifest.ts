@@ -1,13 +1,14 @@
+import { secretsOf } from "../agent/setup-identity.ts";
 import { ManifestRefusal, type OpenedManifest, openManifest } from "../evidence/grading-manifest.ts";
 import { type GradingManifest, modeOf } from "../evidence/grading-manifest-format.ts";
 import { tryParseJson } from "../evidence/json-values.ts";
-import { createRedactor, type Redactor, secretsIn } from "../evidence/redaction.ts";
+import { createRedactor, type Redactor } from "../evidence/redaction.ts";
 import { errorGrade } from "../grading/grade.ts";
 import { type GradingServices, gradeAttempt } from "../grading/grader.ts";
 import type { CaseDefinition } from "../model/case.ts";
 import type { Grade } from "../model/check-result.ts";
 import { EnvironmentManifest } from "../model/environment.ts";
-import type { Environment, Host } from "../model/host.ts";
+import type { Host } from "../model/host.ts";
 import { describeProblem } from "../model/problem.ts";
 import { parseCase } from "../suite/case-file.ts";
 
@@ -23,14 +24,8 @@ export interface Refused {
   refusal: ManifestRefusal;
 }
 
-/** A shorter value occurs by chance, and redacting it would garble the evidence. */
-const SHORTEST_SECRET = 8;
 /** Manifests of one case lie side by side, so a small cache serves any number of them. */
 const CACHED_CASES = 256;
-
-export function secretsOf(env: Environment): string[] {
-  return secretsIn(env).filter((secret) => secret.length >= SHORTEST_SECRET);
-}
 
 export type ManifestGrader = (file: string) => Promise<Regraded | Refused>;
 
@@ -50,7 +45,7 @@ export async function withManifestGrader<T>(host: Host, use: (grade: ManifestGra
 }
 
 function createManifestGrader(host: Host, shell?: GradingServices["shell"]): ManifestGrader {
-  const secrets = secretsOf(host.env);
+  const secrets = secretsOf(undefined, host.env);
   const redactor: Redactor | undefined = secrets.length > 0 ? createRedactor(secrets) : undefined;
   const fixProposals = (host.env.EVAL_AUTOFIX || "1") === "1";
   const cases = new Map<string, ReturnType<typeof parseCase>>();

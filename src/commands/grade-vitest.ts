@@ -1,3 +1,4 @@
+import { secretsOf } from "../agent/setup-identity.ts";
 import { compareCase } from "../compare/comparison.ts";
 import { tryParseJson } from "../evidence/json-values.ts";
 import { createRedactor } from "../evidence/redaction.ts";
@@ -6,7 +7,6 @@ import type { CaseResult } from "../model/case-result.ts";
 import type { Host } from "../model/host.ts";
 import { LIMITS } from "../model/limits.ts";
 import { readText } from "../system/files.ts";
-import { secretsOf } from "./grade-manifest.ts";
 
 export interface VitestReport {
   file: string;
@@ -31,7 +31,7 @@ export async function gradeVitestReports(
 ): Promise<CaseResult[]> {
   if (reports.length === 0) return [];
   const { vitestCases } = await import("./vitest-cases.ts");
-  const redactor = createRedactor(secretsOf(host.env));
+  const redactor = createRedactor(secretsOf(undefined, host.env));
   const cases = vitestCases(reports, { root: root ?? host.cwd, baselineRoot, redactor });
   return cases.map(({ outcome, baseline }) => compareCase(outcome, baseline));
 }

@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { secretsOf } from "../agent/setup-identity.ts";
 import { fileDigest, treeDigestOf } from "../evidence/digest.ts";
 import { digestWorkdir } from "../evidence/grading-manifest.ts";
 import { formatManifest, modeOf, SEALED } from "../evidence/grading-manifest-format.ts";
@@ -19,7 +20,6 @@ import { readText, writeAtomically } from "../system/files.ts";
 import { displayPath, isWithin, realPath, statOf } from "../system/paths.ts";
 import { parseJson, parseShape } from "../system/stored-json.ts";
 import { explainWrite } from "../system/write-errors.ts";
-import { secretsOf } from "./grade-manifest.ts";
 
 export interface SealOptions {
   case: string;
@@ -143,8 +143,15 @@ async function sealCopy(inputs: Inputs, facts: Facts, host: Host): Promise<void>
   };
   // What the checks find now tells a later grade which of its results redaction has changed.
   const { record } = await gradeAttempt(definition, evidence, { signal: host.signal });
+  explainWrite(dir, () => mkdirSync(dir, { recursive: true }));
   try {
-    await sealAttempt({ ...facts, evidence, record, environment, redactor: createRedactor(secretsOf(host.env)) });
+    await sealAttempt({
+      ...facts,
+      evidence,
+      record,
+      environment,
+      redactor: createRedactor(secretsOf(undefined, host.env)),
+    });
   } catch (error) {
     rmSync(dir, { recursive: true, force: true });
     throw error;

@@ -119,8 +119,16 @@ function openWorkdir(dir: string, entry: { path: string; sha256: string }) {
     throw new Refusal({ message: `The workdir "${entry.path}" is missing, or is not a folder.` });
   }
   const digests = digestWorkdir(found.path);
-  expectDigest(`workdir "${entry.path}"`, entry.sha256, treeDigestOf(digests));
+  const tree = treeDigestOf(digests);
+  if (tree !== entry.sha256 && treeDigestOf(digests.map(asGnuPrintsIt)) !== entry.sha256) {
+    expectDigest(`workdir "${entry.path}"`, entry.sha256, tree);
+  }
   return { workdir: found.path, digests };
+}
+
+/** 0.5 takes digests from `sha256sum`, which on Linux marks that of a name with a backslash or a line break. */
+function asGnuPrintsIt([path, digest]: [string, string]): [string, string] {
+  return [path, /[\\\n]/.test(path) ? `\\${digest}` : digest];
 }
 
 /** Each file's path and digest, in bytewise order. Refuses a workdir past a limit before it reads any file. */

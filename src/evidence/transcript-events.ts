@@ -11,6 +11,8 @@ export type TranscriptContent =
       failed: boolean;
       /** Of a shell command; null when it was killed. */
       exitCode?: number | null;
+      /** The folder of the skill that this call loaded. */
+      skillDir?: string;
     }
   | { type: "step_end"; reason: string };
 
@@ -44,7 +46,7 @@ export function decodeEvent(event: JsonObject): TranscriptContent[] {
 function decodeToolUse(part: JsonObject): TranscriptContent[] {
   const state = objectOf(part.state);
   const call = { tool: textOf(part.tool), callId: textOf(part.callID) };
-  const { exit } = objectOf(state.metadata);
+  const { exit, dir } = objectOf(state.metadata);
   return [
     { type: "tool_call", ...call, input: objectOf(state.input) },
     {
@@ -54,6 +56,7 @@ function decodeToolUse(part: JsonObject): TranscriptContent[] {
       // OpenCode records a call to a tool that it does not offer as a completed call to `invalid`.
       failed: state.status !== "completed" || call.tool === "invalid",
       ...((typeof exit === "number" || exit === null) && { exitCode: exit }),
+      ...(call.tool === "skill" && typeof dir === "string" && { skillDir: dir }),
     },
   ];
 }

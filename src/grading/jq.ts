@@ -58,7 +58,9 @@ function lineEnd(line: string, options: readonly string[]): string {
 
 function firstError(stderr: string): string {
   const line = stderr.split("\n").find((text) => text.startsWith("jq: ")) ?? stderr;
-  return line.replace(/^jq: (error( \(at [^)]*\))?: )?/, "").replace(/:$/, "");
+  const message = line.replace(/^jq: (error( \(at [^)]*\))?: )?/, "").replace(/:$/, "");
+  // jq cuts the values that it quotes, and redaction would not know a part of a secret.
+  return message.replace(/ \(["[{].{0,40}?\.\.\..{0,3}?\)/g, "");
 }
 
 /** A leading `$` is JSONPath's way to write `.`. The rest of a query is jq. */

@@ -1,9 +1,10 @@
-import { basename } from "node:path";
+import { basename, normalize } from "node:path";
 import * as z from "zod";
 import { textsIn } from "../evidence/json-values.ts";
 import type { TranscriptEntry } from "../evidence/transcript.ts";
 import { isFinal, type TranscriptOutline } from "../evidence/transcript-outline.ts";
 import type { Evidence } from "../model/evidence.ts";
+import { isWithin } from "../system/paths.ts";
 import { flag, text } from "./fields.ts";
 import { compilePattern, type Finder, searchWithinLimit } from "./pattern.ts";
 
@@ -61,7 +62,7 @@ function* hitsIn(transcript: TranscriptOutline, search: Search, find: Finder): G
   // Only a value written as JSON is looked for in JSON, so that a plain word cannot match a key.
   const inJson = (search.regex ? /"/ : /["\\]/).test(search.value);
   const matches = (text: string) => find(text.replaceAll("\r\n", "\n")) >= 0;
-  const skillCalls = new Set<string>();
+  const showsSkill = createSkillTextTest();
   let carried = "";
   for (const entry of transcript.entries()) {
     if (entry.type === "text") {
@@ -75,8 +76,7 @@ function* hitsIn(transcript: TranscriptOutline, search: Search, find: Finder): G
       }
       carried = lastLines(block, search.regex ? PATTERN_OVERLAP : search.value.length);
     } else {
-      if (entry.type === "tool_call" && showsSkill(entry)) skillCalls.add(entry.callId);
-      const isSkillText = entry.type === "tool_result" && skillCalls.delete(entry.callId) && !entry.failed;
+      const isSkillText = showsSkill(entry);
       if (!textsOf(entry, inJson).some(matches)) continue;
       yield isSkillText
         ? { line: entry.line, place: "the skill's own text", scope: "skill" }
@@ -85,8 +85,17 @@ function* hitsIn(transcript: TranscriptOutline, search: Search, find: Finder): G
   }
 }
 
-function showsSkill({ tool, input }: TranscriptEntry & { type: "tool_call" }): boolean {
-  return tool === "skill" || (tool === "read" && String(input.filePath).endsWith("/SKILL.md"));
+/** Give it each entry in turn. It says which are the text of a skill: loaded, or read from the skill's folder. */
+function createSkillTextTest(): (entry: TranscriptEntry) => boolean {
+  const folders = new Set<string>();
+  let path = "";
+  return (entry) => {
+    if (entry.type === "tool_call") path = entry.tool === "read" ? String(entry.input.filePath) : "";
+    if (entry.type !== "tool_result" || entry.failed) return false;
+    if (entry.skillDir !== undefined) folders.add(entry.skillDir);
+    const isInSkill = (folder: string) => isWithin(folder, normalize(path));
+    return entry.tool === "skill" || path.endsWith("/SKILL.md") || [...folders].some(isInSkill);
+  };
 }
 
 function textsOf(entry: TranscriptEntry, inJson: boolean): string[] {

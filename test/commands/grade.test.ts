@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { gradeManifests } from "../../src/commands/grade.ts";
 import { answerGrade } from "../../src/commands/grade-answer.ts";
-import { fileDigest, listFiles, treeDigest } from "../../src/evidence/digest.ts";
+import { fileDigest, listFiles, sha256, treeDigest } from "../../src/evidence/digest.ts";
 import { writeResults } from "../../src/store/runs.ts";
 import { runCli } from "../support/command.ts";
 import { caseWith, evidenceOf, hostAt, judgeSaying, OBSERVED, runs, says, sealed } from "../support/grading.ts";
@@ -98,6 +98,14 @@ describe("0.5's bundle", () => {
       diff_hint: expect.stringMatching(hint),
     };
     expect(await grade(bundle(edit))).toMatchObject(refusal);
+  });
+
+  test("is accepted with the digest that 0.5 gives a name with a backslash", async () => {
+    const dir = bundle((manifest, dir) => {
+      writeFiles(dir, { "other/a\\b": "" });
+      manifest.evidence.workdir = { path: "other", sha256: sha256(`./a\\b\0\\${sha256("")}\0`) };
+    });
+    expect((await grade(dir)).status).toBe("FAIL");
   });
 
   test("with a failing check exits 14 when strict, unless the failure is known", async () => {

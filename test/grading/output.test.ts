@@ -16,9 +16,9 @@ import {
 const transcript = [
   { type: "reasoning", part: { text: "pondering" } },
   says("Starting now."),
-  calls("skill", { name: "greet" }, { output: "Never say rosebud." }),
-  calls("read", { filePath: "/skills/greet/SKILL.md" }, { output: "Never say rosebud." }),
-  calls("read", { filePath: "notes.txt" }, { output: "marmalade" }),
+  calls("skill", { name: "greet" }, { output: "Never say rosebud.", metadata: { dir: "/skills/greet" } }),
+  calls("read", { filePath: "/skills/greet/references/words.md" }, { output: "Never say rosebud." }),
+  calls("read", { filePath: "/skills/greet/../../notes.txt" }, { output: "marmalade" }),
   runs('echo "quoted" > out.txt'),
   bySubagent(says("delegated")),
   ends("tool-calls"),

@@ -95,6 +95,11 @@ describe("a command for a real shell", () => {
   });
 });
 
+test("jq's error shows no part of a value that it cut short", async () => {
+  const { error } = await runJq('"sk-0123456789-0123456789-0123456789"', "{a: .} + .", []);
+  expect(error).toBe("object and string cannot be added");
+});
+
 test("endless work is stopped at its limit", () => {
   const spin = () => {
     for (;;);
