@@ -3,10 +3,8 @@ const SHOWN_CHARACTERS = 2000;
 /** The start of a text, marked if there was more. */
 export function clip(text: string, characters: number): string {
   if (text.length <= characters) return text;
-  // Cutting inside a word could leave part of a secret, which redaction would no longer recognise.
-  let end = characters;
-  while (end > 0 && /[\w+/=.~-]/.test(text.charAt(end))) end--;
-  return `${text.slice(0, end).replace(/[\ud800-\udbff]$/, "")}…`;
+  // By the mark right at the cut, redaction knows a secret of which only the start is left.
+  return `${text.slice(0, characters).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
 /** A text as part of a one-line message. */

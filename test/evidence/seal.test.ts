@@ -160,6 +160,14 @@ describe("with a secret in the evidence", () => {
     expect(again.checks[0]?.diff_hint).toContain("on the original it was FAIL");
   });
 
+  test("no part of it is left where a result cuts its text short", async () => {
+    const definition = caseWith([{ kind: "shell", cmd: "jq -Rr . long.txt", expect_exact: "" }]);
+    const evidence = evidenceOf({ files: { "long.txt": `${"x".repeat(105)}${SECRET}` } });
+    const { dir, grade } = await sealed(definition, evidence, { secrets: [SECRET] });
+    expect(grade.checks[0]?.diff_hint).toContain("012345…");
+    expect(readFileSync(join(dir, "checks.json"), "utf8")).not.toContain("012345");
+  });
+
   test("a case that names it stays a valid case, and does not regrade to PASS", async () => {
     const { dir } = await seal(caseWith([{ kind: "output_not_contains", value: `with ${SECRET}` }]));
     expect(readFileSync(join(dir, "case.yaml"), "utf8")).not.toContain("0123456789");
