@@ -47,7 +47,7 @@ export function writeAttemptOrders(
   shell: Shell,
   shared: ConfigObject,
 ): void {
-  const { work, skills, home, tmp, dir } = workspace;
+  const { work, skills, home, tmp } = workspace;
   const { temperature, stopOnSkill, opencode } = request;
   const ownFolders = [skills, home, tmp, "/tmp"].map((folder) => [join(folder, "*"), "allow"]);
   const named = [shared, opencode].flatMap((config) => config.instructions ?? []).map(String);

@@ -18,7 +18,7 @@ export interface RigOptions {
   model?: ScriptedModelOptions;
   /** Relative to the rig's folder, which holds `project`, `home` and `tmp`. */
   files?: Record<string, string>;
-  env?: (places: { dir: string; url: string }) => Record<string, string>;
+  env?: (places: { dir: string; url: string; path: string }) => Record<string, string>;
   settings?: Partial<Settings>;
 }
 
@@ -31,7 +31,7 @@ export async function startRig(options: RigOptions = {}) {
   for (const folder of [project, home, tmp]) mkdirSync(folder);
   writeFiles(dir, options.files ?? {});
   const model = await startScriptedModel(options.model);
-  const env = cleanEnvironment(home, { ...model.env, TMPDIR: tmp, ...options.env?.({ dir, url: model.url }) });
+  const env = cleanEnvironment(home, { ...model.env, TMPDIR: tmp, ...options.env?.({ dir, url: model.url, path: cleanEnvironment(home).PATH ?? "" }) });
   const host: Host = { cwd: project, env, signal: NEVER, notify() {} };
   const settings = { ...loadSettings(host), ...options.settings };
   const agent = createAgent(settings, host);
