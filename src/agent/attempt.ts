@@ -1,11 +1,11 @@
 import type { AgentRequest, Attempt } from "../model/agent.ts";
 import type { Evidence, Observation } from "../model/evidence.ts";
 import { NO_USAGE, type Usage } from "../model/usage.ts";
+import { removeFolder } from "../system/remove-folder.ts";
 import { runCommand } from "./command-runner.ts";
 import { faultOf } from "./fault.ts";
 import { runOpenCode } from "./opencode-runner.ts";
 import type { Runtime } from "./runtime.ts";
-import { removeFolder } from "./scratch.ts";
 import type { SessionOutcome } from "./session.ts";
 import { fillWorkspace, layOutWorkspace, type Workspace } from "./workspace.ts";
 import { checkWorkdir, watchWorkspace } from "./workspace-limits.ts";

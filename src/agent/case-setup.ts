@@ -98,7 +98,7 @@ function copyBeside(work: string, names: string[]): string | undefined {
   return copy;
 }
 
-function needsPackages(configDir: string): boolean {
+export function needsPackages(configDir: string): boolean {
   const importsPluginPackage = (file: string) =>
     /\.[cm]?[jt]s$/.test(file) && /^(?!import type ).*["']@opencode-ai\/plugin/m.test(readText(join(configDir, file)));
   return existsSync(join(configDir, "package.json")) || listFiles(configDir).some(importsPluginPackage);

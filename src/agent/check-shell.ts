@@ -2,8 +2,8 @@ import { realpathSync } from "node:fs";
 import type { ShellOutput } from "../model/agent.ts";
 import { Refusal } from "../model/problem.ts";
 import { runProcess } from "../system/process.ts";
+import { removeFolder } from "../system/remove-folder.ts";
 import type { Runtime } from "./runtime.ts";
-import { removeFolder } from "./scratch.ts";
 import { openShell } from "./shell.ts";
 import { layOutWorkspace } from "./workspace.ts";
 

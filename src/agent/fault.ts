@@ -30,6 +30,8 @@ export function timeoutFault(timeoutMs: number): Fault {
 
 /** The end of a program's output, for a message. */
 export function lastWords(output: string): string {
-  const tail = output.trim().slice(-600);
-  return tail ? `: ${tail}` : ".";
+  const whole = output.trim();
+  const tail = whole.slice(-600);
+  // The redactor knows a cut by its ellipsis, and masks a part of a secret that touches one.
+  return tail ? `: ${tail === whole ? "" : "…"}${tail}` : ".";
 }

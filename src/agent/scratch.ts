@@ -1,10 +1,9 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Environment } from "../model/host.ts";
-import { runProcess } from "../system/process.ts";
 import { endMarkedProcesses, killMarkedProcesses } from "../system/process-marks.ts";
+import { removeFolder } from "../system/remove-folder.ts";
 
 /** The temporary folder of one run. Each process started for the run is marked with a path inside it. */
 export interface Scratch {
@@ -31,13 +30,4 @@ export function createScratch(env: Environment): Scratch {
       process.off("exit", removeNow);
     },
   };
-}
-
-/** Also deletes what an agent has made unreadable, or nested deeper than a path can be long. */
-export async function removeFolder(dir: string): Promise<void> {
-  await rm(dir, { recursive: true, force: true }).catch(async (error) => {
-    const script = 'chmod -R u+rwX "$0"; rm -rf "$0"';
-    const { exitCode } = await runProcess("/bin/sh", ["-c", script, dir], { env: {} });
-    if (exitCode !== 0) throw error;
-  });
 }

@@ -3,9 +3,10 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../model/host.ts";
 import { endMarkedProcesses } from "../system/process-marks.ts";
+import { removeFolder } from "../system/remove-folder.ts";
 import { type ConfigObject, mergeConfigs, permissionsOf, textsUnder } from "./opencode-config.ts";
 import type { ProviderAccess } from "./provider-access.ts";
-import { removeFolder, type Scratch } from "./scratch.ts";
+import type { Scratch } from "./scratch.ts";
 import { type Server, startServer } from "./server.ts";
 import { prepareServerHome } from "./server-home.ts";
 import type { Tools } from "./tools.ts";
@@ -132,7 +133,11 @@ async function launch(dir: string, providers: ProviderAccess[], own: PrivateSetu
   return server;
 }
 
-function loginVariables(home: string, providers: ProviderAccess[], { authFile }: UserSetup): Record<string, string> {
+export function loginVariables(
+  home: string,
+  providers: Pick<ProviderAccess, "providerID" | "auth">[],
+  { authFile }: UserSetup,
+): Record<string, string> {
   const logins = Object.fromEntries(providers.flatMap(({ providerID, auth }) => (auth ? [[providerID, auth]] : [])));
   const content = { OPENCODE_AUTH_CONTENT: JSON.stringify(logins) };
   if (!providers.some(({ auth }) => auth?.type === "oauth")) return content;

@@ -4,8 +4,8 @@ import { Refusal } from "../model/problem.ts";
 import { NETWORK_VARIABLE, pickVariables } from "../system/confinement-host.ts";
 import { readText, writeAtomically } from "../system/files.ts";
 import { findProgram, runProcess } from "../system/process.ts";
+import { removeFolder } from "../system/remove-folder.ts";
 import { lastWords } from "./fault.ts";
-import { removeFolder } from "./scratch.ts";
 import type { ToolOptions } from "./tools.ts";
 
 const NPM_LIMIT_MS = 600_000;

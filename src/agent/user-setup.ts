@@ -111,7 +111,7 @@ function readAuth(file: string | undefined, env: Environment): ConfigObject {
 }
 
 /** The message never quotes the text, which may hold a key. */
-function parseConfig(text: string, file: string): ConfigObject {
+export function parseConfig(text: string, file: string): ConfigObject {
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   const [error] = errors;

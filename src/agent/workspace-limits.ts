@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { setTimeout as sleep, setImmediate as yieldToOthers } from "node:timers/promises";
-import { LIMITS } from "../model/limits.ts";
-import { messageOf } from "../model/problem.ts";
+import { workdirMeter } from "../evidence/size-limits.ts";
+import { messageOf, Refusal } from "../model/problem.ts";
 import { FaultError } from "./fault.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -10,8 +10,11 @@ const ENTRIES_A_TURN = 2000;
 
 /** Throws if the workdir is past a limit, or has a part that cannot be read as evidence. */
 export function checkWorkdir(workdir: string): Promise<void> {
-  return measure([workdir], "The workdir", (error) => {
-    throw new FaultError("limit", `The agent left a part of the workdir unreadable: ${messageOf(error).slice(0, 200)}`);
+  return measure([workdir], (error) => {
+    throw new FaultError(
+      "limit",
+      `The agent left a part of the workdir unreadable: ${messageOf(error).slice(0, 200)}…`,
+    );
   });
 }
 
@@ -23,8 +26,10 @@ export function watchWorkspace({ work, skills, home, tmp }: Workspace, done: Abo
       await sleep(pause, undefined, { signal: done });
       const started = performance.now();
       // Files come and go while the agent works, so errors mean nothing yet.
-      await measure([work], "The workdir", () => {});
-      await measure([skills, home, tmp], "What the agent wrote outside the workdir", () => {});
+      await measure([work], () => {});
+      await measure([skills, home, tmp], () => {}).catch(({ message }: Error) => {
+        throw new FaultError("limit", message.replace("The workdir", "What the agent wrote beside its workdir"));
+      });
       pause = Math.max(CHECK_EVERY_MS, 20 * (performance.now() - started));
     }
   }
@@ -33,31 +38,20 @@ export function watchWorkspace({ work, skills, home, tmp }: Workspace, done: Abo
 }
 
 /** Follows no link and opens no file, so a loop or a FIFO is just an entry. */
-async function measure(roots: string[], subject: string, onError: (error: unknown) => void): Promise<void> {
+async function measure(roots: string[], onError: (error: unknown) => void): Promise<void> {
   const pending = [...roots];
-  let [files, folders, bytes] = [0, 0, 0];
-  for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
+  const [countFile, countFolder] = [workdirMeter(), workdirMeter()];
+  for (let path = pending.pop(), seen = 1; path !== undefined; path = pending.pop(), seen++) {
     try {
       const stats = lstatSync(path);
       if (stats.isDirectory()) {
-        folders++;
+        countFolder(0);
         for (const name of readdirSync(path)) pending.push(`${path}/${name}`);
-      } else {
-        files++;
-        bytes += stats.size;
-      }
+      } else countFile(stats.size);
     } catch (error) {
+      if (error instanceof Refusal) throw new FaultError("limit", error.message);
       onError(error);
     }
-    if (Math.max(files, folders) > LIMITS.workdirFiles) {
-      throw new FaultError(
-        "limit",
-        `${subject} is over the limit of ${LIMITS.workdirFiles.toLocaleString("en")} files.`,
-      );
-    }
-    if (bytes > LIMITS.workdirBytes) {
-      throw new FaultError("limit", `${subject} is over the limit of ${LIMITS.workdirBytes / 2 ** 30} GB.`);
-    }
-    if ((files + folders) % ENTRIES_A_TURN === 0) await yieldToOthers();
+    if (seen % ENTRIES_A_TURN === 0) await yieldToOthers();
   }
 }

@@ -32,7 +32,7 @@ export function fillWorkspace(workspace: Workspace, { skills, fixtures }: AgentR
   return fileDigests(workspace.work);
 }
 
-function copyFiles(files: readonly VisibleFile[], target: string): void {
+export function copyFiles(files: readonly VisibleFile[], target: string): void {
   for (const folder of new Set(files.map(({ path }) => dirname(path))))
     mkdirSync(join(target, folder), { recursive: true });
   for (const { path, from } of files) {

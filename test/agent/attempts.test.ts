@@ -34,7 +34,11 @@ describe("a finished attempt", () => {
     const { workdir, observation } = evidenceOf(attempt);
     expect(readdirSync(workdir).sort()).toEqual(["in.txt", "out.txt"]);
     expect(workFile(attempt, "out.txt")).toBe("hello");
-    expect(observation).toEqual({ runner: "opencode", ending: "complete", initial_files: { "in.txt": sha256("hello") } });
+    expect(observation).toEqual({
+      runner: "opencode",
+      ending: "complete",
+      initial_files: { "in.txt": sha256("hello") },
+    });
     expect(attempt.usage).toEqual({
       tokens: { status: "measured", input_tokens: 3000, output_tokens: 150 },
       cost: { status: "measured", usd: 0.01125 },
@@ -92,8 +96,11 @@ describe("a finished attempt", () => {
 
   test("stops once the awaited skill has loaded, with no further model call", async () => {
     const skills = [rig.skill("awaited", "Run `touch late`.")];
-    rig.model.behaviour.respond = ({ number }) =>
-      number === rig.requestsFor("Trigger")[0]?.number ? { call: { name: "glob", input: { pattern: "*" } } } : undefined;
+    const calls = [
+      { name: "glob", input: { pattern: "*" } },
+      { name: "skill", input: { name: "awaited" } },
+    ];
+    rig.model.behaviour.respond = ({ results }) => ({ call: calls[results.length] });
     const attempt = await rig.attempt("Trigger awaited", { skills, stopOnSkill: "awaited" });
     expect(evidenceOf(attempt).observation?.ending).toBe("stopped");
     expect(linesOf(attempt).flatMap(({ part }) => part.tool ?? [])).toEqual(["glob", "skill"]);
@@ -177,14 +184,21 @@ describe("a broken attempt", () => {
     ["leaves the workdir", "Run `cat /etc/hosts`.", {}, /permission "external_directory" for \/etc/],
     ["must ask to run a command", "Run `ls`.", { permission: { bash: "ask" } }, /permission "bash" for ls/],
     ["asks a question", call("question", { questions }), {}, /asked a question/],
-    ["is allowed to ask a question", call("question", { questions }), { permission: { question: "allow" } }, /question/],
+    [
+      "is allowed to ask a question",
+      call("question", { questions }),
+      { permission: { question: "allow" } },
+      /question/,
+    ],
   ])("says which permission was needed when the agent %s", async (_, prompt, opencode, text) => {
     const attempt = await rig.attempt(prompt, { opencode, fixtures: rig.fixtures({ ".env": "A=1" }) });
     expect(faultOf(attempt)).toEqual({ kind: "permission", message: expect.stringMatching(text) });
   });
 
   test("is not what a permission makes that the case grants", async () => {
-    const attempt = await rig.attempt("Run `cat /etc/hosts`.", { opencode: { permission: { external_directory: "allow" } } });
+    const attempt = await rig.attempt("Run `cat /etc/hosts`.", {
+      opencode: { permission: { external_directory: "allow" } },
+    });
     expect(toolResults(attempt)[0]).toContain("localhost");
   });
 
@@ -211,7 +225,7 @@ describe("a broken attempt", () => {
     ["while it works", "Run `cd; dd of=a bs=1 count=0 seek=1500M; dd of=b bs=1 count=0 seek=1500M; sleep 600`."],
   ])("is over the limit if the agent has written gigabytes %s", async (_, prompt) => {
     const attempt = await rig.attempt(prompt);
-    expect(faultOf(attempt)).toEqual({ kind: "limit", message: expect.stringContaining("2 GB") });
+    expect(faultOf(attempt)).toEqual({ kind: "limit", message: expect.stringContaining("2048 MB") });
     await attempt.release();
   });
 
@@ -235,7 +249,9 @@ describe("the judge", () => {
   test("has no tools, and each of its votes is a conversation of its own", async () => {
     rig.model.behaviour.respond = ({ prompt }) => ({ text: `Verdict on ${prompt}` });
     const replies = await Promise.all(["vote 1", "vote 2", "vote 3"].map(ask));
-    expect(replies).toMatchObject([1, 2, 3].map((n) => ({ text: `Verdict on vote ${n}`, usage: { cost: { usd: 0.00375 } } })));
+    expect(replies).toMatchObject(
+      [1, 2, 3].map((n) => ({ text: `Verdict on vote ${n}`, usage: { cost: { usd: 0.00375 } } })),
+    );
     const [request] = rig.requestsFor("vote 3");
     expect(request).toMatchObject({ model: "other", tools: [], system: expect.stringContaining("Judge fairly") });
     expect(request?.body).not.toMatch(/vote 1|LEAK/);

@@ -29,7 +29,9 @@ async function startGuardedRig(isolation: "required" | "none") {
     model: { key: "CANARY-provider-key" },
     files: { ...SECRET_FILES, ...TOOLCHAINS },
     env: ({ dir, path }) => ({
-      PATH: [...[".pyenv/shims", "sdk/bin", ".cargo/bin"].map((folder) => join(dir, "home", folder)), path].join(delimiter),
+      PATH: [...[".pyenv/shims", "sdk/bin", ".cargo/bin"].map((folder) => join(dir, "home", folder)), path].join(
+        delimiter,
+      ),
       GITHUB_TOKEN: "CANARY-job-token",
       GITHUB_ENV: join(dir, "runner/temp/set_env"),
       EVAL_STATE_DIR: join(dir, "state"),
@@ -122,7 +124,9 @@ describe.skipIf(!canConfine)("under bubblewrap", () => {
   test("a background job lasts from call to call, and can be seen and stopped there", async () => {
     const start = "(while :; do echo tick >> log; sleep 0.02; done) > /dev/null 2>&1 & echo $! > pid";
     const grows = "n=$(wc -l < log); until test $(wc -l < log) -gt $n; do sleep 0.02; done";
-    const attempt = await rig.attempt(`Run \`touch log; ${start}\`. Read \`pid\`. Run \`${grows}; kill $(cat pid) && echo ended\`.`);
+    const attempt = await rig.attempt(
+      `Run \`touch log; ${start}\`. Read \`pid\`. Run \`${grows}; kill $(cat pid) && echo ended\`.`,
+    );
     expect(toolResults(attempt).at(-1)).toBe("ended\n");
   });
 

@@ -31,7 +31,11 @@ export async function startRig(options: RigOptions = {}) {
   for (const folder of [project, home, tmp]) mkdirSync(folder);
   writeFiles(dir, options.files ?? {});
   const model = await startScriptedModel(options.model);
-  const env = cleanEnvironment(home, { ...model.env, TMPDIR: tmp, ...options.env?.({ dir, url: model.url, path: cleanEnvironment(home).PATH ?? "" }) });
+  const env = cleanEnvironment(home, {
+    ...model.env,
+    TMPDIR: tmp,
+    ...options.env?.({ dir, url: model.url, path: cleanEnvironment(home).PATH ?? "" }),
+  });
   const host: Host = { cwd: project, env, signal: NEVER, notify() {} };
   const settings = { ...loadSettings(host), ...options.settings };
   const agent = createAgent(settings, host);

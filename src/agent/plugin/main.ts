@@ -3,10 +3,9 @@ import { readFileSync } from "node:fs";
 import { type ConfigObject, mergeConfigs, objectAt, permissionsOf } from "../opencode-config.ts";
 import { attemptHooks } from "./attempt-hooks.ts";
 import { type Orders, ordersFile } from "./orders.ts";
+import { endWithHarness } from "./watchdog.ts";
 
-// A harness that was killed outright cannot stop its server.
-const harness = process.ppid;
-setInterval(() => process.ppid !== harness && process.kill(-process.pid, "SIGKILL"), 1000).unref();
+endWithHarness();
 
 export async function applyOrders({ directory }: { directory: string }) {
   const orders: Orders = JSON.parse(readFileSync(ordersFile(directory), "utf8"));

@@ -1,9 +1,10 @@
 import { copyFileSync, lstatSync, mkdirSync, mkdtempSync, realpathSync } from "node:fs";
-import { cp, rm } from "node:fs/promises";
+import { cp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { workdirMeter } from "../../evidence/size-limits.ts";
 import type { CommandOutput, Evidence } from "../../model/evidence.ts";
+import { removeFolder } from "../../system/remove-folder.ts";
 import type { GradingContext } from "../check-kind.ts";
 import { inline } from "../excerpt.ts";
 import type { CommandResult } from "./pipeline.ts";
@@ -45,7 +46,7 @@ async function inCopy<T>({ workdir, files }: Evidence, use: (dir: string) => Pro
     else await copyLive(workdir, copy);
     return await use(copy);
   } finally {
-    await rm(copy, { recursive: true, force: true });
+    await removeFolder(copy);
   }
 }
 
