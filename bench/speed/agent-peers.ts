@@ -56,15 +56,14 @@ export const processEach: Peer = async (tasks, model) => {
 export const promptfoo: Peer = async (tasks, model) => {
   const placed = withWorkdirs(tasks);
   const [provider_id, name] = model.model.split("/");
+  const [apiKey, tools] = [model.env.SCRIPTED_API_KEY, { bash: true, skill: true }];
   const config = {
     prompts: ["{{prompt}}"],
-    providers: [{ id: "opencode:sdk", config: { provider_id, model: name, tools: { bash: true, skill: true } } }],
+    providers: [{ id: "opencode:sdk", config: { provider_id, model: name, apiKey, tools } }],
     defaultTest: { assert: [{ type: "contains", value: ANSWER }] },
     tests: placed.map(({ prompt, dir }) => ({ vars: { prompt }, options: { working_dir: dir } })),
   };
-  // It asks for this variable, and does not use it.
-  const env = { ...homeFor(model), OPENCODE_API_KEY: "unused" };
-  const { ms } = await timePromptfoo(scratch({ "promptfooconfig.json": JSON.stringify(config) }), env);
+  const { ms } = await timePromptfoo(scratch({ "promptfooconfig.json": JSON.stringify(config) }), homeFor(model));
   confirmDone(placed);
   return ms;
 };
