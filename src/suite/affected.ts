@@ -82,7 +82,7 @@ function settingsFor(testCase: Case, settings: Settings): unknown[] {
   ];
 }
 
-function withoutRemarks({ document }: Case): Record<string, unknown> {
+export function withoutRemarks({ document }: Case): Record<string, unknown> {
   return Object.fromEntries(Object.entries(document).filter(([key]) => !REMARKS.includes(key)));
 }
 

@@ -59,7 +59,13 @@ export function locateProject(host: Host, given: { root?: string; configRoot?: s
 /** What is read before the skills are, relative to `root`. */
 export function configPaths(root: string, host: Host): string[] {
   const homes = [root, ...ancestorsOf(resolve(host.cwd))];
-  const files = [...CONFIG_PATHS, ...OPENCODE_CONFIG_PATHS, ".opencode/skills", ".github/workflows"];
+  const files = [
+    ...CONFIG_PATHS,
+    ...OPENCODE_CONFIG_PATHS,
+    ".opencode/skills",
+    ".opencode/vitest-evals",
+    ".github/workflows",
+  ];
   const named = host.env.EVAL_HARNESS_CONFIG ? [resolve(host.cwd, host.env.EVAL_HARNESS_CONFIG)] : [];
   return pathsInside(root, [...homes.flatMap((home) => files.map((file) => join(home, file))), ...named]);
 }

@@ -1,6 +1,16 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
 import { Refusal } from "../model/problem.ts";
-import { listNode, MAX_NESTING, mappingNode, nestedTooDeeply, repeatedKey, type SourceNode } from "./source-node.ts";
+import {
+  listNode,
+  MAX_NESTING,
+  MAX_TOKENS,
+  mappingNode,
+  nestedTooDeeply,
+  pasteFix,
+  repeatedKey,
+  type SourceNode,
+  tooManyTokens,
+} from "./source-node.ts";
 
 interface OpenNode {
   line: number;
@@ -15,7 +25,10 @@ export function parseJson(text: string, file: string): SourceNode {
   const open: OpenNode[] = [];
   const current = () => open.at(-1) ?? top;
 
+  let count = 0;
+
   const add = (node: SourceNode) => {
+    if (++count > MAX_TOKENS) throw tooManyTokens(file, node.line);
     const { children, key } = current();
     children.set(key?.name ?? children.size, { ...node, line: key?.line ?? node.line });
   };
@@ -44,7 +57,12 @@ export function parseJson(text: string, file: string): SourceNode {
       onError: (code, _offset, _length, row, column) => {
         const cause = printParseErrorCode(code).replace(/(?<=.)[A-Z]/g, " $&");
         const message = `This is not valid JSON: ${cause.toLowerCase()} at column ${column + 1}.`;
-        throw new Refusal({ file, line: row + 1, message, fix: "Check the quotes, commas and backslashes there." });
+        throw new Refusal({
+          file,
+          line: row + 1,
+          message,
+          fix: pasteFix(text, row + 1) ?? "Check the quotes, commas and backslashes there.",
+        });
       },
     },
     { allowTrailingComma: true },

@@ -8,7 +8,7 @@ import { OPENCODE_CONFIG_PATHS } from "./config-file.ts";
 const KEYS_THAT_REACH_AN_ATTEMPT = ["model", "provider", "enabled_providers"];
 
 /** What a project's own OpenCode config says about models, as written. */
-export function projectProviderSettings(root: string): unknown[] {
+export function projectProviderSettings(root: string): [key: string, value: unknown][] {
   const files = OPENCODE_CONFIG_PATHS.map((path) => join(root, path)).filter((file) => statOf(file)?.isFile());
   return files
     .map((file): unknown => parse(readText(file)))

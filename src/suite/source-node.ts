@@ -14,6 +14,8 @@ export interface SourceNode {
 }
 
 export const MAX_NESTING = 64;
+/** Parsing takes some hundreds of bytes for each. */
+export const MAX_TOKENS = 1_000_000;
 
 export function mappingNode(children: Map<string | number, SourceNode>, line: number): SourceNode {
   return { value: Object.fromEntries([...children].map(([key, child]) => [key, child.value])), line, children };
@@ -69,4 +71,17 @@ export function nestedTooDeeply(file: string, line: number): Refusal {
 export function repeatedKey(file: string, line: number, key: string, firstLine: number): Refusal {
   const message = `\`${key}\` is given twice, first on line ${firstLine}.`;
   return new Refusal({ file, line, message, fix: "Keep one of them." });
+}
+
+export function tooManyTokens(file: string, line: number): Refusal {
+  const message = `The file is over the limit of ${MAX_TOKENS.toLocaleString("en")} tokens.`;
+  return new Refusal({ file, line, message, fix: "Split it, or move its data into a fixture." });
+}
+
+/** For a syntax error on a line that was pasted from a chat or a web page, where the cause is hard to see. */
+export function pasteFix(text: string, line: number): string | undefined {
+  const content = text.split("\n", line)[line - 1] ?? "";
+  if (content.startsWith("```")) return "Remove the Markdown code fence around the content.";
+  if (content.includes("\u00a0")) return "Replace the no-break spaces on that line with ordinary ones.";
+  return /[“”]/.test(content) ? "Check that line for curly quotes where straight ones belong." : undefined;
 }

@@ -1,9 +1,6 @@
 import { Composer, type CST, type Document, Lexer, type LineCounter, Parser, type YAMLError } from "yaml";
 import { Refusal } from "../model/problem.ts";
-import { MAX_NESTING, nestedTooDeeply } from "./source-node.ts";
-
-/** The library needs some hundreds of bytes for each. */
-const MAX_TOKENS = 1_000_000;
+import { MAX_NESTING, MAX_TOKENS, nestedTooDeeply, pasteFix, tooManyTokens } from "./source-node.ts";
 
 export const QUOTE_IT = "Check the indentation, and put text that holds `: ` or starts with a symbol in quotes.";
 const FIXES: Partial<Record<YAMLError["code"], string>> = {
@@ -23,12 +20,8 @@ export function composeDocument(text: string, file: string, lines: LineCounter):
   const error = document?.errors[0] ?? document?.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
   if (error || !document) {
     const message = `This is not valid YAML: ${error?.message.slice(0, 200)}.`;
-    throw new Refusal({
-      file,
-      line: lineOf(error?.pos[0] ?? 0),
-      message,
-      fix: (error && FIXES[error.code]) ?? QUOTE_IT,
-    });
+    const line = lineOf(error?.pos[0] ?? 0);
+    throw new Refusal({ file, line, message, fix: pasteFix(plain, line) ?? (error && FIXES[error.code]) ?? QUOTE_IT });
   }
   // A closing `---` is a common habit, and starts only an empty document.
   const second = later.find(({ contents }) => contents && contents.range[1] > contents.range[0]);
@@ -43,13 +36,13 @@ function* tokensOf(text: string, file: string, lines: LineCounter): Generator<CS
   lines.addNewLine(0);
   let count = 0;
   for (const lexeme of new Lexer().lex(text)) {
-    yield* parser.next(lexeme);
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      if (token.type === "error") return;
+    }
     // The stack also holds the document and the innermost value.
     if (parser.stack.length > MAX_NESTING + 2) throw nestedTooDeeply(file, lines.lineStarts.length);
-    if (++count > MAX_TOKENS) {
-      const message = `The file is over the limit of ${MAX_TOKENS.toLocaleString("en")} YAML tokens.`;
-      throw new Refusal({ file, line: lines.lineStarts.length, message, fix: "Move its data into a fixture." });
-    }
+    if (++count > MAX_TOKENS) throw tooManyTokens(file, lines.lineStarts.length);
   }
   yield* parser.end();
 }

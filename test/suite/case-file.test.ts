@@ -141,6 +141,9 @@ describe("a malformed case is told by file, line and fix", () => {
     [caseFile("a", "description: *bold*\n"), /c\.yaml:3: .*names no anchor/],
     [caseFile("a", "setup:\n\tfixtures: {}\n"), /c\.yaml:4: .*Indent with spaces/],
     [`${caseFile("a")}---\n${caseFile("b")}`, /c\.yaml:6: A second YAML document/],
+    [`\`\`\`yaml\n${caseFile("a")}\`\`\`\n`, /c\.yaml:1: .*Markdown code fence/],
+    [caseFile("a").replace("prompt: ", "prompt:\u00a0"), /c\.yaml:2: .*no-break spaces/],
+    [`${caseFile("a")}]]]`, /c\.yaml:6: This is not valid YAML/],
     ["", /c\.yaml:1: The content is empty/],
     ["a secret", /The content is plain text/],
   ])("%j", (text, expected) => {

@@ -195,6 +195,8 @@ describe("a mistake", () => {
 
   test.each([
     ['{\n"evals": [\n{"id": 1 "prompt": "x"}]}', /evals\.json:3: This is not valid JSON: comma expected/],
+    ["[\n{“prompt”: 1}]", /evals\.json:2: .*curly quotes/],
+    [`[${"0,".repeat(1_000_001)}0]`, /limit of 1,000,000 tokens/],
     ["", /evals\.json:1: This is not valid JSON/],
     ['{"results": []}', /no list of cases/],
     ["[".repeat(100_000), /limit of 64 levels/],
