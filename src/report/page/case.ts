@@ -1,6 +1,6 @@
 import type { CaseResult } from "../../model/case-result.ts";
 import type { CheckResult } from "../../model/check-result.ts";
-import { type Block, joined, list, note, type Text, table, titled } from "../document.ts";
+import { type Block, joined, list, note, type Text, table } from "../document.ts";
 import { clip, formatCost, formatDuration } from "../figures.ts";
 import { detailsHtml, inlineHtml, toHtml } from "../html-text.ts";
 import { caseCommands, caseFacts } from "../sections/case-details.ts";
@@ -78,7 +78,9 @@ function checkBox(check: CheckResult, base: CheckResult | undefined, room: Room)
 
 function reliability(result: CaseResult): string {
   if (result.reliability === null) return "";
+  if (result.reliability.status === "unavailable") {
+    return toHtml([note(`Reliability is unavailable: ${brief(result.reliability.reason)}.`)]);
+  }
   const drawing = plot("Reliability", INTERVAL_LEGEND, intervalRows("Success rate", result));
-  const figures = [...table(RELIABILITY_COLUMNS, [reliabilityCells(result)]), reliabilityNote([result])];
-  return drawing + toHtml(drawing === "" ? titled("Reliability", figures) : figures);
+  return drawing + toHtml([...table(RELIABILITY_COLUMNS, [reliabilityCells(result)]), reliabilityNote([result])]);
 }

@@ -61,7 +61,7 @@ export function caseFacts(result: CaseResult, room: Room): Block[] {
         `${stability.samples} runs gave ${stability.byte_identical ? "the same" : "different"} results.`,
       ),
     !!result.earlier?.length && fact("Earlier", earlierResults(result)),
-    fact("Case", [name(`${source.file}:${source.line}`), result.description ? ` ${brief(result.description)}` : ""]),
+    fact("Case", [name(`${source.file}:${source.line}`), result.description ? ` · ${brief(result.description)}` : ""]),
   ];
   return list(facts.filter((each) => each !== false));
 }

@@ -15,12 +15,16 @@ const Preview = z.object({
 });
 
 export function tallyOf({ tally }: CheckResult): string {
-  return tally ? `${tally.passes} of ${tally.passes + tally.failures}` : "";
+  return tally && tally.passes + tally.failures > 0 ? `${tally.passes} of ${tally.passes + tally.failures}` : "";
 }
 
 export function checkTitle(check: CheckResult, room: Room): Text {
-  const remarks = joined([!check.required && "optional", check.tally && `held in ${tallyOf(check)} attempts`], ", ");
+  const remarks = joined(
+    [!check.required && "optional", tallyOf(check) !== "" && `held in ${tallyOf(check)} attempts`],
+    ", ",
+  );
   const hint = check.diff_hint === labelOf(check) ? "" : clip(check.diff_hint, room.characters);
+  if (check.kind === "harness_error") return [badgeOf(check.status), " ", hint];
   return [
     badgeOf(check.status),
     " ",
@@ -45,7 +49,7 @@ export function valueBlock(label: string, content: unknown, room: Room): Block[]
 
 function values(check: CheckResult, room: Room): Block[] {
   // For these, the hint is the whole story.
-  if (check.kind === "harness_error" || check.kind === "stochastic") return [];
+  if (check.status === "ERROR" || check.kind === "stochastic") return [];
   return [...valueBlock("Expected", check.expected, room), ...valueBlock("Actual", check.actual, room)];
 }
 

@@ -91,11 +91,9 @@ export const RELIABILITY_COLUMNS = ["Passed", "Wilson interval", "Anytime interv
 
 export function reliabilityCells({ reliability }: CaseResult): Text[] {
   if (!reliability) return [];
-  const passed = `${reliability.successes} of ${reliability.attempts}`;
-  if (reliability.status === "unavailable")
-    return [passed, `${UNAVAILABLE}: ${brief(reliability.reason)}`, "", "", "", ""];
+  if (reliability.status === "unavailable") return [UNAVAILABLE, "", "", "", "", ""];
   return [
-    passed,
+    `${reliability.successes} of ${reliability.attempts}`,
     formatInterval(reliability.wilson),
     reliability.anytime_interval ? formatInterval(reliability.anytime_interval) : "",
     String(reliability.k),
@@ -114,9 +112,9 @@ export function reliabilityNote(cases: readonly CaseResult[]): Block {
   );
 }
 
-/** The cases of several attempts, least reliable first. */
+/** The cases of several attempts, least reliable first and the unmeasured last. */
 export function rankedReliability(cases: readonly CaseResult[]): CaseResult[] {
-  const rate = (result: CaseResult) => result.reliability?.success_rate ?? -1;
+  const rate = (result: CaseResult) => result.reliability?.success_rate ?? 2;
   return cases.filter((result) => result.reliability !== null).sort((a, b) => rate(a) - rate(b));
 }
 
