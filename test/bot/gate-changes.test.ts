@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { caseChanges, type GateCase, settingChanges } from "../../src/compare/gate-changes.ts";
+
+const check = (label: string) => ({ label, digest: label });
+const record = (digest: string, lenient = false) => ({ file: "record.json", digest, isLenient: () => lenient });
+const original: GateCase = { file: "a.yaml", fields: { prompt: "p" }, checks: [check("x")], setsProvider: false };
+const side = (edit?: Partial<GateCase>) => new Map(edit ? [["s/a", { ...original, ...edit }]] : []);
+const changesOf = (before?: Partial<GateCase>, after?: Partial<GateCase>) => caseChanges(side(before), side(after));
+
+test.each<[string, Partial<GateCase> | undefined, Partial<GateCase> | undefined, string[]]>([
+  ["a new case", undefined, {}, []],
+  ["a new check", {}, { checks: [check("y"), check("x")] }, []],
+  ["a first, passing baseline", {}, { baseline: record("b") }, []],
+  ["a case that has become malformed, and so is ERROR", {}, { fields: undefined, checks: [] }, []],
+  ["a removed case", {}, undefined, ["removed or renamed"]],
+  ["another prompt", {}, { fields: { prompt: "q" } }, ["`prompt` changed"]],
+  ["a known failure", {}, { fields: { prompt: "p", known_failure: "k" } }, ["`known_failure` added"]],
+  ["a replaced check", {}, { checks: [check("y")] }, ["check changed or removed: x"]],
+  ["the repair of a malformed case", { fields: undefined }, {}, ["rewritten, and malformed on the base"]],
+  ["a new case with a provider", undefined, { setsProvider: true }, ["new, and sets a provider"]],
+  ["a first, failing baseline", {}, { baseline: record("b", true) }, ["baseline added"]],
+  ["a removed baseline", { baseline: record("b") }, {}, ["baseline removed"]],
+  ["another baseline", { baseline: record("b") }, { baseline: record("c") }, ["baseline changed"]],
+  ["a review that comes with a new case", undefined, { review: record("r") }, ["recorded review added"]],
+])("%s", (_, before, after, descriptions) => {
+  expect(changesOf(before, after).map((change) => change.description)).toEqual(descriptions);
+});
+
+test("a change keeps its digest when a check is added beside it, and loses it when it is edited again", () => {
+  const digestOf = (after: Partial<GateCase>) => changesOf({}, after)[0]?.digest;
+  const accepted = digestOf({ fields: { prompt: "q" } });
+  expect(digestOf({ fields: { prompt: "q" }, checks: [check("x"), check("y")] })).toBe(accepted);
+  expect(digestOf({ fields: { prompt: "r" } })).not.toBe(accepted);
+  expect(digestOf({ checks: [check("y")] })).not.toBe(digestOf({ checks: [check("z")] }));
+});
+
+test("a changed setting shows plain values, and never a mapping that could hold a key", () => {
+  const settings = (values: object) =>
+    new Map(Object.entries(values).map(([key, value]) => [key, { file: "c", value }]));
+  const before = settings({ isolation: "required", provider: [["p", { apiKey: "one" }]], sampling: "single" });
+  const after = settings({ isolation: "none", provider: [["p", { apiKey: "two" }]], sampling: "single" });
+  expect(settingChanges(before, after).map(({ subject, description }) => [subject, description])).toEqual([
+    ["isolation", 'changed from `"required"` to `"none"`'],
+    ["provider", "changed"],
+  ]);
+});
