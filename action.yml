@@ -87,7 +87,7 @@ inputs:
     description: For `rebaseline`, record results that would be refused, because the model really changed.
     default: "false"
   opencode-version:
-    description: The npm version of `opencode-ai` to install. Unset, OpenCode on `PATH` is used, or else the latest.
+    description: The npm version of `opencode-ai` to install. Unset, OpenCode on `PATH` is used, or else the one we test with.
   anthropic-api-key:
     description: Sets `ANTHROPIC_API_KEY`. For any provider you can set its variable under `env` instead.
   token:

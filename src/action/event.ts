@@ -1,0 +1,100 @@
+import * as z from "zod";
+import type { CurrentRun, Trigger } from "../bot/context.ts";
+import type { Environment } from "../model/host.ts";
+import { messageOf, Refusal } from "../model/problem.ts";
+import { readText } from "../system/files.ts";
+
+const Commit = z.string().regex(/^[0-9a-f]{40,64}$/);
+const User = z.object({ login: z.string() });
+const Side = z.object({ sha: Commit, ref: z.string(), repo: z.object({ id: z.number() }).nullish() });
+const Repository = z.object({ repository: z.object({ default_branch: z.string() }).optional() });
+
+/** Each schema is built only for its own event, which keeps start-up short. */
+const TRIGGERS: Record<string, () => z.ZodType<Trigger>> = {
+  pull_request: () =>
+    z
+      .object({
+        pull_request: z.object({ number: z.number(), user: User, body: z.string().nullish(), head: Side, base: Side }),
+      })
+      .transform(({ pull_request: { number, user, body, head, base } }) => ({
+        kind: "pull_request",
+        pull: {
+          number,
+          author: user.login,
+          body: body ?? "",
+          head: { sha: head.sha, ref: head.ref, repositoryId: head.repo?.id },
+          base: { sha: base.sha, ref: base.ref },
+          fromFork: head.repo?.id !== base.repo?.id,
+        },
+      })),
+  merge_group: () =>
+    z
+      .object({ merge_group: z.object({ base_sha: Commit, head_ref: z.string() }) })
+      .transform(({ merge_group: { base_sha, head_ref } }) => ({
+        kind: "merge_group",
+        baseSha: base_sha,
+        pullNumber: Number(/\/pr-(\d+)-[0-9a-f]+$/.exec(head_ref)?.[1]) || undefined,
+      })),
+  push: () =>
+    z
+      .object({ before: Commit.optional(), commits: z.array(z.object({ id: Commit })).default([]) })
+      .transform(({ before, commits }) => ({
+        kind: "push",
+        before: before && /[^0]/.test(before) ? before : undefined,
+        commits: commits.map((commit) => commit.id),
+      })),
+  issue_comment: () =>
+    z
+      .object({
+        action: z.string(),
+        issue: z.object({ number: z.number(), pull_request: z.unknown().optional() }),
+        comment: z.object({ id: z.number(), body: z.string(), user: User }),
+      })
+      .transform(({ action, issue, comment }) => ({
+        kind: "issue_comment",
+        pullNumber: action === "created" && issue.pull_request ? issue.number : undefined,
+        comment: { id: comment.id, body: comment.body, author: comment.user.login },
+      })),
+  workflow_run: () =>
+    z
+      .object({ workflow_run: z.object({ id: z.number() }) })
+      .transform(({ workflow_run }) => ({ kind: "workflow_run", runId: workflow_run.id })),
+};
+
+export function readCurrentRun(env: Environment): CurrentRun {
+  const required = (name: string) => {
+    const value = env[name];
+    if (value) return value;
+    throw new Refusal({ message: `${name} is not set.`, fix: "Outside GitHub Actions, use the eval-harness command." });
+  };
+  const file = required("GITHUB_EVENT_PATH");
+  const event = required("GITHUB_EVENT_NAME");
+  const id = Number(required("GITHUB_RUN_ID"));
+  const repository = required("GITHUB_REPOSITORY");
+  const { trigger, about } = readPayload(file, event);
+  const branch = env.GITHUB_REF?.match(/^refs\/heads\/(.+)/)?.[1];
+  return {
+    id,
+    attempt: Number(env.GITHUB_RUN_ATTEMPT ?? 1),
+    url: `${required("GITHUB_SERVER_URL")}/${repository}/actions/runs/${id}`,
+    event,
+    trigger,
+    actor: env.GITHUB_ACTOR ?? "unknown",
+    sha: required("GITHUB_SHA"),
+    branch,
+    // A scheduled run is always on the default branch, and its payload may not name it.
+    defaultBranch: about?.default_branch ?? (event === "schedule" ? branch : undefined),
+    workflowFile: env.GITHUB_WORKFLOW_REF?.match(/\.github\/workflows\/([^@]+)/)?.[1],
+  };
+}
+
+function readPayload(file: string, event: string) {
+  try {
+    const payload: unknown = JSON.parse(readText(file, Number.POSITIVE_INFINITY));
+    const trigger: Trigger = TRIGGERS[event]?.().parse(payload) ?? { kind: "other" };
+    return { trigger, about: Repository.parse(payload).repository };
+  } catch (error) {
+    const reason = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+    throw new Refusal({ file, message: `This is not the payload of a ${event} event: ${reason}` });
+  }
+}

@@ -1,0 +1,3 @@
+import { runAction } from "./step.ts";
+
+process.exitCode = await runAction(process.env);

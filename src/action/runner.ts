@@ -1,0 +1,55 @@
+import {
+  error,
+  info,
+  summary as jobSummary,
+  notice,
+  getInput as readInput,
+  setOutput,
+  setSecret,
+  warning,
+} from "@actions/core";
+import type { Outcome } from "../bot/context.ts";
+import type { Redactor } from "../evidence/redaction.ts";
+import type { ProgressEvent } from "../model/host.ts";
+import { messageOf } from "../model/problem.ts";
+import { oneLine, terminalText } from "../report/escape.ts";
+import { progressLine } from "../report/progress-line.ts";
+
+// All that the step says to the runner. The runner obeys commands in the log, so every text is made inert first.
+
+export const getInput = (name: string): string => readInput(name);
+export const maskSecret = setSecret;
+
+/** GitHub shows ten of each level for a step, and the verdict needs one. */
+const MOST_ANNOTATIONS = 9;
+const ANNOTATORS = { error, warning, notice };
+
+const inert = (text: string) => terminalText(oneLine(text));
+
+export function logProgress(event: ProgressEvent, redactor: Redactor): void {
+  if (event.type === "warning") {
+    warning(inert(redactor.text(event.message)));
+    return;
+  }
+  const line = progressLine(event);
+  if (line !== undefined) info(redactor.text(line));
+}
+
+export async function showOutcome({ exitCode, headline, summary, annotations = [], outputs }: Outcome): Promise<void> {
+  // The number itself reaches only the runner's debug log.
+  if (exitCode === 0) info(inert(`[eval-harness] ${headline}`));
+  else error(inert(`${headline} Exit code ${exitCode}.`), { title: "eval-harness" });
+
+  for (const level of ["error", "warning", "notice"] as const) {
+    const shown = annotations.filter((each) => each.level === level).slice(0, MOST_ANNOTATIONS);
+    for (const { message, title, file, startLine, endLine } of shown) {
+      ANNOTATORS[level](message, { title, file, startLine, endLine });
+    }
+  }
+  for (const [name, value] of Object.entries({ ...outputs, "exit-code": exitCode })) setOutput(name, value ?? "");
+  if (summary === undefined) return;
+  await jobSummary
+    .addRaw(summary, true)
+    .write()
+    .catch((cause) => warning(inert(`The job summary could not be written: ${messageOf(cause)}`)));
+}

@@ -1,0 +1,72 @@
+import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { runCommand } from "../bot/commands.ts";
+import type { Context, Outcome } from "../bot/context.ts";
+import { verdictOfRefusal } from "../bot/outcome.ts";
+import { createRedactor, type Redactor, secretsIn } from "../evidence/redaction.ts";
+import { connectGitHub } from "../github/client.ts";
+import type { Environment } from "../model/host.ts";
+import { messageOf, Refusal } from "../model/problem.ts";
+import { markdownText } from "../report/escape.ts";
+import { readCurrentRun } from "./event.ts";
+import { readInputs } from "./inputs.ts";
+import { getInput, logProgress, maskSecret, showOutcome } from "./runner.ts";
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
+/** A shorter value, such as the `true` of some `USE_AUTH`, would be struck from every message. */
+const LEAST_SECRET_LENGTH = 8;
+
+/** Runs the step and gives its exit code. */
+export async function runAction(runnerEnv: Environment): Promise<number> {
+  const env = environmentOf(runnerEnv);
+  const redactor = createRedactor(secretsIn(env).filter(({ length }) => length >= LEAST_SECRET_LENGTH));
+  const stop = new AbortController();
+  for (const signal of STOP_SIGNALS) process.on(signal, () => stop.abort());
+  let outcome: Outcome;
+  try {
+    outcome = await runCommand(openContext(env, stop.signal, redactor));
+  } catch (error) {
+    outcome = failureOf(error, redactor);
+  }
+  await showOutcome(outcome);
+  return outcome.exitCode;
+}
+
+/** Of the inputs only the secrets stay, so that they are redacted. `comment-key` would pass for one by its name. */
+function environmentOf(runnerEnv: Environment): Environment {
+  const [token, key] = [getInput("token"), getInput("anthropic-api-key")];
+  for (const secret of [token, key]) if (secret) maskSecret(secret);
+  const inherited = Object.entries(runnerEnv).filter(([name]) => !name.startsWith("INPUT_"));
+  return { ...Object.fromEntries(inherited), INPUT_TOKEN: token, ...(key && { ANTHROPIC_API_KEY: key }) };
+}
+
+function openContext(env: Environment, signal: AbortSignal, redactor: Redactor): Context {
+  const inputs = readInputs(getInput);
+  const run = readCurrentRun(env);
+  const token = env.INPUT_TOKEN ?? "";
+  const github = connectGitHub({ token, env });
+  const temp = env.RUNNER_TEMP || tmpdir();
+  mkdirSync(temp, { recursive: true });
+  const tempDir = realpathSync(mkdtempSync(join(temp, "eval-harness-")));
+  return {
+    host: { cwd: process.cwd(), env, signal, notify: (event) => logProgress(event, redactor) },
+    credentials: { token, serverUrl: github.serverUrl },
+    stateDir: join(tempDir, "state"),
+    notices: [],
+    ...{ inputs, run, github, tempDir, redactor },
+  };
+}
+
+function failureOf(error: unknown, redactor: Redactor): Outcome {
+  const message = redactor.text(messageOf(error));
+  const stack = error instanceof Error && !(error instanceof Refusal) ? error.stack : undefined;
+  if (stack) logProgress({ type: "info", message: stack }, redactor);
+  const { verdict, exitCode } = verdictOfRefusal(error);
+  return {
+    exitCode,
+    headline: `${verdict}: ${message}`,
+    summary: `### ${verdict}\n\n${markdownText(message)}\n`,
+    outputs: { verdict },
+  };
+}

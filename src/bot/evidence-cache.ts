@@ -1,0 +1,66 @@
+import { join } from "node:path";
+import { artifactsSupported } from "../github/artifact-service.ts";
+import { hasMarker, readMarker } from "../github/comment-marker.ts";
+import { keepOurs } from "../github/comments.ts";
+import { runsDir } from "../store/runs.ts";
+import { type Context, isOnDefaultBranch, pullOf } from "./context.ts";
+import { conversationOf } from "./decisions.ts";
+import { tolerate } from "./notices.ts";
+import { contentPrint, defaultBranchKeys, keyOf, restoreCopy, saveCopy } from "./verified-cache.ts";
+
+// Artifacts do not outlive a re-run of all jobs, and some servers have none. So a run's folder is also kept in the
+// cache. On a pull request our comment vouches for that copy, by a voucher of the form `<shard>.<fingerprint>`.
+
+/** More than the latest, because a cancelled attempt may hold less than the one before it. */
+const VOUCHERS_KEPT = 3;
+
+/** Gives the vouchers that the comment should now hold for this job. */
+export async function cacheEvidence(context: Context, runDir: string): Promise<string[]> {
+  const { run } = context;
+  if (!pullOf(run) && !(isOnDefaultBranch(run) && run.trigger.kind === "push")) return [];
+  const print = contentPrint(runDir);
+  const saved = await saveCopy(context, copyName(context), runDir, print);
+  return [...(saved ? [`${partOf(context)}.${print}`] : []), ...(await readVouchers(context))].slice(0, VOUCHERS_KEPT);
+}
+
+/** The vouchers of this job that our comment holds. */
+export async function readVouchers(context: Context): Promise<string[]> {
+  const { github, inputs, run } = context;
+  if (!pullOf(run) || (run.attempt === 1 && artifactsSupported(github))) return [];
+  const marked = (await conversationOf(context)).comments.filter(({ body }) => hasMarker(body, inputs.key));
+  const [comment] = (await tolerate(context, "No cached evidence is reused.", () => keepOurs(github, marked))) ?? [];
+  const marker = comment && readMarker(comment.body);
+  // Another run's evidence comes by its artifact, which can be verified.
+  if (!marker || (marker.stamp.runId !== run.id && artifactsSupported(github))) return [];
+  return marker.state.filter(
+    (voucher) => voucher.startsWith(`${partOf(context)}.`) && /^[\w-]+\.[\w-]+$/.test(voucher),
+  );
+}
+
+/** Gives whether any was restored. */
+export async function restoreVouchedEvidence(context: Context): Promise<boolean> {
+  const vouched = (await readVouchers(context)).map((voucher) => voucher.slice(voucher.indexOf(".") + 1));
+  let found = false;
+  for (const print of [...vouched, ...(await printsOnDefaultBranch(context))]) {
+    const dir = join(runsDir(context.stateDir), `cached-${print}`);
+    found = (await restoreCopy(context, copyName(context), dir, print)) || found;
+  }
+  return found;
+}
+
+/** Nothing but the default branch's own runs can write to its cache, so there an entry needs no voucher. */
+async function printsOnDefaultBranch(context: Context): Promise<string[]> {
+  const { run } = context;
+  if (!isOnDefaultBranch(run) || run.attempt === 1) return [];
+  const prefix = keyOf(copyName(context), "");
+  return (await defaultBranchKeys(context, prefix)).map((key) => key.slice(prefix.length));
+}
+
+function copyName(context: Context): string {
+  const { run, inputs } = context;
+  return pullOf(run) ? "evidence" : `evidence.${run.id}.${inputs.key}.${partOf(context)}`;
+}
+
+function partOf({ inputs: { shard } }: Context): string {
+  return shard ? `${shard.index}of${shard.count}` : "all";
+}

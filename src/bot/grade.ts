@@ -1,0 +1,99 @@
+import { join, resolve } from "node:path";
+import { gradeManifests } from "../commands/grade.ts";
+import { baselinedTests } from "../commands/vitest-baselines.ts";
+import { compareCase } from "../compare/comparison.ts";
+import { caseChanges, type GateCase, lostCheckChanges } from "../compare/gate-changes.ts";
+import { fileDigest } from "../evidence/digest.ts";
+import { downloadArtifact } from "../github/artifact-download.ts";
+import { listOwnArtifacts } from "../github/artifacts.ts";
+import { caseName } from "../model/case.ts";
+import type { CaseOutcome, CaseResult } from "../model/case-result.ts";
+import { Refusal } from "../model/problem.ts";
+import type { GateChange } from "../model/pull-request.ts";
+import { gateOf } from "./action-settings.ts";
+import { committedBaseline, recordedBaseline } from "./baselines.ts";
+import { isProposal } from "./change.ts";
+import { type Context, isOnDefaultBranch, type Outcome } from "./context.ts";
+import { newFolder } from "./documents.ts";
+import { acceptedChanges, isPending } from "./guard.ts";
+import { changeOf, draftOf, publish } from "./publish.ts";
+import { type Sides, withSides } from "./sides.ts";
+import { publishSnapshot } from "./snapshot-store.ts";
+
+/** Grades evidence that an earlier step or job produced. It calls no model. */
+export function grade(context: Context): Promise<Outcome> {
+  return withSides(context, async (sides) => {
+    const { head, base } = sides;
+    const { root } = head.settings;
+    const trusted = isProposal(context.run) ? base : undefined;
+    const [paths, snapshot] = await Promise.all([findEvidence(context), sides.snapshot()]);
+    const ofTests = await acceptedChanges(context, trusted ? caseChanges(testsIn(trusted.dir), testsIn(root)) : []);
+
+    const baselineOf = (outcome: CaseOutcome) => {
+      const committed = committedBaseline(skillWithRecords(context, sides, outcome), outcome.case_id);
+      return recordedBaseline(context, caseName(outcome), committed, snapshot);
+    };
+    const baselineRoot = ofTests.some((change) => isPending(context, change)) ? trusted?.dir : root;
+    const options = { gate: gateOf(context), trigger: context.run.event, root, baselineRoot, baselineOf };
+    const graded = await gradeManifests(paths, options, context.host);
+    // A Vitest case has been compared with its committed baseline only.
+    const cases = graded.cases.map((result) =>
+      isUncompared(result) ? compareCase(result, baselineOf(result)) : result,
+    );
+
+    const listed = new Set(head.gateChanges.map(({ subject }) => subject));
+    const weakened = trusted ? lostCheckChanges(cases.filter((result) => !listed.has(caseName(result)))) : [];
+    const changes: GateChange[] = [...head.gateChanges, ...ofTests, ...(await acceptedChanges(context, weakened))];
+    const change = changeOf(context, { base_commit: base?.commit, gate_changes: changes });
+    const { state, notices, duration_ms } = graded;
+    const draft = draftOf(context, { state, notices, duration_ms, change }, cases);
+
+    if (isOnDefaultBranch(context.run)) {
+      // A producer may leave out cases that did not change, so none is forgotten.
+      const known = snapshot.status === "found" ? Object.keys(snapshot.snapshot.cases) : [];
+      await publishSnapshot(context, snapshot, draft.report, { suite: known, complete: true, reviews: {} });
+    }
+    return publish(context, draft);
+  });
+}
+
+async function findEvidence(context: Context): Promise<string[]> {
+  const { manifests, artifact: name } = context.inputs;
+  if (name === undefined) {
+    if (manifests.length > 0) return manifests;
+    throw new Refusal({ message: "`command: grade` has nothing to grade.", fix: "Give `manifest` or `artifact`." });
+  }
+  const artifact = (await listOwnArtifacts(context.github)).find((each) => each.name === name);
+  if (!artifact) {
+    throw new Refusal({
+      message: `This run has no artifact \`${name}\`.`,
+      fix: "Upload it in a job that this one needs.",
+    });
+  }
+  const dir = newFolder(context);
+  await downloadArtifact(context.github, artifact, dir);
+  return manifests.length > 0 ? manifests.map((path) => resolve(dir, path)) : [dir];
+}
+
+/** An outside producer's case need not be in the suite, so the base's record counts unless a change to it is in force. */
+function skillWithRecords(context: Context, { head, base }: Sides, outcome: CaseOutcome) {
+  const isReplaced = head.gateChanges.some(
+    (change) =>
+      change.kind === "baseline_changed" && change.subject === caseName(outcome) && !isPending(context, change),
+  );
+  const side = base && isProposal(context.run) && !isReplaced ? base : head;
+  return side.suite.skills.find(({ name }) => name === outcome.skill);
+}
+
+function isUncompared({ baseline, status }: CaseResult): boolean {
+  return baseline === null && status !== "ERROR";
+}
+
+function testsIn(root: string): Map<string, GateCase> {
+  return new Map(
+    baselinedTests(root).map(({ suite, id, file }) => {
+      const baseline = { file, digest: fileDigest(join(root, file)), isLenient: () => false };
+      return [`${suite}/${id}`, { file, fields: {}, checks: [], setsProvider: false, baseline }];
+    }),
+  );
+}

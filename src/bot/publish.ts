@@ -1,0 +1,151 @@
+import { join } from "node:path";
+import { buildReport } from "../compare/report.ts";
+import { artifactsSupported } from "../github/artifact-service.ts";
+import { uploadArtifact } from "../github/artifact-upload.ts";
+import { messageOf } from "../model/problem.ts";
+import type { ChangeContext } from "../model/pull-request.ts";
+import type { Report, RunFacts } from "../model/report.ts";
+import { NO_USAGE } from "../model/usage.ts";
+import { renderComment, renderDiff } from "../report/comment.ts";
+import { createRun, writeResults } from "../store/runs.ts";
+import { writeAtomically } from "../system/files.ts";
+import { gateOf } from "./action-settings.ts";
+import { artifactName } from "./artifact-names.ts";
+import { type Context, commitOf, type Outcome, pullOf } from "./context.ts";
+import { conversationOf } from "./decisions.ts";
+import { writeDocuments } from "./documents.ts";
+import { cacheEvidence, readVouchers } from "./evidence-cache.ts";
+import { notice, tolerate } from "./notices.ts";
+import { outcomeOf } from "./outcome.ts";
+import { commentOnPull } from "./pull-comment.ts";
+import { RESULTS_FILE } from "./pull-runs.ts";
+import { decisionsInForce } from "./rulings.ts";
+import { PART_FILE, type Part, planPrint } from "./shard-part.ts";
+
+/** A report as a command made it, before decisions and notices are entered. */
+export interface Draft {
+  report: Report;
+  runDir: string;
+  part?: Partial<Part>;
+  /** Attempts were made or reused in `runDir`, so a later attempt of this run can use it. */
+  isReusable?: boolean;
+}
+
+export function changeOf(context: Context, more: Partial<ChangeContext> = {}): ChangeContext {
+  const { run, inputs } = context;
+  return {
+    commit: commitOf(run),
+    pull_request: pullOf(run)?.number,
+    run_url: run.url,
+    gate_changes: [],
+    gate_changes_block: inputs.gateChangesBlock,
+    decisions: [],
+    ...more,
+  };
+}
+
+/** The draft of a job that evaluated nothing itself. */
+export function draftOf(context: Context, facts: Partial<RunFacts>, cases: Report["cases"] = []): Draft {
+  const { id, dir } = createRun(context.stateDir);
+  const idle: RunFacts = {
+    ...{ run_id: id, trigger: context.run.event, state: "finished", nothing_affected: false, uncovered_skills: [] },
+    ...{ isolation: null, spend: NO_USAGE.cost, duration_ms: 0, notices: [], gate: gateOf(context) },
+    change: changeOf(context),
+  };
+  return { report: buildReport({ ...idle, ...facts }, cases), runDir: dir };
+}
+
+/** Stores and shows a result. Nothing that fails here can lose it, or turn it green. */
+export async function publish(context: Context, draft: Draft): Promise<Outcome> {
+  const { runDir } = draft;
+  const { shard, comment } = context.inputs;
+  const pull = pullOf(context.run);
+  const isQuiet = isUneventful(draft.report);
+  let report = isQuiet ? draft.report : await applyDecisions(context, draft.report);
+  const save = (change: Partial<ChangeContext> = {}) => {
+    report = withNotices(context, { ...report, change: changeOf(context, { ...report.change, ...change }) });
+    writeResults(runDir, report);
+    writeAtomically(join(runDir, "diff.md"), renderDiff(report));
+  };
+  save();
+
+  const artifactUrl = report.cases.length > 0 ? await uploadEvidence(context, draft, report) : undefined;
+  const vouchers = draft.part?.vouchers ?? (await vouchersFor(context, draft, isQuiet));
+  if (!isQuiet) save({ artifact_url: artifactUrl });
+  if (shard || (pull && (!isQuiet || pull.fromFork))) {
+    await uploadResults(context, report, { schema_version: 1, sha: context.run.sha, ...draft.part, vouchers });
+  }
+  const render = (limit: number) => renderComment(report, { limit });
+  const commentUrl =
+    pull && comment && !shard
+      ? await commentOnPull(context, pull, { render, vouchers, onlyUpdate: isQuiet })
+      : undefined;
+
+  if (report.notices.length < withNotices(context, report).notices.length) save();
+  await writeRequestedReports(context, report, runDir);
+  return outcomeOf(report, runDir, { "artifact-url": artifactUrl, "comment-url": commentUrl });
+}
+
+/** A pull request that has nothing to do with skills gets no comment of ours, and costs next to no requests. */
+export function isUneventful({ nothing_affected, verdict, uncovered_skills, change }: Report): boolean {
+  return nothing_affected && verdict === "PASS" && uncovered_skills.length === 0 && !change?.gate_changes.length;
+}
+
+async function applyDecisions(context: Context, draft: Report): Promise<Report> {
+  const { rulings, unreadable } = await conversationOf(context);
+  const withDecisions = (decisions: ChangeContext["decisions"]) =>
+    withNotices(context, { ...draft, change: changeOf(context, { ...draft.change, decisions }) });
+  if (unreadable && withDecisions([]).exit_code === 0 && draft.cases.length > 0) {
+    notice(context, "error", `A decision that fails a case may have been missed. ${unreadable}`);
+  }
+  return withDecisions(decisionsInForce(withDecisions([]), rulings));
+}
+
+function withNotices({ notices }: Context, report: Report): Report {
+  const unique = new Map([...report.notices, ...notices].map((each) => [each.message, each]));
+  return buildReport({ ...report, notices: [...unique.values()] }, report.cases);
+}
+
+async function uploadEvidence(context: Context, { runDir, part }: Draft, report: Report): Promise<string | undefined> {
+  const { github, inputs, host } = context;
+  if (!artifactsSupported(github)) {
+    notice(context, "info", "This server keeps no artifacts: there is no HTML report, and no snapshot of baselines.");
+    return undefined;
+  }
+  // A cancelled job has seconds left, and the evidence matters more than the page.
+  if (!host.signal.aborted) {
+    const { writeHtmlReport } = await import("../commands/report-files.ts");
+    await writeHtmlReport(report, runDir).catch((error) => notice(context, "warning", messageOf(error)));
+  }
+  const name = artifactName(context, "run", inputs.shard && part?.planned && planPrint(part.planned));
+  const uploaded = await tolerate(context, "The evidence is not kept.", () =>
+    uploadArtifact(github, { name, dir: runDir, retentionDays: inputs.retentionDays }),
+  );
+  return uploaded?.url;
+}
+
+async function vouchersFor(context: Context, { isReusable, runDir }: Draft, isQuiet: boolean): Promise<string[]> {
+  if (isReusable) return cacheEvidence(context, runDir);
+  // An attempt that broke early must not make the next one forget the attempts before.
+  return isQuiet ? [] : readVouchers(context);
+}
+
+async function uploadResults(context: Context, report: Report, part: Part): Promise<void> {
+  const { github, inputs } = context;
+  if (!inputs.shard && !artifactsSupported(github)) return;
+  const dir = writeDocuments(context, { [RESULTS_FILE]: report, [PART_FILE]: part });
+  const consequence = inputs.shard
+    ? "The merge job will miss this shard."
+    : "`/eval` commands cannot refer to this result.";
+  const uploaded = await tolerate(context, consequence, () =>
+    uploadArtifact(github, { name: artifactName(context, "results"), dir, retentionDays: inputs.retentionDays }),
+  );
+  // Red, so that "re-run failed jobs" takes this shard too.
+  if (!uploaded && inputs.shard) notice(context, "error", "This shard could not hand over its result.");
+}
+
+async function writeRequestedReports({ inputs, host }: Context, report: Report, runDir: string): Promise<void> {
+  if (inputs.reports.length === 0) return;
+  const { parseReportRequests, writeReportFiles } = await import("../commands/report-files.ts");
+  await writeReportFiles(report, parseReportRequests(inputs.reports, host.cwd), runDir);
+}

@@ -1,0 +1,76 @@
+import { join } from "node:path";
+import * as z from "zod";
+import { canonicalDigest, sha256 } from "../evidence/digest.ts";
+import { listRunArtifacts } from "../github/artifacts.ts";
+import { listCommitMessages } from "../github/commit-messages.ts";
+import { getRun, isTrustedRun } from "../github/workflow-runs.ts";
+import { Refusal } from "../model/problem.ts";
+import type { GateChange } from "../model/pull-request.ts";
+import { readText } from "../system/files.ts";
+import { statOf } from "../system/paths.ts";
+import { ownArtifacts } from "./artifact-names.ts";
+import type { Context, Pull } from "./context.ts";
+import { conversationOf } from "./decisions.ts";
+import { downloadDocuments, readDocument } from "./documents.ts";
+import { tolerate } from "./notices.ts";
+
+export const RECORD_FILE = "rebaseline.json";
+
+/** What a dispatch run recorded, kept in its artifact, where the pull request that it opens cannot change it. */
+export const RebaselineRecord = z.object({
+  schema_version: z.literal(1),
+  /** The digest of each baseline's text, by its path in the repository. */
+  files: z.record(z.string(), z.string()),
+  audit: z.unknown(),
+});
+export type RebaselineRecord = z.infer<typeof RebaselineRecord>;
+
+const BRANCH_PREFIX = "eval-harness/rebaseline";
+/** Only a pointer: anyone who can push can write it. */
+const RUN_TRAILER = /^Rebaseline-Run: (\d+)$/m;
+
+/** One branch for each request, so that a rebaseline replaces only an earlier one of the same cases. */
+export function rebaselineBranch(request: string[]): string {
+  const words = request.filter(Boolean);
+  return `${BRANCH_PREFIX}-${words.join("-").replace(/\W+/g, "-").slice(0, 60)}-${canonicalDigest(words).slice(0, 6)}`;
+}
+
+/** In the commit and not the pull request, which someone may have had to open by hand. */
+export function runTrailer(runId: number): string {
+  return `Rebaseline-Run: ${runId}`;
+}
+
+export function baselineDigest(text: string): string {
+  return sha256(text.replaceAll("\r\n", "\n"));
+}
+
+/** Accepts each changed baseline that is exactly what a verified dispatch run recorded. */
+export async function markRebaselined(context: Context, changes: GateChange[], root: string): Promise<GateChange[]> {
+  if (!changes.some(({ kind }) => kind === "baseline_changed")) return changes;
+  const { pulls } = await conversationOf(context);
+  const pull = pulls.find(({ head, fromFork }) => head.ref.startsWith(BRANCH_PREFIX) && !fromFork);
+  const record =
+    pull && (await tolerate(context, "The new baselines need `/eval accept`.", () => findRecord(context, pull)));
+  if (!record) return changes;
+  return changes.map((change) => {
+    const file = join(root, change.file);
+    const isRecorded =
+      change.kind === "baseline_changed" &&
+      statOf(file) &&
+      record.files[change.file] === baselineDigest(readText(file));
+    return isRecorded ? { ...change, accepted_by: record.actor, description: `recorded by run ${record.id}` } : change;
+  });
+}
+
+async function findRecord(context: Context, pull: Pull) {
+  const { github } = context;
+  const messages = await listCommitMessages(github, pull.head.sha);
+  const id = Number(messages.map((message) => RUN_TRAILER.exec(message)?.[1]).find(Boolean));
+  if (!id) throw new Refusal({ message: "No commit of this branch names a rebaseline run." });
+  const run = await getRun(github, id);
+  const isDispatch = run.event === "workflow_dispatch" && isTrustedRun(run, pull.base.ref);
+  const [artifact] = isDispatch ? ownArtifacts(await listRunArtifacts(github, id), "rebaseline") : [];
+  if (!artifact) throw new Refusal({ message: `Run ${id} is no rebaseline that was dispatched on ${pull.base.ref}.` });
+  const dir = await downloadDocuments(context, artifact);
+  return { ...readDocument(dir, RECORD_FILE, RebaselineRecord, `run ${id}`), id, actor: run.actor };
+}

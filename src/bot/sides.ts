@@ -1,0 +1,52 @@
+import { describeProblem } from "../model/problem.ts";
+import type { Settings } from "../model/settings.ts";
+import { openRevision, type Revision } from "../suite/revision.ts";
+import { withoutLocalChoices } from "./action-settings.ts";
+import { checkoutOf } from "./change.ts";
+import { type Context, isOnDefaultBranch } from "./context.ts";
+import { type GuardedSide, guard, unguarded } from "./guard.ts";
+import { notice, tolerate } from "./notices.ts";
+import { findSnapshot, type SnapshotLookup } from "./snapshot-store.ts";
+import { workflowChange } from "./workflow-change.ts";
+
+/** The checked-out tree as far as it is in force, and what it is compared with. */
+export interface Sides {
+  head: GuardedSide;
+  /** Undefined where there is nothing to compare with, as on a schedule. */
+  base: Revision | undefined;
+  workflowChanged: boolean;
+  /** Looked up once, when first needed. */
+  snapshot(): Promise<SnapshotLookup>;
+}
+
+export async function withSides<T>(context: Context, use: (sides: Sides) => Promise<T>): Promise<T> {
+  const { own, proposedTo } = await checkoutOf(context);
+  let lookup: Promise<SnapshotLookup> | undefined;
+  const snapshot = () => {
+    lookup ??= findSnapshot(context, proposedTo ?? context.run.sha);
+    return lookup;
+  };
+  const base = proposedTo ? await openBase(context, own, proposedTo) : await openPrevious(context, own, snapshot);
+  try {
+    const workflow = base ? workflowChange(base.dir, own.root, context.run.workflowFile) : "none";
+    const head = base && proposedTo ? await guard(context, own, base, workflow === "installed") : unguarded(own);
+    for (const warning of head.suite.warnings) notice(context, "warning", describeProblem(warning));
+    return await use({ head, base, workflowChanged: workflow !== "none", snapshot });
+  } finally {
+    base?.dispose();
+  }
+}
+
+async function openBase(context: Context, own: Settings, commit: string): Promise<Revision> {
+  const revision = await openRevision(own, commit, context.host, context.credentials);
+  return { ...revision, settings: withoutLocalChoices(revision.settings) };
+}
+
+/** A push to the default branch goes on from the snapshot, so that a cancelled run leaves no change unmeasured. */
+async function openPrevious(context: Context, own: Settings, snapshot: Sides["snapshot"]) {
+  const { trigger } = context.run;
+  if (trigger.kind !== "push" || !isOnDefaultBranch(context.run)) return undefined;
+  const known = await snapshot();
+  const commit = (known.status === "found" ? known.snapshot.commit : undefined) ?? trigger.before;
+  return commit ? tolerate(context, "Every case runs.", () => openBase(context, own, commit)) : undefined;
+}

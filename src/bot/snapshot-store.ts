@@ -1,0 +1,101 @@
+import { artifactsSupported } from "../github/artifact-service.ts";
+import { uploadArtifact } from "../github/artifact-upload.ts";
+import { listRunArtifacts } from "../github/artifacts.ts";
+import { listAncestors } from "../github/commits.ts";
+import { failedWith, GitHubFailure } from "../github/failure.ts";
+import { listTrustedRuns } from "../github/workflow-runs.ts";
+import { Refusal } from "../model/problem.ts";
+import type { Report } from "../model/report.ts";
+import { artifactName, type NamedArtifact, ownArtifacts } from "./artifact-names.ts";
+import type { Context } from "./context.ts";
+import { downloadDocuments, newFolder, readDocument, writeDocuments } from "./documents.ts";
+import { notice, tolerate } from "./notices.ts";
+import { advanceSnapshot, Snapshot, type SnapshotFacts } from "./snapshot.ts";
+import { contentPrint, defaultBranchKeys, keyOf, restoreCopy, saveCopy } from "./verified-cache.ts";
+
+export type SnapshotLookup =
+  /** `distance` is the number of commits from the snapshot's run to the commit that was asked for. */
+  | { status: "found"; snapshot: Snapshot; distance: number }
+  | { status: "none" }
+  /** There may be one, so it must not be replaced by a snapshot that knows less. */
+  | { status: "unreachable" };
+
+const FILE = "snapshot.json";
+const MOST_ANCESTORS = 100;
+const MOST_RUNS_OPENED = 10;
+/** GitHub shortens it to what the repository allows. */
+const RETENTION_DAYS = 90;
+const WITHOUT = "Without a snapshot, a failing case is compared with the base commit's skill.";
+
+/** The snapshot nearest to a commit, from a run that is verified to be this repository's, on its default branch. */
+export async function findSnapshot(context: Context, commit: string): Promise<SnapshotLookup> {
+  const branch = context.run.defaultBranch;
+  if (!artifactsSupported(context.github) || branch === undefined) return { status: "unreachable" };
+  try {
+    // A scheduled or dispatched workflow is often a file of its own, and builds on the one that runs on each push.
+    const shared = context.run.trigger.kind === "other" ? await searchRuns(context, commit, branch) : undefined;
+    return shared?.status === "found" ? shared : await searchRuns(context, commit, branch, context.run.workflowFile);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    notice(context, "warning", `${error.message} ${WITHOUT}`);
+    const isLost = failedWith(error, "expired") || !(error instanceof GitHubFailure);
+    return { status: isLost ? "none" : "unreachable" };
+  }
+}
+
+async function searchRuns(
+  context: Context,
+  commit: string,
+  branch: string,
+  workflow?: string,
+): Promise<SnapshotLookup> {
+  const { github, run, inputs } = context;
+  const [ancestors, runs] = await Promise.all([
+    listAncestors(github, commit, MOST_ANCESTORS),
+    listTrustedRuns(github, { workflow, branch, limit: MOST_ANCESTORS }),
+  ]);
+  const candidates = runs
+    .map(({ id, headSha }) => ({ id, distance: ancestors.indexOf(headSha) }))
+    .filter(({ id, distance }) => distance >= 0 && (id !== run.id || run.attempt > 1))
+    .sort((one, other) => one.distance - other.distance);
+  for (const { id, distance } of candidates.slice(0, MOST_RUNS_OPENED)) {
+    const [artifact] = ownArtifacts(await listRunArtifacts(github, id), "snapshot", inputs.key);
+    if (artifact) return { status: "found", snapshot: await openSnapshot(context, artifact), distance };
+  }
+  return { status: "none" };
+}
+
+/** Enters a default-branch run's results into the snapshot, for later runs to find. */
+export async function publishSnapshot(
+  context: Context,
+  previous: SnapshotLookup,
+  report: Report,
+  facts: SnapshotFacts,
+) {
+  if (previous.status === "unreachable" || report.state !== "finished") return;
+  const snapshot = advanceSnapshot(
+    previous.status === "found" ? previous.snapshot : undefined,
+    report,
+    facts,
+    context.run,
+  );
+  const dir = writeDocuments(context, { [FILE]: snapshot });
+  const print = contentPrint(dir);
+  const name = artifactName(context, "snapshot", print);
+  const uploaded = await tolerate(context, "Pull requests will use the snapshot before this one.", () =>
+    uploadArtifact(context.github, { name, dir, retentionDays: RETENTION_DAYS }),
+  );
+  if (uploaded) await saveCopy(context, "snapshot", dir, print);
+}
+
+/** The artifact's name holds the fingerprint, so the copy in the cache serves even after the artifact has expired. */
+async function openSnapshot(context: Context, artifact: NamedArtifact): Promise<Snapshot> {
+  const print = artifact.content ?? "";
+  const copy = newFolder(context);
+  const isCached =
+    (await defaultBranchKeys(context, keyOf("snapshot", print))).length > 0 &&
+    (await restoreCopy(context, "snapshot", copy, print));
+  const dir = isCached ? copy : await downloadDocuments(context, artifact);
+  context.host.notify({ type: "info", message: `Read the snapshot from the ${isCached ? "cache" : "artifact"}.` });
+  return readDocument(dir, FILE, Snapshot, `run ${artifact.runId}`);
+}
