@@ -13,11 +13,12 @@ const MOST = { firstSteps: 60, lastSteps: 20, characters: 2000, files: 20, fileB
 /** Evidence that is damaged is named on the page, and does not stop it from being written. */
 export function readShownAttempt(manifestFile: string): ShownAttempt {
   try {
-    const { evidence, caseText, caseFile } = openManifest(manifestFile);
+    const { evidence, record, caseText, caseFile } = openManifest(manifestFile);
     const { transcript } = evidence;
+    const files = changedFiles(evidence, new Set(record?.altered));
     if (transcript.status === "available")
-      return { steps: [...promptOf(caseText, caseFile), ...stepsOf(transcript.path)], ...changedFiles(evidence) };
-    return { steps: [], ...changedFiles(evidence), problem: `There is no transcript: ${transcript.reason}` };
+      return { steps: [...promptOf(caseText, caseFile), ...stepsOf(transcript.path)], ...files };
+    return { steps: [], ...files, problem: `There is no transcript: ${transcript.reason}` };
   } catch (error) {
     return { steps: [], files: [], omittedFiles: 0, problem: `The evidence cannot be shown: ${messageOf(error)}` };
   }
@@ -63,22 +64,39 @@ function stepOf(entry: TranscriptEntry): Step | undefined {
   if (entry.type === "tool_call") {
     const input = excerpt(formatValue(entry.input), MOST.characters);
     const subject = GIST_FIELDS.map((field) => entry.input[field]).find((value) => typeof value === "string");
-    return { kind: "tool", tool: clip(entry.tool, 100), gist: oneLine(clip(subject ?? input, 160)), input };
+    return { kind: "tool", tool: clip(entry.tool, 100), gist: gistOf(subject ?? input), input };
   }
   const text = entry.text.trim();
   const speaker = entry.type === "message" && entry.subagent !== undefined ? "Subagent" : SPEAKERS[entry.type];
   return text === "" ? undefined : { kind: "message", speaker, text: excerpt(text, 2 * MOST.characters) };
 }
 
-function changedFiles(evidence: Evidence): Pick<ShownAttempt, "files" | "omittedFiles"> {
+/** An attempt's temporary folder would fill the line, so a long absolute path keeps only its end. */
+function gistOf(subject: string): string {
+  return clip(oneLine(clip(subject, 1000)).replace(/(?<=^|[ "'])(?:\/[^\s/]+){2,}(?=\/[^\s/]+\/[^\s/])/g, "…"), 160);
+}
+
+/** A file that sealing redacted or left out cannot be compared with how it began. */
+function changedFiles(evidence: Evidence, altered: ReadonlySet<string>): Pick<ShownAttempt, "files" | "omittedFiles"> {
   const before = evidence.observation?.initial_files;
+  const isComparable = (path: string) => !altered.has(`workdir/${path}`);
+  const changeOf = (path: string): ChangedFile["change"] => {
+    if (before && !Object.hasOwn(before, path)) return "added";
+    return before && isComparable(path) ? "modified" : "present";
+  };
   const written = writtenFiles(evidence);
-  const deleted = Object.keys(before ?? {}).filter((path) => "instead" in findWorkdirFile(evidence, path));
+  const deleted = Object.keys(before ?? {}).filter(
+    (path) => isComparable(path) && "instead" in findWorkdirFile(evidence, path),
+  );
   const files: ChangedFile[] = [
     ...written.slice(0, MOST.files).map(({ path, file }): ChangedFile => {
       const start = readTextStart(file, MOST.fileBytes);
-      const change = before === undefined ? "present" : Object.hasOwn(before, path) ? "modified" : "added";
-      return { path, change, text: start && (start.whole ? start.text : `${start.text}\n… the file goes on`) };
+
+      return {
+        path,
+        change: changeOf(path),
+        text: start && (start.whole ? start.text : `${start.text}\n… the file goes on`),
+      };
     }),
     ...deleted.slice(0, MOST.files).map((path): ChangedFile => ({ path, change: "deleted" })),
   ];

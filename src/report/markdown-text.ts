@@ -9,8 +9,7 @@ const MARKDOWN: TextWriter = {
   code: markdownCode,
   strong: (written) => `**${written}**`,
   link: (label, url) => `[${markdownText(label)}](${url})`,
-  // The no-break space keeps a sign with its word in a narrow table cell.
-  badge: ({ badge, tone }) => (badge === "" ? SIGNS[tone] : `${SIGNS[tone]}\u00a0${markdownText(badge)}`),
+  badge: ({ badge, tone }) => (badge === "" ? SIGNS[tone] : `${SIGNS[tone]} ${markdownText(badge)}`),
   join: joinMarkdown,
 };
 
@@ -18,7 +17,7 @@ const MARKDOWN: TextWriter = {
 const SUMMARY: TextWriter = {
   ...HTML,
   code: (text) => HTML.code(oneLine(text)),
-  badge: ({ badge, tone }) => `${SIGNS[tone]}\u00a0${htmlText(badge)}`,
+  badge: ({ badge, tone }) => `${SIGNS[tone]} ${htmlText(badge)}`,
 };
 
 export function toMarkdown(blocks: readonly Block[]): string {

@@ -109,7 +109,7 @@ describe("a comment on a run with every kind of case", () => {
     "(IID); that is not verified",
     "only its anytime interval is valid",
     "$0.41 measured (+25% an attempt against the baseline, over 3 cases)",
-    "baseline: main at 9f8e7d6 · isolation: bubblewrap",
+    "compared with main at 9f8e7d6 · isolation: bubblewrap",
   ])("says “%s”", (words) => expect(text).toContain(words));
 
   test("offers no comment commands where nobody can give them", () => {

@@ -5,7 +5,7 @@ const parser = new MarkdownIt({ html: true, linkify: true });
 parser.linkify.set({ fuzzyLink: false });
 
 function textOf(html: string): string {
-  return parser.utils.unescapeAll(html.replace(/<[^>]*>/g, "").replaceAll("\\", "\\\\")).replaceAll("\u00a0", " ");
+  return parser.utils.unescapeAll(html.replace(/<[^>]*>/g, "").replaceAll("\\", "\\\\"));
 }
 
 /** Markdown as a reader gets it from a real parser. */

@@ -10,7 +10,8 @@ import { scratchDir } from "../support/scratch.ts";
 import { mixedCases, reportOf } from "./reports.ts";
 
 const CASE = "id: any\nprompt: Write the notes.\nchecks:\n  - kind: file_exists\n    path: NOTES.md\n";
-const FIXTURES = { "commits.txt": "fix: cache\n", VERSION: "1.3.0\n", "draft.txt": "old\n" };
+const SECRET = "not-a-real-secret";
+const FIXTURES = { "commits.txt": "fix: cache\n", VERSION: "1.3.0\n", "draft.txt": "old\n", token: SECRET };
 
 export const said = (text: string) => ({ type: "text", sessionID: "s", part: { text } });
 
@@ -30,9 +31,14 @@ export async function sealInto(run: Run, notes: string, events: object[]) {
   const { sha256 } = await sealAttempt({
     ...{ dir, runId: run.id, sample: 1, role: "sample", provenance: {} },
     definition: parsed.definition,
-    redactor: createRedactor([]),
+    redactor: createRedactor([SECRET]),
     evidence: {
-      workdir: scratchDir({ "commits.txt": FIXTURES["commits.txt"], VERSION: "1.4.0\n", "NOTES.md": notes }),
+      workdir: scratchDir({
+        "commits.txt": FIXTURES["commits.txt"],
+        VERSION: "1.4.0\n",
+        "NOTES.md": notes,
+        token: SECRET,
+      }),
       transcript: { status: "available", path: transcript },
       observation: { runner: "opencode", ending: "complete", initial_files: fileDigests(scratchDir(FIXTURES)) },
     },
@@ -45,7 +51,7 @@ export async function storeRuns(stateDir: string, events: object[] = []): Promis
   const [earlier, run] = [createRun(stateDir), createRun(stateDir)];
   const start = [
     called("skill", { name: "notes" }, "# Notes"),
-    called("read", { filePath: "commits.txt" }, "fix: cache"),
+    called("read", { filePath: "/tmp/run/attempt/work/commits.txt" }, "fix: cache"),
   ];
   const base = await sealInto(earlier, "# 1.4.0\n\n- Fixed the cache\n- Added export\n", [
     ...start,

@@ -15,7 +15,7 @@ describe("a run's output", () => {
   const plain = renderTerminal(report, { colour: false });
 
   test("gives each problem's evidence and ends with the verdict", () => {
-    expect(plain).toContain("PASS → ✗ FAIL notes/lists-fixes".replace(" ", "\u00a0"));
+    expect(plain).toContain("PASS → ✗ FAIL notes/lists-fixes");
     expect(plain).toContain("  Expected: expected cache\n  Actual: something else\n");
     expect(plain.trimEnd().split("\n").slice(-3, -1)).toEqual([
       "✗ 1 regression in notes",

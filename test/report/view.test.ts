@@ -27,7 +27,8 @@ test("view writes the newest run's report, with its transcript, files and base, 
   const shown = ["Write the notes.", "All fixes are listed.", "I kept it short.", "bash failed", "-- Fixed the cache"];
   for (const words of [...shown, "NOTES.md added", "VERSION modified", "draft.txt deleted"])
     expect(text).toContain(words);
-  expect(text).not.toContain("commits.txt modified");
+  expect(text).toContain("read …/work/commits.txt");
+  expect(text).not.toMatch(/commits.txt modified|token modified|not-a-real-secret/);
 });
 
 test.each(["my download", "my download/results.json"])("view takes a run that was moved, as %s", async (path) => {

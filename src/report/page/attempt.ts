@@ -12,7 +12,7 @@ export type Step = { nested?: boolean } & (
 
 export interface ChangedFile {
   path: string;
-  /** `present`: nobody recorded what the workdir held at the start. */
+  /** `present`: whether it changed is not known. */
   change: "added" | "modified" | "deleted" | "present";
   /** Absent for a file that is gone or binary. */
   text?: string;

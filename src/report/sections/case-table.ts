@@ -25,7 +25,7 @@ export function caseTable({ problems, room }: View): Block[] {
 
 /** "PASS → FAIL", or the status alone where there is no baseline. */
 export function transition(result: CaseResult): Text {
-  return [result.baseline ? `${result.baseline.status}\u00a0→ ` : "", badgeOf(result.status)];
+  return [result.baseline ? `${result.baseline.status} → ` : "", badgeOf(result.status)];
 }
 
 export function failsOnBase(result: CaseResult): boolean {

@@ -47,6 +47,6 @@ function costChange(cases: readonly CaseResult[]): string {
 
 function baselines(cases: readonly CaseResult[]): Text {
   const sources = [...new Set(cases.flatMap((result) => result.baseline?.source.description ?? []))];
-  if (sources.length > 0) return ["baseline: ", series(sources, 3, brief)];
+  if (sources.length > 0) return ["compared with ", series(sources, 3, brief)];
   return cases.some((result) => result.evaluation_type === "regression") ? "no baseline" : "";
 }

@@ -79,7 +79,7 @@ export function statements({ report, room }: View): Block[] {
       ({ result, check, base }) => [
         nameOf(result),
         brief(labelOf(check)),
-        [base && base.status !== check.status ? `${base.status}\u00a0→ ` : "", badgeOf(check.status)],
+        [base && base.status !== check.status ? `${base.status} → ` : "", badgeOf(check.status)],
         tallyOf(check),
         check.required ? "required" : "optional",
       ],
