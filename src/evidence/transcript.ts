@@ -1,5 +1,5 @@
 import { textsIn, tryParseJson } from "./json-values.ts";
-import { readLines } from "./text-lines.ts";
+import { countNewlines, linesOf, readBlocks } from "./text-lines.ts";
 import { decodeEvent, isOpenCodeEvent, type TranscriptContent } from "./transcript-events.ts";
 
 /** `jsonl` is JSON lines of a shape that we do not know. */
@@ -12,7 +12,7 @@ export type TranscriptEntry = {
   subagent?: string;
 } & (
   | TranscriptContent
-  /** Whole lines of a plain transcript, each with its LF. The next block continues it. */
+  /** A block of a plain transcript, line ends included. The next block continues it. */
   | { type: "text"; text: string }
   /** A line of unknown JSONL: its decoded strings, and the line itself. */
   | { type: "data"; text: string; json: string }
@@ -21,32 +21,26 @@ export type TranscriptEntry = {
 );
 
 const LINES_THAT_TELL_THE_FORMAT = 50;
-const BLOCK_CHARACTERS = 256 * 1024;
+/** Failing to parse is slow, so a line that cannot be an object or a list of them is not tried. */
+const JSON_START = /^\s*(\{\s*["}]|\[\s*["{])/;
 
-/** Streams a transcript as decoded entries. Memory follows its longest line, not its size. */
+/** Streams a transcript as decoded entries. Memory follows its longest line of JSON, not its size. */
 export function* readTranscript(path: string): Generator<TranscriptEntry> {
-  const lines = readLines(path);
+  const rest = readBlocks(path);
   try {
-    const head: string[] = [];
-    let [filled, characters] = [0, 0];
-    while (filled < LINES_THAT_TELL_THE_FORMAT && characters < BLOCK_CHARACTERS) {
-      const next = lines.next();
-      if (next.done) break;
-      head.push(next.value);
-      characters += next.value.length + 1;
-      if (next.value.trim() !== "") filled++;
-    }
-    const format = formatOf(head);
-    const all = concatenate(head, lines);
-    yield* format === "text" ? textBlocks(all) : jsonEntries(all, format);
+    const [first = "", second = ""]: (string | undefined)[] = [rest.next().value, rest.next().value];
+    const format = formatOf(first, second !== "");
+    const blocks = concatenate([first, second], rest);
+    yield* format === "text" ? textEntries(blocks) : jsonEntries(linesOf(blocks), format);
   } finally {
-    lines.return(undefined);
+    rest.return(undefined);
   }
 }
 
-function formatOf(head: readonly string[]): TranscriptFormat {
+function formatOf(start: string, goesOn: boolean): TranscriptFormat {
+  if (goesOn && !start.includes("\n")) return JSON_START.test(start) ? "jsonl" : "text";
   let [json, plain] = [0, 0];
-  for (const line of head) {
+  for (const line of start.trimStart().split("\n", LINES_THAT_TELL_THE_FORMAT)) {
     const value = parseLine(line);
     if (isOpenCodeEvent(value)) return "opencode";
     if (value !== undefined) json++;
@@ -56,8 +50,7 @@ function formatOf(head: readonly string[]): TranscriptFormat {
 }
 
 function parseLine(line: string): unknown {
-  // Failing to parse is slow, so lines that cannot be an object or a list of them are not tried.
-  return /^\s*(\{\s*["}]|\[\s*["{])/.test(line) ? tryParseJson(line) : undefined;
+  return JSON_START.test(line) ? tryParseJson(line) : undefined;
 }
 
 function* concatenate(...parts: Iterable<string>[]): Generator<string> {
@@ -80,14 +73,10 @@ function* jsonEntries(lines: Iterable<string>, format: TranscriptFormat): Genera
   }
 }
 
-function* textBlocks(lines: Iterable<string>): Generator<TranscriptEntry> {
-  let [line, count, text] = [1, 0, ""];
-  for (const raw of lines) {
-    text += `${raw}\n`;
-    count++;
-    if (text.length < BLOCK_CHARACTERS) continue;
-    yield { line, type: "text", text };
-    [line, text] = [count + 1, ""];
+function* textEntries(blocks: Iterable<string>): Generator<TranscriptEntry> {
+  let line = 1;
+  for (const text of blocks) {
+    if (text !== "") yield { line, type: "text", text };
+    line += countNewlines(text);
   }
-  if (text !== "") yield { line, type: "text", text };
 }

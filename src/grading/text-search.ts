@@ -1,6 +1,7 @@
 import { basename, normalize } from "node:path";
 import * as z from "zod";
 import { textsIn } from "../evidence/json-values.ts";
+import { countNewlines } from "../evidence/text-lines.ts";
 import type { TranscriptEntry } from "../evidence/transcript.ts";
 import { isFinal, type TranscriptOutline } from "../evidence/transcript-outline.ts";
 import type { Evidence } from "../model/evidence.ts";
@@ -68,7 +69,7 @@ function* hitsIn(transcript: TranscriptOutline, search: Search, find: Finder): G
     if (entry.type === "text") {
       const block = carried + entry.text;
       // Without its last LF, a block does not end in an empty line that the transcript lacks.
-      const at = find(block.slice(0, -1));
+      const at = find(block.endsWith("\n") ? block.slice(0, -1) : block);
       if (at >= 0) {
         const line = entry.line - countNewlines(carried) + countNewlines(block.slice(0, at));
         yield { line, place: "the output", scope: "final" };
@@ -134,10 +135,6 @@ function lastLines(block: string, characters: number): string {
   const from = block.length - characters;
   if (from <= 0) return block;
   return block.slice(Math.max(block.lastIndexOf("\n", from - 1) + 1, from - PATTERN_OVERLAP));
-}
-
-function countNewlines(text: string): number {
-  return text.split("\n").length - 1;
 }
 
 /** The path is the transcript's name in the attempt's folder, so that results hold no path of this machine. */

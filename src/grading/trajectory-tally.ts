@@ -1,5 +1,5 @@
 import { isJsonObject, tryParseJson } from "../evidence/json-values.ts";
-import { readLines } from "../evidence/text-lines.ts";
+import { linesOf, readBlocks } from "../evidence/text-lines.ts";
 import type { TrajectoryEvent } from "../model/evidence.ts";
 
 /** All that the rules ask of a trajectory. */
@@ -20,7 +20,7 @@ export interface TrajectoryTally {
 /** Throws at the first line that is no event, or is out of order. */
 export function* readTrajectory(file: string, name: string): Generator<TrajectoryEvent> {
   let [line, last] = [0, Number.NEGATIVE_INFINITY];
-  for (const text of readLines(file)) {
+  for (const text of linesOf(readBlocks(file))) {
     line++;
     if (text.trim() === "") continue;
     const event = tryParseJson(text);

@@ -90,11 +90,19 @@ test.each([
 test.each([[{ value: "first\nsecond" }], [{ value: "^first\\s+second$", regex: true }]])(
   "%j is found across the blocks of a long plain text, on its line",
   async (search) => {
-    const text = `${"1234567\n".repeat(32_767)}first\nsecond\nrest\n`.replace("1234567", "1234567890");
+    const text = `${"1234567\n".repeat(32_767)}first\nsecond\nrest\n`;
     const result = await resultOf({ kind: "output_contains", ...search }, { transcript: text });
     expect([result.status, result.transcript_span.start_line]).toEqual(["PASS", 32_768]);
   },
 );
+
+test.each([
+  ["plain text", `${"x".repeat(256 * 1024 - 3)}say "done"`],
+  ["JSON", JSON.stringify({ text: `${"x".repeat(600_000)}say "done"` })],
+])("a line of %s that is longer than a block is searched whole", async (_, text) => {
+  const result = await resultOf({ kind: "output_not_contains", value: 'say "done"' }, { transcript: text });
+  expect([result.status, result.transcript_span.start_line]).toEqual(["FAIL", 1]);
+});
 
 test("a pattern that would backtrack for ever is answered", async () => {
   const check = { kind: "output_contains", value: "(a+)+$", regex: true };

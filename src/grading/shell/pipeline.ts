@@ -1,3 +1,4 @@
+import { countNewlines } from "../../evidence/text-lines.ts";
 import type { Evidence } from "../../model/evidence.ts";
 import { readCheckedFile } from "../checked-file.ts";
 import { runJq } from "../jq.ts";
@@ -11,7 +12,7 @@ export async function runPipeline(stages: readonly Stage[], evidence: Evidence):
   let piped = "";
   for (const stage of stages) {
     if (stage.program === "printf") piped = stage.output;
-    else if (stage.program === "wc") piped = `${piped.split("\n").length - 1}\n`;
+    else if (stage.program === "wc") piped = `${countNewlines(piped)}\n`;
     else {
       const input = stage.file === undefined ? { text: piped } : readCheckedFile(evidence, stage.file);
       if ("absent" in input) return { failure: input.absent };
