@@ -2,7 +2,7 @@ import type { CaseResult } from "../model/case-result.ts";
 import type { Host } from "../model/host.ts";
 import type { Report } from "../model/report.ts";
 import type { Settings } from "../model/settings.ts";
-import { type Evaluator, type EvaluatorOptions, type Job, withEvaluator } from "./evaluator.ts";
+import { type EvaluatorOptions, type Job, withEvaluator } from "./evaluator.ts";
 import { jobsFor } from "./jobs.ts";
 import { type RunSelection, selectCases } from "./run-selection.ts";
 
@@ -26,9 +26,10 @@ export async function runForBaselines(
   settings: Settings,
   host: Host,
   request: BaselineRunRequest,
-  prepare: (jobs: Job[], evaluator: Evaluator) => Job[],
+  prepare: (jobs: Job[]) => Job[] | Promise<Job[]>,
 ): Promise<BaselineRun> {
   const { entries, warnings } = await selectCases(settings, host, request);
+  const jobs = await prepare(jobsFor(entries, settings));
   const options: EvaluatorOptions = {
     trigger: request.trigger,
     flat: request.skills?.length === 1,
@@ -37,7 +38,6 @@ export async function runForBaselines(
   };
   return withEvaluator(withOneTier(settings), host, options, async (evaluator) => {
     for (const warning of warnings) evaluator.workshop.note("warning", warning);
-    const jobs = prepare(jobsFor(entries, settings), evaluator);
     const results = await evaluator.evaluate(jobs);
     const report = await evaluator.finish(results);
     return { report, results: jobs.map((job, index) => ({ ...job, result: results[index] as CaseResult })) };

@@ -1,3 +1,4 @@
+import { createAgent } from "../agent/agent.ts";
 import type { BaselineLookup } from "../model/baseline.ts";
 import { caseName, isMalformed } from "../model/case.ts";
 import type { Host } from "../model/host.ts";
@@ -7,7 +8,7 @@ import { updateBaselines } from "../store/baseline-writes.ts";
 import type { Answer } from "./answer.ts";
 import { answerAfterWriting } from "./baseline-answer.ts";
 import { type BaselineRun, type BaselineRunRequest, runForBaselines } from "./baseline-run.ts";
-import type { Evaluator, Job } from "./evaluator.ts";
+import type { Job } from "./evaluator.ts";
 import { modelOf } from "./model-choice.ts";
 import { isOtherModel, planRebaseline, unchangedModel } from "./rebaseline-plan.ts";
 
@@ -21,14 +22,14 @@ export interface RebaselineRequest extends BaselineRunRequest {
 
 /** Runs the cases for `planRebaseline`. What can be refused before the run is, so that nothing is spent on it. */
 export function runRebaseline(settings: Settings, host: Host, request: RebaselineRequest): Promise<BaselineRun> {
-  return runForBaselines(settings, host, request, (committed, evaluator) => {
+  return runForBaselines(settings, host, request, async (committed) => {
     const jobs = committed.map((job) =>
       job.baseline?.status === "absent" ? { ...job, baseline: request.recorded?.(caseName(job.entry)) } : job,
     );
     for (const { baseline } of jobs) {
       if (baseline?.status === "invalid") throw new Refusal({ message: baseline.reason });
     }
-    if (request.acceptModelChange && !jobs.some((job) => mayChangeModel(job, evaluator))) throw unchangedModel();
+    if (request.acceptModelChange && !(await changesModel(jobs, settings, host))) throw unchangedModel();
     return jobs;
   });
 }
@@ -44,8 +45,16 @@ export async function rebaseline(settings: Settings, host: Host, request: Rebase
   });
 }
 
-function mayChangeModel({ entry, baseline }: Job, { workshop }: Evaluator): boolean {
-  if (isMalformed(entry)) return true;
-  const model = modelOf(entry, workshop.settings, workshop.agent);
-  return baseline?.status === "found" && isOtherModel(baseline.baseline, model);
+async function changesModel(jobs: Job[], settings: Settings, host: Host): Promise<boolean> {
+  // It is only asked for the model of the user's OpenCode set-up, and starts nothing.
+  const agent = createAgent(settings, host);
+  try {
+    return jobs.some(({ entry, baseline }) => {
+      // The run says what is wrong with such a case.
+      if (isMalformed(entry)) return true;
+      return baseline?.status === "found" && isOtherModel(baseline.baseline, modelOf(entry, settings, agent));
+    });
+  } finally {
+    await agent.close();
+  }
 }

@@ -1,0 +1,73 @@
+import { spawnSync } from "node:child_process";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { echoCase, eventsIn } from "../support/echo-project.ts";
+import { openProject, skillFile } from "../support/project.ts";
+import { cleanEnvironment, commitAll, git, scratchDir } from "../support/scratch.ts";
+
+async function repository(files: Record<string, string> = {}) {
+  const project = await openProject({
+    ...skillFile("greet", "hello"),
+    ...echoCase("greet", "a"),
+    ...skillFile("other", "hello"),
+    ...echoCase("other", "b"),
+    ...files,
+  });
+  const remote = scratchDir();
+  git(remote, "init", "--bare");
+  commitAll(project.dir);
+  git(project.dir, "remote", "add", "origin", remote);
+  function push(refs: string, extra = {}) {
+    const env = cleanEnvironment(project.temporary, { EVAL_STATE_DIR: project.state, EVAL_STRICT: "1", ...extra });
+    const { status, stdout, stderr } = spawnSync("git", ["push", "origin", refs], {
+      cwd: project.dir,
+      env,
+      encoding: "utf8",
+    });
+    return { pushed: status === 0, cases: (stdout + stderr).match(/(?<=Case \d\/\d )\S+ \w+/g)?.sort() ?? [] };
+  }
+  function addHook(path: string, text: string) {
+    project.write({ [path]: text });
+    chmodSync(join(project.dir, path), 0o755);
+  }
+  return { ...project, push, addHook };
+}
+
+it("runs the cases that a push changes, on a new branch too, as they are committed", async () => {
+  const project = await repository({ ".opencode/eval-harness.yaml": "pre_push: {branches: {exclude: ['wip*']}}" });
+  expect((await project.run(["hook", "install"])).code).toBe(0);
+  expect(project.push("main")).toEqual({ pushed: true, cases: ["a PASS", "b PASS"] });
+  expect(project.push("main:same")).toEqual({ pushed: true, cases: [] });
+
+  git(project.dir, "switch", "--create", "topic");
+  project.write(skillFile("greet", "bye"));
+  commitAll(project.dir);
+  commitAll(project.dir, "a later commit that touches no skill");
+  project.write(skillFile("greet", "hello, but not committed"));
+  expect(project.push("topic")).toEqual({ pushed: false, cases: ["a FAIL"] });
+
+  expect(project.push("topic:main", { EVAL_BYPASS: "1" })).toEqual({ pushed: true, cases: [] });
+  expect(eventsIn(project.state, "bypass")).toMatchObject([{ trigger: "pre-push" }]);
+  commitAll(project.dir);
+  expect(project.push("topic:wip/idea")).toEqual({ pushed: true, cases: [] });
+  expect(project.push("topic:main")).toEqual({ pushed: true, cases: ["a PASS"] });
+  expect(project.push(":same")).toEqual({ pushed: true, cases: [] });
+});
+
+it("keeps a hook that is there, with its name, arguments, input and veto, and puts it back", async () => {
+  const project = await repository();
+  git(project.dir, "config", "core.hooksPath", "my hooks");
+  const earlier = '#!/bin/sh\necho "$(basename "$0") $1 $(cut -d" " -f1)" > seen\nexit 1\n';
+  project.addHook("my hooks/pre-push", earlier);
+  await project.run(["hook", "install"]);
+  await project.run(["hook", "install"]);
+  expect(readFileSync(join(project.dir, "my hooks/pre-push"), "utf8")).toContain("hook pre-push");
+
+  expect(project.push("main")).toEqual({ pushed: false, cases: [] });
+  expect(readFileSync(join(project.dir, "seen"), "utf8")).toBe("pre-push origin refs/heads/main\n");
+
+  await project.run(["hook", "uninstall"]);
+  expect(readFileSync(join(project.dir, "my hooks/pre-push"), "utf8")).toBe(earlier);
+  expect(existsSync(join(project.dir, "my hooks/pre-push.before-eval-harness"))).toBe(false);
+});
