@@ -6,6 +6,7 @@ import { messageOf } from "../model/problem.ts";
 import type { GatePolicy, Report } from "../model/report.ts";
 import type { Settings } from "../model/settings.ts";
 import { appendEvent } from "../store/history.ts";
+import { readDaySpend, whyBlocked } from "../store/ledger.ts";
 import { assessPromotion, isPromoted, markPromoted } from "../store/promotion.ts";
 import { pruneRuns } from "../store/pruning.ts";
 
@@ -30,6 +31,7 @@ export function recordRun(settings: Settings, report: Report, host: Host): void 
   };
   const recorded = attempt("add this run to the history", () => appendRun(settings, report));
   if (recorded && report.verdict === "PASS") attempt("test for promotion", () => autoPromote(settings, host));
+  attempt("read the ledger", () => warnOfUnknownSpend(settings, report, host));
   attempt("prune old runs", () => pruneRuns(settings));
 }
 
@@ -61,6 +63,13 @@ function skillResults(report: Report): NonNullable<RunEvent["skills"]> {
     total: cases.length,
   });
   return Object.fromEntries([...bySkill].map(([skill, cases]) => [skill, resultOf(cases)]));
+}
+
+function warnOfUnknownSpend(settings: Settings, report: Report, host: Host): void {
+  const cap = settings.budget.dailyUsd;
+  if (cap === undefined || report.spend.status === "measured") return;
+  const blocked = whyBlocked(readDaySpend(settings), cap);
+  if (blocked) host.notify({ type: "warning", message: `Later runs today are blocked. ${blocked}` });
 }
 
 function autoPromote(settings: Settings, host: Host): void {

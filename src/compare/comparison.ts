@@ -3,6 +3,7 @@ import type { Baseline, BaselineLookup, BaselineSource } from "../model/baseline
 import type { BaselineComparison, CaseOutcome, CaseResult } from "../model/case-result.ts";
 import { pairChecks } from "../model/check-pairs.ts";
 import type { CheckResult } from "../model/check-result.ts";
+import { withoutLongSkillList } from "../model/environment.ts";
 import type { CheckStatus } from "../model/status.ts";
 import { attribute, NOT_COMPARED } from "./attribution.ts";
 import { environmentDelta, NO_BASELINE_KEY } from "./environment-delta.ts";
@@ -13,6 +14,7 @@ const NO_DELTA: EnvironmentDelta = { keys_changed: [NO_BASELINE_KEY], details: {
 export function compareCase(outcome: CaseOutcome, lookup: BaselineLookup): CaseResult {
   const alone: CaseResult = {
     ...outcome,
+    env_manifest: withoutLongSkillList(outcome.env_manifest),
     baseline_passed: null,
     regression: false,
     baseline: null,

@@ -35,3 +35,11 @@ export const EnvironmentManifest = z.looseObject({
   inputs_sha: text,
 });
 export type EnvironmentManifest = z.infer<typeof EnvironmentManifest>;
+
+const MOST_SKILLS_LISTED = 20;
+
+/** With many skills, a hash of each would outweigh the rest of every result and baseline. The attempt's file has them. */
+export function withoutLongSkillList(manifest: EnvironmentManifest): EnvironmentManifest {
+  const { per_skill_sha: skills = {}, ...rest } = manifest;
+  return Object.keys(skills).length > MOST_SKILLS_LISTED ? rest : manifest;
+}

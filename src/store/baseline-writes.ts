@@ -68,7 +68,7 @@ function commit(stateDir: string, { writes, audit }: BaselineUpdate): void {
   }));
   const moves = staging.map(({ staged, file }) => ({ staged, file }));
   try {
-    explainWrite(journal, () => writeAtomically(`${journal}.open`, formatJson({ schema_version: 1, moves })));
+    writeAtomically(`${journal}.open`, formatJson({ schema_version: 1, moves }));
     for (const write of staging) stage(write);
     for (const runId of new Set(writes.map(({ baseline }) => baseline.source_run_id))) {
       if (runId) keepRun(stateDir, runId);

@@ -5,7 +5,7 @@ import { Baseline, type BaselineLookup, type BaselineSource } from "../model/bas
 import type { Skill } from "../model/case.ts";
 import type { CaseOutcome } from "../model/case-result.ts";
 import type { CheckResult } from "../model/check-result.ts";
-import type { EnvironmentManifest } from "../model/environment.ts";
+import { withoutLongSkillList } from "../model/environment.ts";
 import { messageOf, Refusal } from "../model/problem.ts";
 import { formatJson, readText } from "../system/files.ts";
 import { statOf } from "../system/paths.ts";
@@ -86,6 +86,7 @@ export function toBaseline(
 ): Baseline {
   // A result without attempts is one of 0.5, which redacted nothing.
   const checks = result.checks.map((check) => compactCheck(check, result.attempts.length > 0));
+  const { timestamp: _, ...environment } = withoutLongSkillList(result.env_manifest);
   return {
     schema_version: 3,
     case_id: result.case_id,
@@ -99,7 +100,7 @@ export function toBaseline(
     reliability: result.reliability,
     resources: result.resources,
     grading_manifest: result.grading_manifest,
-    env_manifest: { ...compactEnvironment(result.env_manifest), ...(options.portable && { portable: true }) },
+    env_manifest: { ...environment, ...(options.portable && { portable: true }) },
     last_seen_triggers: [options.trigger],
     checks_checksum: checksumOf({ passed: result.passed, checks }),
   };
@@ -136,12 +137,4 @@ const ABSOLUTE_PATH = /(?<![\w./-])\/[\w.-]+\/|(?<=\\[nt])\/|\b[A-Za-z]:\\\\/;
 function isFitToCommit(value: unknown): boolean {
   const text = JSON.stringify(value ?? null);
   return text.length <= LONGEST_VALUE && !ABSOLUTE_PATH.test(text);
-}
-
-const MOST_SIBLINGS = 20;
-
-/** With many skills, a hash of each would outweigh the rest of every baseline. */
-function compactEnvironment(manifest: EnvironmentManifest): EnvironmentManifest {
-  const { timestamp: _, per_skill_sha: siblings, ...rest } = manifest;
-  return siblings && Object.keys(siblings).length <= MOST_SIBLINGS ? { ...rest, per_skill_sha: siblings } : rest;
 }

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import type { RunEvent } from "../model/history.ts";
 import type { Settings } from "../model/settings.ts";
 import { writeAtomically } from "../system/files.ts";
-import { explainWrite } from "../system/write-errors.ts";
 import { calendarOf, DAY_MS, daysBefore } from "./calendar.ts";
 import { appendEvent, type HistoryEntry, historyPath, readHistory } from "./history.ts";
 import { isOrdinaryRun } from "./run-id.ts";
@@ -38,7 +37,7 @@ export function isPromoted(stateDir: string): boolean {
 
 export function markPromoted(stateDir: string, how: { forced: boolean; auto: boolean }): void {
   appendEvent(stateDir, { event: "promote", ...how });
-  explainWrite(stateDir, () => writeAtomically(promotionMarker(stateDir), ""));
+  writeAtomically(promotionMarker(stateDir), "");
 }
 
 /** The one test for `promote` and for auto-promotion. */

@@ -16,6 +16,7 @@ export interface Run {
 const PRUNABLE = ".prunable";
 /** The longest text that Node can hold. */
 const RESULTS_BYTES = 511 * 2 ** 20;
+const MOST_CASES_INDENTED = 1000;
 
 export function runsDir(stateDir: string): string {
   return join(stateDir, "runs");
@@ -48,8 +49,11 @@ export function isPrunable(run: Run): boolean {
 }
 
 export function writeResults(dir: string, report: Report): void {
-  const file = resultsPath(dir);
-  explainWrite(file, () => writeAtomically(file, formatJson(report)));
+  // Indented, the results of the largest suite allowed would not fit in one text.
+  writeAtomically(
+    resultsPath(dir),
+    report.cases.length > MOST_CASES_INDENTED ? `${JSON.stringify(report)}\n` : formatJson(report),
+  );
 }
 
 export function hasResults(run: Run): boolean {

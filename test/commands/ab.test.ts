@@ -70,14 +70,9 @@ describe("ab", () => {
     });
     commitAll(project.dir);
     project.write({ ...skillFile("greet", "welcome"), ...echoCase("greet", "b", { checks: [says("welcome")] }) });
-    const { code, stdout, stderr } = await project.run([
-      "ab",
-      "--base=greet@HEAD",
-      "--candidate=greet",
-      "--concurrency=1",
-    ]);
+    const { code, stdout } = await project.run(["ab", "--base=greet@HEAD", "--candidate=greet", "--concurrency=1"]);
     expect(code).toBe(12);
-    expect(stderr.match(/(?<=Case \d\/4 )\S+ \w+/g)).toEqual(["a PASS", "a FAIL", "b PASS", "b FAIL"]);
+    expect(stdout.match(/(?<=Case \d\/4 )\S+ \w+/g)).toEqual(["a PASS", "a FAIL", "b PASS", "b FAIL"]);
     expect(stdout).toContain("Too few cases to tell");
     const dir = /^\[ab\] results dir: (.+)$/m.exec(stdout)?.[1] ?? "";
     expect(deltasOf(JSON.parse(readFileSync(join(dir, "results.json"), "utf8")))).toEqual({

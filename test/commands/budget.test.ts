@@ -27,7 +27,10 @@ it("blocks the run after one of unknown cost, until that is reconciled", async (
   const silent = echoCase("greet", "a", { runner_config: { command: "echo hello" } });
   const project = await openProject({ ...skillFile("greet", "hello"), ...silent });
   const gated = (...args: string[]) => project.run(args, { EVAL_BUDGET_USD: "5" });
-  expect((await gated(...RUN)).code).toBe(0);
+  expect(await gated(...RUN)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("Later runs today are blocked"),
+  });
   expect(await gated(...RUN)).toMatchObject({ code: 13, stdout: expect.stringContaining("budget reconcile") });
   expect((await gated("budget")).stdout).toContain("at least $0.00 spent of $5.00");
 

@@ -112,7 +112,7 @@ describe("the environment manifest", () => {
     expect(after.skill_files?.a?.["SKILL.md"]).toBe(before.skill_files?.a?.["SKILL.md"]);
   });
 
-  it("gives a trigger case among 100 skills a baseline no larger than among 30", () => {
+  it("gives a trigger case among 100 skills a result and a baseline no larger than among 30", () => {
     const sizeAmong = (count: number) => {
       const rivals = Array.from({ length: count }, (_, index) => [`skills/s${index}/SKILL.md`, skillText(`s${index}`)]);
       const trigger = JSON.stringify([{ query: "hi", should_trigger: true }]);
@@ -120,9 +120,10 @@ describe("the environment manifest", () => {
         scratchDir({ ...Object.fromEntries(rivals), "skills/s0/evals/trigger-evals.json": trigger }),
       );
       expect(Object.keys(manifest.skill_files ?? {})).toEqual(["s0"]);
-      return formatBaseline(baselineOf(outcomeOf("PASS", { env_manifest: manifest }))).length;
+      const result = compareCase(outcomeOf("PASS", { env_manifest: manifest }), { status: "absent" });
+      return [JSON.stringify(result).length, formatBaseline(baselineOf(result)).length];
     };
-    expect(sizeAmong(100)).toBe(sizeAmong(30));
+    expect(sizeAmong(100)).toEqual(sizeAmong(30));
   });
 
   it("does not change with a commit when the repository itself is the skill", () => {
