@@ -1,0 +1,78 @@
+import { mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { inspect } from "node:util";
+import { expect, onTestFinished, vi } from "vitest";
+import { getHarnessRunFromError, type HarnessContext } from "vitest-evals/harness";
+import { createOpenCodeHarness, type OpenCodeHarnessOptions } from "../../src/evals/index.ts";
+import { type ScriptedModelOptions, startScriptedModel } from "../../src/scripted-model/server.ts";
+import { markedProcesses } from "../../src/system/process-marks.ts";
+import { cleanEnvironment, scratchDir } from "../support/scratch.ts";
+
+/** JSON escapes two of its characters. No piece of it may be left anywhere. */
+export const SECRET = 'zq7xk"wv9\\jy3mb';
+const PIECES = /zq7x|wv9|y3mb/;
+
+interface Setup {
+  /** The plugin's source. */
+  plugin?: string;
+  files?: Record<string, string>;
+  model?: ScriptedModelOptions;
+  inherited?: Record<string, string>;
+  options?: Partial<OpenCodeHarnessOptions>;
+}
+
+/** A harness on real OpenCode. Until the test ends, `process.env` holds nothing of this machine's but PATH. */
+export async function openRig({ plugin = "export default () => ({});", files, model, inherited, options }: Setup = {}) {
+  const scripted = await startScriptedModel(model);
+  onTestFinished(scripted.close);
+  const fixture = scratchDir({ "README.md": "Hello\n", ...files });
+  const home = scratchDir({ "plugin.mjs": plugin, "models.json": "{}" });
+  const temporary = join(home, "tmp");
+  mkdirSync(temporary);
+
+  // An empty model catalogue saves most of a second at each start.
+  const speed = { OPENCODE_MODELS_PATH: join(home, "models.json") };
+  const env = cleanEnvironment(home, { ...scripted.env, ...speed, TMPDIR: temporary, ...inherited });
+  for (const name of new Set([...Object.keys(process.env), ...Object.keys(env)])) vi.stubEnv(name, env[name]);
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+    vi.restoreAllMocks();
+  });
+
+  const harness = createOpenCodeHarness({
+    fixture: pathToFileURL(fixture),
+    plugin: pathToFileURL(join(home, "plugin.mjs")),
+    agent: "build",
+    model: { providerID: "scripted", id: "model" },
+    environment: { GIVEN: SECRET },
+    readinessTimeoutMs: 100_000,
+    ...options,
+  });
+  const run = (prompt: string, context?: Partial<HarnessContext>) =>
+    harness.run(prompt, { artifacts: {}, setArtifact() {}, ...context });
+
+  return {
+    fixture,
+    scripted,
+    run,
+    leftovers: () => [...markedProcesses(temporary), ...readdirSync(temporary)],
+    /** Runs a prompt that must fail, and checks what holds for every failure. */
+    async fail(...parameters: Parameters<typeof run>) {
+      const error = await run(...parameters).then(
+        () => expect.unreachable("The run should have failed."),
+        (thrown) => thrown,
+      );
+      const partial: any = getHarnessRunFromError(error);
+      expect(error.name).toBe("OpenCodeHarnessError");
+      expect(partial.errors.map(({ stage }) => stage)).toEqual(error.stages);
+      expectNoSecret(error);
+      return { error, partial, availability: partial.session.metadata.availability };
+    },
+  };
+}
+
+export function expectNoSecret(value: unknown) {
+  const everything = { depth: null, showHidden: true, maxStringLength: null, maxArrayLength: null };
+  expect(inspect(value, everything)).not.toMatch(PIECES);
+}
