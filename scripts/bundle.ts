@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { writeTypes } from "./types.ts";
 
 const outdir = "dist";
 const entries = {
@@ -8,6 +9,7 @@ const entries = {
   index: "src/api/index.ts",
   evals: "src/evals/index.ts",
   "opencode-plugin": "src/agent/plugin/main.ts",
+  "evals-plugin": "src/evals/plugin-loader.ts",
 };
 
 rmSync(outdir, { recursive: true, force: true });
@@ -43,3 +45,5 @@ await build({
   target: "es2022",
   logLevel: "warning",
 });
+
+writeTypes(`${outdir}/types`);
