@@ -1,0 +1,107 @@
+import { cpSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { applyPatch } from "diff";
+import { createScratch } from "../agent/scratch.ts";
+import { provideTools } from "../agent/tools.ts";
+import type { Suite } from "../model/case.ts";
+import type { Host } from "../model/host.ts";
+import { Refusal } from "../model/problem.ts";
+import type { Report } from "../model/report.ts";
+import type { Settings } from "../model/settings.ts";
+import { startScriptedModel } from "../scripted-model/server.ts";
+import { baselinePath, formatBaseline, toBaseline } from "../store/baselines.ts";
+import { loadSettings } from "../suite/settings.ts";
+import { loadSuite } from "../suite/suite.ts";
+import { pickVariables } from "../system/confinement-host.ts";
+import { readText, writeAtomically } from "../system/files.ts";
+import { packageRoot } from "../system/package-root.ts";
+import { type Evaluator, withEvaluator } from "./evaluator.ts";
+import { explainRegressions } from "./explain.ts";
+import { jobsFor } from "./jobs.ts";
+
+/** Told of each step as it ends. */
+export interface DemoAudience {
+  baselined(report: Report): void;
+  edited(patch: string): void;
+}
+
+interface Tree {
+  settings: Settings;
+  suite: Suite;
+}
+
+const SAMPLE = join(packageRoot(), "fixtures/demo");
+const SKILL = "skills/release-notes";
+const TRIGGER = "demo";
+
+/** Baselines the sample skill, breaks a copy of it, and gives the report on that copy. Leaves nothing behind. */
+export async function runDemo(userHost: Host, audience: DemoAudience): Promise<Report> {
+  const scratch = createScratch(userHost.env);
+  const model = await startScriptedModel();
+  try {
+    const [baseDir, headDir] = [join(scratch.dir, "base"), join(scratch.dir, "head")];
+    cpSync(SAMPLE, baseDir, { recursive: true });
+    const env = {
+      ...pickVariables(userHost.env, /^(PATH|TMPDIR)$/),
+      ...model.env,
+      HOME: scratch.folder("home"),
+      EVAL_TOOL_CACHE_DIR: await installTools(userHost, baseDir),
+    };
+    const notify: Host["notify"] = (event) => event.type === "warning" && userHost.notify(event);
+    const host = { cwd: baseDir, env, signal: userHost.signal, notify };
+    const base = openTree(host, baseDir);
+
+    return await withEvaluator(base.settings, host, { trigger: TRIGGER }, async (evaluator) => {
+      audience.baselined(await recordBaselines(evaluator, base));
+      cpSync(baseDir, headDir, { recursive: true });
+      audience.edited(applyHarmfulEdit(headDir));
+      const head = openTree(host, headDir);
+      const { agent } = evaluator.workshop;
+      return withEvaluator(head.settings, host, { trigger: TRIGGER, agent }, async (second) => {
+        const results = await second.evaluate(jobsFor(head.suite.entries, head.settings));
+        return second.finish(await explainRegressions(second, results, head, base, { limit: 1 }));
+      });
+    });
+  } finally {
+    await model.close();
+    await scratch.remove();
+  }
+}
+
+/** Of the user's set-up the demo takes only the tool cache, and npm's settings should that need filling. */
+async function installTools(host: Host, root: string): Promise<string> {
+  const env = pickVariables(host.env, /^(HOME|XDG_CACHE_HOME|EVAL_TOOL_CACHE_DIR)$/);
+  const { toolCacheDir } = loadSettings({ ...host, env }, {}, { root });
+  await provideTools({ ...host, toolCacheDir });
+  return toolCacheDir;
+}
+
+function openTree(host: Host, root: string): Tree {
+  const settings = loadSettings({ ...host, cwd: root }, { strict: true }, { root });
+  return { settings, suite: loadSuite(settings) };
+}
+
+async function recordBaselines(evaluator: Evaluator, { settings, suite }: Tree): Promise<Report> {
+  const report = await evaluator.finish(await evaluator.evaluate(jobsFor(suite.entries, settings)));
+  if (report.state !== "finished") throw new Refusal({ message: "The demo was interrupted." });
+  for (const result of report.cases) {
+    if (!result.passed) {
+      const reason = result.checks.find((check) => check.status !== "PASS")?.diff_hint;
+      const message = `The sample case ${result.case_id} should pass, but is ${result.status}: ${reason}`;
+      throw new Refusal({ message, fix: "`eval-harness doctor` checks what this machine lacks." });
+    }
+    const baseline = toBaseline(result, { runId: report.run_id, trigger: TRIGGER });
+    writeAtomically(baselinePath({ dir: join(settings.root, SKILL) }, result.case_id), formatBaseline(baseline));
+  }
+  return report;
+}
+
+function applyHarmfulEdit(root: string): string {
+  const file = join(root, SKILL, "SKILL.md");
+  const patchFile = join(root, "harmful-edit.patch");
+  const patch = readText(patchFile);
+  const edited = applyPatch(readText(file), patch);
+  if (edited === false) throw new Refusal({ file: patchFile, message: "The edit no longer fits the sample skill." });
+  writeFileSync(file, edited);
+  return patch;
+}
