@@ -1,25 +1,21 @@
-import { dirname, isAbsolute, join, posix, resolve } from "node:path";
+import { dirname } from "node:path";
 import { memoize } from "../evidence/memo.ts";
-import { listFixture, listSkill, whyOutOfBounds } from "../evidence/visible-files.ts";
-import { type Bounds, type Fixture, loadNameOf, type Skill, type SuiteEntry } from "../model/case.ts";
+import { listFixture, listSkill } from "../evidence/visible-files.ts";
+import { type Fixture, loadNameOf, type Skill, type SuiteEntry } from "../model/case.ts";
 import type { Problem } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
 import { suggestKey } from "../system/nearest-key.ts";
-import { displayPath, isWithin, realPath, statOf } from "../system/paths.ts";
 import { type ParsedCase, RETIRED_RUNNER } from "./case-file.ts";
-import { fixForBounds, linkProblems } from "./link-problems.ts";
-import { boundsOf, type FoundSkill, skillNamed } from "./skills.ts";
+import { createFixtureResolver, type PathProbe, workdirPath } from "./case-fixtures.ts";
+import { linkProblems, problemOf } from "./link-problems.ts";
+import { type FoundSkill, skillNamed } from "./skills.ts";
 import { type KeyPath, lineAt } from "./source-node.ts";
 
 type Defined = Extract<ParsedCase, { definition: unknown }>;
-type Complain = (path: KeyPath, message: string, fix: string) => void;
-
-/** Whether a path that a case names exists. A revision uses the calls to learn which files it needs. */
-export type PathProbe = (path: string) => boolean;
+type Complain = (path: KeyPath, message: string, fix?: string) => void;
 
 /** Turns definitions into cases. Each skill and each fixture is walked once, however many cases use it. */
 export function createInputResolver(settings: Settings, found: FoundSkill[], warnings: Problem[], exists: PathProbe) {
-  const shown = (path: string) => displayPath(settings.root, path);
   const checked = (list: Parameters<typeof linkProblems>[0]) => {
     const links = linkProblems(list, settings.root);
     warnings.push(...links.warnings);
@@ -38,11 +34,12 @@ export function createInputResolver(settings: Settings, found: FoundSkill[], war
     return [...skills.values()];
   });
 
-  const fixtureRules = memoize((owner: FoundSkill) =>
-    memoize((evalFolder: string) => {
-      const bounds = fixtureBounds(owner, evalFolder, settings);
-      return { bounds, linksOf: memoize((from: string) => checked(() => listFixture({ from, to: "", bounds }))) };
-    }),
+  const fixtureResolver = memoize((owner: FoundSkill) =>
+    memoize((caseFolder: string) => createFixtureResolver(owner, caseFolder, settings, exists)),
+  );
+  const linksOfFixture = memoize(
+    (fixture: Fixture) => checked(() => listFixture(fixture)),
+    ({ from }) => from,
   );
 
   function resolveSkills({ fields, definition }: Defined, owner: FoundSkill, complain: Complain, problems: Problem[]) {
@@ -62,47 +59,17 @@ export function createInputResolver(settings: Settings, found: FoundSkill[], war
     return definition.trigger && names.length === 0 ? withRivals(owner) : [...loaded].map(({ skill }) => skill);
   }
 
-  function resolveFixtures(
-    { fields }: Defined,
-    owner: FoundSkill,
-    file: string,
-    complain: Complain,
-    problems: Problem[],
-  ) {
-    const { bounds, linksOf } = fixtureRules(owner)(dirname(file));
-    const evals = join(owner.skill.dir, "evals");
-    return Object.entries(fields.setup?.fixtures ?? {}).flatMap(([destination, source]): Fixture[] => {
-      const refuse = (message: string, fix: string) => {
-        complain(["setup", "fixtures", destination], message, fix);
-        return [];
-      };
-      const to = workdirPath(destination);
-      if (to === undefined) {
-        return refuse(
-          `The fixture's destination \`${destination}\` is not inside the workdir.`,
-          "Write `destination: source`, with a relative destination.",
-        );
+  function resolveFixtures({ fields }: Defined, owner: FoundSkill, file: string, complain: Complain) {
+    return Object.entries(fields.setup?.fixtures ?? {}).flatMap(([destination, source]) => {
+      try {
+        const resolved = fixtureResolver(owner)(dirname(file))(destination, source);
+        if ("from" in resolved) return [resolved];
+        complain(["setup", "fixtures", destination], resolved.message, resolved.fix);
+      } catch (error) {
+        const { message, fix } = problemOf(error, settings.root);
+        complain(["setup", "fixtures", destination], `The fixture \`${source}\`: ${message}`, fix);
       }
-      const candidates = [evals, dirname(dirname(file))].flatMap((base) =>
-        spellingsOf(source).map((path) => resolve(base, path)),
-      );
-      const existing = candidates.find(exists);
-      const from = existing === undefined ? undefined : realPath(existing);
-      if (from === undefined) {
-        return refuse(
-          `The fixture ${shown(resolve(evals, source))} does not exist.`,
-          `Add it, or correct its path, which starts from ${shown(evals)}.`,
-        );
-      }
-      const reason = whyOutOfBounds(from, settings.root, bounds);
-      if (reason) return refuse(`The fixture \`${source}\` ${reason}.`, fixForBounds(reason));
-      const kind = statOf(from);
-      if (kind?.isDirectory()) problems.push(...linksOf(from));
-      else if (!kind?.isFile())
-        return refuse(`The fixture \`${source}\` is neither a file nor a folder.`, "Name a regular file.");
-      else if (to === "." || destination.endsWith("/"))
-        return [{ to: posix.join(to, posix.basename(source)), from, bounds }];
-      return [{ to, from, bounds }];
+      return [];
     });
   }
 
@@ -113,7 +80,8 @@ export function createInputResolver(settings: Settings, found: FoundSkill[], war
       problems.push({ file: definition.source.file, line: lineAt(node, path), message, fix });
     checkRunnable(parsed, settings, complain);
     const skillsLoaded = resolveSkills(parsed, owner, complain, problems);
-    const fixtures = resolveFixtures(parsed, owner, file, complain, problems);
+    const fixtures = resolveFixtures(parsed, owner, file, complain);
+    problems.push(...fixtures.flatMap(linksOfFixture));
     const { skill } = owner;
     return problems.length > 0
       ? { skill, id: definition.id, source: definition.source, problems }
@@ -132,7 +100,7 @@ function checkRunnable({ definition }: Defined, settings: Settings, complain: Co
   if (runner.name === "opencode" && model !== undefined && !/^[^/]+\/./.test(model)) {
     complain(["model"], `The model \`${model}\` names no provider.`, "Write it as `provider/model`.");
   }
-  if (settings.runner !== undefined && document.runner && settings.runner !== runner.name) {
+  if (settings.runner !== undefined && settings.runner !== runner.name) {
     complain(
       ["runner"],
       `The case's runner is \`${runner.name}\`, but \`${settings.runner}\` was asked for.`,
@@ -146,26 +114,4 @@ function checkRunnable({ definition }: Defined, settings: Settings, complain: Co
       "Give a relative path without `..`.",
     );
   }
-}
-
-/** Fixtures may come from anywhere in bounds but the skill's own cases, baselines and reviews. */
-function fixtureBounds(owner: FoundSkill, evalFolder: string, settings: Settings): Bounds {
-  const evals = join(owner.skill.dir, "evals");
-  const records = ["baselines", "reviews"].map((name) => join(evals, name));
-  const state = isWithin(settings.stateDir, settings.root) ? [] : [settings.stateDir];
-  const hidden = [...owner.evalFiles, ...records, ...state].map((path) => realPath(path) ?? path);
-  const testData = isWithin(evals, evalFolder) || isWithin(evalFolder, owner.skill.dir) ? evals : evalFolder;
-  return { ...boundsOf(settings), hidden: new Set(hidden), testData };
-}
-
-function workdirPath(path: string): string | undefined {
-  const normal = posix.normalize(path.replaceAll("\\", "/")).replace(/(?<=.)\/$/, "");
-  const leaves = isAbsolute(normal) || normal.split("/").includes("..") || normal.includes("\0");
-  return leaves || path === "" ? undefined : normal;
-}
-
-/** As written, with Windows' separators turned, and with accents encoded either way. */
-export function spellingsOf(path: string): string[] {
-  const turned = path.replaceAll("\\", "/");
-  return [...new Set([path, turned, turned.normalize("NFC"), turned.normalize("NFD")])];
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { frontMatterOf, mendFrontMatter } from "../evidence/skill-text.ts";
 import { type Problem, Refusal } from "../model/problem.ts";
 import { readText } from "../system/files.ts";
 import { statOf } from "../system/paths.ts";
@@ -18,9 +19,8 @@ export function readFrontMatter(dir: string, shownAs: string): FrontMatter {
   if (!statOf(file)) return skipped("it has no SKILL.md.", 1, "Add one; its name is in capitals.");
   try {
     const text = readText(file);
-    const end = text.indexOf("\n---");
-    if (!/^---[ \t]*\r?\n/.test(text) || end < 0) return skipped("it has no front matter.");
-    const node = parseForgivingly(text.slice(0, end + 1), shownAs);
+    if (frontMatterOf(text) === undefined) return skipped("it has no front matter.");
+    const node = parseForgivingly(text, shownAs);
     const [name, description] = [nodeAt(node, ["name"]), nodeAt(node, ["description"])];
     if (typeof name?.value !== "string" || !name.value)
       return skipped("its front matter has no `name` in text.", name?.line);
@@ -33,13 +33,12 @@ export function readFrontMatter(dir: string, shownAs: string): FrontMatter {
   }
 }
 
-/** Like OpenCode, takes an unquoted value that holds a colon as text. */
-function parseForgivingly(yaml: string, file: string): SourceNode {
+/** An error is told by the text as written, whose lines the author can find. */
+function parseForgivingly(text: string, file: string): SourceNode {
+  const parse = (skillText: string) => parseYaml(frontMatterOf(skillText) ?? "", file);
   try {
-    return parseYaml(yaml, file);
+    return parse(mendFrontMatter(text));
   } catch {
-    const quote = (line: string, key: string, value: string) =>
-      value.includes(":") ? `${key}: ${JSON.stringify(value.trim())}` : line;
-    return parseYaml(yaml.replace(/^([a-z_]\w*)[ \t]*:[ \t]*([^\s"'].*)$/gim, quote), file);
+    return parse(text);
   }
 }

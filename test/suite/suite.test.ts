@@ -78,7 +78,7 @@ describe("front matter", () => {
   test.each([
     ["---\nname: other\ndescription: x\n---\n"],
     ["\uFEFF---\r\nname: other\r\ndescription: Use when: asked\r\n---\r\n"],
-    ["---\nname: other\n---"],
+    ["---\nname: other\ndescription: Use when: asked\n  or told\n---"],
   ])("%j gives the name that an agent loads", (text) => {
     expect(casesIn(loadWith(text))[0].skill).toMatchObject({ name: "a", loadName: "other" });
   });

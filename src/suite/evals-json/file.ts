@@ -3,7 +3,7 @@ import { type Problem, Refusal } from "../../model/problem.ts";
 import { formatJson } from "../../system/files.ts";
 import { displayPath } from "../../system/paths.ts";
 import { defineCase, type ParsedCase } from "../case-file.ts";
-import type { PathProbe } from "../case-inputs.ts";
+import type { PathProbe } from "../case-fixtures.ts";
 import { parseJson } from "../json-source.ts";
 import type { FoundSkill } from "../skills.ts";
 import { itemsOf, listNode, mappingNode, membersOf, nodeOf, type SourceNode } from "../source-node.ts";

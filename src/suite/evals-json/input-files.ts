@@ -1,8 +1,8 @@
-import { dirname, join, posix, relative, resolve, sep } from "node:path";
+import { dirname, join, posix, relative, sep } from "node:path";
 import { isJsonObject } from "../../evidence/json-values.ts";
 import type { Problem } from "../../model/problem.ts";
 import { displayPath, statOf } from "../../system/paths.ts";
-import { spellingsOf } from "../case-inputs.ts";
+import { findPath } from "../case-fixtures.ts";
 import { itemsOf, type SourceNode } from "../source-node.ts";
 import type { EvalsContext } from "./file.ts";
 import { isEmpty, type LooseObject, looseObject, textOf } from "./loose-object.ts";
@@ -76,7 +76,7 @@ function sourceOf(item: SourceNode): { source?: string; destination?: string } {
 function findFile(path: string, { file, owner, root, exists }: EvalsContext): string | undefined {
   const folder = dirname(file);
   const bases = [folder, dirname(folder), owner.skill.dir, join(folder, "files"), join(folder, "fixtures"), root];
-  return bases.flatMap((base) => spellingsOf(path).map((spelling) => resolve(base, spelling))).find(exists);
+  return findPath(path, bases, exists);
 }
 
 /**
