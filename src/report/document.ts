@@ -83,7 +83,7 @@ export function writeText(text: Text, writer: TextWriter): string {
 
 const asItIs = (text: string) => text;
 
-export const PLAIN: TextWriter = {
+const PLAIN: TextWriter = {
   plain: asItIs,
   code: asItIs,
   strong: asItIs,

@@ -50,7 +50,7 @@ function blockHtml(block: Block): string {
 }
 
 /** The cells are HTML already. */
-export function tableHtml(columns: string[], rows: string[][]): string {
+function tableHtml(columns: string[], rows: string[][]): string {
   const head = columns.map((column) => `<th scope="col">${htmlText(column)}</th>`).join("");
   const body = rows.map((row) => `<tr>${row.map((cell) => `<td>${cell}</td>`).join("")}</tr>`).join("");
   return `<div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
