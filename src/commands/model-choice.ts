@@ -1,8 +1,15 @@
-import type { Agent } from "../model/agent.ts";
+import type { Agent, Fault } from "../model/agent.ts";
 import type { CaseDefinition } from "../model/case.ts";
 import type { Settings } from "../model/settings.ts";
 
 export const NO_MODEL = "none";
+
+export const MODEL_MISSING: Fault = {
+  kind: "configuration",
+  message:
+    "No model is set. Give one as provider/model: with --model, EVAL_MODEL or the Action's `model` input, " +
+    "or as `model` in .opencode/eval-harness.yaml or in your OpenCode config.",
+};
 
 type ModelSettings = Pick<Settings, "models" | "mode">;
 

@@ -11,7 +11,7 @@ import type { Settings } from "../model/settings.ts";
 import { createScheduler, type Scheduler } from "../schedule/scheduler.ts";
 import type { Budget } from "../schedule/spending.ts";
 import { type EvidenceIndex, openEvidenceIndex } from "../store/reusable-evidence.ts";
-import { NO_MODEL } from "./model-choice.ts";
+import { MODEL_MISSING, NO_MODEL } from "./model-choice.ts";
 
 interface Supplies {
   settings: Settings;
@@ -40,13 +40,6 @@ export interface Workshop extends Supplies {
 }
 
 const RESERVED_NAMES = ["results.json", "diff.md", "report.html", "reuse.ndjson", "explain"];
-
-const MODEL_MISSING: Fault = {
-  kind: "configuration",
-  message:
-    "No model is set. Give one as provider/model: with --model, EVAL_MODEL or the Action's `model` input, " +
-    "or as `model` in .opencode/eval-harness.yaml or in your OpenCode config.",
-};
 
 export function openWorkshop(supplies: Supplies, budget: Budget): Workshop {
   const { settings, host, agent, run } = supplies;
