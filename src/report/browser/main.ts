@@ -13,16 +13,19 @@ const search = element("search", HTMLInputElement);
 const rows = element("cases", HTMLDivElement);
 const list = createCaseList(rows, element("more", HTMLButtonElement));
 
+/** A name that came from a file on macOS may spell its accents differently from one that is typed. */
+const folded = (text: string) => text.normalize().toLowerCase();
+
 function applyFilters(): void {
   const chosen = new FormData(filters);
   const standings = chosen.getAll("standing");
   const skill = chosen.get("skill");
-  const words = search.value.toLowerCase().split(/\s+/);
+  const words = folded(search.value).split(/\s+/);
   const matching = cases.filter(
     (each) =>
       (standings.length === 0 || standings.includes(each.standing)) &&
       (!skill || each.skill === skill) &&
-      words.every((word) => each.name.toLowerCase().includes(word)),
+      words.every((word) => folded(each.name).includes(word)),
   );
   list.show(matching);
   element("count", HTMLOutputElement).value =
