@@ -7,7 +7,7 @@ import type { HistoryEvent } from "../model/history.ts";
 import { Refusal } from "../model/problem.ts";
 import { formatJson, hasCode, writeAtomically } from "../system/files.ts";
 import { statOf } from "../system/paths.ts";
-import { explainWrite } from "../system/write-errors.ts";
+import { explainedWriteError, explainWrite } from "../system/write-errors.ts";
 import { formatBaseline } from "./baselines.ts";
 import { appendEvent } from "./history.ts";
 import { keepRun } from "./runs.ts";
@@ -132,8 +132,6 @@ async function lockBaselines(stateDir: string): Promise<() => Promise<void>> {
       const message = "Another process has been writing baselines for a minute.";
       throw new Refusal({ file: `${dir}.lock`, message, fix: "Try again when it has ended." });
     }
-    return explainWrite(dir, () => {
-      throw error;
-    });
+    throw explainedWriteError(dir, error);
   }
 }

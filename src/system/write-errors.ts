@@ -1,20 +1,30 @@
-import { Refusal } from "../model/problem.ts";
-import { hasCode } from "./files.ts";
+import { type Problem, Refusal } from "../model/problem.ts";
 
-/** Runs a write, and turns the failures that a user can mend into a refusal that names the file. */
+const FULL = { message: "Cannot write: the disk is full.", fix: "Free some space and try again." };
+const DENIED = { message: "Cannot write: permission denied.", fix: "Make its folder writable." };
+const IN_THE_WAY = { message: "Cannot write: a file stands where a folder must be.", fix: "Move it away." };
+
+const PROBLEMS: Record<string, Problem> = {
+  ENOSPC: FULL,
+  EDQUOT: FULL,
+  EFBIG: FULL,
+  EACCES: DENIED,
+  EPERM: DENIED,
+  EROFS: DENIED,
+  ENOTDIR: IN_THE_WAY,
+  EEXIST: IN_THE_WAY,
+};
+
+/** A failure that a user can mend becomes a refusal that names the file. Any other stays as it is. */
+export function explainedWriteError(file: string, error: unknown): unknown {
+  const problem = error instanceof Error && "code" in error ? PROBLEMS[String(error.code)] : undefined;
+  return problem ? new Refusal({ file, ...problem }) : error;
+}
+
 export function explainWrite<T>(file: string, write: () => T): T {
   try {
     return write();
   } catch (error) {
-    if (hasCode(error, "ENOSPC", "EDQUOT", "EFBIG")) {
-      throw new Refusal({ file, message: "Cannot write: the disk is full.", fix: "Free some space and try again." });
-    }
-    if (hasCode(error, "EACCES", "EPERM", "EROFS")) {
-      throw new Refusal({ file, message: "Cannot write: permission denied.", fix: "Make its folder writable." });
-    }
-    if (hasCode(error, "ENOTDIR", "EEXIST")) {
-      throw new Refusal({ file, message: "Cannot write: a file stands where a folder must be.", fix: "Move it away." });
-    }
-    throw error;
+    throw explainedWriteError(file, error);
   }
 }
