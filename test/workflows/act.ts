@@ -86,6 +86,8 @@ function writeNodeWrapper({ github }: Scenario, run: StoredRun, workflow: Workfl
   // bash, since other shells drop variables with a hyphen in their name, as most inputs have.
   const script = [
     "#!/bin/bash",
+    // act first asks `node` for its own path, and from then on starts that.
+    'if [[ "$*" == *process.execPath* ]]; then echo "$0"; exit; fi',
     'case "$GITHUB_JOB" in',
     ...cases,
     "esac",
@@ -100,7 +102,7 @@ function readLog(output: string): { jobs: JobResult[]; log: string } {
   const lines: string[] = [];
   for (const line of output.split("\n").filter(Boolean)) {
     const entry = line.startsWith("{") ? JSON.parse(line) : { msg: line };
-    if (entry.command !== "summary") lines.push(`${entry.job ?? "act"}| ${entry.msg.trimEnd()}`);
+    if (!["summary", "set-output"].includes(entry.command)) lines.push(`${entry.job ?? "act"}| ${entry.msg.trimEnd()}`);
     if (!entry.jobID) continue;
     const job: JobResult = jobs.get(entry.job) ?? { id: entry.jobID, outputs: {}, summary: "" };
     jobs.set(entry.job, job);

@@ -67,5 +67,5 @@ export function expectOutcome({ jobs, passed, log }: WorkflowResult, verdict: st
     exitCode: String(exitCode),
     passed: exitCode === 0,
   });
-  expect(log).not.toMatch(/The token needs/);
+  expect(log).not.toMatch(/GitHub answered 40[13]/);
 }
