@@ -9,6 +9,7 @@ import { realNoise } from "./real-noise.ts";
 import { actionSpeed } from "./speed/action.ts";
 import { agentScale, agentSpeed } from "./speed/agent.ts";
 import { gradingSpeed } from "./speed/grading.ts";
+import { growth } from "./speed/growth.ts";
 import { hasOnlyLoopback, installPromptfoo, PROMPTFOO_VERSION } from "./speed/promptfoo.ts";
 import { SEED } from "./speed/workload.ts";
 import { megabytes, printSection, type Section } from "./table.ts";
@@ -18,6 +19,7 @@ const SECTIONS: Record<string, Section> = {
   grade: gradingSpeed,
   action: actionSpeed,
   scale: agentScale,
+  growth,
   noise,
   causes,
   "real-noise": realNoise,
