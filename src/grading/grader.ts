@@ -88,7 +88,14 @@ function openTranscript({ transcript, files }: Evidence): TranscriptOutline | { 
     }
   }
   const outline = outlineTranscript(transcript.path);
+  if (isUtf16(outline)) return { unavailable: "the transcript is not UTF-8 text; save it as UTF-8" };
   return outline.empty ? { unavailable: "the transcript is empty" } : outline;
+}
+
+/** Read as UTF-8, such a text holds none of its words, and would pass every prohibition. */
+function isUtf16(outline: TranscriptOutline): boolean {
+  const [first] = outline.entries();
+  return first?.type === "text" && first.text.startsWith("\ufffd\ufffd");
 }
 
 /** Our own OpenCode runner reports a broken attempt itself. Another producer may hand one in as if it were whole. */

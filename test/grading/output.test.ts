@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { gradeAttempt } from "../../src/grading/grader.ts";
 import {
@@ -114,6 +115,15 @@ test.each([[null], [""], [" \n\n"]])("the transcript %j proves neither presence 
     const result = await resultOf({ kind, value: "x" }, { transcript: text });
     expect(result).toMatchObject({ status: "UNAVAILABLE", score: null, failed_check_id: `unavailable:${kind}` });
   }
+});
+
+test("a transcript saved as UTF-16 proves no absence", async () => {
+  const evidence = evidenceOf();
+  writeFileSync((evidence.transcript as any).path, "\ufeffTraceback", "utf16le");
+  const { grade } = await gradeAttempt(caseWith([{ kind: "output_not_contains", value: "Traceback" }]), evidence, {
+    signal,
+  });
+  expect([grade.status, grade.checks[0]?.diff_hint]).toEqual(["INDETERMINATE", expect.stringContaining("UTF-8")]);
 });
 
 describe("a case that only forbids", () => {
