@@ -1,12 +1,12 @@
 import { basename, join } from "node:path";
 import { listFiles } from "../evidence/digest.ts";
 import type { Report } from "../model/report.ts";
+import { isVitestCase } from "../model/vitest-case.ts";
 import { baselinePath, formatBaseline, toBaseline } from "../store/baselines.ts";
 import { writeAtomically } from "../system/files.ts";
 import { statOf } from "../system/paths.ts";
 
-export const VITEST_BASELINES = ".opencode/vitest-evals";
-export const VITEST_RUNNER = "vitest";
+const VITEST_BASELINES = ".opencode/vitest-evals";
 
 /** A suite stands in for a skill. Its folder holds only its baselines. */
 export function suiteFolder(root: string, name: string): { name: string; dir: string } {
@@ -26,7 +26,7 @@ export function baselinedTests(root: string): { suite: string; id: string; file:
 
 /** Records each test that passed, and gives the files written. No other result ever replaces a baseline. */
 export function saveVitestBaselines(report: Report, root: string): string[] {
-  const passed = report.cases.filter((result) => result.passed && result.env_manifest.runner === VITEST_RUNNER);
+  const passed = report.cases.filter((result) => result.passed && isVitestCase(result));
   return passed.map((result) => {
     const file = baselinePath(suiteFolder(root, result.skill), result.case_id);
     writeAtomically(file, formatBaseline(toBaseline(result, { runId: report.run_id, trigger: report.trigger })));

@@ -10,10 +10,11 @@ import type { Grade } from "../model/check-result.ts";
 import { shellWord } from "../model/command-line.ts";
 import type { EnvironmentManifest } from "../model/environment.ts";
 import { type Usage, unknownUsage } from "../model/usage.ts";
+import { VITEST_RUNNER } from "../model/vitest-case.ts";
 import { findBaseline } from "../store/baselines.ts";
 import { displayPath } from "../system/paths.ts";
 import { conclusionOf, outcomeOf } from "./case-outcome.ts";
-import { baselinedTests, suiteFolder, VITEST_RUNNER } from "./vitest-baselines.ts";
+import { baselinedTests, suiteFolder } from "./vitest-baselines.ts";
 import { gradeVitestTest, unmeasuredGrade } from "./vitest-grade.ts";
 
 export interface VitestOptions {
@@ -84,7 +85,7 @@ function outcomeFor({ suite, id, file }: Subject, grade: Grade, test?: VitestTes
     skill: { name: suite },
     id,
     description: test?.title,
-    source: { file, line, format: "yaml" as const },
+    source: { file, line },
     compareToBaseline: true,
   };
   const attempt = {

@@ -77,7 +77,10 @@ test("a run carries all that happened, without secrets, and leaves nothing behin
 
 test("one-character secrets leave the run whole, and an unpriced model has no cost", async () => {
   const environment = { A: "e", B: "1", C: '"', D: "a" };
-  const rig = await openRig({ model: { price: false, protocol: "anthropic" }, options: { environment, diagnosticsLimit: 5 } });
+  const rig = await openRig({
+    model: { price: false, protocol: "anthropic" },
+    options: { environment, diagnosticsLimit: 5 },
+  });
 
   const run = await rig.run("Run `echo one`. Run `echo two`. Say `done`.");
 

@@ -6,9 +6,11 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { saveVitestBaselines } from "../../src/commands/vitest-baselines.ts";
 import { vitestCases } from "../../src/commands/vitest-cases.ts";
 import { compareCase } from "../../src/compare/comparison.ts";
+import { buildReport } from "../../src/compare/report.ts";
 import { createRedactor } from "../../src/evidence/redaction.ts";
 import { caseName } from "../../src/model/case.ts";
-import type { Report } from "../../src/model/report.ts";
+import { NO_USAGE } from "../../src/model/usage.ts";
+import { renderComment } from "../../src/report/comment.ts";
 import { cleanEnvironment, PROJECT_ROOT, scratchDir, writeFiles } from "../support/scratch.ts";
 
 const SUITE = `
@@ -70,6 +72,13 @@ function grade(report: unknown = json, baselineRoot?: string) {
   return Object.fromEntries(cases.map(({ outcome, baseline }) => [caseName(outcome), compareCase(outcome, baseline)]));
 }
 
+function reportOf(cases: ReturnType<typeof grade>) {
+  const run = { run_id: "run", trigger: "manual", state: "finished", duration_ms: 1, spend: NO_USAGE.cost } as const;
+  const gate = { strict: true, blocking: true, max_regressions: null };
+  const facts = { ...run, gate, nothing_affected: false, uncovered_skills: [], isolation: null, notices: [] };
+  return buildReport(facts, Object.values(cases));
+}
+
 test("each test of a real Vitest report gets a typed status", () => {
   expect(Object.fromEntries(Object.entries(grade()).map(([name, { status }]) => [name, status]))).toEqual({
     "good/run": "PASS",
@@ -116,8 +125,7 @@ test("a case says where it is, what went wrong and what it cost, without secrets
 
 test("against saved baselines a failure is a regression, and a test that has gone does not pass", () => {
   const base = scratchDir();
-  const report = { run_id: "run", trigger: "manual", cases: Object.values(grade()) } as Report;
-  expect(saveVitestBaselines(report, base)).toHaveLength(4);
+  expect(saveVitestBaselines(reportOf(grade()), base)).toHaveLength(4);
 
   const next = structuredClone(json);
   next.testResults = next.testResults.filter(({ name }: any) => name.endsWith("a.test.mjs"));
@@ -125,11 +133,15 @@ test("against saved baselines a failure is a regression, and a test that has gon
   Object.assign(good, { ...low, ancestorTitles: good.ancestorTitles });
   good.meta.harness.run.session.model = "newer";
 
-  expect(grade(next, base)).toMatchObject({
+  const cases = grade(next, base);
+  expect(cases).toMatchObject({
     "good/run": { regression: true, attribution: { top: "MODEL_CHANGED" } },
     "release-notes/asserts": { status: "FAIL", regression: false },
     "hook/passes": { status: "INDETERMINATE", baseline_passed: true },
   });
+  const comment = renderComment(reportOf(cases));
+  expect(comment).toContain("fix what broke the test");
+  expect(comment).not.toMatch(/eval-harness (explain|rebaseline)|known_failure/);
 });
 
 test.each([

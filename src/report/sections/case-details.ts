@@ -1,6 +1,7 @@
 import type { CaseResult } from "../../model/case-result.ts";
 import type { CheckResult } from "../../model/check-result.ts";
 import type { Status } from "../../model/status.ts";
+import { isVitestCase } from "../../model/vitest-case.ts";
 import { type Block, code, fold, joined, list, paragraph, strong, type Text } from "../document.ts";
 import { clip } from "../figures.ts";
 import { COMMENT_COMMANDS, caseCommand } from "../next-commands.ts";
@@ -53,6 +54,7 @@ export function caseFacts(result: CaseResult, room: Room): Block[] {
     result.attribution.top !== "NOT_COMPARED" && fact("What changed", attribution(result, room)),
     result.cause?.outcome !== "found" &&
       !!result.attribution.next_step &&
+      !isVitestCase(result) &&
       fact("Next step", clip(result.attribution.next_step, room.characters)),
     (result.attempts.length > 1 || isReused(result)) && fact("Attempts", attempts(result)),
     stability.performed &&

@@ -1,10 +1,13 @@
 import type { CaseResult } from "../../model/case-result.ts";
+import { isVitestCase } from "../../model/vitest-case.ts";
 import { type Block, code, joined, list, strong, type Text, titled } from "../document.ts";
 import { COMMENT_COMMANDS, caseCommand } from "../next-commands.ts";
 import type { View } from "../view.ts";
 import { failsOnBase } from "./case-table.ts";
 import { howToAccept, pendingGateChanges } from "./gate-changes.ts";
 import { waiverOf } from "./headline.ts";
+
+const MEND_TEST = "fix what broke the test. If the new behaviour is right, update the test.";
 
 /** For each kind of red in the report, what clears it. The commands name the worst case of that kind. */
 export function waysToGreen(view: View): Block[] {
@@ -46,6 +49,7 @@ function again({ report }: View): string {
 }
 
 function afterRegression(result: CaseResult, { report, commands, groups }: View): Text {
+  if (isVitestCase(result)) return MEND_TEST;
   const found = result.cause?.outcome === "found";
   const explain = commands ? COMMENT_COMMANDS.explain(result) : caseCommand("explain", result);
   const newModel = groups.regression.some(({ attribution }) =>
@@ -67,6 +71,7 @@ function afterRegression(result: CaseResult, { report, commands, groups }: View)
 }
 
 function afterFailure(failures: CaseResult[]): Text {
+  if (failures.every(isVitestCase)) return MEND_TEST;
   return [
     failures.every(failsOnBase) ? "it was there before this change. Fix" : "fix",
     " the skill or the case, or set ",
@@ -81,6 +86,7 @@ function afterReview(result: CaseResult, { report, commands }: View): Text {
 }
 
 function afterIndeterminate(result: CaseResult, view: View): Text {
-  const retry = view.commands ? ["comment ", code(COMMENT_COMMANDS.rerun(result))] : again(view);
+  const retry =
+    view.commands && !isVitestCase(result) ? ["comment ", code(COMMENT_COMMANDS.rerun(result))] : again(view);
   return ["nothing is known to be broken. Supply what is missing, then ", retry, "."];
 }
