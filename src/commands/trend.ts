@@ -1,7 +1,8 @@
 import type { Settings } from "../model/settings.ts";
 import { timestamp } from "../model/time.ts";
-import { type Block, paragraph, table } from "../report/document.ts";
-import { readHistory } from "../store/history.ts";
+import { type Block, note, paragraph, table } from "../report/document.ts";
+import { counted } from "../report/figures.ts";
+import { historyPath, readHistory } from "../store/history.ts";
 import { isOrdinaryRun } from "../store/run-id.ts";
 import type { Answer } from "./answer.ts";
 
@@ -16,13 +17,19 @@ export interface RunRow {
 }
 
 export function trend(settings: Settings, options: { skill?: string; last: number }): Answer {
-  const runs = recordedRuns(settings, options.skill).slice(-options.last);
-  return { document: { schema_version: 1, runs }, blocks: runTable(runs, options.skill) };
+  const history = readHistory(settings.stateDir);
+  const runs = recordedRuns(settings, options.skill, history).slice(-options.last);
+  const unreadable = history.filter((entry) => entry.kind === "unreadable").length;
+  const gap = note(`${counted(unreadable, "line")} of ${historyPath(settings.stateDir)} cannot be read.`);
+  return {
+    document: { schema_version: 1, runs, unreadable_lines: unreadable },
+    blocks: [...runTable(runs, options.skill), ...(unreadable > 0 ? [gap] : [])],
+  };
 }
 
 /** Oldest first. With a skill, a run of several skills gives that skill's own verdict and counts. */
-export function recordedRuns(settings: Settings, skill?: string): RunRow[] {
-  return readHistory(settings.stateDir).flatMap((entry) => {
+export function recordedRuns(settings: Settings, skill?: string, history = readHistory(settings.stateDir)): RunRow[] {
+  return history.flatMap((entry) => {
     if (entry.kind !== "run" || !isOrdinaryRun(entry.run.run_id)) return [];
     const { run, at } = entry;
     const skills = run.skill === undefined ? Object.keys(run.skills ?? {}) : [run.skill];

@@ -97,6 +97,7 @@ describe("the trend", () => {
   it("lists the last runs of a history of 0.5, oldest first, past what is no run", () => {
     const { settings } = setUp([run(17), OLD_BYPASS, run(18, "FAIL"), "garbage", run(19)]);
     expect(trend(settings, { last: 2 }).document).toMatchObject({
+      unreadable_lines: 1,
       runs: [{ verdict: "FAIL", pass: 1, total: 2 }, { verdict: "PASS" }],
     });
   });
