@@ -11,7 +11,7 @@ import { runsDir } from "../store/runs.ts";
 import { type NamedArtifact, ownArtifacts } from "./artifact-names.ts";
 import { type Context, isOnDefaultBranch, type Pull, pullOf } from "./context.ts";
 import { conversationOf } from "./decisions.ts";
-import { restoreVouchedEvidence } from "./evidence-cache.ts";
+import { type Run, restoreVouchedEvidence } from "./evidence-cache.ts";
 import { notice, tolerate } from "./notices.ts";
 import type { Plan } from "./plan.ts";
 import { listPullRuns } from "./pull-runs.ts";
@@ -30,21 +30,18 @@ export async function restoreEvidence(context: Context, plan: Plan, entries: Sui
     await restoreVouchedEvidence(context);
     return;
   }
-  const restored = new Set<number>();
-  const restoreFrom = async (runIds: AsyncIterable<number> | Iterable<number>) => {
+  const visited = new Set<number>();
+  const restoreFrom = async (runs: AsyncIterable<Run> | Iterable<Run>) => {
     let count = 0;
-    for await (const id of runIds) {
-      if (restored.has(id)) continue;
-      const artifacts = await restoreRun(context, plan, id);
-      if (artifacts > 0) restored.add(id);
-      count += artifacts;
+    for await (const each of runs) {
+      if (!visited.has(each.id)) count += await restoreRun(context, plan, each);
+      visited.add(each.id);
       if (count >= ENOUGH_ARTIFACTS) break;
     }
+    return count;
   };
   const { run } = context;
-  if (run.attempt > 1) await restoreFrom([run.id]);
-  // Re-running all jobs hides the artifacts of the attempts before.
-  if (run.attempt > 1 && !restored.has(run.id) && !(await restoreVouchedEvidence(context))) {
+  if (run.attempt > 1 && (await restoreFrom([run])) === 0) {
     notice(context, "info", "No evidence of this run's earlier attempts could be verified, so none of it is reused.");
   }
   await tolerate(context, "Earlier evidence is not reused.", async () => {
@@ -58,10 +55,10 @@ export async function restoreEvidence(context: Context, plan: Plan, entries: Sui
   await restoreFrom(await snapshotRuns(plan, entries));
 }
 
-/** Gives the number of artifacts restored. */
-async function restoreRun(context: Context, plan: Plan, id: number): Promise<number> {
+/** Gives the number of run folders restored. */
+async function restoreRun(context: Context, plan: Plan, run: Run): Promise<number> {
   const { github, inputs } = context;
-  const listed = (await tolerate(context, WITHOUT, () => listRunArtifacts(github, id))) ?? [];
+  const listed = (await tolerate(context, WITHOUT, () => listRunArtifacts(github, run.id))) ?? [];
   // Under the same plan, the other shards had other cases.
   const isOfOtherShard = ({ shard, content }: NamedArtifact) =>
     shard?.count === inputs.shard?.count &&
@@ -72,11 +69,13 @@ async function restoreRun(context: Context, plan: Plan, id: number): Promise<num
     const dir = join(runsDir(context.stateDir), `artifact-${artifact.id}`);
     await tolerate(context, WITHOUT, () => downloadArtifact(github, artifact, dir));
   }
-  return artifacts.length;
+  // Re-running all jobs hides the artifacts of the attempts before, and the new attempt may never have ended.
+  const mayBeHidden = run.attempt > 1 && !artifacts.some(({ attempt }) => attempt < run.attempt);
+  return artifacts.length + Number(mayBeHidden && (await restoreVouchedEvidence(context, run)));
 }
 
 /** A commit that edited the workflow could upload anything, and a forced push would then leave no trace of it. */
-async function* verifiedRunsOf(context: Context, pull: Pull): AsyncGenerator<number> {
+async function* verifiedRunsOf(context: Context, pull: Pull): AsyncGenerator<Run> {
   const { workflowFile: workflow, id: ownId, sha } = context.run;
   const workflowAt = memoize((commit: string) => fileDigestAt(context.github, commit, `${WORKFLOWS}/${workflow}`));
   const hasOurWorkflow = async (commit: string) =>
@@ -85,18 +84,18 @@ async function* verifiedRunsOf(context: Context, pull: Pull): AsyncGenerator<num
     (await workflowAt(commit)) === (await workflowAt(sha));
   for (const run of await listPullRuns(context, pull, { workflow, limit: MOST_RUNS_LISTED })) {
     const isRecent = Date.now() - Date.parse(run.createdAt) < WEEK_MS || run.attempt > 1;
-    if (run.id !== ownId && isRecent && (await hasOurWorkflow(run.headSha))) yield run.id;
+    if (run.id !== ownId && isRecent && (await hasOurWorkflow(run.headSha))) yield run;
   }
 }
 
 /** The merge queue ran on the very commit that has now landed. */
-async function queueRuns({ github, run }: Context): Promise<number[]> {
+async function queueRuns({ github, run }: Context): Promise<Run[]> {
   const runs = await listRuns(github, { workflow: run.workflowFile, event: "merge_group", headSha: run.sha });
-  return runs.filter(({ fromThisRepository }) => fromThisRepository).map(({ id }) => id);
+  return runs.filter(({ fromThisRepository }) => fromThisRepository);
 }
 
 /** The default branch's runs that made attempts with the very inputs that a case has now. Newest first. */
-async function snapshotRuns(plan: Plan, entries: SuiteEntry[]): Promise<number[]> {
+async function snapshotRuns(plan: Plan, entries: SuiteEntry[]): Promise<Run[]> {
   const lookup = await plan.snapshot();
   if (lookup.status !== "found") return [];
   const readEnvironment = createEnvironmentReader(plan.head.settings);
@@ -106,5 +105,5 @@ async function snapshotRuns(plan: Plan, entries: SuiteEntry[]): Promise<number[]
     const { inputs_sha } = readEnvironment(entry, { model: latest.model, opencodeVersion: "" });
     return inputs_sha === latest.inputs_sha ? [latest.run] : [];
   });
-  return [...new Set(ids)].sort((one, other) => other - one);
+  return [...new Set(ids)].sort((one, other) => other - one).map((id) => ({ id, attempt: 1 }));
 }

@@ -11,6 +11,11 @@ import { contentPrint, defaultBranchKeys, keyOf, restoreCopy, saveCopy } from ".
 // Artifacts do not outlive a re-run of all jobs, and some servers have none. So a run's folder is also kept in the
 // cache. On a pull request our comment vouches for that copy, by a voucher of the form `<shard>.<fingerprint>`.
 
+export interface Run {
+  id: number;
+  attempt: number;
+}
+
 /** More than the latest, because a cancelled attempt may hold less than the one before it. */
 const VOUCHERS_KEPT = 3;
 
@@ -23,14 +28,13 @@ export async function cacheEvidence(context: Context, runDir: string): Promise<s
   return [...(saved ? [`${partOf(context)}.${print}`] : []), ...(await readVouchers(context))].slice(0, VOUCHERS_KEPT);
 }
 
-/** The vouchers of this job that our comment holds. */
-export async function readVouchers(context: Context): Promise<string[]> {
-  const { github, inputs, run } = context;
-  if (!pullOf(run) || (run.attempt === 1 && artifactsSupported(github))) return [];
+/** The vouchers for this job that our comment holds. Where there are artifacts, only if this run wrote them. */
+export async function readVouchers(context: Context, run: Run = context.run): Promise<string[]> {
+  const { github, inputs } = context;
+  if (!pullOf(context.run) || (run.attempt === 1 && artifactsSupported(github))) return [];
   const marked = (await conversationOf(context)).comments.filter(({ body }) => hasMarker(body, inputs.key));
   const [comment] = (await tolerate(context, "No cached evidence is reused.", () => keepOurs(github, marked))) ?? [];
   const marker = comment && readMarker(comment.body);
-  // Another run's evidence comes by its artifact, which can be verified.
   if (!marker || (marker.stamp.runId !== run.id && artifactsSupported(github))) return [];
   return marker.state.filter(
     (voucher) => voucher.startsWith(`${partOf(context)}.`) && /^[\w-]+\.[\w-]+$/.test(voucher),
@@ -38,10 +42,11 @@ export async function readVouchers(context: Context): Promise<string[]> {
 }
 
 /** Gives whether any was restored. */
-export async function restoreVouchedEvidence(context: Context): Promise<boolean> {
-  const vouched = (await readVouchers(context)).map((voucher) => voucher.slice(voucher.indexOf(".") + 1));
+export async function restoreVouchedEvidence(context: Context, run: Run = context.run): Promise<boolean> {
+  const vouched = (await readVouchers(context, run)).map((voucher) => voucher.slice(voucher.indexOf(".") + 1));
+  const own = run.id === context.run.id ? await printsOnDefaultBranch(context) : [];
   let found = false;
-  for (const print of [...vouched, ...(await printsOnDefaultBranch(context))]) {
+  for (const print of [...vouched, ...own]) {
     const dir = join(runsDir(context.stateDir), `cached-${print}`);
     found = (await restoreCopy(context, copyName(context), dir, print)) || found;
   }

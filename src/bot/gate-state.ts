@@ -8,6 +8,7 @@ import { type Case, caseName, type Fixture, isMalformed, type SuiteEntry } from 
 import type { Settings } from "../model/settings.ts";
 import { baselinePath, findBaseline } from "../store/baselines.ts";
 import { reviewPath } from "../store/reviews.ts";
+import { withoutRemarks } from "../suite/affected.ts";
 import { CONFIG_PATH, OPENCODE_CONFIG_PATHS } from "../suite/config-file.ts";
 import { projectProviderSettings } from "../suite/provider-settings.ts";
 import { displayPath, statOf } from "../system/paths.ts";
@@ -38,9 +39,6 @@ const GATE_KEYS: Record<keyof Settings, string | null> = {
   ...{ reports: null, prePush: null, warnings: null },
 };
 
-/** `setup` says where fixtures are kept. What they hold is compared instead. */
-const UNGATED_FIELDS = ["description", "tags", "schema_version", "skill_under_test", "setup"];
-
 /** `settings` have their paths in the working tree, whichever tree their config is from. */
 export function gateSettingsOf(settings: Settings): Map<string, GateSetting> {
   const { root, configRoot, configFile } = settings;
@@ -50,7 +48,7 @@ export function gateSettingsOf(settings: Settings): Map<string, GateSetting> {
   const configured = Object.entries(GATE_KEYS).flatMap(([field, key]): [string, GateSetting][] =>
     key === null ? [] : [[key, { file, value: relative(settings[field as keyof Settings]) }]],
   );
-  const providers = projectProviderSettings(configRoot).filter((entry) => Array.isArray(entry) && entry[0] !== "model");
+  const providers = projectProviderSettings(configRoot).filter(([key]) => key !== "model");
   const providerFile = OPENCODE_CONFIG_PATHS.find((path) => statOf(join(configRoot, path))) ?? file;
   return new Map([...configured, ["provider", { file: providerFile, value: providers.length > 0 ? providers : null }]]);
 }
@@ -64,9 +62,9 @@ export function gateCasesOf(entries: readonly SuiteEntry[], root: string): Map<s
     statOf(path)?.isFile() ? { file: displayPath(root, path), digest: fileDigest(path) } : undefined;
 
   const definitionOf = (testCase: Case) => {
-    const { checks, ...document } = testCase.document;
-    const gating = Object.entries(document).filter(([key]) => !UNGATED_FIELDS.includes(key));
-    const fields = Object.fromEntries(gating.map(([key, value]) => [key, canonicalDigest(value)]));
+    // `setup` says where fixtures are kept. What they hold is compared instead.
+    const { checks, setup: _, ...document } = withoutRemarks(testCase);
+    const fields = Object.fromEntries(Object.entries(document).map(([key, value]) => [key, canonicalDigest(value)]));
     const written: unknown[] = Array.isArray(checks) ? checks : [];
     return {
       fields: testCase.fixtures.length > 0 ? { ...fields, fixtures: fixturesDigest(testCase.fixtures) } : fields,

@@ -1,5 +1,6 @@
 import { caseChanges, settingChanges } from "../compare/gate-changes.ts";
 import { caseName, isMalformed, type Skill, type Suite, type SuiteEntry } from "../model/case.ts";
+import { Refusal } from "../model/problem.ts";
 import type { GateChange } from "../model/pull-request.ts";
 import type { Settings } from "../model/settings.ts";
 import type { Side } from "../suite/affected.ts";
@@ -8,8 +9,10 @@ import { loadSuite } from "../suite/suite.ts";
 import { loadActionSettings } from "./action-settings.ts";
 import type { Context } from "./context.ts";
 import { conversationOf } from "./decisions.ts";
+import { newFolder } from "./documents.ts";
 import { gateCasesOf, gateSettingsOf } from "./gate-state.ts";
-import { markRebaselined } from "./rebaseline-record.ts";
+import { notice } from "./notices.ts";
+import { findRebaselined } from "./rebaseline-record.ts";
 import { markAccepted } from "./rulings.ts";
 
 /** A proposed tree with each gate change that is not yet in force put back as the base has it. */
@@ -38,16 +41,16 @@ export async function guard(context: Context, own: Settings, base: Revision, ins
   const isHeld = (change: GateChange) => isPending(context, change);
   const accept = (changes: GateChange[]) => acceptedChanges(context, changes);
 
-  const trusted = loadActionSettings(context, base.dir);
+  const trusted = trustedSettings(context, base);
   const isFirstConfig = installs && trusted.configFile === undefined;
   const ofSettings = await accept(isFirstConfig ? [] : settingChanges(gateSettingsOf(trusted), gateSettingsOf(own)));
   const settings = ofSettings.some(isHeld) ? { ...trusted, models: own.models } : own;
 
   // Cases are compared as the settings in force find them. So accepting other skill roots brings up the cases they drop.
   const suite = loadSuite(settings);
-  const found = caseChanges(gateCasesOf(base.suite.entries, base.dir), gateCasesOf(suite.entries, settings.root));
-  const verified = await markRebaselined(context, found, settings.root);
-  const ofCases = await accept(verified);
+  const [before, after] = [gateCasesOf(base.suite.entries, base.dir), gateCasesOf(suite.entries, settings.root)];
+  const rebaselined = await findRebaselined(context, before, after, settings.root);
+  const ofCases = await accept(caseChanges(before, after).map(rebaselined.accept));
 
   const held = new Set(ofCases.filter(isHeld).map(({ kind, subject }) => `${kind} ${subject}`));
   const isHeldBack = (name: string, kind: GateChange["kind"]) => held.has(`${kind} ${name}`);
@@ -55,9 +58,24 @@ export async function guard(context: Context, own: Settings, base: Revision, ins
     settings,
     suite: { ...suite, entries: entriesInForce(suite, base.suite, isHeldBack) },
     gateChanges: [...ofCases, ...ofSettings],
-    rebaselined: new Set(verified.filter((change) => change.accepted_by).map(({ subject }) => subject)),
+    rebaselined: rebaselined.names,
     isHeldBack,
   };
+}
+
+/** A base whose config cannot be read defends the defaults, so that the pull request which mends it can be accepted. */
+function trustedSettings(context: Context, base: Revision): Settings {
+  try {
+    return loadActionSettings(context, base.dir);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    notice(
+      context,
+      "warning",
+      `The base commit's config cannot be read, so the defaults stand for it. ${error.message}`,
+    );
+    return loadActionSettings(context, newFolder(context));
+  }
 }
 
 function entriesInForce(head: Suite, base: Suite, isHeldBack: GuardedSide["isHeldBack"]): SuiteEntry[] {

@@ -1,4 +1,4 @@
-import { Refusal } from "../model/problem.ts";
+import { messageOf } from "../model/problem.ts";
 import type { Notice } from "../model/report.ts";
 import type { Context } from "./context.ts";
 
@@ -10,7 +10,7 @@ export function notice(context: Context, level: Notice["level"], text: string): 
   context.host.notify({ type: level === "info" ? "info" : "warning", message });
 }
 
-/** For a step that a run can do without: if it is refused, names the cause and what follows from it. */
+/** For a step that a run can do without: if it fails, names the cause and what follows from it. */
 export async function tolerate<T>(
   context: Context,
   consequence: string,
@@ -19,8 +19,7 @@ export async function tolerate<T>(
   try {
     return await step();
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    notice(context, "warning", `${error.message} ${consequence}`);
+    notice(context, "warning", `${messageOf(error)} ${consequence}`.trim());
     return undefined;
   }
 }

@@ -2,7 +2,6 @@ import { join } from "node:path";
 import { buildReport } from "../compare/report.ts";
 import { artifactsSupported } from "../github/artifact-service.ts";
 import { uploadArtifact } from "../github/artifact-upload.ts";
-import { messageOf } from "../model/problem.ts";
 import type { ChangeContext } from "../model/pull-request.ts";
 import type { Report, RunFacts } from "../model/report.ts";
 import { NO_USAGE } from "../model/usage.ts";
@@ -81,8 +80,8 @@ export async function publish(context: Context, draft: Draft): Promise<Outcome> 
       ? await commentOnPull(context, pull, { render, vouchers, onlyUpdate: isQuiet })
       : undefined;
 
+  await tolerate(context, "", () => writeRequestedReports(context, report, runDir));
   if (report.notices.length < withNotices(context, report).notices.length) save();
-  await writeRequestedReports(context, report, runDir);
   return outcomeOf(report, runDir, { "artifact-url": artifactUrl, "comment-url": commentUrl });
 }
 
@@ -115,7 +114,7 @@ async function uploadEvidence(context: Context, { runDir, part }: Draft, report:
   // A cancelled job has seconds left, and the evidence matters more than the page.
   if (!host.signal.aborted) {
     const { writeHtmlReport } = await import("../commands/report-files.ts");
-    await writeHtmlReport(report, runDir).catch((error) => notice(context, "warning", messageOf(error)));
+    await tolerate(context, "There is no HTML report.", () => writeHtmlReport(report, runDir));
   }
   const name = artifactName(context, "run", inputs.shard && part?.planned && planPrint(part.planned));
   const uploaded = await tolerate(context, "The evidence is not kept.", () =>
@@ -125,7 +124,8 @@ async function uploadEvidence(context: Context, { runDir, part }: Draft, report:
 }
 
 async function vouchersFor(context: Context, { isReusable, runDir }: Draft, isQuiet: boolean): Promise<string[]> {
-  if (isReusable) return cacheEvidence(context, runDir);
+  if (isReusable)
+    return (await tolerate(context, "The evidence is not cached.", () => cacheEvidence(context, runDir))) ?? [];
   // An attempt that broke early must not make the next one forget the attempts before.
   return isQuiet ? [] : readVouchers(context);
 }

@@ -1,18 +1,19 @@
-import { join } from "node:path";
+import { resolve } from "node:path";
 import * as z from "zod";
+import type { GateCase } from "../compare/gate-changes.ts";
 import { canonicalDigest, sha256 } from "../evidence/digest.ts";
 import { listRunArtifacts } from "../github/artifacts.ts";
 import { listCommitMessages } from "../github/commit-messages.ts";
 import { getRun, isTrustedRun } from "../github/workflow-runs.ts";
 import { Refusal } from "../model/problem.ts";
 import type { GateChange } from "../model/pull-request.ts";
+import { counted } from "../report/figures.ts";
 import { readText } from "../system/files.ts";
-import { statOf } from "../system/paths.ts";
 import { ownArtifacts } from "./artifact-names.ts";
 import type { Context, Pull } from "./context.ts";
 import { conversationOf } from "./decisions.ts";
 import { downloadDocuments, readDocument } from "./documents.ts";
-import { tolerate } from "./notices.ts";
+import { notice, tolerate } from "./notices.ts";
 
 export const RECORD_FILE = "rebaseline.json";
 
@@ -44,22 +45,40 @@ export function baselineDigest(text: string): string {
   return sha256(text.replaceAll("\r\n", "\n"));
 }
 
-/** Accepts each changed baseline that is exactly what a verified dispatch run recorded. */
-export async function markRebaselined(context: Context, changes: GateChange[], root: string): Promise<GateChange[]> {
-  if (!changes.some(({ kind }) => kind === "baseline_changed")) return changes;
-  const { pulls } = await conversationOf(context);
+export interface Rebaselined {
+  /** The cases whose new baseline is exactly what a verified dispatch run recorded. */
+  names: Set<string>;
+  /** Accepts those baselines, in the name of the person who dispatched that run. */
+  accept(change: GateChange): GateChange;
+}
+
+const NOT_REBASELINED: Rebaselined = { names: new Set(), accept: (change) => change };
+
+export async function findRebaselined(
+  context: Context,
+  base: Map<string, GateCase>,
+  head: Map<string, GateCase>,
+  root: string,
+): Promise<Rebaselined> {
+  const changed = [...head].flatMap(([name, { baseline }]) =>
+    baseline && baseline.digest !== base.get(name)?.baseline?.digest ? [{ name, file: baseline.file }] : [],
+  );
+  const pulls = changed.length > 0 ? (await conversationOf(context)).pulls : [];
   const pull = pulls.find(({ head, fromFork }) => head.ref.startsWith(BRANCH_PREFIX) && !fromFork);
   const record =
-    pull && (await tolerate(context, "The new baselines need `/eval accept`.", () => findRecord(context, pull)));
-  if (!record) return changes;
-  return changes.map((change) => {
-    const file = join(root, change.file);
-    const isRecorded =
-      change.kind === "baseline_changed" &&
-      statOf(file) &&
-      record.files[change.file] === baselineDigest(readText(file));
-    return isRecorded ? { ...change, accepted_by: record.actor, description: `recorded by run ${record.id}` } : change;
-  });
+    pull && (await tolerate(context, "The baselines count as any other change.", () => findRecord(context, pull)));
+  if (!record) return NOT_REBASELINED;
+  const recorded = changed.filter(({ file }) => record.files[file] === baselineDigest(readText(resolve(root, file))));
+  const names = new Set(recorded.map(({ name }) => name));
+  if (names.size > 0) {
+    notice(
+      context,
+      "info",
+      `Checked ${counted(names.size, "baseline")} against run ${record.id}, which recorded them.`,
+    );
+  }
+  const isRecorded = ({ kind, subject }: GateChange) => kind === "baseline_changed" && names.has(subject);
+  return { names, accept: (change) => (isRecorded(change) ? { ...change, accepted_by: record.actor } : change) };
 }
 
 async function findRecord(context: Context, pull: Pull) {

@@ -1,0 +1,70 @@
+import { cpSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { git } from "../support/scratch.ts";
+import { BROKEN, gateChangesOf, openRepository, reportOf, WRITER } from "./repository.ts";
+
+const BASELINE = "skills/greet/evals/baselines/hello.baseline.json";
+const rebaseline = { command: "rebaseline", skill: "greet" };
+
+test("a rebaseline opens one pull request, which is green without an agent call unless it is tampered with", async () => {
+  const repo = await openRepository();
+  await repo.runAction(repo.events.dispatch(), rebaseline, WRITER);
+  const second = await repo.runAction(repo.events.dispatch(), rebaseline, WRITER);
+  const [pull, other] = repo.github.pulls;
+  expect([second.code, other, git(second.workspace, "status", "--porcelain")]).toEqual([0, undefined, ""]);
+  expect(pull?.body).toMatch(/hello.*PASS.*"event": "rebaseline"/s);
+
+  repo.newCalls();
+  expect([(await repo.check(pull)).code, repo.newCalls()]).toEqual([0, []]);
+  const recorded = repo.github.git.read(repo.head(pull), BASELINE) ?? "";
+  repo.commit({ [BASELINE]: JSON.stringify({ ...JSON.parse(recorded), passed: false, checks_checksum: null }) }, pull);
+  expect((await repo.check(pull)).code).toBe(15);
+});
+
+test("a failure is rebaselined only for a real change of model, and the branch is pushed if no pull request may be opened", async () => {
+  const repo = await openRepository(undefined, { model: "acme/old" });
+  await repo.runAction(repo.events.push());
+  repo.commit(BROKEN);
+  const dispatch = (more: object) => repo.runAction(repo.events.dispatch(), { ...rebaseline, ...more }, WRITER);
+  expect((await dispatch({})).code).toBe(12);
+  expect((await dispatch({ "accept-model-change": true })).code).toBe(13);
+
+  repo.github.actionsMayOpenPullRequests = false;
+  const pushed = await dispatch({ "accept-model-change": true, model: "acme/new" });
+  expect([pushed.code, repo.github.pulls]).toEqual([0, []]);
+  const branch = /\.\.\.(.+)\?/.exec(pushed.outputs["pull-request-url"] ?? "")?.[1];
+  expect(pushed.summary).toContain("open it yourself");
+
+  const byHand = await repo.check(repo.openPullRequest({}, { branch }));
+  expect([byHand.code, gateChangesOf(byHand)]).toEqual([0, ["baseline_changed greet/hello"]]);
+});
+
+test("`ab` fetches a branch that the checkout lacks, and posts its table beside the run's comment", async () => {
+  const repo = await openRepository();
+  const pull = repo.openPullRequest(BROKEN);
+  const { run } = await repo.check(pull);
+  const result = await repo.runAction(run, { command: "ab", base: "greet@main", candidate: "greet" });
+  expect(result.outputs).toMatchObject({ verdict: "REGRESSION", "exit-code": "12", regressions: "1" });
+  expect(repo.comments(pull).map(({ body }) => /A\/B/.test(body))).toEqual([false, true]);
+});
+
+test("`grade` takes evidence from a step or an artifact, and compares it with the snapshot of its own key", async () => {
+  const repo = await openRepository();
+  const grade = { command: "grade", "comment-key": "graded" };
+  const produced = await repo.runAction(repo.events.push());
+  const prepare = (workspace: string) =>
+    cpSync(dirname(produced.outputs["results-path"] ?? ""), join(workspace, "evidence"), { recursive: true });
+  expect((await repo.runAction(produced.run, { ...grade, manifest: "evidence" }, { prepare })).code).toBe(0);
+
+  const pull = repo.openPullRequest(BROKEN);
+  const { run } = await repo.check(pull, { comment: false });
+  repo.newCalls();
+  const graded = await repo.runAction(run, { ...grade, artifact: `eval-harness-run-${run.id}` });
+  expect([graded.code, reportOf(graded).cases[0]?.baseline?.source.kind, repo.newCalls()]).toEqual([
+    12,
+    "snapshot",
+    [],
+  ]);
+  expect(repo.sticky(pull)).toMatch(/key=graded.*SKILL_CHANGED/s);
+});

@@ -1,0 +1,61 @@
+import { expect, test } from "vitest";
+import { BROKEN, openRepository, reportOf } from "./repository.ts";
+
+const READER = { permissions: { contents: "read", actions: "read", "pull-requests": "read" } } as const;
+const MERGER = { checkout: false };
+
+const gist = (result: Parameters<typeof reportOf>[0]) =>
+  reportOf(result).cases.map(({ case_id, status, regression, attribution }) => [
+    case_id,
+    status,
+    regression,
+    attribution.top,
+  ]);
+
+test("four shards merge to the unsharded result, and one that never reports is an ERROR by name", async () => {
+  const repo = await openRepository((aCase) =>
+    Object.assign(
+      {},
+      ...["hello", "Say", "greet", "name", "Use"].map((value) =>
+        aCase("greet", value, { checks: [{ kind: "output_contains", value }] }),
+      ),
+    ),
+  );
+  const pull = repo.openPullRequest(BROKEN);
+  const planned = await repo.check(pull, { command: "plan" }, READER);
+  const { shard: shards } = JSON.parse(planned.outputs.matrix ?? "");
+  expect(shards).toEqual(["1/4", "2/4", "3/4", "4/4"]);
+  const { run } = planned;
+  expect((await repo.runAction(run, { command: "merge" }, MERGER)).code).toBe(13);
+
+  for (const shard of ["1/4", "2/4", "4/4"]) await repo.runAction(run, { shard }, READER);
+  // As "re-run failed jobs" does, which keeps the artifacts.
+  run.attempt++;
+  const incomplete = await repo.runAction(run, { command: "merge" }, MERGER);
+  expect([incomplete.code, incomplete.outputs.total, incomplete.outputs.error]).toEqual([13, "5", "1"]);
+  expect(repo.sticky(pull)).toContain("Shard 3/4 has not reported");
+
+  run.attempt++;
+  await repo.runAction(run, { shard: "3/4" }, READER);
+  const merged = await repo.runAction(run, { command: "merge" }, MERGER);
+  expect([merged.code, repo.comments(pull).length]).toEqual([12, 1]);
+
+  repo.newCalls();
+  await repo.say(pull, "maintainer", "/eval waive SHA intended");
+  const again = await repo.runAction(run, { shard: "3/4" }, READER);
+  expect([again.code, repo.newCalls()]).toEqual([0, []]);
+  expect(gist(merged)).toEqual(gist(await repo.check(pull, { reuse: false })));
+});
+
+test("on the default branch the merge job publishes the snapshot, and an empty plan still passes", async () => {
+  const repo = await openRepository();
+  const { run } = await repo.runAction(repo.events.push(), { shard: "1/1" }, READER);
+  expect((await repo.runAction(run, { command: "merge" }, MERGER)).code).toBe(0);
+  expect(reportOf(await repo.check(repo.openPullRequest(BROKEN))).cases[0]?.baseline?.source.kind).toBe("snapshot");
+
+  const idle = await repo.check(repo.openPullRequest({ "README.md": "Hello." }), { shard: "1/1" }, READER);
+  expect((await repo.runAction(idle.run, { command: "merge" }, MERGER)).outputs).toMatchObject({
+    verdict: "PASS",
+    total: "0",
+  });
+});
