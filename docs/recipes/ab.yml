@@ -13,6 +13,7 @@ on:
 
 permissions:
   contents: read
+  actions: read # the cached OpenCode install
 
 jobs:
   ab:
