@@ -18,7 +18,9 @@ export async function presentDemo({ host, print, colour }: Terminal): Promise<vo
   const list = ({ cases }: Report) => {
     for (const { case_id, description, passed, status, cause } of cases) {
       print(`${(passed ? green : red)(status)}  ${case_id}: ${description}`);
-      for (const change of cause?.changes ?? []) print(`      Cause: ${change.description}`);
+      for (const { file, start_line, end_line } of cause?.changes ?? []) {
+        print(`      Caused by lines ${start_line}-${end_line} of ${file}`);
+      }
     }
   };
 

@@ -122,7 +122,11 @@ function environmentOf({ session, usage }: HarnessRun): EnvironmentManifest {
 
 /** A name that is safe as a file's. One that has lost its end, or all of it, gets a digest. */
 function slugOf(title: string): string {
-  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words =
+    title
+      .normalize()
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   const letters = [...words.join("-")];
   if (letters.length > 0 && letters.length <= LONGEST_NAME) return letters.join("");
   return letters.slice(0, LONGEST_NAME - 8).join("") + sha256(title).slice(0, 8);

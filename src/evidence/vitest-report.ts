@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import * as z from "zod";
 import { Refusal } from "../model/problem.ts";
 
@@ -32,7 +33,7 @@ const VitestTest = z.object({
   title: z.string(),
   status: z.enum(["passed", "failed", "skipped", "pending", "todo", "disabled"]),
   duration: z.number().nullish(),
-  failureMessages: z.array(z.string()).nullish(),
+  failureMessages: z.array(z.string().transform((text) => stripVTControlCharacters(text))).nullish(),
   location: z.object({ line: z.number().int() }).nullish(),
   meta: z
     .object({

@@ -144,6 +144,13 @@ test("against saved baselines a failure is a regression, and a test that has gon
   expect(comment).not.toMatch(/eval-harness (explain|rebaseline)|known_failure/);
 });
 
+test("colour codes and decomposed accents change neither a status nor a name", () => {
+  const failureMessages = ["\u001b[31mAssertionError: no\u001b[39m"];
+  const assertionResults = [{ ancestorTitles: ["Cafe\u0301"], title: "opens", status: "failed", failureMessages }];
+  const cases = grade({ testResults: [{ name: "a", status: "failed", assertionResults }] });
+  expect(cases["caf\u00e9/opens"]?.status).toBe("FAIL");
+});
+
 test.each([
   [{ testResults: [] }, "report.json: The report holds no test."],
   [{ testResults: [{ name: "a", status: "passed", assertionResults: [{}] }] }, "testResults.0.assertionResults.0"],
