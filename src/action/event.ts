@@ -14,14 +14,20 @@ const TRIGGERS: Record<string, () => z.ZodType<Trigger>> = {
   pull_request: () =>
     z
       .object({
-        pull_request: z.object({ number: z.number(), user: User, body: z.string().nullish(), head: Side, base: Side }),
+        pull_request: z.object({
+          number: z.number(),
+          user: User,
+          comments: z.number().optional(),
+          head: Side,
+          base: Side,
+        }),
       })
-      .transform(({ pull_request: { number, user, body, head, base } }) => ({
+      .transform(({ pull_request: { number, user, comments, head, base } }) => ({
         kind: "pull_request",
+        hasComments: comments !== 0,
         pull: {
           number,
           author: user.login,
-          body: body ?? "",
           head: { sha: head.sha, ref: head.ref, repositoryId: head.repo?.id },
           base: { sha: base.sha, ref: base.ref },
           fromFork: head.repo?.id !== base.repo?.id,

@@ -1,4 +1,5 @@
 import { messageOf, Refusal } from "../model/problem.ts";
+import { prefetchBase } from "./base-fetch.ts";
 import type { Command, Context, Outcome } from "./context.ts";
 import { notice } from "./notices.ts";
 
@@ -31,13 +32,14 @@ export async function runCommand(context: Context): Promise<Outcome> {
   const command = chooseCommand(context);
   try {
     await refuseBadInputs(context, command);
+    if (command === "run") void prefetchBase(context);
     return await (await USE_CASES[command]())(context);
   } catch (error) {
     if (!REPORTING.includes(command)) throw error;
     const { aborted } = context.host.signal;
     if (!(error instanceof Refusal) && !aborted) context.host.notify({ type: "info", message: stackOf(error) });
     notice(context, "error", aborted ? "The job was cancelled." : messageOf(error));
-    const { draftOf, publish } = await import("./publish.ts");
+    const [{ draftOf }, { publish }] = await Promise.all([import("./draft.ts"), import("./publish.ts")]);
     return publish(context, draftOf(context, { state: aborted ? "interrupted" : "finished" }));
   }
 }

@@ -48,7 +48,6 @@ export interface Inputs {
 export interface Pull {
   number: number;
   author: string;
-  body: string;
   /** `repositoryId` is undefined once a fork has been deleted. */
   head: { sha: string; ref: string; repositoryId?: number };
   base: { sha: string; ref: string };
@@ -56,7 +55,7 @@ export interface Pull {
 }
 
 export type Trigger =
-  | { kind: "pull_request"; pull: Pull }
+  | { kind: "pull_request"; pull: Pull; hasComments: boolean }
   | { kind: "merge_group"; baseSha: string; pullNumber: number | undefined }
   /** `before` is undefined for a new branch. */
   | { kind: "push"; before: string | undefined; commits: string[] }

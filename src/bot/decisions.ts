@@ -4,10 +4,10 @@ import { type Comment, keepOurs, listComments } from "../github/comments.ts";
 import { failedWith, GitHubFailure } from "../github/failure.ts";
 import { canWrite } from "../github/permissions.ts";
 import type { Decision } from "../model/pull-request.ts";
-import { findPulls } from "./change.ts";
 import { type CommentCommand, parseCommands } from "./comment-command.ts";
 import type { Context, Pull } from "./context.ts";
 import { notice } from "./notices.ts";
+import { findPulls } from "./pulls.ts";
 import { type Binding, parseReceipt } from "./receipt.ts";
 
 /** A command that someone with write permission gave, and that still stands as they wrote it. */

@@ -53,7 +53,7 @@ export async function reportRun(context: Context): Promise<Outcome> {
 async function restate(context: Context, claimed: Report, run: WorkflowRun, pull: Pull, key: string): Promise<Report> {
   const { rulings } = await conversationOf({
     ...context,
-    run: { ...context.run, trigger: { kind: "pull_request", pull } },
+    run: { ...context.run, trigger: { kind: "pull_request", pull, hasComments: true } },
   });
   const [evidence] = ownArtifacts(await listRunArtifacts(context.github, run.id), "run", key).filter(
     ({ shard }) => !shard,

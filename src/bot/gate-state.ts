@@ -39,6 +39,9 @@ const GATE_KEYS: Record<keyof Settings, string | null> = {
   ...{ reports: null, prePush: null, warnings: null },
 };
 
+/** The keys of an OpenCode config that make its server start a program. */
+const CODE_KEYS = ["plugin", "mcp", "lsp", "formatter"];
+
 /** `settings` have their paths in the working tree, whichever tree their config is from. */
 export function gateSettingsOf(settings: Settings): Map<string, GateSetting> {
   const { root, configRoot, configFile } = settings;
@@ -69,7 +72,7 @@ export function gateCasesOf(entries: readonly SuiteEntry[], root: string): Map<s
     return {
       fields: testCase.fixtures.length > 0 ? { ...fields, fixtures: fixturesDigest(testCase.fixtures) } : fields,
       checks: testCase.checks.map(({ label }, index) => ({ label, digest: canonicalDigest(written[index]) })),
-      setsProvider: "provider" in testCase.opencode,
+      extendsOpenCode: extendsOpenCode(testCase),
     };
   };
 
@@ -78,12 +81,19 @@ export function gateCasesOf(entries: readonly SuiteEntry[], root: string): Map<s
       const baseline = recordAt(baselinePath(entry.skill, entry.id));
       const gateCase: GateCase = {
         file: entry.source.file,
-        ...(isMalformed(entry) ? { fields: undefined, checks: [], setsProvider: false } : definitionOf(entry)),
+        ...(isMalformed(entry) ? { fields: undefined, checks: [], extendsOpenCode: false } : definitionOf(entry)),
         baseline: baseline && { ...baseline, isLenient: () => isLenient(entry) },
         review: recordAt(reviewPath(entry.skill, entry.id)),
       };
       return [caseName(entry), gateCase];
     }),
+  );
+}
+
+function extendsOpenCode({ runner, opencode, fixtures }: Case): boolean {
+  const isSetUp = ({ path }: { path: string }) => /^(\.opencode\/|opencode\.jsonc?$)/.test(path);
+  return (
+    runner.name === "opencode" && (CODE_KEYS.some((key) => key in opencode) || fixtureFiles(fixtures).some(isSetUp))
   );
 }
 

@@ -12,11 +12,12 @@ import { Refusal } from "../model/problem.ts";
 import type { GateChange } from "../model/pull-request.ts";
 import { gateOf } from "./action-settings.ts";
 import { committedBaseline, recordedBaseline } from "./baselines.ts";
-import { isProposal } from "./change.ts";
+import { isProposal } from "./checkout.ts";
 import { type Context, isOnDefaultBranch, type Outcome } from "./context.ts";
 import { newFolder } from "./documents.ts";
+import { changeOf, draftOf } from "./draft.ts";
 import { acceptedChanges, isPending } from "./guard.ts";
-import { changeOf, draftOf, publish } from "./publish.ts";
+import { publish } from "./publish.ts";
 import { type Sides, withSides } from "./sides.ts";
 import { publishSnapshot } from "./snapshot-store.ts";
 
@@ -93,7 +94,7 @@ function testsIn(root: string): Map<string, GateCase> {
   return new Map(
     baselinedTests(root).map(({ suite, id, file }) => {
       const baseline = { file, digest: fileDigest(join(root, file)), isLenient: () => false };
-      return [`${suite}/${id}`, { file, fields: {}, checks: [], setsProvider: false, baseline }];
+      return [`${suite}/${id}`, { file, fields: {}, checks: [], extendsOpenCode: false, baseline }];
     }),
   );
 }

@@ -7,7 +7,7 @@ import { renderJobSummary } from "../report/comment.ts";
 import { resultsPath } from "../store/runs.ts";
 import type { Outcome } from "./context.ts";
 
-export function outcomeOf(report: Report, runDir: string, links: Outcome["outputs"]): Outcome {
+export function outcomeOf(report: Report, runDir: string, links?: Outcome["outputs"]): Outcome {
   const { summary, verdict, exit_code: exitCode } = report;
   const classes = report.cases.map(({ attribution }) => attribution.top).filter((top) => top !== "NOT_COMPARED");
   const extent = report.nothing_affected ? "no case is affected" : `${summary.pass} of ${summary.total} cases passed`;

@@ -1,18 +1,14 @@
-import { join } from "node:path";
 import { buildReport } from "../compare/report.ts";
 import { artifactsSupported } from "../github/artifact-service.ts";
 import { uploadArtifact } from "../github/artifact-upload.ts";
 import type { ChangeContext } from "../model/pull-request.ts";
-import type { Report, RunFacts } from "../model/report.ts";
-import { NO_USAGE } from "../model/usage.ts";
-import { renderComment, renderDiff } from "../report/comment.ts";
-import { createRun, writeResults } from "../store/runs.ts";
-import { writeAtomically } from "../system/files.ts";
-import { gateOf } from "./action-settings.ts";
+import type { Report } from "../model/report.ts";
+import { renderComment } from "../report/comment.ts";
 import { artifactName } from "./artifact-names.ts";
-import { type Context, commitOf, type Outcome, pullOf } from "./context.ts";
+import { type Context, type Outcome, pullOf } from "./context.ts";
 import { conversationOf } from "./decisions.ts";
 import { writeDocuments } from "./documents.ts";
+import { changeOf, type Draft, saveReport } from "./draft.ts";
 import { cacheEvidence, readVouchers } from "./evidence-cache.ts";
 import { notice, tolerate } from "./notices.ts";
 import { outcomeOf } from "./outcome.ts";
@@ -20,39 +16,6 @@ import { commentOnPull } from "./pull-comment.ts";
 import { RESULTS_FILE } from "./pull-runs.ts";
 import { decisionsInForce } from "./rulings.ts";
 import { PART_FILE, type Part, planPrint } from "./shard-part.ts";
-
-/** A report as a command made it, before decisions and notices are entered. */
-export interface Draft {
-  report: Report;
-  runDir: string;
-  part?: Partial<Part>;
-  /** Attempts were made or reused in `runDir`, so a later attempt of this run can use it. */
-  isReusable?: boolean;
-}
-
-export function changeOf(context: Context, more: Partial<ChangeContext> = {}): ChangeContext {
-  const { run, inputs } = context;
-  return {
-    commit: commitOf(run),
-    pull_request: pullOf(run)?.number,
-    run_url: run.url,
-    gate_changes: [],
-    gate_changes_block: inputs.gateChangesBlock,
-    decisions: [],
-    ...more,
-  };
-}
-
-/** The draft of a job that evaluated nothing itself. */
-export function draftOf(context: Context, facts: Partial<RunFacts>, cases: Report["cases"] = []): Draft {
-  const { id, dir } = createRun(context.stateDir);
-  const idle: RunFacts = {
-    ...{ run_id: id, trigger: context.run.event, state: "finished", nothing_affected: false, uncovered_skills: [] },
-    ...{ isolation: null, spend: NO_USAGE.cost, duration_ms: 0, notices: [], gate: gateOf(context) },
-    change: changeOf(context),
-  };
-  return { report: buildReport({ ...idle, ...facts }, cases), runDir: dir };
-}
 
 /** Stores and shows a result. Nothing that fails here can lose it, or turn it green. */
 export async function publish(context: Context, draft: Draft): Promise<Outcome> {
@@ -63,8 +26,7 @@ export async function publish(context: Context, draft: Draft): Promise<Outcome> 
   let report = isQuiet ? draft.report : await applyDecisions(context, draft.report);
   const save = (change: Partial<ChangeContext> = {}) => {
     report = withNotices(context, { ...report, change: changeOf(context, { ...report.change, ...change }) });
-    writeResults(runDir, report);
-    writeAtomically(join(runDir, "diff.md"), renderDiff(report));
+    saveReport(report, runDir);
   };
   save();
 

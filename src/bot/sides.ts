@@ -2,7 +2,7 @@ import { describeProblem } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
 import { openRevision, type Revision } from "../suite/revision.ts";
 import { withoutLocalChoices } from "./action-settings.ts";
-import { checkoutOf } from "./change.ts";
+import { checkoutOf } from "./checkout.ts";
 import { type Context, isOnDefaultBranch } from "./context.ts";
 import { type GuardedSide, guard, unguarded } from "./guard.ts";
 import { notice, tolerate } from "./notices.ts";

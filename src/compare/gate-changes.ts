@@ -14,8 +14,8 @@ export interface GateCase {
   /** The digest of each field but the checks, by its name in a case file. Undefined for a malformed case. */
   fields: Record<string, string> | undefined;
   checks: { label: string; digest: string }[];
-  /** The case sets provider endpoints, which are a gate setting wherever they stand. */
-  setsProvider: boolean;
+  /** The case brings plugins, tools or servers. They run beside the key, so they are a setting wherever they stand. */
+  extendsOpenCode: boolean;
   /** `isLenient`: it would excuse a failure that is a regression without it. */
   baseline?: GateRecord & { isLenient(): boolean };
   review?: GateRecord;
@@ -66,7 +66,11 @@ export function lostCheckChanges(results: readonly CaseResult[]): GateChange[] {
 function editOf(name: string, before: GateCase | undefined, after: GateCase): GateChange | undefined {
   // A malformed case is ERROR, which no acceptance should be able to hide or be needed to show.
   if (!after.fields) return undefined;
-  const edits = before ? describeEdits(before, after) : after.setsProvider ? ["new, and sets a provider"] : [];
+  const edits = before
+    ? describeEdits(before, after)
+    : after.extendsOpenCode
+      ? ["new, and brings its own OpenCode set-up"]
+      : [];
   if (edits.length === 0) return undefined;
   // The new checks count only beside a lost one, as its replacement. Otherwise adding one would void an acceptance.
   const lost = before ? lostChecks(before, after).map((check) => check.digest) : [];

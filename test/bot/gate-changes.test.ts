@@ -3,7 +3,7 @@ import { caseChanges, type GateCase, settingChanges } from "../../src/compare/ga
 
 const check = (label: string) => ({ label, digest: label });
 const record = (digest: string, lenient = false) => ({ file: "record.json", digest, isLenient: () => lenient });
-const original: GateCase = { file: "a.yaml", fields: { prompt: "p" }, checks: [check("x")], setsProvider: false };
+const original: GateCase = { file: "a.yaml", fields: { prompt: "p" }, checks: [check("x")], extendsOpenCode: false };
 const side = (edit?: Partial<GateCase>) => new Map(edit ? [["s/a", { ...original, ...edit }]] : []);
 const changesOf = (before?: Partial<GateCase>, after?: Partial<GateCase>) => caseChanges(side(before), side(after));
 
@@ -17,7 +17,7 @@ test.each<[string, Partial<GateCase> | undefined, Partial<GateCase> | undefined,
   ["a known failure", {}, { fields: { prompt: "p", known_failure: "k" } }, ["`known_failure` added"]],
   ["a replaced check", {}, { checks: [check("y")] }, ["check changed or removed: x"]],
   ["the repair of a malformed case", { fields: undefined }, {}, ["rewritten, and malformed on the base"]],
-  ["a new case with a provider", undefined, { setsProvider: true }, ["new, and sets a provider"]],
+  ["a new case with a plugin", undefined, { extendsOpenCode: true }, ["new, and brings its own OpenCode set-up"]],
   ["a first, failing baseline", {}, { baseline: record("b", true) }, ["baseline added"]],
   ["a removed baseline", { baseline: record("b") }, {}, ["baseline removed"]],
   ["another baseline", { baseline: record("b") }, { baseline: record("c") }, ["baseline changed"]],

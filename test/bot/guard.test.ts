@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { Baseline } from "../../src/model/baseline.ts";
 import { formatBaseline, toBaseline } from "../../src/store/baselines.ts";
+import { caseFile } from "../support/project.ts";
 import { BROKEN, EDITED, gateChangesOf, openRepository, REVIEWED, reportOf, statusesOf } from "./repository.ts";
 
 const CONFIG = ".opencode/eval-harness.yaml";
@@ -34,6 +35,7 @@ test("no edit of a case, its baseline or the settings hides a broken skill", asy
     ...repo.aCase("greet", "retyped", { eval_type: "capability" }),
     ...baseline("falsified", false),
     ...baseline("planted", false),
+    ...caseFile("greet", "plugged", { opencode: { plugin: ["file:///plugin.js"] } }),
     [CONFIG]: "skills_root: elsewhere\n",
     "opencode.json": JSON.stringify({ provider: { acme: { options: { baseURL: "http://127.0.0.1:1" } } } }),
   });
@@ -41,7 +43,7 @@ test("no edit of a case, its baseline or the settings hides a broken skill", asy
   expect([result.code, reportOf(result).regressions.sort()]).toEqual([12, ids.sort()]);
   expect(gateChangesOf(result)?.sort()).toEqual([
     ...["falsified", "planted", "unbased"].map((id) => `baseline_changed greet/${id}`),
-    ...["answered", "excused", "optional", "retyped"].map((id) => `case_changed greet/${id}`),
+    ...["answered", "excused", "optional", "plugged", "retyped"].map((id) => `case_changed greet/${id}`),
     ...["deleted", "renamed"].map((id) => `case_removed greet/${id}`),
     ...["provider", "skills_root"].map((key) => `settings_changed ${key}`),
   ]);
