@@ -16,6 +16,7 @@ export function createAgent(settings: Settings, host: Host): Agent {
   setMaxListeners(0, closing.signal);
   const leaveHost = onAbort(host.signal, () => closing.abort());
   const runtime = createRuntime(settings, { ...host, signal: closing.signal });
+  let secrets: string[] | undefined;
 
   /** Closing interrupts the work and waits for it. */
   function run<T>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
@@ -50,7 +51,10 @@ export function createAgent(settings: Settings, host: Host): Agent {
         (error) => faultOf(error, closing.signal),
       ),
     isolation: runtime.isolation,
-    secrets: () => [...secretsOf(readableSetup(), host.env), runtime.password],
+    secrets: () => {
+      secrets ??= [...secretsOf(readableSetup(), host.env), runtime.password];
+      return secrets;
+    },
     async close() {
       leaveHost();
       closing.abort();

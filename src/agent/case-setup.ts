@@ -1,17 +1,18 @@
-import { copyFileSync, cpSync, existsSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import picomatch from "picomatch";
 import { listFiles } from "../evidence/digest.ts";
 import type { AgentRequest } from "../model/agent.ts";
 import { loadNameOf } from "../model/case.ts";
 import { readText } from "../system/files.ts";
 import { statOf } from "../system/paths.ts";
 import { FaultError } from "./fault.ts";
-import { type ConfigObject, permissionsOf } from "./opencode-config.ts";
+import { type ConfigObject, permissionsOf, pluginsOf } from "./opencode-config.ts";
 import { type Orders, ordersFile } from "./plugin/orders.ts";
 import { skipPackageInstall } from "./server-home.ts";
 import type { PrivateSetup } from "./server-pool.ts";
 import type { Shell } from "./shell.ts";
-import type { Workspace } from "./workspace.ts";
+import { copyFiles, type Workspace } from "./workspace.ts";
 
 /** They decide where the key is sent and what confines the agent, so a case has no say in them. */
 const RESERVED_KEYS = ["provider", "enabled_providers", "disabled_providers", "shell", "server"];
@@ -33,12 +34,16 @@ export function privateSetupOf({ opencode }: AgentRequest, { dir, work }: Worksp
     if (!needsPackages(configDir)) skipPackageInstall(configDir);
     variables.OPENCODE_CONFIG_DIR = configDir;
   }
-  const configFile = copyBeside(work, ["opencode.jsonc", "opencode.json"]);
-  if (configFile) variables.OPENCODE_CONFIG = configFile;
+  const [configFile] = firstFileOf(work, ["opencode.jsonc", "opencode.json"]);
+  if (configFile) {
+    // What it refers to lies beside it.
+    cpSync(work, join(dir, "project"), { recursive: true });
+    variables.OPENCODE_CONFIG = join(dir, "project", configFile);
+  }
   const isShareable = Object.keys(opencode).every((key) => SHAREABLE_KEYS.includes(key));
   if (isShareable && Object.keys(variables).length === 0) return undefined;
   const { permission, instructions, ...config } = opencode;
-  return { config, variables };
+  return { config: { ...config, plugin: pluginsOf(config, work) }, variables };
 }
 
 export function writeAttemptOrders(
@@ -50,10 +55,6 @@ export function writeAttemptOrders(
   const { work, skills, home, tmp } = workspace;
   const { temperature, stopOnSkill, opencode } = request;
   const ownFolders = [skills, home, tmp, "/tmp"].map((folder) => [join(folder, "*"), "allow"]);
-  const named = [shared, opencode].flatMap((config) => config.instructions ?? []).map(String);
-  const instructions = [["AGENTS.md", "CLAUDE.md"], ...named.map((name) => [name])].map((names) =>
-    copyBeside(work, names),
-  );
   writeOrders(work, {
     config: {
       skills: { paths: [skills] },
@@ -66,7 +67,7 @@ export function writeAttemptOrders(
       skill: skillRules(request, workspace),
       external_directory: Object.fromEntries(ownFolders),
     },
-    instructions: instructions.flatMap((file) => file ?? []),
+    instructions: copyInstructions(work, shared, opencode),
     attempt: {
       work,
       tmp,
@@ -89,13 +90,32 @@ export function writeOrders(directory: string, orders: Orders): void {
   writeFileSync(ordersFile(directory), JSON.stringify(orders));
 }
 
-/** Copies the first of these files that the workdir has to where the agent cannot turn it into a link. */
-function copyBeside(work: string, names: string[]): string | undefined {
-  const name = names.find((candidate) => !candidate.includes("..") && statOf(join(work, candidate))?.isFile());
-  if (name === undefined) return undefined;
-  const copy = join(work, "..", name.replaceAll("/", "-"));
-  copyFileSync(join(work, name), copy);
-  return copy;
+/** The workdir's AGENTS.md, and those of its files that `instructions` names. */
+function copyInstructions(work: string, shared: ConfigObject, own: ConfigObject): string[] {
+  const patternsOf = ({ instructions = [] }: ConfigObject) => [instructions].flat().map(String);
+  const matching = (pattern: string) =>
+    listFiles(work).filter((file) => picomatch.isMatch(file, pattern, { dot: true }));
+  const unmatched = patternsOf(own).find((pattern) => matching(pattern).length === 0);
+  if (unmatched !== undefined) {
+    throw new FaultError(
+      "configuration",
+      `\`opencode.instructions\` names "${unmatched}", which is no fixture of the case.`,
+    );
+  }
+  const named = [shared, own].flatMap(patternsOf).flatMap(matching);
+  const files = new Set([...firstFileOf(work, ["AGENTS.md", "CLAUDE.md"]), ...named]);
+  return [...files].map((file) => copyOut(work, file));
+}
+
+function firstFileOf(work: string, names: string[]): string[] {
+  return names.filter((name) => statOf(join(work, name))?.isFile()).slice(0, 1);
+}
+
+/** OpenCode reads the copy, which the agent cannot turn into a link. */
+function copyOut(work: string, path: string): string {
+  const folder = join(work, "../project");
+  copyFiles([{ path, from: join(work, path) }], folder);
+  return join(folder, path);
 }
 
 export function needsPackages(configDir: string): boolean {

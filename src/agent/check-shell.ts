@@ -16,6 +16,7 @@ export async function runCheckCommand(
   runtime: Runtime,
   signal: AbortSignal,
 ): Promise<ShellOutput> {
+  signal.throwIfAborted();
   const host = await runtime.shellHost();
   const workspace = { ...layOutWorkspace(runtime.scratch().folder("check")), work: realpathSync(workdir) };
   try {

@@ -24,6 +24,7 @@ export function prepareJudgeDirectory(scratch: Scratch): string {
 
 export async function askJudge(request: JudgeRequest, runtime: Runtime, signal: AbortSignal): Promise<JudgeReply> {
   try {
+    signal.throwIfAborted();
     const directory = runtime.judgeDirectory();
     const lease = await runtime.lease([request.model]);
     try {

@@ -1,3 +1,6 @@
+import { isAbsolute, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
 /** OpenCode's configuration is OpenCode's to validate. Here it is only merged and looked into. */
 export type ConfigObject = Record<string, unknown>;
 
@@ -43,6 +46,18 @@ export function textsUnder(value: unknown, key: RegExp): string[] {
 /** OpenCode takes `permission: allow` for `permission: { "*": allow }`. */
 export function permissionsOf(config: ConfigObject): ConfigObject {
   return typeof config.permission === "string" ? { "*": config.permission } : objectAt(config, "permission");
+}
+
+/** Its `plugin` list, with each relative path made absolute. An entry is a name, or a name and options. */
+export function pluginsOf({ plugin = [] }: ConfigObject, dir: string): unknown[] {
+  const locate = (name: unknown) => (typeof name === "string" && name.startsWith(".") ? resolve(dir, name) : name);
+  return [plugin].flat().map((entry) => (Array.isArray(entry) ? entry.with(0, locate(entry[0])) : locate(entry)));
+}
+
+/** The plugins that are files rather than packages. */
+export function pluginFiles({ plugin = [] }: ConfigObject): string[] {
+  const names = [plugin].flat().map((entry) => String([entry].flat()[0]));
+  return names.map((name) => (name.startsWith("file:") ? fileURLToPath(name) : name)).filter(isAbsolute);
 }
 
 export function splitModel(model: string): { providerID: string; modelID: string } {

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { AgentRequest } from "../model/agent.ts";
 import { loadNameOf, type Skill } from "../model/case.ts";
-import { unlessAborted } from "../system/process-timing.ts";
+import { endsWithin, unlessAborted } from "../system/process-timing.ts";
 import type { Run } from "./attempt.ts";
 import { privateSetupOf, writeAttemptOrders } from "./case-setup.ts";
 import { FaultError } from "./fault.ts";
-import { objectAt, splitModel, textsUnder } from "./opencode-config.ts";
+import { type ConfigObject, mergeConfigs, objectAt, splitModel, textsUnder } from "./opencode-config.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Server } from "./server.ts";
 import { runSession } from "./session.ts";
@@ -14,6 +14,10 @@ import { openShell } from "./shell.ts";
 import { openTranscript, transcriptLine } from "./transcript.ts";
 import { usageOfCalls } from "./usage.ts";
 import type { Workspace } from "./workspace.ts";
+import { checkSavedOutput } from "./workspace-limits.ts";
+
+const LISTING_LIMIT_MS = 120_000;
+const DISPOSE_LIMIT_MS = 5000;
 
 export async function runOpenCode(
   request: AgentRequest,
@@ -36,51 +40,49 @@ export async function runOpenCode(
   }
 
   const lease = await runtime.lease([request.model, ...otherModels], own);
-  const directory = workspace.work;
   let server: Server | undefined;
   try {
     const shell = await openShell(shellHost, workspace, { ...setup.variables, ...request.env });
     try {
       writeAttemptOrders(request, workspace, shell, setup.config);
       server = await unlessAborted(lease.server, signal);
-      await unlessAborted(checkSkills(server, request.skills, workspace, runtime.loadableSkills), signal);
-      return await converse(server, request, workspace, runtime, signal);
+      await unlessAborted(checkSkills(server, request, workspace, runtime.loadableSkills), signal);
+      const transcript = openTranscript(workspace.transcript);
+      const started = performance.now();
+      const { outcome, calls } = await runSession(server, {
+        ...sessionOf(request, setup.config),
+        directory: workspace.work,
+        signal,
+        checkOutput: () => checkSavedOutput(lease.home),
+        onPart: (part, parent) => transcript.write(transcriptLine(part, parent)),
+      }).finally(transcript.close);
+      return { outcome, usage: usageOfCalls(calls, runtime.priceOf), durationMs: performance.now() - started };
     } finally {
       await shell.close();
     }
   } finally {
-    const disposed = own ? undefined : server?.client.instance.dispose({ directory });
-    runtime.finishLater(Promise.allSettled([disposed]).then(lease.release));
+    // The next attempt need not wait for this.
+    const disposed = Promise.resolve(server?.client.instance.dispose({ directory: workspace.work }));
+    void runtime.finishLater(endsWithin(disposed, DISPOSE_LIMIT_MS).then(lease.release));
   }
 }
 
-async function converse(
-  server: Server,
-  request: AgentRequest,
-  workspace: Workspace,
-  runtime: Runtime,
-  signal: AbortSignal,
-) {
-  const { prompt, timeoutMs, stopOnSkill, opencode } = request;
-  const steps = [opencode, runtime.setup().config].map((config) => objectAt(config, "agent", "build").steps);
-  const transcript = openTranscript(workspace.transcript);
-  const started = performance.now();
-  const { outcome, calls } = await runSession(server, {
-    ...{ directory: workspace.work, prompt, timeoutMs, stopOnSkill, signal },
-    model: splitModel(request.model),
-    skills: request.skills.map(loadNameOf),
-    maxSteps: steps.find((value) => typeof value === "number"),
-    onPart: (part, parent) => transcript.write(transcriptLine(part, parent)),
-  }).finally(transcript.close);
-  return { outcome, usage: usageOfCalls(calls, runtime.priceOf), durationMs: performance.now() - started };
+function sessionOf({ prompt, model, skills, timeoutMs, stopOnSkill, opencode }: AgentRequest, shared: ConfigObject) {
+  // To OpenCode, `steps` is only a reason to warn the model.
+  const { steps } = objectAt(mergeConfigs(shared, opencode), "agent", "build");
+  const maxSteps = typeof steps === "number" ? steps : undefined;
+  return { prompt, timeoutMs, stopOnSkill, maxSteps, model: splitModel(model), skills: skills.map(loadNameOf) };
 }
 
 /** OpenCode skips a skill that it cannot read, and says nothing. It is asked once about each. */
-async function checkSkills(server: Server, skills: Skill[], workspace: Workspace, loadable: WeakSet<Skill>) {
-  const unchecked = skills.filter((skill) => !loadable.has(skill));
+async function checkSkills(server: Server, request: AgentRequest, workspace: Workspace, loadable: WeakSet<Skill>) {
+  const unchecked = request.skills.filter((skill) => !loadable.has(skill));
   if (unchecked.length === 0) return;
-  const listing = server.client.app.skills({ directory: workspace.work });
-  const { data = [] } = await unlessAborted(listing, server.lost).catch((error) => {
+  const listing = unlessAborted(server.client.app.skills({ directory: workspace.work }), server.lost);
+  if (!(await endsWithin(listing, LISTING_LIMIT_MS))) {
+    throw new FaultError("infrastructure", `OpenCode did not list the skills in ${LISTING_LIMIT_MS / 1000} s.`);
+  }
+  const { data = [] } = await listing.catch((error) => {
     const { kind, message } = error instanceof FaultError ? error.fault : faultOfCall(error);
     throw new FaultError(kind, message);
   });

@@ -1,3 +1,4 @@
+import { memoize } from "../evidence/memo.ts";
 import type { Isolation } from "../model/agent.ts";
 import type { Skill } from "../model/case.ts";
 import type { Host } from "../model/host.ts";
@@ -33,21 +34,21 @@ export function createRuntime(settings: Settings, host: Host) {
     return part;
   };
 
-  const setup = memoise(() => readUserSetup(settings, env));
-  const scratch = memoise(() => closedAtEnd(createScratch(env), (part) => part.remove()));
-  const opencode = memoise(() => kept(chooseOpenCode(toolOptions)));
-  const tools = memoise(() => kept(provideTools(toolOptions, opencode())));
-  const isolation = memoise(() => kept(establishIsolation(settings, host)));
-  const lookUp = memoise(async (providerID: string) =>
+  const setup = once(() => readUserSetup(settings, env));
+  const scratch = once(() => closedAtEnd(createScratch(env), (part) => part.remove()));
+  const opencode = once(() => kept(chooseOpenCode(toolOptions)));
+  const tools = once(() => kept(provideTools(toolOptions, opencode())));
+  const isolation = once(() => kept(establishIsolation(settings, host)));
+  const lookUp = memoize(async (providerID: string) =>
     kept(catalogueEntry(providerID, { tools: await tools(), toolCacheDir, env, signal })),
   );
-  const access = memoise(async (model: string) => resolveAccess(model, setup(), env, lookUp));
-  const pool = memoise(async () => {
+  const access = memoize(async (model: string) => resolveAccess(model, setup(), env, lookUp));
+  const pool = once(async () => {
     const options = { tools: await tools(), setup: setup(), scratch: scratch(), env, password, signal };
     return closedAtEnd(createServerPool(options), (part) => part.close());
   });
 
-  const shellHost = memoise(async (): Promise<ShellHost> => {
+  const shellHost = once(async (): Promise<ShellHost> => {
     const found = (await isolation()).kind === "bubblewrap" ? findConfinementTools(env) : undefined;
     const confinement = typeof found === "object" ? found : undefined;
     const { root, configRoot, stateDir, skillRoots, outsideFolders, evalFiles } = settings;
@@ -77,7 +78,7 @@ export function createRuntime(settings: Settings, host: Host) {
 
   return {
     ...{ settings, password, setup, scratch, opencode, tools, isolation, access, shellHost, finishLater },
-    judgeDirectory: memoise(() => prepareJudgeDirectory(scratch())),
+    judgeDirectory: once(() => prepareJudgeDirectory(scratch())),
     loadableSkills: new WeakSet<Skill>(),
 
     /** A server that can call these models. */
@@ -114,11 +115,7 @@ async function establishIsolation(settings: Settings, host: Host): Promise<Isola
   });
 }
 
-/** Calls `make` once for each key. */
-function memoise<Key extends [] | [string], Value>(make: (...key: Key) => Value): (...key: Key) => Value {
-  const values = new Map<string | undefined, Value>();
-  return (...key) => {
-    if (!values.has(key[0])) values.set(key[0], make(...key));
-    return values.get(key[0]) as Value;
-  };
+function once<Value>(make: () => Value): () => Value {
+  const made = memoize(make);
+  return () => made(undefined);
 }

@@ -47,9 +47,15 @@ export function prepareServerHome(dir: string, home: ServerHome, hostEnv: Enviro
     [MARK_VARIABLE]: dir,
     AWS_EC2_METADATA_DISABLED: "true",
     OPENCODE_DB: ":memory:",
+    // The last tier of the compiler costs a server more processor time than it ever saves.
+    BUN_JSC_useFTLJIT: "0",
     OPENCODE_TEST_MANAGED_CONFIG_DIR: join(dir, "managed"),
     OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...QUIET_CONFIG, ...home.config }),
   };
+}
+
+export function dataFolderOf(home: string): string {
+  return join(home, ".local/share/opencode");
 }
 
 /** OpenCode installs its plugin package into each config folder, unless a lock file there says that it has. */

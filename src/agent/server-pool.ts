@@ -8,7 +8,7 @@ import { type ConfigObject, mergeConfigs, permissionsOf, textsUnder } from "./op
 import type { ProviderAccess } from "./provider-access.ts";
 import type { Scratch } from "./scratch.ts";
 import { type Server, startServer } from "./server.ts";
-import { prepareServerHome } from "./server-home.ts";
+import { dataFolderOf, prepareServerHome } from "./server-home.ts";
 import type { Tools } from "./tools.ts";
 import type { UserSetup } from "./user-setup.ts";
 
@@ -29,6 +29,7 @@ export interface PrivateSetup {
 
 export interface Lease {
   server: Promise<Server>;
+  home: string;
   /** Resolves once the server has stopped, if this was the last use of one that is no longer needed. */
   release(): Promise<void>;
 }
@@ -92,7 +93,7 @@ export function createServerPool(options: PoolOptions) {
         slot.active--;
         if (slot.retired) await retire(slot);
       };
-      return { server: slot.server, release };
+      return { server: slot.server, home: slot.dir, release };
     },
     async close(): Promise<void> {
       await Promise.all([...slots].map((slot) => retire(Object.assign(slot, { active: 0 }))));
@@ -128,7 +129,8 @@ async function launch(dir: string, providers: ProviderAccess[], own: PrivateSetu
     ...{ GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "core.fsmonitor", GIT_CONFIG_VALUE_0: "false" },
     ...own?.variables,
   };
-  const server = await startServer({ program: tools.opencode, cwd: dir, env, password, signal });
+  const pluginsMustLoad = own !== undefined || config.plugin.length > 1;
+  const server = await startServer({ program: tools.opencode, cwd: dir, env, password, signal, pluginsMustLoad });
   setMaxListeners(0, server.lost);
   return server;
 }
@@ -144,7 +146,7 @@ export function loginVariables(
   const builtInPlugins = { OPENCODE_DISABLE_DEFAULT_PLUGINS: "0" };
   if (!authFile) return { ...content, ...builtInPlugins };
   // Renewing a subscription's token voids the old one, so the new one has to reach the user's own file.
-  const dataDir = join(home, ".local/share/opencode");
+  const dataDir = dataFolderOf(home);
   mkdirSync(dataDir, { recursive: true });
   symlinkSync(authFile, join(dataDir, "auth.json"));
   return builtInPlugins;

@@ -20,6 +20,8 @@ export interface ServerOptions {
   readyTimeoutMs?: number;
   /** The wait after each signal when it is stopped. */
   graceMs?: number;
+  /** Lose the server when it logs that a plugin failed to load, which it would otherwise go on without. */
+  pluginsMustLoad?: boolean;
   onOutput?(stream: "stdout" | "stderr", text: string): void;
 }
 
@@ -47,9 +49,14 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const { program, cwd, password = newPassword(), readyTimeoutMs = READY_TIMEOUT_MS } = options;
   options.signal?.throwIfAborted();
   const env = { ...options.env, OPENCODE_SERVER_USERNAME: "opencode", OPENCODE_SERVER_PASSWORD: password };
-  const running = startProcess(program, ["serve", "--hostname=127.0.0.1", "--port=0"], { cwd, env });
-  const output = followOutput(running, options.onOutput);
+  const args = ["serve", "--hostname=127.0.0.1", "--port=0", "--log-level=ERROR"];
+  const running = startProcess(program, options.pluginsMustLoad ? [...args, "--print-logs"] : args, { cwd, env });
   const loss = new AbortController();
+  const output = followOutput(running, (stream, text) => {
+    options.onOutput?.(stream, text);
+    const failure = options.pluginsMustLoad && text.match(/^.*failed to load plugin.*/m)?.[0];
+    if (failure) loss.abort(new FaultError("configuration", `A plugin is broken${lastWords(failure)}`));
+  });
   const lose = (message: string) => loss.abort(new FaultError("infrastructure", message));
   void running.exited.then((exit) => lose(`The OpenCode server ${describeExit(exit)}${lastWords(output.tail())}`));
   const listeners = new Set<Parameters<Server["listen"]>[0]>();
@@ -90,12 +97,12 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   }
 }
 
-function followOutput({ child }: RunningProcess, onOutput: ServerOptions["onOutput"]) {
+function followOutput({ child }: RunningProcess, onOutput: NonNullable<ServerOptions["onOutput"]>) {
   const tails = { stdout: "", stderr: "" };
   const url = new Promise<string>((resolve) => {
     for (const stream of ["stdout", "stderr"] as const) {
       child[stream]?.setEncoding("utf8").on("data", (text: string) => {
-        onOutput?.(stream, text);
+        onOutput(stream, text);
         const address = (tails[stream] + text).match(/listening on (http:\S+)\s/)?.[1];
         if (address) resolve(address);
         tails[stream] = (tails[stream] + text).slice(-OUTPUT_KEPT);

@@ -19,9 +19,12 @@ export interface WatchOptions {
   stopOnSkill?: string;
   /** Model steps, subagents' included. */
   maxSteps?: number;
+  /** Asked now and then while one command goes on printing. It may throw a fault. */
+  checkOutput?(): void;
 }
 
 const MAX_STEPS = 500;
+const UPDATES_A_CHECK = 200;
 /** OpenCode may ride out a short outage, which keeps the attempt's work. A longer one is for the caller to wait out. */
 const RETRY_PATIENCE = { ms: 10_000, attempts: 5 };
 
@@ -31,6 +34,7 @@ export function createSessionWatch(options: WatchOptions, onPart: SessionRequest
   const parents = new Map<string, string | undefined>();
   const calls = new Map<string, ModelCall>();
   const reported = new Set<string>();
+  const updates = new Map<string, number>();
   let root: string | undefined;
   let lastMessage: AssistantMessage | undefined;
   let outage: { since: number; fault: Fault } | undefined;
@@ -83,6 +87,7 @@ export function createSessionWatch(options: WatchOptions, onPart: SessionRequest
   }
 
   function hearPart(part: Part): void {
+    if (part.type === "tool" && part.state.status === "running") countUpdate(part.id);
     if (!isComplete(part) || reported.has(part.id)) return;
     reported.add(part.id);
     onPart?.(part, parents.get(part.sessionID));
@@ -98,6 +103,12 @@ export function createSessionWatch(options: WatchOptions, onPart: SessionRequest
       // Waiting for the end of the step that loaded the skill gives its usage.
       if (part.messageID === triggeringMessage) decide({ ending: "stopped" });
     }
+  }
+
+  function countUpdate(partID: string): void {
+    const count = (updates.get(partID) ?? 0) + 1;
+    updates.set(partID, count);
+    if (count % UPDATES_A_CHECK === 0) options.checkOutput?.();
   }
 
   function hearTool(part: ToolPart): void {

@@ -1,8 +1,9 @@
-import { canonicalDigest } from "../evidence/digest.ts";
+import { canonicalDigest, fileDigest } from "../evidence/digest.ts";
 import { secretsIn } from "../evidence/redaction.ts";
 import type { Environment } from "../model/host.ts";
 import type { Settings } from "../model/settings.ts";
-import { mapTexts, splitModel, textsUnder } from "./opencode-config.ts";
+import { statOf } from "../system/paths.ts";
+import { mapTexts, objectAt, pluginFiles, splitModel, textsUnder } from "./opencode-config.ts";
 import { providerVariables } from "./provider-access.ts";
 import type { UserSetup } from "./user-setup.ts";
 
@@ -12,7 +13,12 @@ const SHORTEST_SECRET = 8;
 
 /** The keys of the user's set-up and the secrets among the host's variables. */
 export function secretsOf(setup: UserSetup | undefined, env: Environment): string[] {
-  const configured = textsUnder([setup?.providers, setup?.auth, setup?.config, setup?.variables], SECRET_KEY);
+  const headers = Object.values(setup?.providers ?? {}).map((provider) => objectAt(provider, "options", "headers"));
+  const configured = [
+    ...textsUnder([setup?.providers, setup?.auth, setup?.config, setup?.variables], SECRET_KEY),
+    // A gateway's key may stand under any header. What is written out in the config is not hidden to begin with.
+    ...(setup?.referenced ?? []).filter((value) => textsUnder(headers, /./).some((header) => header.includes(value))),
+  ];
   const bare = configured.map((value) => value.replace(/^(Bearer|Basic|token) +/i, ""));
   return [...new Set([...secretsIn(env), ...bare])].filter((value) => value.length >= SHORTEST_SECRET);
 }
@@ -26,9 +32,14 @@ export function digestSetup(model: string, setup: UserSetup, settings: Settings,
   const shaping = {
     provider: setup.providers[providerID] ?? null,
     addresses: Object.fromEntries(addresses),
-    config: setup.config,
+    config: { ...setup.config, plugin: null },
     variables: setup.variables,
-    isolation: settings.isolation === "none" ? "none" : "confined",
   };
-  return canonicalDigest(mapTexts(shaping, (text, key) => (SECRET_KEY.test(key) ? "" : text)));
+  return canonicalDigest({
+    filled: mapTexts(shaping, (text, key) => (SECRET_KEY.test(key) ? "" : text)),
+    // As text, because the order of permission rules matters.
+    written: JSON.stringify([settings.opencode.config, settings.env]),
+    plugins: pluginFiles(setup.config).map((file) => (statOf(file)?.isFile() ? fileDigest(file) : null)),
+    confined: settings.isolation !== "none",
+  });
 }

@@ -25,6 +25,12 @@ export interface Tools {
   ripgrep: string;
 }
 
+export interface OpenCodeChoice {
+  version: string;
+  /** Absent if it has to be installed. */
+  file?: string;
+}
+
 const OLDEST_OPENCODE = "1.15.10";
 const TESTED_OPENCODE = manifest.devDependencies["opencode-ai"];
 const RIPGREP_VERSION = "1.18.0";
@@ -32,16 +38,22 @@ const EXACT_VERSION = /^\d+\.\d+\.\d+(-[\w.-]+)?$/;
 
 /** Finds OpenCode and `rg`, installing what is missing. */
 export async function provideTools(options: ToolOptions, choice = chooseOpenCode(options)): Promise<Tools> {
-  const { version, file } = await choice;
-  const [opencode, ripgrep] = await Promise.all([
-    file ?? installPackage("opencode-ai", version, opencodeIn, options),
-    findRipgrep(options) ?? installPackage("@vscode/ripgrep", RIPGREP_VERSION, ripgrepIn, options),
-  ]);
-  return { opencode, version, ripgrep };
+  const chosen = await choice;
+  const [opencode, ripgrep] = await Promise.all([provideOpenCode(chosen, options), provideRipgrep(options)]);
+  return { opencode, version: chosen.version, ripgrep };
 }
 
-/** Which version will run, and its program if that needs no installing. Installs nothing. */
-export async function chooseOpenCode(options: ToolOptions): Promise<{ version: string; file?: string }> {
+export async function provideOpenCode({ version, file }: OpenCodeChoice, options: ToolOptions): Promise<string> {
+  return file ?? installPackage("opencode-ai", version, opencodeIn, options);
+}
+
+export async function provideRipgrep(options: ToolOptions): Promise<string> {
+  const found = findProgram("rg", options.env.PATH) ?? ripgrepIn(packageRoot());
+  return found ?? installPackage("@vscode/ripgrep", RIPGREP_VERSION, ripgrepIn, options);
+}
+
+/** Which OpenCode will run. Installs nothing. */
+export async function chooseOpenCode(options: ToolOptions): Promise<OpenCodeChoice> {
   const asked = options.version?.replace(/^v(?=\d)/, "");
   const pinned = !asked || EXACT_VERSION.test(asked) ? asked : await resolveVersion("opencode-ai", asked, options);
   for (const file of [findProgram("opencode", options.env.PATH), opencodeIn(packageRoot())]) {
@@ -50,10 +62,6 @@ export async function chooseOpenCode(options: ToolOptions): Promise<{ version: s
     if (!pinned || version === pinned) return { version: supported(version), file };
   }
   return { version: supported(pinned || TESTED_OPENCODE) };
-}
-
-function findRipgrep({ env }: ToolOptions): string | undefined {
-  return findProgram("rg", env.PATH) ?? ripgrepIn(packageRoot());
 }
 
 function opencodeIn(prefix: string): string | undefined {

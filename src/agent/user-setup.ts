@@ -5,7 +5,7 @@ import type { Environment } from "../model/host.ts";
 import { messageOf, Refusal } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
 import { readText } from "../system/files.ts";
-import { type ConfigObject, isConfigObject, mapTexts, mergeConfigs, objectAt } from "./opencode-config.ts";
+import { type ConfigObject, isConfigObject, mapTexts, mergeConfigs, objectAt, pluginsOf } from "./opencode-config.ts";
 
 /** What an attempt takes from the user's own OpenCode set-up and from our config, with references filled in. */
 export interface UserSetup {
@@ -22,6 +22,8 @@ export interface UserSetup {
   variables: Record<string, string>;
   /** Why a reference gave nothing, by provider. */
   gaps: Record<string, string>;
+  /** What the references gave. */
+  referenced: string[];
   /** The files that were read, which the agent must not see. */
   files: string[];
 }
@@ -45,13 +47,15 @@ export function readUserSetup(settings: Settings, env: Environment): UserSetup {
   );
 
   const gaps: Record<string, string> = {};
+  const referenced: string[] = [];
   const fill = <T>(value: T, dir: string, onGap: (reason: string) => void = () => {}) =>
     mapTexts(value, (text) =>
       text.replace(REFERENCE, (_, kind: string, name: string) => {
         const file = kind === "file" ? resolve(dir, name.replace(/^~(?=\/)/, env.HOME ?? "~")) : undefined;
         if (file) files.push(file);
         const found = file ? existsSync(file) && readText(file).trim() : env[name];
-        if (!found) onGap(file ? `${file} is missing or empty` : `${name} is not set or is empty`);
+        if (found) referenced.push(found);
+        else onGap(file ? `${file} is missing or empty` : `${name} is not set or is empty`);
         return found || "";
       }),
     );
@@ -74,9 +78,10 @@ export function readUserSetup(settings: Settings, env: Environment): UserSetup {
     disabledProviders: Array.isArray(merged.disabled_providers) ? merged.disabled_providers : undefined,
     auth: readAuth(authFile, env),
     authFile,
-    config: fill(ownConfig, settings.configRoot),
+    config: { ...fill(ownConfig, settings.configRoot), plugin: pluginsOf(ownConfig, settings.configRoot) },
     variables: fill(settings.env, settings.configRoot),
     gaps,
+    referenced,
     files: authFile ? [...files, authFile] : files,
   };
 }

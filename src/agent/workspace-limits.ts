@@ -1,4 +1,8 @@
-import { lstatSync, readdirSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { LIMITS } from "../model/limits.ts";
+import { statOf } from "../system/paths.ts";
+import { dataFolderOf } from "./server-home.ts";
 import { setTimeout as sleep, setImmediate as yieldToOthers } from "node:timers/promises";
 import { workdirMeter } from "../evidence/size-limits.ts";
 import { messageOf, Refusal } from "../model/problem.ts";
@@ -35,6 +39,15 @@ export function watchWorkspace({ work, skills, home, tmp }: Workspace, done: Abo
   }
   watch().catch((error) => error instanceof FaultError && excess.abort(error));
   return excess.signal;
+}
+
+/** OpenCode saves all that a command prints in its own folder, with no limit. */
+export function checkSavedOutput(serverHome: string): void {
+  const folder = join(dataFolderOf(serverHome), "tool-output");
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  if (names.some((name) => (statOf(join(folder, name))?.size ?? 0) > LIMITS.transcriptBytes)) {
+    throw new FaultError("limit", `A command's output is over the limit of ${LIMITS.transcriptBytes / 2 ** 20} MB.`);
+  }
 }
 
 /** Follows no link and opens no file, so a loop or a FIFO is just an entry. */

@@ -39,7 +39,8 @@ export async function openSandbox(tools: ConfinementTools, view: View, temporary
     ...["--info-fd", `${INFO_FD}`, "--userns-block-fd", `${BLOCK_FD}`],
     ...(temporaryDir ? ["--bind", temporaryDir, "/tmp"] : []),
     ...mountArguments(view),
-    ...["--dev", "/dev", "--proc", "/proc", "--remount-ro", "/"],
+    // Root needs no capability to change the kernel's settings, and bubblewrap leaves them open.
+    ...["--dev", "/dev", "--proc", "/proc", "--ro-bind", "/proc/sys", "/proc/sys", "--remount-ro", "/"],
     // As process 1, the shell reaps orphans and no signal from inside can end it.
     ...["--as-pid-1", tools.bash, "--norc", "-c", "trap '' HUP INT QUIT TERM; echo; read"],
   ];

@@ -56,10 +56,10 @@ describe("a finished attempt", () => {
 
   test("is told of its skills and the fixture's AGENTS.md, and of nothing in the user's set-up", async () => {
     const skill = rig.skill("tidy", "Say `ok`.", { "examples/SKILL.md": skillText("example") });
-    await rig.attempt("Be hermetic", { skills: [skill], fixtures: rig.fixtures({ "AGENTS.md": "House rule 7" }) });
+    await rig.attempt("Be hermetic", { skills: [skill], fixtures: rig.fixtures({ "AGENTS.md": "House rule 7", "rules/a.md": "House rule 8" }), opencode: { instructions: ["rules/*.md"] } });
     const [request, ...others] = rig.requestsFor("Be hermetic");
     expect(request?.system).toContain("For tidy");
-    expect(request?.system).toContain("House rule 7");
+    expect(request?.system).toMatch(/House rule 7.*House rule 8/s);
     expect(request?.body).not.toMatch(/LEAK|customize-opencode/);
     expect(others).toEqual([]);
   });
@@ -234,12 +234,20 @@ describe("a broken attempt", () => {
     [{ model: "anthropic/claude" }, "enabled_providers"],
     [{ opencode: { provider: {} } }, "opencode.provider"],
     [{ opencode: { agent: { build: { temperature: "warm" } } } }, "temperature"],
-    [{ opencode: { plugin: ["file:///missing/plugin.js"] } }, "plugin"],
+    [{ opencode: { instructions: ["missing.md"] } }, "missing.md"],
     [{ env: { "A;B": "" } }, "A;B"],
   ])("explains the bad set-up %j", async (request, text) => {
     const attempt = await rig.attempt("Misconfigured", request);
     expect(faultOf(attempt)).toEqual({ kind: "configuration", message: expect.stringContaining(text) });
-    expect(rig.requestsFor("Misconfigured")).toEqual([]);
+    expect(rig.requestsFor("Misconfigured")).toHaveLength(0);
+  });
+
+  test.each([
+    ["is missing", {}, "mine.js"],
+    ["throws", { "mine.js": 'export default async () => { throw new Error("boom"); };' }, "boom"],
+  ])("names a plugin that %s, which OpenCode would go on without", async (_, files, text) => {
+    const attempt = await rig.attempt("Plugged", { fixtures: rig.fixtures(files), opencode: { plugin: ["./mine.js"] } });
+    expect(faultOf(attempt)).toEqual({ kind: "configuration", message: expect.stringContaining(text) });
   });
 });
 

@@ -105,7 +105,7 @@ describe.skipIf(!canConfine)("under bubblewrap", () => {
   });
 
   test("the shell has no privileges, no /run, and can change nothing of the host's", async () => {
-    const writes = `for file in ${rig.home}/sdk/lib/name ../shell/start; do test -w $file && echo $file; done`;
+    const writes = `for file in ${rig.home}/sdk/lib/name ../shell/start /proc/sys/kernel/core_pattern; do test -w $file && echo $file; done`;
     const command = `grep -E 'CapEff|NoNewPrivs' /proc/self/status; find /run -type s 2>/dev/null; ${writes}; true`;
     const attempt = await rig.attempt("", { runner: { name: "command", command } });
     expect(transcriptOf(attempt)).toBe("CapEff:\t0000000000000000\nNoNewPrivs:\t1\n");

@@ -1,6 +1,6 @@
 // OpenCode loads this file into its own process, and calls each of its exports once for each directory.
 import { readFileSync } from "node:fs";
-import { type ConfigObject, mergeConfigs, objectAt, permissionsOf } from "../opencode-config.ts";
+import { type ConfigObject, mergeConfigs, objectAt, permissionsOf, pluginFiles } from "../opencode-config.ts";
 import { attemptHooks } from "./attempt-hooks.ts";
 import { type Orders, ordersFile } from "./orders.ts";
 import { endWithHarness } from "./watchdog.ts";
@@ -20,6 +20,10 @@ export async function applyOrders({ directory }: { directory: string }) {
         enabled_providers: Object.keys(objectAt(config, "provider")),
         ...(orders.attempt ? { shell: orders.attempt.shell } : { mcp: {} }),
       });
+      for (const file of pluginFiles(config)) {
+        // Newer versions do not even log a plugin that cannot be imported. The harness looks for these words.
+        await import(file).catch((error) => console.error(`failed to load plugin ${file}: ${error.message}`));
+      }
     },
   };
 }

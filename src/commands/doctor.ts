@@ -1,0 +1,111 @@
+import { createAgent } from "../agent/agent.ts";
+import { chooseOpenCode, provideOpenCode, provideRipgrep } from "../agent/tools.ts";
+import { createRedactor } from "../evidence/redaction.ts";
+import type { Agent } from "../model/agent.ts";
+import type { Host } from "../model/host.ts";
+import { messageOf } from "../model/problem.ts";
+import type { Settings } from "../model/settings.ts";
+import { loadSettings, type SettingFlags } from "../suite/settings.ts";
+import { defaultModel, MODEL_MISSING } from "./model-choice.ts";
+
+export interface Finding {
+  subject: string;
+  /** A `problem` stops a run; a `warning` does not. */
+  status: "ok" | "warning" | "problem" | "skipped";
+  message: string;
+}
+
+export interface Diagnosis {
+  schema_version: 1;
+  healthy: boolean;
+  findings: Finding[];
+}
+
+export interface DoctorOptions extends Pick<SettingFlags, "model"> {
+  /** Make one small call to each model, which shows whether its key is accepted. */
+  live?: boolean;
+}
+
+type Verdict = Omit<Finding, "subject">;
+
+const ok = (message: string): Verdict => ({ status: "ok", message });
+const problem = (message: string): Verdict => ({ status: "problem", message });
+const skipped = (message: string): Verdict => ({ status: "skipped", message });
+
+const ISOLATION_FIX =
+  "The agent's shell can read all that you can. On Linux, install the packages bubblewrap and util-linux; " +
+  "Ubuntu 24.04 also needs the AppArmor profile in docs/security.md.";
+
+/** Goes through what a run needs, in the way that a run does, so it also installs missing tools. */
+export async function diagnose(host: Host, { live = false, ...flags }: DoctorOptions = {}): Promise<Diagnosis> {
+  let settings: Settings;
+  try {
+    settings = loadSettings(host, flags);
+  } catch (error) {
+    return { schema_version: 1, healthy: false, findings: [{ subject: "Config", ...problem(messageOf(error)) }] };
+  }
+  const agent = createAgent(settings, host);
+  try {
+    const findings = await examine(settings, host, agent, live);
+    const healthy = findings.every(({ status }) => status !== "problem");
+    return { schema_version: 1, healthy, findings: createRedactor(agent.secrets()).json(findings) };
+  } finally {
+    await agent.close();
+  }
+}
+
+export function describeDiagnosis({ findings, healthy }: Diagnosis): string {
+  const rows = findings.map(({ subject, status, message }) => `${status.padEnd(9)}${subject.padEnd(19)}${message}`);
+  return [...rows, "", healthy ? "Ready to run." : "Not ready: fix each problem above."].join("\n");
+}
+
+async function examine(settings: Settings, host: Host, agent: Agent, live: boolean): Promise<Finding[]> {
+  const tools = { ...host, toolCacheDir: settings.toolCacheDir, version: settings.opencode.version };
+  const findings: Finding[] = [{ subject: "Config", ...ok(settings.configFile ?? "none, so the defaults hold") }];
+  async function check(subject: string, look: () => Promise<Verdict>): Promise<boolean> {
+    const verdict = await look().catch((error) => problem(messageOf(error)));
+    findings.push({ subject, ...verdict });
+    return verdict.status === "ok";
+  }
+
+  const hasOpenCode = await check("OpenCode", async () => {
+    const choice = await chooseOpenCode(tools);
+    return ok(`${choice.version} at ${await provideOpenCode(choice, tools)}`);
+  });
+  const hasRipgrep = await check("rg", async () => ok(await provideRipgrep(tools)));
+
+  async function checkModel(subjects: [string, string], choose: () => string | undefined) {
+    let model = "";
+    const isKnown = await check(subjects[0], async () => {
+      model = choose() ?? "";
+      if (!model) return problem(MODEL_MISSING.message);
+      if (!hasOpenCode || !hasRipgrep) return skipped(`${model} cannot be looked up without the tools`);
+      const fault = await agent.unusableReason(model);
+      return fault && fault.kind !== "authentication" ? problem(fault.message) : ok(model);
+    });
+    await check(subjects[1], async () =>
+      isKnown ? checkKey(model, agent, host, live) : skipped("they depend on the model"),
+    );
+  }
+  await checkModel(["Model", "Credentials"], () => defaultModel(settings, agent));
+  if (settings.judge.model) await checkModel(["Judge", "Judge credentials"], () => settings.judge.model);
+
+  await check("Isolation", async () => {
+    const { kind, reason } = await agent.isolation();
+    if (kind === "bubblewrap") return ok("bubblewrap");
+    return {
+      status: "warning",
+      message: `none: ${reason}.${settings.isolation === "none" ? "" : ` ${ISOLATION_FIX}`}`,
+    };
+  });
+  return findings;
+}
+
+async function checkKey(model: string, agent: Agent, { signal }: Host, live: boolean): Promise<Verdict> {
+  const fault = await agent.unusableReason(model);
+  if (fault) return problem(fault.message);
+  if (!live) return ok("none is missing; --live tries them with one small call");
+  const reply = await agent.judge({ model, system: "Answer in one word.", prompt: "Are you there?" }, signal);
+  if (reply.status === "answered") return ok(`${model} answered`);
+  return problem(`${reply.fault.message} Check the provider's key and address.`);
+}

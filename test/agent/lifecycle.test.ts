@@ -1,0 +1,124 @@
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { markedProcesses } from "../../src/system/process-marks.ts";
+import { caseFile, openProject, skillFile } from "../support/project.ts";
+import { canConfine, faultOf, NEVER, type Rig, type RigOptions, startRig } from "./rig.ts";
+
+const PATIENCE = { timeout: 100_000, interval: 50 };
+const ESCAPING_JOB = "(setsid sleep 600 > /dev/null 2>&1 &)";
+
+async function openRig(options?: RigOptions) {
+  const rig = await startRig(options);
+  onTestFinished(rig.close);
+  return rig;
+}
+
+/** The rig's own processes whose command line holds this text. */
+function running(rig: Pick<Rig, "tmp">, text: string): number[] {
+  return markedProcesses(rig.tmp).filter((pid) => {
+    try {
+      return readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ").startsWith(text);
+    } catch {
+      return false;
+    }
+  });
+}
+
+test("asking for the version, the model and its key starts nothing", async () => {
+  const { agent, leftovers } = await openRig();
+  expect(await agent.opencodeVersion()).toMatch(/^1\.\d+\.\d+$/);
+  expect(await agent.unusableReason(agent.defaultModel() ?? "")).toBeUndefined();
+  expect(leftovers()).toEqual([]);
+});
+
+test("an attempt after closing is cancelled, and starts nothing", async () => {
+  const rig = await openRig();
+  await rig.agent.close();
+  expect(faultOf(await rig.attempt("Late"))?.kind).toBe("cancelled");
+  expect(await rig.agent.judge({ model: rig.model.model, system: "", prompt: "Late" }, NEVER)).toMatchObject({
+    fault: { kind: "cancelled" },
+  });
+  expect(rig.leftovers()).toEqual([]);
+});
+
+test("closing while the server starts leaves nothing", async () => {
+  const rig = await openRig();
+  const pending = rig.attempt("Early");
+  await vi.waitUntil(() => markedProcesses(rig.tmp).length > 0, PATIENCE);
+  await rig.agent.close();
+  expect(faultOf(await pending)?.kind).toBe("cancelled");
+  expect(rig.leftovers()).toEqual([]);
+});
+
+describe.skipIf(process.platform !== "linux")("the agent's processes", () => {
+  test.each(canConfine ? ["required", "none"] : ["none"])(
+    "end with their attempt, however it ends, with isolation %s",
+    async (isolation) => {
+      const rig = await openRig({ settings: { isolation } });
+      await rig.attempt(`Run \`${ESCAPING_JOB}; mkdir -p locked/in; chmod 0 locked/in; mv locked ~\`.`);
+      expect(running(rig, "sleep")).toEqual([]);
+
+      const interruption = new AbortController();
+      const prompt = `Run \`${ESCAPING_JOB}; sleep 601\`.`;
+      const [interrupted, closed] = [rig.attempt(prompt, {}, interruption.signal), rig.attempt(prompt)];
+      await vi.waitUntil(() => running(rig, "sleep").length === 4, PATIENCE);
+      interruption.abort();
+      expect(faultOf(await interrupted)?.kind).toBe("cancelled");
+      expect(running(rig, "sleep")).toHaveLength(2);
+
+      await rig.agent.close();
+      expect(faultOf(await closed)?.kind).toBe("cancelled");
+      expect(rig.leftovers()).toEqual([]);
+    },
+  );
+
+  test("a killed server breaks the attempts in flight as infrastructure, and the next attempt gets a new one", async () => {
+    const rig = await openRig();
+    const inFlight = [rig.attempt("Run `sleep 600`."), rig.attempt("Run `sleep 600`.")];
+    await vi.waitUntil(() => running(rig, "sleep").length === 2, PATIENCE);
+    const isServer = (pid: number) => readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("\0serve\0");
+    const servers = markedProcesses(rig.tmp).filter(isServer);
+    expect(servers).toHaveLength(1);
+    process.kill(servers[0], "SIGKILL");
+
+    const fault = { kind: "infrastructure", message: expect.stringContaining("SIGKILL") };
+    expect((await Promise.all(inFlight)).map(faultOf)).toEqual([fault, fault]);
+    expect(running(rig, "sleep")).toEqual([]);
+    expect((await rig.attempt("Say `back`.")).status).toBe("finished");
+  });
+
+  test.skipIf(!canConfine)("end even if the harness is killed outright", async () => {
+    const project = await openProject({ ...skillFile("greet", "Run `sleep 600`."), ...caseFile("greet", "a") });
+    const { child } = project.start(["run", "--all"]);
+    await vi.waitUntil(() => running({ tmp: project.temporary }, "sleep").length === 1, PATIENCE);
+    child.kill("SIGKILL");
+    await vi.waitFor(() => expect(project.processes()).toEqual([]), PATIENCE);
+  });
+});
+
+/** Puts a shell script first on the rig's PATH. */
+function rigWithProgram(name: string, script: string) {
+  return openRig({
+    env({ dir, path }) {
+      mkdirSync(join(dir, "bin"));
+      writeFileSync(join(dir, "bin", name), `#!/bin/sh\n${script}\n`);
+      chmodSync(join(dir, "bin", name), 0o755);
+      return { PATH: [join(dir, "bin"), path].join(delimiter) };
+    },
+  });
+}
+
+test("an rg that does not work is a failed skill load, though the turn would end normally", async () => {
+  const rig = await rigWithProgram("rg", "echo broken >&2; exit 127");
+  const attempt = await rig.attempt("Use greet", { skills: [rig.skill("greet", "Say `hello`.")] });
+  expect(faultOf(attempt)).toEqual({ kind: "skill_load", message: expect.stringContaining('"greet"') });
+});
+
+test("a server that cannot start is reported in its own words", async () => {
+  const rig = await rigWithProgram("opencode", 'test "$1" = --version && echo 1.16.0 && exit; echo no room >&2; exit 3');
+  expect(faultOf(await rig.attempt("Hello"))).toEqual({
+    kind: "infrastructure",
+    message: "The OpenCode server exited with code 3: no room",
+  });
+});

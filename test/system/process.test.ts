@@ -1,0 +1,44 @@
+import { once } from "node:events";
+import { expect, test, vi } from "vitest";
+import { runProcess, startProcess } from "../../src/system/process.ts";
+import { endMarkedProcesses, MARK_VARIABLE, markedProcesses } from "../../src/system/process-marks.ts";
+import { scratchDir } from "../support/scratch.ts";
+
+const env = { PATH: process.env.PATH };
+const sh = (script: string, options = {}) => runProcess("sh", ["-c", script], { env, ...options });
+
+test("a program gets its input and only the environment that it is given", async () => {
+  expect(await sh('cat; echo "$HOME" >&2; exit 2', { input: "in" })).toMatchObject({ stdout: "in", stderr: "\n", exitCode: 2 });
+});
+
+test("output past the limit is dropped, and said to be", async () => {
+  expect(await sh("seq 100000", { outputLimit: 4 })).toMatchObject({ stdout: "1\n2\n", truncated: true, exitCode: 0 });
+});
+
+test("a program that cannot be started is an error", async () => {
+  await expect(runProcess("/missing", [], { env })).rejects.toThrow("ENOENT");
+});
+
+test.each([
+  [{ timeoutMs: 50 }, "sleep 600", { timedOut: true, exitCode: null }],
+  [{ signal: AbortSignal.abort() }, "sleep 600", { timedOut: false, exitCode: null }],
+  [{ timeoutMs: 2 ** 40 }, "sleep 0.1", { timedOut: false, exitCode: 0 }],
+])("with %j, `%s` ends as %j", async (options, script, result) => {
+  expect(await sh(script, options)).toMatchObject(result);
+});
+
+test("a program that ignores SIGTERM is killed after the grace", async () => {
+  const running = startProcess("sh", ["-c", "trap '' TERM; echo; sleep 600"], { env });
+  await once(running.child.stdout, "data");
+  await running.stop(500);
+  expect((await running.exited).signal).toBe("SIGKILL");
+});
+
+test("children end with their parent, and those that left its group are found by their mark", async () => {
+  const mark = scratchDir();
+  const detach = 'require("child_process").spawn("sleep", ["600"], { detached: true, stdio: "ignore" }).unref()';
+  await sh(`sleep 600 & "${process.execPath}" -e '${detach}'`, { env: { ...env, [MARK_VARIABLE]: mark } });
+  await vi.waitFor(() => expect(markedProcesses(mark)).toHaveLength(1), 30_000);
+  await endMarkedProcesses(mark);
+  expect(markedProcesses(mark)).toEqual([]);
+});
