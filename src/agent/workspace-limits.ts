@@ -1,12 +1,12 @@
 import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { LIMITS } from "../model/limits.ts";
-import { statOf } from "../system/paths.ts";
-import { dataFolderOf } from "./server-home.ts";
 import { setTimeout as sleep, setImmediate as yieldToOthers } from "node:timers/promises";
 import { workdirMeter } from "../evidence/size-limits.ts";
+import { LIMITS } from "../model/limits.ts";
 import { messageOf, Refusal } from "../model/problem.ts";
+import { statOf } from "../system/paths.ts";
 import { FaultError } from "./fault.ts";
+import { dataFolderOf } from "./server-home.ts";
 import type { Workspace } from "./workspace.ts";
 
 const CHECK_EVERY_MS = 1000;

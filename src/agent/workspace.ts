@@ -1,8 +1,10 @@
-import { chmodSync, constants, copyFileSync, mkdirSync, statSync } from "node:fs";
+import { chmodSync, constants, copyFileSync, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileDigests } from "../evidence/digest.ts";
+import { mendFrontMatter } from "../evidence/skill-text.ts";
 import { fixtureFiles, type VisibleFile, visibleSkillFiles } from "../evidence/visible-files.ts";
 import type { AgentRequest } from "../model/agent.ts";
+import { readText } from "../system/files.ts";
 
 /** One attempt's folder. The agent can reach the four folders in it, and nothing that lies beside them. */
 export interface Workspace {
@@ -27,9 +29,20 @@ export function layOutWorkspace(dir: string): Workspace {
 
 /** Copies in the skills and fixtures, and gives the digest of each file that the workdir starts with. */
 export function fillWorkspace(workspace: Workspace, { skills, fixtures }: AgentRequest): Record<string, string> {
-  for (const skill of skills) copyFiles(visibleSkillFiles(skill), join(workspace.skills, skill.name));
+  for (const skill of skills) {
+    copyFiles(visibleSkillFiles(skill), join(workspace.skills, skill.name));
+    mendSkillFile(join(workspace.skills, skill.name, "SKILL.md"));
+  }
   copyFiles(fixtureFiles(fixtures), workspace.work);
   return fileDigests(workspace.work);
+}
+
+/** OpenCode mends loose front matter itself, but only the first time that a server reads that text. */
+function mendSkillFile(file: string): void {
+  if (!existsSync(file)) return;
+  const text = readText(file);
+  const mended = mendFrontMatter(text);
+  if (mended !== text) writeFileSync(file, mended);
 }
 
 export function copyFiles(files: readonly VisibleFile[], target: string): void {

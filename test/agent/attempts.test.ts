@@ -56,7 +56,11 @@ describe("a finished attempt", () => {
 
   test("is told of its skills and the fixture's AGENTS.md, and of nothing in the user's set-up", async () => {
     const skill = rig.skill("tidy", "Say `ok`.", { "examples/SKILL.md": skillText("example") });
-    await rig.attempt("Be hermetic", { skills: [skill], fixtures: rig.fixtures({ "AGENTS.md": "House rule 7", "rules/a.md": "House rule 8" }), opencode: { instructions: ["rules/*.md"] } });
+    await rig.attempt("Be hermetic", {
+      skills: [skill],
+      fixtures: rig.fixtures({ "AGENTS.md": "House rule 7", "rules/a.md": "House rule 8" }),
+      opencode: { instructions: ["rules/*.md"] },
+    });
     const [request, ...others] = rig.requestsFor("Be hermetic");
     expect(request?.system).toContain("For tidy");
     expect(request?.system).toMatch(/House rule 7.*House rule 8/s);
@@ -246,7 +250,10 @@ describe("a broken attempt", () => {
     ["is missing", {}, "mine.js"],
     ["throws", { "mine.js": 'export default async () => { throw new Error("boom"); };' }, "boom"],
   ])("names a plugin that %s, which OpenCode would go on without", async (_, files, text) => {
-    const attempt = await rig.attempt("Plugged", { fixtures: rig.fixtures(files), opencode: { plugin: ["./mine.js"] } });
+    const attempt = await rig.attempt("Plugged", {
+      fixtures: rig.fixtures(files),
+      opencode: { plugin: ["./mine.js"] },
+    });
     expect(faultOf(attempt)).toEqual({ kind: "configuration", message: expect.stringContaining(text) });
   });
 });

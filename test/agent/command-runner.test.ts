@@ -18,7 +18,8 @@ function run(command: string, request: Partial<AgentRequest> = {}) {
 
 describe("a command as the agent", () => {
   test("gets the prompt, the workdir and the skills, and its output is the transcript", async () => {
-    const command = 'cat - "$EVAL_PROMPT_FILE" in; echo "$EVAL_PROMPT"; ls "$EVAL_SKILLS_DIR" > "$EVAL_WORKDIR/out"; echo no >&2';
+    const command =
+      'cat - "$EVAL_PROMPT_FILE" in; echo "$EVAL_PROMPT"; ls "$EVAL_SKILLS_DIR" > "$EVAL_WORKDIR/out"; echo no >&2';
     const attempt = await run(command, { skills: [rig.skill("greet", "")], fixtures: rig.fixtures({ in: "|" }) });
     expect(transcriptOf(attempt)).toBe("Say 'hi' $(id)Say 'hi' $(id)|Say 'hi' $(id)\n");
     expect(workFile(attempt, "out")).toBe("greet\n");

@@ -6,7 +6,13 @@ const statusesOf = ({ findings }) => Object.fromEntries(findings.map(({ subject,
 test("doctor finds a working set-up ready, and calls no model", async () => {
   const project = await openProject({});
   const diagnosis = await project.json(["doctor"]);
-  expect(statusesOf(diagnosis)).toMatchObject({ Config: "ok", OpenCode: "ok", rg: "ok", Model: "ok", Credentials: "ok" });
+  expect(statusesOf(diagnosis)).toMatchObject({
+    Config: "ok",
+    OpenCode: "ok",
+    rg: "ok",
+    Model: "ok",
+    Credentials: "ok",
+  });
   expect([diagnosis.code, project.model.requests.length]).toEqual([0, 0]);
 });
 
@@ -15,7 +21,12 @@ test.each([
   ["an empty key", {}, { SCRIPTED_API_KEY: "" }, /problem +Credentials .*SCRIPTED_API_KEY/],
   ["a judge's provider that is off", {}, { EVAL_LLM_JUDGE_MODEL: "other/m" }, /problem +Judge .*enabled_providers/],
   ["a malformed config", { ".opencode/eval-harness.yaml": "modle: a/b" }, {}, /problem +Config .*`model`/],
-  ["no way to confine", { ".opencode/eval-harness.yaml": "isolation: required" }, { PATH: "" }, /problem +Isolation .*isolation: none/],
+  [
+    "no way to confine",
+    { ".opencode/eval-harness.yaml": "isolation: required" },
+    { PATH: "" },
+    /problem +Isolation .*isolation: none/,
+  ],
 ])("doctor says how to fix %s", async (_, files, variables, text) => {
   const { code, stdout } = await (await openProject(files)).run(["doctor"], variables);
   expect(stdout).toMatch(text);

@@ -116,7 +116,10 @@ test("an rg that does not work is a failed skill load, though the turn would end
 });
 
 test("a server that cannot start is reported in its own words", async () => {
-  const rig = await rigWithProgram("opencode", 'test "$1" = --version && echo 1.16.0 && exit; echo no room >&2; exit 3');
+  const rig = await rigWithProgram(
+    "opencode",
+    'test "$1" = --version && echo 1.16.0 && exit; echo no room >&2; exit 3',
+  );
   expect(faultOf(await rig.attempt("Hello"))).toEqual({
     kind: "infrastructure",
     message: "The OpenCode server exited with code 3: no room",

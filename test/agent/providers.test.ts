@@ -18,7 +18,12 @@ const custom = (options: object = {}) => ({
 /** Nothing here calls a model. */
 function setUp(files: Record<string, string>, extra: Record<string, string> = {}, configRoot?: string) {
   const dir = scratchDir({ "project/.opencode/eval-harness.yaml": "{}", ...files });
-  const host = { cwd: join(dir, "project"), env: cleanEnvironment(join(dir, "home"), extra), signal: NEVER, notify() {} };
+  const host = {
+    cwd: join(dir, "project"),
+    env: cleanEnvironment(join(dir, "home"), extra),
+    signal: NEVER,
+    notify() {},
+  };
   const settings = loadSettings(host, {}, { configRoot: configRoot && join(dir, configRoot) });
   return { agent: createAgent(settings, host), read: () => readUserSetup(settings, host.env) };
 }
@@ -71,7 +76,10 @@ describe("the user's set-up", () => {
     };
     const auth = { b: { type: "oauth", access: "access-token-1", refresh: "refresh-token-1" } };
     const { agent } = setUp(
-      { "project/opencode.json": JSON.stringify({ provider }), "home/.local/share/opencode/auth.json": JSON.stringify(auth) },
+      {
+        "project/opencode.json": JSON.stringify({ provider }),
+        "home/.local/share/opencode/auth.json": JSON.stringify(auth),
+      },
       { GATE: "gateway-key-1", GITHUB_TOKEN: "job-token-1", USE_AUTH: "true" },
     );
     const serverPassword = expect.stringMatching(/^[0-9a-f]{48}$/);
@@ -115,7 +123,9 @@ test("a built-in provider is looked up once, and then priced and called as with 
 
   const [cached, ...others] = readdirSync(rig.settings.toolCacheDir);
   expect(others).toEqual([]);
-  expect(JSON.parse(readFileSync(join(rig.settings.toolCacheDir, cached), "utf8")).models["claude-haiku-4-5"].exact).toBe(true);
+  expect(
+    JSON.parse(readFileSync(join(rig.settings.toolCacheDir, cached), "utf8")).models["claude-haiku-4-5"].exact,
+  ).toBe(true);
   expect(faultOf(await rig.attempt("Typo", { model: "anthropic/claude-haiku-45x" }))).toEqual({
     kind: "configuration",
     message: expect.stringContaining("Did you mean `claude-haiku-4-5`?"),
@@ -140,7 +150,11 @@ test("a cost of 0 is free only where that price was declared, and `prices` cover
   });
   onTestFinished(rig.close);
   const costOf = async (model: string) => (await rig.attempt("Hello", { model })).usage.cost;
-  expect(await costOf("a/unpriced")).toEqual({ status: "unavailable", usd: null, reason: expect.stringContaining("a/unpriced") });
+  expect(await costOf("a/unpriced")).toEqual({
+    status: "unavailable",
+    usd: null,
+    reason: expect.stringContaining("a/unpriced"),
+  });
   expect(await costOf("a/priced")).toEqual({ status: "measured", usd: 0.0132 });
   expect(await costOf("b/free")).toEqual({ status: "measured", usd: 0 });
 
@@ -155,11 +169,17 @@ test("a key from auth.json is used, and is in no file of the run even when the a
   project.model.behaviour.respond = () => ({ text: `hello ${key}` });
   const authFile = join(scratchDir({ "auth.json": JSON.stringify({ a: { type: "api", key } }) }), "auth.json");
   const config = { model: "a/m", provider: { a: custom({ baseURL: project.model.url, apiKey: undefined }) } };
-  const variables = { OPENCODE_CONFIG_CONTENT: JSON.stringify(config), OPENCODE_AUTH_FILE: authFile, SCRIPTED_API_KEY: "" };
+  const variables = {
+    OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+    OPENCODE_AUTH_FILE: authFile,
+    SCRIPTED_API_KEY: "",
+  };
   const { byId } = await project.json(["run", "--all"], variables);
 
   expect(byId.a.status).toBe("PASS");
-  const stored = listFiles(project.state).map((file) => file + readFileSync(join(project.state, file), "utf8")).join();
+  const stored = listFiles(project.state)
+    .map((file) => file + readFileSync(join(project.state, file), "utf8"))
+    .join();
   expect(stored).toContain("hello [REDACTED]");
   expect(stored).not.toMatch(new RegExp(`${key}|auth\\.json`));
   expect(readdirSync(project.temporary)).toEqual([]);

@@ -11,15 +11,27 @@ mkdir -p node_modules/.bin && echo "$2" > node_modules/.bin/opencode && chmod +x
 
 /** A PATH with these shell scripts and the system's basic programs. */
 function machineWith(programs: Record<string, string>, version?: string) {
-  const dir = scratchDir(Object.fromEntries(Object.entries(programs).map(([name, script]) => [name, `#!/bin/sh\nPATH=/usr/bin:/bin\n${script}\n`])));
+  const dir = scratchDir(
+    Object.fromEntries(
+      Object.entries(programs).map(([name, script]) => [name, `#!/bin/sh\nPATH=/usr/bin:/bin\n${script}\n`]),
+    ),
+  );
   for (const name of Object.keys(programs)) chmodSync(join(dir, name), 0o755);
-  const options = { env: { PATH: ["relative", dir].join(delimiter), HOME: dir }, toolCacheDir: join(dir, "cache"), version };
+  const options = {
+    env: { PATH: ["relative", dir].join(delimiter), HOME: dir },
+    toolCacheDir: join(dir, "cache"),
+    version,
+  };
   return { dir, options, calls: () => readFileSync(join(dir, "calls"), "utf8").trim().split("\n") };
 }
 
 test("the tools on PATH come first", async () => {
   const { dir, options } = machineWith({ opencode: "echo 1.17.2", rg: "" });
-  expect(await provideTools(options)).toEqual({ opencode: join(dir, "opencode"), version: "1.17.2", ripgrep: join(dir, "rg") });
+  expect(await provideTools(options)).toEqual({
+    opencode: join(dir, "opencode"),
+    version: "1.17.2",
+    ripgrep: join(dir, "rg"),
+  });
 });
 
 test("with none on PATH, those of our own node_modules serve without npm", async () => {

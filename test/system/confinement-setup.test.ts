@@ -28,10 +28,13 @@ function standInRunner(sudoWorks = true) {
     "sudo.bwrap": `test -e ${dir}/loaded && exec ${real("bwrap")} "$@"; echo bwrap: Permission denied >&2; exit 1`,
     apparmor_parser: "exit 1",
   };
-  const bin = scratchDir(Object.fromEntries(Object.entries(scripts).map(([name, text]) => [name, `#!/bin/sh\n${text}\n`])));
+  const bin = scratchDir(
+    Object.fromEntries(Object.entries(scripts).map(([name, text]) => [name, `#!/bin/sh\n${text}\n`])),
+  );
   for (const name of Object.keys(scripts)) chmodSync(join(bin, name), 0o755);
   for (const name of ["nsenter", "setpriv", "bash"]) symlinkSync(real(name), join(bin, name));
-  const calls = () => (existsSync(join(dir, "calls")) ? readFileSync(join(dir, "calls"), "utf8").trim().split("\n") : []);
+  const calls = () =>
+    existsSync(join(dir, "calls")) ? readFileSync(join(dir, "calls"), "utf8").trim().split("\n") : [];
   return { dir, bin, calls, host: { cwd: dir, env: { PATH: bin, HOME: dir }, signal: NEVER, notify() {} } };
 }
 
@@ -52,16 +55,22 @@ describe.skipIf(process.platform !== "linux")("preparing a job's runner", () => 
   test.each([
     ["required", "true", /password is required.*isolation: none/, true],
     ["required", "", /not installed.*isolation: none/, false],
-  ])("with isolation %s and GITHUB_ACTIONS=%j, a host that cannot confine is refused", async (isolation, GITHUB_ACTIONS, text, usesSudo) => {
-    const { host, calls } = standInRunner(false);
-    const agent = createAgent(loadSettings(host, { isolation }), { ...host, env: { ...host.env, GITHUB_ACTIONS } });
-    await expect(agent.isolation()).rejects.toThrow(text);
-    expect(calls().length > 0).toBe(usesSudo);
-  });
+  ])(
+    "with isolation %s and GITHUB_ACTIONS=%j, a host that cannot confine is refused",
+    async (isolation, GITHUB_ACTIONS, text, usesSudo) => {
+      const { host, calls } = standInRunner(false);
+      const agent = createAgent(loadSettings(host, { isolation }), { ...host, env: { ...host.env, GITHUB_ACTIONS } });
+      await expect(agent.isolation()).rejects.toThrow(text);
+      expect(calls().length > 0).toBe(usesSudo);
+    },
+  );
 
   test("by default the command goes on unconfined, and says why", async () => {
     const { host, calls } = standInRunner();
-    expect(await createAgent(loadSettings(host), host).isolation()).toEqual({ kind: "none", reason: "bubblewrap is not installed" });
+    expect(await createAgent(loadSettings(host), host).isolation()).toEqual({
+      kind: "none",
+      reason: "bubblewrap is not installed",
+    });
     expect(calls()).toEqual([]);
   });
 });
@@ -75,7 +84,9 @@ test.each([
   ["a project inside a toolchain", "home/sdk/app/a", "home/sdk/app", "none"],
 ])("a confined agent's access to %s is as it should be", (_, file, project, access) => {
   const bins = ["home/sdk/bin", "home/dotfiles/bin", "home/bin", "project/node_modules/.bin"];
-  const dir = scratchDir(Object.fromEntries([file, "home/dotfiles/.git/HEAD", ...bins.map((bin) => `${bin}/a`)].map((path) => [path, ""])));
+  const dir = scratchDir(
+    Object.fromEntries([file, "home/dotfiles/.git/HEAD", ...bins.map((bin) => `${bin}/a`)].map((path) => [path, ""])),
+  );
   const env = { HOME: join(dir, "home"), PATH: bins.map((bin) => join(dir, bin)).join(":") };
   expect(accessTo(shareHost(env, [join(dir, project)], true).view, join(dir, file))).toBe(access);
 });

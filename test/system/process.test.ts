@@ -8,7 +8,11 @@ const env = { PATH: process.env.PATH };
 const sh = (script: string, options = {}) => runProcess("sh", ["-c", script], { env, ...options });
 
 test("a program gets its input and only the environment that it is given", async () => {
-  expect(await sh('cat; echo "$HOME" >&2; exit 2', { input: "in" })).toMatchObject({ stdout: "in", stderr: "\n", exitCode: 2 });
+  expect(await sh('cat; echo "$HOME" >&2; exit 2', { input: "in" })).toMatchObject({
+    stdout: "in",
+    stderr: "\n",
+    exitCode: 2,
+  });
 });
 
 test("output past the limit is dropped, and said to be", async () => {
