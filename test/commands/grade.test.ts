@@ -348,3 +348,25 @@ describe("a folder of manifests", () => {
     expect(await gradeManifests(["."], {}, host)).toMatchObject({ state: "interrupted", exit_code: 13 });
   });
 });
+
+test("a Vitest report is graded like a run, and its saved baselines make a later failure a regression", async () => {
+  const cwd = scratchDir();
+  const gradeWith = (status: string, flags: object) => {
+    const session = { events: [{ type: "message", role: "assistant", content: "hi" }] };
+    const meta = { harness: { name: "echo", run: { session, usage: {}, errors: [] } } };
+    const failureMessages = status === "failed" ? ["AssertionError: expected 'hi' to be 'bye'"] : [];
+    const greets = {
+      ancestorTitles: ["notes"],
+      title: "greets",
+      fullName: "notes greets",
+      status,
+      failureMessages,
+      meta,
+    };
+    const testResults = [{ name: join(cwd, "a.eval.ts"), status, message: "", assertionResults: [greets] }];
+    writeFiles(cwd, { "report.json": JSON.stringify({ numTotalTests: 1, success: status === "passed", testResults }) });
+    return grade(cwd, "report.json", { json: true, strict: true, ...flags });
+  };
+  expect(await gradeWith("passed", { saveBaselines: true })).toMatchObject({ verdict: "PASS", exitCode: 0 });
+  expect(await gradeWith("failed", {})).toMatchObject({ verdict: "REGRESSION", exitCode: 12 });
+});
