@@ -9,8 +9,8 @@ export interface CacheEntry {
 }
 
 export type RestoreOutcome =
-  /** Even the main key matches by prefix, so `exact` says whether this is the entry that was asked for. */
-  { outcome: "hit"; key: string; exact: boolean } | { outcome: "miss" } | { outcome: "unavailable"; reason: string };
+  /** A key matches by prefix too, so the one found may be longer than the one asked for. */
+  { outcome: "hit"; key: string } | { outcome: "miss" } | { outcome: "unavailable"; reason: string };
 
 export type SaveOutcome = { outcome: "saved" } | { outcome: "not_saved"; reason: string };
 
@@ -19,14 +19,9 @@ const NO_SERVICE = "this runner offers no cache service";
 const COMPLAINT = /^(?:::(?:warning|error)::|(?=Failed to |Cache \w+ skipped))(?:Failed to (?:restore|save): )?(.*)/s;
 
 /** Never throws: the cache only saves time. A pull request can plant entries for its own later runs. */
-export async function restoreCache(
-  github: GitHub,
-  { paths, key, fallbackPrefixes }: CacheEntry & { fallbackPrefixes?: string[] },
-): Promise<RestoreOutcome> {
-  const { value: found, complaint } = await callCache(github, (cache) =>
-    cache.restoreCache(paths, key, fallbackPrefixes),
-  );
-  if (found !== undefined) return { outcome: "hit", key: found, exact: found === key };
+export async function restoreCache(github: GitHub, { paths, key }: CacheEntry): Promise<RestoreOutcome> {
+  const { value: found, complaint } = await callCache(github, (cache) => cache.restoreCache(paths, key));
+  if (found !== undefined) return { outcome: "hit", key: found };
   return complaint === undefined ? { outcome: "miss" } : { outcome: "unavailable", reason: complaint };
 }
 

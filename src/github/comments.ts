@@ -9,7 +9,6 @@ export interface Comment {
   body: string;
   /** Empty if the account has been deleted. */
   author: string;
-  byBot: boolean;
   createdAt: string;
   /** Anyone with write permission can edit anyone's comment, so an edited one may not be its author's word. */
   edited: boolean;
@@ -95,7 +94,6 @@ function toComment(comment: RestEndpointMethodTypes["issues"]["getComment"]["res
     id: comment.id,
     body: comment.body ?? "",
     author: comment.user?.login ?? "",
-    byBot: comment.user?.type === "Bot",
     createdAt: comment.created_at,
     edited: comment.updated_at !== comment.created_at,
     url: comment.html_url,

@@ -10,8 +10,6 @@ export interface PullRequest {
   author: string;
   open: boolean;
   merged: boolean;
-  /** Before the merge, GitHub's test merge commit; after it, the commit that landed. */
-  mergeCommit?: string;
   /** `repositoryId` is undefined once a fork has been deleted. */
   head: { sha: string; ref: string; repositoryId?: number };
   base: { sha: string; ref: string };
@@ -103,7 +101,6 @@ function toPullRequest(pull: Pulls["get"]["response"]["data"] | Pulls["list"]["r
     author: pull.user?.login ?? "",
     open: pull.state === "open",
     merged: Boolean(pull.merged_at),
-    mergeCommit: pull.merge_commit_sha ?? undefined,
     head: { sha: pull.head.sha, ref: pull.head.ref, repositoryId: pull.head.repo?.id },
     base: { sha: pull.base.sha, ref: pull.base.ref },
     fromFork: pull.head.repo?.id !== pull.base.repo.id,

@@ -7,7 +7,8 @@ import { downloadArtifact } from "../../src/github/artifact-download.ts";
 import { decodeArtifactPath, encodeArtifactPath } from "../../src/github/artifact-paths.ts";
 import { artifactsSupported } from "../../src/github/artifact-service.ts";
 import { uploadArtifact } from "../../src/github/artifact-upload.ts";
-import { type Artifact, listArtifactsNamed, listOwnArtifacts, listRunArtifacts } from "../../src/github/artifacts.ts";
+import { type Artifact, listOwnArtifacts, listRunArtifacts } from "../../src/github/artifacts.ts";
+import { listTrustedRuns } from "../../src/github/workflow-runs.ts";
 import { startScenario } from "../support/github/scenario.ts";
 import type { StoredArtifact } from "../support/github/state.ts";
 import { scratchDir } from "../support/scratch.ts";
@@ -84,16 +85,15 @@ test("expiry is named, also when it comes between the listing and the download",
   expect(hub.github.calls("actions/download-artifact")).toBe(1);
 });
 
-test("a fork's artifact of the same name, from its own `main`, is told apart from ours", async () => {
+test("a fork's artifact of the same name, from its own `main`, is not among those of the trusted runs", async () => {
   const dir = scratchDir({ "a.txt": "a" });
-  const { hub, own } = await upload(dir);
+  const { hub, own, uploaded } = await upload(dir);
   const run = hub.startRun(hub.events.pullRequest(hub.openPullRequest({}, { fork: "outsider", branch: "main" })));
   await uploadArtifact(connect(hub, { run }), { name: "evidence", dir });
-  expect(await listArtifactsNamed(connect(hub), "evidence")).toMatchObject([
-    { headBranch: "main", fromThisRepository: false },
-    { headBranch: "main", fromThisRepository: true },
-  ]);
-  await expect(listArtifactsNamed(own, "evidence")).rejects.toThrow("`actions: read`");
+  const later = connect(hub);
+  const runs = await listTrustedRuns(later, { workflow: "evals.yml", branch: "main" });
+  expect(await Promise.all(runs.map(({ id }) => listRunArtifacts(later, id)))).toMatchObject([[{ id: uploaded.id }]]);
+  await expect(listRunArtifacts(own, run.id)).rejects.toThrow("`actions: read`");
 });
 
 test("a name that the run has used already is refused with the reason", async () => {

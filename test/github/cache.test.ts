@@ -28,11 +28,11 @@ test("a pull request restores the default branch's entry until it shadows it, wh
   const pull = hub.events.pullRequest(hub.openPullRequest({}));
   expect(await restore(pull)).toEqual({ outcome: "miss" });
   expect(await save(main, "main's")).toEqual({ outcome: "saved" });
-  expect(await restore(pull)).toEqual({ outcome: "hit", key: "snapshot-1", exact: true });
+  expect(await restore(pull)).toEqual({ outcome: "hit", key: "snapshot-1" });
   expect(content()).toBe("main's");
 
   await save(pull, "planted", "snapshot-12");
-  expect(await restore(pull)).toEqual({ outcome: "hit", key: "snapshot-12", exact: false });
+  expect(await restore(pull)).toEqual({ outcome: "hit", key: "snapshot-12" });
   expect(await restore(main, "snapshot-12")).toEqual({ outcome: "miss" });
   expect(await listCaches(connect(hub), "snapshot-1")).toEqual([
     { key: "snapshot-1", ref: "refs/heads/main" },
@@ -57,6 +57,17 @@ test.each([
 ])("with %o the cache is unavailable", async (env, reason) => {
   const { main, restore } = await openCache();
   expect(await restore(main, "key", env)).toEqual({ outcome: "unavailable", reason: expect.stringContaining(reason) });
+});
+
+test("an Enterprise Server's older cache protocol saves, restores and tells a miss from an outage", async () => {
+  const { hub, main, save, restore, content } = await openCache();
+  hub.github.serverUrl = "https://git.example.invalid";
+  expect(await restore(main)).toEqual({ outcome: "miss" });
+  expect(await save(main, "a")).toEqual({ outcome: "saved" });
+  expect(await restore(main)).toMatchObject({ outcome: "hit" });
+  expect(content()).toBe("a");
+  hub.github.fail("GetCacheEntryDownloadURL", { status: 403 });
+  expect(await restore(main)).toMatchObject({ outcome: "unavailable" });
 });
 
 test("a taken key and a read-only event are not saved, and say why", async () => {

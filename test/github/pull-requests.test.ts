@@ -15,9 +15,7 @@ test("a fork's pull request is found by its head, and a merged one by the commit
   ]);
 
   const { sha } = hub.events.merge(hub.openPullRequest({ "b.txt": "b" }), { squash: true });
-  expect(await pullRequestsForCommit(github, sha)).toMatchObject([
-    { number: 2, fromFork: false, merged: true, mergeCommit: sha },
-  ]);
+  expect(await pullRequestsForCommit(github, sha)).toMatchObject([{ number: 2, fromFork: false, merged: true }]);
 });
 
 test("history, merge bases and file digests come from the repository", async () => {

@@ -132,8 +132,8 @@ test("comments say who wrote them and whether they were edited, and take reactio
   await addReaction(github, command.id, "eyes");
   expect(command.reactions).toEqual(["eyes"]);
   expect(await listComments(github, pull.number)).toMatchObject([
-    { author: "maintainer", byBot: false, edited: false },
-    { author: "some-app[bot]", byBot: true, edited: true, body: "two" },
+    { author: "maintainer", edited: false },
+    { author: "some-app[bot]", edited: true, body: "two" },
   ]);
 });
 

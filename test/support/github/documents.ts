@@ -55,6 +55,7 @@ export function pullDocument(state: State, pull: StoredPull) {
     state: pull.state,
     user: userDocument(pull.author),
     html_url: page(state, `pull/${pull.number}`),
+    comments: state.comments.filter(({ pullRequest }) => pullRequest === pull.number).length,
     merged_at: pull.merged ? time(pull.merged.at) : null,
     merge_commit_sha: pull.merged?.commit ?? state.git.ref(`refs/pull/${pull.number}/merge`) ?? null,
     head: { ref: pull.branch, sha: headOf(state, pull), repo: repositoryDocument(state, pull.fork) },

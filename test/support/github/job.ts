@@ -27,6 +27,7 @@ export function jobVariables(github: StandIn, run: StoredRun): Record<string, st
     GITHUB_RUN_ATTEMPT: String(run.attempt),
     GITHUB_WORKFLOW_REF: `${OWNER}/${REPO}/.github/workflows/${run.workflow}@${event.ref}`,
     ACTIONS_CACHE_SERVICE_V2: "true",
+    ACTIONS_CACHE_URL: `${github.url}/`,
     ACTIONS_RESULTS_URL: `${github.url}/`,
     ACTIONS_RUNTIME_TOKEN: github.issueRuntimeToken(run),
   };

@@ -15,6 +15,7 @@ interface Upload {
 
 export function createResultsService(state: State) {
   const uploads = new Map<string, Upload>();
+  const reservations: { key: string; version: string; upload: Upload; parts: { start: number; body: Buffer }[] }[] = [];
   const uploadId = (...identity: unknown[]) => sha256(JSON.stringify(identity));
 
   function beginUpload(id: string, expiresAt?: string) {
@@ -103,21 +104,56 @@ export function createResultsService(state: State) {
     return { ...ok(zip), headers: { "content-type": "application/zip" } };
   }
 
+  /** Version 1 of the cache protocol, which an Enterprise Server speaks, in terms of the methods above. */
+  function findOlderCacheEndpoint(
+    { method, url, headers, body }: Incoming,
+    call: (method: string, body: object) => any,
+  ) {
+    const id = Number(url.pathname.split("/")[4]);
+    const json = () => JSON.parse(body.toString());
+    const lookUp = (): Reply => {
+      const [key, ...restore_keys] = url.searchParams.get("keys")?.split(",") ?? [];
+      const entry = call("GetCacheEntryDownloadURL", { key, restore_keys, version: url.searchParams.get("version") });
+      return entry.ok
+        ? ok({ cacheKey: entry.matched_key, archiveLocation: entry.signed_download_url })
+        : { status: 204 };
+    };
+    const reserve = () => {
+      const reserved = call("CreateCacheEntry", json());
+      if (!reserved.ok) throw new Rejection(403, reserved.message);
+      const upload = found(uploads.get(reserved.signed_upload_url.split("/").at(-1)));
+      return ok({ cacheId: reservations.push({ ...json(), upload, parts: [] }) });
+    };
+    const store = () => {
+      const start = Number(/\d+/.exec(headers["content-range"] ?? "")?.[0]);
+      found(reservations[id - 1]).parts.push({ start, body });
+      return { status: 204 };
+    };
+    const commit = () => {
+      const { key, version, upload, parts } = found(reservations[id - 1]);
+      upload.content = Buffer.concat(parts.sort((one, other) => one.start - other.start).map((part) => part.body));
+      return ok(call("FinalizeCacheEntryUpload", { key, version, size_bytes: json().size }));
+    };
+    if (method === "GET") return { operation: "GetCacheEntryDownloadURL", answer: lookUp };
+    if (method === "PATCH") return { operation: "blob/upload", answer: store };
+    return id
+      ? { operation: "FinalizeCacheEntryUpload", answer: commit }
+      : { operation: "CreateCacheEntry", answer: reserve };
+  }
+
   return function findEndpoint(request: Incoming): Endpoint | undefined {
     const [, area, kind = "", name = ""] = request.url.pathname.split("/");
     if (area === "blobs" && request.method === "PUT") {
       return { operation: "blob/upload", answer: () => putBlob(found(uploads.get(name)), request) };
     }
     if (area === "blobs") return { operation: `blob/${kind}`, answer: () => getBlob(kind, Number.parseInt(name, 10)) };
-    const method = methods[name];
-    if (area !== "twirp" || !method) return undefined;
-    return {
-      operation: name,
-      answer() {
-        const run = state.runtimeTokens.get(request.credential);
-        if (!run) throw new Rejection(401, "invalid runtime token");
-        return ok(method(run, JSON.parse(request.body.toString())));
-      },
+    const call = (method: string, body: object): any => {
+      const run = state.runtimeTokens.get(request.credential);
+      if (!run) throw new Rejection(401, "invalid runtime token");
+      return methods[method]?.(run, body);
     };
+    if (area === "_apis") return findOlderCacheEndpoint(request, call);
+    if (area !== "twirp" || !(name in methods)) return undefined;
+    return { operation: name, answer: () => ok(call(name, JSON.parse(request.body.toString()))) };
   };
 }

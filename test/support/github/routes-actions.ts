@@ -18,9 +18,9 @@ function listRuns({ state, query, url }: RestCall, runs: StoredRun[]) {
   return paged(url, listed.map((run) => runDocument(state, run)).reverse(), "workflow_runs");
 }
 
-function listArtifacts({ state, query, url }: RestCall, run?: StoredRun) {
+function listArtifacts({ state, query, url }: RestCall, run: StoredRun) {
   const listed = state.artifacts.filter(
-    (artifact) => !artifact.hidden && matches(query.name, artifact.name) && (!run || artifact.run === run),
+    (artifact) => !artifact.hidden && matches(query.name, artifact.name) && artifact.run === run,
   );
   return paged(url, listed.map((artifact) => artifactDocument(state, artifact)).reverse(), "artifacts");
 }
@@ -51,7 +51,6 @@ export const ACTIONS_ROUTES: Routes = {
       return created({});
     },
   },
-  "actions/list-artifacts-for-repo": { scope, handle: (call) => listArtifacts(call) },
   "actions/list-workflow-run-artifacts": { scope, handle: (call) => listArtifacts(call, runOf(call)) },
   "actions/download-artifact": {
     scope,
