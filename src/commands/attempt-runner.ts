@@ -52,7 +52,7 @@ export async function runAttempt(shop: Workshop, series: Series, sample: number)
     }
     return result;
   } catch (error) {
-    return withoutEvidence(series, sample, { kind: "infrastructure", message: shop.redactor().text(messageOf(error)) });
+    return notMade(shop, series, sample, { kind: "infrastructure", message: messageOf(error) });
   }
 }
 
@@ -89,10 +89,7 @@ function timeoutOf({ settings }: Workshop, testCase: Case): number {
 async function makeAttempt(shop: Workshop, series: Series, sample: number): Promise<AttemptResult> {
   const { testCase, model } = series;
   const obstacle = await shop.obstacleTo(testCase.runner, model);
-  if (obstacle?.kind === "authentication" && shop.keyless === "indeterminate") {
-    return { ...withoutEvidence(series, sample, obstacle), ...unavailableGrade(testCase, obstacle.message) };
-  }
-  if (obstacle) return withoutEvidence(series, sample, obstacle);
+  if (obstacle) return notMade(shop, series, sample, obstacle);
 
   const request: AgentRequest = {
     runner: testCase.runner,
@@ -107,12 +104,26 @@ async function makeAttempt(shop: Workshop, series: Series, sample: number): Prom
     env: testCase.env,
   };
   const scheduled = await shop.scheduler.call(model, () => shop.agent.attempt(request, shop.host.signal));
-  if ("refused" in scheduled) return withoutEvidence(series, sample, scheduled.refused);
+  if ("refused" in scheduled) return notMade(shop, series, sample, scheduled.refused);
   try {
+    // Some providers are only found to lack a key when they are called.
+    if (scheduled.made.status === "broken" && lacksKeyByDesign(shop, scheduled.made.fault)) {
+      return notMade(shop, series, sample, scheduled.made.fault);
+    }
     return await gradeAndSeal(shop, series, sample, { ...scheduled.made, usage: scheduled.usage });
   } finally {
     await scheduled.made.release();
   }
+}
+
+function lacksKeyByDesign({ keyless }: Workshop, fault: Fault): boolean {
+  return keyless === "indeterminate" && fault.kind === "authentication";
+}
+
+function notMade(shop: Workshop, { testCase }: Series, sample: number, cause: Fault): AttemptResult {
+  const fault = shop.redactor().json(cause);
+  const grade = lacksKeyByDesign(shop, fault) ? unavailableGrade(testCase, fault.message) : faultGrade(testCase, fault);
+  return { ...grade, sample, fault, reused: false, usage: NO_USAGE, duration_ms: null, grading_manifest: null };
 }
 
 async function gradeAndSeal(shop: Workshop, series: Series, sample: number, made: Material): Promise<AttemptResult> {
@@ -172,9 +183,4 @@ function gradingServices(shop: Workshop, series: Series, made: Material): Parame
 
 function faultGrade({ id }: Case, fault: Fault = { kind: "infrastructure", message: "The attempt left no evidence." }) {
   return errorGrade(id, fault.kind, fault.message);
-}
-
-function withoutEvidence({ testCase }: Series, sample: number, fault: Fault): AttemptResult {
-  const nothing = { reused: false, usage: NO_USAGE, duration_ms: null, grading_manifest: null };
-  return { ...faultGrade(testCase, fault), sample, fault, ...nothing };
 }
