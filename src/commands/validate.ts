@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { compileProblems } from "../grading/checks.ts";
 import { type Case, caseName, isMalformed, type Suite } from "../model/case.ts";
 import type { Host } from "../model/host.ts";
@@ -98,8 +98,16 @@ async function inspectCase({ checks, source, skill, id }: Case, settings: Settin
 function inspectSkills(skills: FoundSkill[], suite: Suite, settings: Settings, findings: Findings): void {
   const cases = new Set(suite.entries.map(caseName));
   const covered = new Set(suite.entries.map(({ skill }) => skill.name));
-  for (const { skill, problem, refused } of skills) {
+  for (const { skill, problem, refused, description } of skills) {
     if (problem && !covered.has(skill.name)) findings.warnings.push(problem);
+    if (!problem && !description) {
+      const file = displayPath(settings.root, join(skill.dir, "SKILL.md"));
+      findings.warnings.push({
+        file,
+        message: "It has no `description`.",
+        fix: "Add one: agents choose skills by it.",
+      });
+    }
     const names = refused ? [] : namesIn(dirname(baselinePath(skill, "any")));
     for (const name of names.filter((each) => each.endsWith(BASELINE_SUFFIX))) {
       const id = name.slice(0, -BASELINE_SUFFIX.length);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { hasCode } from "../system/files.ts";
 import { ancestorsOf, realPath, statOf } from "../system/paths.ts";
 
-export const SKILL_PLACES = [".opencode/skills", ".claude/skills", ".agents/skills", "skills", "plugins"];
+const SKILL_PLACES = [".opencode/skills", ".claude/skills", ".agents/skills", "skills", "plugins"];
 /** As in `plugins/<plugin>/skills/<group>/<skill>`. */
 const GROUP_DEPTH = 4;
 

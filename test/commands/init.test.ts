@@ -6,6 +6,7 @@ import { initProject } from "../../src/commands/init.ts";
 import { validateProject } from "../../src/commands/validate.ts";
 import { CONFIG, hostIn, load, namesIn, skillAt, skillFile } from "../suite/project.ts";
 import { runCli } from "../support/command.ts";
+import { openProject } from "../support/project.ts";
 import { cleanEnvironment, commitAll, git, scratchDir } from "../support/scratch.ts";
 
 const WORKFLOW = ".github/workflows/evals.yml";
@@ -69,4 +70,28 @@ test("skills and eval files in unusual places are written into the config", asyn
 test("without a skill it refuses, even if the user has skills of their own", async () => {
   const HOME = scratchDir(skillAt(".config/opencode/skills/own"));
   await expect(initProject(hostIn(scratchDir(), { HOME }))).rejects.toThrow(/No skill was found/);
+});
+
+test("after it, a starter case, an evals.json and a trigger file all run on real OpenCode", async () => {
+  const statements = ["contains '42'", { type: "file_exists", path: "copy.txt" }];
+  const project = await openProject({
+    "skills/folder/SKILL.md": "---\nname: greeter\ndescription: Use when: someone needs greeting\n---\nSay `hello`.\n",
+    "skills/sales/SKILL.md": skillFile("sales", "Run `cp q1.txt copy.txt; cat copy.txt`. Say `{output}`."),
+    "skills/sales/evals/files/q1.txt": "42",
+    "skills/sales/evals/evals.json": JSON.stringify([
+      { id: 1, prompt: "Sum sales in q1.txt.", files: ["evals/files/q1.txt"], assertions: statements },
+    ]),
+    "skills/sales/evals/trigger-evals.json": JSON.stringify([
+      { id: "yes", query: "How are sales?", should_trigger: true },
+    ]),
+  });
+  await project.run(["init", `--model=${project.model.model}`]);
+  expect(await project.json(["run", "--all", "--strict"])).toMatchObject({
+    code: 0,
+    byId: {
+      loads: { skill: "folder", status: "PASS" },
+      1: { status: "PASS", checks: [{ status: "PASS" }, { status: "PASS" }] },
+      "trigger-yes": { status: "PASS", should_trigger: true },
+    },
+  });
 });

@@ -33,6 +33,7 @@ test("each fault is listed with its file and line, and the exit code is 13", asy
     [`${EVALS}/baselines/notes-quality.baseline.json`]: baseline.replace('"passed": true', '"passed": false'),
     [`${EVALS}/baselines/gone.baseline.json`]: baseline,
     "skills/house-style/SKILL.md": "No front matter.",
+    "skills/mute/SKILL.md": "---\nname: mute\n---\n",
   });
   const { code, stdout } = await validate(dir, "--json");
   expect(code).toBe(13);
@@ -44,7 +45,11 @@ test("each fault is listed with its file and line, and the exit code is 13", asy
       { file: `${EVALS}/reviews/lists-fixes.review.json` },
       { file: `${EVALS}/baselines/notes-quality.baseline.json`, message: expect.stringContaining("checksum") },
     ],
-    warnings: [{ file: "skills/house-style/SKILL.md" }, { file: `${EVALS}/baselines/gone.baseline.json` }],
+    warnings: [
+      { file: "skills/house-style/SKILL.md" },
+      { file: "skills/mute/SKILL.md", message: "It has no `description`." },
+      { file: `${EVALS}/baselines/gone.baseline.json` },
+    ],
   });
 });
 

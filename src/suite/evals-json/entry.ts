@@ -21,7 +21,7 @@ export const PROMPT_NAMES = [
   "user_message",
   "user_input",
 ];
-export const STATEMENT_LISTS = [
+const STATEMENT_LISTS = [
   "expectations",
   "assertions",
   "expected_behavior",
@@ -34,7 +34,7 @@ export const STATEMENT_LISTS = [
   "scorers",
   "graders",
 ];
-export const OUTPUT_NAMES = ["expected_output", "ground_truth", "expected", "expected_answer", "expected_result"];
+const OUTPUT_NAMES = ["expected_output", "ground_truth", "expected", "expected_answer", "expected_result"];
 
 /** One case of an eval file in the YAML format, with its checks apart so that each keeps its line. */
 export interface Translation {

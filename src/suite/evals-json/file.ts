@@ -21,7 +21,7 @@ export interface EvalsContext {
   warnings: Problem[];
 }
 
-export const CASE_LISTS = [
+const CASE_LISTS = [
   "evals",
   "cases",
   "test_cases",
