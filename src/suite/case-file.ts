@@ -1,9 +1,9 @@
-import { basename, extname } from "node:path";
 import { isJsonObject } from "../evidence/json-values.ts";
 import { parseCheck, withDistinctIds } from "../grading/checks.ts";
 import { withoutFinalNewlines } from "../grading/fields.ts";
 import type { CaseDefinition, CaseSource, Check, Runner } from "../model/case.ts";
 import { type Problem, Refusal } from "../model/problem.ts";
+import { idFromFileName } from "./case-id.ts";
 import { type Complaints, samplingOf } from "./case-sampling.ts";
 import { CASE_ID, CaseFields } from "./case-schema.ts";
 import { readFields, readNode, scalarIn, unknownKeys } from "./fields.ts";
@@ -126,14 +126,4 @@ function idOf(node: SourceNode, file: string): string {
   const id = nodeAt(node, ["id"]);
   const text = id?.written ?? id?.value;
   return typeof text === "string" && CASE_ID.test(text) ? text : idFromFileName(file);
-}
-
-export function idFromFileName(file: string): string {
-  return slugOf(basename(file, extname(file))) || "case";
-}
-
-/** As much of `text` as is safe in an id. */
-export function slugOf(text: string): string {
-  const plain = text.slice(0, 100).normalize("NFKD").replace(/\p{M}/gu, "");
-  return plain.replace(/[^A-Za-z0-9._-]+/g, "-").replace(/^[._-]+|[.-]+$/g, "");
 }

@@ -5,7 +5,7 @@ import type { Problem } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
 import { suggestKey } from "../system/nearest-key.ts";
 import { ancestorsOf, displayPath, realPath } from "../system/paths.ts";
-import { slugOf } from "./case-file.ts";
+import { slugOf } from "./case-id.ts";
 import { evalFilesOf } from "./eval-files.ts";
 import { readFrontMatter } from "./front-matter.ts";
 import { outOfBounds } from "./link-problems.ts";

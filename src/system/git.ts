@@ -96,7 +96,7 @@ export async function ensureCommit(
   const { ok, stderr } = await tryGit(dir, ["fetch", ...quietly, ...depth, "origin", ref], host, { credentials });
   if (ok) return ref;
   const fix = "In a workflow, give the job `contents: read`, or check out with `fetch-depth: 0`.";
-  throw new Refusal({ message: `The commit ${ref.slice(0, 7)} could not be fetched: ${stderr}`, fix });
+  throw new Refusal({ message: `The commit ${ref.slice(0, 7)} could not be fetched (${stderr}).`, fix });
 }
 
 export function mergeBase(dir: string, a: string, b: string, host: GitHost): Promise<string | undefined> {

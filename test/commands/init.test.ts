@@ -90,7 +90,10 @@ test("after it, a starter case, an evals.json and a trigger file all run on real
     code: 0,
     byId: {
       loads: { skill: "folder", status: "PASS" },
-      1: { status: "PASS", checks: [{ status: "PASS" }, { status: "PASS" }] },
+      1: {
+        status: "PASS",
+        checks: ["stochastic", "output_contains", "file_exists"].map((kind) => ({ kind, status: "PASS" })),
+      },
       "trigger-yes": { status: "PASS", should_trigger: true },
     },
   });

@@ -2,7 +2,7 @@ import { sha256 } from "../../evidence/digest.ts";
 import { isJsonObject } from "../../evidence/json-values.ts";
 import { loadNameOf } from "../../model/case.ts";
 import type { Problem } from "../../model/problem.ts";
-import { slugOf } from "../case-file.ts";
+import { slugOf } from "../case-id.ts";
 import { scalarIn } from "../fields.ts";
 import { skillNamed } from "../skills.ts";
 import { itemsOf, nodeOf, type SourceNode } from "../source-node.ts";
