@@ -10,7 +10,7 @@ import { sumCosts } from "../model/usage.ts";
 import { renderAbJobSummary, renderAbTerminal } from "../report/ab.ts";
 import { paragraph } from "../report/document.ts";
 import { findReview } from "../store/reviews.ts";
-import { resultsPath } from "../store/runs.ts";
+import { resultsPath } from "../store/run-folder.ts";
 import { formatJson, writeAtomically } from "../system/files.ts";
 import { type EntryPair, pairEntries } from "./ab-pairs.ts";
 import { type Side, withSide } from "./ab-sides.ts";

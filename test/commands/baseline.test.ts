@@ -57,6 +57,22 @@ describe("baseline", () => {
     expect(project.baseline("a").source_run_id).toBe(first.run_id);
   });
 
+  it("holds no key and no machine path, although the checks saw them", async () => {
+    const reads = (file: string) => ({ kind: "shell", cmd: `jq -Rr . ${file}`, expect_regex: "^at .+" });
+    const runner_config = { command: 'echo "at $PWD" > place; echo done' };
+    const setup = { fixtures: { key: "fixtures/key" } };
+    const project = await greeter(
+      echoCase("greet", "a", { runner_config, setup, checks: [reads("key"), reads("place")] }),
+    );
+    project.write({ "skills/greet/evals/fixtures/key": `at ${project.model.env.SCRIPTED_API_KEY}` });
+    expect((await project.run(["baseline", SKILL, "--case=a"])).code).toBe(0);
+    expect(project.baseline("a").checks.map(({ actual }) => actual)).toEqual([
+      expect.stringContaining("REDACTED"),
+      null,
+    ]);
+    expect(JSON.stringify(project.baseline("a"))).not.toContain(project.model.env.SCRIPTED_API_KEY);
+  });
+
   it("is the only way past a bad checksum, and only with --force", async () => {
     const project = await greeter();
     await project.run(["baseline", SKILL]);
