@@ -30,18 +30,26 @@ export function createEnvironmentReader(
   );
   const digestOfSkills = (skills: Skill[]) =>
     canonicalDigest(Object.fromEntries(skills.map((skill) => [skill.name, skillListing(skill).digest])));
+  // A skill's trigger cases share one list of skills, which is as long as the repository is large.
+  const apartFromRivals = memoize((own: Skill) =>
+    memoize((loaded: Skill[]) => ({
+      listed: loaded.filter((skill) => skill.name === own.name),
+      rivalsSha: digestOfSkills(loaded.filter((skill) => skill.name !== own.name)),
+    })),
+  );
   const platform = `${type()}-${machine()}`;
 
   return (testCase, run) => {
-    const isRival = (skill: Skill) => testCase.trigger !== undefined && skill.name !== testCase.skill.name;
-    const listed = testCase.skillsLoaded.filter((skill) => !isRival(skill));
+    const { listed, rivalsSha } = testCase.trigger
+      ? apartFromRivals(testCase.skill)(testCase.skillsLoaded)
+      : { listed: testCase.skillsLoaded, rivalsSha: undefined };
     const fixtures = fixtureListing(testCase.fixtures);
     const inputs = {
       model_id: run.model,
       runner: testCase.runner.name,
       runner_config_sha: runnerConfigSha(testCase.runner),
       prompt_sha: canonicalDigest(testCase.document.prompt ?? ""),
-      ...(testCase.trigger && { rivals_sha: digestOfSkills(testCase.skillsLoaded.filter(isRival)) }),
+      ...(rivalsSha && { rivals_sha: rivalsSha }),
       agent_settings_sha: canonicalDigest({
         opencode: [settings.opencode.config, testCase.opencode],
         env: { ...settings.env, ...testCase.env },

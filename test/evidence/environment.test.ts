@@ -7,7 +7,7 @@ import type { Case } from "../../src/model/case.ts";
 import { findBaseline, formatBaseline } from "../../src/store/baselines.ts";
 import { loadSettings } from "../../src/suite/settings.ts";
 import { loadSuite } from "../../src/suite/suite.ts";
-import { baselineOf, outcomeOf } from "../support/outcomes.ts";
+import { baselineOf, found, outcomeOf } from "../support/outcomes.ts";
 import { cleanEnvironment, commitAll, PROJECT_ROOT, scratchDir, writeFiles } from "../support/scratch.ts";
 
 const SAMPLES = join(PROJECT_ROOT, "fixtures/format-0.5/skills");
@@ -124,6 +124,26 @@ describe("the environment manifest", () => {
       return [JSON.stringify(result).length, formatBaseline(baselineOf(result)).length];
     };
     expect(sizeAmong(100)).toEqual(sizeAmong(30));
+  });
+
+  it("names the rival that changed under a trigger case", () => {
+    const trigger = JSON.stringify([{ query: "hi", should_trigger: true }]);
+    const dir = scratchDir({
+      "skills/a/SKILL.md": skillText("a"),
+      "skills/b/SKILL.md": skillText("b"),
+      "skills/a/evals/trigger-evals.json": trigger,
+    });
+    const baseline = baselineOf(outcomeOf("PASS", { env_manifest: manifestIn(dir) }));
+    writeFiles(dir, { "skills/b/SKILL.md": skillText("b").replace("About b", "About everything") });
+    const { attribution } = compareCase(
+      outcomeOf("FAIL", { skill: "a", env_manifest: manifestIn(dir) }),
+      found(baseline),
+    );
+    expect(attribution).toMatchObject({
+      top: "CROSS_SKILL_CHANGE",
+      suspected_skills: ["b"],
+      evidence_strength: "direct_hash_observation",
+    });
   });
 
   it("does not change with a commit when the repository itself is the skill", () => {
