@@ -3,8 +3,8 @@ import { join } from "node:path";
 import type { Skill } from "../model/case.ts";
 import { Review } from "../model/evidence.ts";
 import { formatJson, readText, writeAtomically } from "../system/files.ts";
-import { explainWrite } from "../system/write-errors.ts";
 import { parseJson, parseShape } from "../system/stored-json.ts";
+import { explainWrite } from "../system/write-errors.ts";
 
 export function reviewPath(skill: Skill, caseId: string): string {
   return join(skill.dir, "evals", "reviews", `${caseId}.review.json`);
