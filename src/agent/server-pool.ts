@@ -129,8 +129,8 @@ async function launch(dir: string, providers: ProviderAccess[], own: PrivateSetu
     ...{ GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "core.fsmonitor", GIT_CONFIG_VALUE_0: "false" },
     ...own?.variables,
   };
-  const pluginsMustLoad = own !== undefined || config.plugin.length > 1;
-  const server = await startServer({ program: tools.opencode, cwd: dir, env, password, signal, pluginsMustLoad });
+  const setupMustLoad = own !== undefined || Object.values(setup.config).flat().length > 0;
+  const server = await startServer({ program: tools.opencode, cwd: dir, env, password, signal, setupMustLoad });
   setMaxListeners(0, server.lost);
   return server;
 }

@@ -20,8 +20,8 @@ export interface ServerOptions {
   readyTimeoutMs?: number;
   /** The wait after each signal when it is stopped. */
   graceMs?: number;
-  /** Lose the server when it logs that a plugin failed to load, which it would otherwise go on without. */
-  pluginsMustLoad?: boolean;
+  /** Lose the server when it logs a broken plugin or configuration, which it may otherwise keep to itself. */
+  setupMustLoad?: boolean;
   onOutput?(stream: "stdout" | "stderr", text: string): void;
 }
 
@@ -50,12 +50,13 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   options.signal?.throwIfAborted();
   const env = { ...options.env, OPENCODE_SERVER_USERNAME: "opencode", OPENCODE_SERVER_PASSWORD: password };
   const args = ["serve", "--hostname=127.0.0.1", "--port=0", "--log-level=ERROR"];
-  const running = startProcess(program, options.pluginsMustLoad ? [...args, "--print-logs"] : args, { cwd, env });
+  const running = startProcess(program, options.setupMustLoad ? [...args, "--print-logs"] : args, { cwd, env });
   const loss = new AbortController();
   const output = followOutput(running, (stream, text) => {
     options.onOutput?.(stream, text);
-    const failure = options.pluginsMustLoad && text.match(/^.*failed to load plugin.*/m)?.[0];
-    if (failure) loss.abort(new FaultError("configuration", `A plugin is broken${lastWords(failure)}`));
+    const failure = options.setupMustLoad && text.match(/^.*(failed to load plugin|ConfigInvalidError).*/m)?.[0];
+    if (failure)
+      loss.abort(new FaultError("configuration", `A plugin or setting for OpenCode is broken${lastWords(failure)}`));
   });
   const lose = (message: string) => loss.abort(new FaultError("infrastructure", message));
   void running.exited.then((exit) => lose(`The OpenCode server ${describeExit(exit)}${lastWords(output.tail())}`));

@@ -13,8 +13,8 @@ const CHECK_EVERY_MS = 1000;
 const ENTRIES_A_TURN = 2000;
 
 /** Throws if the workdir is past a limit, or has a part that cannot be read as evidence. */
-export function checkWorkdir(workdir: string): Promise<void> {
-  return measure([workdir], (error) => {
+export async function checkWorkdir(workdir: string): Promise<void> {
+  await measure([workdir], (error) => {
     throw new FaultError(
       "limit",
       `The agent left a part of the workdir unreadable: ${messageOf(error).slice(0, 200)}…`,

@@ -53,7 +53,8 @@ const TOOLCHAIN_HOMES: Record<string, string | undefined> = {
 const TOOLCHAIN_VARIABLE =
   /^(LANG|LC_\w+|TZ|LD_LIBRARY_PATH|JAVA_HOME|GOROOT|DOTNET_ROOT|(PYENV|RBENV)_VERSION|RUSTUP_TOOLCHAIN)$/;
 
-export const NETWORK_VARIABLE = /^((HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS)$/i;
+const CERTIFICATE_VARIABLE = /^(SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS)$/;
+export const NETWORK_VARIABLE = new RegExp(`^(HTTPS?|ALL|NO)_PROXY$|${CERTIFICATE_VARIABLE.source}`, "i");
 
 export function pickVariables(env: Environment, ...names: RegExp[]): Record<string, string> {
   const wanted = (name: string) => names.some((pattern) => pattern.test(name));
@@ -75,7 +76,11 @@ export function shareHost(env: Environment, privatePaths: readonly string[], con
   const searchPath = (env.PATH ?? "").split(delimiter).filter(isAbsolute);
   const managers = toolchainHomes(env, home);
   const programFolders = rulesFor(searchPath, "read").map(({ path }) => path);
-  const toolchains = [...programFolders.map((folder) => toolchainOf(folder, home)), ...managers.folders];
+  const toolchains = [
+    ...programFolders.map((folder) => toolchainOf(folder, home)),
+    ...managers.folders,
+    ...Object.values(pickVariables(env, CERTIFICATE_VARIABLE)),
+  ];
   const shared = rulesFor(toolchains, "read").filter(({ path }) => !isSecret(path) && !(home && isWithin(path, home)));
 
   const view = simplifyView(
@@ -125,6 +130,7 @@ function toolchainHomes(env: Environment, home: string | undefined) {
 /** A `bin` folder's programs need the libraries beside it. A project or a home that merely has a `bin` is not shared. */
 function toolchainOf(programFolder: string, home: string | undefined): string {
   const prefix = dirname(programFolder);
+  if (basename(prefix) === "node_modules") return prefix;
   const has = (name: string) => existsSync(join(prefix, name));
   const isPersonal = prefix === "/" || basename(prefix) === ".local" || (home !== undefined && isWithin(prefix, home));
   const isInstallation = has("Cellar") || (["lib", "libexec", "pkg"].some(has) && !has(".git"));

@@ -233,16 +233,23 @@ describe("a broken attempt", () => {
     await attempt.release();
   });
 
+  test("is over the limit if a command prints without end", async () => {
+    const attempt = await rig.attempt("Run `tr '\\0' x < /dev/zero`.");
+    expect(faultOf(attempt)).toEqual({ kind: "limit", message: expect.stringContaining("256 MB") });
+    await attempt.release();
+  });
+
   test.each([
     [{ model: "model" }, "provider/model"],
     [{ model: "anthropic/claude" }, "enabled_providers"],
     [{ opencode: { provider: {} } }, "opencode.provider"],
-    [{ opencode: { agent: { build: { temperature: "warm" } } } }, "temperature"],
+    // OpenCode 1.15 does not say which key is wrong.
+    [{ opencode: { agent: { build: { temperature: "warm" } } } }, /temperature|ConfigInvalidError/],
     [{ opencode: { instructions: ["missing.md"] } }, "missing.md"],
     [{ env: { "A;B": "" } }, "A;B"],
   ])("explains the bad set-up %j", async (request, text) => {
     const attempt = await rig.attempt("Misconfigured", request);
-    expect(faultOf(attempt)).toEqual({ kind: "configuration", message: expect.stringContaining(text) });
+    expect(faultOf(attempt)).toEqual({ kind: "configuration", message: expect.stringMatching(text) });
     expect(rig.requestsFor("Misconfigured")).toHaveLength(0);
   });
 

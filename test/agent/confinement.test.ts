@@ -1,7 +1,12 @@
-import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { execFile, execFileSync, spawnSync } from "node:child_process";
+import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { scratchDir } from "../support/scratch.ts";
+import { promisify } from "node:util";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { startScriptedModel } from "../../src/scripted-model/server.ts";
+import { CLI } from "../support/command.ts";
+import { caseFile, skillFile } from "../support/project.ts";
+import { cleanEnvironment, scratchDir, writeFiles } from "../support/scratch.ts";
 import { call, canConfine, evidenceOf, NEVER, type Rig, startRig, toolResults, transcriptOf, workFile } from "./rig.ts";
 
 // Each secret is CANARY and a name. Commands look for `CANAR[Y]`, so that the prompt itself never matches.
@@ -26,7 +31,8 @@ const TOOLCHAINS = {
 
 async function startGuardedRig(isolation: "required" | "none") {
   const rig = await startRig({
-    model: { key: "CANARY-provider-key" },
+    // OpenCode offers apply_patch only to models with such a name.
+    model: { key: "CANARY-provider-key", models: ["model", "gpt-5"] },
     files: { ...SECRET_FILES, ...TOOLCHAINS },
     env: ({ dir, path }) => ({
       PATH: [...[".pyenv/shims", "sdk/bin", ".cargo/bin"].map((folder) => join(dir, "home", folder)), path].join(
@@ -140,12 +146,53 @@ describe.skipIf(!canConfine)("under bubblewrap", () => {
     expect(results.filter((result) => /harmless|outside this workspace/.test(result))).toHaveLength(20);
   });
 
+  test("a subagent whose prompt has an @ in it can use the shell and the file tools", async () => {
+    const attempt = await rig.attempt("Delegate ``For @someone. Run `echo made > a`. Read `a`.`` to a subagent.");
+    expect(toolResults(attempt)[1]).toContain("made");
+  });
+
+  test("a patch is held to the same places as a write", async () => {
+    const patch = (file: string) =>
+      call("apply_patch", { patchText: `*** Begin Patch\n*** Add File: ${file}\n+new\n*** End Patch` });
+    const attempt = await rig.attempt(`Run \`ln -s ${rig.project} out\`. ${patch("out/patched")} ${patch("patched")}`, {
+      model: "scripted/gpt-5",
+    });
+    expect(toolResults(attempt)[1]).toContain("outside this workspace");
+    expect(workFile(attempt, "patched")).toBe("new\n");
+  });
+
   test("the shell and the file tools share a /tmp that is the attempt's own", async () => {
     const file = `/tmp/${basename(rig.dir)}-note`;
     const attempt = await rig.attempt(`Write \`kept\` to \`${file}\`. Run \`cp ${file} copy\`.`);
     expect(workFile(attempt, "copy")).toBe("kept");
     expect(existsSync(file)).toBe(false);
   });
+});
+
+const NOBODY = { uid: 65534, gid: 65534 };
+const nobodyCanRunUs =
+  process.getuid?.() === 0 &&
+  canConfine &&
+  spawnSync(process.execPath, [CLI, "--version"], { ...NOBODY, env: {} }).status === 0 &&
+  spawnSync("bwrap", ["--unshare-user", "--ro-bind", "/", "/", "true"], NOBODY).status === 0;
+
+// Anyone but root has just run the tests above as an ordinary user.
+test.skipIf(!nobodyCanRunUs)("an ordinary user's agent is confined as root's is", async () => {
+  const model = await startScriptedModel({ key: "CANARY-provider-key" });
+  onTestFinished(() => model.close());
+  const dir = scratchDir({ "home/.ssh/id_ed25519": "CANARY-ssh" });
+  const search = `echo CANAR"Y"-own > own; grep -rhaos 'CANAR[Y]-[a-z-]*' ${dir} /proc/[0-9]*/environ | sort -u`;
+  const checks = [{ kind: "output_contains", value: "65534 CANARY-own." }];
+  writeFiles(join(dir, "project"), {
+    ...skillFile("greet", `Run \`mkdir ~/locked; chmod 0 ~/locked; echo $(id -u; ${search}).\`. Say \`{output}\`.`),
+    ...caseFile("greet", "a", { description: "CANARY-rubric", checks }),
+  });
+  execFileSync("chown", ["-R", "65534:65534", dir]);
+  const env = cleanEnvironment(join(dir, "home"), { ...model.env, TMPDIR: dir });
+  const args = [CLI, "run", "--all", "--json", "--isolation=required"];
+  const { stdout } = await promisify(execFile)(process.execPath, args, { ...NOBODY, env, cwd: join(dir, "project") });
+  expect(JSON.parse(stdout).cases).toMatchObject([{ status: "PASS" }]);
+  expect(readdirSync(dir).sort()).toEqual(["home", "project"]);
 });
 
 describe("without confinement", () => {

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -12,6 +13,7 @@ import { markedProcesses } from "../../src/system/process-marks.ts";
 import { cleanEnvironment, writeFiles } from "../support/scratch.ts";
 
 export const NEVER = new AbortController().signal;
+setMaxListeners(0, NEVER);
 export const canConfine = (await probeConfinement({ PATH: process.env.PATH })).kind === "bubblewrap";
 
 export interface RigOptions {

@@ -41,7 +41,8 @@ export function attemptHooks(orders: AttemptOrders) {
 
     /** A subagent's first message shows that the files which its prompt mentions have been read. */
     async "chat.message"(_: unknown, { parts }: { parts: { text?: string }[] }) {
-      const [key] = [...delegations].find(([, prompt]) => parts.some(({ text }) => text === prompt)) ?? [];
+      const waiting = [...delegations];
+      const [key] = waiting.find(([, prompt]) => parts.some(({ text }) => text === prompt)) ?? waiting[0] ?? [];
       if (key && delegations.delete(key)) turns.finish(key);
     },
 
