@@ -21,11 +21,7 @@ const SHAREABLE_KEYS = ["permission", "instructions"];
 
 /** What a case needs a server of its own for, if anything. */
 export function privateSetupOf({ opencode }: AgentRequest, { dir, work }: Workspace): PrivateSetup | undefined {
-  const reserved = RESERVED_KEYS.find((key) => key in opencode);
-  if (reserved) {
-    const fix = "Providers belong in your OpenCode configuration, and `shell` and `server` are the harness's own.";
-    throw new FaultError("configuration", `A case cannot set \`opencode.${reserved}\`. ${fix}`);
-  }
+  checkCaseConfig(opencode);
   const variables: Record<string, string> = {};
   // OpenCode gets copies: it writes into a config folder, and must not load what the agent writes there.
   if (statOf(join(work, ".opencode"))?.isDirectory()) {
@@ -44,6 +40,19 @@ export function privateSetupOf({ opencode }: AgentRequest, { dir, work }: Worksp
   if (isShareable && Object.keys(variables).length === 0) return undefined;
   const { permission, instructions, ...config } = opencode;
   return { config: { ...config, plugin: pluginsOf(config, work) }, variables };
+}
+
+function checkCaseConfig(opencode: ConfigObject): void {
+  const reserved = RESERVED_KEYS.find((key) => key in opencode);
+  if (reserved) {
+    const fix = "Providers belong in your OpenCode configuration, and `shell` and `server` are the harness's own.";
+    throw new FaultError("configuration", `A case cannot set \`opencode.${reserved}\`. ${fix}`);
+  }
+  // OpenCode would fill them in from outside the sandbox.
+  if (/\{(env|file):/.test(JSON.stringify(opencode))) {
+    const fix = "Write the text out, or move the setting to `opencode` in the config.";
+    throw new FaultError("configuration", `A case's \`opencode\` cannot use {env:…} or {file:…}. ${fix}`);
+  }
 }
 
 export function writeAttemptOrders(

@@ -3,6 +3,7 @@ import { messageOf, Refusal } from "../model/problem.ts";
 import { hasCode } from "../system/files.ts";
 
 export const CANCELLED: Fault = { kind: "cancelled", message: "The run was interrupted." };
+export const DISK_FULL = "The disk of the temporary folder is full. Free some space, or set TMPDIR to another.";
 
 /** Carries a fault from wherever it is found to the attempt that it breaks. */
 export class FaultError extends Error {
@@ -18,9 +19,7 @@ export function faultOf(error: unknown, signal?: AbortSignal): Fault {
   if (signal?.aborted) return CANCELLED;
   if (error instanceof FaultError) return error.fault;
   if (error instanceof Refusal) return { kind: "configuration", message: error.message };
-  if (hasCode(error, "ENOSPC", "EDQUOT")) {
-    return { kind: "infrastructure", message: `The disk is full (${messageOf(error)}). Free space, or set TMPDIR.` };
-  }
+  if (hasCode(error, "ENOSPC", "EDQUOT")) return { kind: "infrastructure", message: DISK_FULL };
   return { kind: "infrastructure", message: messageOf(error) };
 }
 

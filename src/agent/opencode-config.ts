@@ -1,17 +1,14 @@
 import { isAbsolute, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { isJsonObject, type JsonObject } from "../evidence/json-values.ts";
 
 /** OpenCode's configuration is OpenCode's to validate. Here it is only merged and looked into. */
-export type ConfigObject = Record<string, unknown>;
-
-export function isConfigObject(value: unknown): value is ConfigObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+export type ConfigObject = JsonObject;
 
 /** The object at a path of keys, or an empty one. */
 export function objectAt(value: unknown, ...keys: string[]): ConfigObject {
-  const found = keys.reduce((inner, key) => (isConfigObject(inner) ? inner[key] : undefined), value);
-  return isConfigObject(found) ? found : {};
+  const found = keys.reduce((inner, key) => (isJsonObject(inner) ? inner[key] : undefined), value);
+  return isJsonObject(found) ? found : {};
 }
 
 /** Later layers win. Their keys also come last, because of two permission rules that match, the last one counts. */
@@ -20,7 +17,7 @@ export function mergeConfigs(...layers: ConfigObject[]): ConfigObject {
   for (const [key, value] of layers.flatMap((layer) => Object.entries(layer))) {
     const earlier = merged.get(key);
     merged.delete(key);
-    merged.set(key, isConfigObject(earlier) && isConfigObject(value) ? mergeConfigs(earlier, value) : value);
+    merged.set(key, isJsonObject(earlier) && isJsonObject(value) ? mergeConfigs(earlier, value) : value);
   }
   return Object.fromEntries(merged);
 }
@@ -29,7 +26,7 @@ export function mergeConfigs(...layers: ConfigObject[]): ConfigObject {
 export function mapTexts<T>(value: T, replace: (text: string, key: string) => string, key = ""): T {
   if (typeof value === "string") return replace(value, key) as T;
   if (Array.isArray(value)) return value.map((item) => mapTexts(item, replace, key)) as T;
-  if (!isConfigObject(value)) return value;
+  if (!isJsonObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mapTexts(item, replace, name)])) as T;
 }
 

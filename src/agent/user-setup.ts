@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { isJsonObject } from "../evidence/json-values.ts";
 import type { Environment } from "../model/host.ts";
 import { messageOf, Refusal } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
 import { readText } from "../system/files.ts";
-import { type ConfigObject, isConfigObject, mapTexts, mergeConfigs, objectAt, pluginsOf } from "./opencode-config.ts";
+import { type ConfigObject, mapTexts, mergeConfigs, objectAt, pluginsOf } from "./opencode-config.ts";
 
 /** What an attempt takes from the user's own OpenCode set-up and from our config, with references filled in. */
 export interface UserSetup {
@@ -120,7 +121,7 @@ export function parseConfig(text: string, file: string): ConfigObject {
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   const [error] = errors;
-  if (!error && isConfigObject(value)) return value;
+  if (!error && isJsonObject(value)) return value;
   throw new Refusal({
     file,
     line: text.slice(0, error?.offset ?? 0).split("\n").length,

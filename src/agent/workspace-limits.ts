@@ -1,18 +1,19 @@
-import { existsSync, lstatSync, readdirSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, statfsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep, setImmediate as yieldToOthers } from "node:timers/promises";
 import { workdirMeter } from "../evidence/size-limits.ts";
 import { LIMITS } from "../model/limits.ts";
 import { messageOf, Refusal } from "../model/problem.ts";
 import { statOf } from "../system/paths.ts";
-import { FaultError } from "./fault.ts";
+import { DISK_FULL, FaultError } from "./fault.ts";
 import { dataFolderOf } from "./server-home.ts";
 import type { Workspace } from "./workspace.ts";
 
 const CHECK_EVERY_MS = 1000;
+const LEAST_FREE_BYTES = 2 ** 20;
 const ENTRIES_A_TURN = 2000;
 
-/** Throws if the workdir is past a limit, or has a part that cannot be read as evidence. */
+/** Throws if the workdir is past a limit, or cannot serve as evidence. */
 export async function checkWorkdir(workdir: string): Promise<void> {
   await measure([workdir], (error) => {
     throw new FaultError(
@@ -20,6 +21,9 @@ export async function checkWorkdir(workdir: string): Promise<void> {
       `The agent left a part of the workdir unreadable: ${messageOf(error).slice(0, 200)}…`,
     );
   });
+  // A write that found no room would otherwise be graded as the skill's failure.
+  const { blocks, bavail, bsize } = statfsSync(workdir);
+  if (blocks > 0 && bavail * bsize < LEAST_FREE_BYTES) throw new FaultError("infrastructure", DISK_FULL);
 }
 
 /** Gives a signal that is aborted if the agent fills the disk while it works. Watches until `done` is aborted. */

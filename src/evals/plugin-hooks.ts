@@ -1,4 +1,4 @@
-import { isConfigObject } from "../agent/opencode-config.ts";
+import { isJsonObject } from "../evidence/json-values.ts";
 
 export type Hooks = Record<string, unknown>;
 type Plugin = (input: unknown) => Hooks | Promise<Hooks>;
@@ -17,10 +17,10 @@ export interface LoaderOrders {
 /** By OpenCode's rule: a default export with `server` is the one plugin. Otherwise each export must be a plugin. */
 export function pluginsIn(module: Record<string, unknown>): Plugin[] {
   const { default: main } = module;
-  const isDeclared = isConfigObject(main) && "server" in main;
+  const isDeclared = isJsonObject(main) && "server" in main;
   if (isDeclared && !main.id) throw new Error("Its default export needs an `id`.");
   const plugins = Object.entries(isDeclared ? { default: main } : module).map(([name, value]) => {
-    const plugin = isConfigObject(value) ? value.server : value;
+    const plugin = isJsonObject(value) ? value.server : value;
     if (typeof plugin !== "function") throw new Error(`Its export \`${name}\` is not a function.`);
     return plugin as Plugin;
   });
@@ -32,7 +32,7 @@ export function pluginsIn(module: Record<string, unknown>): Plugin[] {
 export function mergeHooks(all: readonly Hooks[]): Hooks {
   const merged: Hooks = {};
   for (const hooks of all) {
-    if (!isConfigObject(hooks)) throw new Error("It must return an object of hooks.");
+    if (!isJsonObject(hooks)) throw new Error("It must return an object of hooks.");
     for (const [name, hook] of Object.entries(hooks)) {
       const earlier = merged[name];
       if (typeof hook === "function") {
@@ -40,8 +40,8 @@ export function mergeHooks(all: readonly Hooks[]): Hooks {
           if (typeof earlier === "function") await earlier(...parameters);
           await hook.apply(hooks, parameters);
         };
-      } else if (isConfigObject(hook)) {
-        merged[name] = name === "tool" && isConfigObject(earlier) ? { ...earlier, ...hook } : hook;
+      } else if (isJsonObject(hook)) {
+        merged[name] = name === "tool" && isJsonObject(earlier) ? { ...earlier, ...hook } : hook;
       }
     }
   }

@@ -242,6 +242,7 @@ describe("a broken attempt", () => {
   test.each([
     [{ model: "model" }, "provider/model"],
     [{ model: "anthropic/claude" }, "enabled_providers"],
+    [{ opencode: { agent: { build: { prompt: "{file:~/notes}" } } } }, "cannot use"],
     [{ opencode: { provider: {} } }, "opencode.provider"],
     // OpenCode 1.15 does not say which key is wrong.
     [{ opencode: { agent: { build: { temperature: "warm" } } } }, /temperature|ConfigInvalidError/],

@@ -1,8 +1,11 @@
 import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { runProcess } from "../../src/system/process.ts";
 import { markedProcesses } from "../../src/system/process-marks.ts";
+import { CLI } from "../support/command.ts";
 import { caseFile, openProject, skillFile } from "../support/project.ts";
+import { cleanEnvironment } from "../support/scratch.ts";
 import { canConfine, faultOf, NEVER, type Rig, type RigOptions, startRig } from "./rig.ts";
 
 const PATIENCE = { timeout: 100_000, interval: 50 };
@@ -95,6 +98,21 @@ describe.skipIf(process.platform !== "linux")("the agent's processes", () => {
     child.kill("SIGKILL");
     await vi.waitFor(() => expect(project.processes()).toEqual([]), PATIENCE);
   });
+});
+
+test.skipIf(!canConfine)("a full disk is an error that says so, not the skill's failure", async () => {
+  const fill = "cat /dev/zero > filler; echo hello > out";
+  const checks = [{ kind: "shell", cmd: "cat out", expect_exact: "hello" }];
+  const project = await openProject(
+    caseFile("greet", "a", { checks, runner: "command", runner_config: { command: fill } }),
+  );
+  project.write(skillFile("greet", ""));
+  const smallDisk = ["--dev-bind", "/", "/", "--size", `${2 ** 22}`, "--tmpfs", project.temporary];
+  const command = [process.execPath, CLI, "run", "--all", "--json", "--isolation=none"];
+  const env = cleanEnvironment(project.state, { TMPDIR: project.temporary });
+  const { stdout, stderr } = await runProcess("bwrap", [...smallDisk, ...command], { cwd: project.dir, env });
+  expect(stderr + stdout).toContain("disk of the temporary folder is full");
+  expect(JSON.parse(stdout).cases).toMatchObject([{ status: "ERROR" }]);
 });
 
 /** Puts a shell script first on the rig's PATH. */
