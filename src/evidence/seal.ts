@@ -149,10 +149,13 @@ function recordToSeal(
   const { ballots = [], commands = [], named_files = [], statuses = {}, review } = record ?? {};
   const { observation } = evidence ?? {};
   const commandsDiffer = differs(redactor.json(commands), commands) || workdir.altered.length > 0;
+  const redactedByCommands = commands
+    .flatMap(({ changed = {} }) => Object.entries(changed))
+    .flatMap(([path, file]) => (differs(redactor.json(file), file) ? [path] : []));
   const sources = [
     ...(record?.altered ?? []),
     ...altered,
-    ...workdir.altered.map((path) => `workdir/${path}`),
+    ...[...workdir.altered, ...redactedByCommands].map((path) => `workdir/${path}`),
     ...(commandsDiffer || (observation && workdir.simplified) ? ["shell"] : []),
   ];
   return {

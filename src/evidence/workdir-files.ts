@@ -12,7 +12,10 @@ export interface WorkdirFile {
 }
 
 /** Where a workdir path's regular file is, or what stands there instead, such as "missing". */
-export function findWorkdirFile(evidence: Evidence, path: string): { file: string } | { instead: string } {
+export function findWorkdirFile(
+  evidence: Pick<Evidence, "workdir" | "files">,
+  path: string,
+): { file: string } | { instead: string } {
   const sealed = evidence.files?.get(path);
   if (sealed !== undefined) return { file: sealed };
   if (evidence.files) return { instead: "missing" };

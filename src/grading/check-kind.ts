@@ -21,6 +21,16 @@ export interface GradingServices {
   fixProposals?: boolean;
 }
 
+/** What `unsafe_shell` commands leave for the checks after them. The evidence itself is never changed. */
+export interface Scratch {
+  /** Made on first use, and removed after the last check. */
+  dir?: string;
+  /** The copy of the workdir in which the commands run. */
+  workdir?: string;
+  /** Stands in for the workdir's file at each path. `unkept` is a file whose content is not on record. */
+  files: Map<string, { file: string } | { instead: string } | "unkept">;
+}
+
 /** What the checks of one attempt share. They add to `record` and `spent`. */
 export interface GradingContext {
   definition: CaseDefinition;
@@ -28,6 +38,7 @@ export interface GradingContext {
   services: GradingServices;
   record: GradingRecord;
   spent: Usage[];
+  scratch: Scratch;
   /** Read on first use. An empty transcript is unavailable. */
   transcript(): TranscriptOutline | { unavailable: string };
 }

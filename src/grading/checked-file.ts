@@ -1,24 +1,36 @@
 import { findWorkdirFile } from "../evidence/workdir-files.ts";
-import type { Evidence, Source } from "../model/evidence.ts";
+import type { Source } from "../model/evidence.ts";
 import { Refusal } from "../model/problem.ts";
 import { readText } from "../system/files.ts";
+import type { GradingContext } from "./check-kind.ts";
 import { plainPath } from "./fields.ts";
 
 /** A check holds the whole of a file in memory, and jq holds it several times over. */
 const CHECKED_FILE_BYTES = 64 * 1024 * 1024;
 
+/** Where the file is, or a sentence that says why there is none. */
+type Location = { file: string } | { absent: string };
+
 export function fileSource(path: string): Source {
   return `workdir/${plainPath(path)}`;
 }
 
-/** Where the file that a check names is, or a sentence that says why there is none. */
-export function findCheckedFile(evidence: Evidence, path: string): { file: string } | { absent: string } {
-  const found = findWorkdirFile(evidence, plainPath(path));
-  return "file" in found ? found : { absent: `\`${path}\` is ${found.instead}` };
+/** The file that a check names, as the commands of earlier checks left it. */
+export function locateCheckedFile({ evidence, scratch }: GradingContext, path: string): Location | "unkept" {
+  const plain = plainPath(path);
+  const found = scratch.files.get(plain) ?? findWorkdirFile(evidence, plain);
+  return found === "unkept" || "file" in found ? found : { absent: `\`${path}\` is ${found.instead}` };
 }
 
-export function readCheckedFile(evidence: Evidence, path: string): { text: string } | { absent: string } {
-  const found = findCheckedFile(evidence, path);
+/** For a check that needs the file's content. */
+export function findCheckedFile(context: GradingContext, path: string): Location {
+  const found = locateCheckedFile(context, path);
+  if (found !== "unkept") return found;
+  throw new Error(`An earlier check's command wrote \`${path}\`, which is binary or over the limit of 10 MB.`);
+}
+
+export function readCheckedFile(context: GradingContext, path: string): { text: string } | { absent: string } {
+  const found = findCheckedFile(context, path);
   if ("absent" in found) return found;
   try {
     return { text: readText(found.file, CHECKED_FILE_BYTES) };

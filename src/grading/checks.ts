@@ -106,6 +106,12 @@ export function kindOf(check: Check): CheckKind {
   return kind;
 }
 
+/** The workdir paths that checks read. */
+export function namedFiles(checks: readonly Check[]): string[] {
+  const sources = new Set(checks.flatMap((check) => kindOf(check).reads(check.spec)));
+  return [...sources].flatMap((source) => (source.startsWith("workdir/") ? [source.slice("workdir/".length)] : []));
+}
+
 /** Tells what a check tests from what any other does. Its label, weight and the like play no part. */
 export function checkDigest(check: Check): string {
   return sha256(JSON.stringify(check.spec)).slice(0, 32);

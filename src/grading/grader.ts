@@ -1,18 +1,22 @@
 import { statSync } from "node:fs";
 import { outlineTranscript, type TranscriptOutline } from "../evidence/transcript-outline.ts";
 import type { CaseDefinition, Check } from "../model/case.ts";
-import type { Grade } from "../model/check-result.ts";
+import type { CheckResult, Grade } from "../model/check-result.ts";
 import type { Evidence, GradingRecord } from "../model/evidence.ts";
 import { LIMITS } from "../model/limits.ts";
 import { messageOf } from "../model/problem.ts";
 import { NO_USAGE, sumUsage, type Usage } from "../model/usage.ts";
+import { removeFolder } from "../system/remove-folder.ts";
 import type { Finding, GradingContext, GradingServices } from "./check-kind.ts";
-import { checkDigest, kindOf } from "./checks.ts";
+import { checkDigest, kindOf, namedFiles } from "./checks.ts";
 import { inline } from "./excerpt.ts";
 import { errorGrade, resultOf, summariseChecks } from "./grade.ts";
 import { reconcile } from "./regrade.ts";
 
 export type { GradingServices };
+
+/** Such files have a NUL this early. Further on, one may be a command's real output. */
+const BINARY_HEADER = 8;
 
 export interface GradedAttempt {
   /** Not yet redacted. */
@@ -36,6 +40,16 @@ export async function gradeAttempt(
     return { grade: errorGrade(definition.id, "provider", message), usage: NO_USAGE, record };
   }
 
+  try {
+    const grade = summariseChecks(await gradeChecks(context));
+    return { grade, usage: spent.length === 0 ? NO_USAGE : sumUsage(spent), record };
+  } finally {
+    if (context.scratch.dir !== undefined) await removeFolder(context.scratch.dir);
+  }
+}
+
+async function gradeChecks(context: GradingContext): Promise<CheckResult[]> {
+  const { definition, services, record } = context;
   const unfinished = onlyForbids(definition) ? unfinishedReply(context) : undefined;
   const results = [];
   for (const check of definition.checks) {
@@ -48,7 +62,7 @@ export async function gradeAttempt(
     }
     results.push(resultOf(check, finding, services.fixProposals));
   }
-  return { grade: summariseChecks(results), usage: spent.length === 0 ? NO_USAGE : sumUsage(spent), record };
+  return results;
 }
 
 async function gradeCheck(check: Check, context: GradingContext): Promise<Finding> {
@@ -60,16 +74,15 @@ async function gradeCheck(check: Check, context: GradingContext): Promise<Findin
 }
 
 function createContext(definition: CaseDefinition, evidence: Evidence, services: GradingServices): GradingContext {
-  const sources = definition.checks.flatMap((check) => kindOf(check).reads(check.spec));
-  const files = sources.flatMap((source) => (source.startsWith("workdir/") ? [source.slice("workdir/".length)] : []));
   const altered = services.earlier?.altered ?? [];
   let transcript: ReturnType<GradingContext["transcript"]> | undefined;
   return {
     definition,
     evidence,
     services,
-    record: { ballots: [], commands: [], named_files: [...new Set(files)], statuses: {}, altered },
+    record: { ballots: [], commands: [], named_files: namedFiles(definition.checks), statuses: {}, altered },
     spent: [],
+    scratch: { files: new Map() },
     transcript() {
       transcript ??= openTranscript(evidence);
       return transcript;
@@ -88,14 +101,15 @@ function openTranscript({ transcript, files }: Evidence): TranscriptOutline | { 
     }
   }
   const outline = outlineTranscript(transcript.path);
-  if (isUtf16(outline)) return { unavailable: "the transcript is not UTF-8 text; save it as UTF-8" };
+  if (isNotText(outline)) return { unavailable: "the transcript is not UTF-8 text; save it as UTF-8" };
   return outline.empty ? { unavailable: "the transcript is empty" } : outline;
 }
 
-/** Read as UTF-8, such a text holds none of its words, and would pass every prohibition. */
-function isUtf16(outline: TranscriptOutline): boolean {
+/** Read as UTF-8, UTF-16 or an archive holds none of its words, and would pass every prohibition. */
+function isNotText(outline: TranscriptOutline): boolean {
   const [first] = outline.entries();
-  return first?.type === "text" && first.text.startsWith("\ufffd\ufffd");
+  if (first?.type !== "text") return false;
+  return first.text.startsWith("\ufffd\ufffd") || first.text.slice(0, BINARY_HEADER).includes("\0");
 }
 
 /** Our own OpenCode runner reports a broken attempt itself. Another producer may hand one in as if it were whole. */

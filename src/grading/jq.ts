@@ -37,12 +37,23 @@ async function callJq(input: string, filter: string, flags: string[]) {
   const jq = await instance;
   if (loading !== instance) return callJq(input, filter, flags);
   try {
-    return withinTimeLimit("it", () => jq.raw(input, filter, [...flags, "--"]));
+    return quietly(() => withinTimeLimit("it", () => jq.raw(input, filter, [...flags, "--"])));
   } catch (error) {
     // An instance that was stopped half-way has a broken heap.
     loading = undefined;
     const cause = Object(error).name === "RuntimeError" ? "it ran out of memory" : messageOf(error);
     throw new Error(`jq did not finish ${quoted(filter)}: ${cause}`);
+  }
+}
+
+/** Out of memory, jq's runtime prints "Aborted()" before it throws, and it has no option against that. */
+function quietly<T>(call: () => T): T {
+  const { error } = console;
+  console.error = () => {};
+  try {
+    return call();
+  } finally {
+    console.error = error;
   }
 }
 

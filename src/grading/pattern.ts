@@ -8,8 +8,8 @@ export type Finder = (text: string) => number;
 /** `^` and `$` match at each line. Throws if the pattern is invalid. */
 export async function compilePattern(source: string, ignoreCase = false): Promise<Finder> {
   const { RE2JS } = await import("re2js");
-  // GNU's word edges. RE2 would read them as `<` and `>`.
-  const translated = source.replace(/\\./gs, (pair) => (pair === "\\<" || pair === "\\>" ? "\\b" : pair));
+  // To grep and Python `{,3}` is a repeat. RE2 would look for those very characters.
+  const translated = source.replace(/\\.|\{,(\d+)\}/gs, (token, most) => (most ? `{0,${most}}` : token));
   try {
     const pattern = RE2JS.compile(translated, RE2JS.MULTILINE | (ignoreCase ? RE2JS.CASE_INSENSITIVE : 0));
     return (text) => {
@@ -18,8 +18,9 @@ export async function compilePattern(source: string, ignoreCase = false): Promis
     };
   } catch (error) {
     const pattern = compileBacktracking(translated, ignoreCase);
-    if (!pattern) throw new Error(`${quoted(source)} is not a valid regular expression: ${messageOf(error)}`);
-    return (text) => text.search(pattern);
+    if (pattern) return (text) => text.search(pattern);
+    const cause = messageOf(error).replace(/^error parsing regexp: |: `\(\?[mi]+\).*$/gs, "");
+    throw new Error(`${quoted(source)} is not a valid regular expression: ${cause}`);
   }
 }
 

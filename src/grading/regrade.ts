@@ -1,12 +1,20 @@
 import type { CaseDefinition, Check } from "../model/case.ts";
 import type { GradingRecord } from "../model/evidence.ts";
 import type { Finding } from "./check-kind.ts";
-import { checkDigest, kindOf } from "./checks.ts";
+import { checkDigest, kindOf, namedFiles } from "./checks.ts";
+import { isOnRecord } from "./shell/unsafe-command.ts";
 
 /** Whether sealed evidence can answer all of today's checks. If not, only a fresh attempt can. */
 export function canRegrade(definition: CaseDefinition, record: GradingRecord | undefined): boolean {
   if (!record) return true;
+  if (record.altered.includes("shell") && !holdsCommandsOf(definition, record)) return false;
   return definition.checks.every((check) => checkDigest(check) in record.statuses || !readsAltered(check, record));
+}
+
+function holdsCommandsOf({ checks }: CaseDefinition, record: GradingRecord): boolean {
+  const inShell = checks.filter((check) => kindOf(check).reads(check.spec).includes("shell"));
+  const commands = inShell.map(({ spec }) => (spec as { cmd: string }).cmd);
+  return commands.length === 0 || isOnRecord(commands, namedFiles(checks), record);
 }
 
 /** What a check finds on altered evidence stands only if it found the same on the original. */

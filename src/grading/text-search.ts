@@ -1,7 +1,8 @@
 import { basename, normalize } from "node:path";
 import * as z from "zod";
+import { holdsJsonStrings, jsonStringsIn } from "../evidence/json-strings.ts";
 import { textsIn } from "../evidence/json-values.ts";
-import { countNewlines } from "../evidence/text-lines.ts";
+import { countNewlines, linesOf } from "../evidence/text-lines.ts";
 import type { TranscriptEntry } from "../evidence/transcript.ts";
 import { isFinal, type TranscriptOutline } from "../evidence/transcript-outline.ts";
 import type { Evidence } from "../model/evidence.ts";
@@ -65,6 +66,7 @@ function* hitsIn(transcript: TranscriptOutline, search: Search, find: Finder): G
   const matches = (text: string) => find(text.replaceAll("\r\n", "\n")) >= 0;
   const showsSkill = createSkillTextTest();
   let carried = "";
+  let holdsJson = false;
   for (const entry of transcript.entries()) {
     if (entry.type === "text") {
       const block = carried + entry.text;
@@ -75,6 +77,7 @@ function* hitsIn(transcript: TranscriptOutline, search: Search, find: Finder): G
         yield { line, place: "the output", scope: "final" };
         return;
       }
+      holdsJson ||= holdsJsonStrings(block);
       carried = lastLines(block, search.regex ? PATTERN_OVERLAP : search.value.length);
     } else {
       const isSkillText = showsSkill(entry);
@@ -84,6 +87,17 @@ function* hitsIn(transcript: TranscriptOutline, search: Search, find: Finder): G
         : hitAt(entry, transcript);
     }
   }
+  if (!holdsJson) return;
+  // JSON that is spread over lines, or mixed with a log, reads as plain text, in which escapes would hide a value.
+  let line = 0;
+  for (const text of linesOf(blocksOf(transcript))) {
+    line++;
+    if (jsonStringsIn(text).some(matches)) yield { line, place: "the output", scope: "final" };
+  }
+}
+
+function* blocksOf(transcript: TranscriptOutline): Generator<string> {
+  for (const entry of transcript.entries()) if (entry.type === "text") yield entry.text;
 }
 
 /** Give it each entry in turn. It says which are the text of a skill: loaded, or read from the skill's folder. */
@@ -101,7 +115,8 @@ function createSkillTextTest(): (entry: TranscriptEntry) => boolean {
 
 function textsOf(entry: TranscriptEntry, inJson: boolean): string[] {
   if (entry.type === "step_end") return [];
-  if (entry.type === "data") return inJson ? [entry.text, entry.json] : [entry.text];
+  if (entry.type === "data") return [entry.text, ...jsonStringsIn(entry.text), ...(inJson ? [entry.json] : [])];
+  if (entry.type === "stray") return [entry.text, ...jsonStringsIn(entry.text)];
   if (entry.type !== "tool_call") return [entry.text];
   const decoded = [entry.tool, ...textsIn(entry.input)];
   return inJson ? [...decoded, JSON.stringify({ tool: entry.tool, input: entry.input })] : decoded;

@@ -59,6 +59,8 @@ export const CommandOutput = z.object({
   stdout: z.string(),
   stderr: z.string(),
   exit_code: z.number().nullable(),
+  /** Of the files that checks name, those that it changed: null if removed, without `text` if binary or large. */
+  changed: z.record(z.string(), z.object({ text: z.string().optional() }).nullable()).optional(),
 });
 export type CommandOutput = z.infer<typeof CommandOutput>;
 
@@ -71,6 +73,7 @@ export type Source = "transcript" | "checks" | "shell" | `workdir/${string}`;
 /** What grading learned that the evidence alone cannot tell again. It is sealed beside the workdir. */
 export const GradingRecord = z.object({
   ballots: z.array(Ballot),
+  /** In the order in which they ran. */
   commands: z.array(CommandOutput),
   review: Review.optional(),
   /** The trajectory that was derived from the run, if a check asked for it. */

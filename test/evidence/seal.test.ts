@@ -118,17 +118,48 @@ test("a regrade cannot pass a command that the run refused, whatever the operato
   expect([grade.status, again.status]).toEqual(["ERROR", "ERROR"]);
 });
 
-test("a check's command changes neither what the other checks read nor what is sealed", async () => {
-  const definition = caseWith([
-    { kind: "shell", cmd: "touch planted; rm given; echo ok", unsafe_shell: true, expect_exact: "ok" },
-    { kind: "shell", cmd: "ls", unsafe_shell: true, expect_exact: "given" },
-    { kind: "file_exists", path: "planted" },
-  ]);
-  const { dir, grade } = await sealed(definition, evidenceOf({ files: { given: "" } }), {
-    services: { shell: realShell },
+describe("what a check's command writes", () => {
+  const command = (cmd: string, expect_exact = "") => ({ kind: "shell", cmd, unsafe_shell: true, expect_exact });
+  const build = command("echo 0.25 > score; printf '\\0' > program; echo built > log; rm given");
+  const checks = [
+    { kind: "metric_score", file: "score", path: "." },
+    command("cat log 2>&1 | grep -c built; true", "0"),
+    build,
+    command("cat log 2>&1 | grep -c built; true", "1"),
+    { kind: "metric_score", file: "score", path: ".", minimum: 0.5 },
+    { kind: "file_exists", path: "program" },
+    { kind: "file_exists", path: "given" },
+  ];
+  const seal = (list: object[], secrets: string[] = []) => {
+    const evidence = evidenceOf({ files: { given: "", score: "1" }, observation: OBSERVED });
+    return sealed(caseWith(list), evidence, { services: { shell: realShell }, secrets });
+  };
+
+  test("is seen by the checks after it, in a regrade too, and is no part of the sealed workdir", async () => {
+    const { dir, grade } = await seal(checks);
+    expect(statusesOf(grade)).toEqual(["PASS", "PASS", "PASS", "PASS", "FAIL", "PASS", "FAIL"]);
+    expect([grade.checks[0]?.score, grade.checks[4]?.score]).toEqual([1, 0.25]);
+    expect(statusesOf(await regrade(dir))).toEqual(statusesOf(grade));
+    expect(listFiles(join(dir, "workdir"))).toEqual(["given", "score"]);
   });
-  expect(statusesOf(grade)).toEqual(["PASS", "PASS", "FAIL"]);
-  expect(listFiles(join(dir, "workdir"))).toEqual(["given"]);
+
+  test.each([
+    ["a new command", [build, command("cat log", "built")], ["PASS", "PASS"]],
+    ["a new check of a file", [build, { kind: "file_exists", path: "log" }], ["PASS", "PASS"]],
+    ["a command that no longer follows it", [command("test -e given && echo yes", "yes")], ["PASS"]],
+  ])("is made again from reused evidence for %s", async (_, edited, statuses) => {
+    const { manifest } = await seal([build, command("test -e given && echo yes; true")]);
+    const { evidence, record } = openManifest(manifest);
+    const { grade } = await gradeAttempt(caseWith(edited), evidence, { signal, shell: realShell, earlier: record });
+    expect(statusesOf(grade)).toEqual(statuses);
+  });
+
+  test("is redacted, and a check that this leaves undecidable regrades as unavailable", async () => {
+    const later = { kind: "shell", cmd: "jq -Rr . key", expect_regex: "^sk-" };
+    const { dir, grade } = await seal([command("printf 'sk-%s' 0123456789 > key"), later], ["sk-0123456789"]);
+    expect(listFiles(dir).filter((path) => readFileSync(join(dir, path)).includes("sk-0123456789"))).toEqual([]);
+    expect([grade.status, (await regrade(dir)).status]).toEqual(["PASS", "INDETERMINATE"]);
+  });
 });
 
 describe("with a secret in the evidence", () => {
@@ -178,9 +209,16 @@ describe("with a secret in the evidence", () => {
     const first = openManifest((await seal()).manifest);
     const resealed = await sealed(caseWith(checks), first.evidence, { services: { earlier: first.record } });
     const { evidence, record } = openManifest(resealed.manifest);
-    const onClean = caseWith([...checks, { kind: "jq_path_contains", file: "clean.json", path: ".", contains: [1] }]);
+    const withoutCommands = checks.filter((check) => !check.unsafe_shell);
+    const onClean = caseWith([
+      ...withoutCommands,
+      { kind: "jq_path_contains", file: "clean.json", path: ".", contains: [1] },
+    ]);
     const onRedacted = caseWith([{ kind: "output_not_contains", value: "0123" }]);
     expect([canRegrade(onClean, record), canRegrade(onRedacted, record)]).toEqual([true, false]);
+    // The command would have to run again, on a redacted workdir, to show what it does to the new file.
+    const afterCommand = caseWith([...checks, { kind: "file_exists", path: "clean.json" }]);
+    expect([canRegrade(caseWith(checks), record), canRegrade(afterCommand, record)]).toEqual([true, false]);
     const { grade } = await gradeAttempt(onRedacted, evidence, { signal, earlier: record });
     expect(grade.status).toBe("INDETERMINATE");
   });

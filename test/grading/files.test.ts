@@ -155,3 +155,10 @@ describe("human_review", () => {
     });
   });
 });
+
+test.each([[{ kind: "jq_path_contains", contains: [1] }], [{ kind: "metric_score" }]])(
+  "%j with a faulty filter is ERROR even when its file is missing",
+  async (check) => {
+    expect((await resultOf({ ...check, file: "absent.json", path: ".[" })).status).toBe("ERROR");
+  },
+);

@@ -1,4 +1,5 @@
 import { writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { gradeAttempt } from "../../src/grading/grader.ts";
 import {
@@ -117,9 +118,42 @@ test.each([[null], [""], [" \n\n"]])("the transcript %j proves neither presence 
   }
 });
 
-test("a transcript saved as UTF-16 proves no absence", async () => {
+describe("text that JSON has escaped", () => {
+  const said = 'I say "done"\nto the café';
+  const messages = [{ role: "assistant", content: said }];
+  const call = { function: { arguments: JSON.stringify({ command: said }) } };
+
+  test.each([
+    ["a document over several lines", JSON.stringify({ messages }, null, 2), 5],
+    ["a list of messages on one line", JSON.stringify(messages), 1],
+    ["a list with a message on each line", `[\n${JSON.stringify(messages[0])},\n{"role":"user"}\n]`, 2],
+    ["a list of strings", JSON.stringify(["a", said], null, 2), 3],
+    ["JSON in ASCII", JSON.stringify(messages, null, 1).replace("é", "\\u00e9"), 4],
+    ["a log", `start\n12:00 INFO reply ${JSON.stringify(messages[0])}\nend\n`, 2],
+    ["a tool's arguments within JSON lines", `{"a":"b"}\n${JSON.stringify(call)}\n`, 2],
+    ["a tool's arguments within a document", JSON.stringify(call, null, 2), 3],
+    ["a torn last line", `{"a":"b"}\n{"a":"c"}\n${JSON.stringify(messages[0]).slice(0, -2)}`, 3],
+    ["a string longer than a block", JSON.stringify({ content: `${"x".repeat(600_000)}\n${said}` }, null, 2), 2],
+  ])("is found in %s", async (_, transcript, line) => {
+    for (const search of [{ value: said }, { value: "^to the café$", regex: true }]) {
+      const result = await resultOf({ kind: "output_not_contains", ...search }, { transcript });
+      expect([result.status, result.transcript_span?.start_line]).toEqual(["FAIL", line]);
+    }
+  });
+
+  test("is not looked for in a text without JSON", async () => {
+    const transcript = 'Saved to "C:\\temp" at last.';
+    expect((await resultOf({ kind: "output_not_contains", value: "\t" }, { transcript })).status).toBe("PASS");
+  });
+});
+
+test.each([
+  ["UTF-16", Buffer.from("\ufeffTraceback", "utf16le")],
+  ["UTF-16 without a byte order mark", Buffer.from("Traceback", "utf16le")],
+  ["gzip", gzipSync("Traceback")],
+])("a transcript saved as %s proves no absence", async (_, bytes) => {
   const evidence = evidenceOf();
-  writeFileSync((evidence.transcript as any).path, "\ufeffTraceback", "utf16le");
+  writeFileSync((evidence.transcript as any).path, bytes);
   const { grade } = await gradeAttempt(caseWith([{ kind: "output_not_contains", value: "Traceback" }]), evidence, {
     signal,
   });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { quote } from "shlex";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { runJq } from "../../src/grading/jq.ts";
 import { parsePipeline } from "../../src/grading/shell/grammar.ts";
 import { withinTimeLimit } from "../../src/grading/time-limit.ts";
@@ -49,6 +49,9 @@ test.each([
   ["printf '{\"a\":%d}' 7 | jq .a", { expect_min: 7 }, "PASS"],
   ["jq '.[' notes.json", { expect_regex: "." }, "ERROR"],
   ["jq . notes.json", { expect_regex: "(" }, "ERROR"],
+  ["jq . absent.json", { expect_regex: "(" }, "ERROR"],
+  ["jq '.[' absent.json", { expect_regex: "." }, "ERROR"],
+  ["printf 12", { expect_regex: "^[0-9]{,3}$" }, "PASS"],
 ])("`%s` with %j is %s", async (cmd, fields, status) => {
   expect((await shell(cmd, fields)).status).toBe(status);
 });
@@ -107,8 +110,11 @@ test("endless work is stopped at its limit", () => {
   expect(() => withinTimeLimit("The filter", spin, 20)).toThrow("The filter was stopped at the limit of 0.02 s");
 });
 
-test("jq works again after a filter has used up its memory", async () => {
-  await expect(runJq("", '"x" * 2000000000 | length', ["-n"])).rejects.toThrow(/out of memory/);
+test("a filter that uses up jq's memory prints nothing, and jq works again", async () => {
+  const printed = vi.spyOn(console, "error");
+  onTestFinished(() => printed.mockRestore());
+  await expect(runJq("", '"x" * 2000000000', ["-n"])).rejects.toThrow(/out of memory/);
+  expect(printed).not.toHaveBeenCalled();
   expect((await runJq("1", ". + 1", [])).stdout).toBe("2\n");
 });
 

@@ -1,5 +1,5 @@
 import { defineKind } from "../check-kind.ts";
-import { fileSource, findCheckedFile } from "../checked-file.ts";
+import { fileSource, locateCheckedFile } from "../checked-file.ts";
 import { checkSchema, workdirPath } from "../fields.ts";
 
 export const fileExists = defineKind({
@@ -7,9 +7,9 @@ export const fileExists = defineKind({
   subject: ({ path }) => path,
   describe: ({ path }) => `\`${path}\` exists`,
   reads: ({ path }) => [fileSource(path)],
-  grade({ path }, { evidence }) {
-    const found = findCheckedFile(evidence, path);
-    if ("file" in found) return { status: "PASS", expected: "file present", actual: "present" };
+  grade({ path }, context) {
+    const found = locateCheckedFile(context, path);
+    if (found === "unkept" || "file" in found) return { status: "PASS", expected: "file present", actual: "present" };
     return {
       status: "FAIL",
       expected: "file present",

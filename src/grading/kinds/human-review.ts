@@ -43,13 +43,13 @@ export const humanReview = defineKind({
       return verdictOf(services.review, null);
     }
     const pending = (hint: string) => awaitingReview(spec.rubric, path, hint, context);
-    const found = findCheckedFile(evidence, path);
+    const found = findCheckedFile(context, path);
     if ("absent" in found) return pending("no review is recorded");
     if (evidence.observation && evidence.observation.initial_files[plainPath(path)] !== fileDigest(found.file)) {
       return pending(`the agent wrote \`${path}\` itself, so it does not count`);
     }
 
-    const content = readCheckedFile(evidence, path);
+    const content = readCheckedFile(context, path);
     const sidecar = "text" in content ? tryParseJson(content.text) : undefined;
     if (!isJsonObject(sidecar)) throw new Error(`\`${path}\` is not a JSON object.`);
     if (String(sidecar.status).toLowerCase() === "pending") return pending(`the review in \`${path}\` is pending`);

@@ -19,11 +19,12 @@ export const jqPathContains = defineKind({
   describe: ({ file, path, contains }) => `\`${toJqFilter(path)}\` of \`${file}\` contains ${listed(contains)}`,
   reads: ({ file }) => [fileSource(file)],
   compile: ({ path }) => queryJson("", path),
-  async grade({ file, path, contains: expected }, { evidence }) {
+  async grade({ file, path, contains: expected }, context) {
     const filter = toJqFilter(path);
-    const content = readCheckedFile(evidence, file);
+    const content = readCheckedFile(context, file);
+    // The filter is compiled even without a file, so that a faulty one does not read as the agent's failure.
+    const result = await queryJson("text" in content ? content.text : "", path);
     if ("absent" in content) return { status: "FAIL", expected, actual: "file missing", hint: content.absent };
-    const result = await queryJson(content.text, path);
     if ("error" in result) {
       return { status: "FAIL", expected, actual: [], hint: `\`${filter}\` failed on \`${file}\`: ${result.error}` };
     }

@@ -28,7 +28,7 @@ export const jsonSchema = defineKind({
   async grade({ kind, file, schema }, context) {
     const validate = await validatorOf(schema);
     if (file !== undefined) {
-      const content = readCheckedFile(context.evidence, file);
+      const content = readCheckedFile(context, file);
       if ("absent" in content) return { status: "FAIL", expected, actual: "file missing", hint: content.absent };
       return validateText(content.text, nameOf(file), validate);
     }

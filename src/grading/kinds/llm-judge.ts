@@ -66,7 +66,7 @@ async function hear(spec: Spec, context: GradingContext): Promise<Outcome> {
     if ("unavailable" in transcript) return withoutTranscript(spec.kind, null, transcript.unavailable);
     artifact = attemptArtifact(transcript, context);
   } else {
-    const found = findCheckedFile(context.evidence, spec.target_file);
+    const found = findCheckedFile(context, spec.target_file);
     if ("absent" in found) return { status: "FAIL", actual: "file missing", hint: found.absent };
     artifact = fileArtifact(found.file);
   }

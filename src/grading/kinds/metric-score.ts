@@ -18,13 +18,13 @@ export const metricScore = defineKind({
     const filter = toJqFilter(path);
     const expected = minimum === undefined ? "a score from 0 to 1" : `score >= ${minimum}`;
     const evidence = (status: string) => ({ evidence: { path: file, jq_path: filter, status } });
-    const content = readCheckedFile(context.evidence, file);
+    const content = readCheckedFile(context, file);
+    const result = await queryJson("text" in content ? content.text : "", path);
     if ("absent" in content) {
       const details = { passed: null, ...evidence("missing") };
       return { status: "UNAVAILABLE", expected, actual: null, hint: content.absent, details };
     }
 
-    const result = await queryJson(content.text, path);
     if ("error" in result) throw new Error(`\`${filter}\` failed on \`${file}\`: ${result.error}`);
     const score = result.values.length === 1 ? result.values[0] : result.values;
     if (typeof score !== "number" || score < 0 || score > 1) {

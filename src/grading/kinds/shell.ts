@@ -2,8 +2,7 @@ import { defineKind, type GradingContext } from "../check-kind.ts";
 import { fileSource } from "../checked-file.ts";
 import { clipValue, quoted } from "../excerpt.ts";
 import { checkSchema, flag, text, withoutFinalNewlines } from "../fields.ts";
-import { compilePattern } from "../pattern.ts";
-import { expectationFields, expectationsOf } from "../shell/expectations.ts";
+import { compileLinePattern, expectationFields, expectationsOf } from "../shell/expectations.ts";
 import { parsePipeline, type Stage } from "../shell/grammar.ts";
 import { compilePipeline, runPipeline } from "../shell/pipeline.ts";
 import { recordedOutput, runUnsafeCommand } from "../shell/unsafe-command.ts";
@@ -29,15 +28,16 @@ export const shell = defineKind({
     if (!stages) return ["shell"];
     return stages.flatMap((stage) => (stage.program === "jq" && stage.file ? [fileSource(stage.file)] : []));
   },
-  async compile(spec, { allowUnsafeShell = false }) {
-    await compilePipeline(safeStages(spec, allowUnsafeShell) ?? []);
-    if (spec.expect_regex) await compilePattern(spec.expect_regex);
-  },
+  compile: (spec, { allowUnsafeShell = false }) => compile(spec, allowUnsafeShell),
   async grade(spec, context) {
     const expectations = expectationsOf(spec);
     const expected = expectations.map(({ description }) => description).join(" and ");
     const result = await run(spec, context);
-    if ("failure" in result) return { status: "FAIL", expected, actual: "no output", hint: result.failure };
+    if ("failure" in result) {
+      // A faulty check must not read as the agent's failure.
+      await compile(spec, true);
+      return { status: "FAIL", expected, actual: "no output", hint: result.failure };
+    }
 
     const output = withoutFinalNewlines(result.output.replaceAll("\r\n", "\n"));
     const actual = clipValue(output);
@@ -59,10 +59,17 @@ export const shell = defineKind({
   },
 });
 
+async function compile(spec: Command & { expect_regex?: string }, allowUnsafe: boolean): Promise<void> {
+  await compilePipeline(safeStages(spec, allowUnsafe) ?? []);
+  if (spec.expect_regex) await compileLinePattern(spec.expect_regex);
+}
+
 function run(command: Command, context: GradingContext) {
-  const allowed = context.services.allowUnsafeShell || recordedOutput(command.cmd, context) !== undefined;
+  const { allowUnsafeShell = false, shell } = context.services;
+  // Where nothing can run, a recorded output shows that the run which sealed it allowed the command.
+  const allowed = allowUnsafeShell || (!shell && recordedOutput(command.cmd, context) !== undefined);
   const stages = safeStages(command, allowed);
-  return stages ? runPipeline(stages, context.evidence) : runUnsafeCommand(command.cmd, context);
+  return stages ? runPipeline(stages, context) : runUnsafeCommand(command.cmd, context);
 }
 
 /** Nothing if the command is for a real shell. Throws if it needs one and may not have it. */

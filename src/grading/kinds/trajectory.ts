@@ -76,8 +76,8 @@ function eventsOfRun(rules: Rules, context: GradingContext): TrajectoryEvent[] |
   return events;
 }
 
-function eventsOfFile(path: string, { evidence }: GradingContext): Iterable<TrajectoryEvent> | string {
-  const found = findCheckedFile(evidence, path);
+function eventsOfFile(path: string, context: GradingContext): Iterable<TrajectoryEvent> | string {
+  const found = findCheckedFile(context, path);
   return "absent" in found ? found.absent : readTrajectory(found.file, path);
 }
 

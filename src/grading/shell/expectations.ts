@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { FixProposal } from "../check-kind.ts";
 import { quoted } from "../excerpt.ts";
 import { anyText } from "../fields.ts";
-import { compilePattern, searchWithinLimit } from "../pattern.ts";
+import { compilePattern, type Finder, searchWithinLimit } from "../pattern.ts";
 
 export const expectationFields = {
   expect_regex: anyText.optional().describe("A regular expression that some line of the output matches"),
@@ -64,8 +64,13 @@ export function expectationsOf(declared: Declared): Expectation[] {
   return expectations;
 }
 
+/** As in `grep -E`, `\<` and `\>` are the edges of a word. */
+export function compileLinePattern(regex: string): Promise<Finder> {
+  return compilePattern(regex.replace(/\\./gs, (pair) => (pair === "\\<" || pair === "\\>" ? "\\b" : pair)));
+}
+
 async function someLineMatches(output: string, regex: string): Promise<boolean> {
-  const find = await compilePattern(regex);
+  const find = await compileLinePattern(regex);
   return searchWithinLimit(regex, () => output.split("\n").some((line) => find(line) >= 0));
 }
 

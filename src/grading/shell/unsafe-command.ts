@@ -1,22 +1,27 @@
-import { copyFileSync, lstatSync, mkdirSync, mkdtempSync, realpathSync } from "node:fs";
-import { cp } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { workdirMeter } from "../../evidence/size-limits.ts";
-import type { CommandOutput, Evidence } from "../../model/evidence.ts";
-import { removeFolder } from "../../system/remove-folder.ts";
+import type { CommandOutput, GradingRecord } from "../../model/evidence.ts";
 import type { GradingContext } from "../check-kind.ts";
 import { inline } from "../excerpt.ts";
 import type { CommandResult } from "./pipeline.ts";
+import { copyWorkdir, showChanges, watchFiles } from "./scratch.ts";
 
-export function recordedOutput(cmd: string, { record, services }: GradingContext): CommandOutput | undefined {
-  return [...record.commands, ...(services.earlier?.commands ?? [])].find((output) => output.cmd === cmd);
+/** What a command does depends on those before it, and the record holds its changes only to the files named then. */
+export function isOnRecord(commands: readonly string[], namedFiles: readonly string[], record: GradingRecord): boolean {
+  const watched = new Set(record.named_files);
+  return commands.every((cmd, at) => record.commands[at]?.cmd === cmd) && namedFiles.every((path) => watched.has(path));
+}
+
+/** The sealed output of the command that is to run next. */
+export function recordedOutput(cmd: string, { record, services: { earlier } }: GradingContext) {
+  if (!earlier?.commands.length) return undefined;
+  const commands = [...record.commands.map((output) => output.cmd), cmd];
+  return isOnRecord(commands, record.named_files, earlier) ? earlier.commands[record.commands.length] : undefined;
 }
 
 /** Runs a command in a real shell, unless its output on this evidence is on record. */
 export async function runUnsafeCommand(cmd: string, context: GradingContext): Promise<CommandResult> {
   const output = recordedOutput(cmd, context) ?? (await execute(cmd, context));
-  if (!context.record.commands.includes(output)) context.record.commands.push(output);
+  context.record.commands.push(output);
+  showChanges(output.changed, context.scratch);
   const { stdout, stderr, exit_code } = output;
   if (exit_code === 0) return { output: stdout + stderr };
   // `grep -c` prints 0 and fails, which is an answer. A command that only complains has given none.
@@ -24,7 +29,8 @@ export async function runUnsafeCommand(cmd: string, context: GradingContext): Pr
   return { failure: `the command exited ${exit_code}: ${inline(stderr.trim(), 200)}` };
 }
 
-async function execute(cmd: string, { evidence, services: { shell, signal } }: GradingContext) {
+async function execute(cmd: string, { evidence, record, scratch, services }: GradingContext): Promise<CommandOutput> {
+  const { shell, signal } = services;
   if (!shell) {
     throw new Error(
       evidence.observation
@@ -32,37 +38,14 @@ async function execute(cmd: string, { evidence, services: { shell, signal } }: G
         : "This check needs a real shell. If you trust the case, set EVAL_ALLOW_UNSAFE_SHELL=1.",
     );
   }
-  const { stdout, stderr, exitCode, timedOut } = await inCopy(evidence, (dir) => shell(cmd, dir, signal));
+  if (scratch.workdir === undefined) {
+    scratch.workdir = await copyWorkdir(evidence, scratch);
+    // The commands so far were answered from the record, and this one may need what they built.
+    for (const answered of record.commands) await shell(answered.cmd, scratch.workdir, signal);
+  }
+  const changes = watchFiles(scratch.workdir, record.named_files);
+  const { stdout, stderr, exitCode, timedOut } = await shell(cmd, scratch.workdir, signal);
   if (timedOut) throw new Error("The command did not end in time and was stopped.");
   if (exitCode === null) throw new Error("The command was killed before it ended.");
-  return { cmd, stdout, stderr, exit_code: exitCode };
-}
-
-/** Each command gets a copy of its own, so that it cannot change what another check reads or what is sealed. */
-async function inCopy<T>({ workdir, files }: Evidence, use: (dir: string) => Promise<T>): Promise<T> {
-  const copy = realpathSync(mkdtempSync(join(tmpdir(), "eval-harness-check-")));
-  try {
-    if (files) copySealed(files, copy);
-    else await copyLive(workdir, copy);
-    return await use(copy);
-  } finally {
-    await removeFolder(copy);
-  }
-}
-
-function copySealed(files: ReadonlyMap<string, string>, copy: string): void {
-  for (const [path, file] of files) {
-    mkdirSync(dirname(join(copy, path)), { recursive: true });
-    copyFileSync(file, join(copy, path));
-  }
-}
-
-function copyLive(workdir: string, copy: string): Promise<void> {
-  const measure = workdirMeter();
-  const filter = (path: string) => {
-    const stats = lstatSync(path);
-    if (!stats.isDirectory()) measure(stats.size);
-    return stats.isFile() || stats.isDirectory() || stats.isSymbolicLink();
-  };
-  return cp(workdir, copy, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter });
+  return { cmd, stdout, stderr, exit_code: exitCode, changed: changes() };
 }
