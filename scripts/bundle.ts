@@ -1,5 +1,7 @@
-import { existsSync, rmSync } from "node:fs";
-import { build } from "esbuild";
+import { rmSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { relative } from "node:path";
+import { build, type Plugin } from "esbuild";
 import { writeTypes } from "./types.ts";
 
 const outdir = "dist";
@@ -12,9 +14,25 @@ const entries = {
   "evals-plugin": "src/evals/plugin-loader.ts",
 };
 
+/**
+ * Importing one of Node's own modules evaluates each of its lazy exports: `node:http` loads all of undici.
+ * Requiring it does not. Each importer gets a shim of its own, so that the shims add no shared chunks.
+ */
+const requireBuiltins: Plugin = {
+  name: "require-builtins",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^[a-z_/:]+$/ }, ({ path, kind, importer }) =>
+      kind === "import-statement" && isBuiltin(path)
+        ? { namespace: "builtin", path, suffix: `?${relative(".", importer)}`, sideEffects: false }
+        : undefined,
+    );
+    onLoad({ namespace: "builtin", filter: /./ }, ({ path }) => ({ contents: `module.exports = require("${path}");` }));
+  },
+};
+
 rmSync(outdir, { recursive: true, force: true });
 await build({
-  entryPoints: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file))),
+  entryPoints: entries,
   outdir,
   chunkNames: "chunk-[hash]",
   bundle: true,
@@ -23,6 +41,9 @@ await build({
   format: "esm",
   platform: "node",
   mainFields: ["module", "main"],
+  // The same parser as its Node build, but that one reads process.env for every token and cannot be tree-shaken.
+  alias: { yaml: "./node_modules/yaml/browser/index.js" },
+  plugins: [requireBuiltins],
   target: "node20.19",
   minify: true,
   // The cache client tells its errors apart by class name.
