@@ -37,7 +37,7 @@ export function recordedBaseline(
   if (committed.status !== "absent" || lookup.status !== "found") return committed;
   const passed = lookup.snapshot.cases[name]?.passed;
   if (!passed) return ABSENT;
-  const age = lookup.distance > 0 ? `, ${counted(lookup.distance, "commit")} behind` : "";
+  const age = lookup.since.length > 0 ? `, ${counted(lookup.since.length, "commit")} behind` : "";
   const description = `the snapshot of \`${context.run.defaultBranch}\` at ${short(lookup.snapshot.commit ?? passed.commit)}${age}`;
   return { status: "found", baseline: passed.baseline, source: { kind: "snapshot", description } };
 }

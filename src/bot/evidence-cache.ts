@@ -6,10 +6,11 @@ import { runsDir } from "../store/runs.ts";
 import { type Context, isOnDefaultBranch, pullOf } from "./context.ts";
 import { conversationOf } from "./decisions.ts";
 import { tolerate } from "./notices.ts";
+import { VOUCHER } from "./shard-part.ts";
 import { contentPrint, defaultBranchKeys, keyOf, restoreCopy, saveCopy } from "./verified-cache.ts";
 
 // Artifacts do not outlive a re-run of all jobs, and some servers have none. So a run's folder is also kept in the
-// cache. On a pull request our comment vouches for that copy, by a voucher of the form `<shard>.<fingerprint>`.
+// cache. On a pull request our comment vouches for that copy.
 
 export interface Run {
   id: number;
@@ -36,9 +37,7 @@ export async function readVouchers(context: Context, run: Run = context.run): Pr
   const [comment] = (await tolerate(context, "No cached evidence is reused.", () => keepOurs(github, marked))) ?? [];
   const marker = comment && readMarker(comment.body);
   if (!marker || (marker.stamp.runId !== run.id && artifactsSupported(github))) return [];
-  return marker.state.filter(
-    (voucher) => voucher.startsWith(`${partOf(context)}.`) && /^[\w-]+\.[\w-]+$/.test(voucher),
-  );
+  return marker.state.filter((voucher) => voucher.startsWith(`${partOf(context)}.`) && VOUCHER.test(voucher));
 }
 
 /** Gives whether any was restored. */

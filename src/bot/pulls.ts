@@ -1,21 +1,30 @@
 import { getPullRequest, pullRequestsForCommit } from "../github/pull-requests.ts";
 import { type Context, isOnDefaultBranch, type Pull } from "./context.ts";
+import { findSnapshot } from "./snapshot-store.ts";
 
-const MOST_COMMITS_TRACED = 20;
+const MOST_COMMITS_TRACED = 30;
 
 /** The pull requests whose decisions and evidence bear on this run. */
-export async function findPulls({ run, github }: Context): Promise<Pull[]> {
+export async function findPulls(context: Context): Promise<Pull[]> {
+  const { run, github } = context;
   const { trigger } = run;
   if (trigger.kind === "pull_request") return [trigger.pull];
   if (trigger.kind === "merge_group" && trigger.pullNumber) return [await getPullRequest(github, trigger.pullNumber)];
+  if (isOnDefaultBranch(run)) return findLanded(context);
   if (trigger.kind !== "push" || run.branch === undefined) return [];
+  return (await pullRequestsForCommit(github, run.sha)).filter(({ head }) => head.sha === run.sha);
+}
 
-  // A merge queue can land several pull requests in one push.
-  const landed = isOnDefaultBranch(run) ? trigger.commits.slice(-MOST_COMMITS_TRACED) : [];
+/** All since the snapshot: a push can land several, and the run of the push before may have been cancelled. */
+async function findLanded(context: Context): Promise<Pull[]> {
+  const { trigger, sha } = context.run;
+  const lookup = await findSnapshot(context, sha);
+  const pushed = trigger.kind === "push" ? [sha, ...trigger.commits.toReversed()] : [];
+  const commits = new Set([...pushed, ...(lookup.status === "found" ? lookup.since : [])]);
   const pulls = new Map<number, Pull>();
-  for (const commit of new Set([...landed, run.sha])) {
-    for (const pull of await pullRequestsForCommit(github, commit)) {
-      if (isOnDefaultBranch(run) ? pull.merged : pull.head.sha === run.sha) pulls.set(pull.number, pull);
+  for (const commit of [...commits].slice(0, MOST_COMMITS_TRACED).reverse()) {
+    for (const pull of await pullRequestsForCommit(context.github, commit)) {
+      if (pull.merged) pulls.set(pull.number, pull);
     }
   }
   return [...pulls.values()];

@@ -6,6 +6,9 @@ import { SnapshotFacts } from "./snapshot.ts";
 
 export const PART_FILE = "part.json";
 
+/** A shard, a dot, and the fingerprint of its cached evidence. */
+export const VOUCHER = /^\w{1,8}\.[\w-]{22}$/;
+
 /** What a job knows besides its report. A shard hands it to `merge`, and a fork's run to `report`. */
 export const Part = z.object({
   schema_version: z.literal(1),
@@ -18,7 +21,7 @@ export const Part = z.object({
     )
     .optional(),
   snapshot: SnapshotFacts.optional(),
-  vouchers: z.array(z.string().max(64)).max(1000),
+  vouchers: z.array(z.string().regex(VOUCHER)).max(1000),
 });
 export type Part = z.infer<typeof Part>;
 

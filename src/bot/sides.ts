@@ -21,11 +21,7 @@ export interface Sides {
 
 export async function withSides<T>(context: Context, use: (sides: Sides) => Promise<T>): Promise<T> {
   const { own, proposedTo } = await checkoutOf(context);
-  let lookup: Promise<SnapshotLookup> | undefined;
-  const snapshot = () => {
-    lookup ??= findSnapshot(context, proposedTo ?? context.run.sha);
-    return lookup;
-  };
+  const snapshot = () => findSnapshot(context, proposedTo ?? context.run.sha);
   const base = proposedTo ? await openBase(context, own, proposedTo) : await openPrevious(context, own, snapshot);
   try {
     const workflow = base ? workflowChange(base.dir, own.root, context.run.workflowFile) : "none";

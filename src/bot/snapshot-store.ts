@@ -1,3 +1,4 @@
+import { memoize } from "../evidence/memo.ts";
 import { artifactsSupported } from "../github/artifact-service.ts";
 import { uploadArtifact } from "../github/artifact-upload.ts";
 import { listRunArtifacts } from "../github/artifacts.ts";
@@ -14,8 +15,8 @@ import { advanceSnapshot, Snapshot, type SnapshotFacts } from "./snapshot.ts";
 import { contentPrint, defaultBranchKeys, keyOf, restoreCopy, saveCopy } from "./verified-cache.ts";
 
 export type SnapshotLookup =
-  /** `distance` is the number of commits from the snapshot's run to the commit that was asked for. */
-  | { status: "found"; snapshot: Snapshot; distance: number }
+  /** `since` are the commits after that of the snapshot's run, newest first, up to the one that was asked for. */
+  | { status: "found"; snapshot: Snapshot; since: string[] }
   | { status: "none" }
   /** There may be one, so it must not be replaced by a snapshot that knows less. */
   | { status: "unreachable" };
@@ -27,8 +28,14 @@ const MOST_RUNS_OPENED = 10;
 const RETENTION_DAYS = 90;
 const WITHOUT = "Without a snapshot, a failing case is compared with the base commit's skill.";
 
+const lookupsOf = memoize((context: Context) => memoize((commit: string) => lookUp(context, commit)));
+
 /** The snapshot nearest to a commit, from a run that is verified to be this repository's, on its default branch. */
-export async function findSnapshot(context: Context, commit: string): Promise<SnapshotLookup> {
+export function findSnapshot(context: Context, commit: string): Promise<SnapshotLookup> {
+  return lookupsOf(context)(commit);
+}
+
+async function lookUp(context: Context, commit: string): Promise<SnapshotLookup> {
   const branch = context.run.defaultBranch;
   if (!artifactsSupported(context.github) || branch === undefined) return { status: "unreachable" };
   try {
@@ -60,7 +67,8 @@ async function searchRuns(
     .sort((one, other) => one.distance - other.distance);
   for (const { id, distance } of candidates.slice(0, MOST_RUNS_OPENED)) {
     const [artifact] = ownArtifacts(await listRunArtifacts(github, id), "snapshot", inputs.key);
-    if (artifact) return { status: "found", snapshot: await openSnapshot(context, artifact), distance };
+    if (artifact)
+      return { status: "found", snapshot: await openSnapshot(context, artifact), since: ancestors.slice(0, distance) };
   }
   return { status: "none" };
 }

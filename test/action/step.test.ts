@@ -127,10 +127,13 @@ test("a cancelled run is ERROR and keeps its evidence, and an older run does not
   expect(repo.comments(pull).map(({ body }) => body.includes("✅"))).toEqual([true]);
 });
 
-test("a server without artifacts still gates and comments, and takes a waiver", async () => {
+test("a server without artifacts still gates, keeps a failure through the cache, and takes a waiver", async () => {
   const repo = await openRepository();
   repo.github.serverUrl = "http://git.example.invalid";
   const pull = repo.openPullRequest(BROKEN);
+  await repo.check(pull);
+  repo.setMood("hello");
+  repo.commit({}, pull);
   const pushed = await repo.check(pull);
   expect([pushed.code, repo.github.artifacts]).toEqual([12, []]);
   await repo.say(pull, "maintainer", "/eval waive SHA intended");

@@ -1,6 +1,10 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import type { WorkflowEvent } from "../support/github/state.ts";
 import { skillFile } from "../support/project.ts";
-import { BROKEN, EDITED, openRepository, reportOf, statusesOf, WORKFLOW } from "./repository.ts";
+import { scratchDir } from "../support/scratch.ts";
+import { BROKEN, EDITED, openRepository, reportOf, statusesOf, WORKFLOW, WORKING } from "./repository.ts";
 
 const sourceOf = (result: Parameters<typeof reportOf>[0]) => reportOf(result).cases[0]?.baseline?.source.kind;
 const ten = Array.from({ length: 10 }, (_, index) => index);
@@ -22,14 +26,22 @@ test("of 10 skills with 10 cases, an edit of one runs its 10 cases, and a README
   expect(repo.newCalls()).toEqual([]);
 });
 
-test("a change that affects nothing passes with two requests, and leaves no comment or artifact", async () => {
+test("a change that affects nothing passes without a request to the API, and leaves no comment or artifact", async () => {
   const repo = await openRepository();
   const pull = repo.openPullRequest({ "README.md": "Hello." });
   const result = await repo.check(pull);
   expect([result.code, result.outputs.verdict, result.outputs["total-cost-usd"]]).toEqual([0, "PASS", "0.00"]);
   expect(result.summary).toMatch(/affect/i);
-  expect(repo.github.requests.filter(({ operation }) => operation !== "git-fetch").length).toBeLessThanOrEqual(2);
+  expect(repo.github.requests.filter(({ operation }) => operation !== "git-fetch")).toEqual([]);
   expect([repo.comments(pull), repo.github.artifacts]).toEqual([[], []]);
+});
+
+test("undoing a harmful edit leaves nothing affected, and the red comment says so", async () => {
+  const repo = await openRepository();
+  const pull = repo.openPullRequest(BROKEN);
+  await repo.check(pull);
+  repo.commit(WORKING, pull);
+  expect([(await repo.check(pull)).code, repo.sticky(pull)]).toEqual([0, expect.stringContaining("✅")]);
 });
 
 test("the snapshot comes from the cache, else the artifact, and else the base is run; each loss is named", async () => {
@@ -92,6 +104,23 @@ test("a new check is graded on the default branch's evidence, and a scheduled ru
 
   const weekly = await repo.runAction(repo.events.schedule(), {}, { workflow: "weekly.yml" });
   expect([sourceOf(weekly), repo.newCalls().length]).toEqual(["snapshot", 1]);
+});
+
+test("installed tools are cached by the default branch, and by no pull request", async () => {
+  const tools = join(scratchDir(), "tools");
+  const installer = { runner_config: { command: `ls ${tools}; mkdir -p ${tools}; touch ${tools}/hello` } };
+  const repo = await openRepository((aCase) => aCase("greet", "installs", installer), { reuse: false });
+  const findsTools = async (event: WorkflowEvent) => {
+    rmSync(tools, { recursive: true, force: true });
+    return (await repo.runAction(event, {}, { env: { EVAL_TOOL_CACHE_DIR: tools } })).code === 0;
+  };
+  const pull = repo.openPullRequest(EDITED);
+  await findsTools(repo.events.pullRequest(pull));
+  expect(repo.github.caches).toEqual([]);
+  expect([await findsTools(repo.events.push()), await findsTools(repo.events.pullRequest(pull))]).toEqual([
+    false,
+    true,
+  ]);
 });
 
 test("a flaky failure stands through an empty commit and a re-run, until a maintainer asks for fresh attempts", async () => {

@@ -25,6 +25,15 @@ test("a review turns the check green, and holds in the queue, on the default bra
   expect(statusesOf(await repo.runAction(repo.events.schedule()))).toEqual({ tone: "PASS" });
 });
 
+test("a review reaches the default branch even if the run of its own merge never took place", async () => {
+  const { repo, pull } = await openPendingReview();
+  await repo.runAction(repo.events.push());
+  await repo.say(pull, "maintainer", "/eval review tone pass SHA");
+  repo.events.merge(pull);
+  repo.commit({ "README.md": "Hello." });
+  expect(statusesOf(await repo.runAction(repo.events.push()))).toEqual({ tone: "PASS" });
+});
+
 test("a review of one commit does not cover the next one's other evidence, even if it comes after that push", async () => {
   const { repo, pull } = await openPendingReview();
   const seen = repo.head(pull);

@@ -16,33 +16,36 @@ const FAULTS = {
 /** The cache and artifact clients would retry a 502 for half a minute, to the same end. */
 const isRest = (operation: string) => operation.includes("/") && !operation.startsWith("blob/");
 
-test.each(Object.entries(FAULTS))("with %s at each call in turn, a regression is still reported", async (_, fault) => {
-  const repo = await openRepository((aCase) => ({ ...aCase("greet", "hello"), ...aCase("greet", "other") }));
-  await repo.runAction(repo.events.push());
-  const pull = repo.openPullRequest({ ...BROKEN, "skills/greet/evals/cases/other.yaml": null });
-  const earlier = await repo.check(pull);
-  await repo.say(pull, "maintainer", "/eval accept SHA");
-  await repo.runAction(earlier.run);
-  repo.commit({ "README.md": "Hello." }, pull);
+test.each(Object.entries(FAULTS))(
+  "with %s at each kind of call in turn, a regression is still reported",
+  async (_, fault) => {
+    const repo = await openRepository((aCase) => ({ ...aCase("greet", "hello"), ...aCase("greet", "other") }));
+    await repo.runAction(repo.events.push());
+    const pull = repo.openPullRequest({ ...BROKEN, "skills/greet/evals/cases/other.yaml": null });
+    const earlier = await repo.check(pull);
+    await repo.say(pull, "maintainer", "/eval accept SHA");
+    await repo.runAction(earlier.run);
+    repo.commit({ "README.md": "Hello." }, pull);
 
-  // Each run starts from the same state, so that it makes the same calls.
-  const { github } = repo;
-  const saved = { runs: [...github.runs], artifacts: [...github.artifacts], caches: [...github.caches] };
-  const start = github.requests.length;
-  await repo.check(pull);
-  const operations = new Set(github.requests.slice(start).map(({ operation }) => operation));
-  expect(operations.size).toBeGreaterThan(15);
+    // Each run starts from the same state, so that it makes the same calls.
+    const { github } = repo;
+    const saved = { runs: [...github.runs], artifacts: [...github.artifacts], caches: [...github.caches] };
+    const start = github.requests.length;
+    await repo.check(pull);
+    const operations = new Set(github.requests.slice(start).map(({ operation }) => operation));
+    expect(operations.size).toBeGreaterThan(15);
 
-  for (const operation of operations) {
-    for (const [name, items] of Object.entries(saved)) github[name].splice(0, Number.POSITIVE_INFINITY, ...items);
-    github.recover();
-    github.fail(operation, isRest(operation) || fault.status !== 502 ? fault : { status: 501 });
-    const result = await repo.check(pull);
-    if (operation === "git-fetch") {
-      expect([result.code, result.summary]).toEqual([13, expect.stringContaining("could not be fetched")]);
-      continue;
+    for (const operation of operations) {
+      for (const [name, items] of Object.entries(saved)) github[name].splice(0, Number.POSITIVE_INFINITY, ...items);
+      github.recover();
+      github.fail(operation, isRest(operation) || fault.status !== 502 ? fault : { status: 501 });
+      const result = await repo.check(pull);
+      if (operation === "git-fetch") {
+        expect([result.code, result.summary]).toEqual([13, expect.stringContaining("could not be fetched")]);
+        continue;
+      }
+      expect.soft([operation, result.code, statusesOf(result).hello]).toEqual([operation, 12, "FAIL"]);
+      expect.soft(result.summary, operation).toMatch(/Could not|cache/);
     }
-    expect.soft([operation, result.code, statusesOf(result).hello]).toEqual([operation, 12, "FAIL"]);
-    expect.soft(result.summary, operation).toMatch(/Could not|cache/);
-  }
-});
+  },
+);
