@@ -4,7 +4,7 @@ import type { ChangeContext } from "../model/pull-request.ts";
 import type { Report, RunFacts } from "../model/report.ts";
 import { NO_USAGE } from "../model/usage.ts";
 import { renderDiff } from "../report/comment.ts";
-import { createRun, writeResults } from "../store/runs.ts";
+import { createRun, writeResults } from "../store/run-folder.ts";
 import { writeAtomically } from "../system/files.ts";
 import { gateOf } from "./action-settings.ts";
 import { type Context, commitOf, pullOf } from "./context.ts";

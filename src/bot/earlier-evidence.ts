@@ -7,7 +7,7 @@ import { listRunArtifacts } from "../github/artifacts.ts";
 import { fileDigestAt } from "../github/commits.ts";
 import { listRuns } from "../github/workflow-runs.ts";
 import { caseName, isMalformed, type SuiteEntry } from "../model/case.ts";
-import { runsDir } from "../store/runs.ts";
+import { runsDir } from "../store/run-folder.ts";
 import { type NamedArtifact, ownArtifacts } from "./artifact-names.ts";
 import { type Context, isOnDefaultBranch, type Pull, pullOf } from "./context.ts";
 import { conversationOf } from "./decisions.ts";

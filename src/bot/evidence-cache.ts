@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { artifactsSupported } from "../github/artifact-service.ts";
 import { hasMarker, readMarker } from "../github/comment-marker.ts";
 import { keepOurs } from "../github/comments.ts";
-import { runsDir } from "../store/runs.ts";
+import { runsDir } from "../store/run-folder.ts";
 import { type Context, isOnDefaultBranch, pullOf } from "./context.ts";
 import { conversationOf } from "./decisions.ts";
 import { tolerate } from "./notices.ts";

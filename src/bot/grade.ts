@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import { gradeManifests } from "../commands/grade.ts";
 import { baselinedTests } from "../commands/vitest-baselines.ts";
 import { compareCase } from "../compare/comparison.ts";
-import { caseChanges, type GateCase, lostCheckChanges } from "../compare/gate-changes.ts";
+import { caseChanges, evidenceChanges, type GateCase } from "../compare/gate-changes.ts";
 import { fileDigest } from "../evidence/digest.ts";
 import { downloadArtifact } from "../github/artifact-download.ts";
 import { listOwnArtifacts } from "../github/artifacts.ts";
@@ -42,17 +42,25 @@ export function grade(context: Context): Promise<Outcome> {
       isUncompared(result) ? compareCase(result, baselineOf(result)) : result,
     );
 
-    const listed = new Set(head.gateChanges.map(({ subject }) => subject));
-    const weakened = trusted ? lostCheckChanges(cases.filter((result) => !listed.has(caseName(result)))) : [];
+    const known = snapshot.status === "found" ? Object.keys(snapshot.snapshot.cases) : [];
+    // The repository's own cases have been compared as files, and a producer may leave out those that did not change.
+    const inSuite = head.suite.entries.map(caseName);
+    const accounted = new Set([...inSuite, ...[...head.gateChanges, ...ofTests].map(({ subject }) => subject)]);
+    const weakened = trusted
+      ? evidenceChanges(
+          known.filter((name) => !accounted.has(name)),
+          cases.filter((result) => !accounted.has(caseName(result))),
+        )
+      : [];
     const changes: GateChange[] = [...head.gateChanges, ...ofTests, ...(await acceptedChanges(context, weakened))];
     const change = changeOf(context, { base_commit: base?.commit, gate_changes: changes });
     const { state, notices, duration_ms } = graded;
     const draft = draftOf(context, { state, notices, duration_ms, change }, cases);
 
     if (isOnDefaultBranch(context.run)) {
-      // A producer may leave out cases that did not change, so none is forgotten.
-      const known = snapshot.status === "found" ? Object.keys(snapshot.snapshot.cases) : [];
-      await publishSnapshot(context, snapshot, draft.report, { suite: known, complete: true, reviews: {} });
+      // A case that is gone is forgotten, unless a broken producer may be why.
+      const suite = draft.report.verdict === "ERROR" ? known : [...inSuite, ...cases.map(caseName)];
+      await publishSnapshot(context, snapshot, draft.report, { suite, complete: true, reviews: {} });
     }
     return publish(context, draft);
   });

@@ -4,7 +4,7 @@ import type { Report } from "../model/report.ts";
 import { STRICT_EXIT_CODES, Verdict } from "../model/status.ts";
 import { annotationsOf } from "../report/annotations.ts";
 import { renderJobSummary } from "../report/comment.ts";
-import { resultsPath } from "../store/runs.ts";
+import { resultsPath } from "../store/run-folder.ts";
 import type { Outcome } from "./context.ts";
 
 export function outcomeOf(report: Report, runDir: string, links?: Outcome["outputs"]): Outcome {

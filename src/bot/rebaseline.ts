@@ -8,7 +8,7 @@ import { markdownCode, markdownFence, markdownText } from "../report/escape.ts";
 import { counted } from "../report/figures.ts";
 import { renderRebaselineTable } from "../report/rebaseline.ts";
 import { formatBaseline } from "../store/baselines.ts";
-import { runsDir } from "../store/runs.ts";
+import { runsDir } from "../store/run-folder.ts";
 import { formatJson } from "../system/files.ts";
 import { displayPath } from "../system/paths.ts";
 import { evaluatorOptionsOf, loadActionSettings } from "./action-settings.ts";

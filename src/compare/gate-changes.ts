@@ -50,8 +50,15 @@ export function caseChanges(base: Map<string, GateCase>, head: Map<string, GateC
   return [...removed, ...kept.filter((change) => change !== undefined)];
 }
 
-/** Where a case is known only by its evidence: required checks of the default branch's last PASS that it now lacks. */
-export function lostCheckChanges(results: readonly CaseResult[]): GateChange[] {
+/** For cases that are known only by their evidence: those of the default branch that are gone, or that require less. */
+export function evidenceChanges(known: readonly string[], results: readonly CaseResult[]): GateChange[] {
+  const graded = new Set(results.map(caseName));
+  const gone = known.filter((name) => !graded.has(name));
+  const removed = gone.map((name) => gateChange("case_removed", name, "", "no longer in the evidence", null));
+  return [...removed, ...lostCheckChanges(results)];
+}
+
+function lostCheckChanges(results: readonly CaseResult[]): GateChange[] {
   const requiredIds = (checks: readonly CheckResult[]) =>
     checks.filter(({ required }) => required).map((check) => check.failed_check_id);
   return results.flatMap((result) => {

@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { git } from "../support/scratch.ts";
+import { git, writeFiles } from "../support/scratch.ts";
 import { BROKEN, gateChangesOf, openRepository, reportOf, WRITER } from "./repository.ts";
 
 const BASELINE = "skills/greet/evals/baselines/hello.baseline.json";
@@ -67,4 +67,24 @@ test("`grade` takes evidence from a step or an artifact, and compares it with th
     [],
   ]);
   expect(repo.sticky(pull)).toMatch(/key=graded.*SKILL_CHANGED/s);
+});
+
+test("`grade` gives a Vitest suite baselines, and dropping its failing test is a gate change", async () => {
+  const repo = await openRepository(undefined, { command: "grade", manifest: "report.json" });
+  const reporting = (statuses: Record<string, string>) => ({
+    prepare(workspace: string) {
+      const meta = { harness: { name: "app", run: { session: { events: [] }, usage: {}, errors: [] } } };
+      const assertionResults = Object.entries(statuses).map(([title, status]) => {
+        const failureMessages = status === "failed" ? ["AssertionError: expected 1 to be 2"] : [];
+        return { ancestorTitles: ["app"], title, fullName: `app ${title}`, status, failureMessages, meta };
+      });
+      const testResults = [{ name: join(workspace, "a.eval.ts"), status: "passed", message: "", assertionResults }];
+      writeFiles(workspace, { "report.json": JSON.stringify({ numTotalTests: 2, success: true, testResults }) });
+    },
+  });
+  expect((await repo.runAction(repo.events.push(), {}, reporting({ greets: "passed", waves: "passed" }))).code).toBe(0);
+  const pull = repo.openPullRequest({ "app.ts": "" });
+  expect((await repo.check(pull, {}, reporting({ greets: "failed", waves: "passed" }))).code).toBe(12);
+  const dropped = await repo.check(pull, {}, reporting({ waves: "passed" }));
+  expect([dropped.code, gateChangesOf(dropped)]).toEqual([15, ["case_removed app/greets"]]);
 });
