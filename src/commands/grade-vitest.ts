@@ -1,26 +1,35 @@
 import { secretsOf } from "../agent/setup-identity.ts";
 import { compareCase } from "../compare/comparison.ts";
-import { tryParseJson } from "../evidence/json-values.ts";
 import { createRedactor } from "../evidence/redaction.ts";
-import { isVitestReport } from "../evidence/vitest-report.ts";
+import { HOW_TO_WRITE_REPORT, isVitestReport } from "../evidence/vitest-report.ts";
 import type { CaseResult } from "../model/case-result.ts";
 import type { Host } from "../model/host.ts";
 import { LIMITS } from "../model/limits.ts";
 import { readText } from "../system/files.ts";
+import { parseJson } from "../system/stored-json.ts";
 
 export interface VitestReport {
   file: string;
   json: unknown;
 }
 
+/** It tells a report that is cut short, or mixed with other output, from a broken manifest. */
+const REPORT_KEY = /"(numTotalTestSuites|testResults)"\s*:/;
+
 /** Nothing if the file is no Vitest report. The reason for which it is no manifest either is then the one to show. */
 export function readVitestReport(file: string): VitestReport | undefined {
+  const text = textOf(file);
+  if (!REPORT_KEY.test(text)) return undefined;
+  const json = parseJson(text, "Vitest report", { file, fix: HOW_TO_WRITE_REPORT });
+  return isVitestReport(json) ? { file, json } : undefined;
+}
+
+function textOf(file: string): string {
   try {
     // A report holds the transcripts of all its tests.
-    const json = tryParseJson(readText(file, LIMITS.transcriptBytes));
-    return isVitestReport(json) ? { file, json } : undefined;
+    return readText(file, LIMITS.transcriptBytes);
   } catch {
-    return undefined;
+    return "";
   }
 }
 

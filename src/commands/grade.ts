@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { compareCase } from "../compare/comparison.ts";
 import { buildReport } from "../compare/report.ts";
@@ -10,7 +10,7 @@ import { Refusal } from "../model/problem.ts";
 import type { GatePolicy, Notice, Report } from "../model/report.ts";
 import { NO_USAGE } from "../model/usage.ts";
 import { newRunId } from "../store/run-id.ts";
-import { statOf } from "../system/paths.ts";
+import { ancestorsOf, statOf } from "../system/paths.ts";
 import { type Refused, type Regraded, withManifestGrader } from "./grade-manifest.ts";
 import { createOutcomeList } from "./grade-outcomes.ts";
 import { findEvidence } from "./grade-search.ts";
@@ -48,11 +48,16 @@ export async function reportOn(
   const { files, runs } = findInputs(paths, host.cwd);
   const list = createOutcomeList(host.cwd);
   const vitestReports: VitestReport[] = [];
+  const workdirs = new Set<string>();
   let [seen, leftOut] = [0, 0];
   for (const [file, named] of files) {
     if (++seen % MANIFESTS_BETWEEN_PAUSES === 0) await setImmediate();
     if (host.signal.aborted) break;
+    if (!named && isBelowAny(workdirs, file)) continue;
     const result = await grade(file);
+    // The search already passes over a workdir of the usual name.
+    const workdir = "manifest" in result ? result.manifest.evidence.workdir.path : SEALED.workdir;
+    if (workdir !== SEALED.workdir) workdirs.add(resolve(dirname(file), workdir));
     const vitest = named && "refusal" in result ? readVitestReport(file) : undefined;
     if (vitest) vitestReports.push(vitest);
     else if (!named && isAside(result)) leftOut++;
@@ -102,6 +107,11 @@ function findInputs(paths: readonly string[], cwd: string) {
     for (const run of found.runs) runs.add(run);
   }
   return { files, runs };
+}
+
+/** An agent can write anything into its workdir, a manifest of its own included. */
+function isBelowAny(workdirs: ReadonlySet<string>, file: string): boolean {
+  return workdirs.size > 0 && ancestorsOf(dirname(file)).some((folder) => workdirs.has(folder));
 }
 
 function isAside(result: Regraded | Refused): boolean {

@@ -1,4 +1,3 @@
-import type { OpenedManifest } from "../evidence/grading-manifest.ts";
 import { textsIn } from "../evidence/json-values.ts";
 import { finalMessage, outlineTranscript } from "../evidence/transcript-outline.ts";
 import { previewFile, writtenFiles } from "../evidence/workdir-files.ts";
@@ -10,29 +9,25 @@ import { terminalText } from "../report/escape.ts";
 
 const SHOWN = { calls: 100, files: 20, characters: 10_000 };
 
-/** What a reviewer needs to decide. All that the agent wrote is indented, so that it cannot pose as a heading. */
-export function describeEvidence(testCase: Case, result: CaseResult, { evidence }: OpenedManifest): string {
-  const reviewChecks = testCase.checks.filter(({ kind }) => kind === "human_review");
+/** What a reviewer needs to decide. */
+export function evidenceToReview(testCase: Case, result: CaseResult, evidence: Evidence) {
   const files = writtenFiles(evidence);
-  const sections: [string, string][] = [
-    ["To review", reviewChecks.map(({ label }) => label).join("\n")],
-    ["Prompt", testCase.prompt],
-    ...transcriptSections(evidence),
-    ...files
-      .slice(0, SHOWN.files)
-      .map(({ path, file }): [string, string] => [
-        `File ${inline(path, 300)}`,
-        clip(previewFile(file, SHOWN.characters) ?? "(binary)", SHOWN.characters) || "(empty)",
-      ]),
-    ["More files", files.length > SHOWN.files ? `${files.length - SHOWN.files} more are in ${evidence.workdir}` : ""],
-    ["Checks", result.checks.map((check) => `${check.status} ${check.label ?? check.failed_check_id}`).join("\n")],
-  ];
-  const shown = sections.filter(([, body]) => body !== "");
-  return terminalText(shown.map(([title, body]) => `${title}\n${indented(body)}`).join("\n\n"));
+  return {
+    rubrics: testCase.checks.filter(({ kind }) => kind === "human_review").map(({ label }) => label),
+    prompt: testCase.prompt,
+    ...stepsOf(evidence),
+    workdir: evidence.workdir,
+    files: files.slice(0, SHOWN.files).map(({ path, file }) => ({
+      path,
+      text: clip(previewFile(file, SHOWN.characters) ?? "(binary)", SHOWN.characters),
+    })),
+    more_files: Math.max(0, files.length - SHOWN.files),
+    checks: result.checks.map((check) => ({ status: check.status, label: check.label ?? check.failed_check_id })),
+  };
 }
 
-function transcriptSections({ transcript }: Evidence): [string, string][] {
-  if (transcript.status === "unavailable") return [["Transcript", `(none: ${transcript.reason})`]];
+function stepsOf({ transcript }: Evidence) {
+  if (transcript.status === "unavailable") return { transcript, tool_calls: [], final_message: null };
   const outline = outlineTranscript(transcript.path);
   const calls: string[] = [];
   for (const entry of outline.entries()) {
@@ -43,10 +38,24 @@ function transcriptSections({ transcript }: Evidence): [string, string][] {
     }
     calls.push(`${entry.subagent ? "(subagent) " : ""}${entry.tool}: ${inline(textsIn(entry.input).join(" "))}`);
   }
-  return [
-    ["Tool calls", calls.join("\n")],
-    ["Final message", clip(finalMessage(outline), SHOWN.characters) || "(none)"],
+  return { transcript, tool_calls: calls, final_message: clip(finalMessage(outline), SHOWN.characters) };
+}
+
+/** All that the agent wrote is indented, so that it cannot pose as a heading. */
+export function describeEvidence(shown: ReturnType<typeof evidenceToReview>): string {
+  const { transcript, more_files } = shown;
+  const noMessage = transcript.status === "unavailable" ? `(no transcript: ${transcript.reason})` : "(none)";
+  const sections: [string, string][] = [
+    ["To review", shown.rubrics.join("\n")],
+    ["Prompt", shown.prompt],
+    ["Tool calls", shown.tool_calls.join("\n")],
+    ["Final message", shown.final_message || noMessage],
+    ...shown.files.map(({ path, text }): [string, string] => [`File ${inline(path, 300)}`, text || "(empty)"]),
+    ["More files", more_files > 0 ? `${more_files} more are in ${shown.workdir}` : ""],
+    ["Checks", shown.checks.map(({ status, label }) => `${status} ${label}`).join("\n")],
   ];
+  const filled = sections.filter(([, body]) => body !== "");
+  return terminalText(filled.map(([title, body]) => `${title}\n${indented(body)}`).join("\n\n"));
 }
 
 function indented(text: string): string {

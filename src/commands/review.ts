@@ -15,8 +15,9 @@ import { keepRun } from "../store/runs.ts";
 import { loadSuite } from "../suite/suite.ts";
 import { tryGit } from "../system/git.ts";
 import { displayPath } from "../system/paths.ts";
+import type { Answer } from "./answer.ts";
 import { findRecordedCase } from "./recorded-case.ts";
-import { describeEvidence } from "./review-evidence.ts";
+import { describeEvidence, evidenceToReview } from "./review-evidence.ts";
 
 export interface ReviewOptions {
   skill: string;
@@ -30,8 +31,8 @@ export interface ReviewOptions {
   score?: number;
 }
 
-/** Shows a run's evidence for a case, or records a verdict on it. Gives the text to print. */
-export async function review(settings: Settings, host: Host, options: ReviewOptions): Promise<string> {
+/** Shows a run's evidence for a case, or records a verdict on it. */
+export async function review(settings: Settings, host: Host, options: ReviewOptions): Promise<Answer> {
   const { verdict, reason, score } = options;
   if (verdict === undefined && (reason ?? score ?? options.reviewer) !== undefined) {
     const problem = { message: "Nothing is recorded without a verdict.", fix: "Add --verdict=pass or --verdict=fail." };
@@ -47,25 +48,39 @@ export async function review(settings: Settings, host: Host, options: ReviewOpti
     message: `The skill, prompt or fixtures of ${name} have changed since run ${runId}, so a review would not hold.`,
     fix: `Run it again first: ${result.rerun}`,
   };
+  const subject = { skill: testCase.skill.name, case_id: testCase.id, run_id: runId };
 
   if (verdict === undefined) {
     const command = `eval-harness review --skill=${quote(testCase.skill.name)} --case=${testCase.id} --run=${runId}`;
     const next = isCurrent ? `To record your verdict:\n  ${command} --verdict=pass|fail` : describeProblem(stale);
-    return `${name} is ${result.status} in run ${runId}.\n\n${describeEvidence(testCase, result, opened)}\n\n${next}`;
+    const shown = evidenceToReview(testCase, result, opened.evidence);
+    const document = { ...subject, status: result.status, reviewable: isCurrent, ...shown };
+    return answer(document, `${name} is ${result.status} in run ${runId}.\n\n${describeEvidence(shown)}\n\n${next}`);
   }
   if (!isCurrent) throw new Refusal(stale);
 
   const reviewer = await reviewerOf(options, settings.root, host);
   const record: Review = {
-    ...{ schema_version: 1, verdict, reviewer, rubric_version: rubric_sha.slice(0, 12), timestamp: timestamp() },
-    ...{ score, rationale: reason, inputs_sha, rubric_sha },
+    schema_version: 1,
+    verdict,
+    reviewer,
+    rubric_version: rubric_sha.slice(0, 12),
+    timestamp: timestamp(),
+    score,
+    rationale: reason,
+    inputs_sha,
+    rubric_sha,
     evidence: { run_id: runId, manifest_sha256: opened.sha256 },
   };
   keepRun(settings.stateDir, runId);
-  const subject = { skill: testCase.skill.name, case_id: testCase.id, run_id: runId, inputs_sha, rubric_sha };
-  appendEvent(settings.stateDir, { event: "review", ...subject, verdict, reviewer });
+  appendEvent(settings.stateDir, { event: "review", ...subject, inputs_sha, rubric_sha, verdict, reviewer });
   const file = displayPath(settings.root, writeReview(testCase.skill, testCase.id, record));
-  return `Recorded ${verdict} for ${name} in ${file}. Commit it; it holds until the case's inputs or checks change.`;
+  const text = `Recorded ${verdict} for ${name} in ${file}. Commit it; it holds until the case's inputs or checks change.`;
+  return answer({ ...subject, file, review: record }, text);
+}
+
+function answer(document: object, text: string): Answer {
+  return { document, preface: () => text, blocks: [] };
 }
 
 function reviewedCase(settings: Settings, options: ReviewOptions): Case {

@@ -35,6 +35,13 @@ export interface SealOptions {
   provenance?: string;
 }
 
+export interface SealedManifest {
+  path: string;
+  sha256: string;
+  case_id: string;
+  run_id: string;
+}
+
 /** Absolute, with links resolved. */
 interface Inputs {
   case: string;
@@ -45,8 +52,8 @@ interface Inputs {
 
 type Facts = Pick<Sealing, "dir" | "runId" | "skill" | "sample" | "role" | "policy" | "definition" | "provenance">;
 
-/** Writes a manifest for another producer's evidence, and gives its path. */
-export async function sealEvidence(options: SealOptions, host: Host): Promise<string> {
+/** Writes a manifest for another producer's evidence. */
+export async function sealEvidence(options: SealOptions, host: Host): Promise<SealedManifest> {
   const find = (path: string, what: string, kind: "file" | "folder" = "file") => findInput(host.cwd, path, what, kind);
   const inputs: Inputs = {
     case: find(options.case, "case"),
@@ -60,7 +67,11 @@ export async function sealEvidence(options: SealOptions, host: Host): Promise<st
 
   const definition = readCase(inputs.case, options.case);
   const facts: Facts = {
-    ...{ dir, definition, skill: options.skill, sample: options.sample ?? 1, role: "external" },
+    dir,
+    definition,
+    skill: options.skill,
+    sample: options.sample ?? 1,
+    role: "external",
     runId: options.runId ?? "external",
     policy: policyOf(definition, options),
     provenance: parseJson(options.provenance ?? "{}", "value of --provenance", { fix: `Write it as '{"by": "ci"}'.` }),
@@ -68,7 +79,8 @@ export async function sealEvidence(options: SealOptions, host: Host): Promise<st
   if (Object.values(inputs).every((path) => path === undefined || isWithin(dir, path))) sealInPlace(inputs, facts);
   else if (options.out !== undefined) await sealCopy(inputs, facts, host);
   else throw usage("The case, workdir and transcript do not share a folder.", "Name a new one for copies with --out.");
-  return join(dir, SEALED.manifest);
+  const path = join(dir, SEALED.manifest);
+  return { path, sha256: fileDigest(path), case_id: definition.id, run_id: facts.runId };
 }
 
 function usage(message: string, fix: string): Refusal {

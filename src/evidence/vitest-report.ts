@@ -54,6 +54,8 @@ export type VitestFile = z.infer<typeof VitestFile>;
 
 const VitestReport = z.object({ testResults: z.array(VitestFile) });
 
+export const HOW_TO_WRITE_REPORT = "Write it with `vitest run --reporter=json --outputFile=FILE`.";
+
 export function isVitestReport(json: unknown): boolean {
   return typeof json === "object" && json !== null && "testResults" in json;
 }
@@ -66,7 +68,7 @@ export function parseVitestReport(json: unknown, file: string): VitestFile[] {
     throw new Refusal({
       file,
       message: `This is not a Vitest JSON report: ${issue?.path.join(".")}: ${issue?.message}.`,
-      fix: "Write it with `vitest run --reporter=json --outputFile=FILE`.",
+      fix: HOW_TO_WRITE_REPORT,
     });
   }
   const files = parsed.data.testResults;

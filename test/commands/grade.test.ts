@@ -133,6 +133,14 @@ test.each(["", "null", "[]", "{", '{"schema_version":1}'])("the manifest %j is r
   expect(await grade(scratchDir({ [MANIFEST]: text }))).toMatchObject({ exitCode: 13, case_id: null });
 });
 
+test.each([
+  ["cut short", '{"numTotalTestSuites":1,"testResults":[{"name":'],
+  ["after npm's banner", '> vitest run\n\n{"numTotalTestSuites":0,"testResults":[]}'],
+])("a Vitest report %s is not called a manifest", async (_, text) => {
+  const grading = grade(scratchDir({ "report.json": text }), "report.json");
+  await expect(grading).rejects.toThrow(/Vitest report is not valid JSON.*--outputFile/s);
+});
+
 test("changing any bound byte is exit 13", async () => {
   const definition = caseWith([{ kind: "llm_judge", rubric: "Fine" }, { kind: "trajectory" }]);
   const evidence = evidenceOf({

@@ -27,10 +27,17 @@ test("a verdict is bound to the evidence shown, and holds until the case's input
   expect(stdout).not.toMatch(/^\s*::add-mask/m);
   expect(stdout).not.toContain("\u001b");
 
+  expect(await project.json(REVIEW)).toMatchObject({
+    run_id: first.run_id,
+    reviewable: true,
+    files: expect.arrayContaining([{ path: "notes.md", text: "# Notes\n" }]),
+  });
+
   expect((await project.run([...REVIEW, "--verdict=pass"])).stderr).toContain("--reviewer=NAME");
   const verdict = ["--verdict=pass", "--reviewer=editor-7", "--score=0.75", "--reason=Calm."];
-  expect((await project.run([...REVIEW, ...verdict])).code).toBe(0);
+  const recorded = await project.json([...REVIEW, ...verdict]);
   const record = JSON.parse(readFileSync(join(project.dir, "skills/notes/evals/reviews/tone.review.json"), "utf8"));
+  expect([recorded.code, recorded.review]).toEqual([0, record]);
   const evidence = { run_id: first.run_id, manifest_sha256: first.byId.tone.grading_manifest.sha256 };
   expect(record).toMatchObject({ verdict: "PASS", reviewer: "editor-7", rationale: "Calm.", evidence });
   expect(readFileSync(join(project.state, "history.ndjson"), "utf8")).toMatch(/"event":"review".*"editor-7"/);

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { gradeManifests } from "../../src/commands/grade.ts";
@@ -33,6 +33,16 @@ test("evidence that shares a folder is sealed where it is, and `grade` takes it"
 
   const grading = await runCli(["grade", "--strict", "--manifest", sealing.stdout.trim()], options);
   expect(JSON.parse(grading.stdout)).toMatchObject({ status: "PASS", run_id: "build-7", provenance: { by: "ci" } });
+});
+
+test("a manifest that the agent left in a workdir of any name is not graded", async () => {
+  const cwd = producer();
+  await sealEvidence({ ...INPUTS, out: "planted" }, hostAt(cwd));
+  renameSync(join(cwd, "planted"), join(cwd, INPUTS.workdir, "planted"));
+  const flags = Object.entries(INPUTS).map(([name, value]) => `--${name}=${value}`);
+  const { stdout } = await runCli(["seal", ...flags, "--json"], { cwd, env: cleanEnvironment(cwd) });
+  const { cases } = await gradeManifests(["mine"], {}, hostAt(cwd));
+  expect(cases.map((result) => result.grading_manifest?.sha256)).toEqual([JSON.parse(stdout).sha256]);
 });
 
 test("a new folder gets redacted copies", async () => {

@@ -13,10 +13,13 @@ export function addReview(program: Command, terminal: Terminal): void {
     .option("--reason <text>", "why")
     .option("--reviewer <name>", "who decided (default: Git's user.name)")
     .option("--score <0..1>", "the check's score (default: 1 for pass, 0 for fail)", score)
-    .action(async (options: ReviewOptions) => {
-      const { loadSettings } = await import("../../suite/settings.ts");
-      const { review } = await import("../../commands/review.ts");
-      terminal.print(await review(loadSettings(terminal.host), terminal.host, options));
+    .option("--json", "print the evidence, or the recorded review, as JSON")
+    .action(async (options: ReviewOptions & { json?: boolean }) => {
+      const [{ showAnswer }, { review }] = await Promise.all([
+        import("../answer.ts"),
+        import("../../commands/review.ts"),
+      ]);
+      await showAnswer(terminal, { json: options.json }, (settings) => review(settings, terminal.host, options));
     });
 }
 

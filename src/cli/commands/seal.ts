@@ -16,8 +16,10 @@ export function addSeal(program: Command, terminal: Terminal): void {
     .option("--skill <name>", "the skill under which reports list the case")
     .option("--sample <n>", "which attempt of a stochastic case this is", wholeNumber(1))
     .option("--provenance <json>", "any JSON that says where the evidence came from")
-    .action(async (options: SealOptions) => {
+    .option("--json", "print the manifest's path and digest as JSON")
+    .action(async (options: SealOptions & { json?: boolean }) => {
       const { sealEvidence } = await import("../../commands/seal.ts");
-      terminal.print(await sealEvidence(options, terminal.host));
+      const sealed = await sealEvidence(options, terminal.host);
+      terminal.print(options.json ? JSON.stringify(sealed, null, 2) : sealed.path);
     });
 }
