@@ -1,7 +1,8 @@
 import type { createLogUpdate } from "log-update";
 import type { ProgressEvent } from "../model/host.ts";
+import { clip } from "../model/text.ts";
 import { code, type Text } from "../report/document.ts";
-import { clip, formatCount, formatDuration } from "../report/figures.ts";
+import { formatCount, formatDuration } from "../report/figures.ts";
 import { progressLine } from "../report/progress-line.ts";
 import { badgeOf } from "../report/standing.ts";
 import { inlineTerminal } from "../report/terminal-text.ts";

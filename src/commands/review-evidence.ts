@@ -1,10 +1,11 @@
 import { textsIn } from "../evidence/json-values.ts";
 import { finalMessage, outlineTranscript } from "../evidence/transcript-outline.ts";
 import { previewFile, writtenFiles } from "../evidence/workdir-files.ts";
-import { clip, inline } from "../grading/excerpt.ts";
+import { inline } from "../grading/excerpt.ts";
 import type { Case } from "../model/case.ts";
 import type { CaseResult } from "../model/case-result.ts";
 import type { Evidence } from "../model/evidence.ts";
+import { clip } from "../model/text.ts";
 import { terminalText } from "../report/escape.ts";
 
 const SHOWN = { calls: 100, files: 20, characters: 10_000 };
@@ -38,7 +39,7 @@ function stepsOf({ transcript }: Evidence) {
     }
     calls.push(`${entry.subagent ? "(subagent) " : ""}${entry.tool}: ${inline(textsIn(entry.input).join(" "))}`);
   }
-  return { transcript, tool_calls: calls, final_message: clip(finalMessage(outline), SHOWN.characters) };
+  return { transcript, tool_calls: calls, final_message: finalMessage(outline, SHOWN.characters) };
 }
 
 /** All that the agent wrote is indented, so that it cannot pose as a heading. */

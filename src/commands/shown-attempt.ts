@@ -3,8 +3,9 @@ import { readTranscript, type TranscriptEntry } from "../evidence/transcript.ts"
 import { findWorkdirFile, readTextStart, writtenFiles } from "../evidence/workdir-files.ts";
 import type { Evidence } from "../model/evidence.ts";
 import { messageOf } from "../model/problem.ts";
+import { clip } from "../model/text.ts";
 import { oneLine } from "../report/escape.ts";
-import { clip, excerpt, formatValue } from "../report/figures.ts";
+import { excerpt, formatValue } from "../report/figures.ts";
 import type { ChangedFile, ShownAttempt, Step } from "../report/page/attempt.ts";
 import { parseCase } from "../suite/case-file.ts";
 

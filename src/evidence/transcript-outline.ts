@@ -1,3 +1,4 @@
+import { clip } from "../model/text.ts";
 import { textsIn } from "./json-values.ts";
 import { readTranscript, type TranscriptEntry, type TranscriptFormat } from "./transcript.ts";
 
@@ -64,11 +65,17 @@ export function isFinal(entry: TranscriptEntry, { final }: TranscriptOutline): b
   return entry.type === "message" || entry.type === "text" || entry.type === "data";
 }
 
-/** All of a plain transcript, the last line of unknown JSONL, or the last thing that OpenCode's agent said. */
-export function finalMessage(outline: TranscriptOutline): string {
-  const parts: string[] = [];
+/**
+ * All of a plain transcript, the last line of unknown JSONL, or the last thing that OpenCode's agent said.
+ * With `most`, only its start, since a plain transcript can be large.
+ */
+export function finalMessage(outline: TranscriptOutline, most = Number.POSITIVE_INFINITY): string {
+  const separator = outline.format === "text" ? "" : "\n";
+  let message = "";
   for (const entry of outline.entries()) {
-    if ("text" in entry && isFinal(entry, outline)) parts.push(entry.type === "data" ? entry.json : entry.text);
+    if ("text" in entry && isFinal(entry, outline))
+      message += (entry.type === "data" ? entry.json : entry.text) + separator;
+    if (message.length > most) break;
   }
-  return parts.join(outline.format === "text" ? "" : "\n").trimEnd();
+  return clip(message.trimEnd(), most);
 }

@@ -1,11 +1,6 @@
-const SHOWN_CHARACTERS = 2000;
+import { clip } from "../model/text.ts";
 
-/** The start of a text, marked if there was more. */
-export function clip(text: string, characters: number): string {
-  if (text.length <= characters) return text;
-  // By the mark right at the cut, redaction knows a secret of which only the start is left.
-  return `${text.slice(0, characters).replace(/[\ud800-\udbff]$/, "")}…`;
-}
+const SHOWN_CHARACTERS = 2000;
 
 /** A text as part of a one-line message. */
 export function inline(text: string, characters = 120): string {

@@ -1,10 +1,11 @@
 import { caseName } from "../model/case.ts";
 import type { CaseResult } from "../model/case-result.ts";
 import type { Report } from "../model/report.ts";
+import { clip } from "../model/text.ts";
+import { reasonOf, unmetChecks } from "../model/unmet-checks.ts";
 import { oneLine, terminalText } from "./escape.ts";
-import { clip } from "./figures.ts";
 import { GATE_CHANGE_KINDS, pendingGateChanges } from "./sections/gate-changes.ts";
-import { groupByStanding, problemsOf, reasonOf, runErrors, unmetChecks } from "./standing.ts";
+import { groupByStanding, problemsOf, runErrors } from "./standing.ts";
 
 export interface Annotation {
   level: "error" | "warning" | "notice";

@@ -1,5 +1,8 @@
 import type { Interval } from "../model/reliability.ts";
+import { startOf } from "../model/text.ts";
 import type { Cost } from "../model/usage.ts";
+
+export { clip } from "../model/text.ts";
 
 export const UNAVAILABLE = "unavailable";
 
@@ -66,18 +69,10 @@ export function shortCommit(commit: string): string {
   return commit.slice(0, 12);
 }
 
-function head(text: string, length: number): string {
-  return text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
-}
-
-export function clip(text: string, length: number): string {
-  return text.length <= length ? text : `${head(text, length - 1)}…`;
-}
-
 /** Like `clip`, for text of many lines: it says how much is missing. */
 export function excerpt(text: string, length: number): string {
   if (text.length <= length) return text;
-  const kept = head(text, length);
+  const kept = startOf(text, length);
   return `${kept}\n… ${counted(text.length - kept.length, "more character")}`;
 }
 

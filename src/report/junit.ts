@@ -1,11 +1,12 @@
 import type { CaseResult } from "../model/case-result.ts";
 import type { Report } from "../model/report.ts";
+import { clip } from "../model/text.ts";
+import { reasonOf } from "../model/unmet-checks.ts";
 import { htmlText, xmlAttribute } from "./escape.ts";
-import { clip } from "./figures.ts";
 import { ROOMS } from "./fitting.ts";
 import { caseEvidence } from "./sections/case-details.ts";
 import { pendingGateChanges } from "./sections/gate-changes.ts";
-import { reasonOf, runErrors, type Standing, standingOf } from "./standing.ts";
+import { runErrors, type Standing, standingOf } from "./standing.ts";
 import { toTerminal } from "./terminal-text.ts";
 import { type View, viewOf } from "./view.ts";
 

@@ -1,9 +1,10 @@
 import type { Baseline } from "../model/baseline.ts";
 import { pairChecks } from "../model/check-pairs.ts";
+import { labelOf } from "../model/unmet-checks.ts";
 import { type Block, joined, paragraph, strong, type Text } from "./document.ts";
 import { counted, formatCount, formatScore } from "./figures.ts";
 import { fitMarkdown, ROOMS } from "./fitting.ts";
-import { badgeOf, labelOf } from "./standing.ts";
+import { badgeOf } from "./standing.ts";
 import { brief, name, type Room, series, someRows } from "./view.ts";
 
 export interface RebaselineRow {

@@ -6,9 +6,10 @@ import { caseName } from "../model/case.ts";
 import type { CaseResult } from "../model/case-result.ts";
 import type { CheckResult } from "../model/check-result.ts";
 import type { Report } from "../model/report.ts";
+import { clip } from "../model/text.ts";
+import { labelOf, reasonOf, unmetChecks } from "../model/unmet-checks.ts";
 import { formatJson } from "../system/files.ts";
-import { clip } from "./figures.ts";
-import { labelOf, reasonOf, runErrors, unmetChecks, worstFirst } from "./standing.ts";
+import { runErrors, worstFirst } from "./standing.ts";
 
 const MESSAGE_LENGTH = 1000;
 

@@ -11,7 +11,7 @@ import { dimensions, reliability, statements } from "./sections/measures.ts";
 import { remarks } from "./sections/remarks.ts";
 import { waysToGreen } from "./sections/ways-to-green.ts";
 import { toTerminal } from "./terminal-text.ts";
-import { nameOf, type View, viewOf } from "./view.ts";
+import { namesOf, type View, viewOf } from "./view.ts";
 
 /** The verdict comes last, since that is where a terminal leaves the reader. */
 const SECTIONS = [measures, problems, causes, gateChanges, remarks, waysToGreen];
@@ -42,7 +42,7 @@ function problems(view: View): Block[] {
         [
           transition(result),
           " ",
-          strong(nameOf(result)),
+          strong(namesOf(result, view, view.room.rows)),
           result.evaluation_type === "regression" ? "" : ` (${result.evaluation_type})`,
         ],
         caseEvidence(result, view),

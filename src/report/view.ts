@@ -1,8 +1,9 @@
 import { caseName } from "../model/case.ts";
 import type { CaseResult } from "../model/case-result.ts";
 import type { Report } from "../model/report.ts";
+import { clip } from "../model/text.ts";
 import { type Block, code, joined, list, note, type Text, table } from "./document.ts";
-import { clip, counted, formatCount } from "./figures.ts";
+import { counted, formatCount } from "./figures.ts";
 import { type CasesByStanding, groupByStanding, problemsOf } from "./standing.ts";
 
 /** How much there is room to show. Whatever is left out is counted. */
@@ -23,6 +24,8 @@ export interface View {
   groups: CasesByStanding;
   /** The cases that ran and keep the verdict from PASS, worst first. */
   problems: CaseResult[];
+  /** Cases that broke for the same reason as one of `problems`, and are shown with it so as not to crowd out others. */
+  alike: ReadonlyMap<CaseResult, CaseResult[]>;
   /** Whether the reader can answer with `/eval` comments. */
   commands: boolean;
   room: Room;
@@ -30,7 +33,25 @@ export interface View {
 
 export function viewOf(report: Report, room: Room, commands = false): View {
   const groups = groupByStanding(report.cases);
-  return { report, groups, problems: problemsOf(groups), commands: commands && report.change !== undefined, room };
+  const alike = groupErrors(groups.error);
+  const problems = problemsOf({ ...groups, error: [...alike.keys()] });
+  return { report, groups, problems, alike, commands: commands && report.change !== undefined, room };
+}
+
+function groupErrors(errors: readonly CaseResult[]): Map<CaseResult, CaseResult[]> {
+  const firstWith = new Map<unknown, CaseResult>();
+  const alike = new Map<CaseResult, CaseResult[]>();
+  for (const result of errors) {
+    const [check] = result.checks;
+    const reason = check?.kind === "harness_error" ? check.diff_hint : result;
+    const first = firstWith.get(reason);
+    if (first) alike.get(first)?.push(result);
+    else {
+      firstWith.set(reason, result);
+      alike.set(result, []);
+    }
+  }
+  return alike;
 }
 
 const NAME_LENGTH = 160;
@@ -42,6 +63,18 @@ export function name(text: string): Text {
 
 export function nameOf(result: Pick<CaseResult, "skill" | "case_id">): Text {
   return name(caseName(result));
+}
+
+/** Counts the cases that are left out when only these problems are shown. */
+export function omittedCases({ problems, alike }: View, shown: readonly CaseResult[]): Block[] {
+  const count = (cases: readonly CaseResult[]) =>
+    cases.reduce((sum, each) => sum + 1 + (alike.get(each)?.length ?? 0), 0);
+  return omitted(count(problems), count(shown), "case");
+}
+
+/** A case and those that are shown with it. */
+export function namesOf(result: CaseResult, { alike }: View, most: number): Text {
+  return series([result, ...(alike.get(result) ?? [])], most, nameOf);
 }
 
 /** Someone else's words in a table cell or among ours. */

@@ -193,7 +193,7 @@ describe("with a secret in the evidence", () => {
 
   test("no part of it is left where a result cuts its text short", async () => {
     const definition = caseWith([{ kind: "shell", cmd: "jq -Rr . long.txt", expect_exact: "" }]);
-    const evidence = evidenceOf({ files: { "long.txt": `${"x".repeat(105)}${SECRET}` } });
+    const evidence = evidenceOf({ files: { "long.txt": `${"x".repeat(104)}${SECRET}` } });
     const { dir, grade } = await sealed(definition, evidence, { secrets: [SECRET] });
     expect(grade.checks[0]?.diff_hint).toContain("012345…");
     expect(readFileSync(join(dir, "checks.json"), "utf8")).not.toContain("012345");

@@ -1,8 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { errorGrade } from "../../src/grading/grade.ts";
+import { gradeAttempt } from "../../src/grading/grader.ts";
 import type { CaseResult } from "../../src/model/case-result.ts";
 import type { Report } from "../../src/model/report.ts";
 import { renderComment, renderDiff, renderJobSummary } from "../../src/report/comment.ts";
+import { caseWith, evidenceOf, signal } from "../support/grading.ts";
 import { readAs } from "./markdown.ts";
 import {
   attempts,
@@ -83,7 +86,7 @@ describe("a comment on a run with every kind of case", () => {
     expect(rows.slice(0, 4)).toEqual([
       ["Case removed", "notes/breaking", "The case was deleted.", "👀 to accept"],
       ["notes/lists-fixes", "PASS → ❌ FAIL", "cache is missing (passed 0 of 3)", "SKILL_CHANGED"],
-      ["notes/tone", "👀 NEEDS_REVIEW", "no review is recorded", ""],
+      ["notes/tone", "👀 NEEDS_REVIEW", "“The tone is friendly”: no review is recorded", ""],
       ["notes/summary", "❔ INDETERMINATE", "“The summary is accurate” judge: 429 on 3 of 3 votes", ""],
     ]);
   });
@@ -107,7 +110,7 @@ describe("a comment on a run with every kind of case", () => {
     "triage/labels passed, but only in 3 of 4 attempts",
     "triage/duplicates still fails (search is not wired up)",
     "(IID); that is not verified",
-    "only its anytime interval is valid",
+    "Its intervals are anytime intervals, which stay valid",
     "$0.41 measured (+25% an attempt against the baseline, over 3 cases)",
     "compared with main at 9f8e7d6 · isolation: bubblewrap",
   ])("says “%s”", (words) => expect(text).toContain(words));
@@ -132,11 +135,21 @@ test.each<[string, Report, string[]]>([
   [
     "the right one of two checks that share an id",
     onPullRequest(
-      result("a/b", [check("one", "FAIL", { failed_check_id: "x" }), check("two", "PASS", { failed_check_id: "x" })], {
-        base: [check("one", "PASS", { failed_check_id: "x" }), check("two", "PASS", { failed_check_id: "x" })],
+      result("a/b", [check("one", "FAIL", { failed_check_id: "x" }), check("two", "FAIL", { failed_check_id: "x" })], {
+        base: [check("one", "PASS", { failed_check_id: "x" }), check("two", "FAIL", { failed_check_id: "x" })],
       }),
     ),
-    ["Broken since the baseline: “one”"],
+    ["Broken since the baseline: “one”\n"],
+  ],
+  [
+    "the score of a metric that fell short",
+    reportOf([result("a/b", [check("accuracy", "FAIL", { kind: "metric_score", score: 0.55, diff_hint: "too low" })])]),
+    ["“accuracy” is 0.55: too low"],
+  ],
+  [
+    "that an adaptive case was too mixed to decide",
+    reportOf([result("a/b", [check("x", "UNAVAILABLE")], repeated("adaptive", "PASS", "FAIL"))]),
+    ["too mixed to decide"],
   ],
   ["a case's type", reportOf([regression("a/b", { evaluation_type: "capability" })]), ["Type", "capability"]],
   [
@@ -275,4 +288,26 @@ describe("size", () => {
     expect(renderComment(report)).toContain("5,000 regressions");
     expect(renderDiff(reportOf(cases.slice(0, 4000))).match(/^\| `notes\//gm)).toHaveLength(4000);
   });
+});
+
+test("cases that broke for one reason share a row, and do not crowd out a regression", () => {
+  const broken = Array.from({ length: 60 }, (_, index) =>
+    result(`notes/c${index}`, errorGrade(`c${index}`, "provider", "The provider answered 503.").checks),
+  );
+  const text = read(reportOf([...broken, regression()]));
+  expect(text).toMatch(/60 errors, 1 regression.*notes\/c39 and 20 more.*cache is missing/s);
+  expect(text.match(/answered 503/g)).toHaveLength(2);
+});
+
+test("a text that was missed is shown once, with what the agent said instead", async () => {
+  const checks = ["cache", "parser"].map((value) => ({ kind: "output_contains", value }));
+  const { grade } = await gradeAttempt(caseWith(checks), evidenceOf({ transcript: "Nothing was fixed." }), { signal });
+  const text = read(reportOf([result("a/b", grade.checks)]));
+  expect(text.match(/The agent's answer: Nothing was fixed\./g)).toHaveLength(1);
+  expect(text).not.toContain("Actual: absent");
+});
+
+test("the command that accepts a gate change is given once", () => {
+  const text = read(reportOf([passing()], pullRequest({ gate_changes: [GATE_CHANGE] })));
+  expect(text.match(/\/eval accept/g)).toHaveLength(1);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { clip } from "../../src/model/text.ts";
 import {
-  clip,
   excerpt,
   formatDelta,
   formatDuration,

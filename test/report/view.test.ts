@@ -6,9 +6,11 @@ import type { ListedCase } from "../../src/report/browser/listed-case.ts";
 import { renderPage } from "../../src/report/page/page.ts";
 import { readResults } from "../../src/store/runs.ts";
 import { runCli } from "../support/command.ts";
-import { cleanEnvironment, scratchDir } from "../support/scratch.ts";
+import { cleanEnvironment, PROJECT_ROOT, scratchDir, writeFiles } from "../support/scratch.ts";
 import { passing, regression, reportOf } from "./reports.ts";
 import { called, storeRuns } from "./stored-runs.ts";
+
+const SAMPLES = join(PROJECT_ROOT, "fixtures/format-0.5");
 
 function casesIn(html: string): ListedCase[] {
   return JSON.parse(/<script id="data"[^>]*>(.*?)<\/script>/s.exec(html)?.[1] ?? "");
@@ -78,4 +80,20 @@ test("when room runs out the worst cases keep their details, and the omissions a
   expect(listed.at(-1)?.detailsHtml).toContain("The rest is in the run");
   expect(html).toContain(`and ${501 - listed.length} more cases`);
   expect(html.length).toBeLessThan(50_000);
+});
+
+test("view shows a run of the 0.5 tool, with its evidence", async () => {
+  const dir = scratchDir();
+  cpSync(join(SAMPLES, "bundle"), join(dir, "old/notes-quality"), { recursive: true });
+  const baseline = join(SAMPLES, "skills/release-notes/evals/baselines/notes-quality.baseline.json");
+  const { checks, quality, env_manifest, grading_manifest } = JSON.parse(readFileSync(baseline, "utf8"));
+  const cases = [
+    { case_id: "notes-quality", passed: true, status: "PASS", checks, quality, env_manifest, grading_manifest },
+    { case_id: "unstarted", passed: false, status: "ERROR", env_manifest: {}, stability: { status: "not_run" } },
+  ];
+  writeFiles(dir, { "old/results.json": JSON.stringify({ schema_version: 3, run_id: "r", verdict: "ERROR", cases }) });
+  expect(await view(dir, "--run=old")).toMatchObject({ code: 0, stderr: "" });
+  const [unstarted, passed] = casesIn(readFileSync(join(dir, "old/report.html"), "utf8"));
+  expect(unstarted?.detailsHtml).toContain("unstarted");
+  for (const words of ["score below minimum", "TODO.txt"]) expect(passed?.detailsHtml).toContain(words);
 });

@@ -3,9 +3,10 @@ import { fileDigest } from "../../evidence/digest.ts";
 import { isJsonObject, tryParseJson } from "../../evidence/json-values.ts";
 import { finalMessage } from "../../evidence/transcript-outline.ts";
 import { previewFile, writtenFiles } from "../../evidence/workdir-files.ts";
+import { clip } from "../../model/text.ts";
 import { defineKind, type Finding, type GradingContext } from "../check-kind.ts";
 import { fileSource, findCheckedFile, readCheckedFile } from "../checked-file.ts";
-import { clip, inline } from "../excerpt.ts";
+import { inline } from "../excerpt.ts";
 import { checkSchema, fraction, plainPath, text, workdirPath } from "../fields.ts";
 
 const PREVIEW = { files: 5, characters: 3000 };
@@ -91,7 +92,7 @@ function awaitingReview(rubric: string | undefined, path: string, hint: string, 
 /** Enough of the evidence for a reviewer to decide from a report. */
 function previewOf(context: GradingContext) {
   const transcript = context.transcript();
-  const answer = "unavailable" in transcript ? "" : clip(finalMessage(transcript), PREVIEW.characters);
+  const answer = "unavailable" in transcript ? "" : finalMessage(transcript, PREVIEW.characters);
   const files = writtenFiles(context.evidence)
     .slice(0, PREVIEW.files)
     .map(({ path, file }) => ({

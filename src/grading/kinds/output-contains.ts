@@ -1,8 +1,11 @@
+import { finalMessage } from "../../evidence/transcript-outline.ts";
 import { defineKind, withoutTranscript } from "../check-kind.ts";
 import { quoted } from "../excerpt.ts";
 import { checkSchema } from "../fields.ts";
 import { compileSearch, type Hit, searchFields, searchTranscript, spanOf } from "../text-search.ts";
 
+/** Enough to see what the agent said instead. */
+const ANSWER_CHARACTERS = 600;
 const SEARCHED = { final: "the final message", agent: "the agent's output", transcript: "the transcript" };
 
 export const outputContains = defineKind({
@@ -24,7 +27,7 @@ export const outputContains = defineKind({
       expected,
       actual: "absent",
       hint: `${SEARCHED[scope]} ${spec.regex ? "does not match" : "lacks"} ${quoted(expected)}${nearMiss(elsewhere)}`,
-      details,
+      details: { ...details, answer: finalMessage(transcript, ANSWER_CHARACTERS) },
       proposal: {
         kind: "literal_string_missing",
         confidence: "high",

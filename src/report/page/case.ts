@@ -1,13 +1,15 @@
 import type { CaseResult } from "../../model/case-result.ts";
 import type { CheckResult } from "../../model/check-result.ts";
+import { clip } from "../../model/text.ts";
+import { baseChecksOf, reasonOf, unmetChecks } from "../../model/unmet-checks.ts";
 import { type Block, joined, list, note, type Text, table } from "../document.ts";
-import { clip, formatCost, formatDuration } from "../figures.ts";
+import { formatCost, formatDuration } from "../figures.ts";
 import { detailsHtml, inlineHtml, toHtml } from "../html-text.ts";
 import { caseCommands, caseFacts } from "../sections/case-details.ts";
 import { causeOf } from "../sections/causes.ts";
 import { checkEvidence, checkTitle, valueBlock } from "../sections/check-details.ts";
 import { dimensionsOf, RELIABILITY_COLUMNS, reliabilityCells, reliabilityNote } from "../sections/measures.ts";
-import { badgeOf, baseChecksOf, isReused, reasonOf, standingOf, unmetChecks } from "../standing.ts";
+import { badgeOf, isReused, standingOf } from "../standing.ts";
 import { brief, name, nameOf, omitted, type Room, type View } from "../view.ts";
 import { sides } from "./attempt.ts";
 import { DIMENSION_LEGEND, dimensionRow, INTERVAL_LEGEND, intervalRows, plot } from "./plots.ts";

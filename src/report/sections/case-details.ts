@@ -1,14 +1,15 @@
 import type { CaseResult } from "../../model/case-result.ts";
 import type { CheckResult } from "../../model/check-result.ts";
 import type { Status } from "../../model/status.ts";
+import { clip } from "../../model/text.ts";
+import { brokenChecks, fixedChecks, labelOf, unmetChecks } from "../../model/unmet-checks.ts";
 import { isVitestCase } from "../../model/vitest-case.ts";
 import { type Block, code, fold, joined, list, paragraph, strong, type Text } from "../document.ts";
-import { clip } from "../figures.ts";
 import { COMMENT_COMMANDS, caseCommand } from "../next-commands.ts";
-import { badgeOf, brokenChecks, fixedChecks, isReused, labelOf, unmetChecks } from "../standing.ts";
-import { brief, name, nameOf, omitted, type Room, series, type View } from "../view.ts";
+import { badgeOf } from "../standing.ts";
+import { brief, name, namesOf, omitted, omittedCases, type Room, series, type View } from "../view.ts";
 import { failsOnBase } from "./case-table.ts";
-import { checkEvidence, checkTitle } from "./check-details.ts";
+import { checkEvidence, checkTitle, isSelfEvident, valueBlock } from "./check-details.ts";
 
 const MOST_ATTEMPTS = 20;
 
@@ -25,20 +26,26 @@ export function caseDetails(view: View): Block[] {
   const { problems, groups, room } = view;
   const shown = new Set([...problems.slice(0, room.cases), ...groups.review.slice(0, room.cases)]);
   const folds = [...shown].flatMap((result) => {
-    const summary = [badgeOf(result.status), " ", nameOf(result), SUBJECTS[result.status]];
+    const summary = [badgeOf(result.status), " ", namesOf(result, view, 1), SUBJECTS[result.status]];
     return fold(summary, caseEvidence(result, view), result.status === "NEEDS_REVIEW");
   });
-  return [...folds, ...(shown.size > 0 ? omitted(problems.length, shown.size, "case") : [])];
+  return [...folds, ...(shown.size > 0 ? omittedCases(view, [...shown]) : [])];
 }
 
 export function caseEvidence(result: CaseResult, view: View): Block[] {
+  const { room } = view;
   const unmet = unmetChecks(result);
+  const answer = result.status === "FAIL" ? unmet.find((check) => check.answer)?.answer : undefined;
   return [
     ...unmet
-      .slice(0, view.room.checks)
-      .flatMap((check) => [paragraph(checkTitle(check, view.room)), ...checkEvidence(check, view.room)]),
-    ...omitted(unmet.length, view.room.checks, "check"),
-    ...caseFacts(result, view.room),
+      .slice(0, room.checks)
+      .flatMap((check) => [
+        paragraph(checkTitle(check, room)),
+        ...(isSelfEvident(check) ? [] : checkEvidence(check, room)),
+      ]),
+    ...omitted(unmet.length, room.checks, "check"),
+    ...valueBlock("The agent's answer", answer, room),
+    ...caseFacts(result, room),
     ...caseCommands(result, view),
   ];
 }
@@ -47,16 +54,20 @@ export function caseFacts(result: CaseResult, room: Room): Block[] {
   const { stability, source } = result;
   const fact = (label: string, text: Text): Text => [strong(`${label}:`), " ", text];
   const checks = (label: string, some: CheckResult[]) => some.length > 0 && fact(label, namedChecks(some, room));
+  const [broken, fixed] = [brokenChecks(result), fixedChecks(result)];
+  // "PASS → FAIL" above the unmet checks already says that all of them broke.
+  const allBroke = result.regression && fixed.length === 0 && broken.length === unmetChecks(result).length;
   const facts = [
-    checks("Broken since the baseline", brokenChecks(result)),
-    checks("Fixed since the baseline", fixedChecks(result)),
+    !allBroke && checks("Broken since the baseline", broken),
+    checks("Fixed since the baseline", fixed),
     failsOnBase(result) && fact("Not new", "it already fails on the base."),
     result.attribution.top !== "NOT_COMPARED" && fact("What changed", attribution(result, room)),
     result.cause?.outcome !== "found" &&
       !!result.attribution.next_step &&
       !isVitestCase(result) &&
       fact("Next step", clip(result.attribution.next_step, room.characters)),
-    (result.attempts.length > 1 || isReused(result)) && fact("Attempts", attempts(result)),
+    result.attempts.some(({ status, reused }) => reused || status !== result.status) &&
+      fact("Attempts", attempts(result)),
     stability.performed &&
       fact(
         "Stability",

@@ -1,25 +1,27 @@
 import type { CaseResult } from "../../model/case-result.ts";
+import { reasonOf, unmetChecks } from "../../model/unmet-checks.ts";
 import { type Block, joined, type Text, table } from "../document.ts";
 import { counted } from "../figures.ts";
-import { badgeOf, reasonOf, unmetChecks } from "../standing.ts";
-import { brief, nameOf, omitted, type View } from "../view.ts";
+import { badgeOf } from "../standing.ts";
+import { brief, namesOf, omittedCases, type View } from "../view.ts";
 
-export function caseTable({ problems, room }: View): Block[] {
+export function caseTable(view: View): Block[] {
+  const { problems, room, alike } = view;
   // "regression" beside a status reads as a verdict, so types are shown only where they differ from the default.
   const typed = problems.some((result) => result.evaluation_type !== "regression");
   const rows = problems
     .slice(0, room.rows)
     .map((result) => [
-      nameOf(result),
-      typed ? result.evaluation_type : "",
-      transition(result),
+      namesOf(result, view, room.rows),
+      typed && !alike.get(result)?.length ? result.evaluation_type : "",
+      alike.get(result)?.length ? badgeOf(result.status) : transition(result),
       finding(result),
       observed(result),
     ]);
   const compared = problems.some((result) => result.baseline !== null);
   return [
     ...table(["Case", "Type", compared ? "Base → now" : "Status", "What failed", "What changed"], rows),
-    ...omitted(problems.length, room.rows, "case"),
+    ...omittedCases(view, problems.slice(0, room.rows)),
   ];
 }
 
@@ -33,7 +35,8 @@ export function failsOnBase(result: CaseResult): boolean {
 }
 
 function finding(result: CaseResult): Text {
-  const others = unmetChecks(result).filter((check) => check.required && check.kind !== "stochastic").length - 1;
+  const unmet = unmetChecks(result);
+  const others = unmet.filter((check) => check.required && check.kind !== "stochastic").length - 1;
   const fixed = result.baseline?.fixed_checks.length ?? 0;
   const { stochastic } = result;
   const remarks = joined(
@@ -42,6 +45,7 @@ function finding(result: CaseResult): Text {
       fixed > 0 && `${counted(fixed, "check")} fixed`,
       result.status === "FAIL" &&
         stochastic !== null &&
+        unmet[0]?.kind !== "stochastic" &&
         `passed ${stochastic.sample_pass_count} of ${stochastic.samples}`,
       failsOnBase(result) && "already fails on the base",
     ],

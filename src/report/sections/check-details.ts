@@ -1,8 +1,10 @@
 import * as z from "zod";
 import type { CheckResult } from "../../model/check-result.ts";
+import { clip } from "../../model/text.ts";
+import { labelOf } from "../../model/unmet-checks.ts";
 import { type Block, joined, list, strong, type Text } from "../document.ts";
-import { clip, excerpt, formatValue } from "../figures.ts";
-import { badgeOf, labelOf } from "../standing.ts";
+import { excerpt, formatValue } from "../figures.ts";
+import { badgeOf } from "../standing.ts";
 import { brief, omitted, type Room } from "../view.ts";
 
 const Votes = z.object({
@@ -24,7 +26,8 @@ export function checkTitle(check: CheckResult, room: Room): Text {
     ", ",
   );
   const hint = check.diff_hint === labelOf(check) ? "" : clip(check.diff_hint, room.characters);
-  if (check.kind === "harness_error") return [badgeOf(check.status), " ", hint];
+  if (check.kind === "harness_error" || (check.kind === "stochastic" && hint !== ""))
+    return [badgeOf(check.status), " ", hint];
   return [
     badgeOf(check.status),
     " ",
@@ -38,6 +41,12 @@ export function checkEvidence(check: CheckResult, room: Room): Block[] {
   const votes = judgeVotes(check, room);
   if (check.status === "PENDING") return [...rubric(check, room), ...preview(check, room)];
   return votes.length > 0 ? [...rubric(check, room), ...votes] : values(check, room);
+}
+
+/** Its title already says that a short text or a file is there or is not. */
+export function isSelfEvident({ expected, actual }: CheckResult): boolean {
+  const isShort = typeof expected === "string" && expected.length <= 100 && !expected.includes("\n");
+  return isShort && (actual === "absent" || actual === "present" || actual === "missing");
 }
 
 export function valueBlock(label: string, content: unknown, room: Room): Block[] {

@@ -1,7 +1,6 @@
 import type { GateChange } from "../../model/pull-request.ts";
 import type { Report } from "../../model/report.ts";
-import { type Block, code, paragraph, type Text, titled } from "../document.ts";
-import { COMMENT_COMMANDS } from "../next-commands.ts";
+import { type Block, paragraph, type Text, titled } from "../document.ts";
 import { brief, name, someRows, type View } from "../view.ts";
 
 export const GATE_CHANGE_KINDS: Record<GateChange["kind"], string> = {
@@ -34,20 +33,7 @@ export function gateChanges(view: View): Block[] {
       state(each),
     ]),
     ...(pendingGateChanges(view.report).length > 0
-      ? [
-          paragraph(
-            "These could make the check easier to pass, so the base branch's version counts for now. To go on, ",
-            howToAccept(view),
-          ),
-        ]
+      ? [paragraph("These could make the check easier to pass, so the base branch's version counts for now.")]
       : []),
   ]);
-}
-
-export function howToAccept({ report, commands }: View): Text {
-  return [
-    "undo them, or have someone with write permission comment ",
-    code(COMMENT_COMMANDS.accept(report)),
-    commands ? "." : " on the pull request.",
-  ];
 }

@@ -1,8 +1,9 @@
 import type { CaseResult } from "../../model/case-result.ts";
 import type { CheckResult } from "../../model/check-result.ts";
+import { baseChecksOf, labelOf } from "../../model/unmet-checks.ts";
 import { type Block, fold, joined, note, type Text } from "../document.ts";
 import { counted, formatCount, formatDelta, formatInterval, formatRate, formatScore, UNAVAILABLE } from "../figures.ts";
-import { badgeOf, baseChecksOf, isReused, labelOf } from "../standing.ts";
+import { badgeOf, isReused } from "../standing.ts";
 import { brief, name, nameOf, someRows, type View } from "../view.ts";
 import { tallyOf } from "./check-details.ts";
 
@@ -94,7 +95,7 @@ export function reliabilityCells({ reliability }: CaseResult): Text[] {
   if (reliability.status === "unavailable") return [UNAVAILABLE, "", "", "", "", ""];
   return [
     `${reliability.successes} of ${reliability.attempts}`,
-    formatInterval(reliability.wilson),
+    reliability.anytime_interval ? "" : formatInterval(reliability.wilson),
     reliability.anytime_interval ? formatInterval(reliability.anytime_interval) : "",
     String(reliability.k),
     `${formatRate(reliability.pass_at_k)} (${formatInterval(reliability.pass_at_k_interval)})`,
@@ -107,7 +108,7 @@ export function reliabilityNote(cases: readonly CaseResult[]): Block {
   return note(
     "Attempts are assumed to be independent and identically distributed (IID); that is not verified.",
     adaptive
-      ? " An adaptive case stops early, so only its anytime interval is valid; Wilson's and those made from it are not."
+      ? " An adaptive case stops early, which biases its rates. Its intervals are anytime intervals, which stay valid."
       : "",
   );
 }
@@ -133,11 +134,12 @@ export function reliability({ report, room }: View): Block[] {
 export function passes({ groups, room }: View): Block[] {
   const passing = [...groups.flaky, ...groups.pass];
   const reused = passing.filter(isReused).length;
+  const typed = passing.some((result) => result.evaluation_type !== "regression");
   return fold(
     `${formatCount(passing.length)} passed${reused > 0 ? ` (${formatCount(reused)} reused)` : ""}`,
     someRows(passing, room, ["Case", "Type", "Status", "Note"], (result) => [
       nameOf(result),
-      result.evaluation_type,
+      typed ? result.evaluation_type : "",
       badgeOf(result.status),
       joined([result.flaky && "flaky", isReused(result) && "reused"], ", "),
     ]),

@@ -1,8 +1,9 @@
 import type { CaseResult } from "../../model/case-result.ts";
 import type { Decision } from "../../model/pull-request.ts";
+import { clip } from "../../model/text.ts";
+import { brokenChecks, fixedChecks } from "../../model/unmet-checks.ts";
 import { type Block, code, joined, type Text, titled } from "../document.ts";
-import { clip, counted, formatRate, shortCommit } from "../figures.ts";
-import { brokenChecks, fixedChecks } from "../standing.ts";
+import { counted, formatRate, shortCommit } from "../figures.ts";
 import { brief, name, nameOf, series, someItems, type View } from "../view.ts";
 import { earlierResults, namedChecks } from "./case-details.ts";
 

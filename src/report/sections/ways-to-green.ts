@@ -4,7 +4,7 @@ import { type Block, code, joined, list, strong, type Text, titled } from "../do
 import { COMMENT_COMMANDS, caseCommand } from "../next-commands.ts";
 import type { View } from "../view.ts";
 import { failsOnBase } from "./case-table.ts";
-import { howToAccept, pendingGateChanges } from "./gate-changes.ts";
+import { pendingGateChanges } from "./gate-changes.ts";
 import { waiverOf } from "./headline.ts";
 
 const MEND_TEST = "fix what broke the test. If the new behaviour is right, update the test.";
@@ -32,7 +32,7 @@ export function waysToGreen(view: View): Block[] {
         "Not run",
         "these cases cannot run here. After a waiver, they run in the merge queue or on the default branch.",
       ),
-    pendingGateChanges(report).length > 0 && way("Gate changes", howToAccept(view)),
+    pendingGateChanges(report).length > 0 && way("Gate changes", afterGateChange(view)),
     view.commands &&
       report.exit_code !== 0 &&
       report.state === "finished" &&
@@ -88,5 +88,17 @@ function afterReview(result: CaseResult, { report, commands }: View): Text {
 function afterIndeterminate(result: CaseResult, view: View): Text {
   const retry =
     view.commands && !isVitestCase(result) ? ["comment ", code(COMMENT_COMMANDS.rerun(result))] : again(view);
+  const tooEven = result.stochastic?.mode === "adaptive" && result.attempts.some(({ status }) => status === "FAIL");
+  if (tooEven && result.stochastic?.unavailable_samples === 0) {
+    return ["its attempts were too mixed to decide. Make the skill or the case steadier, or ", retry, "."];
+  }
   return ["nothing is known to be broken. Supply what is missing, then ", retry, "."];
+}
+
+function afterGateChange({ report, commands }: View): Text {
+  return [
+    "undo them, or have someone with write permission comment ",
+    code(COMMENT_COMMANDS.accept(report)),
+    commands ? "." : " on the pull request.",
+  ];
 }
