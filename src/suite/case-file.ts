@@ -7,7 +7,7 @@ import { idFromFileName } from "./case-id.ts";
 import { type Complaints, samplingOf } from "./case-sampling.ts";
 import { CASE_ID, CaseFields } from "./case-schema.ts";
 import { readFields, readNode, scalarIn, unknownKeys } from "./fields.ts";
-import { itemsOf, lineAt, nodeAt, type SourceNode, withValues } from "./source-node.ts";
+import { itemsOf, lineAt, membersOf, nodeAt, type SourceNode, withValues } from "./source-node.ts";
 import { parseYaml } from "./yaml-source.ts";
 
 export type ParsedCase =
@@ -21,11 +21,19 @@ const CaseFieldsOfRetiredRunner = CaseFields.omit({ runner: true, runner_config:
 /** Reads no file. `file` only names the text in messages and in the case's source. */
 export function parseCase(text: string, file: string): ParsedCase {
   try {
-    return defineCase(parseYaml(text, file), text, { file, format: "yaml" });
+    return defineCase(withExpectedNulls(parseYaml(text, file)), text, { file, format: "yaml" });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { id: idFromFileName(file), line: error.problem.line ?? 1, problems: [error.problem] };
   }
+}
+
+/** `expect_exact: null` expects what jq prints for a missing value. In any other key, `null` leaves it out. */
+function withExpectedNulls(node: SourceNode): SourceNode {
+  const nulls = itemsOf(nodeAt(node, ["checks"]))
+    .flatMap(membersOf)
+    .filter(([key, { written }]) => /^expect_(exact|regex)$/.test(key) && written === "null");
+  return withValues(node, new Map(nulls.map(([, scalar]) => [scalar, scalar.written])));
 }
 
 export function defineCase(node: SourceNode, text: string, origin: Omit<CaseSource, "line">): ParsedCase {

@@ -25,7 +25,10 @@ export interface Project {
   configFile?: string;
 }
 
-export function locateProject(host: Host, given: { root?: string; configRoot?: string }): Project {
+export function locateProject(
+  host: Host,
+  given: { root?: string; configRoot?: string; ignoreConfig?: boolean },
+): Project {
   const cwd = realPath(host.cwd) ?? resolve(host.cwd);
   const holds = (dir: string, paths: string[]) => paths.some((path) => statOf(join(dir, path)));
   const isHome = (dir: string) => holds(dir, [...CONFIG_PATHS, ".opencode/skills"]);
@@ -38,6 +41,7 @@ export function locateProject(host: Host, given: { root?: string; configRoot?: s
   const trusted = (path: string) =>
     given.configRoot !== undefined && isWithin(root, path) ? join(given.configRoot, relative(root, path)) : path;
   const home = inside.find((dir) => isHome(trusted(dir))) ?? root;
+  if (given.ignoreConfig) return { root, home };
 
   const named = host.env.EVAL_HARNESS_CONFIG;
   if (named) {

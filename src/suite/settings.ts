@@ -16,6 +16,8 @@ export interface SettingsOptions {
   root?: string;
   /** Read the config from this other tree, such as the base commit's. Its paths still resolve against `root`. */
   configRoot?: string;
+  /** No config is read, as when one could lie beside a stranger's evidence. */
+  ignoreConfig?: boolean;
   /** In place of the built-in defaults. */
   defaults?: Partial<Settings>;
 }

@@ -8,7 +8,7 @@ export interface SourceNode {
   value: unknown;
   /** From 1. For a member of a mapping, the line of its key. */
   line: number;
-  /** The spelling of a number or boolean, such as `1.10`. */
+  /** The spelling of a number, a boolean or `null`, such as `1.10`. */
   written?: string;
   children?: Map<string | number, SourceNode>;
 }

@@ -57,7 +57,8 @@ export function parseYaml(text: string, file: string): SourceNode {
       }
       return mappingNode(withMerged(own, file), line);
     }
-    if (!isScalar(node) || node.value === null) return { value: null, line };
+    if (!isScalar(node)) return { value: null, line };
+    if (node.value === null) return { value: null, line, ...(node.source === "null" && { written: node.source }) };
     size += node.source.length;
     return typeof node.value === "string"
       ? { value: node.value, line }

@@ -82,6 +82,11 @@ describe("a well-formed case", () => {
     expect(parsed(caseFile("007")).definition.id).toBe("007");
   });
 
+  test("`null` is text in an expectation, and leaves any other key out", () => {
+    const text = withCheck("kind: shell\ncmd: printf x\nexpect_exact: null\nexpect_regex:\nlabel: null");
+    expect(parsed(text).definition.checks[0]?.spec).toEqual({ cmd: "printf x", expect_exact: "null" });
+  });
+
   test.each([
     ["a byte order mark", `\uFEFF${SAMPLE}`],
     ["CRLF", SAMPLE.replaceAll("\n", "\r\n")],

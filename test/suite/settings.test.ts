@@ -19,6 +19,10 @@ test("with nothing set, there is no model and the documented defaults apply", ()
   });
 });
 
+test("a caller can have the config ignored", () => {
+  expect(loadSettings(withConfig("isolation: none\n"), {}, { ignoreConfig: true }).isolation).toBe("auto");
+});
+
 test("a flag beats a variable, a variable the config, and the config the caller's default", () => {
   const env = {
     EVAL_MAX_SECONDS: "20",
