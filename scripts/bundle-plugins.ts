@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { isBuiltin } from "node:module";
+import { join, relative } from "node:path";
 import type { Plugin } from "esbuild";
 
 /** `@actions/core` imports an HTTP client and a process runner for features that we never call, and would load both. */
@@ -22,4 +23,20 @@ const cacheErrorNames: Plugin = {
   },
 };
 
-export const START_UP_PLUGINS = [leanActionsCore, cacheErrorNames];
+/**
+ * Importing one of Node's own modules evaluates each of its lazy exports: `node:http` loads all of undici.
+ * Requiring it does not. Each importer gets a shim of its own, so that the shims add no shared chunks.
+ */
+const requireBuiltins: Plugin = {
+  name: "require-builtins",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^[a-z_/:]+$/ }, ({ path, kind, importer }) =>
+      kind === "import-statement" && isBuiltin(path)
+        ? { namespace: "builtin", path, suffix: `?${relative(".", importer)}`, sideEffects: false }
+        : undefined,
+    );
+    onLoad({ namespace: "builtin", filter: /./ }, ({ path }) => ({ contents: `module.exports = require("${path}");` }));
+  },
+};
+
+export const START_UP_PLUGINS = [requireBuiltins, leanActionsCore, cacheErrorNames];

@@ -1,7 +1,6 @@
 import { rmSync } from "node:fs";
-import { isBuiltin } from "node:module";
-import { relative } from "node:path";
-import { build, type Plugin } from "esbuild";
+import { build } from "esbuild";
+import { START_UP_PLUGINS } from "./bundle-plugins.ts";
 import { writeTypes } from "./types.ts";
 
 const outdir = "dist";
@@ -12,22 +11,6 @@ const entries = {
   evals: "src/evals/index.ts",
   "opencode-plugin": "src/agent/plugin/main.ts",
   "evals-plugin": "src/evals/plugin-loader.ts",
-};
-
-/**
- * Importing one of Node's own modules evaluates each of its lazy exports: `node:http` loads all of undici.
- * Requiring it does not. Each importer gets a shim of its own, so that the shims add no shared chunks.
- */
-const requireBuiltins: Plugin = {
-  name: "require-builtins",
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^[a-z_/:]+$/ }, ({ path, kind, importer }) =>
-      kind === "import-statement" && isBuiltin(path)
-        ? { namespace: "builtin", path, suffix: `?${relative(".", importer)}`, sideEffects: false }
-        : undefined,
-    );
-    onLoad({ namespace: "builtin", filter: /./ }, ({ path }) => ({ contents: `module.exports = require("${path}");` }));
-  },
 };
 
 rmSync(outdir, { recursive: true, force: true });
@@ -43,11 +26,9 @@ await build({
   mainFields: ["module", "main"],
   // The same parser as its Node build, but that one reads process.env for every token and cannot be tree-shaken.
   alias: { yaml: "./node_modules/yaml/browser/index.js" },
-  plugins: [requireBuiltins],
+  plugins: START_UP_PLUGINS,
   target: "node20.19",
   minify: true,
-  // The cache client tells its errors apart by class name.
-  keepNames: true,
   // write-file-atomic mixes this CommonJS name into the names of its temporary files.
   define: { __filename: "import.meta.filename" },
   // Bundled CommonJS packages call require() for Node's own modules.

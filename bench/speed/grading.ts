@@ -1,3 +1,4 @@
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { sealEvidence } from "../../src/commands/seal.ts";
@@ -6,39 +7,44 @@ import { CLI, medianOf, plainEnvironment, scratch, timeProcess, writeAll } from 
 import { timePromptfoo } from "./promptfoo.ts";
 import { words } from "./workload.ts";
 
-const WANTED = ["Summary:", "Next steps:"];
-const UNWANTED = "Traceback";
-
-/** About 1 KB each. */
-export function generateOutputs(count: number): string[] {
-  return Array.from({ length: count }, () => WANTED.map((heading) => `${heading} ${words(78)}\n`).join(""));
+/** About 1 KB of text, with checks of its own: two phrases that it holds, and one that it does not. */
+interface Output {
+  text: string;
+  wanted: string[];
+  unwanted: string;
 }
 
-/** A folder with a manifest for each output. Each has a case file of its own. */
-export async function sealOutputs(outputs: readonly string[]): Promise<string> {
+export function generateOutputs(count: number): Output[] {
+  return Array.from({ length: count }, () => {
+    const wanted = [words(2), words(2)];
+    return { text: wanted.map((phrase) => `${words(77)} ${phrase}\n`).join(""), wanted, unwanted: words(3) };
+  });
+}
+
+/** A folder with a case file and a manifest for each output. */
+export async function sealOutputs(outputs: readonly Output[]): Promise<string> {
   const top = scratch();
-  const checks = [
-    ...WANTED.map((value) => ({ kind: "output_contains", value })),
-    { kind: "output_not_contains", value: UNWANTED },
-  ];
-  for (const [index, output] of outputs.entries()) {
-    const cwd = join(top, `output-${index}`);
-    writeAll(cwd, {
-      "case.yaml": stringify({ id: `output-${index}`, checks }),
-      "output.txt": output,
-      "workdir/.keep": "",
-    });
+  for (const [index, { text, wanted, unwanted }] of outputs.entries()) {
+    const id = `output-${index}`;
+    const checks = [
+      ...wanted.map((value) => ({ kind: "output_contains", value })),
+      { kind: "output_not_contains", value: unwanted },
+    ];
+    const cwd = join(top, id);
+    writeAll(cwd, { "case.yaml": stringify({ id, checks }), "output.txt": text });
+    mkdirSync(join(cwd, "workdir"));
     const host = { cwd, env: {}, signal: new AbortController().signal, notify: () => undefined };
     await sealEvidence({ case: "case.yaml", workdir: "workdir", transcript: "output.txt" }, host);
   }
   return top;
 }
 
-function promptfooProject(outputs: readonly string[]): string {
-  const assert = [...WANTED.map((value) => ({ type: "contains", value })), { type: "not-contains", value: UNWANTED }];
-  const tests = outputs.map((output) => ({ vars: { output } }));
-  const config = { prompts: ["{{output}}"], providers: ["echo"], defaultTest: { assert }, tests };
-  return scratch({ "promptfooconfig.json": JSON.stringify(config) });
+function promptfooProject(outputs: readonly Output[]): string {
+  const tests = outputs.map(({ text, wanted, unwanted }) => ({
+    vars: { text },
+    assert: [...wanted.map((value) => ({ type: "contains", value })), { type: "not-contains", value: unwanted }],
+  }));
+  return scratch({ "promptfooconfig.json": JSON.stringify({ prompts: ["{{text}}"], providers: ["echo"], tests }) });
 }
 
 function timeGrade(cwd: string, manifest: string, env: Record<string, string>, memory = false) {
