@@ -2,6 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Environment } from "../model/host.ts";
+import { startJanitor } from "../system/process-janitor.ts";
 import { endMarkedProcesses, killMarkedProcesses } from "../system/process-marks.ts";
 import { removeFolder } from "../system/remove-folder.ts";
 
@@ -21,11 +22,12 @@ export function createScratch(env: Environment): Scratch {
     rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
   };
   process.once("exit", removeNow);
+  const janitor = startJanitor(dir);
   return {
     dir,
     folder: (prefix) => mkdtempSync(join(dir, `${prefix}-`)),
     async remove() {
-      await endMarkedProcesses(dir);
+      await Promise.all([janitor.stop(), endMarkedProcesses(dir)]);
       await removeFolder(dir);
       process.off("exit", removeNow);
     },

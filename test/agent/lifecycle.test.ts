@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { runProcess } from "../../src/system/process.ts";
@@ -91,12 +91,16 @@ describe.skipIf(process.platform !== "linux")("the agent's processes", () => {
     expect((await rig.attempt("Say `back`.")).status).toBe("finished");
   });
 
-  test.skipIf(!canConfine)("end even if the harness is killed outright", async () => {
-    const project = await openProject({ ...skillFile("greet", "Run `sleep 600`."), ...caseFile("greet", "a") });
-    const { child } = project.start(["run", "--all"]);
-    await vi.waitUntil(() => running({ tmp: project.temporary }, "sleep").length === 1, PATIENCE);
+  test.each([
+    ["auto", {}],
+    ["none", { runner: "command", runner_config: { command: `${ESCAPING_JOB}; sleep 600` } }],
+  ])("and its folder go even if the harness is killed outright, with isolation %s", async (isolation, fields) => {
+    const skill = skillFile("greet", `Run \`${ESCAPING_JOB}; sleep 600\`.`);
+    const project = await openProject({ ...skill, ...caseFile("greet", "a", fields) });
+    const { child } = project.start(["run", "--all", `--isolation=${isolation}`]);
+    await vi.waitUntil(() => running({ tmp: project.temporary }, "sleep").length === 2, PATIENCE);
     child.kill("SIGKILL");
-    await vi.waitFor(() => expect(project.processes()).toEqual([]), PATIENCE);
+    await vi.waitFor(() => expect([...project.processes(), ...readdirSync(project.temporary)]).toEqual([]), PATIENCE);
   });
 });
 
