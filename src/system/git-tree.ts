@@ -2,13 +2,15 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
 import { Refusal } from "../model/problem.ts";
-import { type GitCredentials, type GitHost, runGit } from "./git.ts";
+import { type GitCredentials, type GitHost, runGit, tryGit } from "./git.ts";
 import { ancestorsOf, isWithin, statOf } from "./paths.ts";
 
 interface Blob {
   path: string;
   mode: string;
   id: string;
+  /** The repository or submodule that holds its content. */
+  store: string;
 }
 
 /** A commit's files, written into a folder as they are asked for. Paths are relative, with `/`; the top is `.`. */
@@ -20,7 +22,9 @@ export interface CommitTree {
 }
 
 const LINK = "120000";
+const SUBMODULE = "160000";
 const EXECUTABLE = "100755";
+const LIST = ["ls-tree", "-r", "-z"];
 const BLOBS_AT_ONCE = 2000;
 const LFS_POINTER = /^version https:\/\/git-lfs\S+\noid sha256:([0-9a-f]{64})\n/;
 
@@ -30,7 +34,9 @@ export async function openCommitTree(
   host: GitHost,
   credentials?: GitCredentials,
 ): Promise<CommitTree> {
-  const blobs = parseListing((await runGit(repository, ["ls-tree", "-r", "-z", commit], host)).toString());
+  const blobs = withoutFilesBelowLinks(
+    await blobsOf(repository, await runGit(repository, [...LIST, commit], host), host),
+  );
   const linkTargets = new Map<string, string>();
   const written = new Set<string>();
   const asked = new Set<string>();
@@ -57,13 +63,8 @@ export async function openCommitTree(
       !written.has(path) &&
       ((mode === LINK && onTheWay.has(path)) || ancestorsOf(path).some((part) => wanted.has(part)));
     const needed = blobs.filter(isNeeded);
-    for (let start = 0; start < needed.length; start += BLOBS_AT_ONCE) {
-      for (const [blob, content] of await readBlobs(
-        repository,
-        needed.slice(start, start + BLOBS_AT_ONCE),
-        host,
-        credentials,
-      )) {
+    for (const batch of batchesOf(needed)) {
+      for (const [blob, content] of await readBlobs(batch, host, credentials)) {
         writeBlob(blob, content);
         written.add(blob.path);
       }
@@ -80,22 +81,49 @@ export async function openCommitTree(
   return { paths: blobs.map(({ path }) => path), write };
 }
 
-/** Leaves out submodules, and whatever a crafted tree could use to write outside the folder. */
-function parseListing(listing: string): Blob[] {
-  const blobs = listing.split("\0").flatMap((row) => {
+/** With the files of each submodule that is checked out and has the commit named for it. */
+async function blobsOf(store: string, listing: Buffer, host: GitHost): Promise<Blob[]> {
+  const blobs: Blob[] = [];
+  for (const row of listing.toString().split("\0")) {
     const tab = row.indexOf("\t");
     const [mode = "", type, id = ""] = row.slice(0, tab).split(" ");
     const path = row.slice(tab + 1);
-    return type === "blob" && !/(^|\/)(\.\.?|\.git|)(\/|$)/i.test(path) ? [{ path, mode, id }] : [];
-  });
+    if (/(^|\/)(\.\.?|\.git|)(\/|$)/i.test(path)) continue;
+    if (type === "blob") blobs.push({ path, mode, id, store });
+    const inner = join(store, path);
+    if (mode !== SUBMODULE || !statOf(join(inner, ".git"))) continue;
+    const { ok, stdout } = await tryGit(inner, [...LIST, id], host);
+    for (const blob of ok ? await blobsOf(inner, stdout, host) : [])
+      blobs.push({ ...blob, path: `${path}/${blob.path}` });
+  }
+  return blobs;
+}
+
+/** A crafted tree could put a file below a link, to have it written outside the folder. */
+function withoutFilesBelowLinks(blobs: Blob[]): Blob[] {
   const links = new Set(blobs.filter(({ mode }) => mode === LINK).map(({ path }) => path.toLowerCase()));
   if (links.size === 0) return blobs;
   return blobs.filter(({ path }) => !ancestorsOf(posix.dirname(path.toLowerCase())).some((part) => links.has(part)));
 }
 
-async function readBlobs(repository: string, blobs: Blob[], host: GitHost, credentials?: GitCredentials) {
+interface Batch {
+  store: string;
+  blobs: Blob[];
+}
+
+function batchesOf(blobs: Blob[]): Batch[] {
+  const batches: Batch[] = [];
+  for (const blob of blobs) {
+    const last = batches.at(-1);
+    if (last?.store === blob.store && last.blobs.length < BLOBS_AT_ONCE) last.blobs.push(blob);
+    else batches.push({ store: blob.store, blobs: [blob] });
+  }
+  return batches;
+}
+
+async function readBlobs({ store, blobs }: Batch, host: GitHost, credentials?: GitCredentials) {
   const input = blobs.map(({ id }) => `${id}\n`).join("");
-  const output = await runGit(repository, ["cat-file", "--batch"], host, { input, credentials });
+  const output = await runGit(store, ["cat-file", "--batch"], host, { input, credentials });
   let offset = 0;
   return blobs.map((blob) => {
     const start = output.indexOf("\n", offset) + 1;

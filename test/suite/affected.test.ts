@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { sha256 } from "../../src/evidence/digest.ts";
 import { affectedEntries } from "../../src/suite/affected.ts";
 import { openRevision } from "../../src/suite/revision.ts";
 import { loadSettings } from "../../src/suite/settings.ts";
@@ -139,6 +140,28 @@ describe("a change selects", () => {
     const dir = committed();
     writeFiles(dir, { "skills/a/scripts/run.sh": "echo 2\n" });
     expect((await selected(dir, { OPENCODE_SKILLS_ROOT: join(dir, "skills") })).names).toEqual(USERS_OF_A);
+  });
+
+  test("nothing where Git LFS only put a large file in place of its pointer", async () => {
+    const path = "skills/a/evals/fixtures/in.txt";
+    const dir = committed({
+      ...PROJECT,
+      [path]: `version https://git-lfs.github.com/spec/v1\noid sha256:${sha256("big")}\nsize 3\n`,
+    });
+    writeFiles(dir, { [path]: "big" });
+    expect((await selected(dir)).names).toEqual([]);
+    writeFiles(dir, { [path]: "new" });
+    expect((await selected(dir)).names).toEqual(["a/main"]);
+  });
+
+  test("a submodule's cases only when it differs", async () => {
+    const dir = scratchDir(skillAt("skills/sub"));
+    commitAll(join(dir, "skills/sub"));
+    commitAll(dir);
+    expect((await selected(dir)).names).toEqual([]);
+    writeFiles(dir, { "skills/sub/SKILL.md": skillFile("sub", "Changed.") });
+    commitAll(join(dir, "skills/sub"));
+    expect((await selected(dir)).names).toEqual(["sub/main"]);
   });
 
   test("nothing where Git only changed line endings on checkout", async () => {
