@@ -1,7 +1,10 @@
 import { dirname, isAbsolute, join, posix, resolve } from "node:path";
+import { sha256 } from "../evidence/digest.ts";
 import { whyOutOfBounds } from "../evidence/visible-files.ts";
 import type { Bounds, Fixture } from "../model/case.ts";
+import type { Problem } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
+import { writeAtomically } from "../system/files.ts";
 import { displayPath, isWithin, realPath, statOf } from "../system/paths.ts";
 import { fixForBounds } from "./link-problems.ts";
 import { boundsOf, type FoundSkill } from "./skills.ts";
@@ -15,12 +18,9 @@ export function createFixtureResolver(owner: FoundSkill, caseFolder: string, set
   const bounds = fixtureBounds(owner, caseFolder, settings);
   const shown = (path: string) => displayPath(settings.root, path);
 
-  return (destination: string, source: string): Fixture | { message: string; fix: string } => {
+  return (destination: string, source: string): Fixture | Problem => {
     const to = workdirPath(destination);
-    if (to === undefined) {
-      const message = `The fixture's destination \`${destination}\` is not inside the workdir.`;
-      return { message, fix: "Write `destination: source`, with a relative destination." };
-    }
+    if (to === undefined) return notInWorkdir(destination);
     // The second base differs only for cases that are kept outside their skill.
     const existing = findPath(source, [evals, dirname(caseFolder)], exists);
     const from = existing && realPath(existing);
@@ -37,6 +37,20 @@ export function createFixtureResolver(owner: FoundSkill, caseFolder: string, set
     const isIntoFolder = to === "." || destination.endsWith("/");
     return { to: isIntoFolder ? posix.join(to, posix.basename(source)) : to, from, bounds };
   };
+}
+
+/** Content that a case spells out is kept under its digest, so that it is copied, hashed and compared as any file is. */
+export function fixtureOfContent(destination: string, content: string, settings: Settings): Fixture | Problem {
+  const to = workdirPath(destination);
+  if (to === undefined || to === ".") return notInWorkdir(destination);
+  const from = join(settings.stateDir, "case-files", sha256(content));
+  if (!statOf(from)) writeAtomically(from, content);
+  return { to, from };
+}
+
+function notInWorkdir(destination: string): Problem {
+  const message = `The fixture's destination \`${destination}\` is not inside the workdir.`;
+  return { message, fix: "Give a relative path without `..`, before the colon." };
 }
 
 /** Under the first base that has it: as written, with Windows' separators turned, or with accents encoded the other way. */

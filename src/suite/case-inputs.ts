@@ -6,7 +6,7 @@ import type { Problem } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
 import { suggestKey } from "../system/nearest-key.ts";
 import { type ParsedCase, RETIRED_RUNNER } from "./case-file.ts";
-import { createFixtureResolver, type PathProbe, workdirPath } from "./case-fixtures.ts";
+import { createFixtureResolver, fixtureOfContent, type PathProbe, workdirPath } from "./case-fixtures.ts";
 import { linkProblems, problemOf } from "./link-problems.ts";
 import { type FoundSkill, skillNamed } from "./skills.ts";
 import { type KeyPath, lineAt } from "./source-node.ts";
@@ -60,17 +60,22 @@ export function createInputResolver(settings: Settings, found: FoundSkill[], war
   }
 
   function resolveFixtures({ fields }: Defined, owner: FoundSkill, file: string, complain: Complain) {
-    return Object.entries(fields.setup?.fixtures ?? {}).flatMap(([destination, source]) => {
-      try {
-        const resolved = fixtureResolver(owner)(dirname(file))(destination, source);
-        if ("from" in resolved) return [resolved];
-        complain(["setup", "fixtures", destination], resolved.message, resolved.fix);
-      } catch (error) {
-        const { message, fix } = problemOf(error, settings.root);
-        complain(["setup", "fixtures", destination], `The fixture \`${source}\`: ${message}`, fix);
-      }
-      return [];
-    });
+    const resolveAll = (key: "fixtures" | "files", resolve: (to: string, given: string) => Fixture | Problem) =>
+      Object.entries(fields.setup?.[key] ?? {}).flatMap(([destination, given]) => {
+        try {
+          const resolved = resolve(destination, given);
+          if ("from" in resolved) return [resolved];
+          complain(["setup", key, destination], resolved.message, resolved.fix);
+        } catch (error) {
+          const { message, fix } = problemOf(error, settings.root);
+          complain(["setup", key, destination], `The fixture for \`${destination}\`: ${message}`, fix);
+        }
+        return [];
+      });
+    return [
+      ...resolveAll("fixtures", fixtureResolver(owner)(dirname(file))),
+      ...resolveAll("files", (destination, content) => fixtureOfContent(destination, content, settings)),
+    ];
   }
 
   return (parsed: Defined, owner: FoundSkill, file: string): SuiteEntry => {

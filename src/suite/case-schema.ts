@@ -27,6 +27,7 @@ export const CaseFields = z
         fixtures: z
           .record(z.string(), text)
           .describe("For each path in the workdir, its source: a file or folder, relative to the skill's `evals/`."),
+        files: z.record(z.string(), z.string()).describe("For each path in the workdir, its content."),
       })
       .partial(),
     skills_loaded: z

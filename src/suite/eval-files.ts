@@ -1,6 +1,10 @@
 import { basename, join } from "node:path";
-import { EVAL_FILE_NAME } from "../evidence/visible-files.ts";
-import { statOf } from "../system/paths.ts";
+import { EVAL_FILE_NAME, whyOutOfBounds } from "../evidence/visible-files.ts";
+import type { Bounds } from "../model/case.ts";
+import { Refusal } from "../model/problem.ts";
+import { readStrictText } from "../system/files.ts";
+import { realPath, statOf } from "../system/paths.ts";
+import { outOfBounds } from "./link-problems.ts";
 import { namesIn } from "./skill-folders.ts";
 
 const YAML_FILE = /^[^.].*\.ya?ml$/i;
@@ -31,6 +35,13 @@ export function strayYamlFiles(dir: string): string[] {
   const below = namesIn(cases).filter((name) => !YAML_FILE.test(name));
   const folders = [join(dir, "evals"), ...below.map((name) => join(cases, name))];
   return folders.flatMap((folder) => filesIn(folder, (name) => YAML_FILE.test(name)));
+}
+
+/** A message may quote what it reads, so a link to a file that is out of bounds is refused. */
+export function readEvalFile(file: string, root: string, bounds: Bounds): string {
+  const reason = whyOutOfBounds(realPath(file) ?? file, root, bounds);
+  if (reason) throw new Refusal(outOfBounds(file, reason));
+  return readStrictText(file);
 }
 
 export function isEvalJson(name: string): boolean {

@@ -7,6 +7,7 @@ import { suggestKey } from "../system/nearest-key.ts";
 import { ancestorsOf, displayPath, realPath } from "../system/paths.ts";
 import { slugOf } from "./case-id.ts";
 import { evalFilesOf } from "./eval-files.ts";
+import type { EvalsListing } from "./evals-json/listing.ts";
 import { readFrontMatter } from "./front-matter.ts";
 import { outOfBounds } from "./link-problems.ts";
 import { claimProjectEvals } from "./project-evals.ts";
@@ -20,6 +21,8 @@ export interface FoundSkill {
   /** Its folder is out of bounds, so nothing in it is read. */
   refused?: boolean;
   evalFiles: string[];
+  /** Of an eval file that serves several skills, this one's cases. */
+  shares?: Map<string, EvalsListing>;
 }
 
 /** What the top of a project holds besides the skill, when the project is itself one. */
@@ -37,7 +40,7 @@ const PROJECT_PARTS = [
 export function findSkills(settings: Settings): { found: FoundSkill[]; warnings: Problem[] } {
   const found = distinctFolders(settings).map((folder) => describeSkill(folder, settings));
   const warnings = [
-    ...claimProjectEvals(found, settings),
+    ...claimProjectEvals(found, settings.root, boundsOf(settings)),
     ...renameNamesakes(found, settings),
     ...unknownSkillsInConfig(found, settings),
   ];

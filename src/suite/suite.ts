@@ -1,17 +1,16 @@
-import { whyOutOfBounds } from "../evidence/visible-files.ts";
 import type { CaseSource, Suite, SuiteEntry } from "../model/case.ts";
 import { LIMITS } from "../model/limits.ts";
 import { type Problem, Refusal } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
-import { readStrictText } from "../system/files.ts";
-import { displayPath, realPath, statOf } from "../system/paths.ts";
+import { displayPath, statOf } from "../system/paths.ts";
 import { type ParsedCase, parseCase } from "./case-file.ts";
 import type { PathProbe } from "./case-fixtures.ts";
 import { idFromFileName } from "./case-id.ts";
 import { createInputResolver } from "./case-inputs.ts";
-import { strayYamlFiles } from "./eval-files.ts";
+import { readEvalFile, strayYamlFiles } from "./eval-files.ts";
 import { translateEvalsJson } from "./evals-json/file.ts";
-import { outOfBounds, problemOf } from "./link-problems.ts";
+import { listEntries } from "./evals-json/listing.ts";
+import { problemOf } from "./link-problems.ts";
 import { type Selection, selectCases, selectSkills } from "./selection.ts";
 import { boundsOf, type FoundSkill, findSkills } from "./skills.ts";
 
@@ -54,17 +53,11 @@ function createSkillReader(settings: Settings, found: FoundSkill[], warnings: Pr
   const bounds = boundsOf(settings);
   const shown = (path: string) => displayPath(settings.root, path);
 
-  const readInBounds = (file: string): string => {
-    const reason = whyOutOfBounds(realPath(file) ?? file, settings.root, bounds);
-    if (reason) throw new Refusal(outOfBounds(file, reason));
-    return readStrictText(file);
-  };
-
   const parseFile = (file: string, owner: FoundSkill): ParsedCase[] => {
     try {
-      const text = readInBounds(file);
-      if (formatOf(file) === "yaml") return [parseOnce(text, shown(file))];
-      return translateEvalsJson(text, { file, root: settings.root, owner, found, exists, warnings });
+      if (formatOf(file) === "yaml") return [parseOnce(readEvalFile(file, settings.root, bounds), shown(file))];
+      const listing = owner.shares?.get(file) ?? listEntries(readEvalFile(file, settings.root, bounds), shown(file));
+      return translateEvalsJson(listing, { file, root: settings.root, owner, found, exists, warnings });
     } catch (error) {
       const problem = problemOf(error, settings.root);
       return [{ id: idFromFileName(file), line: problem.line ?? 1, problems: [problem] }];

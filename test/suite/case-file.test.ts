@@ -84,7 +84,7 @@ describe("a well-formed case", () => {
 
   test("`null` is text in an expectation, and leaves any other key out", () => {
     const text = withCheck("kind: shell\ncmd: printf x\nexpect_exact: null\nexpect_regex:\nlabel: null");
-    expect(parsed(text).definition.checks[0]?.spec).toEqual({ cmd: "printf x", expect_exact: "null" });
+    expect(parsed(text).definition.checks[0]?.spec).toEqual({ kind: "shell", cmd: "printf x", expect_exact: "null" });
   });
 
   test.each([

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -40,6 +41,8 @@ describe("each shape gives the same case", () => {
       [{ ...ENTRY, expectations: STATEMENTS.map((description) => ({ name: "n", description })) }],
     ],
     ["semantic statements", [{ ...ENTRY, expectations: STATEMENTS.map((text) => ({ text, type: "semantic" })) }]],
+    ["`skills` and `query`", { id, skills: ["sales"], query: "Sum up.", expected_behavior: STATEMENTS }],
+    ["groups of cases", [{ skill: "sales", evals: [ENTRY] }]],
     ["camel case", { testCases: [{ id, userPrompt: "Sum up.", expectedBehavior: STATEMENTS }] }],
     [
       "a byte order mark, CRLF, a comment and a trailing comma",
@@ -82,6 +85,12 @@ test.each([
   [{ type: "content_contains", value: 20, description: "Counts" }, "20 rows", "2 rows"],
   [{ type: "contains", value: "NORTH", case_sensitive: false }, "north", "south"],
   [{ type: "contains_any", values: ["a+", "b"] }, "a+", "aa"],
+  [{ type: "contains_any", text: "Gives a sum", terms: ["total", "sum"] }, "the sum", "the rest"],
+  [{ type: "contains_all", text: "Names both", terms: ["North", "South"] }, "South, North", "North"],
+  [{ type: "not_contains", text: "Does not guess", terms: ["maybe", "perhaps"] }, "surely", "perhaps"],
+  [{ type: "contains", value: "sudo", negate: true }, "ls", "sudo ls"],
+  [{ type: "MUST_CONTAIN", value: "sudo", expected: false }, "ls", "sudo ls"],
+  [{ type: "regex", pattern: "^v\\d", flags: "i" }, "V1", "1"],
   [{ type: "not_contains", phrase: "sudo" }, "ls", "sudo ls"],
   [{ type: "contains_pattern", pattern: "(?i)v\\d+" }, "V12", "v."],
   [{ type: "content_regex", value: "^\\d+$" }, "12", "12a"],
@@ -107,6 +116,39 @@ test("a sentence that only begins like the mini-language goes to the judge", () 
     { kind: "llm_judge" },
     { kind: "llm_judge" },
   ]);
+});
+
+test.each([
+  [
+    { must_include: ["a total"], mustNotHave: ["rm\\s+-rf"] },
+    [/contains or does this: a total$/, /not contain or do this: rm/],
+  ],
+  [
+    { expected_output: "A table.", must_avoid: "guessing" },
+    [/result: A table\.$/, /not contain or do this: guessing$/],
+  ],
+  [{ evaluation_criteria: { tone: "Is polite" }, checks: ["Is short"] }, [/^tone: Is polite$/, /^Is short$/]],
+  [
+    { assertions: { must_not: [{ text: "Guesses" }], more: [{ text: "Sums" }] } },
+    [/not contain or do .*Guesses/, /^Sums$/],
+  ],
+  [{ assertions: [{ text: "Guesses", expected: false }] }, [/^This is not so: Guesses$/]],
+  [{ assertions: [{ type: "not_contains", text: "Does not guess", weight: "high" }] }, [/^This assertion holds: \{/]],
+])("the judge is asked what %j means", (fields, rubrics) => {
+  expect(oneCase({ expectations: [], ...fields }).checks).toMatchObject(
+    rubrics.map((rubric) => ({ spec: { rubric: expect.stringMatching(rubric) } })),
+  );
+});
+
+test("where the skill must not load, that alone is required at first", () => {
+  expect(oneCase({ should_trigger: false }).checks.map(({ required }) => required)).toEqual([false, true]);
+});
+
+test("a case can be marked as a known failure, and can ask for other skills", () => {
+  expect(oneCase({ known_failure: "old parser", skills: ["other"] }, skillAt("skills/x", "", "other"))).toMatchObject({
+    knownFailure: "old parser",
+    skillsLoaded: [{ name: "sales" }, { name: "x" }],
+  });
 });
 
 test("what is not honoured is named once, with its line, and the statements stay", () => {
@@ -165,6 +207,8 @@ describe("input files", () => {
       "package.json",
     ],
     ["Fix it.", { files: ["files/app/"] }, ["app/package.json", "app/src/a.js"], "app"],
+    ["Fix it.", { files: ["SKILL.md", "files/q1.csv"] }, ["q1.csv"], "q1.csv"],
+    ["Review SKILL.md.", { files: ["SKILL.md"] }, ["SKILL.md"], ""],
     ["Fix it.", { fixture: "shop" }, ["b.js"], ""],
     ["Fix it.", { files: [{ source: "files/q1.csv", dest: "data/in.csv" }] }, ["data/in.csv"], ""],
   ])("for %j, %j land at %j", (prompt, fields, paths, listed) => {
@@ -172,6 +216,17 @@ describe("input files", () => {
     expect(fixtureFiles(testCase.fixtures).map(({ path }) => path)).toEqual(paths);
     expect(testCase.prompt).toBe(listed ? `${prompt}\n\nInput files: ${listed}` : prompt);
   });
+
+  test.each([[[{ path: "src/a.js", content: "one\n" }]], [{ "src/a.js": "one\n" }]])(
+    "may be spelled out: %j",
+    (files) => {
+      const { fixtures, prompt } = oneCase({ files });
+      expect(fixtureFiles(fixtures).map(({ path, from }) => [path, readFileSync(from, "utf8")])).toEqual([
+        ["src/a.js", "one\n"],
+      ]);
+      expect(prompt).toContain("Input files: src/a.js");
+    },
+  );
 
   test("never include the eval file itself", () => {
     expect(problemsIn(loadEvals([{ ...ENTRY, files: ["evals.json"] }]))).toEqual([
@@ -183,7 +238,8 @@ describe("input files", () => {
 describe("a mistake", () => {
   test.each([
     [{ ...ENTRY, files: ["files/none.csv"] }, /evals\.json:7: The input file `files\/none\.csv` does not exist/],
-    [{ ...ENTRY, files: [{ path: "a", content: "b" }] }, /evals\.json:7: .*not given by a path/],
+    [{ ...ENTRY, files: [{ content: "b" }] }, /evals\.json:7: This input file has no path/],
+    [{ ...ENTRY, files: [{ path: "../a", content: "b" }] }, /evals\.json:2: .*not inside the workdir/],
     [{ ...ENTRY, prompt: " " }, /evals\.json:2: This case has no `prompt`/],
     [{ id: 0, prompt: "Go." }, /evals\.json:2: .*what is expected/],
     [{ ...ENTRY, expectations: [{ id: 1 }] }, /evals\.json:8: This statement has no text/],
@@ -227,6 +283,24 @@ describe("trigger files", () => {
       "eval_queries.json",
       queries.map(({ query, should_trigger }) => ({ prompt: query, should_trigger: String(should_trigger) })),
     ],
+    ["triggers.json", queries.map(({ query, should_trigger }) => ({ q: query, expect: should_trigger }))],
+    [
+      "triggers.json",
+      [
+        { prompt: "Sales?", expected: "trigger" },
+        { prompt: "Rain?", expected: "no-trigger" },
+      ],
+    ],
+    [
+      "triggers.json",
+      {
+        cases: [
+          { prompt: "Sales?", expected: "sales" },
+          { prompt: "Rain?", expected: null },
+        ],
+      },
+    ],
+    ["triggers.json", { skills: { sales: { should: ["Sales?"], should_not: ["Rain?"] } } }],
     ["trigger-eval.json", { should_trigger: ["How are sales?"], should_not_trigger: [{ query: "売上" }] }],
   ])("%s runs with the usable skills as rivals", (name, content) => {
     const shared = {
@@ -271,6 +345,30 @@ test("eval files outside a skill run by the config, or from the project's own ev
   expect(namesIn({ entries: casesIn(load(dir)) })).toEqual(["other/0", "sales/main", "sales/0"]);
   writeFiles(dir, { "evals/evals.json": json([ENTRY]) });
   expect(load(dir).warnings).toMatchObject([{ file: "evals/evals.json", message: expect.stringContaining("not run") }]);
+});
+
+test("the project's own evals folder may serve several skills", () => {
+  const suite = load(
+    scratchDir({
+      ...SKILL,
+      "skills/other/SKILL.md": skillFile("other"),
+      "evals/other/evals.json": json([ENTRY]),
+      "evals/evals.json": json({
+        cases: [
+          { ...ENTRY, id: 1, skill: "sales" },
+          { ...ENTRY, id: 2, skill: "other" },
+        ],
+      }),
+      "evals/triggers.json": json([
+        { id: "a", query: "Sales?", should_trigger: "sales" },
+        { id: "b", query: "Rain?", should_trigger: "absent" },
+      ]),
+    }),
+  );
+  expect(namesIn({ entries: casesIn(suite) })).toEqual(["other/0", "other/2", "sales/1", "sales/trigger-a"]);
+  expect(suite.warnings.map(describeProblem)).toEqual([
+    expect.stringMatching(/^evals\/triggers\.json:7: .* 1 of this file's 2 cases/),
+  ]);
 });
 
 test("any seeded jumble of fields gives an entry for each case, whose sealed text parses to the same definition", () => {

@@ -5,7 +5,7 @@ import type { Config } from "../../suite/config-schema.ts";
 import { isEvalJson } from "../../suite/eval-files.ts";
 import { declaredSkill } from "../../suite/project-evals.ts";
 import { usualSkillRoots } from "../../suite/skill-folders.ts";
-import { type FoundSkill, findSkills, skillNamed } from "../../suite/skills.ts";
+import { boundsOf, type FoundSkill, findSkills, skillNamed } from "../../suite/skills.ts";
 import { displayPath, isWithin, realPath, statOf } from "../../system/paths.ts";
 
 export interface Layout {
@@ -48,7 +48,7 @@ export async function surveyLayout(current: Settings): Promise<Layout> {
   const outside = new Map<string, string[]>();
   const notes: string[] = [];
   for (const file of files.filter((each) => isEvalJson(basename(each)) && !claimed.has(realPath(each)))) {
-    const [shown, name] = [displayPath(root, file), ownerOf(file, found, root)?.skill.name];
+    const [shown, name] = [displayPath(root, file), ownerOf(file, found, settings)?.skill.name];
     if (isInSkillOfItsOwn(file)) notes.push(`${shown} is not run. To run it, add its skill to \`skills_root\`.`);
     else if (name === undefined) notes.push(`${shown} is not run. To run it, list it under \`eval_files\`.`);
     else outside.set(name, [...(outside.get(name) ?? []), file]);
@@ -65,8 +65,10 @@ export async function surveyLayout(current: Settings): Promise<Layout> {
 }
 
 /** The skill that the file or the `evals.json` beside it names; else the nearest folder with a skill's name; else the only skill. */
-function ownerOf(file: string, found: FoundSkill[], root: string): FoundSkill | undefined {
-  const declared = declaredSkill(file) ?? declaredSkill(join(dirname(file), "evals.json"));
+function ownerOf(file: string, found: FoundSkill[], settings: Settings): FoundSkill | undefined {
+  const { root } = settings;
+  const declaredIn = (path: string) => declaredSkill(path, root, boundsOf(settings));
+  const declared = declaredIn(file) ?? declaredIn(join(dirname(file), "evals.json"));
   const folders = displayPath(root, dirname(file)).split("/").reverse();
   const named = [declared ?? [], folders].flat().map((name) => skillNamed(found, name.replace(/-workspace$/, "")));
   return named.find(Boolean) ?? (found.length === 1 && declared === undefined ? found[0] : undefined);

@@ -3,38 +3,15 @@ import { isJsonObject } from "../../evidence/json-values.ts";
 import { loadNameOf } from "../../model/case.ts";
 import type { Problem } from "../../model/problem.ts";
 import { slugOf } from "../case-id.ts";
-import { scalarIn } from "../fields.ts";
 import { skillNamed } from "../skills.ts";
-import { itemsOf, nodeOf, type SourceNode } from "../source-node.ts";
+import { mappingNode, membersOf, nodeOf, type SourceNode } from "../source-node.ts";
+import { booleanOf, takeExpectedSkill } from "./expected-skill.ts";
 import type { EvalsContext } from "./file.ts";
 import { inputFilesOf } from "./input-files.ts";
-import { isEmpty, type LooseObject, looseObject, textOf, type Unused } from "./loose-object.ts";
-import { checkOf, judged, type RawCheck } from "./statement.ts";
-
-export const PROMPT_NAMES = [
-  "prompt",
-  "question",
-  "task",
-  "query",
-  "input",
-  "user_prompt",
-  "user_message",
-  "user_input",
-];
-const STATEMENT_LISTS = [
-  "expectations",
-  "assertions",
-  "expected_behavior",
-  "expected_behaviors",
-  "expected_behaviour",
-  "checks",
-  "criteria",
-  "success_criteria",
-  "rubric",
-  "scorers",
-  "graders",
-];
-const OUTPUT_NAMES = ["expected_output", "ground_truth", "expected", "expected_answer", "expected_result"];
+import { type ListedEntry, PROMPT_NAMES, SKILL_NAMES } from "./listing.ts";
+import { type LooseObject, listed, looseObject, textOf, type Unused } from "./loose-object.ts";
+import type { RawCheck } from "./statement.ts";
+import { takeStatements } from "./statement-lists.ts";
 
 /** One case of an eval file in the YAML format, with its checks apart so that each keeps its line. */
 export interface Translation {
@@ -44,37 +21,31 @@ export interface Translation {
   problems: Problem[];
 }
 
-/** `listedAs` is set where the file says whether to trigger by the list that an entry is in. */
-export function translateEntry(
-  node: SourceNode,
-  context: EvalsContext,
-  unused: Unused,
-  listedAs?: boolean,
-): Translation {
-  const entry = looseObject(isJsonObject(node.value) ? node : nodeOf({ prompt: node.value }, node.line));
+export function translateEntry(given: ListedEntry, context: EvalsContext, unused: Unused): Translation {
+  const { line } = given.node;
+  const entry = looseObject(isJsonObject(given.node.value) ? given.node : nodeOf({ prompt: given.node.value }, line));
   const problems: Problem[] = [];
   const prompt = entry.text(PROMPT_NAMES) ?? "";
-  if (!prompt)
-    problems.push({
-      line: node.line,
-      message: "This case has no `prompt`.",
-      fix: "Add what the agent is to be asked, as text.",
-    });
+  if (!prompt) {
+    problems.push({ line, message: "This case has no `prompt`.", fix: "Add what the agent is to be asked, as text." });
+  }
 
-  const [id, name] = [entry.text(["id", "eval_id", "test_id", "case_id"]), entry.text(["name", "eval_name", "title"])];
+  const id = entry.text(["id", "eval_id", "test_id", "case_id"]);
+  const name = entry.text(["name", "eval_name", "title", "slug"]);
   const about = entry.text(["description", "rationale", "reason", "note", "notes"]);
-  const statements = statementsOf(entry, unused, problems);
-  const expected = expectedSkillOf(entry, context, unused, listedAs);
+  const knownFailure = entry.take(["known_failure"])?.value;
+  const own = loadNameOf(context.owner.skill);
+  const { skills, expected } = takeSkills(entry, given, context);
+  const statements = takeStatements(entry, unused, problems);
   const files = inputFilesOf(entry, prompt, context);
   problems.push(...files.problems);
-  const own = loadNameOf(context.owner.skill);
   const isForced = booleanOf(entry.take(["force_skill_invocation"])) && !prompt.includes(own);
   entry.noteRest(unused);
 
   const isTrigger = statements.length === 0 && expected?.skill === own;
   if (statements.length === 0 && !expected && problems.length === 0) {
     const fix = "Add `expectations`, `expected_output` or `should_trigger`.";
-    problems.push({ line: node.line, message: "This case does not say what is expected.", fix });
+    problems.push({ line, message: "This case does not say what is expected.", fix });
   }
   // Queries seldom have ids, and a position would change whenever one is inserted.
   const ownId = slugOf(id ?? "") || slugOf(name ?? "") || idFromPrompt(prompt);
@@ -83,6 +54,8 @@ export function translateEntry(
     prompt,
     files.unmentioned.length > 0 && `Input files: ${files.unmentioned.join(", ")}`,
   ];
+  // Where the skill must not load, some list what should happen and some what should not. So none is required at first.
+  const checks = expected?.loads === false ? statements.map(optional) : statements;
   return {
     id: isTrigger && !ownId.startsWith("trigger") ? `trigger-${ownId}` : ownId,
     fields: {
@@ -90,68 +63,41 @@ export function translateEntry(
       prompt: paragraphs.filter(Boolean).join("\n\n"),
       mode: "adaptive",
       ...(isTrigger ? { trigger: { skill: own, should_trigger: expected.loads } } : { ratchet: true }),
-      skills_loaded: expected && expected.skill !== own ? [own, expected.skill] : undefined,
-      setup: Object.keys(files.fixtures).length > 0 ? { fixtures: files.fixtures } : undefined,
+      known_failure: knownFailure === undefined || knownFailure === null ? undefined : String(knownFailure),
+      skills_loaded: skills.length > 1 && !isTrigger ? skills : undefined,
+      setup: files.setup,
     },
-    checks: expected ? [...statements, nodeOf(loadCheck(expected), node.line)] : statements,
+    checks: expected ? [...checks, nodeOf(loadCheck(expected), line)] : checks,
     problems,
   };
 }
 
-function statementsOf(entry: LooseObject, unused: Unused, problems: Problem[]): SourceNode[] {
-  const lists = STATEMENT_LISTS.map((name) => entry.take([name])).filter((list) => list && !isEmpty(list));
-  const checks = lists
-    .flatMap((list) => (list && !Array.isArray(list.value) ? [list] : itemsOf(list)))
-    .flatMap((statement) => {
-      const result = checkOf(statement, unused);
-      if ("problem" in result) problems.push(result.problem);
-      return "check" in result ? [nodeOf(result.check, statement.line)] : [];
-    });
-
-  // Beside statements, the expected output only sums them up.
-  const output = entry.take(OUTPUT_NAMES);
-  if (output && !isEmpty(output) && lists.length === 0) {
-    const text = textOf(output) ?? JSON.stringify(output.value);
-    checks.push(
-      nodeOf(judged(`The agent's work agrees in substance with this expected result: ${text}`, text), output.line),
+/** The skills that the agent gets, its own first, and the one that it must or must not load. */
+function takeSkills(entry: LooseObject, given: ListedEntry, { owner, found, file }: EvalsContext) {
+  const find = (name = "") => {
+    const match = skillNamed([owner], name) ?? skillNamed(found, name);
+    return match && loadNameOf(match.skill);
+  };
+  const takeKnown = (names: string[]) =>
+    listed(entry.take(names, (node) => listed(node).every((item) => find(textOf(item))))).map((item) =>
+      find(textOf(item)),
     );
-  }
-  const script = entry.text(["expected_script"]);
-  if (script) checks.push(nodeOf(judged(`The agent runs or writes the script ${script}.`), entry.line));
-  return checks;
+  const own = loadNameOf(owner.skill);
+  const subject = takeKnown(SKILL_NAMES)[0] ?? find(given.skill) ?? own;
+  const stated = takeExpectedSkill(entry, file, find);
+  const loads = stated?.loads ?? given.shouldTrigger;
+  const expected = loads === undefined ? undefined : { skill: stated?.skill ?? subject, loads };
+  return { skills: [...new Set([own, subject, expected?.skill ?? own, ...takeKnown(["skills"])])], expected };
 }
 
-interface ExpectedSkill {
-  skill: string;
-  loads: boolean;
+function optional(check: SourceNode): SourceNode {
+  return mappingNode(new Map([["required", nodeOf(false, check.line)], ...membersOf(check)]), check.line);
 }
 
-function expectedSkillOf(
-  entry: LooseObject,
-  context: EvalsContext,
-  unused: Unused,
-  listedAs?: boolean,
-): ExpectedSkill | undefined {
-  const own = loadNameOf(context.owner.skill);
-  const loads = booleanOf(entry.take(["should_trigger", "expected_trigger", "should_activate"])) ?? listedAs;
-  if (loads !== undefined) return { skill: own, loads };
-  const named = entry.take(["expected_skill"]);
-  if (!named) return undefined;
-  if (named.value === null) return { skill: own, loads: false };
-  const match = skillNamed([context.owner], String(named.value)) ?? skillNamed(context.found, String(named.value));
-  if (!match) unused.note(`the unknown \`expected_skill\` ${JSON.stringify(named.value)}`, named.line);
-  return match && { skill: loadNameOf(match.skill), loads: true };
-}
-
-function loadCheck({ skill, loads }: ExpectedSkill): RawCheck {
+function loadCheck({ skill, loads }: { skill: string; loads: boolean }): RawCheck {
   return loads
     ? { kind: "trajectory", label: `Loads the skill ${skill}`, required_skills: [skill] }
     : { kind: "trajectory", label: `Does not load the skill ${skill}`, forbidden_skills: [skill] };
-}
-
-function booleanOf(node: SourceNode | undefined): boolean | undefined {
-  const value = typeof node?.value === "string" ? scalarIn(node.value) : node?.value;
-  return typeof value === "boolean" || value === 0 || value === 1 ? Boolean(value) : undefined;
 }
 
 function idFromPrompt(prompt: string): string {

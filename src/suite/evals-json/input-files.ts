@@ -1,15 +1,16 @@
-import { dirname, join, posix, relative, sep } from "node:path";
+import { basename, dirname, join, posix, relative, sep } from "node:path";
 import { isJsonObject } from "../../evidence/json-values.ts";
 import type { Problem } from "../../model/problem.ts";
-import { displayPath, statOf } from "../../system/paths.ts";
+import { formatJson } from "../../system/files.ts";
+import { displayPath, isWithin, statOf } from "../../system/paths.ts";
 import { findPath } from "../case-fixtures.ts";
-import { itemsOf, type SourceNode } from "../source-node.ts";
+import { membersOf, nodeOf, type SourceNode } from "../source-node.ts";
 import type { EvalsContext } from "./file.ts";
-import { isEmpty, type LooseObject, looseObject, textOf } from "./loose-object.ts";
+import { type LooseObject, listed, looseObject, textOf } from "./loose-object.ts";
 
 export interface InputFiles {
-  /** `setup.fixtures` of the YAML format. */
-  fixtures: Record<string, string>;
+  /** As in the YAML format. */
+  setup?: { fixtures?: Record<string, string>; files?: Record<string, string> };
   /** Paths in the workdir that the prompt does not name, so the agent must be told of them. */
   unmentioned: string[];
   problems: Problem[];
@@ -20,6 +21,7 @@ const CUSTOMARY_FOLDER = /^(evals?|files|fixtures|inputs?)$/;
 export function inputFilesOf(entry: LooseObject, prompt: string, context: EvalsContext): InputFiles {
   const problems: Problem[] = [];
   const fixtures = new Map<string, string>();
+  const contents = new Map<string, string>();
   const evals = join(context.owner.skill.dir, "evals");
   const asSource = (from: string) => relative(evals, from).split(sep).join("/") || ".";
 
@@ -35,15 +37,20 @@ export function inputFilesOf(entry: LooseObject, prompt: string, context: EvalsC
   const named = entry.take(["fixture", "fixture_dir", "fixture_path"]);
   const files = entry.take(["files", "input_files", "fixtures"]);
   const paths: { written: string; from: string }[] = [];
-  for (const item of [named, files].flatMap(listed)) {
-    const { source, destination } = sourceOf(item);
+  for (const item of [named, files].flatMap(filesIn)) {
+    const { source, destination, content } = sourceOf(item);
+    if (content !== undefined && destination !== undefined) {
+      contents.set(destination, content);
+      continue;
+    }
     if (source === undefined) {
-      const fix = "Save the content as a file beside this one, and give its path.";
-      problems.push({ line: item.line, message: "This input file is not given by a path.", fix });
+      const fix = 'Give its path, or write `{ "path": "…", "content": "…" }`.';
+      problems.push({ line: item.line, message: "This input file has no path.", fix });
       continue;
     }
     const from = locate(source, item.line);
-    if (from === undefined) continue;
+    if (from === undefined || (isInstruction(from, context) && !destination && !prompt.includes(basename(from))))
+      continue;
     // A named fixture folder is the project that the agent works in.
     const to = destination ?? (item === named && statOf(from)?.isDirectory() ? "." : undefined);
     if (to === undefined) paths.push({ written: source, from });
@@ -55,21 +62,40 @@ export function inputFilesOf(entry: LooseObject, prompt: string, context: EvalsC
     prompt,
   );
   for (const [index, { from }] of paths.entries()) fixtures.set(destinations[index] ?? ".", asSource(from));
-  const unmentioned = destinations.filter((path) => path !== "." && !mentions(prompt, path));
-  return { fixtures: Object.fromEntries(fixtures), unmentioned, problems };
+  const unmentioned = [...destinations, ...contents.keys()].filter((path) => path !== "." && !mentions(prompt, path));
+  const filled = (entries: Map<string, string>) => (entries.size > 0 ? Object.fromEntries(entries) : undefined);
+  const setup = fixtures.size + contents.size > 0 ? { fixtures: filled(fixtures), files: filled(contents) } : undefined;
+  return { setup, unmentioned, problems };
 }
 
-function listed(node: SourceNode | undefined): SourceNode[] {
-  if (!node || isEmpty(node)) return [];
-  return Array.isArray(node.value) ? itemsOf(node) : [node];
+/** `{ "a.txt": "…" }` is a list of files with their content. */
+function filesIn(node: SourceNode | undefined): SourceNode[] {
+  const members = membersOf(node);
+  const isByName =
+    members.length > 0 && members.every(([path, { value }]) => /[./]/.test(path) && typeof value === "string");
+  return isByName ? members.map(([path, { value, line }]) => nodeOf({ path, content: value }, line)) : listed(node);
 }
 
-function sourceOf(item: SourceNode): { source?: string; destination?: string } {
+function sourceOf(item: SourceNode): { source?: string; destination?: string; content?: string } {
   if (!isJsonObject(item.value)) return { source: textOf(item) };
   const file = looseObject(item);
-  if (file.take(["content", "contents"])) return {};
-  const source = file.text(["source", "src", "from", "path", "file"]);
-  return { source, destination: file.text(["destination", "dest", "to", "target", "path"]) };
+  const inline = file.take(["content", "contents"]);
+  const content =
+    inline && (typeof inline.value === "string" ? inline.value : (textOf(inline) ?? formatJson(inline.value)));
+  const source = inline ? undefined : file.text(["source", "src", "from", "path", "file"]);
+  return {
+    source,
+    content,
+    destination: file.text(["destination", "dest", "to", "target", "path", "file", "name", "filename"]),
+  };
+}
+
+/**
+ * Some list the parts of the skill that bear on a case. As a fixture, such a file would give the skill to an agent
+ * that is meant to have none, and each edit of it would count as a change of the test.
+ */
+function isInstruction(from: string, { owner }: EvalsContext): boolean {
+  return from === join(owner.skill.dir, "SKILL.md") || isWithin(join(owner.skill.dir, "references"), from);
 }
 
 /** People write paths from the eval file's folder, from the skill's, or from the repository's top. */

@@ -1,0 +1,120 @@
+import { isJsonObject } from "../../evidence/json-values.ts";
+import { Refusal } from "../../model/problem.ts";
+import { parseJson } from "../json-source.ts";
+import { itemsOf, mappingNode, membersOf, nodeOf, type SourceNode } from "../source-node.ts";
+import { looseObject, Unused } from "./loose-object.ts";
+
+export const PROMPT_NAMES = [
+  "prompt",
+  "question",
+  "task",
+  "query",
+  "input",
+  "user_prompt",
+  "user_message",
+  "user_input",
+  "user_request",
+  "request",
+  "q",
+];
+export const SKILL_NAMES = ["skill_name", "skill"];
+
+const CASE_LIST =
+  /^(evals?|(test_|eval_|trigger_)?cases|tests|evaluations|scenarios|queries|prompts|triggers|trigger_(evals|tests))$/;
+const POSITIVE_LIST = /^(should(_(trigger|fire|activate))?|positives?)(_(queries|cases|prompts))?$/;
+const NEGATIVE_LIST = /^(should_not(_(trigger|fire|activate))?|negatives?|near_miss(es)?)(_(queries|cases|prompts))?$/;
+const ABOUT_THE_FILE = /^(skill_path|name|description|version|schema_version|notes?|purpose)$/;
+
+/** One case as written, with what the lists around it say. */
+export interface ListedEntry {
+  node: SourceNode;
+  shouldTrigger?: boolean;
+  /** Set where the file groups its cases by skill. */
+  skill?: string;
+}
+
+export interface EvalsListing {
+  /** The skill that the whole file says it is for. */
+  skill?: string;
+  entries: ListedEntry[];
+  unused: Unused;
+}
+
+/** Finds the cases of an `evals.json` or a trigger file, however they are grouped. */
+export function listEntries(text: string, file: string): EvalsListing {
+  const top = parseJson(text, file);
+  const unused = new Unused();
+  if (!Array.isArray(top.value) && !isGroup(top) && !hasPrompt(top)) {
+    const fix = 'Write `{ "evals": [{ "id": 1, "prompt": "…", "expectations": ["…"] }] }`.';
+    throw new Refusal({ file, line: top.line, message: "This file has no list of cases.", fix });
+  }
+  const entries = isGroup(top) ? entriesOfGroup(top, {}, unused) : entriesOfList(top, {}, unused);
+  return { skill: looseObject(top).text(SKILL_NAMES), entries, unused };
+}
+
+type Inherited = Omit<ListedEntry, "node">;
+
+function entriesOfGroup(group: SourceNode, inherited: Inherited, unused: Unused): ListedEntry[] {
+  const fields = looseObject(group);
+  const within = (names: RegExp, more: Inherited = {}) =>
+    fields.takeAll(names, isList).flatMap(([, list]) => entriesOfList(list, { ...inherited, ...more }, unused));
+  const entries = [
+    ...within(CASE_LIST),
+    ...within(POSITIVE_LIST, { shouldTrigger: true }),
+    ...within(NEGATIVE_LIST, { shouldTrigger: false }),
+    ...membersOf(fields.take(["skills"], isBySkill)).flatMap(([skill, list]) =>
+      entriesOfList(list, { ...inherited, skill }, unused),
+    ),
+  ];
+  fields.text(SKILL_NAMES);
+  fields.takeAll(ABOUT_THE_FILE);
+  fields.noteRest(unused);
+  return entries;
+}
+
+function entriesOfList(list: SourceNode, inherited: Inherited, unused: Unused): ListedEntry[] {
+  const entriesOfItem = (node: SourceNode) => {
+    if (!isGroup(node)) return [{ ...inherited, node }];
+    return entriesOfGroup(
+      node,
+      { ...inherited, skill: looseObject(node).text(SKILL_NAMES) ?? inherited.skill },
+      unused,
+    );
+  };
+  if (Array.isArray(list.value)) return itemsOf(list).flatMap(entriesOfItem);
+  if (!list.children || isGroup(list) || hasPrompt(list)) return entriesOfItem(list);
+  return membersOf(list).flatMap(([id, node]) =>
+    Array.isArray(node.value) || isGroup(node)
+      ? entriesOfList(node, inherited, unused)
+      : { ...inherited, node: withId(node, id) },
+  );
+}
+
+/** It holds lists of cases. A case may have a list of such a name too, and is told by its prompt. */
+function isGroup(node: SourceNode): boolean {
+  const fields = looseObject(node);
+  if (fields.take(["evals"], isList)) return true;
+  const holdsCases = [CASE_LIST, POSITIVE_LIST, NEGATIVE_LIST].some(
+    (names) => fields.takeAll(names, isList).length > 0,
+  );
+  return (holdsCases || fields.take(["skills"], isBySkill) !== undefined) && !hasPrompt(node);
+}
+
+function hasPrompt(node: SourceNode): boolean {
+  return looseObject(node).text(PROMPT_NAMES) !== undefined;
+}
+
+function isList({ children }: SourceNode): boolean {
+  return children !== undefined;
+}
+
+function isBySkill(node: SourceNode): boolean {
+  return membersOf(node).some(([, member]) => Array.isArray(member.value) || isGroup(member));
+}
+
+/** For cases that are kept in an object, by id. */
+function withId(node: SourceNode, id: string): SourceNode {
+  return isJsonObject(node.value)
+    ? mappingNode(new Map([["id", nodeOf(id, node.line)], ...membersOf(node)]), node.line)
+    : node;
+}
