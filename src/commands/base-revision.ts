@@ -1,6 +1,9 @@
+import { DISK_FULL } from "../agent/fault.ts";
 import type { Host } from "../model/host.ts";
+import { Refusal } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
 import { openRevision, type Revision } from "../suite/revision.ts";
+import { hasCode } from "../system/files.ts";
 import { defaultBaseRef } from "../system/git.ts";
 
 /** Lends the files of `ref`, or of the commit at which this branch left the default branch. */
@@ -10,7 +13,10 @@ export async function withBase<T>(
   ref: string | undefined,
   use: (base: Revision) => Promise<T>,
 ): Promise<T> {
-  const base = await openRevision(settings, ref ?? (await defaultBaseRef(settings.root, host)), host);
+  const wanted = ref ?? (await defaultBaseRef(settings.root, host));
+  const base = await openRevision(settings, wanted, host).catch((error) => {
+    throw hasCode(error, "ENOSPC", "EDQUOT") ? new Refusal({ message: DISK_FULL }) : error;
+  });
   try {
     return await use(base);
   } finally {

@@ -6,20 +6,14 @@ import type { Cause } from "../model/cause.ts";
 import type { Host } from "../model/host.ts";
 import { describeProblem, Refusal } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
-import { toBaseline } from "../store/baselines.ts";
+import { findBaseline, toBaseline } from "../store/baselines.ts";
 import { loadSuite } from "../suite/suite.ts";
 import { formatJson, writeAtomically } from "../system/files.ts";
 import { withBase } from "./base-revision.ts";
 import { type Evaluator, withEvaluator } from "./evaluator.ts";
-import { type Difference, findDifferences, type Side } from "./explain/differences.ts";
+import type { Difference } from "./explain/differences.ts";
 import { describeFinding, inquire } from "./explain/inquiry.ts";
-import { modelOf } from "./model-choice.ts";
-import type { Workshop } from "./workshop.ts";
-
-interface Tree {
-  settings: Settings;
-  suite: Suite;
-}
+import { investigate, openSubject, type Tree } from "./explain/subject.ts";
 
 export interface ExplainOptions {
   /** How many regressions get an experiment of their own. */
@@ -30,8 +24,6 @@ export interface ExplainOptions {
 }
 
 const ATTEMPTS_IN_A_RUN = 30;
-/** More differences than this are searched in bundles of neighbours. */
-const MOST_BUNDLES = 64;
 
 /** Fills in `cause`. The revert that mends one case is tried on its skill's other regressions. No status changes. */
 export async function explainRegressions(
@@ -44,7 +36,8 @@ export async function explainRegressions(
   const [heads, bases] = [casesByName(head.suite), casesByName(base.suite)];
   const subjectOf = (result: CaseResult) => {
     const [now, before] = [heads.get(caseName(result)), bases.get(caseName(result))];
-    return now && before ? openSubject(workshop, now, { ...base, testCase: before }, result) : undefined;
+    const recorded = result.env_delta.details.model_id?.baseline;
+    return now && before ? openSubject(workshop, now, { ...base, testCase: before }, { result, recorded }) : undefined;
   };
   const regressions = results.filter((result) => result.regression && result.known_failure === undefined);
   const asked = results.filter((result) => result.status === "FAIL" && requested.includes(caseName(result)));
@@ -57,7 +50,7 @@ export async function explainRegressions(
     if (!subject) continue;
     if (!asked.includes(result)) left--;
     workshop.host.notify({ type: "info", message: `Looking for the cause of ${caseName(result)}.` });
-    const finding = await inquire(workshop, { ...subject, inputs: subject.differences.map(bundle), maxAttempts });
+    const finding = await investigate(workshop, subject, maxAttempts);
     causes.set(result, describeFinding(finding));
     if (finding.outcome !== "found") continue;
 
@@ -82,6 +75,7 @@ export interface ExplainRequest {
 }
 
 export interface Explanation {
+  schema_version: 1;
   skill: string;
   case_id: string;
   base_commit: string;
@@ -100,13 +94,23 @@ export async function explainCase(settings: Settings, host: Host, request: Expla
     }
     return withEvaluator(settings, host, { trigger: "explain", runPrefix: "explain" }, async (evaluator) => {
       const result = head.ratchet ? await findBrokenStatements(evaluator, testCase, head) : undefined;
-      const subject = await openSubject(evaluator.workshop, head, { ...base, testCase }, result);
-      const inputs = subject.differences.map(bundle);
-      const finding = await inquire(evaluator.workshop, { ...subject, inputs, maxAttempts: request.maxAttempts });
-      const cause = describeFinding(finding);
-      const explanation = { skill: head.skill.name, case_id: head.id, base_commit: base.commit, cause };
-      writeAtomically(join(evaluator.runDir, "cause.json"), formatJson(explanation));
-      host.notify({ type: "info", message: `The evidence of each attempt is in ${evaluator.runDir}` });
+      const { workshop, runDir } = evaluator;
+      const subject = await openSubject(
+        workshop,
+        head,
+        { ...base, testCase },
+        { result, recorded: recordedModel(head) },
+      );
+      const cause = describeFinding(await investigate(workshop, subject, request.maxAttempts));
+      const explanation: Explanation = {
+        schema_version: 1,
+        skill: head.skill.name,
+        case_id: head.id,
+        base_commit: base.commit,
+        cause,
+      };
+      await workshop.save(() => writeAtomically(join(runDir, "cause.json"), formatJson(explanation)));
+      if (cause.attempts > 0) host.notify({ type: "info", message: `The evidence of each attempt is in ${runDir}` });
       return explanation;
     });
   });
@@ -122,27 +126,15 @@ async function findBrokenStatements(evaluator: Evaluator, base: Case, head: Case
   return (await evaluator.evaluate([job], { aside: true }))[0];
 }
 
-async function openSubject(shop: Workshop, now: Case, before: Tree & { testCase: Case }, result?: CaseResult) {
-  const head: Side = { ...now, model: result?.env_manifest.model_id ?? modelOf(now, shop.settings, shop.agent) };
-  const base: Side = { ...before.testCase, model: modelOf(before.testCase, before.settings, shop.agent) };
-  // A model set by a variable is in no commit; only the baseline knows the earlier one.
-  const recorded = result?.env_delta.details.model_id?.baseline;
-  if (typeof recorded === "string" && !(await shop.obstacleTo(base.runner, recorded))) base.model = recorded;
-  const required = result?.checks.filter((check) => check.required && check.kind !== "stochastic") ?? [];
-  const broken = required.filter((check) => check.status === "FAIL");
-  const watched = now.ratchet && required.length > 0 ? (broken.length > 0 ? broken : required) : undefined;
-  const differences = findDifferences(base, head, shop.settings.root);
-  return { base, head, differences, watched: watched?.map((check) => check.label ?? "") };
+/** A portable baseline says that its model is not to be compared. */
+function recordedModel({ skill, id }: Case): string | undefined {
+  const lookup = findBaseline(skill, id);
+  const environment = lookup.status === "found" ? lookup.baseline.env_manifest : {};
+  return environment.portable ? undefined : environment.model_id;
 }
 
 function casesByName({ entries }: Suite): Map<string, Case> {
   return new Map(entries.flatMap((entry) => (isMalformed(entry) ? [] : [[caseName(entry), entry]])));
-}
-
-function bundle(differences: Difference[]): Difference[][] {
-  const size = Math.ceil(differences.length / MOST_BUNDLES);
-  const count = Math.ceil(differences.length / size);
-  return Array.from({ length: count }, (_, index) => differences.slice(index * size, (index + 1) * size));
 }
 
 /** Each case has a prompt, fixtures and checks of its own, so only skills and the model can be shared. */

@@ -1,4 +1,5 @@
-import { readdirSync } from "node:fs";
+import { chmodSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { caseFile, openProject, skillFile } from "../support/project.ts";
 import { commitAll } from "../support/scratch.ts";
@@ -56,6 +57,50 @@ test.each([
   project.write(edit);
   const { cause } = await project.json(EXPLAIN);
   expect([cause.outcome, cause.changes.map((change) => change.input)]).toEqual([outcome, inputs]);
+});
+
+const SCRIPT = "skills/greet/greet.sh";
+const byScript = caseFile("greet", "hi", {
+  runner: "command",
+  runner_config: { command: '"$EVAL_SKILLS_DIR"/greet/greet.sh; echo end' },
+});
+
+test.each([
+  ["may no longer be run", "#!/bin/sh\necho hello\n", 0o644, "the mode of greet.sh"],
+  [
+    "was saved with CRLF beside a harmless edit",
+    "#!/bin/sh\r\necho hello you\r\n",
+    0o755,
+    "the line endings of greet.sh",
+  ],
+])("explain finds a script that %s", async (_, text, mode, description) => {
+  const project = await openProject({ ...skillWith("old"), ...byScript, [SCRIPT]: "#!/bin/sh\necho hello\n" });
+  chmodSync(join(project.dir, SCRIPT), 0o755);
+  commitAll(project.dir);
+  project.write({ [SCRIPT]: text });
+  chmodSync(join(project.dir, SCRIPT), mode);
+  const { cause } = await project.json(EXPLAIN);
+  expect(cause).toMatchObject({ outcome: "found", changes: [{ file: SCRIPT, description }] });
+});
+
+test("explain takes the earlier model from the baseline, and does not clear a change to the config", async () => {
+  const command = 'if [ "$EVAL_MODEL" = p/old ]; then echo "$WORD"; else echo no; fi';
+  const config = (word: string) => ({ ".opencode/eval-harness.yaml": `env: { WORD: ${word} }` });
+  const project = await openProject({
+    ...skillWith("old"),
+    ...caseFile("greet", "hi", { runner: "command", runner_config: { command } }),
+    ...config("hello"),
+  });
+  await project.run(["baseline", "--all"], { EVAL_MODEL: "p/old" });
+  commitAll(project.dir);
+  const { cause } = await project.json(EXPLAIN, { EVAL_MODEL: "p/new" });
+  expect(cause).toMatchObject({ outcome: "found", changes: [{ description: "the model, p/old → p/new" }] });
+
+  project.write(config("bye"));
+  expect(await project.json(EXPLAIN, { EVAL_MODEL: "p/old" })).toMatchObject({
+    code: 16,
+    cause: { outcome: "undecided", summary: expect.stringContaining("the config's") },
+  });
 });
 
 test("explain says what is undecided when its attempts run out", async () => {

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { fileDigest } from "../../evidence/digest.ts";
+import { listDigests } from "../../evidence/file-listing.ts";
 import { fixtureFiles, visibleSkillFiles } from "../../evidence/visible-files.ts";
 import type { Case, Skill } from "../../model/case.ts";
 import type { Change } from "../../model/cause.ts";
@@ -19,6 +19,9 @@ export type Difference = { change: Change } & (
   | { kind: "skill"; skill: string; base?: Skill }
   /** A file that one side lacks, or that is not text. `from` is the base's. */
   | { kind: "file"; skill: string; path: string; from?: string }
+  /** What a diff does not show. The values are the base's. */
+  | { kind: "mode"; skill: string; path: string; mode: number }
+  | { kind: "endings"; skill: string; path: string; ending: string }
   | { kind: "hunk"; skill: string; path: string; hunk: Hunk }
 );
 
@@ -35,7 +38,7 @@ export function findDifferences(base: Side, head: Side, root: string): Differenc
       ? []
       : [{ kind: "fields", fields, change: { input: name, description } } satisfies Difference];
   const settingsOf = (side: Side) => Object.fromEntries(SETTING_FIELDS.map((field) => [field, side[field]]));
-  const fixturesOf = (side: Side) => fixtureFiles(side.fixtures).map(({ path, from }) => [path, fileDigest(from)]);
+  const fixturesOf = (side: Side) => listDigests(fixtureFiles(side.fixtures)).digest;
   const { model, prompt, fixtures, checks, document, text } = base;
   return [
     ...skills,
@@ -54,20 +57,52 @@ function skillDifferences(skill: string, base: Skill | undefined, head: Skill | 
   }
   const filesOf = (side: Skill) => new Map(visibleSkillFiles(side).map(({ path, from }) => [path, from]));
   const [before, after] = [filesOf(base), filesOf(head)];
-  return [...new Set([...after.keys(), ...before.keys()])].flatMap((path): Difference[] => {
-    const [from, to] = [before.get(path), after.get(path)];
-    const file = displayPath(root, join(head.dir, path));
-    const whole = (what: string): Difference[] => [
-      { kind: "file", skill, path, from, change: { input: "skill", description: `${path} was ${what}`, file } },
-    ];
-    if (!from || !to) return whole(to ? "added" : "removed");
-    const [old, now] = [readFileSync(from), readFileSync(to)];
-    if (old.equals(now)) return [];
+  return [...new Set([...after.keys(), ...before.keys()])].flatMap((path) =>
+    fileDifferences({ skill, path }, displayPath(root, join(head.dir, path)), before.get(path), after.get(path)),
+  );
+}
+
+/** `file` is the name to show; `from` and `to` are the base's and the head's copy. */
+function fileDifferences(
+  place: { skill: string; path: string },
+  file: string,
+  from: string | undefined,
+  to: string | undefined,
+): Difference[] {
+  const { path } = place;
+  const changeOf = (description: string): Change => ({ input: "skill", description, file });
+  const whole = (what: string): Difference[] => [
+    { kind: "file", ...place, from, change: changeOf(`${path} was ${what}`) },
+  ];
+  if (!from || !to) return whole(to ? "added" : "removed");
+  const [old, now] = [readFileSync(from), readFileSync(to)];
+  const differences: Difference[] = [];
+  if (!old.equals(now)) {
     if (!isUtf8(old) || !isUtf8(now)) return whole("changed");
-    return findHunks(old.toString(), now.toString()).map((hunk) => {
+    const [ending, endingNow] = [endingOf(old), endingOf(now)];
+    if (ending !== endingNow) {
+      const diff = `-line endings: ${ENDING_NAMES[ending]}\n+line endings: ${ENDING_NAMES[endingNow]}`;
+      const change = { ...changeOf(`the line endings of ${path}`), diff };
+      differences.push({ kind: "endings", ...place, ending, change });
+    }
+    for (const hunk of findHunks(old.toString(), now.toString())) {
       const description = hunk.added.length === 0 ? `lines removed from ${path}` : `lines of ${path}`;
-      const change: Change = { input: "skill", description, file, ...linesOfHunk(hunk), diff: formatHunk(hunk) };
-      return { kind: "hunk", skill, path, hunk, change };
-    });
-  });
+      const change = { ...changeOf(description), ...linesOfHunk(hunk), diff: formatHunk(hunk) };
+      differences.push({ kind: "hunk", ...place, hunk, change });
+    }
+    // Such as the loss of its last line end.
+    if (differences.length === 0) return whole("changed");
+  }
+  const [{ mode }, { mode: modeNow }] = [statSync(from), statSync(to)];
+  if ((mode ^ modeNow) & 0o100) {
+    const diff = mode & 0o100 ? "-executable\n+not executable" : "-not executable\n+executable";
+    differences.push({ kind: "mode", ...place, mode, change: { ...changeOf(`the mode of ${path}`), diff } });
+  }
+  return differences;
+}
+
+const ENDING_NAMES = { "\n": "LF", "\r\n": "CRLF" };
+
+function endingOf(text: Buffer): keyof typeof ENDING_NAMES {
+  return text.includes("\r\n") ? "\r\n" : "\n";
 }

@@ -1,6 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
+import { faultOf } from "../../agent/fault.ts";
 import { canonicalDigest } from "../../evidence/digest.ts";
 import { memoize } from "../../evidence/memo.ts";
 import type { AttemptResult } from "../../model/case-result.ts";
@@ -24,7 +25,7 @@ export interface Inquiry {
 /** Runs one experiment on real attempts. They are sealed under `explain/`, apart from the run's samples. */
 export async function inquire(shop: Workshop, inquiry: Inquiry): Promise<Finding<Difference[]>> {
   const { base, head, inputs, maxAttempts, watched } = inquiry;
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "eval-harness-explain-")));
+  const scratch = realpathSync(mkdtempSync(join(shop.host.env.TMPDIR || tmpdir(), "eval-harness-explain-")));
   const nameOf = (reverted: Difference[]) => canonicalDigest(reverted.map(({ change }) => change)).slice(0, 12);
   const variantOf = memoize(async (reverted: Difference[]) => {
     const testCase = buildVariant(base, head, reverted, scratch);
@@ -42,8 +43,12 @@ export async function inquire(shop: Workshop, inquiry: Inquiry): Promise<Finding
   }, nameOf);
 
   async function attempt(bundles: Difference[][]): Promise<TrialResult> {
-    const variant = await variantOf(bundles.flat());
-    return readTrial(await runAttempt(shop, variant.series, ++variant.samples), watched);
+    try {
+      const variant = await variantOf(bundles.flat());
+      return readTrial(await runAttempt(shop, variant.series, ++variant.samples), watched);
+    } catch (error) {
+      return { halt: shop.redactor().text(faultOf(error).message) };
+    }
   }
 
   try {
@@ -74,6 +79,8 @@ export function describeFinding(finding: Finding<Difference[]>, other?: string):
     const summary = `With the cause of ${other} put back it still passed only ${passed}, so more than that broke it.`;
     return { ...common, outcome: "undecided", summary };
   }
+  const anyGraded = [withChanges, reverted].some(({ passes, failures }) => passes + failures > 0);
+  const counts = `The head failed ${failed} and the base passed ${passed}. `;
   const several = finding.changes.length > 1;
   const together = independent ? " Each breaks it alone." : " They break it only together.";
   const it = changes.length > 1 ? "these changes" : "this change";
@@ -82,7 +89,7 @@ export function describeFinding(finding: Finding<Difference[]>, other?: string):
     base_fails: `The base does not pass either: it passed ${passed}, and the head failed ${failed}.`,
     not_reproduced: `The failure did not come back: the head failed ${failed}, and the base passed ${passed}.`,
     nothing_changed: "Nothing that this case sees differs from the base.",
-    undecided: `The head failed ${failed} and the base passed ${passed}. The search ended early: ${reason?.replace(/\.$/, "")}.`,
+    undecided: `${anyGraded ? counts : ""}The search ended early: ${reason?.replace(/\.$/, "")}.`,
   };
   return { ...common, outcome, summary: summaries[outcome] };
 }

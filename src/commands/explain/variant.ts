@@ -1,9 +1,11 @@
-import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdirSync, mkdtempSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { visibleSkillFiles } from "../../evidence/visible-files.ts";
 import type { Skill } from "../../model/case.ts";
 import type { Difference, Side } from "./differences.ts";
 import { revertHunks } from "./hunks.ts";
+
+type FileEdit = Extract<Difference, { path: string }>;
 
 /** The head with some differences put back. Edited skills are written below `scratch`. */
 export function buildVariant(base: Side, head: Side, reverted: readonly Difference[], scratch: string): Side {
@@ -15,7 +17,7 @@ export function buildVariant(base: Side, head: Side, reverted: readonly Differen
     else if (difference.kind === "skill") skills.delete(difference.skill);
   }
   variant.skillsLoaded = [...skills.values()].map((skill) => {
-    const edits = reverted.filter((edit) => edit.kind === "file" || edit.kind === "hunk");
+    const edits = reverted.filter((edit) => "path" in edit);
     const own = edits.filter((edit) => edit.skill === skill.name);
     if (own.length === 0) return skill;
     const renamed = own.some((edit) => edit.kind === "hunk" && edit.path === "SKILL.md" && setsName(edit.hunk.removed));
@@ -32,7 +34,7 @@ function setsName(lines: readonly string[]): boolean {
   return lines.some((line) => line.startsWith("name:"));
 }
 
-function writeSkill(skill: Skill, edits: Extract<Difference, { path: string }>[], scratch: string): Skill {
+function writeSkill(skill: Skill, edits: FileEdit[], scratch: string): Skill {
   const root = mkdtempSync(join(scratch, "variant-"));
   const dir = join(root, skill.name);
   const files = new Map<string, string | undefined>(visibleSkillFiles(skill).map(({ path, from }) => [path, from]));
@@ -41,9 +43,19 @@ function writeSkill(skill: Skill, edits: Extract<Difference, { path: string }>[]
     if (from === undefined) continue;
     const file = join(dir, path);
     mkdirSync(dirname(file), { recursive: true });
-    const hunks = edits.flatMap((edit) => (edit.kind === "hunk" && edit.path === path ? [edit.hunk] : []));
-    if (hunks.length === 0) copyFileSync(from, file);
-    else writeFileSync(file, revertHunks(readFileSync(from, "utf8"), hunks), { mode: statSync(from).mode });
+    const own = edits.filter((edit) => edit.path === path);
+    writeFile(from, file, own);
   }
   return { name: skill.name, dir, root };
+}
+
+function writeFile(from: string, to: string, edits: FileEdit[]): void {
+  const hunks = edits.flatMap((edit) => (edit.kind === "hunk" ? [edit.hunk] : []));
+  const ending = edits.find((edit) => edit.kind === "endings")?.ending;
+  if (hunks.length === 0 && ending === undefined) copyFileSync(from, to);
+  else {
+    const text = revertHunks(readFileSync(from, "utf8"), hunks);
+    writeFileSync(to, ending === undefined ? text : text.replace(/\r?\n/g, ending));
+  }
+  chmodSync(to, edits.find((edit) => edit.kind === "mode")?.mode ?? statSync(from).mode);
 }
