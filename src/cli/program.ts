@@ -54,6 +54,7 @@ export async function runProgram(args: string[]): Promise<number> {
     .exitOverride();
   for (const add of COMMANDS) add(program, terminal);
   try {
+    refuseUnknownCommand(program, args);
     await program.parseAsync(args, { from: "user" });
     return terminal.exitCode();
   } catch (error) {
@@ -63,4 +64,17 @@ export async function runProgram(args: string[]): Promise<number> {
   } finally {
     terminal.close();
   }
+}
+
+const REMOVED_COMMANDS = ["apply", "calibrate", "metaeval"];
+
+/** Left to the default command, such a word would get a message about the arguments of `run`. */
+function refuseUnknownCommand(program: Command, [word = "-"]: string[]): void {
+  const known = ["help", ...program.commands.map((command) => command.name())];
+  if (word.startsWith("-") || known.includes(word)) return;
+  program.error(
+    REMOVED_COMMANDS.includes(word)
+      ? `error: '${word}' was a command of 0.5 and is gone. See docs/migration.md.`
+      : `error: unknown command '${word}'. See eval-harness --help.`,
+  );
 }

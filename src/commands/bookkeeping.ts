@@ -35,10 +35,6 @@ export function recordRun(settings: Settings, report: Report, host: Host): void 
   attempt("prune old runs", () => pruneRuns(settings));
 }
 
-export function recordBypass(settings: Settings, bypass: { skill?: string; trigger: string }): void {
-  appendEvent(settings.stateDir, { event: "bypass", ...bypass });
-}
-
 function appendRun(settings: Settings, report: Report): void {
   const { run_id, trigger, verdict, state, summary } = report;
   const skills = skillResults(report);

@@ -3,13 +3,14 @@ import type { Host } from "../model/host.ts";
 import type { Report } from "../model/report.ts";
 import type { Settings } from "../model/settings.ts";
 import { affectedEntries, type Side } from "../suite/affected.ts";
+import { loadSettings } from "../suite/settings.ts";
 import { loadSuite } from "../suite/suite.ts";
 import { readCommit, runGit } from "../system/git.ts";
 import { isWithin, realPath } from "../system/paths.ts";
 import { withBase } from "./base-revision.ts";
+import { applyBypass } from "./bypass.ts";
 import { withEvaluator } from "./evaluator.ts";
 import { jobsFor } from "./jobs.ts";
-import { applyBypass } from "./run.ts";
 
 interface Push {
   branch: string;
@@ -21,10 +22,11 @@ interface Push {
 const TRIGGER = "pre-push";
 
 /** Runs the cases that each pushed branch changes. `refs` is what Git gives the hook on its standard input. */
-export async function* evaluatePushes(settings: Settings, host: Host, refs: string): AsyncGenerator<Report> {
-  const pushes = await gatedPushes(parsePushes(refs), settings.prePush);
-  if (pushes.length === 0 || applyBypass(settings, host, { trigger: TRIGGER })) return;
-  for (const push of pushes) {
+export async function* evaluatePushes(host: Host, refs: string): AsyncGenerator<Report> {
+  const pushes = parsePushes(refs);
+  if (pushes.length === 0 || applyBypass(host, { trigger: TRIGGER })) return;
+  const settings = loadSettings(host);
+  for (const push of await gatedPushes(pushes, settings.prePush)) {
     const report = await withPushed(settings, host, push, async (head) => {
       const entries = await changedEntries(settings, host, push, head);
       if (entries.length === 0) return undefined;

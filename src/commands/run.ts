@@ -1,7 +1,6 @@
 import type { Host } from "../model/host.ts";
 import type { Report } from "../model/report.ts";
 import type { Settings } from "../model/settings.ts";
-import { recordBypass } from "./bookkeeping.ts";
 import { withEvaluator } from "./evaluator.ts";
 import { jobsFor } from "./jobs.ts";
 import { type RunSelection, selectCases } from "./run-selection.ts";
@@ -22,12 +21,4 @@ export async function runCases(settings: Settings, host: Host, request: RunReque
       uncovered_skills: uncoveredSkills,
     });
   });
-}
-
-/** Whether EVAL_BYPASS is set, in which case the bypass is entered in the history and nothing should run. */
-export function applyBypass(settings: Settings, host: Host, request: Pick<RunRequest, "skills" | "trigger">): boolean {
-  if (!settings.bypass) return false;
-  recordBypass(settings, { skill: request.skills?.join(","), trigger: request.trigger });
-  host.notify({ type: "warning", message: "EVAL_BYPASS=1: no case was run. The bypass is recorded in the history." });
-  return true;
 }

@@ -35,6 +35,7 @@ export const Variables = z
     EVAL_REPORTS: text.describe("`format:path` requests, separated by commas. `--report` adds to them."),
     EVAL_WILSON_Z: z.number().positive().describe("The z of Wilson intervals: 1.96."),
     EVAL_ALLOW_UNSAFE_SHELL: flag.describe("With 1, any `shell` check may run under a real shell, in `grade` too."),
+    EVAL_AUTOFIX: text.describe("With anything but 1, results hold no `fix_proposal`."),
     EVAL_BYPASS: flag.describe("With 1, `run` records a bypass and exits 0."),
     EVAL_BUDGET_USD: z.number().min(0).describe("In place of `budget_usd`."),
     EVAL_BUDGET_TZ: text
@@ -71,6 +72,11 @@ export function readVariables(env: Environment): Variables {
   const reading = readFields(node, "", Variables);
   if ("data" in reading) return reading.data;
   throw refusalOf(reading.problems.map(({ message, fix }) => ({ message: `The variable ${message}`, fix })));
+}
+
+/** It is read apart from the settings, which `grade` does not load. */
+export function wantsFixProposals(env: Environment): boolean {
+  return (env.EVAL_AUTOFIX?.trim() || "1") === "1";
 }
 
 export function readFlags(flags: SettingFlags): z.infer<typeof Flags> {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { echoCase } from "../support/echo-project.ts";
 import { caseFile, openProject, skillFile } from "../support/project.ts";
 import { commitAll } from "../support/scratch.ts";
 
@@ -130,13 +131,22 @@ test.each([
   [["run", "--skill=greet", "--case=nope"], {}, 13, "nope"],
   [["run", "--all"], { OPENCODE_CONFIG_CONTENT: "{}" }, 13, "No model is set"],
   [["run", "--all"], { SCRIPTED_API_KEY: "" }, 13, "SCRIPTED_API_KEY"],
-  [["run", "--all"], { EVAL_BYPASS: "1" }, 0, "bypass is recorded"],
+  [["run", "--all"], { EVAL_BYPASS: "1", EVAL_HARNESS_CONFIG: "missing.yaml" }, 0, "bypass is recorded"],
+  [["apply", "--run=old"], {}, 2, "is gone"],
+  [["stauts"], {}, 2, "unknown command"],
 ])("%j with %j exits %i, says why and calls no model", async (args, env, exitCode, message) => {
   const project = await openProject({ ...GREET, ...caseFile("greet", "hi") });
   const { code, stdout, stderr } = await project.run(args, env);
   expect(stdout + stderr).toContain(message);
   expect(code).toBe(exitCode);
   expect(project.model.requests).toEqual([]);
+});
+
+test("EVAL_AUTOFIX=0 leaves the fix proposals out of a run", async () => {
+  const project = await openProject({ ...skillFile("greet", "bye"), ...echoCase("greet", "hi") });
+  const checkWith = async (env: object) => (await project.json(["run", "--all"], env)).cases[0].checks[0];
+  expect(await checkWith({})).toHaveProperty("fix_proposal.kind", "literal_string_missing");
+  expect(await checkWith({ EVAL_AUTOFIX: "0" })).not.toHaveProperty("fix_proposal");
 });
 
 test("a folder without skills is an error, not an empty pass", async () => {

@@ -28,9 +28,8 @@ async function prePush(terminal: Terminal): Promise<void> {
   const { text } = await import("node:stream/consumers");
   const { evaluatePushes } = await import("../../commands/hook-pre-push.ts");
   const { renderTerminal } = await import("../../report/terminal.ts");
-  const { loadSettings } = await import("../../suite/settings.ts");
   const refs = process.stdin.isTTY ? "" : await text(process.stdin);
-  for await (const report of evaluatePushes(loadSettings(host), host, refs)) {
+  for await (const report of evaluatePushes(host, refs)) {
     terminal.print(renderTerminal(report, terminal));
     if (report.exit_code === 0) continue;
     host.notify({

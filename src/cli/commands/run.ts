@@ -47,13 +47,18 @@ export function addRun(program: Command, terminal: Terminal): void {
 
 async function run(flags: RunFlags, terminal: Terminal): Promise<void> {
   const { host, colour } = terminal;
-  const [{ loadSettings }, { formatJson }] = await Promise.all([
+  const [{ applyBypass }, { loadSettings }, { formatJson }] = await Promise.all([
+    import("../../commands/bypass.ts"),
     import("../../suite/settings.ts"),
     import("../../system/files.ts"),
   ]);
-  const settings = loadSettings(host, { ...flags, reports: flags.report });
   const { skill: skills, case: cases, changed, shard, trigger } = flags;
   const request = { skills, cases, changed, shard, trigger };
+  if (!flags.dryRun && applyBypass(host, request)) {
+    if (flags.json) terminal.print(formatJson({ bypassed: true }));
+    return;
+  }
+  const settings = loadSettings(host, { ...flags, reports: flags.report });
 
   if (flags.dryRun) {
     const { forecastRun } = await import("../../commands/run-forecast.ts");
@@ -64,11 +69,7 @@ async function run(flags: RunFlags, terminal: Terminal): Promise<void> {
     return;
   }
 
-  const { applyBypass, runCases } = await import("../../commands/run.ts");
-  if (applyBypass(settings, host, request)) {
-    if (flags.json) terminal.print(formatJson({ bypassed: true }));
-    return;
-  }
+  const { runCases } = await import("../../commands/run.ts");
   const report = await runCases(settings, host, request);
   const { renderTerminal } = await import("../../report/terminal.ts");
   terminal.print(flags.json ? formatJson(report) : renderTerminal(report, { colour }));
