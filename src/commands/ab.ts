@@ -69,27 +69,35 @@ function compare(settings: Settings, host: Host, request: AbRequest, base: Side,
     const whole = await evaluator.finish(results, { notices });
     const resultsOf = (side: string) => results.filter((_, index) => jobs[index]?.folder === side);
     const cases = { base: resultsOf("base"), candidate: resultsOf("candidate") };
-    const report = buildAbReport(
-      {
-        ab_run_id: whole.run_id,
-        trigger: request.trigger,
-        base: request.base,
-        candidate: request.candidate,
-        model_overrides: models,
-        notices: whole.notices,
-        finished: whole.state === "finished",
-        warnCostIncreasePct: request.warnCostIncreasePct,
-      },
-      cases.base.map((result, index) => ({ base: result, candidate: cases.candidate[index] as CaseResult })),
-    );
+    const sides = cases.base.map((result, index) => ({
+      base: result,
+      candidate: cases.candidate[index] as CaseResult,
+    }));
+    const reportNow = () =>
+      buildAbReport(
+        {
+          ab_run_id: whole.run_id,
+          trigger: request.trigger,
+          base: request.base,
+          candidate: request.candidate,
+          model_overrides: models,
+          notices: [...evaluator.workshop.notices(), ...notices],
+          finished: whole.state === "finished",
+          warnCostIncreasePct: request.warnCostIncreasePct,
+        },
+        sides,
+      );
+    const report = reportNow();
     const dir = evaluator.runDir;
-    for (const side of SIDES) {
-      const document = { ...sideReport(whole, cases[side]), ab_skill: request[side], model_override: models[side] };
-      writeAtomically(join(dir, `${side}-results.json`), formatJson(document));
-    }
-    writeAtomically(join(dir, "diff.md"), renderAbJobSummary(report));
-    writeAtomically(resultsPath(dir), formatJson(report));
-    return { report, dir };
+    const saved = await evaluator.workshop.save(() => {
+      for (const side of SIDES) {
+        const document = { ...sideReport(whole, cases[side]), ab_skill: request[side], model_override: models[side] };
+        writeAtomically(join(dir, `${side}-results.json`), formatJson(document));
+      }
+      writeAtomically(join(dir, "diff.md"), renderAbJobSummary(report));
+      writeAtomically(resultsPath(dir), formatJson(report));
+    });
+    return { report: saved ? report : reportNow(), dir };
   });
 }
 

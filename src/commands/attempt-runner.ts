@@ -14,6 +14,8 @@ import type { Review } from "../model/evidence.ts";
 import { messageOf, Refusal } from "../model/problem.ts";
 import type { SamplingPolicy } from "../model/sampling.ts";
 import { NO_USAGE, sumUsage, type Usage } from "../model/usage.ts";
+import { wantsFixProposals } from "../suite/variables.ts";
+import { explainedWriteError } from "../system/write-errors.ts";
 import { defaultModel } from "./model-choice.ts";
 import type { Workshop } from "./workshop.ts";
 
@@ -48,7 +50,8 @@ export async function runAttempt(shop: Workshop, series: Series, sample: number)
       ? { ...(await gradeAndSeal(shop, series, sample, stored)), reused: true }
       : await makeAttempt(shop, series, sample);
     if (result.grading_manifest && result.status !== "ERROR") {
-      shop.evidenceIndex.add(key, join(shop.run.dir, result.grading_manifest.path), stored?.madeAt);
+      const manifest = join(shop.run.dir, result.grading_manifest.path);
+      await shop.save(() => shop.evidenceIndex.add(key, manifest, stored?.madeAt));
     }
     return result;
   } catch (error) {
@@ -135,11 +138,12 @@ async function gradeAndSeal(shop: Workshop, series: Series, sample: number, made
       : { grade: faultGrade(testCase, fault), usage: NO_USAGE, record: undefined };
   const usage = sumUsage([made.usage, graded.usage]);
   const folder = series.folderOf(sample);
+  const dir = join(shop.run.dir, folder);
   const redactor = shop.redactor();
   const { opencode_version: version, model_id, schema_version: manifest_schema } = environment;
   try {
     const { sha256 } = await sealAttempt({
-      dir: join(shop.run.dir, folder),
+      dir,
       runId: shop.run.id,
       skill: testCase.skill.name,
       definition: testCase,
@@ -154,10 +158,15 @@ async function gradeAndSeal(shop: Workshop, series: Series, sample: number, made
       grading_manifest: { path: posix.join(folder, MANIFEST), sha256 },
     };
   } catch (error) {
-    if (!(error instanceof Refusal) || !evidence) throw error;
-    rmSync(join(shop.run.dir, folder), { recursive: true, force: true });
-    const tooLarge: Fault = fault ?? { kind: "limit", message: error.message };
-    return gradeAndSeal(shop, series, sample, { usage, durationMs, fault: tooLarge });
+    rmSync(dir, { recursive: true, force: true });
+    if (error instanceof Refusal && evidence) {
+      const tooLarge: Fault = fault ?? { kind: "limit", message: error.message };
+      return gradeAndSeal(shop, series, sample, { usage, durationMs, fault: tooLarge });
+    }
+    const cause = explainedWriteError(shop.run.dir, error);
+    if (cause !== error) shop.scheduler.halt(cause);
+    const message = `It was graded ${graded.grade.status}, but its evidence could not be saved. ${messageOf(cause)}`;
+    return { ...notMade(shop, series, sample, { kind: "infrastructure", message }), usage, duration_ms: durationMs };
   }
 }
 
@@ -176,6 +185,7 @@ function gradingServices(shop: Workshop, series: Series, made: Material): Parame
     judge: settings.judge.live ? { call, model: judgeModel } : undefined,
     shell: (command, workdir, signal) => agent.shell(command, workdir, signal),
     allowUnsafeShell: settings.allowUnsafeShell,
+    fixProposals: wantsFixProposals(host.env),
     review: series.review,
     earlier: made.record,
   };

@@ -89,7 +89,7 @@ async function measureCase(
   const attempts = await sampleCase(testCase, policy, (sample) => runAttempt(shop, series, sample));
   const conclusion = concludeAttempts(testCase, attempts, policy);
   const [first] = attempts;
-  if (first?.fault && attempts.every((attempt) => attempt.grading_manifest === null)) {
+  if (first?.fault && attempts.every((attempt) => attempt.duration_ms === null && !attempt.grading_manifest)) {
     return { ...unrunOutcome(testCase, first.fault.message, first), env_manifest: environment };
   }
   const unstable = policy.mode === "single" && !conclusion.passed && conclusion.status !== "ERROR";

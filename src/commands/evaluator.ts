@@ -12,7 +12,7 @@ import type { Settings } from "../model/settings.ts";
 import { renderDiff } from "../report/comment.ts";
 import { capSpending, withTotal } from "../schedule/spending.ts";
 import { openLedger } from "../store/ledger.ts";
-import { createRun, writeResults } from "../store/runs.ts";
+import { createRun, writeResults } from "../store/run-folder.ts";
 import { writeAtomically } from "../system/files.ts";
 import { gatePolicy, recordRun } from "./bookkeeping.ts";
 import { unrunOutcome } from "./case-outcome.ts";
@@ -133,12 +133,22 @@ function openEvaluator(settings: Settings, host: Host, options: EvaluatorOptions
     if (spendCapUsd !== undefined && budget.total().status !== "measured") {
       workshop.note("warning", UNMEASURED_UNDER_CAP);
     }
-    const facts = factsNow(host.signal.aborted ? "interrupted" : "finished");
-    const report = buildReport({ ...facts, ...more, notices: [...facts.notices, ...(more.notices ?? [])] }, cases);
-    writeResults(run.dir, report);
-    writeAtomically(join(run.dir, "diff.md"), renderDiff(report));
+    const state = host.signal.aborted ? "interrupted" : "finished";
+    const saveReport = async (): Promise<Report> => {
+      const notices = [...workshop.notices(), ...(more.notices ?? [])];
+      const report = buildReport({ ...factsNow(state), ...more, notices }, cases);
+      await workshop.save(() => {
+        writeResults(run.dir, report);
+        writeAtomically(join(run.dir, "diff.md"), renderDiff(report));
+      });
+      return report;
+    };
+    const noticesBefore = workshop.notices().length;
+    const first = await saveReport();
+    await workshop.save(() => writeReportFiles(first, reportRequests, run.dir));
+    // A file that could not be written changes the verdict.
+    const report = workshop.notices().length > noticesBefore ? await saveReport() : first;
     recordRun(settings, report, host);
-    await writeReportFiles(report, reportRequests, run.dir);
     return report;
   }
 

@@ -42,8 +42,10 @@ export async function writeReportFiles(
     try {
       writeAtomically(file, content);
     } catch (error) {
-      const message = `The ${format} report cannot be written: ${messageOf(error)}.`;
-      refusal ??= new Refusal({ file, message, fix: "Name a file in a folder that you may write to." });
+      const { message, fix = "Name a file in a folder that you may write to." } =
+        error instanceof Refusal ? error.problem : { message: `${messageOf(error)}.` };
+      const cause = message.replace(/^Cannot write: /, "");
+      refusal ??= new Refusal({ file, message: `The ${format} report cannot be written: ${cause}`, fix });
     }
   }
   if (refusal) throw refusal;

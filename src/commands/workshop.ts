@@ -37,6 +37,8 @@ export interface Workshop extends Supplies {
   /** Tells the user now and keeps it for the report. A message counts once. */
   note(level: Notice["level"], message: string): void;
   notices(): Notice[];
+  /** Says whether it worked. A failure makes the run ERROR, but does not keep its results from being shown. */
+  save(write: () => void | Promise<void>): Promise<boolean>;
 }
 
 const RESERVED_NAMES = ["results.json", "diff.md", "report.html", "reuse.ndjson", "explain"];
@@ -76,6 +78,7 @@ export function openWorkshop(supplies: Supplies, budget: Budget): Workshop {
       budget,
       signal: host.signal,
       onSlowDown: () => note("info", "The provider limited our rate, so fewer attempts ran at once."),
+      onHalt: (message) => note("error", message),
     }),
     evidenceIndex: openEvidenceIndex(run.dir),
     claimFolder(wanted) {
@@ -101,5 +104,14 @@ export function openWorkshop(supplies: Supplies, budget: Budget): Workshop {
     isolation: () => isolation,
     note,
     notices: () => [...notices.values()],
+    async save(write) {
+      try {
+        await write();
+        return true;
+      } catch (error) {
+        note("error", messageOf(error));
+        return false;
+      }
+    },
   };
 }

@@ -1,6 +1,7 @@
 import type { AbCase, AbDelta } from "../model/ab.ts";
 import type { CaseResult } from "../model/case-result.ts";
 import type { Status } from "../model/status.ts";
+import { reasonOf } from "../model/unmet-checks.ts";
 import { coverageOf } from "../model/usage.ts";
 import { isKnownFailure } from "./gate.ts";
 
@@ -49,10 +50,7 @@ function deltaOf(base: Status, candidate: Status): AbDelta {
 }
 
 function hintOf(result: CaseResult): string | undefined {
-  if (result.passed) return undefined;
-  const unmet = result.checks.filter((check) => check.status !== "PASS");
-  const decisive = unmet.find((check) => check.required && check.status === result.status);
-  return result.not_run ?? (decisive ?? unmet.find((check) => check.required) ?? unmet[0])?.diff_hint;
+  return result.passed ? undefined : reasonOf(result);
 }
 
 function compareDimensions(base: CaseResult, candidate: CaseResult): AbCase["dimensions"] {

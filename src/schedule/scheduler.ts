@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { Fault } from "../model/agent.ts";
+import { messageOf } from "../model/problem.ts";
 import { sumUsage, type Usage } from "../model/usage.ts";
 import type { Budget } from "./spending.ts";
 
@@ -21,6 +22,8 @@ export interface Scheduler {
   call<T extends Paid>(model: string, make: () => Promise<T>): Promise<Scheduled<T>>;
   /** Starts cases in order, only a few more than there are places, so that early cases finish early. */
   map<Job, Result>(jobs: readonly Job[], work: (job: Job) => Promise<Result>): Promise<Result[]>;
+  /** Refuses every later call, because what it would buy could not be saved. */
+  halt(cause: unknown): void;
 }
 
 export interface SchedulerOptions {
@@ -28,36 +31,56 @@ export interface SchedulerOptions {
   budget: Budget;
   signal: AbortSignal;
   onSlowDown?(concurrency: number): void;
+  onHalt?(message: string): void;
 }
 
 const RETRIES = 2;
 const FIRST_PAUSE_MS: Partial<Record<Fault["kind"], number>> = { infrastructure: 0, provider: 1000, rate_limit: 2000 };
 const LONGEST_PAUSE_MS = 60_000;
 
-export function createScheduler({ concurrency, budget, signal, onSlowDown }: SchedulerOptions): Scheduler {
+export function createScheduler({ concurrency, budget, signal, onSlowDown, onHalt }: SchedulerOptions): Scheduler {
   // Every call in flight listens for the interruption.
   setMaxListeners(0, signal);
   const places = pLimit(concurrency);
   const pace = createPace(places, concurrency, onSlowDown);
-  let rejectedKey: Fault | undefined;
+  let stopped: Fault | undefined;
+
+  function stop({ kind, message }: Fault): Fault {
+    stopped ??= { kind, message: `Nothing more was spent after this: ${message}` };
+    return stopped;
+  }
+
+  function halt(cause: unknown): Fault {
+    const fault = stop({ kind: "infrastructure", message: messageOf(cause) });
+    onHalt?.(messageOf(cause));
+    return fault;
+  }
+
+  /** Money that cannot be accounted for is not spent. */
+  function account(step: () => void): Fault | undefined {
+    try {
+      step();
+      return undefined;
+    } catch (error) {
+      return halt(error);
+    }
+  }
 
   function refusal(): Fault | undefined {
     if (signal.aborted) return { kind: "cancelled", message: "The run was interrupted." };
-    if (rejectedKey) return rejectedKey;
+    if (stopped) return stopped;
     const message = budget.refusal();
     return message === undefined ? undefined : { kind: "budget", message };
   }
 
   async function tryOnce<T extends Paid>(model: string, make: () => Promise<T>): Promise<Scheduled<T>> {
-    const refused = refusal();
+    const refused = refusal() ?? account(() => budget.begin?.(model));
     if (refused) return { refused };
     const report = pace.start();
     const made = await make();
-    budget.record(made.usage.cost, model);
+    account(() => budget.record(made.usage.cost, model));
     report(made.fault?.kind === "rate_limit");
-    if (made.fault?.kind === "authentication") {
-      rejectedKey ??= { ...made.fault, message: `Nothing more was spent after this: ${made.fault.message}` };
-    }
+    if (made.fault?.kind === "authentication") stop(made.fault);
     return { made, usage: made.usage };
   }
 
@@ -77,7 +100,7 @@ export function createScheduler({ concurrency, budget, signal, onSlowDown }: Sch
     return last;
   }
 
-  return { call, map: (jobs, work) => pLimit(2 * concurrency).map(jobs, (job) => work(job)) };
+  return { call, halt, map: (jobs, work) => pLimit(2 * concurrency).map(jobs, (job) => work(job)) };
 }
 
 /** Halves the places when the provider says to slow down, and gives them back one at a time. */

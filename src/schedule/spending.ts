@@ -4,6 +4,8 @@ import { type Cost, knownUsd, sumCosts } from "../model/usage.ts";
 export interface Budget {
   /** Why no more may be spent. */
   refusal(): string | undefined;
+  /** A call is about to be made. If this process ends before its `record`, its spend is unknown. */
+  begin?(model: string): void;
   record(cost: Cost, model: string): void;
 }
 
@@ -24,7 +26,7 @@ export function capSpending(capUsd: number): Budget {
 export function withTotal(budget: Budget): Budget & { total(): Cost } {
   let total = sumCosts([]);
   return {
-    refusal: () => budget.refusal(),
+    ...budget,
     record(cost, model) {
       total = sumCosts([total, cost]);
       budget.record(cost, model);

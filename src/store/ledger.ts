@@ -5,6 +5,7 @@ import { timestamp } from "../model/time.ts";
 import { type Cost, knownUsd } from "../model/usage.ts";
 import { statOf } from "../system/paths.ts";
 import { calendarOf } from "./calendar.ts";
+import { collectAbandonedCalls, noteCall } from "./calls-in-flight.ts";
 import { appendRecord, readRecords } from "./event-log.ts";
 
 type LedgerSettings = Pick<Settings, "stateDir" | "budget">;
@@ -36,35 +37,47 @@ export interface DaySpend {
 export interface Ledger {
   /** Why no more may be spent today. */
   refusal(): string | undefined;
+  begin(model: string): void;
   record(cost: Cost, model: string): void;
 }
 
+const ABANDONED: Cost = { status: "unavailable", usd: null, reason: "the run ended before it had recorded this call" };
+
 export function openLedger(settings: LedgerSettings, runId: string): Ledger {
   const dayOf = calendarOf(settings.budget.timeZone);
+  const begun = new Map<string, (() => void)[]>();
   let follower: ReturnType<typeof followDay> | undefined;
   return {
     refusal() {
       if (settings.budget.dailyUsd === undefined) return undefined;
       const day = dayOf(new Date());
-      if (follower?.day !== day || follower.wasEdited()) follower = followDay(settings.stateDir, day, runId);
+      if (follower?.day !== day || follower.wasEdited()) follower = followDay(settings, day, runId);
       return whyBlocked(follower.read(), settings.budget.dailyUsd);
+    },
+    begin(model) {
+      begun.set(model, [...(begun.get(model) ?? []), noteCall(settings.stateDir, runId, model)]);
     },
     record(cost, model) {
       const now = new Date();
-      appendRecord(ledgerPath(settings.stateDir, dayOf(now)), {
-        ts: timestamp(now),
-        run_id: runId,
-        cost_usd: cost.usd,
-        cost_status: cost.status === "measured" ? "measured" : "unavailable",
-        model,
-        ...(cost.status !== "measured" && { measured_subtotal_usd: knownUsd(cost), reason: cost.reason }),
-      });
+      enter(ledgerPath(settings.stateDir, dayOf(now)), { ts: timestamp(now), run_id: runId, model }, cost);
+      begun.get(model)?.shift()?.();
     },
   };
 }
 
+function enter(file: string, { ts, run_id, model }: { ts: string; run_id: string; model: string }, cost: Cost): void {
+  appendRecord(file, {
+    ts,
+    run_id,
+    cost_usd: cost.usd,
+    cost_status: cost.status === "measured" ? "measured" : "unavailable",
+    model,
+    ...(cost.status !== "measured" && { measured_subtotal_usd: knownUsd(cost), reason: cost.reason }),
+  });
+}
+
 export function readDaySpend(settings: LedgerSettings, day?: string): DaySpend {
-  return followDay(settings.stateDir, day ?? calendarOf(settings.budget.timeZone)(new Date())).read();
+  return followDay(settings, day ?? calendarOf(settings.budget.timeZone)(new Date())).read();
 }
 
 /** Settles the unknown entries that were read, and none that was written since. */
@@ -96,7 +109,10 @@ function ledgerPath(stateDir: string, day: string): string {
 }
 
 /** Each read takes in only what was appended since the last. Unknown spend blocks later runs, not `ownRun`. */
-function followDay(stateDir: string, day: string, ownRun?: string) {
+function followDay({ stateDir, budget }: LedgerSettings, day: string, ownRun?: string) {
+  collectAbandonedCalls(stateDir, (call) =>
+    enter(ledgerPath(stateDir, calendarOf(budget.timeZone)(new Date(call.ts))), call, ABANDONED),
+  );
   const file = ledgerPath(stateDir, day);
   const spend: DaySpend = { day, file, measuredUsd: 0, usdByModel: new Map(), unknown: [] };
   let offset = 0;

@@ -2,15 +2,12 @@ import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Settings } from "../model/settings.ts";
 import { hasCode } from "../system/files.ts";
-import { DAY_MS } from "./calendar.ts";
+import { REUSE_MS } from "./reusable-evidence.ts";
 import { isPrunable, listRuns } from "./runs.ts";
 
-/** As long as evidence can be reused. */
-const ALWAYS_KEPT_DAYS = 7;
-
-/** Deletes each run that is not among the newest, nor of the last week, nor referred to. Gives their ids. */
+/** Deletes each run that is not among the newest, nor young enough to be reused, nor referred to. Gives their ids. */
 export function pruneRuns({ stateDir, keepRuns }: Pick<Settings, "stateDir" | "keepRuns">): string[] {
-  const horizon = Date.now() - ALWAYS_KEPT_DAYS * DAY_MS;
+  const horizon = Date.now() - REUSE_MS;
   const old = listRuns(stateDir)
     .slice(keepRuns)
     .filter((run) => run.startedAt.getTime() < horizon && isPrunable(run));

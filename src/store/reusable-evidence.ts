@@ -1,13 +1,14 @@
-import { appendFileSync, mkdirSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import * as z from "zod";
 import { LIMITS } from "../model/limits.ts";
 import { timestamp } from "../model/time.ts";
-import { readText } from "../system/files.ts";
 import { isWithin, statOf } from "../system/paths.ts";
+import { DAY_MS } from "./calendar.ts";
+import { appendRecord, readRecords } from "./event-log.ts";
 
 const INDEX_FILE = "reuse.ndjson";
-const MAX_AGE_MS = 7 * 24 * 60 * 60 * 1000;
+export const REUSE_MS = 7 * DAY_MS;
 
 const IndexLine = z.object({
   schema_version: z.literal(1),
@@ -41,33 +42,22 @@ export function openEvidenceIndex(runDir: string): EvidenceIndex {
     add(key, manifest, madeAt = timestamp()) {
       const path = relative(runDir, manifest).split(sep).join("/");
       const line: z.infer<typeof IndexLine> = { schema_version: 1, key, path, made_at: madeAt, graded_at: Date.now() };
-      appendFileSync(join(runDir, INDEX_FILE), `${JSON.stringify(line)}\n`);
+      appendRecord(join(runDir, INDEX_FILE), line);
     },
   };
 }
 
 function readIndexes(runsDir: string): Map<string, StoredEvidence> {
-  mkdirSync(runsDir, { recursive: true });
-  const oldest = Date.now() - MAX_AGE_MS;
+  const oldest = Date.now() - REUSE_MS;
   const entries = readdirSync(runsDir).flatMap((name) => {
     const dir = join(runsDir, name);
     const index = statOf(join(dir, INDEX_FILE));
     if (!index?.isFile() || index.size > LIMITS.transcriptBytes) return [];
-    return readText(join(dir, INDEX_FILE), LIMITS.transcriptBytes)
-      .split("\n")
-      .flatMap(parseLine)
+    return readRecords(join(dir, INDEX_FILE))
+      .records.flatMap((record) => IndexLine.safeParse(record).data ?? [])
       .map((line) => ({ ...line, manifest: resolve(dir, line.path) }))
       .filter((line) => Date.parse(line.made_at) >= oldest && isWithin(dir, line.manifest));
   });
   entries.sort((a, b) => a.graded_at - b.graded_at);
   return new Map(entries.map(({ key, manifest, made_at }) => [key, { manifest, madeAt: made_at }]));
-}
-
-/** A killed run can leave half a line. */
-function parseLine(text: string): z.infer<typeof IndexLine>[] {
-  try {
-    return [IndexLine.parse(JSON.parse(text))];
-  } catch {
-    return [];
-  }
 }

@@ -50,6 +50,19 @@ describe("the ledger", () => {
     expect(readDaySpend(settings).measuredUsd).toBe(3);
   });
 
+  it("leaves a call under way alone, and enters one that nobody recorded within an hour as unknown, once", () => {
+    vi.setSystemTime("2026-11-03T12:00:00Z");
+    const { open, settings } = setUp(5);
+    const first = open("first");
+    for (const model of ["p/agent", "p/judge"]) first.begin(model);
+    first.record(usd(1), "p/agent");
+    expect(open("beside").refusal()).toBeUndefined();
+
+    vi.setSystemTime("2026-11-03T13:00:01Z");
+    expect(open("later").refusal()).toContain("first, model p/judge");
+    expect(readDaySpend(settings)).toMatchObject({ measuredUsd: 1, unknown: [{ run_id: "first" }] });
+  });
+
   it("does not settle unknown spend that came after the day was read", () => {
     const { open, settings } = setUp(5);
     open("first").record(UNKNOWN, "p/m");

@@ -32,6 +32,7 @@ export async function openProject(files: Record<string, string>, options: Script
     state,
     temporary,
     model,
+    env,
     run,
     start: (args: string[], extra = {}) => startCli(args, { cwd: dir, env: { ...env, ...extra } }),
     write: (more: Record<string, string>) => writeFiles(dir, more),

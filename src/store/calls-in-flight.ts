@@ -1,0 +1,76 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import * as z from "zod";
+import { timestamp } from "../model/time.ts";
+import { hasCode, readText } from "../system/files.ts";
+import { explainWrite } from "../system/write-errors.ts";
+
+// A call's cost is known only when it ends. Until then a file stands for it, and outlives a process that is killed.
+
+const Call = z.object({
+  schema_version: z.literal(1),
+  ts: z.iso.datetime(),
+  run_id: z.string(),
+  model: z.string(),
+  host: z.string(),
+  pid: z.int().positive(),
+});
+type Call = z.infer<typeof Call>;
+
+/** A process of another machine cannot be asked, and one of ours may have been given a dead one's id. */
+const LONGEST_CALL_MS = 60 * 60 * 1000;
+
+/** Gives the function that takes the note back. */
+export function noteCall(stateDir: string, runId: string, model: string): () => void {
+  const dir = callsDir(stateDir);
+  const file = join(dir, `${randomUUID()}.json`);
+  const call: Call = { schema_version: 1, ts: timestamp(), run_id: runId, model, host: hostname(), pid: process.pid };
+  const withdraw = () => rmSync(file, { force: true });
+  explainWrite(dir, () => {
+    mkdirSync(dir, { recursive: true });
+    try {
+      writeFileSync(file, JSON.stringify(call));
+    } catch (error) {
+      withdraw();
+      throw error;
+    }
+  });
+  return withdraw;
+}
+
+/** Hands over each call whose process ended without recording it, then deletes its note. */
+export function collectAbandonedCalls(stateDir: string, record: (call: Call) => void): void {
+  const dir = callsDir(stateDir);
+  for (const name of existsSync(dir) ? readdirSync(dir) : []) {
+    const file = join(dir, name);
+    const call = readCall(file);
+    // A process may have taken its note back and ended since the note was read.
+    if (!call || isUnderWay(call) || !existsSync(file)) continue;
+    record(call);
+    rmSync(file, { force: true });
+  }
+}
+
+function callsDir(stateDir: string): string {
+  return join(stateDir, "in-flight");
+}
+
+/** A note that is not whole is of a call that has not begun. */
+function readCall(file: string): Call | undefined {
+  try {
+    return Call.parse(JSON.parse(readText(file)));
+  } catch {
+    return undefined;
+  }
+}
+
+function isUnderWay({ ts, host, pid }: Call): boolean {
+  if (Date.now() - Date.parse(ts) > LONGEST_CALL_MS) return false;
+  try {
+    return host !== hostname() || process.kill(pid, 0);
+  } catch (error) {
+    return !hasCode(error, "ESRCH");
+  }
+}
