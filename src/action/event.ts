@@ -9,6 +9,9 @@ const User = z.object({ login: z.string() });
 const Side = z.object({ sha: Commit, ref: z.string(), repo: z.object({ id: z.number() }).nullish() });
 const Repository = z.object({ repository: z.object({ default_branch: z.string() }).optional() });
 
+/** Compiling a parser pays only for one that is used many times. */
+const ONCE = { jitless: true };
+
 /** Each schema is built only for its own event, which keeps start-up short. */
 const TRIGGERS: Record<string, () => z.ZodType<Trigger>> = {
   pull_request: () =>
@@ -97,8 +100,8 @@ export function readCurrentRun(env: Environment): CurrentRun {
 function readPayload(file: string, event: string) {
   try {
     const payload: unknown = JSON.parse(readText(file, Number.POSITIVE_INFINITY));
-    const trigger: Trigger = TRIGGERS[event]?.().parse(payload) ?? { kind: "other" };
-    return { trigger, about: Repository.parse(payload).repository };
+    const trigger: Trigger = TRIGGERS[event]?.().parse(payload, ONCE) ?? { kind: "other" };
+    return { trigger, about: Repository.parse(payload, ONCE).repository };
   } catch (error) {
     const reason = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
     throw new Refusal({ file, message: `This is not the payload of a ${event} event: ${reason}` });

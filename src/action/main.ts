@@ -1,3 +1,5 @@
 import { runAction } from "./step.ts";
 
-process.exitCode = await runAction(process.env);
+const exitCode = await runAction(process.env);
+// After a failed download the cache client leaves a socket open, which would hold up the job for three minutes.
+process.stdout.write("", () => process.exit(exitCode));
