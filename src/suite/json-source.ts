@@ -21,6 +21,8 @@ interface OpenNode {
 
 /** Parses JSON, forgiving comments and trailing commas. */
 export function parseJson(text: string, file: string): SourceNode {
+  if (text.trim() === "")
+    throw new Refusal({ file, line: 1, message: "The file is empty.", fix: "Fill or delete it." });
   const top: OpenNode = { line: 1, children: new Map() };
   const open: OpenNode[] = [];
   const current = () => open.at(-1) ?? top;

@@ -3,7 +3,7 @@ import type { Host } from "../model/host.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { Settings } from "../model/settings.ts";
 import { readText } from "../system/files.ts";
-import { runGit } from "../system/git.ts";
+import { changedPaths, runGit } from "../system/git.ts";
 import { ancestorsOf, displayPath, isWithin, realPath, statOf } from "../system/paths.ts";
 import { configPaths } from "./config-file.ts";
 import { isProjectRoot } from "./skill-folders.ts";
@@ -33,12 +33,12 @@ export async function isSuiteUntouched(settings: Settings, commit: string, host:
   const above = new Set([...watched].flatMap(ancestorsOf));
   const isWatched = (path: string) => ancestorsOf(path).some((part) => watched.has(part));
 
-  const list = async (...args: string[]) => (await runGit(root, args, host)).toString().split("\0").filter(Boolean);
   const tops = [...watched].filter((path) => !isWatched(dirname(path))).map((path) => `:(literal)${path}`);
-  const [changed, present] = await Promise.all([
-    list("diff", "-z", "--name-only", "--no-renames", "--relative", commit, "--"),
-    list("ls-files", "-z", "--stage", "--others", "--", ...tops),
+  const [changed, listing] = await Promise.all([
+    changedPaths(root, commit, host),
+    runGit(root, ["ls-files", "-z", "--stage", "--others", "--", ...tops], host),
   ]);
+  const present = listing.toString().split("\0").filter(Boolean);
   if (changed.some((path) => isWatched(path) || above.has(path) || OF_A_SKILL.test(path))) return false;
 
   const isPlainTrackedFile = (row: string) => /^100\d{3} \w+ 0\t/.test(row);

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
 import { Refusal } from "../model/problem.ts";
 import { type GitCredentials, type GitHost, runGit, tryGit } from "./git.ts";
+import { createCheckoutReader } from "./git-checkout.ts";
 import { ancestorsOf, isWithin, statOf } from "./paths.ts";
 
 interface Blob {
@@ -26,7 +26,6 @@ const SUBMODULE = "160000";
 const EXECUTABLE = "100755";
 const LIST = ["ls-tree", "-r", "-z"];
 const BLOBS_AT_ONCE = 2000;
-const LFS_POINTER = /^version https:\/\/git-lfs\S+\noid sha256:([0-9a-f]{64})\n/;
 
 /** Reads objects directly, so that no hook or filter runs and `export-ignore` hides nothing. */
 export async function openCommitTree(
@@ -41,12 +40,14 @@ export async function openCommitTree(
   const written = new Set<string>();
   const asked = new Set<string>();
 
-  const writeBlob = ({ path, mode }: Blob, content: Buffer) => {
+  const asCheckedOut = createCheckoutReader(repository, commit, host);
+
+  const writeBlob = async ({ path, mode }: Blob, content: Buffer) => {
     const file = join(into, path);
     mkdirSync(dirname(file), { recursive: true });
     if (mode !== LINK) {
       const options = { mode: mode === EXECUTABLE ? 0o755 : 0o644, flag: "wx" };
-      return writeFileSync(file, asCheckedOut(content, join(repository, path)), options);
+      return writeFileSync(file, await asCheckedOut(path, content), options);
     }
     const target = resolve(repository, dirname(path), content.toString());
     const isInside = isWithin(repository, target);
@@ -65,7 +66,7 @@ export async function openCommitTree(
     const needed = blobs.filter(isNeeded);
     for (const batch of batchesOf(needed)) {
       for (const [blob, content] of await readBlobs(batch, host, credentials)) {
-        writeBlob(blob, content);
+        await writeBlob(blob, content);
         written.add(blob.path);
       }
     }
@@ -138,17 +139,4 @@ async function readBlobs({ store, blobs }: Batch, host: GitHost, credentials?: G
     offset = start + size + 1;
     return [blob, output.subarray(start, start + size)] as const;
   });
-}
-
-/** The working copy, where that is the same content after Git LFS or a change of line endings. */
-function asCheckedOut(content: Buffer, workingFile: string): Buffer {
-  const stats = statOf(workingFile);
-  if (!stats?.isFile() || stats.size === content.length) return content;
-  const largeFileId = LFS_POINTER.exec(content.toString("latin1", 0, 200))?.[1];
-  if (!largeFileId && (stats.size < content.length || stats.size > 2 * content.length)) return content;
-  const working = readFileSync(workingFile);
-  const isSame = largeFileId
-    ? createHash("sha256").update(working).digest("hex") === largeFileId
-    : working.toString("latin1") === content.toString("latin1").replaceAll("\n", "\r\n");
-  return isSame ? working : content;
 }

@@ -58,6 +58,12 @@ export async function runGit(dir: string, args: string[], host: GitHost, options
   return stdout;
 }
 
+/** The tracked paths at which the working tree differs from `commit`. */
+export async function changedPaths(dir: string, commit: string, host: GitHost): Promise<string[]> {
+  const output = await runGit(dir, ["diff", "-z", "--name-only", "--no-renames", "--relative", commit, "--"], host);
+  return output.toString().split("\0").filter(Boolean);
+}
+
 /** Nothing if the clone has no such commit. */
 export async function readCommit(dir: string, ref: string, host: GitHost): Promise<Commit | undefined> {
   if (/[\r\n]/.test(ref)) return undefined;

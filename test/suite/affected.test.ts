@@ -164,6 +164,12 @@ describe("a change selects", () => {
     expect((await selected(dir)).names).toEqual(["sub/main"]);
   });
 
+  test("a skill whose author changed only line endings", async () => {
+    const dir = committed();
+    writeFiles(dir, { "skills/a/scripts/run.sh": "echo 1\r\n" });
+    expect((await selected(dir)).names).toEqual(USERS_OF_A);
+  });
+
   test("nothing where Git only changed line endings on checkout", async () => {
     const dir = committed({ ...PROJECT, ".gitattributes": "*.md text eol=crlf\n" });
     rmSync(join(dir, "skills"), { recursive: true });

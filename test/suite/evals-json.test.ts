@@ -253,7 +253,7 @@ describe("a mistake", () => {
     ['{\n"evals": [\n{"id": 1 "prompt": "x"}]}', /evals\.json:3: This is not valid JSON: comma expected/],
     ["[\n{“prompt”: 1}]", /evals\.json:2: .*curly quotes/],
     [`[${"0,".repeat(1_000_001)}0]`, /limit of 1,000,000 tokens/],
-    ["", /evals\.json:1: This is not valid JSON/],
+    ["", /evals\.json:1: The file is empty/],
     ['{"results": []}', /no list of cases/],
     ["[".repeat(100_000), /limit of 64 levels/],
   ])("in the file is one malformed case: %#", (text, expected) => {
@@ -329,6 +329,7 @@ describe("trigger files", () => {
       expect.stringMatching(/^trigger-how-are-sales-\w{6}$/),
       expect.stringMatching(/^trigger-\w{6}$/),
     ]);
+    expect(ids([{ query: " How are\u00a0sales? ", should_trigger: true }])).toEqual(ids(queries).slice(0, 1));
     expect(ids([{ query: "New", should_trigger: true }, ...queries]).slice(1)).toEqual(ids(queries));
   });
 });

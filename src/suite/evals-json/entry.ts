@@ -100,7 +100,8 @@ function loadCheck({ skill, loads }: { skill: string; loads: boolean }): RawChec
     : { kind: "trajectory", label: `Does not load the skill ${skill}`, forbidden_skills: [skill] };
 }
 
-function idFromPrompt(prompt: string): string {
+function idFromPrompt(written: string): string {
+  const prompt = written.normalize("NFKC").replace(/\s+/g, " ").trim();
   const words = slugOf(prompt.toLowerCase().replaceAll("'", "")).split(/[-.]+/).slice(0, 4).join("-").slice(0, 32);
   return [words, sha256(prompt).slice(0, 6)].filter(Boolean).join("-");
 }
