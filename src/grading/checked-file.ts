@@ -6,7 +6,7 @@ import type { GradingContext } from "./check-kind.ts";
 import { plainPath } from "./fields.ts";
 
 /** A check holds the whole of a file in memory, and jq holds it several times over. */
-const CHECKED_FILE_BYTES = 64 * 1024 * 1024;
+export const CHECKED_FILE_BYTES = 64 * 1024 * 1024;
 
 /** Where the file is, or a sentence that says why there is none. */
 type Location = { file: string } | { absent: string };

@@ -1,6 +1,6 @@
 import { messageOf } from "../model/problem.ts";
 import { quoted } from "./excerpt.ts";
-import { withinTimeLimit } from "./time-limit.ts";
+import { shareTimeLimit } from "./time-limit.ts";
 
 /** Where a text first matches, or -1. */
 export type Finder = (text: string) => number;
@@ -36,7 +36,7 @@ function compileBacktracking(source: string, ignoreCase: boolean): RegExp | unde
   }
 }
 
-/** Bounds a whole search, however many texts it goes through. */
-export function searchWithinLimit<T>(source: string, search: () => T): T {
-  return withinTimeLimit(`The regular expression ${quoted(source)}`, search);
+/** One limit for all the searches that are given to the result. */
+export function timeLimitFor(source: string) {
+  return shareTimeLimit(`The regular expression ${quoted(source)}`);
 }

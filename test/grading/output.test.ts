@@ -85,6 +85,8 @@ test.each([
   ['{"role":"assistant","content":"say \\"caf\\u00e9\\""}', 'say "café"', "PASS"],
   ['{"role":"assistant","content":"hi"}', "role", "FAIL"],
   ['{"status":"ok"}', '"status":"ok"', "PASS"],
+  ["cafe\u0301", "caf\u00e9", "PASS"],
+  ['{"text":"caf\u00e9"}', "cafe\u0301", "PASS"],
 ])("in the foreign transcript %j, %j is %s", async (text, value, status) => {
   expect((await resultOf({ kind: "output_contains", value }, { transcript: text })).status).toBe(status);
 });

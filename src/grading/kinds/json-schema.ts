@@ -2,10 +2,11 @@ import type { ErrorObject, ValidateFunction } from "ajv";
 import * as z from "zod";
 import { sha256 } from "../../evidence/digest.ts";
 import type { JsonObject } from "../../evidence/json-values.ts";
+import { refuseOver } from "../../evidence/size-limits.ts";
 import { finalMessage } from "../../evidence/transcript-outline.ts";
 import { messageOf } from "../../model/problem.ts";
 import { defineKind, type Finding, withoutTranscript } from "../check-kind.ts";
-import { fileSource, readCheckedFile } from "../checked-file.ts";
+import { CHECKED_FILE_BYTES, fileSource, readCheckedFile } from "../checked-file.ts";
 import { clipValue, inline } from "../excerpt.ts";
 import { checkSchema, workdirPath } from "../fields.ts";
 import { withinTimeLimit } from "../time-limit.ts";
@@ -34,7 +35,9 @@ export const jsonSchema = defineKind({
     }
     const transcript = context.transcript();
     if ("unavailable" in transcript) return withoutTranscript(kind, expected, transcript.unavailable);
-    return validateText(withoutCodeFence(finalMessage(transcript).trim()), nameOf(file), validate);
+    const message = finalMessage(transcript, CHECKED_FILE_BYTES + 1);
+    refuseOver(CHECKED_FILE_BYTES, message.length, "final message");
+    return validateText(withoutCodeFence(message.trim()), nameOf(file), validate);
   },
 });
 

@@ -2,7 +2,8 @@ import { finalMessage } from "../../evidence/transcript-outline.ts";
 import { defineKind, withoutTranscript } from "../check-kind.ts";
 import { quoted } from "../excerpt.ts";
 import { checkSchema } from "../fields.ts";
-import { compileSearch, type Hit, searchFields, searchTranscript, spanOf } from "../text-search.ts";
+import type { Place } from "../passages.ts";
+import { compileSearch, searchFields, searchTranscript, spanOf } from "../text-search.ts";
 
 /** Enough to see what the agent said instead. */
 const ANSWER_CHARACTERS = 600;
@@ -38,8 +39,8 @@ export const outputContains = defineKind({
   },
 });
 
-function nearMiss(hit: Hit | undefined): string {
+function nearMiss(hit: Place | undefined): string {
   if (!hit) return "";
   const remedy = hit.scope === "skill" ? "" : `, which \`in: ${hit.scope}\` would search`;
-  return `; it stands in ${hit.place} (line ${hit.line})${remedy}`;
+  return `; it stands in ${hit.name} (line ${hit.line})${remedy}`;
 }

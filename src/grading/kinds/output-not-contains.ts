@@ -21,7 +21,7 @@ export const outputNotContains = defineKind({
       status: "FAIL",
       expected,
       actual: "present",
-      hint: `${quoted(spec.value)} ${spec.regex ? "matches" : "stands"} in ${hit.place} (transcript line ${hit.line})`,
+      hint: `${quoted(spec.value)} ${spec.regex ? "matches" : "stands"} in ${hit.name} (transcript line ${hit.line})`,
       details: { ...details, violation: true },
       proposal: {
         kind: "forbidden_string_present",

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { FixProposal } from "../check-kind.ts";
 import { quoted } from "../excerpt.ts";
 import { anyText } from "../fields.ts";
-import { compilePattern, type Finder, searchWithinLimit } from "../pattern.ts";
+import { compilePattern, type Finder, timeLimitFor } from "../pattern.ts";
 
 export const expectationFields = {
   expect_regex: anyText.optional().describe("A regular expression that some line of the output matches"),
@@ -71,7 +71,7 @@ export function compileLinePattern(regex: string): Promise<Finder> {
 
 async function someLineMatches(output: string, regex: string): Promise<boolean> {
   const find = await compileLinePattern(regex);
-  return searchWithinLimit(regex, () => output.split("\n").some((line) => find(line) >= 0));
+  return timeLimitFor(regex)(() => output.split("\n").some((line) => find(line) >= 0));
 }
 
 function tidyLines(lines: readonly string[]): string {
