@@ -44,13 +44,16 @@ export async function timeProcess([command = "", ...args]: string[], launch: Lau
   return { ms, peakBytes, stdout };
 }
 
-function residentBytes(pid: string): number {
+function residentBytes(pid: string, parentCommand?: string): number {
   try {
+    // Until a new child starts its own program, it shows its parent's command and memory.
+    const command = readFileSync(`/proc/${pid}/cmdline`, "utf8");
+    if (command === parentCommand) return 0;
     const own = Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) * 1024;
     const children = readdirSync(`/proc/${pid}/task`).flatMap(
       (task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g) ?? [],
     );
-    return children.reduce((sum, child) => sum + residentBytes(child), own);
+    return children.reduce((sum, child) => sum + residentBytes(child, command), own);
   } catch {
     // It has just ended.
     return 0;
