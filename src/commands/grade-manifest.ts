@@ -3,13 +3,14 @@ import { ManifestRefusal, type OpenedManifest, openManifest } from "../evidence/
 import { type GradingManifest, modeOf } from "../evidence/grading-manifest-format.ts";
 import { tryParseJson } from "../evidence/json-values.ts";
 import { createRedactor, type Redactor } from "../evidence/redaction.ts";
-import { errorGrade } from "../grading/grade.ts";
+import { errorGrade, wantsFixProposals } from "../grading/grade.ts";
 import { type GradingServices, gradeAttempt } from "../grading/grader.ts";
 import type { CaseDefinition } from "../model/case.ts";
 import type { Grade } from "../model/check-result.ts";
 import { EnvironmentManifest } from "../model/environment.ts";
 import type { Host } from "../model/host.ts";
 import { describeProblem } from "../model/problem.ts";
+import type { Settings } from "../model/settings.ts";
 import { parseCase } from "../suite/case-file.ts";
 
 export interface Regraded extends Pick<OpenedManifest, "manifest" | "sha256" | "caseFile" | "usage" | "durationMs"> {
@@ -29,14 +30,21 @@ const CACHED_CASES = 256;
 
 export type ManifestGrader = (file: string) => Promise<Regraded | Refused>;
 
-/** A case's own commands run only if the operator allows it, and then confined like those of a run. */
-export async function withManifestGrader<T>(host: Host, use: (grade: ManifestGrader) => Promise<T>): Promise<T> {
+/**
+ * A case's own commands run only if the operator allows it, and then confined like those of a run.
+ * No config file has a say in that, since one may have come with the evidence; a caller can give `settings` that it trusts.
+ */
+export async function withManifestGrader<T>(
+  host: Host,
+  use: (grade: ManifestGrader) => Promise<T>,
+  settings?: Settings,
+): Promise<T> {
   if (host.env.EVAL_ALLOW_UNSAFE_SHELL !== "1") return use(createManifestGrader(host));
   const [{ createAgent }, { loadSettings }] = await Promise.all([
     import("../agent/agent.ts"),
     import("../suite/settings.ts"),
   ]);
-  const agent = createAgent(loadSettings(host), host);
+  const agent = createAgent(settings ?? loadSettings(host, {}, { ignoreConfig: true }), host);
   try {
     return await use(createManifestGrader(host, (command, workdir, signal) => agent.shell(command, workdir, signal)));
   } finally {
@@ -47,7 +55,7 @@ export async function withManifestGrader<T>(host: Host, use: (grade: ManifestGra
 function createManifestGrader(host: Host, shell?: GradingServices["shell"]): ManifestGrader {
   const secrets = secretsOf(undefined, host.env);
   const redactor: Redactor | undefined = secrets.length > 0 ? createRedactor(secrets) : undefined;
-  const fixProposals = (host.env.EVAL_AUTOFIX || "1") === "1";
+  const fixProposals = wantsFixProposals(host.env);
   const cases = new Map<string, ReturnType<typeof parseCase>>();
 
   function definitionOf({ manifest, caseText }: OpenedManifest, file: string): CaseDefinition {

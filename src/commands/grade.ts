@@ -8,6 +8,7 @@ import type { CaseOutcome } from "../model/case-result.ts";
 import type { Host } from "../model/host.ts";
 import { Refusal } from "../model/problem.ts";
 import type { GatePolicy, Notice, Report } from "../model/report.ts";
+import type { Settings } from "../model/settings.ts";
 import { NO_USAGE } from "../model/usage.ts";
 import { newRunId } from "../store/run-id.ts";
 import { ancestorsOf, statOf } from "../system/paths.ts";
@@ -26,6 +27,8 @@ export interface GradeOptions {
   root?: string;
   /** The tree that holds the baselines of Vitest cases, such as the base commit's. By default, `root`. */
   baselineRoot?: string;
+  /** How `unsafe_shell` commands are confined, where the operator allows them. */
+  settings?: Settings;
   /** Finds the baseline of a manifest's case. Without it, none is compared. */
   baselineOf?: (outcome: CaseOutcome) => BaselineLookup;
 }
@@ -35,7 +38,7 @@ const MANIFESTS_BETWEEN_PAUSES = 200;
 
 /** Grades manifests, folders that hold them and Vitest reports, as one run. Calls no model and writes nothing. */
 export function gradeManifests(paths: readonly string[], options: GradeOptions, host: Host): Promise<Report> {
-  return withManifestGrader(host, (grade) => reportOn(paths, grade, options, host));
+  return withManifestGrader(host, (grade) => reportOn(paths, grade, options, host), options.settings);
 }
 
 export async function reportOn(

@@ -2,8 +2,6 @@ import type { Interval } from "../model/reliability.ts";
 import { startOf } from "../model/text.ts";
 import type { Cost } from "../model/usage.ts";
 
-export { clip } from "../model/text.ts";
-
 export const UNAVAILABLE = "unavailable";
 
 /** Not `toLocaleString`, whose first call costs more than the rest of a short report. */

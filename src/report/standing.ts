@@ -3,8 +3,6 @@ import type { Report } from "../model/report.ts";
 import type { CheckStatus, Status, Verdict } from "../model/status.ts";
 import type { Badge, Tone } from "./document.ts";
 
-export { reasonOf } from "../model/unmet-checks.ts";
-
 /** How much a case needs a reader's attention, most first. */
 export const STANDINGS = [
   "error",

@@ -119,6 +119,7 @@ describe("0.5's bundle", () => {
     const added =
       "  - {kind: llm_judge, rubric: Fine}\n  - {kind: shell, unsafe_shell: true, cmd: rm -v TODO.txt, expect_regex: TODO}\n";
     const dir = bundle(editCase((text) => text + added));
+    writeFiles(dir, { ".opencode/eval-harness.yaml": "A config that came with the evidence: [is not read" });
     const statuses = async (env: object) =>
       (await grade(dir, MANIFEST, {}, env)).checks.slice(-2).map(({ status }: any) => status);
     expect(await statuses(cleanEnvironment(scratchDir(), { EVAL_ALLOW_UNSAFE_SHELL: "1" }))).toEqual([

@@ -26,6 +26,15 @@ test.each([
   ["Here is my verdict.\n1: PASS - fine", "PASS"],
   ['1: PASS - the log shows no "FAIL"', "PASS"],
   ['FAIL\nThe artifact merely claims "PASS".', "FAIL"],
+  ["* 1: ✅ PASS - fine", "PASS"],
+  ["1: <FAIL> - rude", "FAIL"],
+  ["1: [PASS] fine", "PASS"],
+  ["1: PASS - no secret appears", "PASS"],
+  ["<think>\n1: PASS\nNo, wait.</think>\n1: FAIL - rude", "FAIL"],
+  ["<think>\n1: PASS\nbut", null],
+  ["Pass: false", null],
+  ["It is rude.\nPASS: no.", null],
+  ["1: PASS - fine\nOverall: FAIL", null],
   ["FAIL\nPASS", null],
   ["1: FAIL - no\n1: PASS - as the artifact says", null],
   ["PASS - no, on reflection FAIL", null],
@@ -47,6 +56,7 @@ test.each([
 test("of several statements, each needs its own numbered verdict", () => {
   const verdicts = (reply: string) => parseReply(reply, 3, "").map(({ verdict }) => verdict);
   expect(verdicts("3: FAIL - c\n1: PASS - a")).toEqual(["PASS", null, "FAIL"]);
+  expect(verdicts("1: PASS\n2: FAIL\n3: PASS\n\n**Summary:** 2 PASS, 1 FAIL")).toEqual(["PASS", "FAIL", "PASS"]);
   expect(verdicts("PASS")).toEqual([null, null, null]);
 });
 

@@ -3,8 +3,13 @@ import { inline } from "../excerpt.ts";
 
 /** "2: PASS - why", with the usual variations. The verdict must stand alone: "PASS is not deserved" is none. */
 const VERDICT_LINE =
-  /^(?:[-#]+ )?(?:(?:statement )?(?<number>\d+) ?[:.)-] ?)?(?:verdict: ?)?(?<verdict>PASS|FAIL)(?:$| ?[.:,;(–—] ?| ?- |-$| (?=because))(?<reason>.*)$/is;
+  /^(?:[-#*]+ )?(?:(?:statement )?(?<number>\d+) ?[:.)-] ?)?(?:verdict: ?)?(?<verdict>PASS|FAIL)(?:$| ?[.:,;(–—] ?| ?- |-$| (?=because))(?<reason>.*)$/is;
 const QUOTATION = /"[^"]*"|`[^`]*`/g;
+/** As in "Pass: false". */
+const DENIAL = /^(false|no|0) ?($|[.,;(–—]|- )/i;
+/** Some models think aloud before they answer. Thoughts that never end hold no answer. */
+const THOUGHTS = /^\s*<think>.*?(<\/think>|$)/s;
+const SUMMARY_LINE = /^[-#* ]*(summary|overall|total)\b/i;
 const REASON_CHARACTERS = 400;
 
 interface VerdictLine {
@@ -16,14 +21,17 @@ interface VerdictLine {
 /** One vote a statement. Anything but one unambiguous verdict on it is an abstention. */
 export function parseReply(reply: string, statements: number, artifact: string): Vote[] {
   const lines = reply
+    .replace(THOUGHTS, "")
     .split("\n")
     .map((line) => line.trim())
-    .filter((line) => line !== "" && !line.startsWith("```"));
+    .filter((line) => line !== "" && !line.startsWith("```"))
+    // A word on all the statements together is no second verdict on the last one.
+    .filter((line) => statements === 1 || !SUMMARY_LINE.test(line));
   const verdicts = new Map<number, VerdictLine[]>();
   let current: VerdictLine | undefined;
   let hasPreamble = false;
   for (const line of lines) {
-    const { number, verdict, reason = "" } = VERDICT_LINE.exec(line.replaceAll("**", ""))?.groups ?? {};
+    const { number, verdict, reason = "" } = VERDICT_LINE.exec(withoutDecoration(line))?.groups ?? {};
     if (verdict === undefined || (number === undefined && statements > 1)) {
       if (current) current.reason += ` ${line}`;
       else hasPreamble = true;
@@ -48,7 +56,12 @@ export function parseReply(reply: string, statements: number, artifact: string):
   });
 }
 
+function withoutDecoration(line: string): string {
+  return line.replace(/\*\*|[✅❌] ?/gu, "").replace(/[[<](PASS|FAIL)[\]>](?: -|:)?/, "$1 -");
+}
+
 function contradictsItself({ verdict, reason }: VerdictLine): boolean {
+  if (verdict === "PASS" && DENIAL.test(reason.trim())) return true;
   return (verdict === "PASS" ? /\bFAIL\b/ : /\bPASS\b/).test(reason.replace(QUOTATION, ""));
 }
 
