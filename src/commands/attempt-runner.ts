@@ -40,6 +40,8 @@ type Sealing = Parameters<typeof sealAttempt>[0];
 type Material = Pick<Sealing, "evidence" | "record" | "fault"> & { usage: Usage; durationMs: number | null };
 
 const MANIFEST = "grading-manifest.json";
+const EDITED_MEANWHILE =
+  "A skill or fixture was edited during this run, so its attempts may have seen different versions. They will not be reused.";
 
 /** Gets one attempt's evidence, from an earlier run or from the agent, then grades and seals it. Never rejects. */
 export async function runAttempt(shop: Workshop, series: Series, sample: number): Promise<AttemptResult> {
@@ -49,7 +51,8 @@ export async function runAttempt(shop: Workshop, series: Series, sample: number)
     const result = stored
       ? { ...(await gradeAndSeal(shop, series, sample, stored)), reused: true }
       : await makeAttempt(shop, series, sample);
-    if (result.grading_manifest && result.status !== "ERROR") {
+    if (!stored && shop.inputWatch.wereEdited(series.testCase)) shop.note("warning", EDITED_MEANWHILE);
+    else if (result.grading_manifest && result.status !== "ERROR") {
       const manifest = join(shop.run.dir, result.grading_manifest.path);
       await shop.save(() => shop.evidenceIndex.add(key, manifest, stored?.madeAt));
     }

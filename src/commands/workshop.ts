@@ -1,4 +1,5 @@
 import { createEnvironmentReader } from "../evidence/environment.ts";
+import { createInputWatch, type InputWatch } from "../evidence/input-watch.ts";
 import { memoize } from "../evidence/memo.ts";
 import { createRedactor, type Redactor } from "../evidence/redaction.ts";
 import type { Agent, Fault, Isolation } from "../model/agent.ts";
@@ -26,6 +27,7 @@ interface Supplies {
 export interface Workshop extends Supplies {
   scheduler: Scheduler;
   evidenceIndex: EvidenceIndex;
+  inputWatch: InputWatch;
   /** A path inside the run's folder that nothing else has, and that an artifact can hold. */
   claimFolder(wanted: string): string;
   redactor(): Redactor;
@@ -46,6 +48,7 @@ const RESERVED_NAMES = ["results.json", "diff.md", "report.html", "reuse.ndjson"
 export function openWorkshop(supplies: Supplies, budget: Budget): Workshop {
   const { settings, host, agent, run } = supplies;
   const readEnvironment = createEnvironmentReader(settings);
+  const inputWatch = createInputWatch();
   const notices = new Map<string, Notice>();
   const takenFolders = new Set(RESERVED_NAMES);
   let isolation: Isolation | null = null;
@@ -81,6 +84,7 @@ export function openWorkshop(supplies: Supplies, budget: Budget): Workshop {
       onHalt: (message) => note("error", message),
     }),
     evidenceIndex: openEvidenceIndex(run.dir),
+    inputWatch,
     claimFolder(wanted) {
       const plain = wanted.replace(/(?<=^|\/)\.|[\\"<>:|*?\p{Cc}]/gu, "_");
       let free = plain;
@@ -98,6 +102,7 @@ export function openWorkshop(supplies: Supplies, budget: Budget): Workshop {
     },
     async environmentOf(testCase, model) {
       const opencodeVersion = testCase.runner.name === "opencode" ? await agent.opencodeVersion() : "none";
+      inputWatch.begin(testCase);
       return readEnvironment(testCase, { model, opencodeVersion });
     },
     obstacleTo: (runner, model) => obstacleOf({ runner, model }),

@@ -142,6 +142,20 @@ test.each([
   expect(project.model.requests).toEqual([]);
 });
 
+test("an attempt on a skill that was edited during the run is not reused for the text that the run began with", async () => {
+  const BROKEN = skillFile("greet", "bye");
+  const project = await openProject(BROKEN);
+  const command = `cat "$EVAL_SKILLS_DIR"/*/SKILL.md; echo hello >> ${project.dir}/skills/greet/SKILL.md`;
+  for (const id of ["a", "b"]) project.write(echoCase("greet", id, { runner_config: { command } }));
+  const run = (...flags: string[]) => project.json(["run", "--concurrency=1", "--isolation=none", ...flags]);
+  const during = await run("--all");
+  expect(during).toMatchObject({ summary: { pass: 1 }, stderr: expect.stringContaining("edited during this run") });
+
+  project.write(BROKEN);
+  const passed = during.cases.find((result) => result.passed).case_id;
+  expect(await run(`--case=${passed}`, "--reuse")).toMatchObject({ summary: { fail: 1, reused: 0 } });
+});
+
 test("EVAL_AUTOFIX=0 leaves the fix proposals out of a run", async () => {
   const project = await openProject({ ...skillFile("greet", "bye"), ...echoCase("greet", "hi") });
   const checkWith = async (env: object) => (await project.json(["run", "--all"], env)).cases[0].checks[0];
