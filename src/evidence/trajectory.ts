@@ -10,6 +10,9 @@ const CHANGING_TOOLS = new Set(["write", "edit", "multiedit", "patch", "apply_pa
 /** A command that starts like this only mentions what follows. */
 const MENTION = /^\s*(#|(echo|printf|cat|ls|grep|rg|which|type|man|chmod|head|tail|git)\b)/;
 
+/** How far from a verification, in characters, a command is read for what it does with it. */
+const NEARBY = 1000;
+
 /** What the agent and its subagents did, from OpenCode's record of their tool calls. */
 export function deriveTrajectory(entries: Iterable<TranscriptEntry>, verifyCommands: string[]): TrajectoryEvent[] {
   const events: TrajectoryEvent[] = [];
@@ -42,8 +45,10 @@ export function deriveTrajectory(entries: Iterable<TranscriptEntry>, verifyComma
     if (CHANGING_TOOLS.has(call.tool) && !entry.failed && !onlyVerifies) {
       for (const verification of verifications) verification.noteChange();
     }
-    for (const verification of verifying)
-      found.push(...verification.ran(`${call.callId}:${call.line}`, status === "ok"));
+    for (const verification of verifying) {
+      const passed = hidesExitStatus(command, verification.text) ? undefined : status === "ok";
+      found.push(...verification.ran(`${call.callId}:${call.line}`, passed));
+    }
     const origin = { line: call.line, ...(call.subagent !== undefined && { subagent: call.subagent }) };
     for (const event of found) events.push({ seq: events.length + 1, ...event, ...origin });
   }
@@ -71,10 +76,17 @@ function runsCommand(command: string, text: string): boolean {
   const isWordy = (character: string) => /[\w-]/.test(character);
   for (let at = command.indexOf(text); at >= 0; at = command.indexOf(text, at + 1)) {
     if (isWordy(command.charAt(at - 1)) || isWordy(command.charAt(at + text.length))) continue;
-    const before = command.slice(Math.max(0, at - 1000), at).split(/[;&|\n(]/);
+    const before = command.slice(Math.max(0, at - NEARBY), at).split(/[;&|\n(]/);
     if (!MENTION.test(before.at(-1) ?? "")) return true;
   }
   return false;
+}
+
+/** After `npm test | tail` or `npm test; echo done`, the exit status is that of another program. */
+function hidesExitStatus(command: string, text: string): boolean {
+  const rest = command.slice(command.lastIndexOf(text) + text.length).replace(/"[^"]*"|'[^']*'|\\\n/g, "");
+  const isPiped = /^(?:[^&|]|>&|&>)*\|/.test(rest.slice(0, NEARBY)) && !command.includes("pipefail");
+  return isPiped || /\|\||[;\n]/.test(rest.trimEnd().replace(/;$/, ""));
 }
 
 /** Follows one verification command: which of its failures are open, and whether anything changed since. */
@@ -88,8 +100,9 @@ function createVerification(text: string) {
     noteChange() {
       changed = open.length > 0;
     },
-    ran(call: string, passed: boolean): Event[] {
+    ran(call: string, passed: boolean | undefined): Event[] {
       const id = `${call}:${text}`;
+      if (passed === undefined) return [{ type: "verification", id, command: text, status: "unknown" }];
       if (changed) repaired = open.length;
       const repairOf = passed ? open.slice(0, repaired) : changed ? open.slice(-1) : [];
       const repair = repairOf.length === 0 ? undefined : { repair_of: repairOf.length === 1 ? repairOf[0] : repairOf };

@@ -15,6 +15,8 @@ export interface TrajectoryTally {
   types: ReadonlyMap<string, number>;
   tools: ReadonlySet<string>;
   skills: ReadonlySet<string>;
+  /** The verification commands of whose last run the result is unknown. */
+  unsettled: ReadonlySet<string>;
 }
 
 /** Throws at the first line that is no event, or is out of order. */
@@ -38,6 +40,7 @@ export function tallyTrajectory(events: Iterable<TrajectoryEvent>): TrajectoryTa
   const [tools, skills] = [new Set<string>(), new Set<string>()];
   const [improved, confirmed] = [new Set<unknown>(), new Set<unknown>()];
   const failedVerifications: unknown[] = [];
+  const unsettled = new Set<string>();
   let failedCalls = 0;
   for (const event of events) {
     const { type, status } = event;
@@ -51,6 +54,8 @@ export function tallyTrajectory(events: Iterable<TrajectoryEvent>): TrajectoryTa
     if (type === "repair" && event.improved === true) noteRepairs(improved);
     if (type === "verification" && (status === "pass" || status === "passed")) noteRepairs(confirmed);
     if (type === "verification" && (status === "fail" || status === "failed")) failedVerifications.push(event.id);
+    if (type === "verification" && status === "unknown") unsettled.add(String(event.command));
+    else if (type === "verification") unsettled.delete(String(event.command));
   }
   const metrics = {
     tool_calls: types.get("tool_call") ?? 0,
@@ -60,5 +65,5 @@ export function tallyTrajectory(events: Iterable<TrajectoryEvent>): TrajectoryTa
     verification_failures: failedVerifications.length,
     verified_repairs: failedVerifications.filter((id) => improved.has(id) && confirmed.has(id)).length,
   };
-  return { metrics, types, tools, skills };
+  return { metrics, types, tools, skills, unsettled };
 }

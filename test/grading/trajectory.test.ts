@@ -93,3 +93,17 @@ test.each([
   const files = content === undefined ? undefined : { "trajectory.jsonl": content };
   expect((await resultOf({ kind: "trajectory", allowed_tools: ["read"] }, { files })).status).toBe(status);
 });
+
+test.each([
+  ["npm test 2>&1 | tail -20", "UNAVAILABLE"],
+  ["npm test || true", "UNAVAILABLE"],
+  ['npm test; echo "exit $?"', "UNAVAILABLE"],
+  ["npm test\nls", "UNAVAILABLE"],
+  ["set -o pipefail; npm test | tail", "PASS"],
+  ["npm test -- -t 'a|b' 2>&1\n", "PASS"],
+  ["npm test && git status | head", "PASS"],
+])("a repair that is verified by %j, which exits 0, is %s", async (command, status) => {
+  const check = { kind: "trajectory", verify_commands: ["npm test"], require_successful_repair: true };
+  const transcript = [runs("npm test", 1), calls("edit", { filePath: "a" }), runs(command), says("Done.")];
+  expect((await resultOf(check, { transcript, observation: OBSERVED })).status).toBe(status);
+});

@@ -46,15 +46,19 @@ export const trajectory = defineKind({
 
     // With no command marked as one, a verification cannot be seen, so its absence proves nothing.
     const blind = derived && !rules.verify_commands?.length;
+    const hidden = derived && rules.require_successful_repair ? [...tally.unsettled] : [];
     const unseen = verificationBreaches(rules, tally);
     const forbidden = (rules.forbidden_tools ?? []).filter((tool) => tally.tools.has(tool));
     const breaches = [
       ...(forbidden.length > 0 ? [`called the forbidden ${named(forbidden)}`] : []),
       ...conductBreaches(rules, tally, derived),
-      ...(blind ? [] : unseen),
+      ...(blind || hidden.length > 0 ? [] : unseen),
     ];
     if (blind && breaches.length === 0 && (unseen.length > 0 || rules.require_successful_repair)) {
       return unavailable(path, "no command is marked as a verification; list them in `verify_commands`");
+    }
+    if (hidden.length > 0 && breaches.length === 0) {
+      return unavailable(path, `a pipe or a later command hid whether the last run of ${named(hidden)} passed`);
     }
     const { metrics } = tally;
     return {
