@@ -1,4 +1,3 @@
-import type { Part } from "@opencode-ai/sdk/v2/client";
 import type { JudgeReply, JudgeRequest } from "../model/agent.ts";
 import { NO_USAGE } from "../model/usage.ts";
 import { unlessAborted } from "../system/process-timing.ts";
@@ -12,6 +11,8 @@ import { usageOfCalls } from "./usage.ts";
 import { layOutWorkspace } from "./workspace.ts";
 
 const AGENT = "eval-harness-judge";
+/** A vote is one step, which starts again if its reply breaks off. */
+const MAX_STEPS = 3;
 
 /** All votes share one empty directory, which spares OpenCode setting one up for each. */
 export function prepareJudgeDirectory(scratch: Scratch): string {
@@ -29,20 +30,23 @@ export async function askJudge(request: JudgeRequest, runtime: Runtime, signal: 
     const lease = await runtime.lease([request.model]);
     try {
       const server = await unlessAborted(lease.server, signal);
-      const parts: Part[] = [];
+      let text = "";
       const { outcome, calls } = await runSession(server, {
         ...{ directory, agent: AGENT, system: request.system, prompt: request.prompt, signal },
         model: splitModel(request.model),
         timeoutMs: runtime.settings.judge.timeoutSeconds * 1000,
-        maxSteps: 1,
-        onPart: (part) => parts.push(part),
+        maxSteps: MAX_STEPS,
+        onPart(part) {
+          if (part.type === "step-start") text = "";
+          if (part.type === "text") text += part.text;
+        },
       });
       const usage = usageOfCalls(calls, runtime.priceOf);
       if ("fault" in outcome) return { status: "failed", fault: outcome.fault, usage };
       if (outcome.ending === "cut") {
         return { status: "failed", fault: { kind: "limit", message: "The reply was cut at the token limit." }, usage };
       }
-      return { status: "answered", text: parts.map((part) => (part.type === "text" ? part.text : "")).join(""), usage };
+      return { status: "answered", text, usage };
     } finally {
       void runtime.finishLater(lease.release());
     }
