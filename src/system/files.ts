@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, statSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { LIMITS } from "../model/limits.ts";
@@ -45,7 +45,8 @@ export function readStrictText(file: string): string {
 export function writeAtomically(file: string, content: string): void {
   explainWrite(file, () => {
     mkdirSync(dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, content);
+    // Left to write it, the library would take the short write of a full disk for success.
+    writeFileAtomic.sync(file, "", { tmpfileCreated: (temporary) => writeFileSync(temporary, content) });
   });
 }
 
