@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { frontMatterOf, mendFrontMatter } from "../evidence/skill-text.ts";
-import { type Problem, Refusal } from "../model/problem.ts";
+import { messageOf, type Problem, Refusal } from "../model/problem.ts";
 import { readText } from "../system/files.ts";
 import { statOf } from "../system/paths.ts";
 import { nodeAt, type SourceNode } from "./source-node.ts";
@@ -8,6 +8,8 @@ import { parseYaml } from "./yaml-source.ts";
 
 export type FrontMatter = { name: string; description?: string } | { problem: Problem };
 
+/** OpenCode's parser lets tabs pass, and the later lines of a quote or a bracket stand at the margin. */
+const INDENTATION_FAULT = /Tabs are not allowed|Missing closing|sufficiently indented/;
 const FIX = "Start the file with `---`, then `name:` and `description:`, then `---`.";
 
 /** Accepts what OpenCode accepts. It skips any other skill without a word. */
@@ -38,7 +40,9 @@ function parseForgivingly(text: string, file: string): SourceNode {
   const parse = (skillText: string) => parseYaml(frontMatterOf(skillText) ?? "", file);
   try {
     return parse(mendFrontMatter(text));
-  } catch {
-    return parse(text);
+  } catch (error) {
+    if (!INDENTATION_FAULT.test(messageOf(error))) return parse(text);
+    const indented = (frontMatterOf(mendFrontMatter(text)) ?? "").replace(/^(?:\t+|(?![\w-]+:|-|\s|$))/gm, "  ");
+    return parseYaml(indented, file);
   }
 }

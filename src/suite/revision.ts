@@ -10,7 +10,7 @@ import { type CommitTree, openCommitTree } from "../system/git-tree.ts";
 import { isWithin, pathsInside, realPath, statOf } from "../system/paths.ts";
 import { configPaths, locateProject } from "./config-file.ts";
 import { loadSettings, type SettingsOptions } from "./settings.ts";
-import { isProjectRoot } from "./skill-folders.ts";
+import { isProjectRoot, PLUGIN_MANIFEST } from "./skill-folders.ts";
 import { loadSuite } from "./suite.ts";
 
 /** A commit's skills, cases, baselines, config and workflows, in a temporary folder. */
@@ -86,7 +86,7 @@ function loadOrDropConfig(
   }
 }
 
-/** Whole skill roots; but of a root that is a whole project, only the folders that are skills. */
+/** Whole skill roots; but of a root that is a whole project, only the folders that are skills or plugins. */
 function skillPaths(settings: Settings, tree: CommitTree): string[] {
   const { root, skillRoots, evalFiles } = settings;
   const projects = new Set(
@@ -99,8 +99,11 @@ function skillPaths(settings: Settings, tree: CommitTree): string[] {
     .filter((path) => /(^|\/)skill\.md$/i.test(path))
     .map((path) => posix.dirname(path))
     .filter((folder) => projects.has(folder) || projects.has(posix.dirname(folder)));
+  const plugins = tree.paths
+    .filter((path) => path.endsWith(`/${PLUGIN_MANIFEST}`) && projects.has(posix.join(path, "../../..")))
+    .flatMap((path) => [path, posix.join(path, "../../skills")]);
   const roots = pathsInside(root, [...skillRoots, ...Object.values(evalFiles).flat()]);
-  return [...roots.filter((path) => !projects.has(path)), ...topSkills, "evals"];
+  return [...roots.filter((path) => !projects.has(path)), ...topSkills, ...plugins, "evals"];
 }
 
 /** Cases may name files anywhere in the commit. Those are written out, and the suite is loaded again. */

@@ -3,7 +3,16 @@ import { join } from "node:path";
 import { hasCode } from "../system/files.ts";
 import { ancestorsOf, realPath, statOf } from "../system/paths.ts";
 
-const SKILL_PLACES = [".opencode/skills", ".claude/skills", ".agents/skills", "skills", "plugins"];
+const SKILL_PLACES = [
+  ".opencode/skills",
+  ".claude/skills",
+  ".agents/skills",
+  "skills",
+  "plugins",
+  ".opencode/skill",
+  ".github/skills",
+];
+export const PLUGIN_MANIFEST = ".claude-plugin/plugin.json";
 /** As in `plugins/<plugin>/skills/<group>/<skill>`. */
 const GROUP_DEPTH = 4;
 
@@ -21,7 +30,7 @@ export function personalSkillRoots(home: string, userHome: string): string[] {
   return personal === undefined || usual.includes(personal) ? usual : [personal];
 }
 
-/** A root that holds other roots is a whole project, and only its top is searched. */
+/** A root that holds other roots is a whole project, and only its top and the plugins there are searched. */
 export function isProjectRoot(root: string, roots: string[]): boolean {
   return SKILL_PLACES.every((place) => roots.includes(join(root, place)));
 }
@@ -39,10 +48,11 @@ export function findSkillFolders(roots: string[]): string[] {
   };
   return roots.flatMap((root) => {
     if (hasSkillFile(root)) return [root];
-    const children = subfoldersOf(root);
-    return isProjectRoot(root, roots)
-      ? children.filter(hasSkillFile)
-      : children.flatMap((child) => search(child, GROUP_DEPTH - 1));
+    const isProject = isProjectRoot(root, roots);
+    return subfoldersOf(root).flatMap((child) => {
+      if (!isProject || hasSkillFile(child)) return search(child, GROUP_DEPTH - 1);
+      return statOf(join(child, PLUGIN_MANIFEST)) ? search(join(child, "skills"), GROUP_DEPTH - 1) : [];
+    });
   });
 }
 

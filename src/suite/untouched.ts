@@ -11,7 +11,7 @@ import { findSkills } from "./skills.ts";
 
 /** A step upward, or a whole folder named by a dot. */
 const LEAVES_ITS_FOLDER = /\.\.[/\\]|[\s"']\.\.[\s"',}]|"\.\/?"/;
-const OF_A_SKILL = /(^|\/)(skill\.md|evals)(\/|$)/i;
+const OF_A_SKILL = /(^|\/)(skill\.md|evals|plugin\.json)(\/|$)/i;
 
 /**
  * Whether the working tree surely has the same skills, cases, config and workflows as `commit`, which the clone must have.

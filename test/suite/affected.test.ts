@@ -126,6 +126,14 @@ describe("a change selects", () => {
       ["skills/c/evals/shared", "../../../data"],
     ],
     ["a linked skill", skillAt("data/set", "", "c"), ["skills/c", "../data/set"]],
+    [
+      "a plugin at the top",
+      {
+        ...skillAt("p/skills/c", "setup: {fixtures: {x: ../../../../data/set}}\n"),
+        "p/.claude-plugin/plugin.json": "{}",
+      },
+      undefined,
+    ],
     ["a skill at the top", skillAt(".", "", "c"), undefined],
   ])("through %s", async (_, files, linked) => {
     const dir = scratchDir({ ...PROJECT, ...files, "data/set/x": "1" });

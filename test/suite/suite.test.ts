@@ -4,7 +4,7 @@ import { describeProblem } from "../../src/model/problem.ts";
 import { loadSettings } from "../../src/suite/settings.ts";
 import { shardEntries } from "../../src/suite/shard.ts";
 import { loadSuite } from "../../src/suite/suite.ts";
-import { scratchDir } from "../support/scratch.ts";
+import { scratchDir, writeFiles } from "../support/scratch.ts";
 import {
   CHECKS,
   CONFIG,
@@ -27,11 +27,20 @@ describe("skills are found", () => {
       ".agents/skills/c",
       "skills/group/inner/d",
       "plugins/p/skills/e",
+      ".github/skills/g",
       "f",
+      "plugin/skills/h",
     ];
-    const elsewhere = ["node_modules/x", "docs/example/y", "skills/d-workspace/snapshot", "f/templates/z"];
+    const elsewhere = [
+      "node_modules/x",
+      "docs/example/y",
+      "tests/skills/y",
+      "skills/d-workspace/snapshot",
+      "f/templates/z",
+    ];
     const dir = scratchDir(Object.assign({}, ...[...folders, ...elsewhere].map((folder) => skillAt(folder))));
-    expect(namesIn(load(dir))).toEqual(["a/main", "b/main", "c/main", "d/main", "e/main", "f/main"]);
+    writeFiles(dir, { "plugin/.claude-plugin/plugin.json": "{}" });
+    expect(namesIn(load(dir))).toEqual([..."abcdegfh"].map((name) => `${name}/main`));
   });
 
   test("at the project's top, under the name in the front matter", () => {
@@ -79,6 +88,7 @@ describe("front matter", () => {
     ["---\nname: other\ndescription: x\n---\n"],
     ["\uFEFF---\r\nname: other\r\ndescription: Use when: asked\r\n---\r\n"],
     ["---\nname: other\ndescription: Use when: asked\n  or told\n---"],
+    ['---\nname: other\ndescription: "One\ntwo"\ntools: [a,\nb]\nmetadata:\n\tversion: 1\n---\n'],
   ])("%j gives the name that an agent loads", (text) => {
     expect(casesIn(loadWith(text))[0].skill).toMatchObject({ name: "a", loadName: "other" });
   });
