@@ -28,6 +28,7 @@ interface Subject {
   suite: string;
   id: string;
   file: string;
+  line?: number;
 }
 
 const LONGEST_NAME = 60;
@@ -65,11 +66,16 @@ export function vitestCases(
 
 type Namer = (suiteTitle: string, title: string, file: string) => Subject;
 
-function outcomesIn({ status, message, assertionResults }: VitestFile, file: string, name: Namer): CaseOutcome[] {
+function outcomesIn(
+  { name: path, status, message, assertionResults }: VitestFile,
+  file: string,
+  name: Namer,
+): CaseOutcome[] {
   const outcomes = assertionResults.map((test) => {
     const [suite = basename(file), ...inner] = test.ancestorTitles;
     const subject = name(suite, [...inner, test.title].join(" "), file);
-    return outcomeFor(subject, gradeVitestTest(subject.id, test), test);
+    const line = test.location?.line ?? lineOfFailure(test, path);
+    return outcomeFor({ ...subject, line }, gradeVitestTest(subject.id, test, line), test);
   });
   const blamesTests = assertionResults.some((test) => test.status === "failed");
   if (status === "passed" || (blamesTests && message === "")) return outcomes;
@@ -78,9 +84,15 @@ function outcomesIn({ status, message, assertionResults }: VitestFile, file: str
   return [outcomeFor(subject, errorGrade(subject.id, "test", reason)), ...outcomes];
 }
 
-function outcomeFor({ suite, id, file }: Subject, grade: Grade, test?: VitestTest): CaseOutcome {
+/** Vitest gives a test's own line only when asked to, but a failure's stack goes through the test. */
+function lineOfFailure({ failureMessages }: VitestTest, path: string): number | undefined {
+  const frame = failureMessages?.[0]?.split("\n").findLast((row) => /^\s+at /.test(row) && row.includes(`${path}:`));
+  const line = /:(\d+):\d+\)?$/.exec(frame ?? "")?.[1];
+  return line === undefined ? undefined : Number(line);
+}
+
+function outcomeFor({ suite, id, file, line = 1 }: Subject, grade: Grade, test?: VitestTest): CaseOutcome {
   const run = test?.meta?.harness?.run;
-  const line = test?.location?.line ?? 1;
   const facts = {
     skill: { name: suite },
     id,
@@ -104,8 +116,14 @@ function outcomeFor({ suite, id, file }: Subject, grade: Grade, test?: VitestTes
 }
 
 function usageOf(run: HarnessRun | undefined): Usage {
-  const { inputTokens: input_tokens, outputTokens: output_tokens, metadata } = run?.usage ?? {};
-  const usd = metadata?.costUsd;
+  const { inputTokens, outputTokens, metadata } = run?.usage ?? {};
+  const earlier = metadata?.earlierRuns ?? { inputTokens: 0, outputTokens: 0, costUsd: 0 };
+  const sum = (a?: number, b?: number) => (a === undefined || b === undefined ? undefined : a + b);
+  const [input_tokens, output_tokens] = [
+    sum(inputTokens, earlier.inputTokens),
+    sum(outputTokens, earlier.outputTokens),
+  ];
+  const usd = sum(metadata?.costUsd, earlier.costUsd);
   const unknown = unknownUsage("The harness reported no cost.");
   const counted = input_tokens !== undefined && output_tokens !== undefined;
   return {

@@ -9,8 +9,7 @@ const THRESHOLD = /^\w+: Score: \S+ below threshold: ([\d.]+)/;
 const LONGEST_MESSAGE = 2000;
 
 /** The test's result is the required check, and each judge's score an optional one in a dimension of its name. */
-export function gradeVitestTest(id: string, test: VitestTest): Grade {
-  const line = test.location?.line;
+export function gradeVitestTest(id: string, test: VitestTest, line?: number): Grade {
   const [harnessError] = test.meta?.harness?.run?.errors ?? [];
   if (harnessError) return errorGrade(id, "harness", `The harness failed: ${describeHarnessError(harnessError)}`, line);
 

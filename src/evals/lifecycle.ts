@@ -1,5 +1,6 @@
 import type { HarnessContext, HarnessRun } from "vitest-evals/harness";
 import type { Host } from "../model/host.ts";
+import { withEarlierRuns } from "./earlier-runs.ts";
 import { createExecution } from "./execution.ts";
 import { type FailureStage, OpenCodeHarnessError } from "./harness-error.ts";
 import { assembleRun } from "./harness-run.ts";
@@ -39,6 +40,7 @@ export async function runPrompt(
 
   const redactor = execution.redactor();
   const run = assembleRun(execution.findings, options, redactor);
+  run.usage = withEarlierRuns(run.usage, signal);
   run.timings = { totalMs: Math.round(performance.now() - startedAt), metadata: timings };
   if (Object.keys(context.artifacts).length > 0) run.artifacts = context.artifacts;
   if (failures.length === 0 && run.output === "" && run.usage.toolCalls === 0) {

@@ -4,6 +4,8 @@ import { Refusal } from "../model/problem.ts";
 
 const count = z.number().nonnegative().optional().catch(undefined);
 
+const Totals = z.object({ inputTokens: count, outputTokens: count, costUsd: count });
+
 const HarnessRun = z.object({
   session: z.object({
     provider: z.string().optional(),
@@ -15,7 +17,7 @@ const HarnessRun = z.object({
     model: z.string().optional(),
     inputTokens: count,
     outputTokens: count,
-    metadata: z.object({ costUsd: count }).optional(),
+    metadata: z.object({ costUsd: count, earlierRuns: Totals.optional().catch(undefined) }).optional(),
   }),
   errors: z.array(z.record(z.string(), z.unknown())),
 });

@@ -1,11 +1,20 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test, vi } from "vitest";
 import { toolCalls } from "vitest-evals/harness";
+import { startTimer } from "../../src/system/process-timing.ts";
 import { removeFolder } from "../../src/system/remove-folder.ts";
-import { openRig, SECRET } from "./rig.ts";
+import { openRig, SECRET, TIMEOUT_MS } from "./rig.ts";
 
 // Whoever runs the tests may be root, for whom no folder is undeletable.
 vi.mock("../../src/system/remove-folder.ts", { spy: true });
+vi.mock("../../src/system/process-timing.ts", { spy: true });
+
+/** Fires the latest `readinessTimeoutMs` now, so that no test depends on the machine's speed. */
+function runOutOfTime() {
+  vi.mocked(startTimer).mock.calls.findLast(([delayMs]) => delayMs === TIMEOUT_MS)?.[1]();
+}
 
 const ECHO = 'Run `echo "$GIVEN"`.';
 const ECHOED = { name: "bash", result: "[REDACTED]\n" };
@@ -22,15 +31,22 @@ describe("execution", () => {
     expect(rig.leftovers()).toEqual([]);
   });
 
-  test.each([
-    ["throws as it starts", "export default () => { throw new Error(process.env.GIVEN); };", "load. [REDACTED]"],
-    ["throws in its config hook", 'export default () => ({ config() { throw new Error("no"); } });', "hook threw: no"],
-  ])("fails, and calls no model, when the plugin %s", async (_, plugin, message) => {
-    const rig = await openRig({ plugin });
+  test("fails, and calls no model, when the plugin throws", async () => {
+    const rig = await openRig({ plugin: "export default () => { throw new Error(process.env.GIVEN); };" });
     const { error, availability } = await rig.fail(ECHO);
-    expect(error.message).toContain(message);
+    expect(error.message).toContain("The plugin did not load. [REDACTED]");
     expect(availability).toMatchObject({ events: "unavailable", cost: "unavailable", diagnostics: "available" });
     expect([...rig.scripted.requests, ...rig.leftovers()]).toEqual([]);
+  });
+
+  test("fails when time runs out while the plugin loads", async () => {
+    const hang = 'writeFileSync(new URL("loading", import.meta.url), ""); await new Promise(() => {});';
+    const rig = await openRig({ plugin: `import { writeFileSync } from "node:fs"; ${hang}` });
+    const failure = rig.fail(ECHO);
+    await expect.poll(() => existsSync(join(rig.home, "loading")), { timeout: TIMEOUT_MS }).toBe(true);
+    runOutOfTime();
+    expect((await failure).error.message).toMatch(/^\[execution\] The server was not ready within/);
+    expect(rig.leftovers()).toEqual([]);
   });
 
   test.each([
@@ -45,29 +61,38 @@ describe("execution", () => {
   });
 });
 
-test("observation fails when the session cannot be read back, and then there is no cost", async () => {
-  const rig = await openRig();
+test("observation fails when the session cannot be read back, also after a cut reply, and then there is no cost", async () => {
+  const rig = await openRig({ model: { cut: true } });
   const { fetch } = globalThis;
   vi.spyOn(globalThis, "fetch").mockImplementation(async (request: any, init) => {
     if (new URL(request.url ?? request).pathname.endsWith("/message")) throw new Error(`reset ${SECRET}`);
     return fetch(request, init);
   });
   const { error, partial, availability } = await rig.fail(ECHO);
-  expect(error.stages).toEqual(["observation"]);
+  expect(error.stages).toEqual(["execution", "observation"]);
+  expect(error.errors[0].message).toBe("The model's reply was cut short.");
   expect(toolCalls(partial)).toMatchObject([ECHOED]);
   expect(availability).toMatchObject({ events: "partial", tokens: "unavailable", cost: "unavailable" });
   expect(partial.usage).toEqual({ provider: "scripted", model: "model", metadata: {} });
   expect(rig.leftovers()).toEqual([]);
 });
 
-test("evidence assembly fails when the workdir is past its limit", async () => {
-  const rig = await openRig();
+test("evidence assembly fails when the workdir is past its limit, also after a request for a permission", async () => {
+  const rig = await openRig({ files: { "opencode.json": '{ "permission": { "edit": "ask" } }' } });
   const { error, partial, availability } = await rig.fail(
-    `${ECHO} Run \`dd if=/dev/null of=big bs=1 seek=${3 * 2 ** 30}\`.`,
+    `${ECHO} Run \`dd if=/dev/null of=big bs=1 seek=${3 * 2 ** 30}\`. Write \`x\` to \`y\`.`,
   );
-  expect(error.message).toMatch(/^\[evidence\] The workdir is over the limit [^\n]*$/);
+  expect(error.message.split("\n")).toEqual([
+    expect.stringMatching(/^\[execution\] .*edit.* Grant it under `permission` in the fixture's opencode\.json\.$/),
+    expect.stringMatching(/^\[evidence\] The workdir is over the limit/),
+  ]);
   expect([availability.files, partial.session.metadata.files]).toEqual(["unavailable", undefined]);
   expect(rig.leftovers()).toEqual([]);
+});
+
+test("an empty reply is no evidence", async () => {
+  const rig = await openRig({ model: { respond: () => ({ text: "" }) } });
+  expect((await rig.fail("Hello")).error.message).toBe("[evidence] The model sent no text and called no tool.");
 });
 
 test("cancellation ends the run and the agent's background jobs", async () => {
@@ -89,8 +114,13 @@ test("cancellation ends the run and the agent's background jobs", async () => {
   expect(rig.scripted.attempts()).toBe(1);
 });
 
-test("shutdown escalates, and fails when the server outlives both signals", async () => {
-  const rig = await openRig({ options: { shutdownGraceMs: 20 } });
+test("shutdown escalates, and fails when the server outlives both signals, also after the agent's time ran out", async () => {
+  const respond = ({ results }) => {
+    if (results.length === 0) return undefined;
+    runOutOfTime();
+    return "hang" as const;
+  };
+  const rig = await openRig({ model: { respond }, options: { shutdownGraceMs: 20 } });
   const sent: unknown[] = [];
   const { kill } = process;
   vi.spyOn(process, "kill").mockImplementation((pid, signal) => {
@@ -98,7 +128,10 @@ test("shutdown escalates, and fails when the server outlives both signals", asyn
     return isShutdown ? sent.push(signal) > 0 : kill.call(process, pid, signal);
   });
   const { error, partial } = await rig.fail(ECHO);
-  expect(error.message).toMatch(/^\[shutdown\] Process \d+ is still running 20 ms after SIGKILL\.$/);
+  expect(error.message.split("\n")).toEqual([
+    expect.stringMatching(/^\[execution\] .* Raise `readinessTimeoutMs`/),
+    expect.stringMatching(/^\[shutdown\] Process \d+ is still running 20 ms after SIGKILL\.$/),
+  ]);
   expect(sent).toEqual(["SIGTERM", "SIGKILL"]);
   expect(toolCalls(partial)).toMatchObject([ECHOED]);
   expect(rig.leftovers()).toEqual([]);

@@ -75,19 +75,22 @@ test("a run carries all that happened, without secrets, and leaves nothing behin
   expect(readdirSync(rig.fixture, { recursive: true })).toHaveLength(8);
 });
 
-test("one-character secrets leave the run whole, and an unpriced model has no cost", async () => {
+test("one-character secrets leave the run whole, an unpriced model has no cost, and a login stays secret", async () => {
   const environment = { A: "e", B: "1", C: '"', D: "a" };
   const rig = await openRig({
-    model: { price: false, protocol: "anthropic" },
+    model: { price: false, protocol: "anthropic", key: "login-zq7x" },
+    login: true,
     options: { environment, diagnosticsLimit: 5 },
   });
 
-  const run = await rig.run("Run `echo one`. Run `echo two`. Say `done`.");
+  const run = await rig.run("Run `echo one`. Run `echo two`. Run `echo login-zq7x`. Say `done`.");
 
+  expectNoSecret(run);
   expect(HarnessRunSchema.parse(JSON.parse(JSON.stringify(run))).output).toBe("don[REDACTED]");
   expect(toolCalls(run)).toMatchObject([
     { name: "bash", arguments: { command: "[REDACTED]cho on[REDACTED]" } },
     { name: "bash", result: "two\n" },
+    { name: "bash", result: "[REDACTED]\n" },
   ]);
   expect(run.usage.metadata).not.toHaveProperty("costUsd");
   expect(run.session.metadata).toMatchObject({

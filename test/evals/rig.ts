@@ -7,23 +7,28 @@ import { getHarnessRunFromError, type HarnessContext } from "vitest-evals/harnes
 import { createOpenCodeHarness, type OpenCodeHarnessOptions } from "../../src/evals/index.ts";
 import { type ScriptedModelOptions, startScriptedModel } from "../../src/scripted-model/server.ts";
 import { markedProcesses } from "../../src/system/process-marks.ts";
-import { cleanEnvironment, scratchDir } from "../support/scratch.ts";
+import { cleanEnvironment, scratchDir, writeFiles } from "../support/scratch.ts";
 
 /** JSON escapes two of its characters. No piece of it may be left anywhere. */
 export const SECRET = 'zq7xk"wv9\\jy3mb';
 const PIECES = /zq7x|wv9|y3mb/;
+
+export const TIMEOUT_MS = 100_000;
 
 interface Setup {
   /** The plugin's source. */
   plugin?: string;
   files?: Record<string, string>;
   model?: ScriptedModelOptions;
+  /** The model's key is in `auth.json`, not in a variable. */
+  login?: boolean;
   inherited?: Record<string, string>;
   options?: Partial<OpenCodeHarnessOptions>;
 }
 
 /** A harness on real OpenCode. Until the test ends, `process.env` holds nothing of this machine's but PATH. */
-export async function openRig({ plugin = "export default () => ({});", files, model, inherited, options }: Setup = {}) {
+export async function openRig(setup: Setup = {}) {
+  const { plugin = "export default () => ({});", files, model, login, inherited, options } = setup;
   const scripted = await startScriptedModel(model);
   onTestFinished(scripted.close);
   const fixture = scratchDir({ "README.md": "Hello\n", ...files });
@@ -33,7 +38,11 @@ export async function openRig({ plugin = "export default () => ({});", files, mo
 
   // An empty model catalogue saves most of a second at each start.
   const speed = { OPENCODE_MODELS_PATH: join(home, "models.json") };
-  const env = cleanEnvironment(home, { ...scripted.env, ...speed, TMPDIR: temporary, ...inherited });
+  const { OPENCODE_CONFIG_CONTENT: config, SCRIPTED_API_KEY: key } = scripted.env;
+  if (login)
+    writeFiles(home, { ".local/share/opencode/auth.json": JSON.stringify({ scripted: { type: "api", key } }) });
+  const provider = login ? { OPENCODE_CONFIG_CONTENT: config.replace(/,"apiKey":"[^"]*"/, "") } : scripted.env;
+  const env = cleanEnvironment(home, { ...provider, ...speed, TMPDIR: temporary, ...inherited });
   for (const name of new Set([...Object.keys(process.env), ...Object.keys(env)])) vi.stubEnv(name, env[name]);
   onTestFinished(() => {
     vi.unstubAllEnvs();
@@ -46,7 +55,7 @@ export async function openRig({ plugin = "export default () => ({});", files, mo
     agent: "build",
     model: { providerID: "scripted", id: "model" },
     environment: { GIVEN: SECRET },
-    readinessTimeoutMs: 100_000,
+    readinessTimeoutMs: TIMEOUT_MS,
     ...options,
   });
   const run = (prompt: string, context?: Partial<HarnessContext>) =>
@@ -54,6 +63,7 @@ export async function openRig({ plugin = "export default () => ({});", files, mo
 
   return {
     fixture,
+    home,
     scripted,
     run,
     leftovers: () => [...markedProcesses(temporary), ...readdirSync(temporary)],

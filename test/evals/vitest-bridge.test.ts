@@ -7,6 +7,7 @@ import { saveVitestBaselines } from "../../src/commands/vitest-baselines.ts";
 import { vitestCases } from "../../src/commands/vitest-cases.ts";
 import { compareCase } from "../../src/compare/comparison.ts";
 import { buildReport } from "../../src/compare/report.ts";
+import { withEarlierRuns } from "../../src/evals/earlier-runs.ts";
 import { createRedactor } from "../../src/evidence/redaction.ts";
 import { caseName } from "../../src/model/case.ts";
 import { NO_USAGE } from "../../src/model/usage.ts";
@@ -121,6 +122,23 @@ test("a case says where it is, what went wrong and what it cost, without secrets
   });
   expect(cases["hook/passes"]).toMatchObject({ source: { line: 3 }, rerun: "npx vitest run hook.test.mjs:3" });
   expect(cases["release-notes/hangs"]?.checks[0]?.diff_hint).toMatch(/timed out/);
+});
+
+test("without the tests' locations, a failure points at the line that threw", () => {
+  const bare = JSON.parse(JSON.stringify(json, (key, value) => (key === "location" ? undefined : value)));
+  const line = SUITE.split("\n").findIndex((text) => text.includes('it("asserts"')) + 1;
+  expect(grade(bare)["release-notes/asserts"]).toMatchObject({ source: { line }, checks: [{ line }] });
+});
+
+test.each([
+  [[0.5, 0.25, 1], 1.75],
+  [[0.5, undefined, 1], null],
+])("a test whose runs cost %j costs %j", (costs, usd) => {
+  const { signal } = new AbortController();
+  const usages = costs.map((costUsd) => withEarlierRuns({ metadata: costUsd ? { costUsd } : {} }, signal));
+  const meta = { harness: { run: { session: {}, usage: usages.at(-1), errors: [] } } };
+  const assertionResults = [{ ancestorTitles: ["a"], title: "b", status: "passed", meta }];
+  expect(grade({ testResults: [{ name: "a", status: "passed", assertionResults }] })["a/b"]?.cost.usd).toBe(usd);
 });
 
 test("against saved baselines a failure is a regression, and a test that has gone does not pass", () => {

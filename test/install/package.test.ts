@@ -112,10 +112,11 @@ test("the demo names the lines that broke a case, whatever the user has set up, 
 });
 
 test("run and grade can be imported, and type-check with no other package", async () => {
+  writeFiles(packed, caseFile("greet", "greets", { runner: "command", runner_config: { command: "echo hello" } }));
   const program = `
     import { grade, run } from "eval-harness";
     const finished = [""].slice(1);
-    const ran = await run({ skills: ["greet"], env: ${JSON.stringify({ ...env, ...model.env, EVAL_STATE_DIR: "state" })}, onCase: (result) => finished.push(result.case_id) });
+    const ran = await run({ skills: ["greet"], env: ${JSON.stringify({ ...env, EVAL_STATE_DIR: "state" })}, onCase: (result) => finished.push(result.case_id) });
     const graded = await grade({ manifests: ["state/runs/" + ran.run_id], strict: true });
     const refusal = await run({ skills: ["absent"] }).catch((error) => error.message);
     console.log(JSON.stringify([ran.verdict, finished, graded.summary.pass, graded.exit_code, refusal]));`;
