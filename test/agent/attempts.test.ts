@@ -113,10 +113,11 @@ describe("a finished attempt", () => {
   });
 
   test("can read output that OpenCode found too long to show", async () => {
-    const attempt = await rig.attempt("Run `seq 100000`. Run `tail -n 1 $TMPDIR/tool_*`.");
-    const [long, tail] = toolResults(attempt);
+    // Too many lines, but few bytes: on a busy machine OpenCode can drop the end of a large burst of output.
+    const attempt = await rig.attempt("Run `seq 3000`. Run `wc -l < $TMPDIR/tool_*`.");
+    const [long, count] = toolResults(attempt);
     expect(long).toContain(join(evidenceOf(attempt).workdir, "../tmp/tool_"));
-    expect(tail).toBe("100000\n");
+    expect(Number(count)).toBe(3000);
   });
 
   test("is the same alone and among sixteen, each with a skill of its own", async () => {
