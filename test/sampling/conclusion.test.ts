@@ -144,3 +144,13 @@ test("leaving out the last attempts of a case never lets it pass", async () => {
     { seed: 7, numRuns: 150 },
   );
 });
+
+test("a gate that so few samples cannot reach says so", async () => {
+  const hintWith = async (samples: number, script: string) => {
+    const gate = { metric: "pass_power_k", minimum: 0.3 };
+    const { checks } = await play({ mode: "stochastic", samples, pass_threshold: 1, reliability_gate: gate }, [script]);
+    return checks[0]?.diff_hint;
+  };
+  expect(await hintWith(3, "P")).toContain("raise `samples`");
+  expect(await hintWith(30, "PF")).toMatch(/got a lower bound of [\d.]+$/);
+});

@@ -3,6 +3,8 @@ import type { Status } from "../../model/status.ts";
 import { measureReliability } from "./reliability.ts";
 import { type Attempts, firstWith, outcomeOf, type Standing, samplingCheck, withTallies } from "./standing.ts";
 
+const OUT_OF_REACH = "; no result of so few attempts can reach it, so raise `samples`";
+
 /** A stochastic case: a fixed number of attempts against a threshold and the lower-bound gates. */
 export function standAfterFixed(caseId: string, sampling: StochasticSampling, z: number, attempts: Attempts): Standing {
   const outcomes = attempts.map(outcomeOf);
@@ -19,11 +21,15 @@ export function standAfterFixed(caseId: string, sampling: StochasticSampling, z:
   const named = status === "FAIL" ? missed : gates;
   const actual =
     status === measured
-      ? named.map((gate) => gate.actual).join(", ")
+      ? named.map((gate) => gate.actual).join(", ") + (isOutOfReach(sampling, z) ? OUT_OF_REACH : "")
       : `${outcomes.filter((outcome) => outcome !== null).length} of ${sampling.samples} attempts measured`;
   const summary = samplingCheck(caseId, status, named.map((gate) => gate.expected).join(" and "), actual);
   const checks = withTallies(shown, attempts);
   return { more: missing, status, shown, outcomes, checks: status === "ERROR" ? checks : [summary, ...checks] };
+}
+
+function isOutOfReach(sampling: StochasticSampling, z: number): boolean {
+  return gatesOf(sampling, sampling.samples, z).some((gate) => !gate.met);
 }
 
 function gatesOf(sampling: StochasticSampling, successes: number, z: number) {
