@@ -35,7 +35,14 @@ export function grade(context: Context): Promise<Outcome> {
       return recordedBaseline(context, caseName(outcome), committed, snapshot);
     };
     const baselineRoot = ofTests.some((change) => isPending(context, change)) ? trusted?.dir : root;
-    const options = { gate: gateOf(context), trigger: context.run.event, root, baselineRoot, baselineOf };
+    const options = {
+      settings: head.settings,
+      gate: gateOf(context),
+      trigger: context.run.event,
+      root,
+      baselineRoot,
+      baselineOf,
+    };
     const graded = await gradeManifests(paths, options, context.host);
     // A Vitest case has been compared with its committed baseline only.
     const cases = graded.cases.map((result) =>
