@@ -5,6 +5,7 @@ import { describeProblem, Refusal } from "../model/problem.ts";
 import { USAGE_EXIT_CODE } from "../model/status.ts";
 import { terminalText } from "../report/escape.ts";
 import { CONFIG_PATH } from "../suite/config-file.ts";
+import { projectProviderSettings } from "../suite/provider-settings.ts";
 import { selectSkills } from "../suite/selection.ts";
 import { loadSettings } from "../suite/settings.ts";
 import { findSkills } from "../suite/skills.ts";
@@ -21,9 +22,11 @@ export interface Setup {
   nextSteps: string[];
 }
 
+const MODEL = /^[\w.-]+\/\S+$/;
+
 /** Writes what a repository lacks in order to be evaluated. Overwrites nothing. */
 export async function initProject(host: Host, options: { model?: string; skills?: string[] } = {}): Promise<Setup> {
-  if (options.model !== undefined && !/^[\w.-]+\/\S+$/.test(options.model)) {
+  if (options.model !== undefined && !MODEL.test(options.model)) {
     throw new Refusal(
       { message: `\`${options.model}\` is not a model.`, fix: "Write it as `provider/model`." },
       USAGE_EXIT_CODE,
@@ -38,7 +41,7 @@ export async function initProject(host: Host, options: { model?: string; skills?
   if (found.length === 0) throw noSkills(root, configFile);
   const selected = selectSkills(found, options.skills ?? [], settings);
 
-  const model = options.model ?? settings.models.configured ?? exampleModel();
+  const model = options.model ?? settings.models.configured ?? projectModel(root) ?? exampleModel();
   const setup: Setup = { files: [], notes: layout.notes, nextSteps: [] };
   const create = (file: string, text: string) =>
     setup.files.push({ path: displayPath(root, file), written: createFile(file, text) });
@@ -75,6 +78,11 @@ export function describeSetup({ files, notes, nextSteps }: Setup): string {
       .map((lines) => lines.join("\n"))
       .join("\n\n"),
   );
+}
+
+function projectModel(root: string): string | undefined {
+  const { model } = Object.fromEntries(projectProviderSettings(root));
+  return typeof model === "string" && MODEL.test(model) ? model : undefined;
 }
 
 function createFile(file: string, text: string): boolean {

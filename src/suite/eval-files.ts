@@ -21,7 +21,8 @@ export function evalFilesOf(dir: string, outside: string[]): string[] {
 
 export function evalFilesIn(folder: string): string[] {
   const isJson = (name: string) =>
-    isEvalJson(name) || (/trigger.*\.json$/i.test(name) && !OTHER_TOOLS_OUTPUT.test(name));
+    isEvalJson(name) ||
+    (/(trigger.*|^(train|validation)[-_]queries)\.json$/i.test(name) && !OTHER_TOOLS_OUTPUT.test(name));
   const isCase = (name: string) => YAML_FILE.test(name);
   return [
     ...filesIn(basename(folder) === "cases" ? folder : join(folder, "cases"), isCase),
@@ -29,12 +30,17 @@ export function evalFilesIn(folder: string): string[] {
   ];
 }
 
-/** YAML files one folder above or below where cases are read. They may be cases that would silently never run. */
-export function strayYamlFiles(dir: string): string[] {
+/** Files close to where cases are read, or close in name. They may be cases that would silently never run. */
+export function strayFiles(dir: string): string[] {
   const cases = join(dir, "evals/cases");
   const below = namesIn(cases).filter((name) => !YAML_FILE.test(name));
   const folders = [join(dir, "evals"), ...below.map((name) => join(cases, name))];
-  return folders.flatMap((folder) => filesIn(folder, (name) => YAML_FILE.test(name)));
+  const isLikely = (name: string) =>
+    /(eval|case|test|scenario|quer).*\.json$/i.test(name) && !OTHER_TOOLS_OUTPUT.test(name);
+  return [
+    ...folders.flatMap((folder) => filesIn(folder, (name) => YAML_FILE.test(name))),
+    ...filesIn(join(dir, "evals"), isLikely),
+  ];
 }
 
 /** A message may quote what it reads, so a link to a file that is out of bounds is refused. */

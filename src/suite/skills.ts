@@ -86,7 +86,8 @@ function describeSkill({ path, dir }: { path: string; dir: string }, settings: S
   const outside = [...new Set([name, loadName ?? name])].flatMap((key) =>
     Object.hasOwn(settings.evalFiles, key) ? (settings.evalFiles[key] ?? []) : [],
   );
-  for (const part of isProject ? PROJECT_PARTS : []) bounds.hidden.add(join(dir, part));
+  // skill-creator keeps earlier answers and their statements in `<skill>-workspace`.
+  for (const part of [...(isProject ? PROJECT_PARTS : []), `${name}-workspace`]) bounds.hidden.add(join(dir, part));
   return {
     skill: { ...skill, name, ...(loadName !== undefined && loadName !== name && { loadName }) },
     ...("problem" in matter ? matter : { description: matter.description }),

@@ -7,8 +7,8 @@ import { type ParsedCase, parseCase } from "./case-file.ts";
 import type { PathProbe } from "./case-fixtures.ts";
 import { idFromFileName } from "./case-id.ts";
 import { createInputResolver } from "./case-inputs.ts";
-import { readEvalFile, strayYamlFiles } from "./eval-files.ts";
-import { translateEvalsJson } from "./evals-json/file.ts";
+import { readEvalFile, strayFiles } from "./eval-files.ts";
+import { type EvalsContext, translateEvalsJson } from "./evals-json/file.ts";
 import { listEntries } from "./evals-json/listing.ts";
 import { problemOf } from "./link-problems.ts";
 import { type Selection, selectCases, selectSkills } from "./selection.ts";
@@ -53,23 +53,30 @@ function createSkillReader(settings: Settings, found: FoundSkill[], warnings: Pr
   const bounds = boundsOf(settings);
   const shown = (path: string) => displayPath(settings.root, path);
 
-  const parseFile = (file: string, owner: FoundSkill): ParsedCase[] => {
+  const parseFile = (
+    file: string,
+    owner: FoundSkill,
+    records: Pick<EvalsContext, "earlier" | "warnings">,
+  ): ParsedCase[] => {
     try {
       if (formatOf(file) === "yaml") return [parseOnce(readEvalFile(file, settings.root, bounds), shown(file))];
       const listing = owner.shares?.get(file) ?? listEntries(readEvalFile(file, settings.root, bounds), shown(file));
-      return translateEvalsJson(listing, { file, root: settings.root, owner, found, exists, warnings });
+      return translateEvalsJson(listing, { file, root: settings.root, owner, found, exists, ...records });
     } catch (error) {
       const problem = problemOf(error, settings.root);
       return [{ id: idFromFileName(file), line: problem.line ?? 1, problems: [problem] }];
     }
   };
 
-  const warnOfStrays = ({ skill }: FoundSkill) => {
-    for (const file of strayYamlFiles(skill.dir)) {
-      const parsed = parseFile(file, { skill, evalFiles: [] });
+  const warnOfStrays = (owner: FoundSkill) => {
+    for (const file of strayFiles(owner.skill.dir).filter((each) => !owner.evalFiles.includes(each))) {
+      const parsed = parseFile(file, owner, { earlier: new Map(), warnings: [] });
       if (!parsed.some((each) => "definition" in each)) continue;
-      const fix = `Move it into ${shown(skill.dir)}/evals/cases.`;
-      warnings.push({ file: shown(file), message: "This case is not run, because of where it is.", fix });
+      const [message, fix] =
+        formatOf(file) === "yaml"
+          ? ["This case is not run, because of where it is.", `Move it into ${shown(owner.skill.dir)}/evals/cases.`]
+          : ["This file is not run, because of its name.", "List it under `eval_files` in the config."];
+      warnings.push({ file: shown(file), message, fix });
     }
   };
 
@@ -81,8 +88,9 @@ function createSkillReader(settings: Settings, found: FoundSkill[], warnings: Pr
       ];
     }
     warnOfStrays(owner);
+    const records = { earlier: new Map(), warnings };
     const entries = owner.evalFiles.flatMap((file) =>
-      parseFile(file, owner).map((parsed): SuiteEntry => {
+      parseFile(file, owner, records).map((parsed): SuiteEntry => {
         if ("definition" in parsed) {
           for (const warning of parsed.warnings) warnings.push(warning);
           return resolveInputs(parsed, owner, file);

@@ -54,6 +54,12 @@ test("it overwrites nothing, and a second run adds nothing", async () => {
   expect((await initProject(hostIn(dir))).files.map(({ written }) => written)).toEqual([false, false, false]);
 });
 
+test("the model is the one that the project's OpenCode uses", async () => {
+  const dir = scratchDir({ ...skillAt("skills/a"), "opencode.json": '{ "model": "openai/gpt-5" }' });
+  await initProject(hostIn(dir));
+  expect(parse(read(dir, CONFIG))).toEqual({ model: "openai/gpt-5" });
+});
+
 test("skills and eval files in unusual places are written into the config", async () => {
   const dir = scratchDir({
     "pkg/agent/a/SKILL.md": skillFile("a"),

@@ -323,6 +323,23 @@ describe("trigger files", () => {
     ]);
   });
 
+  test("several files may repeat a query or an id, and one under another name is pointed out", () => {
+    const inEvals = (name: string, content: unknown) => ({ [`skills/sales/evals/${name}`]: json(content) });
+    const numbered = queries.map((query, id) => ({ ...query, id }));
+    const suite = load(
+      scratchDir({
+        ...SKILL,
+        ...inEvals("eval_queries.json", numbered),
+        ...inEvals("train_queries.json", numbered.slice(1)),
+        ...inEvals("triggers-de.json", [{ id: 0, query: "Umsatz?", should_trigger: true }]),
+        ...inEvals("more-evals.json", [ENTRY]),
+        ...inEvals("test-data.json", [1, 2]),
+      }),
+    );
+    expect(casesIn(suite).map(({ id }) => id)).toEqual(["trigger-0", "trigger-1", "trigger-0.triggers-de"]);
+    expect(suite.warnings).toMatchObject([{ file: "skills/sales/evals/more-evals.json" }]);
+  });
+
   test("a query keeps its id when another is inserted", () => {
     const ids = (content: unknown) => loadTriggers("trigger-evals.json", content).map(({ id }) => id);
     expect(ids(queries)).toEqual([

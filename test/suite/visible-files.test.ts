@@ -39,6 +39,7 @@ describe("a skill", () => {
         "opencode.json",
         "state/runs/r",
         "gha-creds-1.json",
+        "top-workspace/iteration-1/eval_metadata.json",
         "bin/run.sh",
       ),
       [CONFIG]: "eval_files: {other: tests/other.json}\n",

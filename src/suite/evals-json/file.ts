@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Problem } from "../../model/problem.ts";
 import { formatJson } from "../../system/files.ts";
 import { displayPath } from "../../system/paths.ts";
 import { defineCase, type ParsedCase } from "../case-file.ts";
 import type { PathProbe } from "../case-fixtures.ts";
+import { idFromFileName } from "../case-id.ts";
 import type { FoundSkill } from "../skills.ts";
 import { listNode, mappingNode, membersOf, nodeOf } from "../source-node.ts";
 import { type Translation, translateEntry } from "./entry.ts";
@@ -16,6 +18,8 @@ export interface EvalsContext {
   owner: FoundSkill;
   found: FoundSkill[];
   exists: PathProbe;
+  /** The cases of the skill's other eval files, by id. This file's are added. */
+  earlier: Map<string, Translation>;
   /** Takes what concerns the file as a whole. */
   warnings: Problem[];
 }
@@ -27,16 +31,17 @@ export function translateEvalsJson(listing: EvalsListing, context: EvalsContext)
   const unused = new Unused(listing.unused.lines);
   const uses = new Map<string, number>();
 
-  const cases = entries.map((entry) => {
-    const { node } = entry;
+  const cases = entries.flatMap((entry) => {
+    const { line } = entry.node;
     const translation = translateEntry(entry, context, unused);
     const use = (uses.get(translation.id) ?? 0) + 1;
     uses.set(translation.id, use);
-    if (use === 1) return parseTranslation(translation, file, node.line);
-    const id = `${translation.id}.${use}`;
-    const message = `The id \`${translation.id}\` is used more than once, so this case is called \`${id}\`.`;
-    context.warnings.push({ file, line: node.line, message, fix: "Give it an id of its own." });
-    return parseTranslation({ ...translation, id }, file, node.line);
+    const id = use === 1 ? idAmongFiles(translation, context) : `${translation.id}.${use}`;
+    if (use > 1) {
+      const message = `The id \`${translation.id}\` is used more than once, so this case is called \`${id}\`.`;
+      context.warnings.push({ file, line, message, fix: "Give it an id of its own." });
+    }
+    return id === undefined ? [] : parseTranslation({ ...translation, id }, file, line);
   });
 
   if (entries.length === 0) context.warnings.push({ file, line: 1, message: "This file holds no cases." });
@@ -46,6 +51,19 @@ export function translateEvalsJson(listing: EvalsListing, context: EvalsContext)
     context.warnings.push({ file, line: notes[0][1], message: `Not honoured: ${named}.` });
   }
   return cases;
+}
+
+/** Each file may number its cases from 1. Nothing for a copy of an earlier file's case, as a training split holds. */
+function idAmongFiles(translation: Translation, { earlier, file }: EvalsContext): string | undefined {
+  const first = earlier.get(translation.id);
+  if (!first) {
+    earlier.set(translation.id, translation);
+    return translation.id;
+  }
+  const contentOf = ({ fields, checks, problems }: Translation) => [fields, checks.map(({ value }) => value), problems];
+  return isDeepStrictEqual(contentOf(first), contentOf(translation))
+    ? undefined
+    : `${translation.id}.${idFromFileName(file)}`;
 }
 
 function parseTranslation({ id, fields, checks, problems }: Translation, file: string, line: number): ParsedCase {
