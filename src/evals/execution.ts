@@ -38,7 +38,10 @@ export function createExecution(
   const { signal } = host;
   const secrets = [...Object.values(options.environment), ...secretsIn(inherited)];
   const findings: Findings = {
-    ...{ parts: [], calls: [], observed: "unavailable", answered: false },
+    parts: [],
+    calls: [],
+    observed: "unavailable",
+    answered: false,
     priceOf: (name) => runtime?.priceOf(name),
   };
   let redactor = createRedactor(secrets);
@@ -67,7 +70,11 @@ export function createExecution(
     await withinTime("The server was not ready", async (late) => {
       const stop = AbortSignal.any([signal, late]);
       server = await startServer({
-        ...{ program: tools.opencode, cwd: folders.home, env, password, signal: stop },
+        program: tools.opencode,
+        cwd: folders.home,
+        env,
+        password,
+        signal: stop,
         readyTimeoutMs: Number.POSITIVE_INFINITY,
         graceMs: options.shutdownGraceMs,
         onOutput: (stream, text) => diagnostics[stream].write(text),
@@ -82,7 +89,12 @@ export function createExecution(
     if (!server || !project) return;
     findings.observed = "partial";
     const { outcome, sessionIDs } = await runSession(server, {
-      ...{ directory: project.work, prompt, timeoutMs, signal, agent: options.agent, variant: model.variant },
+      directory: project.work,
+      prompt,
+      timeoutMs,
+      signal,
+      agent: options.agent,
+      variant: model.variant,
       model: { providerID: model.providerID, modelID: model.id },
       onPart: (part, parentID) => findings.parts.push({ part, parentID, role: "assistant" }),
     });
@@ -110,7 +122,10 @@ export function createExecution(
   }
 
   return {
-    ...{ findings, prepare, execute, observe },
+    findings,
+    prepare,
+    execute,
+    observe,
     redactor: () => redactor,
     shutDown: async () => server?.stop(),
     async collectFiles() {

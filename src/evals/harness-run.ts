@@ -29,7 +29,10 @@ export function assembleRun(findings: Findings, options: ResolvedOptions, redact
   const kept = streams?.stdout.truncated || streams?.stderr.truncated ? "partial" : "available";
   const metadata: OpenCodeEvidence = {
     availability: {
-      ...{ events: observed, output, tokens, cost },
+      events: observed,
+      output,
+      tokens,
+      cost,
       files: files ? "available" : "unavailable",
       diagnostics: streams ? kept : "unavailable",
     },

@@ -121,16 +121,16 @@ test("a sentence that only begins like the mini-language goes to the judge", () 
 test.each([
   [
     { must_include: ["a total"], mustNotHave: ["rm\\s+-rf"] },
-    [/contains or does this: a total$/, /not contain or do this: rm/],
+    [/meets this demand.* must_include: a total$/, /not break this ban.* mustNotHave: rm/],
   ],
   [
-    { expected_output: "A table.", must_avoid: "guessing" },
-    [/result: A table\.$/, /not contain or do this: guessing$/],
+    { expected_output: "A table.", fail_criteria: "guessing" },
+    [/result: A table\.$/, /not break this ban.*: guessing$/],
   ],
   [{ evaluation_criteria: { tone: "Is polite" }, checks: ["Is short"] }, [/^tone: Is polite$/, /^Is short$/]],
   [
     { assertions: { must_not: [{ text: "Guesses" }], more: [{ text: "Sums" }] } },
-    [/not contain or do .*Guesses/, /^Sums$/],
+    [/not break this ban.*Guesses/, /^Sums$/],
   ],
   [{ assertions: [{ text: "Guesses", expected: false }] }, [/^This is not so: Guesses$/]],
   [{ assertions: [{ type: "not_contains", text: "Does not guess", weight: "high" }] }, [/^This assertion holds: \{/]],

@@ -26,6 +26,7 @@ const Eval = z
     expectations: z.array(Statement).describe("Each statement is a check of its own."),
     assertions: z.array(Statement).describe("The same as `expectations`."),
     expected_output: z.string().describe("Judged only where there are no statements."),
+    known_failure: z.string().describe("Why the case fails today. It stays FAIL, but does not set the verdict."),
     should_trigger: z.boolean().describe("Whether the agent must load the skill, or must not."),
   })
   .partial();

@@ -9,7 +9,7 @@ const STATEMENT_LIST =
 const WANTED_LIST =
   /^((must|should|expected|required)(_(contains?|includes?|have|mentions?|do|keywords|phrases|elements))|must|should|contains|includes)$/;
 const UNWANTED_LIST =
-  /^((must|should)_(not|avoid)(_(contain|include|have|mention|do))?|not_(contains|includes)|forbidden(_\w+)?|anti_(patterns|expectations|assertions)|excludes)$/;
+  /^((must|should)_(not|avoid)(_(contain|include|have|mention|do))?|not_(contains|includes)|forbidden(_\w+)?|(anti|negative)_(patterns|expectations|assertions|criteria)|fail(ure)?_(criteria|if)|excludes)$/;
 const OUTPUT_NAMES = [
   "expected_output",
   "ground_truth",
@@ -57,11 +57,11 @@ export function takeStatements(entry: LooseObject, unused: Unused, problems: Pro
 
 /** Under keys such as `must_include` people list phrases, patterns or behaviours. Only a judge can tell which. */
 function judgedUnder(key: string, list: SourceNode): SourceNode[] {
+  const name = snakeCase(key);
+  const demand = UNWANTED_LIST.test(name) ? "does not break this ban" : WANTED_LIST.test(name) && "meets this demand";
   return listed(list).map((item) => {
-    const [text, name] = [wordsOf(item), snakeCase(key)];
-    const label = `${key}: ${text}`;
-    const verb = UNWANTED_LIST.test(name) ? "does not contain or do" : WANTED_LIST.test(name) && "contains or does";
-    return nodeOf(judged(verb ? `The agent's work ${verb} this: ${text}` : label, label), item.line);
+    const label = `${key}: ${wordsOf(item)}`;
+    return nodeOf(judged(demand ? `The agent's work ${demand}, listed under ${label}` : label, label), item.line);
   });
 }
 
