@@ -74,11 +74,6 @@ export function readVariables(env: Environment): Variables {
   throw refusalOf(reading.problems.map(({ message, fix }) => ({ message: `The variable ${message}`, fix })));
 }
 
-/** It is read apart from the settings, which `grade` does not load. */
-export function wantsFixProposals(env: Environment): boolean {
-  return (env.EVAL_AUTOFIX?.trim() || "1") === "1";
-}
-
 export function readFlags(flags: SettingFlags): z.infer<typeof Flags> {
   const parsed = parseWith(Flags, flags);
   if ("data" in parsed) return parsed.data;
