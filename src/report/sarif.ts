@@ -22,6 +22,7 @@ interface Finding {
 /** SARIF 2.1.0: one result for each unmet check of each case that did not pass. */
 export function renderSarif(report: Report): string {
   const findings = worstFirst(report.cases.filter((result) => result.status !== "PASS")).flatMap(findingsOf);
+  const broken = report.cases.filter((result) => result.status === "ERROR");
   const rules = new Map(findings.map((finding) => [ruleId(finding), finding.check]));
   return formatJson({
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
@@ -39,7 +40,7 @@ export function renderSarif(report: Report): string {
           {
             executionSuccessful: report.verdict !== "ERROR",
             exitCode: report.exit_code,
-            toolExecutionNotifications: [...new Set(runErrors(report))].map((text) => ({
+            toolExecutionNotifications: [...new Set([...runErrors(report), ...broken.map(reasonOf)])].map((text) => ({
               level: "error",
               message: message(text),
             })),
@@ -61,10 +62,11 @@ function ruleId({ result, check }: Finding): string {
   return check?.failed_check_id ?? `case:${result.status}`;
 }
 
+/** Only a measured failure is an error in the skill. What broke the evaluation is an error of the invocation. */
 function levelOf({ result, check }: Finding): "error" | "warning" | "note" {
   if (check?.required === false || (result.status === "FAIL" && result.known_failure !== undefined)) return "note";
   const { status } = check ?? result;
-  return status === "FAIL" || status === "ERROR" ? "error" : "warning";
+  return status === "FAIL" ? "error" : "warning";
 }
 
 function sarifResult(finding: Finding) {

@@ -116,7 +116,15 @@ describe("SARIF", () => {
       properties: { case_id: "lists-fixes", attribution: "SKILL_CHANGED", actual: "something else" },
     });
     expect(rest.map(({ level }: { level: string }) => level)).toEqual(["warning", "warning", "note"]);
-    expect(runOf(report).invocations[0].executionSuccessful).toBe(false);
+  });
+
+  test("an ERROR is the invocation's, and no failure of the skill", () => {
+    const { results, invocations } = runOf(report);
+    expect(results[0]).toMatchObject({ level: "warning", properties: { status: "ERROR" } });
+    expect(invocations[0]).toMatchObject({
+      executionSuccessful: false,
+      toolExecutionNotifications: [{ level: "error" }],
+    });
   });
 });
 
