@@ -49,13 +49,13 @@ describe.skipIf(!canMount)("on a disk of its own (needs user and mount namespace
   });
 
   test.each([
-    ["has no room for one line", "size=4k", "the disk is full"],
-    ["is read-only", "ro", "read-only"],
-  ])("nothing is spent when the state folder %s", async (_, options, cause) => {
+    ["has no room for the ledger stops after one call", "size=4k", "the disk is full", 0.25],
+    ["is read-only spends nothing", "ro", "read-only", 0],
+  ])("a run whose state folder %s", async (_, options, cause, spent) => {
     const { onDisk, state } = await setUp();
     const run = onDisk(state, options, ["run", "--all"]);
     expect(run).toMatchObject({ code: 13, stderr: expect.stringContaining(cause) });
-    expect(run.spend?.usd ?? 0).toBe(0);
+    expect(run.spend?.usd ?? 0).toBe(spent);
   });
 
   test("a full temporary folder is ERROR with the cause, although every check would pass", async () => {

@@ -29,7 +29,7 @@ test("a kill -9 with an attempt in flight leaves no process, and unknown spend t
   await vi.waitFor(() => expect(project.processes()).toEqual([]), PATIENCE);
 });
 
-test("after a kill -9 at random points no run reads as passed, and every sealed attempt is accounted for", async () => {
+test("after a kill -9 at random points no run reads as passed, no process is left, and --reuse finishes the work", async () => {
   const cases = Array.from({ length: 40 }, (_, index) => echoCase("greet", `case-${index}`));
   const failing = echoCase("greet", "last", { checks: [{ kind: "output_contains", value: "absent" }] });
   const project = await openProject(Object.assign(skillFile("greet", "hello"), failing, ...cases));
