@@ -6,6 +6,7 @@ import { SYSTEM_FOLDERS } from "./confinement-host.ts";
 import { accessTo, type Rule, simplifyView, type View } from "./confinement-view.ts";
 import { statOf } from "./paths.ts";
 import { findProgram, sendSignal, startProcess } from "./process.ts";
+import { MARK_VARIABLE } from "./process-marks.ts";
 import { endsWithin } from "./process-timing.ts";
 
 const PROGRAMS = ["bwrap", "nsenter", "setpriv", "bash"] as const;
@@ -44,7 +45,9 @@ export async function openSandbox(tools: ConfinementTools, view: View, temporary
     // As process 1, the shell reaps orphans and no signal from inside can end it.
     ...["--as-pid-1", tools.bash, "--norc", "-c", "trap '' HUP INT QUIT TERM; echo; read"],
   ];
-  const holder = startProcess(tools.bwrap, args, { cwd: "/", env: {}, stdio: Array(BLOCK_FD + 1).fill("pipe") });
+  // Until it is set up, bubblewrap's child does not die with its parent, and only the mark finds it.
+  const env = temporaryDir ? { [MARK_VARIABLE]: temporaryDir } : {};
+  const holder = startProcess(tools.bwrap, args, { cwd: "/", env, stdio: Array(BLOCK_FD + 1).fill("pipe") });
   const [, stdout, stderr, info, block] = holder.child.stdio as [Writable, Readable, Readable, Readable, Writable];
   block.on("error", () => {});
   const complaint = text(stderr).catch(() => "");
