@@ -2,6 +2,7 @@ import type * as z from "zod";
 import { sha256 } from "../evidence/digest.ts";
 import { isJsonObject, type JsonObject } from "../evidence/json-values.ts";
 import type { Check } from "../model/case.ts";
+import type { CheckResult } from "../model/check-result.ts";
 import { messageOf } from "../model/problem.ts";
 import { nearestKey, suggestKey } from "../system/nearest-key.ts";
 import type { CheckKind } from "./check-kind.ts";
@@ -122,11 +123,23 @@ export function withDistinctIds(checks: readonly Check[]): Check[] {
   const taken = new Set<string>();
   return checks.map((check, index) => {
     let { id } = check;
-    if (taken.has(id)) id += `#${checkDigest(check).slice(0, 8)}`;
+    if (taken.has(id)) id += suffixOf(check);
     if (taken.has(id)) id += `-${index + 1}`;
     taken.add(id);
     return id === check.id ? check : { ...check, id };
   });
+}
+
+/** A check's result in an earlier grade. A like check that was added since may have changed which one has the suffix. */
+export function earlierResultOf(check: Check, results: readonly CheckResult[]): CheckResult | undefined {
+  const plain = `${check.kind}:${kindOf(check).subject(check.spec)}`;
+  const withId = (id: string) =>
+    results.find(({ failed_check_id, label = check.label }) => failed_check_id === id && label === check.label);
+  return withId(`${plain}${suffixOf(check)}`) ?? withId(check.id) ?? withId(plain);
+}
+
+function suffixOf(check: Check): string {
+  return `#${checkDigest(check).slice(0, 8)}`;
 }
 
 /** Faults that only show with jq, the pattern engine or the schema compiler loaded, and that no evidence can mend. */
