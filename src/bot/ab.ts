@@ -63,7 +63,7 @@ function measure(context: Context) {
       trigger: context.run.event,
       evaluator: evaluatorOptionsOf(context),
     };
-    return withToolCache(context, settings, () => runAb(settings, context.host, request));
+    return withToolCache(context, { settings }, () => runAb(settings, context.host, request));
   });
 }
 

@@ -33,7 +33,7 @@ export async function evaluate(
   if (settings.reuse) await restoreEvidence(context, plan, entries);
 
   const options = { ...evaluatorOptionsOf(context), selection: plan.selected };
-  return withToolCache(context, settings, () =>
+  return withToolCache(context, { settings, entries }, () =>
     withEvaluator(settings, context.host, options, async (evaluator) => {
       const jobs = entries.map(createJobMaker(context, plan, evaluator, rulings, snapshot));
       const measured = await evaluateAgainstBase(context, plan, evaluator, jobs);
@@ -106,5 +106,14 @@ async function explain(context: Context, plan: Plan, evaluator: Evaluator, resul
   const isWanted = requested.length > 0 || (limit > 0 && results.some(({ regression }) => regression));
   if (!plan.base || !isWanted || context.host.signal.aborted) return results;
   const { explainRegressions } = await import("../commands/explain.ts");
-  return explainRegressions(evaluator, results, plan.head, plan.base, { limit, requested });
+  const explained = await explainRegressions(evaluator, results, plan.head, plan.base, { limit, requested });
+  for (const result of explained) {
+    if (result.status !== "FAIL" || result.cause || !requested.includes(caseName(result))) continue;
+    notice(
+      context,
+      "info",
+      `\`${caseName(result)}\` cannot be explained: the base has no such case to compare it with.`,
+    );
+  }
+  return explained;
 }

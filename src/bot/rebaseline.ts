@@ -47,7 +47,7 @@ export async function rebaseline(context: Context): Promise<Outcome> {
     ...{ acceptModelChange: inputs.acceptModelChange, trigger: "rebaseline", evaluator },
     recorded: (name: string) => recordedBaseline(context, name, { status: "absent" }, snapshot),
   };
-  const measured = await withToolCache(context, settings, () => runRebaseline(settings, host, request));
+  const measured = await withToolCache(context, { settings }, () => runRebaseline(settings, host, request));
   const runDir = join(runsDir(settings.stateDir), measured.report.run_id);
   const evaluated = await publish(context, { report: measured.report, runDir });
 

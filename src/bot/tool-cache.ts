@@ -1,33 +1,59 @@
 import { readdirSync } from "node:fs";
+import { chooseOpenCode, provideTools } from "../agent/tools.ts";
+import { defaultModel } from "../commands/model-choice.ts";
 import { restoreCache, saveCache } from "../github/cache.ts";
+import { isMalformed, type SuiteEntry } from "../model/case.ts";
 import type { Settings } from "../model/settings.ts";
 import { statOf } from "../system/paths.ts";
+import { askAgent } from "./brief-agent.ts";
 import { type Context, isOnDefaultBranch } from "./context.ts";
-import { notice } from "./notices.ts";
+import { notice, tolerate } from "./notices.ts";
 import { defaultBranchKeys, keyOf } from "./verified-cache.ts";
 
-const WEEK_MS = 7 * 24 * 60 * 60 * 1000;
+interface Work {
+  settings: Settings;
+  /** Where the cases are known beforehand. */
+  entries?: SuiteEntry[];
+}
 
 /** Keeps what we install, OpenCode above all. It is a program that grades, so only the default branch may supply it. */
-export async function withToolCache<T>(context: Context, settings: Settings, use: () => Promise<T>): Promise<T> {
-  const { github, run } = context;
-  const paths = [settings.toolCacheDir];
-  const isFilled = () => statOf(settings.toolCacheDir) !== undefined && readdirSync(settings.toolCacheDir).length > 0;
+export async function withToolCache<T>(context: Context, { settings, entries }: Work, use: () => Promise<T>) {
+  const { github, run, host } = context;
+  const { toolCacheDir } = settings;
+  const isFilled = () => statOf(toolCacheDir) !== undefined && readdirSync(toolCacheDir).length > 0;
+  const isNeeded = entries?.some(needsOpenCode);
   // A runner that keeps its disk has them already.
-  if (isFilled()) return use();
+  if (isNeeded === false || isFilled()) return use();
 
-  const version = encodeURIComponent(settings.opencode.version ?? "latest");
-  const prefix = keyOf("tools", `${process.platform}-${process.arch}-${version}-week-`);
-  // The default branch installs afresh each week, so that "latest" moves on. Pull requests follow it.
-  const thisWeek = `${prefix}${Math.floor(Date.now() / WEEK_MS)}`;
-  const key = (await defaultBranchKeys(context, isOnDefaultBranch(run) ? thisWeek : prefix)).at(-1);
-  const restored = key === undefined ? undefined : await restoreCache(github, { paths, key });
-  if (restored?.outcome === "unavailable") notice(context, "warning", `The cache is unavailable: ${restored.reason}`);
+  const options = { ...host, toolCacheDir, version: settings.opencode.version };
+  // The cases that need OpenCode say why there is none to choose.
+  const choice = await chooseOpenCode(options).catch(() => undefined);
+  if (!choice) return use();
+  const source = choice.file === undefined ? "installed" : "found";
+  const key = keyOf("tools", `${process.platform}-${process.arch}-${choice.version}-${source}`);
+  const entry = { paths: [toolCacheDir], key };
 
-  const result = await use();
-  if (key === undefined && isOnDefaultBranch(run) && isFilled() && !context.host.signal.aborted) {
-    const saved = await saveCache(github, { paths, key: thisWeek });
-    if (saved.outcome === "not_saved") notice(context, "info", `OpenCode was not cached: ${saved.reason}`);
+  if ((await defaultBranchKeys(context, key)).includes(key)) {
+    const restored = await restoreCache(github, entry);
+    if (restored.outcome === "unavailable") notice(context, "warning", `The cache is unavailable: ${restored.reason}`);
+    return use();
   }
+  const result = await use();
+  if (!isOnDefaultBranch(run) || host.signal.aborted || !(isNeeded || isFilled())) return result;
+  await tolerate(context, "OpenCode was not cached.", async () => {
+    // Most runs here reuse their pull request's evidence. They have installed nothing, and looked up no model.
+    await provideTools(options, Promise.resolve(choice));
+    await askAgent(context, settings, (agent) => {
+      const model = defaultModel(settings, agent);
+      return model && agent.unusableReason(model);
+    });
+    const saved = isFilled() ? await saveCache(github, entry) : undefined;
+    if (saved?.outcome === "not_saved") notice(context, "info", `OpenCode was not cached: ${saved.reason}`);
+  });
   return result;
+}
+
+function needsOpenCode(entry: SuiteEntry): boolean {
+  if (isMalformed(entry)) return false;
+  return entry.runner.name === "opencode" || entry.checks.some(({ kind }) => kind === "llm_judge");
 }

@@ -1,9 +1,5 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import type { WorkflowEvent } from "../support/github/state.ts";
 import { skillFile } from "../support/project.ts";
-import { scratchDir } from "../support/scratch.ts";
 import { BROKEN, EDITED, openRepository, reportOf, statusesOf, WORKFLOW, WORKING } from "./repository.ts";
 
 const sourceOf = (result: Parameters<typeof reportOf>[0]) => reportOf(result).cases[0]?.baseline?.source.kind;
@@ -104,23 +100,6 @@ test("a new check is graded on the default branch's evidence, and a scheduled ru
 
   const weekly = await repo.runAction(repo.events.schedule(), {}, { workflow: "weekly.yml" });
   expect([sourceOf(weekly), repo.newCalls().length]).toEqual(["snapshot", 1]);
-});
-
-test("installed tools are cached by the default branch, and by no pull request", async () => {
-  const tools = join(scratchDir(), "tools");
-  const installer = { runner_config: { command: `ls ${tools}; mkdir -p ${tools}; touch ${tools}/hello` } };
-  const repo = await openRepository((aCase) => aCase("greet", "installs", installer), { reuse: false });
-  const findsTools = async (event: WorkflowEvent) => {
-    rmSync(tools, { recursive: true, force: true });
-    return (await repo.runAction(event, {}, { env: { EVAL_TOOL_CACHE_DIR: tools } })).code === 0;
-  };
-  const pull = repo.openPullRequest(EDITED);
-  await findsTools(repo.events.pullRequest(pull));
-  expect(repo.github.caches).toEqual([]);
-  expect([await findsTools(repo.events.push()), await findsTools(repo.events.pullRequest(pull))]).toEqual([
-    false,
-    true,
-  ]);
 });
 
 test("a flaky failure stands through an empty commit and a re-run, until a maintainer asks for fresh attempts", async () => {

@@ -16,6 +16,8 @@ export interface JobOptions {
   /** Variables that forks and Dependabot do not get. */
   secrets?: Record<string, string>;
   checkout?: boolean;
+  /** Where the runner has put the Action. By default this project, whose `node_modules` hold OpenCode. */
+  actionDir?: string;
   /** Stands for the job's earlier steps. */
   prepare?(workspace: string): void;
 }
@@ -50,7 +52,7 @@ export function startActionStep(github: StandIn, root: string, run: StoredRun, i
     ...options.env,
     ...Object.fromEntries(secrets.map(([name, value]) => [name, isRestricted(run.event) ? "" : value])),
   });
-  const main = join(PROJECT_ROOT, ACTION.runs.main);
+  const main = join(options.actionDir ?? PROJECT_ROOT, ACTION.runs.main);
   const child = spawn(process.execPath, [main], { cwd: workspace, env, stdio: ["ignore", "pipe", "pipe"] });
   let log = "";
   for (const stream of [child.stdout, child.stderr]) {
