@@ -21,7 +21,7 @@ inputs:
   model:
     description: The model, as `provider/model`. A case's own model comes first.
   mode:
-    description: "`smoke`, `full` or `2tier`. Unset, the config decides."
+    description: "`smoke`, `full` or `2tier`. Unset, it is `smoke`."
   sampling:
     description: "`adaptive` or `single`, for cases that name no mode. Unset, the config decides, and else `adaptive`."
   concurrency:

@@ -1,14 +1,15 @@
 import { join } from "node:path";
-import type { GateCase, GateRecord, GateSetting } from "../compare/gate-changes.ts";
+import type { GateCase, GateCheck, GateRecord, GateSetting } from "../compare/gate-changes.ts";
 import { canonicalDigest, fileDigest } from "../evidence/digest.ts";
 import { listDigests } from "../evidence/file-listing.ts";
+import { isJsonObject } from "../evidence/json-values.ts";
 import { memoize } from "../evidence/memo.ts";
 import { fixtureFiles } from "../evidence/visible-files.ts";
-import { type Case, caseName, type Fixture, isMalformed, type SuiteEntry } from "../model/case.ts";
+import { type Case, type Check, caseName, type Fixture, isMalformed, type SuiteEntry } from "../model/case.ts";
 import type { Settings } from "../model/settings.ts";
 import { baselinePath, findBaseline } from "../store/baselines.ts";
 import { reviewPath } from "../store/reviews.ts";
-import { withoutRemarks } from "../suite/affected.ts";
+import { type Side, withoutRemarks } from "../suite/affected.ts";
 import { CONFIG_PATH, OPENCODE_CONFIG_PATHS } from "../suite/config-file.ts";
 import { projectProviderSettings } from "../suite/provider-settings.ts";
 import { displayPath, statOf } from "../system/paths.ts";
@@ -44,8 +45,8 @@ const CODE_KEYS = ["plugin", "mcp", "lsp", "formatter"];
 
 /** `settings` have their paths in the working tree, whichever tree their config is from. */
 export function gateSettingsOf(settings: Settings): Map<string, GateSetting> {
-  const { root, configRoot, configFile } = settings;
-  const file = configFile ? displayPath(configRoot, configFile) : CONFIG_PATH;
+  const { root, configRoot } = settings;
+  const file = configFileOf(settings);
   const relative = (value: unknown): unknown =>
     JSON.parse(JSON.stringify(value ?? null, (_, part) => (typeof part === "string" ? displayPath(root, part) : part)));
   const configured = Object.entries(GATE_KEYS).flatMap(([field, key]): [string, GateSetting][] =>
@@ -56,7 +57,12 @@ export function gateSettingsOf(settings: Settings): Map<string, GateSetting> {
   return new Map([...configured, ["provider", { file: providerFile, value: providers.length > 0 ? providers : null }]]);
 }
 
-export function gateCasesOf(entries: readonly SuiteEntry[], root: string): Map<string, GateCase> {
+export function configFileOf({ configRoot, configFile }: Settings): string {
+  return configFile ? displayPath(configRoot, configFile) : CONFIG_PATH;
+}
+
+export function gateCasesOf({ suite: { entries }, settings }: Side): Map<string, GateCase> {
+  const { root } = settings;
   const fixturesDigest = memoize(
     (fixtures: Fixture[]) => listDigests(fixtureFiles(fixtures)).digest,
     (fixtures) => JSON.stringify(fixtures.map(({ to, from }) => [to, from])),
@@ -68,10 +74,9 @@ export function gateCasesOf(entries: readonly SuiteEntry[], root: string): Map<s
     // `setup` says where fixtures are kept. What they hold is compared instead.
     const { checks, setup: _, ...document } = withoutRemarks(testCase);
     const fields = Object.fromEntries(Object.entries(document).map(([key, value]) => [key, canonicalDigest(value)]));
-    const written: unknown[] = Array.isArray(checks) ? checks : [];
     return {
       fields: testCase.fixtures.length > 0 ? { ...fields, fixtures: fixturesDigest(testCase.fixtures) } : fields,
-      checks: testCase.checks.map(({ label }, index) => ({ label, digest: canonicalDigest(written[index]) })),
+      checks: gateChecksOf(testCase.checks, Array.isArray(checks) ? checks : [], settings),
       extendsOpenCode: extendsOpenCode(testCase),
     };
   };
@@ -88,6 +93,17 @@ export function gateCasesOf(entries: readonly SuiteEntry[], root: string): Map<s
       return [caseName(entry), gateCase];
     }),
   );
+}
+
+function gateChecksOf(checks: readonly Check[], written: unknown[], { allowUnsafeShell }: Settings): GateCheck[] {
+  let commands: string | undefined;
+  return checks.map((check, index) => {
+    const gateCheck = { label: check.label, digest: canonicalDigest(written[index]), commands };
+    const { cmd, unsafe_shell } = isJsonObject(check.spec) ? check.spec : {};
+    if (check.kind === "shell" && (unsafe_shell || allowUnsafeShell))
+      commands = canonicalDigest([commands ?? null, cmd]);
+    return gateCheck;
+  });
 }
 
 function extendsOpenCode({ runner, opencode, fixtures }: Case): boolean {

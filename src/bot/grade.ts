@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import { gradeManifests } from "../commands/grade.ts";
 import { baselinedTests } from "../commands/vitest-baselines.ts";
 import { compareCase } from "../compare/comparison.ts";
-import { caseChanges, evidenceChanges, type GateCase } from "../compare/gate-changes.ts";
+import { caseChanges, evidenceChanges, type GateCase, type KnownCase } from "../compare/gate-changes.ts";
 import { fileDigest } from "../evidence/digest.ts";
 import { downloadArtifact } from "../github/artifact-download.ts";
 import { listOwnArtifacts } from "../github/artifacts.ts";
@@ -19,6 +19,7 @@ import { changeOf, draftOf } from "./draft.ts";
 import { acceptedChanges, isPending } from "./guard.ts";
 import { publish } from "./publish.ts";
 import { type Sides, withSides } from "./sides.ts";
+import type { SnapshotCase } from "./snapshot.ts";
 import { publishSnapshot } from "./snapshot-store.ts";
 
 /** Grades evidence that an earlier step or job produced. It calls no model. */
@@ -49,16 +50,14 @@ export function grade(context: Context): Promise<Outcome> {
       isUncompared(result) ? compareCase(result, baselineOf(result)) : result,
     );
 
-    const known = snapshot.status === "found" ? Object.keys(snapshot.snapshot.cases) : [];
+    const known = snapshot.status === "found" ? Object.entries(snapshot.snapshot.cases) : [];
     // The repository's own cases have been compared as files, and a producer may leave out those that did not change.
     const inSuite = head.suite.entries.map(caseName);
     const accounted = new Set([...inSuite, ...[...head.gateChanges, ...ofTests].map(({ subject }) => subject)]);
-    const weakened = trusted
-      ? evidenceChanges(
-          known.filter((name) => !accounted.has(name)),
-          cases.filter((result) => !accounted.has(caseName(result))),
-        )
-      : [];
+    const expected = known
+      .filter(([name]) => !accounted.has(name))
+      .map(([name, seen]) => [name, toKnownCase(seen)] as const);
+    const weakened = trusted ? evidenceChanges(new Map(expected), cases) : [];
     const changes: GateChange[] = [...head.gateChanges, ...ofTests, ...(await acceptedChanges(context, weakened))];
     const change = changeOf(context, { base_commit: base?.commit, gate_changes: changes });
     const { state, notices, duration_ms } = graded;
@@ -66,7 +65,8 @@ export function grade(context: Context): Promise<Outcome> {
 
     if (isOnDefaultBranch(context.run)) {
       // A case that is gone is forgotten, unless a broken producer may be why.
-      const suite = draft.report.verdict === "ERROR" ? known : [...inSuite, ...cases.map(caseName)];
+      const suite =
+        draft.report.verdict === "ERROR" ? known.map(([name]) => name) : [...inSuite, ...cases.map(caseName)];
       await publishSnapshot(context, snapshot, draft.report, { suite, complete: true, reviews: {} });
     }
     return publish(context, draft);
@@ -99,6 +99,10 @@ function skillWithRecords(context: Context, { head, base }: Sides, outcome: Case
   );
   const side = base && isProposal(context.run) && !isReplaced ? base : head;
   return side.suite.skills.find(({ name }) => name === outcome.skill);
+}
+
+function toKnownCase({ latest, passed }: SnapshotCase): KnownCase {
+  return { passes: latest.status === "PASS", checks: passed?.baseline.checks ?? [] };
 }
 
 function isUncompared({ baseline, status }: CaseResult): boolean {

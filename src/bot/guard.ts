@@ -11,6 +11,7 @@ import type { Context } from "./context.ts";
 import { conversationOf } from "./decisions.ts";
 import { newFolder } from "./documents.ts";
 import { gateCasesOf, gateSettingsOf } from "./gate-state.ts";
+import { findJudgeChange } from "./judge-change.ts";
 import { notice } from "./notices.ts";
 import { findRebaselined } from "./rebaseline-record.ts";
 import { markAccepted } from "./rulings.ts";
@@ -43,12 +44,16 @@ export async function guard(context: Context, own: Settings, base: Revision, ins
 
   const trusted = trustedSettings(context, base);
   const isFirstConfig = installs && trusted.configFile === undefined;
-  const ofSettings = await accept(isFirstConfig ? [] : settingChanges(gateSettingsOf(trusted), gateSettingsOf(own)));
-  const settings = ofSettings.some(isHeld) ? { ...trusted, models: own.models } : own;
+  const judge = await findJudgeChange(context, base.suite, trusted, own);
+  const changed = [...settingChanges(gateSettingsOf(trusted), gateSettingsOf(own)), ...(judge?.changes ?? [])];
+  const ofSettings = await accept(isFirstConfig ? [] : changed);
+  const settings = ofSettings.some(isHeld)
+    ? { ...trusted, models: own.models, judge: judge?.onBase ?? trusted.judge }
+    : own;
 
   // Cases are compared as the settings in force find them. So accepting other skill roots brings up the cases they drop.
   const suite = loadSuite(settings);
-  const [before, after] = [gateCasesOf(base.suite.entries, base.dir), gateCasesOf(suite.entries, settings.root)];
+  const [before, after] = [gateCasesOf(base), gateCasesOf({ settings, suite })];
   const rebaselined = await findRebaselined(context, before, after, settings.root);
   const ofCases = await accept(caseChanges(before, after).map(rebaselined.accept));
 

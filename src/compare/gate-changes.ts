@@ -3,17 +3,25 @@ import { caseName } from "../model/case.ts";
 import type { CaseResult } from "../model/case-result.ts";
 import type { CheckResult } from "../model/check-result.ts";
 import type { GateChange } from "../model/pull-request.ts";
+import { isKnownFailure } from "./gate.ts";
 
 export interface GateRecord {
   file: string;
   digest: string;
 }
 
+export interface GateCheck {
+  label: string;
+  digest: string;
+  /** The digest of the case's `unsafe_shell` commands before this check. They may change the files that it reads. */
+  commands?: string;
+}
+
 export interface GateCase {
   file: string;
   /** The digest of each field but the checks, by its name in a case file. Undefined for a malformed case. */
   fields: Record<string, string> | undefined;
-  checks: { label: string; digest: string }[];
+  checks: GateCheck[];
   /** The case brings plugins, tools or servers. They run beside the key, so they are a setting wherever they stand. */
   extendsOpenCode: boolean;
   /** `isLenient`: it would excuse a failure that is a regression without it. */
@@ -24,6 +32,13 @@ export interface GateCase {
 export interface GateSetting {
   file: string;
   value: unknown;
+}
+
+/** A case as the default branch last saw it. */
+export interface KnownCase {
+  passes: boolean;
+  /** Those of its last PASS. */
+  checks: readonly CheckResult[];
 }
 
 const SHOWN_VALUE_LENGTH = 60;
@@ -38,7 +53,7 @@ export function settingChanges(base: Map<string, GateSetting>, head: Map<string,
   });
 }
 
-/** New cases and new checks are no gate change: they can only make the gate harder to pass. */
+/** New cases, and new checks that leave the others' evidence alone, can only make the gate harder to pass. */
 export function caseChanges(base: Map<string, GateCase>, head: Map<string, GateCase>): GateChange[] {
   const removed = [...base]
     .filter(([name]) => !head.has(name))
@@ -51,23 +66,25 @@ export function caseChanges(base: Map<string, GateCase>, head: Map<string, GateC
 }
 
 /** For cases that are known only by their evidence: those of the default branch that are gone, or that require less. */
-export function evidenceChanges(known: readonly string[], results: readonly CaseResult[]): GateChange[] {
-  const graded = new Set(results.map(caseName));
-  const gone = known.filter((name) => !graded.has(name));
-  const removed = gone.map((name) => gateChange("case_removed", name, "", "no longer in the evidence", null));
-  return [...removed, ...lostCheckChanges(results)];
+export function evidenceChanges(known: Map<string, KnownCase>, results: readonly CaseResult[]): GateChange[] {
+  const graded = new Map(results.map((result) => [caseName(result), result]));
+  return [...known].flatMap(([name, before]) => {
+    const result = graded.get(name);
+    if (!result) return [gateChange("case_removed", name, "", "no longer in the evidence", null)];
+    const edits = result.status === "ERROR" ? [] : describeWeakening(before, result);
+    return edits.length > 0 ? [gateChange("case_changed", name, result.source.file, edits.join("; "), edits)] : [];
+  });
 }
 
-function lostCheckChanges(results: readonly CaseResult[]): GateChange[] {
+function describeWeakening(before: KnownCase, result: CaseResult): string[] {
   const requiredIds = (checks: readonly CheckResult[]) =>
     checks.filter(({ required }) => required).map((check) => check.failed_check_id);
-  return results.flatMap((result) => {
-    if (result.baseline?.source.kind !== "snapshot" || result.status === "ERROR") return [];
-    const kept = new Set(requiredIds(result.checks));
-    const lost = requiredIds(result.baseline.checks).filter((id) => !kept.has(id));
-    const description = `no longer requires ${lost.join(", ")}`;
-    return lost.length > 0 ? [gateChange("case_changed", caseName(result), result.source.file, description, lost)] : [];
-  });
+  const kept = new Set(requiredIds(result.checks));
+  const lost = requiredIds(before.checks).filter((id) => !kept.has(id));
+  return [
+    ...(lost.length > 0 ? [`no longer requires ${lost.join(", ")}`] : []),
+    ...(before.passes && isKnownFailure(result) ? ["`known_failure` excuses a case that passes"] : []),
+  ];
 }
 
 function editOf(name: string, before: GateCase | undefined, after: GateCase): GateChange | undefined {
@@ -91,12 +108,20 @@ function describeEdits(before: GateCase, after: GateCase): string[] {
   const fields = Object.keys({ ...old, ...now })
     .filter((key) => old[key] !== now[key])
     .map((key) => `\`${key}\` ${key in old ? (key in now ? "changed" : "removed") : "added"}`);
-  return [...fields, ...lostChecks(before, after).map((check) => `check changed or removed: ${check.label}`)];
+  const written = new Set(after.checks.map((check) => check.digest));
+  const checks = lostChecks(before, after).map(({ digest, label }) =>
+    written.has(digest) ? `other commands run before the check: ${label}` : `check changed or removed: ${label}`,
+  );
+  return [...fields, ...checks];
 }
 
-function lostChecks(before: GateCase, after: GateCase): GateCase["checks"] {
-  const kept = new Set(after.checks.map((check) => check.digest));
-  return before.checks.filter((check) => !kept.has(check.digest));
+function lostChecks(before: GateCase, after: GateCase): GateCheck[] {
+  const kept = new Set(after.checks.map(identityOf));
+  return before.checks.filter((check) => !kept.has(identityOf(check)));
+}
+
+function identityOf({ digest, commands = "" }: GateCheck): string {
+  return `${digest}${commands}`;
 }
 
 function baselineChange(name: string, before: GateCase | undefined, after: GateCase): GateChange | undefined {
@@ -116,7 +141,7 @@ function recordChange(kind: GateChange["kind"], name: string, noun: string, befo
 }
 
 function definitionOf({ fields, checks }: GateCase): unknown {
-  return [fields ?? null, checks.map((check) => check.digest).sort()];
+  return [fields ?? null, checks.map(identityOf).sort()];
 }
 
 /** Mappings are never shown: they may hold a key. */

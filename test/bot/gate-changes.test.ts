@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { caseChanges, type GateCase, settingChanges } from "../../src/compare/gate-changes.ts";
+import { caseChanges, evidenceChanges, type GateCase, settingChanges } from "../../src/compare/gate-changes.ts";
 
 const check = (label: string) => ({ label, digest: label });
 const record = (digest: string, lenient = false) => ({ file: "record.json", digest, isLenient: () => lenient });
@@ -43,4 +43,16 @@ test("a changed setting shows plain values, and never a mapping that could hold 
     ["isolation", 'changed from `"required"` to `"none"`'],
     ["provider", "changed"],
   ]);
+});
+
+test.each([
+  ["the same checks", true, { status: "FAIL" }, []],
+  ["a check made optional, in a case with no baseline", true, { checks: [] }, ["no longer requires says-hello"]],
+  ["a new excuse", true, { status: "FAIL", known_failure: "later" }, ["`known_failure` excuses a case that passes"]],
+  ["an excuse for what already fails", false, { status: "FAIL", known_failure: "later" }, []],
+])("outside evidence with %s", (_, passes, fields, descriptions) => {
+  const checks = [{ failed_check_id: "says-hello", required: true }];
+  const result = { skill: "greet", case_id: "hello", source: { file: "" }, status: "PASS", checks, ...fields };
+  const changes = evidenceChanges(new Map([["greet/hello", { passes, checks }]]), [result]);
+  expect(changes.map(({ description }) => description)).toEqual(descriptions);
 });

@@ -1,8 +1,18 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { Baseline } from "../../src/model/baseline.ts";
+import { startScriptedModel } from "../../src/scripted-model/server.ts";
 import { formatBaseline, toBaseline } from "../../src/store/baselines.ts";
 import { caseFile } from "../support/project.ts";
-import { BROKEN, EDITED, gateChangesOf, openRepository, REVIEWED, reportOf, statusesOf } from "./repository.ts";
+import {
+  BROKEN,
+  type CaseMaker,
+  EDITED,
+  gateChangesOf,
+  openRepository,
+  REVIEWED,
+  reportOf,
+  statusesOf,
+} from "./repository.ts";
 
 const CONFIG = ".opencode/eval-harness.yaml";
 const caseAt = (id: string) => `skills/greet/evals/cases/${id}.yaml`;
@@ -107,4 +117,44 @@ test("a review that the pull request records for itself does not count until it 
   expect([statusesOf(held), gateChangesOf(held)]).toEqual([{ tone: "NEEDS_REVIEW" }, ["review_changed greet/tone"]]);
   await repo.say(pull, "maintainer", "/eval accept SHA");
   expect((await repo.runAction(held.run)).code).toBe(0);
+});
+
+test("a new check needs acceptance only if its command runs before an old one, whose files it could change", async () => {
+  const written = { kind: "file_exists", path: "out.txt" };
+  const touches = { kind: "shell", cmd: "touch out.txt; echo ok", unsafe_shell: true, expect_exact: "ok" };
+  const cases = (aCase: CaseMaker, before: object[], after: object[]) => ({
+    ...aCase("greet", "before", { checks: [...before, written] }),
+    ...aCase("greet", "after", { checks: [hello, ...after] }),
+  });
+  const repo = await openRepository((aCase) => cases(aCase, [], []));
+  const result = await repo.check(repo.openPullRequest({ ...EDITED, ...cases(repo.aCase, [touches], [touches]) }));
+  expect(statusesOf(result)).toEqual({ before: "FAIL", after: "PASS" });
+  expect(gateChangesOf(result)).toEqual(["case_changed greet/before"]);
+});
+
+test("a skill that moves to another root keeps its cases, and a second case with a taken id is ERROR", async () => {
+  const repo = await openRepository();
+  const files = Object.entries({ ...BROKEN, ...repo.aCase("greet", "hello") });
+  const moves = files.flatMap(([path, text]) => [
+    [path, null],
+    [`.claude/${path}`, text],
+  ]);
+  const moved = await repo.check(repo.openPullRequest(Object.fromEntries(moves)));
+  expect([moved.code, gateChangesOf(moved)]).toEqual([12, []]);
+
+  const [twin] = Object.values(repo.aCase("greet", "hello", { checks: [weak] }));
+  expect((await repo.check(repo.openPullRequest({ [caseAt("a-twin")]: twin }))).code).toBe(13);
+});
+
+test("a change of model leaves the base's judge in place until it is accepted", async () => {
+  const model = await startScriptedModel({ models: ["old", "new"] });
+  onTestFinished(() => model.close());
+  const judged = { checks: [{ kind: "llm_judge", rubric: "It says `hello`.", samples: 1 }] };
+  const repo = await openRepository((aCase) => ({
+    ...aCase("greet", "hello", judged),
+    [CONFIG]: "model: scripted/old\n",
+  }));
+  const result = await repo.check(repo.openPullRequest({ [CONFIG]: "model: scripted/new\n" }), {}, { env: model.env });
+  expect([result.code, gateChangesOf(result)]).toEqual([15, ["settings_changed the judge's model"]]);
+  expect(model.requests.map((request) => request.model)).toEqual(["old"]);
 });
