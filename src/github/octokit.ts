@@ -17,7 +17,7 @@ const unpaced = { key: () => ({ schedule: async () => {} }) } as unknown as Thro
 
 export async function createOctokit(token: string, baseUrl: string, env: Environment): Promise<Octokit> {
   const ignore = () => {};
-  return new (Octokit.plugin(retry, throttling))({
+  const octokit = new (Octokit.plugin(retry, throttling))({
     auth: token,
     baseUrl,
     userAgent: "eval-harness",
@@ -31,6 +31,11 @@ export async function createOctokit(token: string, baseUrl: string, env: Environ
     },
     throttle: { onRateLimit: worthWaiting, onSecondaryRateLimit: worthWaiting, write: unpaced, notifications: unpaced },
   });
+  // Both plugins count retries on an object that all requests share, so one failure would count against the next.
+  octokit.hook.before("request", (options) => {
+    options.request = { ...options.request };
+  });
+  return octokit;
 }
 
 function worthWaiting(seconds: number, _request: unknown, _octokit: unknown, retriesMade: number): boolean {

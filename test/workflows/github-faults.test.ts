@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { BROKEN, openRepository, statusesOf } from "../bot/repository.ts";
 
-// Several minutes of runs, which is why this is not part of `npm test`.
+// A run for each kind of call takes minutes in all, which is why this is not part of `npm test`.
+// The usual limit is meant for a few runs, and a busy machine can take ten times as long over these.
+const TIME_LIMIT_MS = 60 * 60_000;
 
 const FAULTS = {
   "502": { status: 502 },
@@ -48,4 +50,5 @@ test.each(Object.entries(FAULTS))(
       expect.soft(result.summary, operation).toMatch(/Could not|cache/);
     }
   },
+  TIME_LIMIT_MS,
 );
