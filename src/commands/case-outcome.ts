@@ -8,8 +8,9 @@ import { describeProblem } from "../model/problem.ts";
 import { coverageOf, sumUsage } from "../model/usage.ts";
 
 /** What an outcome says of its case. A malformed case has only its name and place. */
-export type CaseFacts = { skill: { name: string }; id: string; source: CaseOutcome["source"] } &
-  Partial<Pick<CaseDefinition, "description" | "evalType" | "compareToBaseline" | "knownFailure" | "trigger">>;
+export type CaseFacts = { skill: { name: string }; id: string; source: CaseOutcome["source"] } & Partial<
+  Pick<CaseDefinition, "description" | "evalType" | "compareToBaseline" | "knownFailure" | "trigger">
+>;
 
 /** `reruns` are paid for by the case but are not among its samples. */
 export function outcomeOf(

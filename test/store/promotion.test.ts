@@ -1,9 +1,10 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
-import { gatePolicy, recordBypass, recordRun } from "../../src/commands/bookkeeping.ts";
+import { gatePolicy, recordRun } from "../../src/commands/bookkeeping.ts";
 import { promote } from "../../src/commands/promote.ts";
 import { status } from "../../src/commands/status.ts";
 import { recordedRuns, trend } from "../../src/commands/trend.ts";
 import { buildReport } from "../../src/compare/report.ts";
+import { appendEvent } from "../../src/store/history.ts";
 import { assessPromotion } from "../../src/store/promotion.ts";
 import { loadSettings } from "../../src/suite/settings.ts";
 import { comparedCase, factsOf } from "../support/outcomes.ts";
@@ -87,7 +88,7 @@ describe("promotion", () => {
     ["promotion: {days: 2}", false, false],
   ])("follows a passing run with `%s` and a bypass %s: %s", (config, bypassed, promoted) => {
     const { settings, host } = setUp([run(19)], config);
-    if (bypassed) recordBypass(settings, { trigger: "pre-push" });
+    if (bypassed) appendEvent(settings.stateDir, { event: "bypass", trigger: "pre-push" });
     recordRun(settings, buildReport(factsOf(), [comparedCase("PASS")]), host);
     expect(gatePolicy(settings).blocking).toBe(promoted);
   });
