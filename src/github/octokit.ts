@@ -31,7 +31,7 @@ export async function createOctokit(token: string, baseUrl: string, env: Environ
     },
     throttle: { onRateLimit: worthWaiting, onSecondaryRateLimit: worthWaiting, write: unpaced, notifications: unpaced },
   });
-  // Both plugins count retries on an object that all requests share, so one failure would count against the next.
+  // The plugin counts retries on an object that all requests share, so a failure would lengthen later pauses.
   octokit.hook.before("request", (options) => {
     options.request = { ...options.request };
   });

@@ -72,12 +72,9 @@ test("a permission that cannot be looked up is a failure, not a no", async () =>
   await expect(canWrite(connect(hub), "maintainer")).rejects.toMatchObject({ kind: "permission" });
 });
 
-test("an earlier failure does not use up the retries of a later request", async () => {
-  const hub = await startScenario();
-  const github = connect(hub);
+test("a failure leaves no count behind that would lengthen the pauses of later requests", async () => {
+  const github = connect(await startScenario());
   await expect(getPullRequest(github, 1)).rejects.toMatchObject({ kind: "not_found" });
-  hub.openPullRequest({});
-  const message = "You have exceeded a secondary rate limit";
-  hub.github.fail("pulls/get", { status: 403, message, headers: { "retry-after": "1" }, times: 1 });
-  expect(await getPullRequest(github, 1)).toMatchObject({ number: 1 });
+  const shared = await github.ask({ to: "look" }, async (octokit) => octokit.request.endpoint.DEFAULTS.request);
+  expect(shared).not.toHaveProperty("retryCount");
 });
