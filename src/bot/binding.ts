@@ -27,7 +27,11 @@ export function bindCommand(command: CommentCommand, commit: string, reports: Re
       return cover(commit, gateChangePrints(changes), "has no gate change to accept");
     }
     case "waive":
-      return cover(commit, reports.flatMap(blockerPrints), "has nothing to waive");
+      return cover(
+        commit,
+        reports.flatMap((report) => blockerPrints(report)),
+        "has nothing to waive",
+      );
     case "review": {
       const { name, found } = findCase(command.case, commit, reports);
       const seen = found.flatMap(({ result, report }) => toSeenCase(result, report));

@@ -16,11 +16,11 @@ export function gateChangePrints(changes: readonly GateChange[]): string[] {
 
 /**
  * All that keeps a report from passing, each known by its content. A waiver covers these and nothing else, so a waiver
- * of "no key, not run" does not excuse the failure that a real run finds later.
+ * of "no key, not run" does not excuse the failure that a real run finds later. What has no inputs to be
+ * known by, such as a malformed case, is known by `commit`.
  */
-export function blockerPrints(report: Report): string[] {
-  const { cases, change, notices } = report;
-  const commit = change?.commit;
+export function blockerPrints(report: Report, commit = report.change?.commit): string[] {
+  const { cases, notices } = report;
   const errors = notices.filter(({ level }) => level === "error").map(({ message }) => [commit, message]);
   const unpassed = cases.filter(isBlocking).map((result) => {
     const { inputs_sha = commit, rubric_sha } = result.env_manifest;

@@ -77,13 +77,16 @@ export function decisionsInForce(report: Report, rulings: readonly Ruling[]): De
 
 function waiversOf(report: Report, rulings: readonly Ruling[]): Ruling[] {
   if (report.exit_code === 0 || report.state !== "finished") return [];
-  const blockers = blockerPrints(report);
   const waivers = ofKind(rulings, "waive")
     // One that knows only its commit cannot tell a later run's findings from those that were seen.
     .filter(({ binding }) => binding.covers !== undefined || binding.commit === report.change?.commit)
-    .map((ruling) => ({ ruling, covers: coverOf(ruling) }))
-    .filter(({ covers }) => blockers.some(covers));
-  const isWhole = blockers.every((print) => waivers.some(({ covers }) => covers(print)));
+    .map((ruling) => {
+      // The merge queue and the default branch have a commit of their own, which stands for the pull request's.
+      const blockers = blockerPrints(report, ruling.isCurrent ? ruling.binding.commit : undefined);
+      return { ruling, covered: blockers.map(coverOf(ruling)) };
+    })
+    .filter(({ covered }) => covered.includes(true));
+  const isWhole = waivers[0]?.covered.every((_, index) => waivers.some(({ covered }) => covered[index]));
   return isWhole ? waivers.map(({ ruling }) => ruling) : [];
 }
 

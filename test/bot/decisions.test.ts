@@ -105,3 +105,13 @@ test("a command that comes while the run is under way waits for it, and `explain
   const { cause } = reportOf(await repo.runAction(run)).cases[0];
   expect(cause).toMatchObject({ outcome: "found", changes: [{ file: "skills/greet/SKILL.md", start_line: 6 }] });
 });
+
+test("the waiver of a malformed case holds in the merge queue, and not for a later push", async () => {
+  const repo = await openRepository((aCase) => aCase("greet", "hello", { checks: [] }));
+  const pull = repo.openPullRequest(EDITED);
+  expect((await repo.check(pull)).code).toBe(13);
+  await repo.say(pull, "maintainer", "/eval waive SHA it was broken before");
+  expect((await repo.runAction(repo.events.mergeGroup(pull))).code).toBe(0);
+  repo.commit(BROKEN, pull);
+  expect((await repo.runAction(repo.events.mergeGroup(pull))).code).toBe(13);
+});
