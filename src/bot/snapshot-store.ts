@@ -8,7 +8,7 @@ import { listTrustedRuns } from "../github/workflow-runs.ts";
 import { Refusal } from "../model/problem.ts";
 import type { Report } from "../model/report.ts";
 import { artifactName, type NamedArtifact, ownArtifacts } from "./artifact-names.ts";
-import type { Context } from "./context.ts";
+import { type Context, type CurrentRun, isOnDefaultBranch } from "./context.ts";
 import { downloadDocuments, newFolder, readDocument, writeDocuments } from "./documents.ts";
 import { notice, tolerate } from "./notices.ts";
 import { advanceSnapshot, Snapshot, type SnapshotFacts } from "./snapshot.ts";
@@ -23,7 +23,7 @@ export type SnapshotLookup =
 
 const FILE = "snapshot.json";
 const MOST_ANCESTORS = 100;
-const MOST_RUNS_OPENED = 10;
+const MOST_RUNS_OPENED = 30;
 /** GitHub shortens it to what the repository allows. */
 const RETENTION_DAYS = 90;
 const WITHOUT = "Without a snapshot, a failing case is compared with the base commit's skill.";
@@ -39,15 +39,27 @@ async function lookUp(context: Context, commit: string): Promise<SnapshotLookup>
   const branch = context.run.defaultBranch;
   if (!artifactsSupported(context.github) || branch === undefined) return { status: "unreachable" };
   try {
-    // A scheduled or dispatched workflow is often a file of its own, and builds on the one that runs on each push.
-    const shared = context.run.trigger.kind === "other" ? await searchRuns(context, commit, branch) : undefined;
-    return shared?.status === "found" ? shared : await searchRuns(context, commit, branch, context.run.workflowFile);
+    for (const { from, workflow } of searchesFor(context.run, commit)) {
+      const lookup = await searchRuns(context, from, branch, workflow);
+      if (lookup.status === "found") return lookup;
+    }
+    return { status: "none" };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     notice(context, "warning", `${error.message} ${WITHOUT}`);
     const isLost = failedWith(error, "expired") || !(error instanceof GitHubFailure);
     return { status: isLost ? "none" : "unreachable" };
   }
+}
+
+function searchesFor(run: CurrentRun, commit: string): { from: string; workflow?: string }[] {
+  const { trigger, workflowFile: workflow } = run;
+  const own = { from: commit, workflow };
+  // A scheduled or dispatched workflow is often a file of its own, and builds on the one that runs on each push.
+  if (trigger.kind === "other") return [{ from: commit }, own];
+  // One push can bring more commits than a search goes back.
+  const before = trigger.kind === "push" && isOnDefaultBranch(run) ? trigger.before : undefined;
+  return before ? [own, { from: before, workflow }] : [own];
 }
 
 async function searchRuns(

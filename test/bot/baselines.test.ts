@@ -178,3 +178,16 @@ test("a push to another branch is measured against the default branch, so a late
   const warned = await repo.runAction(repo.events.push("topic"), { "fail-on-regression": false });
   expect([warned.code, warned.outputs.verdict]).toEqual([0, "REGRESSION"]);
 });
+
+test("a push of more commits than the search goes back still builds on the snapshot", async () => {
+  const repo = await openRepository();
+  const { run } = await repo.runAction(repo.events.push());
+  const { git } = repo.github;
+  const [before, tree] = [run.event.sha, git.writeTree(run.event.sha, BROKEN)];
+  let sha = before;
+  for (let count = 0; count < 100; count++) sha = git.writeCommit(tree, [sha], "Change files");
+  git.setRef("refs/heads/main", sha);
+  const push = repo.events.push();
+  const result = await repo.runAction({ ...push, payload: { ...push.payload, before } });
+  expect([result.code, sourceOf(result)]).toEqual([12, "snapshot"]);
+});
