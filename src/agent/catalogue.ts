@@ -77,7 +77,16 @@ function toModelShape({ id, name, family, api, status, cost, limit, release_date
   const { temperature, reasoning, attachment, toolcall, interleaved, input, output } = capabilities;
   const enabled = (flags: Record<string, boolean>) => Object.keys(flags).filter((flag) => flags[flag]);
   return {
-    ...{ id, name, family, status, limit, release_date, temperature, reasoning, attachment, interleaved },
+    id,
+    name,
+    family,
+    status,
+    limit,
+    release_date,
+    temperature,
+    reasoning,
+    attachment,
+    interleaved,
     tool_call: toolcall,
     provider: { npm: api.npm, api: api.url },
     modalities: { input: enabled(input), output: enabled(output) },

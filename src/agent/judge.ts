@@ -32,7 +32,11 @@ export async function askJudge(request: JudgeRequest, runtime: Runtime, signal: 
       const server = await unlessAborted(lease.server, signal);
       let text = "";
       const { outcome, calls } = await runSession(server, {
-        ...{ directory, agent: AGENT, system: request.system, prompt: request.prompt, signal },
+        directory,
+        agent: AGENT,
+        system: request.system,
+        prompt: request.prompt,
+        signal,
         model: splitModel(request.model),
         timeoutMs: runtime.settings.judge.timeoutSeconds * 1000,
         maxSteps: MAX_STEPS,

@@ -77,7 +77,16 @@ export function createRuntime(settings: Settings, host: Host) {
   }
 
   return {
-    ...{ settings, password, setup, scratch, opencode, tools, isolation, access, shellHost, finishLater },
+    settings,
+    password,
+    setup,
+    scratch,
+    opencode,
+    tools,
+    isolation,
+    access,
+    shellHost,
+    finishLater,
     judgeDirectory: once(() => prepareJudgeDirectory(scratch())),
     loadableSkills: new WeakSet<Skill>(),
 

@@ -7,7 +7,7 @@ import type { ConfigObject } from "./opencode-config.ts";
 import type { Tools } from "./tools.ts";
 
 /** Nothing that fetches, uploads or runs a program of the workdir's choosing. */
-export const QUIET_CONFIG = { autoupdate: false, share: "disabled", lsp: false, formatter: false, snapshot: false };
+const QUIET_CONFIG = { autoupdate: false, share: "disabled", lsp: false, formatter: false, snapshot: false };
 
 const SWITCHES = [
   "OPENCODE_DISABLE_MODELS_FETCH",

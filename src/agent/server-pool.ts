@@ -126,7 +126,9 @@ async function launch(dir: string, providers: ProviderAccess[], own: PrivateSetu
     ...prepareServerHome(dir, { tools, config, catalogue }, options.env),
     ...loginVariables(dir, providers, setup),
     // The server runs Git in a workdir, whose own config must not name a program for it.
-    ...{ GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "core.fsmonitor", GIT_CONFIG_VALUE_0: "false" },
+    GIT_CONFIG_COUNT: "1",
+    GIT_CONFIG_KEY_0: "core.fsmonitor",
+    GIT_CONFIG_VALUE_0: "false",
     ...own?.variables,
   };
   const setupMustLoad = own !== undefined || Object.values(setup.config).flat().length > 0;

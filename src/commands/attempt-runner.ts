@@ -152,11 +152,23 @@ async function gradeAndSeal(shop: Workshop, series: Series, sample: number, made
       provenance: { runner: { name: testCase.runner.name, version }, model_id, manifest_schema },
       record: graded.record,
       grade: graded.grade,
-      ...{ sample, role, escalated, policy, evidence, environment, usage, durationMs, redactor, fault },
+      sample,
+      role,
+      escalated,
+      policy,
+      evidence,
+      environment,
+      usage,
+      durationMs,
+      redactor,
+      fault,
     });
     return {
       ...redactor.json({ ...graded.grade, fault }),
-      ...{ sample, usage, reused: false, duration_ms: durationMs },
+      sample,
+      usage,
+      reused: false,
+      duration_ms: durationMs,
       grading_manifest: { path: posix.join(folder, MANIFEST), sha256 },
     };
   } catch (error) {

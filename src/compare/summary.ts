@@ -27,7 +27,7 @@ export function summarise(cases: readonly CaseResult[], durationMs: number): Sum
   };
 }
 
-export function totalResources(cases: readonly Pick<CaseResult, "resources">[]): Summary["resources"] {
+function totalResources(cases: readonly Pick<CaseResult, "resources">[]): Summary["resources"] {
   const parts = cases.map((result) => result.resources);
   const { cost, tokens } = sumUsage(parts);
   const durations = parts.map((part) => part.duration_ms);

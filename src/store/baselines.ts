@@ -124,7 +124,16 @@ function compactCheck(check: CheckResult, redacted: boolean): CheckResult {
   const { kind, failed_check_id, label, status, passed, score, dimension, weight, required, tally } = check;
   const observed = redacted && kind !== "llm_judge" ? check : { actual: null, diff_hint: "" };
   return {
-    ...{ kind, failed_check_id, label, status, passed, score, dimension, weight, required, tally },
+    kind,
+    failed_check_id,
+    label,
+    status,
+    passed,
+    score,
+    dimension,
+    weight,
+    required,
+    tally,
     expected: check.expected ?? null,
     actual: isFitToCommit(observed.actual) ? (observed.actual ?? null) : null,
     diff_hint: isFitToCommit(observed.diff_hint) ? observed.diff_hint : "",

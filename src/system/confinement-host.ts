@@ -99,7 +99,7 @@ export function shareHost(env: Environment, privatePaths: readonly string[], con
 }
 
 /** Leaves out what is not there or cannot be reached. */
-export function rulesFor(paths: readonly (string | undefined)[], access: Access): Rule[] {
+function rulesFor(paths: readonly (string | undefined)[], access: Access): Rule[] {
   return paths.flatMap((path) => {
     const real = path && isAbsolute(path) && existsSync(path) ? realPath(path) : undefined;
     return real ? [{ path: real, access }] : [];
