@@ -3,6 +3,7 @@ import { type CaseDefinition, isMalformed, type SuiteEntry } from "../../model/c
 import type { SamplingPolicy } from "../../model/sampling.ts";
 import type { Settings } from "../../model/settings.ts";
 import { ruleForSuite, type SequentialRule } from "../../stats/sequential.ts";
+import { earlierResultOf } from "../checks.ts";
 
 const ONE_ATTEMPT: SequentialRule = { passLead: 1, failLead: 1, maxAttempts: 1 };
 
@@ -19,13 +20,10 @@ export function policyFor(
   return { mode: "adaptive", z, rule: mode === "single" ? ONE_ATTEMPT : rule, held: heldChecks(definition, baseline) };
 }
 
-/** An id holds only the start of a statement, so the label is compared too. */
 function heldChecks(definition: CaseDefinition, baseline: Pick<Baseline, "checks"> | undefined): number[] {
-  const passed = baseline?.checks.filter((result) => result.status === "PASS") ?? [];
-  return definition.checks.flatMap(({ id, label, required }, position) => {
-    const held = passed.some((result) => result.failed_check_id === id && (result.label ?? label) === label);
-    return required && held ? [position] : [];
-  });
+  return definition.checks.flatMap((check, position) =>
+    check.required && earlierResultOf(check, baseline?.checks ?? [])?.status === "PASS" ? [position] : [],
+  );
 }
 
 /** The sequential rule of a run of these cases. */
