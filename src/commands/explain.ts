@@ -42,10 +42,11 @@ export async function explainRegressions(
   const regressions = results.filter((result) => result.regression && result.known_failure === undefined);
   const asked = results.filter((result) => result.status === "FAIL" && requested.includes(caseName(result)));
   const causes = new Map<CaseResult, Cause>();
+  const isExplained = (result: CaseResult) => causes.get(result)?.outcome === "found";
   let left = limit;
 
   for (const result of new Set([...asked, ...regressions])) {
-    if (causes.get(result)?.outcome === "found" || (!asked.includes(result) && left <= 0)) continue;
+    if (isExplained(result) || (!asked.includes(result) && left <= 0)) continue;
     const subject = await subjectOf(result);
     if (!subject) continue;
     if (!asked.includes(result)) left--;
@@ -55,13 +56,13 @@ export async function explainRegressions(
     if (finding.outcome !== "found") continue;
 
     const blamed = finding.changes.flat();
-    const others = regressions.filter((other) => other.skill === result.skill && !causes.has(other));
+    const others = regressions.filter((other) => other.skill === result.skill && !isExplained(other));
     await workshop.scheduler.map(others, async (other) => {
       const sibling = await subjectOf(other);
       const same = sibling?.differences.flat().filter((mine) => blamed.some((theirs) => isSameEdit(mine, theirs)));
       if (!sibling || same?.length !== blamed.length) return;
       const tried = await inquire(workshop, { ...sibling, inputs: [[same]], maxAttempts });
-      causes.set(other, describeFinding(tried, caseName(result)));
+      if (tried.outcome === "found" || !causes.has(other)) causes.set(other, describeFinding(tried, caseName(result)));
     });
   }
   return results.map((result) => (causes.has(result) ? { ...result, cause: causes.get(result) } : result));
