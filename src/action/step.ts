@@ -54,7 +54,11 @@ function openContext(env: Environment, signal: AbortSignal, redactor: Redactor):
     credentials: { token, serverUrl: github.serverUrl },
     stateDir: join(tempDir, "state"),
     notices: [],
-    ...{ inputs, run, github, tempDir, redactor },
+    inputs,
+    run,
+    github,
+    tempDir,
+    redactor,
   };
 }
 

@@ -40,7 +40,12 @@ export async function compareSides(context: Context): Promise<Outcome> {
     headline: `${report.verdict}: ${paired.statement}`,
     summary: renderAbJobSummary(report),
     outputs: {
-      ...{ verdict: report.verdict, total, regressions, error, indeterminate, "needs-review": needs_review },
+      verdict: report.verdict,
+      total,
+      regressions,
+      error,
+      indeterminate,
+      "needs-review": needs_review,
       ...pathsIn(dir),
       "artifact-url": uploaded?.url,
       "comment-url": await comment((limit) => renderAbComment(report, { limit })),

@@ -36,8 +36,16 @@ export function changeOf(context: Context, more: Partial<ChangeContext> = {}): C
 export function draftOf(context: Context, facts: Partial<RunFacts>, cases: Report["cases"] = []): Draft {
   const { id, dir } = createRun(context.stateDir);
   const idle: RunFacts = {
-    ...{ run_id: id, trigger: context.run.event, state: "finished", nothing_affected: false, uncovered_skills: [] },
-    ...{ isolation: null, spend: NO_USAGE.cost, duration_ms: 0, notices: [], gate: gateOf(context) },
+    run_id: id,
+    trigger: context.run.event,
+    state: "finished",
+    nothing_affected: false,
+    uncovered_skills: [],
+    isolation: null,
+    spend: NO_USAGE.cost,
+    duration_ms: 0,
+    notices: [],
+    gate: gateOf(context),
     change: changeOf(context),
   };
   return { report: buildReport({ ...idle, ...facts }, cases), runDir: dir };

@@ -34,10 +34,27 @@ const GATE_KEYS: Record<keyof Settings, string | null> = {
   // The model is under test, like a skill.
   models: null,
   // These come from the workflow, or cannot move a verdict.
-  ...{ root: null, configRoot: null, configFile: null, stateDir: null, toolCacheDir: null, given: null },
-  ...{ mode: null, runner: null, stabilitySamples: null, wilsonZ: null, concurrency: null, slowMs: null },
-  ...{ reuse: null, strict: null, maxRegressions: null, bypass: null, promotion: null, keepRuns: null },
-  ...{ reports: null, prePush: null, warnings: null },
+  root: null,
+  configRoot: null,
+  configFile: null,
+  stateDir: null,
+  toolCacheDir: null,
+  given: null,
+  mode: null,
+  runner: null,
+  stabilitySamples: null,
+  wilsonZ: null,
+  concurrency: null,
+  slowMs: null,
+  reuse: null,
+  strict: null,
+  maxRegressions: null,
+  bypass: null,
+  promotion: null,
+  keepRuns: null,
+  reports: null,
+  prePush: null,
+  warnings: null,
 };
 
 /** The keys of an OpenCode config that make its server start a program. */

@@ -44,7 +44,9 @@ export async function rebaseline(context: Context): Promise<Outcome> {
   const { gate: _, ...evaluator } = evaluatorOptionsOf(context);
   const request = {
     ...selection,
-    ...{ acceptModelChange: inputs.acceptModelChange, trigger: "rebaseline", evaluator },
+    acceptModelChange: inputs.acceptModelChange,
+    trigger: "rebaseline",
+    evaluator,
     recorded: (name: string) => recordedBaseline(context, name, { status: "absent" }, snapshot),
   };
   const measured = await withToolCache(context, { settings }, () => runRebaseline(settings, host, request));
