@@ -63,7 +63,10 @@ export const promptfoo: Peer = async (tasks, model) => {
     defaultTest: { assert: [{ type: "contains", value: ANSWER }] },
     tests: placed.map(({ prompt, dir }) => ({ vars: { prompt }, options: { working_dir: dir } })),
   };
-  const { ms } = await timePromptfoo(scratch({ "promptfooconfig.json": JSON.stringify(config) }), homeFor(model));
+  // It starts several servers at once, and they would race to create OpenCode's database.
+  const home = homeFor(model);
+  await timeProcess(["opencode", "session", "list"], { cwd: scratch(), env: plainEnvironment(home) });
+  const { ms } = await timePromptfoo(scratch({ "promptfooconfig.json": JSON.stringify(config) }), home);
   confirmDone(placed);
   return ms;
 };

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { packageRoot } from "../../src/system/package-root.ts";
+import { sendSignal } from "../../src/system/process.ts";
 import { median } from "../table.ts";
 
 export const CLI = join(packageRoot(), "dist/cli.js");
@@ -29,7 +30,14 @@ const MEMORY_POLL_MS = 50;
 /** Times a whole process. A run that does not end as it should is no measurement, so that throws. */
 export async function timeProcess([command = "", ...args]: string[], launch: Launch): Promise<Measured> {
   const started = performance.now();
-  const child = spawn(command, args, { cwd: launch.cwd, env: launch.env, stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(command, args, {
+    cwd: launch.cwd,
+    env: launch.env,
+    stdio: ["ignore", "pipe", "pipe"],
+    detached: true,
+  });
+  // promptfoo leaves OpenCode servers running, which would slow whatever is measured next.
+  child.once("exit", () => child.pid && sendSignal(-child.pid, "SIGKILL"));
   let peakBytes = 0;
   const sample = () => {
     peakBytes = Math.max(peakBytes, residentBytes(String(child.pid)));
