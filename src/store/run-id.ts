@@ -1,4 +1,3 @@
-import { randomInt } from "node:crypto";
 import { timestamp } from "../model/time.ts";
 
 const RUN_ID = /^(?:([\w-]+)-)?(\d{4}-\d\d-\d\d)T(\d\d)-(\d\d)-(\d\d)Z-(\d+)$/;
@@ -6,7 +5,7 @@ const RUN_ID = /^(?:([\w-]+)-)?(\d{4}-\d\d-\d\d)T(\d\d)-(\d\d)-(\d\d)Z-(\d+)$/;
 /** The number at the end grows with the milliseconds, so that runs of the same second keep their order. */
 export function newRunId(prefix?: string): string {
   const now = new Date();
-  const id = `${timestamp(now).replaceAll(":", "-")}-${now.getMilliseconds() * 32 + randomInt(32)}`;
+  const id = `${timestamp(now).replaceAll(":", "-")}-${now.getMilliseconds() * 32 + Math.floor(Math.random() * 32)}`;
   return prefix ? `${prefix}-${id}` : id;
 }
 

@@ -19,7 +19,11 @@ const OF_A_SKILL = /(^|\/)(skill\.md|evals|plugin\.json)(\/|$)/i;
  */
 export async function isSuiteUntouched(settings: Settings, commit: string, host: Host): Promise<boolean> {
   const { root } = settings;
-  const { found } = findSkills(settings);
+  // Git compares while the skills are being found.
+  const [changed, { found }] = await Promise.all([
+    changedPaths(root, commit, host),
+    Promise.resolve(settings).then(findSkills),
+  ]);
   const evalFiles = found.flatMap((skill) => skill.evalFiles);
   const folders = [
     ...settings.skillRoots.filter((each) => !isProjectRoot(each, settings.skillRoots)),
@@ -33,13 +37,14 @@ export async function isSuiteUntouched(settings: Settings, commit: string, host:
   const above = new Set([...watched].flatMap(ancestorsOf));
   const isWatched = (path: string) => ancestorsOf(path).some((part) => watched.has(part));
 
+  if (changed.some((path) => isWatched(path) || above.has(path) || OF_A_SKILL.test(path))) return false;
+
   const tops = [...watched].filter((path) => !isWatched(dirname(path))).map((path) => `:(literal)${path}`);
-  const [changed, listing] = await Promise.all([
-    changedPaths(root, commit, host),
+  const [listing, mayReach] = await Promise.all([
     runGit(root, ["ls-files", "-z", "--stage", "--others", "--", ...tops], host),
+    mayReachChanges(evalFiles, changed, root),
   ]);
   const present = listing.toString().split("\0").filter(Boolean);
-  if (changed.some((path) => isWatched(path) || above.has(path) || OF_A_SKILL.test(path))) return false;
 
   const isPlainTrackedFile = (row: string) => /^100\d{3} \w+ 0\t/.test(row);
   const isLinkAmongWatched = (row: string) => {
@@ -48,15 +53,18 @@ export async function isSuiteUntouched(settings: Settings, commit: string, host:
   };
   if (!present.every((row) => isPlainTrackedFile(row) || isLinkAmongWatched(row))) return false;
   // Git lists nothing below a link, so a link on the way to a watched path could hide a change.
-  if ([...above].some((path) => !watched.has(path) && isLink(join(root, path)))) return false;
+  return !mayReach && ![...above].some((path) => !watched.has(path) && isLink(join(root, path)));
+}
 
+/** Whether an eval file could name a fixture among the changed paths. */
+async function mayReachChanges(evalFiles: string[], changed: string[], root: string): Promise<boolean> {
   const changedTops = [...new Set(changed.map((path) => path.split("/")[0] ?? path))];
-  return evalFiles.every((file) => {
+  return evalFiles.some((file) => {
     const stats = statOf(file);
-    if (!stats?.isFile() || stats.size > LIMITS.documentBytes) return false;
+    if (!stats?.isFile() || stats.size > LIMITS.documentBytes) return true;
     const text = readText(file);
     const startsFromTop = file.endsWith(".json") || dirname(dirname(file)) === root;
-    return !LEAVES_ITS_FOLDER.test(text) && !(startsFromTop && changedTops.some((top) => mayName(text, top)));
+    return LEAVES_ITS_FOLDER.test(text) || (startsFromTop && changedTops.some((top) => mayName(text, top)));
   });
 }
 

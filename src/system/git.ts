@@ -90,14 +90,17 @@ export async function ensureCommit(
   host: GitHost,
   credentials?: GitCredentials,
 ): Promise<string> {
-  const known = await readCommit(dir, ref, host);
+  const [known, shallow] = await Promise.all([
+    readCommit(dir, ref, host),
+    lineFrom(dir, ["rev-parse", "--is-shallow-repository"], host),
+  ]);
   if (known) return known.id;
   if (!OBJECT_ID.test(ref)) {
     const fix = "Name a branch, tag or commit that this clone has. `git fetch` gets those that it lacks.";
     throw new Refusal({ message: `Git knows no commit \`${ref}\`.`, fix });
   }
   // A depth would turn a complete clone into a shallow one.
-  const depth = (await lineFrom(dir, ["rev-parse", "--is-shallow-repository"], host)) === "true" ? ["--depth=1"] : [];
+  const depth = shallow === "true" ? ["--depth=1"] : [];
   const quietly = ["--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "--no-write-fetch-head"];
   const { ok, stderr } = await tryGit(dir, ["fetch", ...quietly, ...depth, "origin", ref], host, { credentials });
   if (ok) return ref;
