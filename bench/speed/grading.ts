@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { stringify } from "yaml";
 import { sealEvidence } from "../../src/commands/seal.ts";
 import { atLeast, atMost, megabytes, type Section, seconds, times } from "../table.ts";
-import { CLI, medianOf, plainEnvironment, scratch, timeProcess, writeAll } from "./measure.ts";
+import { CLI, type Launch, medianOf, plainEnvironment, scratch, timeProcess, writeAll } from "./measure.ts";
 import { timePromptfoo } from "./promptfoo.ts";
 import { words } from "./workload.ts";
 
@@ -47,8 +47,8 @@ function promptfooProject(outputs: readonly Output[]): string {
   return scratch({ "promptfooconfig.json": JSON.stringify({ prompts: ["{{text}}"], providers: ["echo"], tests }) });
 }
 
-function timeGrade(cwd: string, manifest: string, env: Record<string, string>, memory = false) {
-  return timeProcess([process.execPath, CLI, "grade", `--manifest=${manifest}`, "--strict"], { cwd, env, memory });
+function timeGrade(manifest: string, launch: Launch, node = process.execPath) {
+  return timeProcess([node, CLI, "grade", `--manifest=${manifest}`, "--strict"], launch);
 }
 
 export const gradingSpeed: Section = {
@@ -56,8 +56,9 @@ export const gradingSpeed: Section = {
   async *run() {
     const env = plainEnvironment();
     const one = generateOutputs(1);
-    const [sealed, project] = [await sealOutputs(one), promptfooProject(one)];
-    const ours = await medianOf(9, () => timeGrade(sealed, "output-0/grading-manifest.json", env));
+    const [launch, project] = [{ cwd: await sealOutputs(one), env }, promptfooProject(one)];
+    const manifest = "output-0/grading-manifest.json";
+    const ours = await medianOf(9, () => timeGrade(manifest, launch));
     const peer = await medianOf(5, () => timePromptfoo(project));
     yield {
       measure: "One output",
@@ -65,9 +66,18 @@ export const gradingSpeed: Section = {
       beside: `promptfoo: ${seconds(peer)}`,
       target: atLeast(peer / ours, 10, times),
     };
+    const ownNode = process.env.BENCH_OWN_NODE ?? process.execPath;
+    if (ownNode !== process.execPath) {
+      const version = (await timeProcess([ownNode, "--version"], launch)).stdout.trim();
+      const onOwn = await medianOf(9, () => timeGrade(manifest, launch, ownNode));
+      yield {
+        measure: `One output, our side on Node.js ${version}`,
+        ours: `${seconds(onOwn)}, ${times(peer / onOwn)}`,
+      };
+    }
 
     const many = generateOutputs(10_000);
-    const mine = await timeGrade(await sealOutputs(many), ".", env, true);
+    const mine = await timeGrade(".", { cwd: await sealOutputs(many), env, memory: true });
     const theirs = await timePromptfoo(promptfooProject(many));
     yield {
       measure: "10,000 outputs, time",

@@ -22,6 +22,8 @@ export interface Launch {
   env: Record<string, string>;
   /** By default only 0. */
   exitCodes?: number[];
+  /** Whether the output shows that another exit code does not matter. */
+  excuse?(output: string): boolean;
   memory?: boolean;
 }
 
@@ -46,7 +48,7 @@ export async function timeProcess([command = "", ...args]: string[], launch: Lau
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
   const ms = performance.now() - started;
   clearInterval(poll);
-  if (!(launch.exitCodes ?? [0]).includes(code)) {
+  if (!(launch.exitCodes ?? [0]).includes(code) && !launch.excuse?.(stdout + stderr)) {
     throw new Error(`${command} ${args.join(" ")} exited ${code}:\n${stdout.slice(-2000)}\n${stderr.slice(-2000)}`);
   }
   return { ms, peakBytes, stdout };

@@ -32,5 +32,7 @@ export function timePromptfoo(cwd: string, env: Record<string, string> = {}): Pr
     cwd,
     env: plainEnvironment({ ...quiet, ...env }),
     memory: true,
+    // After a large run its logger sometimes crashes, when the work is done.
+    excuse: (output) => output.includes("Eval complete") && output.includes("write after end"),
   });
 }

@@ -103,6 +103,10 @@ export async function explainCase(settings: Settings, host: Host, request: Expla
         { result, recorded: recordedModel(head) },
       );
       const cause = describeFinding(await investigate(workshop, subject, request.maxAttempts));
+      if (cause.outcome === "undecided") {
+        const obstacle = await workshop.obstacleTo(head.runner, subject.head.model);
+        if (obstacle) throw new Refusal({ message: workshop.redactor().text(obstacle.message) });
+      }
       const explanation: Explanation = {
         schema_version: 1,
         skill: head.skill.name,

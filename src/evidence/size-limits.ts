@@ -10,7 +10,10 @@ export function workdirMeter(): (size: number) => void {
     files++;
     bytes += size;
     if (files <= LIMITS.workdirFiles && bytes <= LIMITS.workdirBytes) return;
-    const limit = files > LIMITS.workdirFiles ? `${LIMITS.workdirFiles} files` : megabytes(LIMITS.workdirBytes);
+    const limit =
+      files > LIMITS.workdirFiles
+        ? `${LIMITS.workdirFiles.toLocaleString("en")} files`
+        : megabytes(LIMITS.workdirBytes);
     throw new Refusal({
       message: `The workdir is over the limit of ${limit}.`,
       fix: "Have the agent leave less in it.",

@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import { EVAL_FILE_NAME, whyOutOfBounds } from "../evidence/visible-files.ts";
-import type { Bounds } from "../model/case.ts";
+import type { Bounds, CaseSource } from "../model/case.ts";
 import { Refusal } from "../model/problem.ts";
 import { readStrictText } from "../system/files.ts";
 import { realPath, statOf } from "../system/paths.ts";
@@ -58,4 +58,8 @@ function filesIn(folder: string, keep: (name: string) => boolean): string[] {
   return namesIn(folder)
     .filter(keep)
     .map((name) => join(folder, name));
+}
+
+export function formatOf(file: string): CaseSource["format"] {
+  return /\.ya?ml$/i.test(file) ? "yaml" : "evals-json";
 }

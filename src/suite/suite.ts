@@ -1,13 +1,13 @@
 import type { CaseSource, Suite, SuiteEntry } from "../model/case.ts";
-import { LIMITS } from "../model/limits.ts";
 import { type Problem, Refusal } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
 import { displayPath, statOf } from "../system/paths.ts";
+import { refuseTooManyCases } from "./case-count.ts";
 import { type ParsedCase, parseCase } from "./case-file.ts";
 import type { PathProbe } from "./case-fixtures.ts";
 import { idFromFileName } from "./case-id.ts";
 import { createInputResolver } from "./case-inputs.ts";
-import { readEvalFile, strayFiles } from "./eval-files.ts";
+import { formatOf, readEvalFile, strayFiles } from "./eval-files.ts";
 import { type EvalsContext, translateEvalsJson } from "./evals-json/file.ts";
 import { listEntries } from "./evals-json/listing.ts";
 import { problemOf } from "./link-problems.ts";
@@ -30,11 +30,9 @@ export function loadSuite(settings: Settings, selection: Selection = {}, options
   const readSkill = createSkillReader(settings, found, warnings, options);
 
   const selected = selectSkills(found, skillNames, settings);
-  let count = 0;
+  refuseTooManyCases(selected, settings);
   const entries = selected.flatMap((owner) => {
     const own = readSkill(owner);
-    count += own.length;
-    if (count > LIMITS.cases) throw tooManyCases();
     if (own.length === 0 && skillNames.length > 0) warnings.push(noCases([owner], settings));
     return own;
   });
@@ -111,10 +109,6 @@ function parseOnce(text: string, file: string): ParsedCase {
   return parsed;
 }
 
-function formatOf(file: string): CaseSource["format"] {
-  return /\.ya?ml$/i.test(file) ? "yaml" : "evals-json";
-}
-
 /** Two cases with one id would share a baseline. The later one is malformed, under an id of its own. */
 function withoutRepeatedIds(entries: SuiteEntry[]): SuiteEntry[] {
   const ids = new Set(entries.map(({ id }) => id));
@@ -142,9 +136,4 @@ function noCases(owners: FoundSkill[], settings: Settings): Problem {
     message: `There are no cases for ${names}.`,
     fix: `Add ${evals}/cases/NAME.yaml or ${evals}/evals.json; \`eval-harness init\` writes a first case.`,
   };
-}
-
-function tooManyCases(): Refusal {
-  const message = `The suite is over the limit of ${LIMITS.cases.toLocaleString("en")} cases.`;
-  return new Refusal({ message, fix: "Run one skill at a time, with `--skill`." });
 }

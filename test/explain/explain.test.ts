@@ -126,3 +126,12 @@ test("explain finds the line that broke one statement of an evals.json", async (
   const { cause } = await project.json(["explain", "--skill=greet", `--case=${name.split("/")[1]}`]);
   expect(cause).toMatchObject({ outcome: "found", changes: [{ start_line: 10 }] });
 });
+
+test("explain without a model is an error, not an undecided cause", async () => {
+  const project = await openProject({ ...skillWith("old"), ...caseFile("greet", "hi") });
+  commitAll(project.dir);
+  project.write(skillWith("new"));
+  const { code, stderr } = await project.run(EXPLAIN, { OPENCODE_CONFIG_CONTENT: "{}" });
+  expect(stderr).toContain("No model is set");
+  expect(code).toBe(13);
+});

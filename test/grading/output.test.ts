@@ -153,10 +153,11 @@ test.each([
   ["UTF-16", Buffer.from("\ufeffTraceback", "utf16le")],
   ["UTF-16 without a byte order mark", Buffer.from("Traceback", "utf16le")],
   ["gzip", gzipSync("Traceback")],
-])("a transcript saved as %s proves no absence", async (_, bytes) => {
+  ["Latin-1", Buffer.from("un café", "latin1"), "café"],
+])("a transcript saved as %s proves no absence", async (_, bytes, value = "Traceback") => {
   const evidence = evidenceOf();
   writeFileSync((evidence.transcript as any).path, bytes);
-  const { grade } = await gradeAttempt(caseWith([{ kind: "output_not_contains", value: "Traceback" }]), evidence, {
+  const { grade } = await gradeAttempt(caseWith([{ kind: "output_not_contains", value }]), evidence, {
     signal,
   });
   expect([grade.status, grade.checks[0]?.diff_hint]).toEqual(["INDETERMINATE", expect.stringContaining("UTF-8")]);

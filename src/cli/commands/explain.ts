@@ -32,6 +32,7 @@ export function addExplain(program: Command, terminal: Terminal): void {
       const { host, colour } = terminal;
       const explanation = await explainCase(loadSettings(host, flags), host, { ...flags, caseId: flags.case });
       terminal.print(flags.json ? formatJson(explanation) : renderCause(explanation, { colour }));
-      if (explanation.cause.outcome === "undecided") terminal.exitWith(STRICT_EXIT_CODES.INDETERMINATE);
+      if (host.signal.aborted) terminal.exitWith(STRICT_EXIT_CODES.ERROR);
+      else if (explanation.cause.outcome === "undecided") terminal.exitWith(STRICT_EXIT_CODES.INDETERMINATE);
     });
 }

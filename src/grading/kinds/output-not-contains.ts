@@ -14,7 +14,13 @@ export const outputNotContains = defineKind({
     const expected = `absence of ${spec.value}`;
     const transcript = context.transcript();
     if ("unavailable" in transcript) return withoutTranscript(spec.kind, expected, transcript.unavailable);
-    const { hit } = await searchTranscript(transcript, spec, spec.in ?? "transcript");
+    const scope = spec.in ?? "transcript";
+    const { hit } = await searchTranscript(transcript, spec, scope);
+    // Bytes that were not UTF-8 could have been the very letters that are forbidden.
+    const couldHide = !hit && transcript.format !== "opencode" && /\P{ASCII}/u.test(spec.value);
+    if (couldHide && (await searchTranscript(transcript, { value: "\ufffd" }, scope)).hit) {
+      return withoutTranscript(spec.kind, expected, "part of the transcript is not UTF-8 text; save it as UTF-8");
+    }
     const details = { transcript_span: spanOf(hit, context.evidence) };
     if (!hit) return { status: "PASS", expected, actual: "absent", details };
     return {
