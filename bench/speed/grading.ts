@@ -2,8 +2,17 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { sealEvidence } from "../../src/commands/seal.ts";
-import { atLeast, atMost, megabytes, type Section, seconds, times } from "../table.ts";
-import { CLI, type Launch, medianOf, plainEnvironment, scratch, timeProcess, writeAll } from "./measure.ts";
+import { atLeast, atMost, median, megabytes, type Section, seconds, times } from "../table.ts";
+import {
+  CLI,
+  type Launch,
+  type Measured,
+  medianOf,
+  plainEnvironment,
+  scratch,
+  timeProcess,
+  writeAll,
+} from "./measure.ts";
 import { timePromptfoo } from "./promptfoo.ts";
 import { words } from "./workload.ts";
 
@@ -51,6 +60,10 @@ function timeGrade(manifest: string, launch: Launch, node = process.execPath) {
   return timeProcess([node, CLI, "grade", `--manifest=${manifest}`, "--strict"], launch);
 }
 
+function typical(runs: readonly Measured[]) {
+  return { ms: median(runs.map((run) => run.ms)), peakBytes: median(runs.map((run) => run.peakBytes)) };
+}
+
 export const gradingSpeed: Section = {
   title: "Grading recorded outputs (1 KB, three text checks)",
   async *run() {
@@ -77,8 +90,15 @@ export const gradingSpeed: Section = {
     }
 
     const many = generateOutputs(10_000);
-    const mine = await timeGrade(".", { cwd: await sealOutputs(many), env, memory: true });
-    const theirs = await timePromptfoo(promptfooProject(many));
+    const [cwd, large] = [await sealOutputs(many), promptfooProject(many)];
+    // Otherwise the kernel would write those files out while the first side is being timed.
+    await timeProcess(["sync"], launch);
+    const rounds = [];
+    for (let round = 0; round < 3; round++) {
+      rounds.push({ mine: await timeGrade(".", { cwd, env, memory: true }), theirs: await timePromptfoo(large) });
+    }
+    const mine = typical(rounds.map((round) => round.mine));
+    const theirs = typical(rounds.map((round) => round.theirs));
     yield {
       measure: "10,000 outputs, time",
       ours: `${seconds(mine.ms)}, ${times(theirs.ms / mine.ms)}`,

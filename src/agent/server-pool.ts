@@ -3,6 +3,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../model/host.ts";
 import { endMarkedProcesses } from "../system/process-marks.ts";
+import { endsWithin } from "../system/process-timing.ts";
 import { removeFolder } from "../system/remove-folder.ts";
 import { type ConfigObject, mergeConfigs, permissionsOf, textsUnder } from "./opencode-config.ts";
 import type { ProviderAccess } from "./provider-access.ts";
@@ -41,10 +42,15 @@ interface Slot {
   active: number;
   uses: number;
   retired: boolean;
+  /** Called once its server has stopped. */
+  onGone?(): void;
 }
 
 /** OpenCode keeps some memory for each directory that it has seen, for up to an hour. */
 const USES_PER_SERVER = 250;
+
+/** How long a replacement waits for the old server's last attempts, so that the two do not take memory side by side. */
+const HANDOVER_MS = 10_000;
 
 const PLUGIN = new URL(import.meta.url.endsWith(".ts") ? "plugin/main.ts" : "opencode-plugin.js", import.meta.url).href;
 
@@ -53,9 +59,10 @@ export function createServerPool(options: PoolOptions) {
   const slots = new Set<Slot>();
   let shared: Slot | undefined;
 
-  function open(providers: ProviderAccess[], own?: PrivateSetup): Slot {
+  function open(providers: ProviderAccess[], own?: PrivateSetup, after?: Promise<unknown>): Slot {
     const dir = options.scratch.folder("server");
-    const slot = { server: launch(dir, providers, own, options), dir, providers, active: 0, uses: 0, retired: !!own };
+    const server = Promise.resolve(after).then(() => launch(dir, providers, own, options));
+    const slot = { server, dir, providers, active: 0, uses: 0, retired: !!own };
     const retireSlot = () => void retire(slot);
     slot.server.then(({ lost }) => lost.addEventListener("abort", retireSlot), retireSlot);
     slots.add(slot);
@@ -73,14 +80,17 @@ export function createServerPool(options: PoolOptions) {
       // Whoever used it has the fault, and removing the scratch folder ends whatever is left.
     }
     slots.delete(slot);
+    slot.onGone?.();
   }
 
   function share(providers: ProviderAccess[]): Slot {
     const known = shared?.providers ?? [];
     const lacking = providers.filter((wanted) => !known.some((access) => serves(access, wanted)));
     if (shared && !shared.retired && lacking.length === 0 && shared.uses < USES_PER_SERVER) return shared;
+    const worn = shared && !shared.retired && shared.uses >= USES_PER_SERVER ? shared : undefined;
+    const gone = worn && new Promise<void>((onGone) => Object.assign(worn, { onGone }));
     if (shared) void retire(shared);
-    shared = open([...known, ...lacking]);
+    shared = open([...known, ...lacking], undefined, gone && endsWithin(gone, HANDOVER_MS));
     return shared;
   }
 

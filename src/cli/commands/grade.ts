@@ -20,7 +20,7 @@ export function addGrade(program: Command, terminal: Terminal): void {
     .action(async (flags: Omit<GradeFlags, "colour">) => {
       const { answerGrade } = await import("../../commands/grade-answer.ts");
       // Grading keeps little and discards much. Left alone, V8 answers with a heap that doubles the peak memory.
-      process.getBuiltinModule("node:v8").setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=40");
+      process.getBuiltinModule("node:v8").setFlagsFromString("--semi-space-growth-factor=1");
       const { pieces, exitCode } = await answerGrade({ ...flags, colour: terminal.colour }, terminal.host);
       for (const piece of pieces) terminal.print(piece);
       terminal.exitWith(exitCode);
