@@ -143,7 +143,7 @@ describe.skipIf(!canConfine)("under bubblewrap", () => {
     const start = "Run `node swap.cjs > /dev/null 2>&1 & until test -L link; do sleep 0.02; done`.";
     const fixtures = rig.fixtures({ "swap.cjs": swap, plain: "harmless" });
     const results = toolResults(await rig.attempt([start, ...reads].join("\n"), { fixtures })).slice(1);
-    expect(results.filter((result) => /harmless|outside this workspace/.test(result))).toHaveLength(20);
+    expect(results).toEqual(Array(20).fill(expect.stringMatching(/harmless|outside this workspace/)));
   });
 
   test("a subagent whose prompt has an @ in it can use the shell and the file tools", async () => {

@@ -67,7 +67,9 @@ test("a run carries all that happened, without secrets, and leaves nothing behin
     { path: "new.txt", change: "added", text: "[REDACTED]" },
     { path: "old.txt", change: "deleted" },
   ]);
-  expect(evidence.diagnostics.stderr).toEqual({ text: "[REDACTED]", truncated: false });
+  // OpenCode 1.15 first reports that it has made its database.
+  const stderr = /^(Performing one time .*Database migration complete\.\n)?\[REDACTED]$/s;
+  expect(evidence.diagnostics.stderr).toEqual({ text: expect.stringMatching(stderr), truncated: false });
 
   expectNoSecret(run);
   expect(run.artifacts).toEqual({ mine: "inherited-4411" });

@@ -1,9 +1,12 @@
 import { execFile } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import { isStill, jobsIn } from "./job-states.ts";
 import type { AttemptOrders } from "./orders.ts";
 
 type Kind = "shell" | "files";
+
+const PAUSE = { rounds: 10, looks: 100, lookMs: 5 };
 
 /**
  * Keeps the agent's processes from running while a file tool does, since one could swap a link between the check of a
@@ -16,12 +19,22 @@ export function createTurns({ shell, sandboxPid }: AttemptOrders) {
 
   const signalJobs = (signal: string) =>
     promisify(execFile)(shell, ["-c", `kill -${signal} -1; true`], { cwd: "/", env: {} });
-  const hasJobs = () => readdirSync(`/proc/${sandboxPid}/root/proc`).some((name) => Number(name) > 1);
+  const jobs = () => (sandboxPid === undefined ? [] : jobsIn(sandboxPid));
 
+  /** A signal does not stop a process in the middle of a system call, and that call could be the swap. */
   async function pauseJobs() {
-    if (paused || !hasJobs()) return;
-    paused = true;
-    await signalJobs("STOP");
+    if (paused || jobs().length === 0) return;
+    for (let round = 0; round < PAUSE.rounds; round++) {
+      paused = true;
+      await signalJobs("STOP");
+      for (let look = 0; look < PAUSE.looks; look++) {
+        if (jobs().every(isStill)) return;
+        await sleep(PAUSE.lookMs);
+      }
+      // A process can be waiting for one that has stopped, as after vfork.
+      await resumeJobs();
+    }
+    throw new Error("A background job could not be paused, so this file cannot be used now. Stop the job first.");
   }
 
   async function resumeJobs() {
