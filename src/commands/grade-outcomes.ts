@@ -1,8 +1,8 @@
 import { basename, dirname, join } from "node:path";
-import { quote } from "shlex";
 import { errorGrade, unavailableGrade } from "../grading/grade.ts";
 import { concludeAttempts } from "../grading/sampling/conclusion.ts";
 import type { AttemptResult, CaseOutcome } from "../model/case-result.ts";
+import { shellWord } from "../model/command-line.ts";
 import { describeProblem, Refusal } from "../model/problem.ts";
 import { unknownUsage } from "../model/usage.ts";
 import { readResults } from "../store/runs.ts";
@@ -140,5 +140,5 @@ function refusedOutcome({ file, refusal }: Refused, cwd: string): CaseOutcome {
 }
 
 function rerunCommand(path: string): string {
-  return `eval-harness grade --manifest=${quote(path)}`;
+  return `eval-harness grade --manifest=${shellWord(path)}`;
 }

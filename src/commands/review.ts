@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { quote } from "shlex";
 import { createEnvironmentReader } from "../evidence/environment.ts";
 import { openManifest } from "../evidence/grading-manifest.ts";
 import { type Case, caseName, isMalformed } from "../model/case.ts";
+import { caseFlags } from "../model/command-line.ts";
 import type { Review } from "../model/evidence.ts";
 import type { Host } from "../model/host.ts";
 import { describeProblem, Refusal } from "../model/problem.ts";
@@ -51,7 +51,7 @@ export async function review(settings: Settings, host: Host, options: ReviewOpti
   const subject = { skill: testCase.skill.name, case_id: testCase.id, run_id: runId };
 
   if (verdict === undefined) {
-    const command = `eval-harness review --skill=${quote(testCase.skill.name)} --case=${testCase.id} --run=${runId}`;
+    const command = `eval-harness review ${caseFlags({ skill: testCase.skill.name, case_id: testCase.id })} --run=${runId}`;
     const next = isCurrent ? `To record your verdict:\n  ${command} --verdict=pass|fail` : describeProblem(stale);
     const shown = evidenceToReview(testCase, result, opened.evidence);
     const document = { ...subject, status: result.status, reviewable: isCurrent, ...shown };

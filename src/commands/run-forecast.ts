@@ -1,4 +1,5 @@
 import { createAgent } from "../agent/agent.ts";
+import { attemptCostOf } from "../compare/comparison.ts";
 import { attemptsWanted } from "../grading/sampling/conclusion.ts";
 import { policyFor, ruleFor } from "../grading/sampling/policy.ts";
 import { caseName, isMalformed } from "../model/case.ts";
@@ -29,11 +30,9 @@ export async function forecastRun(settings: Settings, host: Host, request: RunSe
     const policy = policyFor(entry, settings, rule, baseline);
     const model = modelOf(entry, settings, agent);
     const attempts = attemptsWanted(entry, [], policy);
-    const recorded = baseline?.env_manifest.model_id === model ? baseline.resources?.cost.usd : undefined;
-    const each =
-      earlier.get(`${name} ${model}`) ??
-      (typeof recorded === "number" ? recorded / (baseline?.reliability?.attempts || 1) : undefined);
-    const likely_cost_usd = each === undefined ? null : each * attempts;
+    const recorded = baseline?.env_manifest.model_id === model ? attemptCostOf(baseline) : null;
+    const each = earlier.get(`${name} ${model}`) ?? recorded;
+    const likely_cost_usd = each === null ? null : each * attempts;
     return { name, status: "ready", model, sampling: policy.mode, attempts, likely_cost_usd };
   }
 

@@ -43,6 +43,12 @@ export function compareCase(outcome: CaseOutcome, lookup: BaselineLookup): CaseR
   };
 }
 
+/** The mean cost of one of a baseline's attempts, if it was measured. */
+export function attemptCostOf({ resources, reliability }: Baseline): number | null {
+  const usd = resources?.cost.usd ?? null;
+  return usd === null ? null : usd / (reliability?.attempts || 1);
+}
+
 function summariseBaseline(baseline: Baseline, source: BaselineSource, outcome: CaseOutcome): BaselineComparison {
   const pairs = pairChecks(baseline.checks, outcome.checks);
   const went = (from: CheckStatus, to: CheckStatus) =>
@@ -50,7 +56,6 @@ function summariseBaseline(baseline: Baseline, source: BaselineSource, outcome: 
       .filter(({ before, now }) => before.status === from && now.status === to)
       .map(({ now }) => now.failed_check_id);
   const dimensions = Object.entries(baseline.quality?.dimensions ?? {});
-  const usd = baseline.resources?.cost.usd ?? null;
   const { source_run_id: runId, grading_manifest: manifest } = baseline;
   return {
     source,
@@ -59,7 +64,7 @@ function summariseBaseline(baseline: Baseline, source: BaselineSource, outcome: 
     fixed_checks: went("FAIL", "PASS"),
     checks: baseline.checks,
     dimensions: Object.fromEntries(dimensions.map(([name, { score }]) => [name, score])),
-    attempt_cost_usd: usd === null ? null : usd / (baseline.reliability?.attempts || 1),
+    attempt_cost_usd: attemptCostOf(baseline),
     ...(runId && manifest && { evidence: { run_id: runId, path: manifest.path } }),
   };
 }
