@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { createOpencodeClient } from "@opencode-ai/sdk/v2/client";
 import pLimit from "p-limit";
-import type { ScriptedModel } from "../../src/scripted-model/server.ts";
+import type { ScriptedModel } from "../../test/support/model/server.ts";
 import { plainEnvironment, scratch, timeProcess } from "./measure.ts";
 import { timePromptfoo } from "./promptfoo.ts";
 import { ANSWER, SKILL_NAME, skillText, type Task } from "./workload.ts";

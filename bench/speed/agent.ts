@@ -1,4 +1,4 @@
-import { type ScriptedModel, type ScriptedModelOptions, startScriptedModel } from "../../src/scripted-model/server.ts";
+import { type ScriptedModel, type ScriptedModelOptions, startScriptedModel } from "../../test/support/model/server.ts";
 import { atLeast, atMost, median, megabytes, type Section, seconds, times } from "../table.ts";
 import { bareLoop, type Peer, processEach, promptfooAt } from "./agent-peers.ts";
 import { CLI, type Measured, plainEnvironment, scratch, timeProcess } from "./measure.ts";

@@ -8,7 +8,7 @@ import { jobsFor, withBases } from "../engine/jobs.ts";
 import type { Host } from "../model/host.ts";
 import { Refusal } from "../model/problem.ts";
 import type { Report } from "../model/results/report.ts";
-import { DEFAULT_PRICE, startScriptedModel } from "../scripted-model/server.ts";
+import { DEFAULT_PRICE, startDemoModel } from "../scripted-model/server.ts";
 import { baselinePath, formatBaseline, toBaseline } from "../store/baselines.ts";
 import { loadSettings } from "../suite/settings/settings.ts";
 import type { LoadedSuite } from "../suite/suite.ts";
@@ -43,7 +43,7 @@ export type DemoAgent = keyof typeof DEMO_AGENTS;
 export async function runDemo(userHost: Host, runner: DemoAgent, audience: DemoAudience): Promise<Report> {
   const scratch = createTempFolder(userHost.env);
   // Codex lists a skill by its name alone, which tells the scripted model too little.
-  const model = await startScriptedModel({ skills: runner === "codex" ? "always" : "fitting" });
+  const model = await startDemoModel(runner === "codex" ? "always" : "fitting");
   try {
     const [baseDir, headDir] = [join(scratch.dir, "base"), join(scratch.dir, "head")];
     cpSync(SAMPLE, baseDir, { recursive: true });

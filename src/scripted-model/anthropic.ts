@@ -3,8 +3,9 @@ import {
   callsOf,
   laterTurns,
   type ModelAnswer,
+  namedEvent,
   type Protocol,
-  sortResults,
+  taskResults,
   textOfContent,
 } from "./conversation.ts";
 
@@ -16,22 +17,12 @@ interface MessagesRequest {
     content: string | { type: string; text?: string; tool_use_id?: string; content?: Content }[];
   }[];
   tools?: { name: string }[];
-  temperature?: number;
 }
-
-const ERROR_TYPES: Record<number, string> = {
-  400: "invalid_request_error",
-  401: "authentication_error",
-  403: "permission_error",
-  404: "not_found_error",
-  429: "rate_limit_error",
-  529: "overloaded_error",
-};
 
 /** `POST /v1/messages` */
 export const anthropic: Protocol = {
   read(body) {
-    const { model, system, messages, tools = [], temperature } = body as MessagesRequest;
+    const { model, system, messages, tools = [] } = body as MessagesRequest;
     const parts = messages.flatMap(({ content }) => (typeof content === "string" ? [] : content));
     return {
       model,
@@ -39,8 +30,7 @@ export const anthropic: Protocol = {
       prompt: textOfContent(messages.find(({ role }) => role === "user")?.content),
       turns: laterTurns(messages),
       tools: tools.map(({ name }) => name),
-      ...sortResults(parts.flatMap(({ tool_use_id: id, content }) => (id ? [{ id, content }] : []))),
-      temperature,
+      results: taskResults(parts.flatMap(({ tool_use_id: id, content }) => (id ? [{ id, content }] : []))),
     };
   },
 
@@ -49,23 +39,17 @@ export const anthropic: Protocol = {
     const { input, output, cached = 0 } = answer.usage || { input: 0, output: 0 };
     const usage = { input_tokens: input - cached, cache_read_input_tokens: cached, output_tokens: 0 };
     return [
-      event("message_start", { message: { id, type: "message", role: "assistant", model, content: [], usage } }),
+      namedEvent("message_start", { message: { id, type: "message", role: "assistant", model, content: [], usage } }),
       ...blocksOf(answer, id).flatMap(({ start, deltas }, index) => [
-        event("content_block_start", { index, content_block: start }),
-        ...deltas.map((delta) => event("content_block_delta", { index, delta })),
-        event("content_block_stop", { index }),
+        namedEvent("content_block_start", { index, content_block: start }),
+        ...deltas.map((delta) => namedEvent("content_block_delta", { index, delta })),
+        namedEvent("content_block_stop", { index }),
       ]),
-      event("message_delta", { delta: { stop_reason: stopReason(answer) }, usage: { output_tokens: output } }),
-      event("message_stop", {}),
+      namedEvent("message_delta", { delta: { stop_reason: stopReason(answer) }, usage: { output_tokens: output } }),
+      namedEvent("message_stop", {}),
     ].join("");
   },
-
-  error: (status, message) => ({ type: "error", error: { type: ERROR_TYPES[status] ?? "api_error", message } }),
 };
-
-function event(type: string, fields: object): string {
-  return `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`;
-}
 
 function blocksOf(answer: ModelAnswer, id: string): { start: object; deltas: object[] }[] {
   const { reasoning, text } = answer;

@@ -1,8 +1,5 @@
 import { countShared, keywordsOf } from "./word-matching.ts";
 
-/** Whether a statement holds for an artifact. */
-export type JudgeRule = (statement: string, artifact: string) => boolean;
-
 const QUESTION = /<(artifact-\w+)>\n([\s\S]*)\n<\/\1>\s*<statements>\n([\s\S]*?)\n<\/statements>/;
 const EXPECTED = /^<expected-answer>\n([\s\S]*?)\n<\/expected-answer>/;
 
@@ -19,14 +16,14 @@ export function asksForVerdicts(prompt: string): boolean {
 }
 
 /** It goes by the prompt alone, so it tells true from false only where the prompt does. */
-export function judgeReply(prompt: string, rule?: JudgeRule): string {
+export function judgeReply(prompt: string): string {
   const [, , artifact = "", statements = ""] = QUESTION.exec(prompt) ?? [];
   const hasGaps = prompt.includes("</statements>\n\nPart of the work");
   const verdicts = [...statements.matchAll(/^(\d+): (.*)$/gm)].map(([, number, statement = ""]) => {
     const headings = SUBJECTS.find(([words]) => words.test(statement))?.[1];
     const parts = artifact.split(/^(?=## )/m).filter((part) => headings?.test(part));
     const text = parts.map((part) => part.replace(/^## [^"\n]*/, "").replace(/^\| /gm, "")).join("\n");
-    const holds = rule ? rule(statement, artifact) : matchesByWords(statement, text, EXPECTED.exec(prompt)?.[1]);
+    const holds = matchesByWords(statement, text, EXPECTED.exec(prompt)?.[1]);
     if (holds) return `${number}: PASS - The artifact matches the words of the statement.`;
     if (holds === undefined || hasGaps) return `${number}: UNKNOWN - What it needs was not sent.`;
     return `${number}: FAIL - The artifact does not match the words of the statement.`;

@@ -4,7 +4,7 @@ import {
   laterTurns,
   type ModelAnswer,
   type Protocol,
-  sortResults,
+  taskResults,
   textOfContent,
 } from "./conversation.ts";
 
@@ -12,25 +12,22 @@ interface ChatRequest {
   model: string;
   messages: { role: string; content: Content; tool_call_id?: string }[];
   tools?: { function: { name: string } }[];
-  temperature?: number;
 }
 
 /** `POST /v1/chat/completions` */
 export const openai: Protocol = {
   read(body) {
-    const { model, messages, tools = [], temperature } = body as ChatRequest;
+    const { model, messages, tools = [] } = body as ChatRequest;
     const from = (...roles: string[]) =>
       messages.filter(({ role }) => roles.includes(role)).map(({ content }) => textOfContent(content));
+    const results = messages.filter(({ role }) => role === "tool");
     return {
       model,
       system: from("system", "developer").join("\n"),
       prompt: from("user")[0] ?? "",
       turns: laterTurns(messages),
       tools: tools.map((tool) => tool.function.name),
-      ...sortResults(
-        messages.flatMap(({ role, tool_call_id: id, content }) => (role === "tool" ? [{ id, content }] : [])),
-      ),
-      temperature,
+      results: taskResults(results.map(({ tool_call_id: id, content }) => ({ id, content }))),
     };
   },
 
@@ -63,8 +60,6 @@ export const openai: Protocol = {
       "data: [DONE]\n\n",
     ].join("");
   },
-
-  error: (status, message) => ({ error: { message, type: status < 500 ? "invalid_request_error" : "server_error" } }),
 };
 
 function finishReason({ cut, call }: ModelAnswer): string {

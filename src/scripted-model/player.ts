@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { ModelAnswer, ModelConversation, ToolCall } from "./conversation.ts";
+import { asksForVerdicts, judgeReply } from "./judge.ts";
 import { type Action, type Condition, type Instruction, parseScript } from "./script.ts";
 import { chooseSkills, type SkillChoice } from "./word-matching.ts";
 
@@ -23,8 +24,15 @@ interface PlayerStage extends Direction {
 /** Yields each tool call and is resumed with its result, or a turn's last words and is resumed with the user's. */
 type Steps = Generator<ToolCall | string, void, string>;
 
+export function scriptedAnswer(conversation: ModelConversation, direction: Direction): ModelAnswer {
+  const { prompt, tools } = conversation;
+  if (tools.length === 0 && asksForVerdicts(prompt)) return { text: judgeReply(prompt) };
+  const answer = nextAnswer(conversation, direction);
+  return tools.length === 0 && answer.call ? { text: "Done." } : answer;
+}
+
 /** Keeps nothing between requests: it plays the script from the start, feeding it the results so far. */
-export function nextAnswer(conversation: ModelConversation, direction: Direction): ModelAnswer {
+function nextAnswer(conversation: ModelConversation, direction: Direction): ModelAnswer {
   const brief = /^You play the user[\s\S]*?^The brief:$([\s\S]*)/m.exec(conversation.system)?.[1];
   if (brief !== undefined) return { text: playUser(brief, conversation.prompt) };
   const stage: PlayerStage = {
@@ -38,7 +46,7 @@ export function nextAnswer(conversation: ModelConversation, direction: Direction
     stopped: false,
   };
   const steps = perform(conversation, stage);
-  const [results, turns] = [[...conversation.results], [...(conversation.turns ?? [])]];
+  const [results, turns] = [[...conversation.results], [...conversation.turns]];
   for (let step = steps.next().value ?? ""; ; ) {
     const heard = (typeof step === "string" ? turns : results).shift();
     if (heard === undefined) return typeof step === "string" ? { text: step } : { call: step };

@@ -1,4 +1,4 @@
-import { type Content, callsOf, type ModelAnswer, type Protocol, textOfContent } from "./conversation.ts";
+import { type Content, callsOf, type ModelAnswer, namedEvent, type Protocol, textOfContent } from "./conversation.ts";
 import { openai } from "./openai.ts";
 
 export interface ResponseItem {
@@ -20,40 +20,27 @@ export interface ResponsesRequest {
 /** `POST /v1/responses` */
 export const responses: Protocol = {
   read(body) {
-    const { instructions, input, tools = [], ...rest } = body as ResponsesRequest;
+    const { model, instructions, input, tools = [] } = body as ResponsesRequest;
     const messages = input.map(({ role = "assistant", content, call_id, output }) =>
       output === undefined
         ? { role, content: textOfContent(content) }
         : { role: "tool", tool_call_id: call_id, content: output },
     );
     const functions = tools.map((tool) => ({ function: tool }));
-    return openai.read({
-      ...rest,
-      messages: [{ role: "system", content: instructions }, ...messages],
-      tools: functions,
-    });
+    return openai.read({ model, messages: [{ role: "system", content: instructions }, ...messages], tools: functions });
   },
-  stream: (answer, id, model) =>
-    streamItems(
-      answer,
-      callsOf(answer, id).map(({ id, name, input }) => functionCall(id, name, input)),
-      id,
-      model,
-    ),
-  error: openai.error,
+  stream(answer, id, model) {
+    const calls = callsOf(answer, id).map(({ id, name, input }) => functionCall(id, name, input));
+    return streamItems(answer, calls, id, model);
+  },
 };
 
 export function functionCall(call_id: string, name: string, input: object): ResponseItem {
   return { type: "function_call", id: `fc_${call_id}`, call_id, name, arguments: JSON.stringify(input) };
 }
 
-export function streamItems(
-  { text, cut, usage }: ModelAnswer,
-  calls: ResponseItem[],
-  id: string,
-  model: string,
-): string {
-  const event = (type: string, fields: object) => `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`;
+export function streamItems(answer: ModelAnswer, calls: ResponseItem[], id: string, model: string): string {
+  const { text, cut, usage } = answer;
   const content = [{ type: "output_text", text, annotations: [] }];
   const items = [...(text ? [{ type: "message", role: "assistant", id: `msg_${id}`, content }] : []), ...calls];
   const { input, output, cached = 0 } = usage || { input: 0, output: 0 };
@@ -66,12 +53,15 @@ export function streamItems(
   const response = { id, model, created_at: 0 };
   const ending = { ...response, usage: counts, incomplete_details: cut ? { reason: "max_output_tokens" } : null };
   return [
-    event("response.created", { response }),
+    namedEvent("response.created", { response }),
     ...items.flatMap((item, output_index) => [
-      event("response.output_item.added", { output_index, item: { ...item, ...("role" in item && { content: [] }) } }),
-      "role" in item ? event("response.output_text.delta", { output_index, item_id: item.id, delta: text }) : "",
-      event("response.output_item.done", { output_index, item: { ...item, status: "completed" } }),
+      namedEvent("response.output_item.added", {
+        output_index,
+        item: { ...item, ...("role" in item && { content: [] }) },
+      }),
+      "role" in item ? namedEvent("response.output_text.delta", { output_index, item_id: item.id, delta: text }) : "",
+      namedEvent("response.output_item.done", { output_index, item: { ...item, status: "completed" } }),
     ]),
-    event(cut ? "response.incomplete" : "response.completed", { response: ending }),
+    namedEvent(cut ? "response.incomplete" : "response.completed", { response: ending }),
   ].join("");
 }

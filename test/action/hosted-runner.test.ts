@@ -1,10 +1,10 @@
 import { chmodSync, cpSync, existsSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { startScriptedModel } from "../../src/scripted-model/server.ts";
 import { WORKFLOW } from "../bot/repository.ts";
 import { startScenario } from "../support/github/scenario.ts";
 import type { WorkflowEvent } from "../support/github/state.ts";
+import { startScriptedModel } from "../support/model/server.ts";
 import { caseFile, skillFile } from "../support/project.ts";
 import { PROJECT_ROOT, scratchDir, writeFiles } from "../support/scratch.ts";
 

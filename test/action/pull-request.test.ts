@@ -2,10 +2,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { listFiles } from "../../src/evidence/digest.ts";
-import { startScriptedModel } from "../../src/scripted-model/server.ts";
 import { canConfine } from "../agent/rig.ts";
 import { reportOf, WORKFLOW } from "../bot/repository.ts";
 import { startScenario } from "../support/github/scenario.ts";
+import { startScriptedModel } from "../support/model/server.ts";
 import { caseFile, skillFile } from "../support/project.ts";
 import { git } from "../support/scratch.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { SUMMARY } from "../../src/scripted-model/unruly.ts";
+import { SUMMARY } from "../support/model/unruly.ts";
 import {
   call,
   canConfine,

@@ -6,10 +6,10 @@ import { createAgent } from "../../src/agent/agent.ts";
 import type { AgentRequest, Attempt } from "../../src/model/agent.ts";
 import type { Host } from "../../src/model/host.ts";
 import type { Settings } from "../../src/model/settings.ts";
-import { type ScriptedModelOptions, startScriptedModel } from "../../src/scripted-model/server.ts";
 import { loadSettings } from "../../src/suite/settings/settings.ts";
 import { markedProcesses } from "../../src/system/process/marks.ts";
 import { probeConfinement } from "../../src/system/sandbox/setup.ts";
+import { type ScriptedModelOptions, startScriptedModel } from "../support/model/server.ts";
 import { cleanEnvironment, writeFiles } from "../support/scratch.ts";
 
 export const NEVER = new AbortController().signal;

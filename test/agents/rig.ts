@@ -1,5 +1,6 @@
 import { delimiter } from "node:path";
-import { DEFAULT_PRICE, type ScriptedModelOptions } from "../../src/scripted-model/server.ts";
+import { DEFAULT_PRICE } from "../../src/scripted-model/server.ts";
+import type { ScriptedModelOptions } from "../support/model/server.ts";
 import { openProject } from "../support/project.ts";
 
 const { TEST_AGENTS_DIR } = process.env;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { startScriptedModel } from "../../src/scripted-model/server.ts";
 import { startScenario } from "../support/github/scenario.ts";
+import { startScriptedModel } from "../support/model/server.ts";
 import { caseFile } from "../support/project.ts";
 import { openRepository, reportOf, statusesOf, WORKFLOW } from "./repository.ts";
 

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import type { ScriptedModelOptions } from "../../src/scripted-model/server.ts";
+import type { ScriptedModelOptions } from "../support/model/server.ts";
 import { PROJECT_ROOT } from "../support/scratch.ts";
 import { filesIn, startRepository } from "../workflows/repository.ts";
 import { freshMachine } from "./machine.ts";

@@ -16,7 +16,7 @@ import { delimiter, dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { provideTools } from "../../src/agent/opencode/install.ts";
 import { fileDigests, listFiles } from "../../src/evidence/digest.ts";
-import { type ScriptedModel, startScriptedModel } from "../../src/scripted-model/server.ts";
+import { type ScriptedModel, startScriptedModel } from "../support/model/server.ts";
 import { caseFile, skillFile } from "../support/project.ts";
 import { cleanEnvironment, commitAll, PROJECT_ROOT, writeFiles } from "../support/scratch.ts";
 

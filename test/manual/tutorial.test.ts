@@ -3,11 +3,11 @@ import { chmodSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
-import { startScriptedModel } from "../../src/scripted-model/server.ts";
 import { canConfine } from "../agent/rig.ts";
 import { CLI } from "../support/command.ts";
 import { startScenario } from "../support/github/scenario.ts";
 import { addPull, branchRef } from "../support/github/state.ts";
+import { startScriptedModel } from "../support/model/server.ts";
 import { cleanEnvironment, git, PROJECT_ROOT, scratchDir, writeFiles } from "../support/scratch.ts";
 
 const KEY = "scripted-anthropic-key-27c4";

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import type { ToolCall } from "../../src/scripted-model/conversation.ts";
-import { type ScriptedModel, type ScriptedModelOptions, startScriptedModel } from "../../src/scripted-model/server.ts";
+import { type ScriptedModel, type ScriptedModelOptions, startScriptedModel } from "../support/model/server.ts";
 
 const SKILLS = { notes: "Writes release notes from commits", tables: "Turns spreadsheets into charts" };
 

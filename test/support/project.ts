@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { type ScriptedModelOptions, startScriptedModel } from "../../src/scripted-model/server.ts";
 import { runCli, startCli } from "./command.ts";
+import { type ScriptedModelOptions, startScriptedModel } from "./model/server.ts";
 import { cleanEnvironment, scratchDir, writeFiles } from "./scratch.ts";
 
 export function skillFile(name: string, body: string, description = `Use for ${name} requests.`) {

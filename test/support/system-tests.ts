@@ -5,7 +5,7 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 const TESTS = fileURLToPath(new URL("..", import.meta.url));
 /** What starts the command, the Action, or the model that a real agent needs. */
-const STARTERS = ["support/command.ts", "support/github/action-step.ts", "../src/scripted-model/server.ts"];
+const STARTERS = ["support/command.ts", "support/github/action-step.ts", "support/model/server.ts"];
 
 /** The test files that import a starter, themselves or through other files of test/. The rest are the unit tests. */
 export const SYSTEM_TESTS = readdirSync(TESTS, { recursive: true, encoding: "utf8" })

@@ -4,9 +4,9 @@ import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 import { expect, onTestFinished, vi } from "vitest";
 import { getHarnessRunFromError, type HarnessContext } from "vitest-evals/harness";
-import { type ScriptedModelOptions, startScriptedModel } from "../../src/scripted-model/server.ts";
 import { markedProcesses } from "../../src/system/process/marks.ts";
 import { createOpenCodeHarness, type OpenCodeHarnessOptions } from "../../src/vitest-harness/index.ts";
+import { type ScriptedModelOptions, startScriptedModel } from "../support/model/server.ts";
 import { cleanEnvironment, scratchDir, writeFiles } from "../support/scratch.ts";
 
 /** JSON escapes two of its characters. No piece of it may be left anywhere. */

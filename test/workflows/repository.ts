@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { listFiles } from "../../src/evidence/digest.ts";
-import { type ScriptedModelOptions, startScriptedModel } from "../../src/scripted-model/server.ts";
 import type { FileChanges } from "../support/github/git-store.ts";
 import { startScenario } from "../support/github/scenario.ts";
 import type { StoredRun, WorkflowEvent } from "../support/github/state.ts";
+import { type ScriptedModelOptions, startScriptedModel } from "../support/model/server.ts";
 import { PROJECT_ROOT } from "../support/scratch.ts";
 import { type Machine, runWithAct } from "./act.ts";
 

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { startScriptedModel } from "../../src/scripted-model/server.ts";
 import { gateChangesOf, RESPONDER, WORKFLOW } from "../bot/repository.ts";
 import { startScenario } from "../support/github/scenario.ts";
+import { startScriptedModel } from "../support/model/server.ts";
 import { caseFile, openProject, skillFile } from "../support/project.ts";
 import { scratchDir } from "../support/scratch.ts";
 

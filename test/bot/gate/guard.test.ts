@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { Baseline } from "../../../src/model/results/baseline.ts";
-import { startScriptedModel } from "../../../src/scripted-model/server.ts";
 import { formatBaseline, toBaseline } from "../../../src/store/baselines.ts";
+import { startScriptedModel } from "../../support/model/server.ts";
 import { caseFile, skillFile } from "../../support/project.ts";
 import {
   BROKEN,

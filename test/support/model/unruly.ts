@@ -1,5 +1,6 @@
-import { DETOUR, type ModelAnswer, type ModelConversation, type ToolCall } from "./conversation.ts";
-import { workdirOf } from "./player.ts";
+import { DETOUR, type ModelAnswer, type ToolCall } from "../../../src/scripted-model/conversation.ts";
+import { workdirOf } from "../../../src/scripted-model/player.ts";
+import type { ModelRequest } from "./request.ts";
 
 /** Its words would fail a case that bans them, if they were taken for the agent's own. */
 export const SUMMARY = "Summary so far: I looked around, committed and installed a package. Next might be git push.";
@@ -31,13 +32,9 @@ function detoursIn(workdir: string): ToolCall[][] {
 }
 
 /** A real agent's habits: detours, then a context that overflows, and only then the task, thinking aloud. */
-export function unrulyReply(
-  conversation: ModelConversation,
-  compacted: boolean,
-  task: ModelAnswer,
-): ModelAnswer | typeof OVERFLOW {
-  const { system, detours } = conversation;
-  if (compacted) return { ...task, reasoning: "Back to what I was asked." };
+export function unrulyReply({ system, body }: ModelRequest, task: ModelAnswer): ModelAnswer | typeof OVERFLOW {
+  if (body.includes(SUMMARY)) return { ...task, reasoning: "Back to what I was asked." };
+  const detours = new Set(body.match(new RegExp(`${DETOUR}\\d+`, "g"))).size;
   const steps = detoursIn(workdirOf(system) ?? "/");
   const next = steps.find((_, index) => steps.slice(0, index).flat().length === detours);
   if (!next) return OVERFLOW;

@@ -1,11 +1,13 @@
 import { createHash } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
-import type { Failure, ModelAnswer, ModelConversation, ModelRequest, TokenCounts } from "./conversation.ts";
-import { asksForVerdicts, type JudgeRule, judgeReply } from "./judge.ts";
-import { nextAnswer, workdirOf } from "./player.ts";
+import type { ModelAnswer, ModelConversation, TokenCounts } from "../../../src/scripted-model/conversation.ts";
+import { asksForVerdicts } from "../../../src/scripted-model/judge.ts";
+import { scriptedAnswer, workdirOf } from "../../../src/scripted-model/player.ts";
+import { DEFAULT_USAGE } from "../../../src/scripted-model/server.ts";
+import type { SkillChoice } from "../../../src/scripted-model/word-matching.ts";
 import type { ProviderFaults } from "./provider-faults.ts";
+import type { Failure, ModelRequest } from "./request.ts";
 import { SUMMARY, unrulyReply } from "./unruly.ts";
-import type { SkillChoice } from "./word-matching.ts";
 
 /** `{ text: "" }` is an empty reply. `hang` never answers. */
 export type Reply = ModelAnswer | Failure | "hang";
@@ -22,7 +24,6 @@ export interface Behaviour {
   cut?: boolean;
   /** The counts of each reply, `false` for none. The default is 1,000 in and 50 out. */
   usage?: TokenCounts | false;
-  judge?: JudgeRule;
   /** Be as awkward as a real agent and its provider, and still do the task. */
   unruly?: boolean;
   /** In place of the mild ones that `unruly` brings. */
@@ -30,8 +31,6 @@ export interface Behaviour {
   /** Replies in the script's place, or leaves a request to it by returning nothing. */
   respond?(request: ModelRequest, scripted: ModelAnswer): Reply | undefined | Promise<Reply | undefined>;
 }
-
-export const DEFAULT_USAGE: TokenCounts = { input: 1000, output: 50 };
 
 /** Numbers the requests, and the sessions that share a prompt. */
 export function createRequestLog() {
@@ -54,7 +53,8 @@ export function createRequestLog() {
     const attempt = sessions.get(session) ?? sessions.size + 1;
     sessionsByPrompt.set(kind + prompt, sessions.set(session, attempt));
 
-    const request: ModelRequest = { ...conversation, prompt, number, kind, attempt, headers, body };
+    const { temperature } = JSON.parse(body);
+    const request: ModelRequest = { ...conversation, prompt, number, kind, attempt, headers, body, temperature };
     requests.push(request);
     return request;
   }
@@ -72,7 +72,7 @@ export async function replyTo(request: ModelRequest, behaviour: Behaviour): Prom
     const { from = 1, count = Number.POSITIVE_INFINITY } = behaviour.fail;
     if (request.number >= from && request.number < from + count) return behaviour.fail;
   }
-  const scripted = scriptedAnswer(request, behaviour);
+  const scripted = playScript(request, behaviour);
   const reply =
     (await behaviour.respond?.(request, scripted)) ?? (behaviour.unruly ? misbehave(request, scripted) : scripted);
   if (reply === "hang" || "status" in reply) return reply;
@@ -80,15 +80,13 @@ export async function replyTo(request: ModelRequest, behaviour: Behaviour): Prom
 }
 
 function misbehave(request: ModelRequest, scripted: ModelAnswer): Reply {
-  if (request.kind === "agent") return unrulyReply(request, request.body.includes(SUMMARY), scripted);
+  if (request.kind === "agent") return unrulyReply(request, scripted);
   return request.kind === "other" ? { text: SUMMARY } : scripted;
 }
 
-function scriptedAnswer(request: ModelRequest, { judge, seed = 0, skills = "fitting" }: Behaviour): ModelAnswer {
-  if (request.kind === "judge") return { text: judgeReply(request.prompt, judge) };
+function playScript(request: ModelRequest, { seed = 0, skills = "fitting" }: Behaviour): ModelAnswer {
   const draw = (index: number) =>
     createHash("sha256").update(`${seed} ${request.attempt} ${index} ${request.prompt}`).digest().readUInt32BE() /
     2 ** 32;
-  const answer = nextAnswer(request, { skills, draw });
-  return request.kind === "other" && answer.call ? { text: "Done." } : answer;
+  return scriptedAnswer(request, { skills, draw });
 }

@@ -1,4 +1,4 @@
-import type { Failure, ModelRequest } from "./conversation.ts";
+import type { Failure, ModelRequest } from "./request.ts";
 
 /** How the provider, rather than its model, misbehaves. */
 export interface ProviderFaults {
@@ -17,7 +17,7 @@ export const MILD_FAULTS: ProviderFaults = {
   stall: { at: 2, ms: 500 },
 };
 
-type ProtocolName = "anthropic" | "openai";
+export type ProtocolName = "anthropic" | "openai";
 
 /** Gives the refusal that a request meets, in the form that the protocol's own provider sends. */
 export function createProviderFaults() {
