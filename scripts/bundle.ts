@@ -38,6 +38,8 @@ const LIBRARIES: Record<string, { packages: string[]; keepNames?: boolean }> = {
   "lib-checks.cjs": {
     packages: ["jq-wasm/inline", "re2js", "ajv", "ajv/dist/2019.js", "ajv/dist/2020.js", "ajv-formats"],
   },
+  "lib-opencode.cjs": { packages: ["@opencode-ai/sdk/v2/client"] },
+  "lib-tools.cjs": { packages: ["log-update", "tinyglobby"] },
   "lib-documents.cjs": { packages: ["unpdf", "fflate", "@rgrove/parse-xml", "numfmt"] },
 };
 

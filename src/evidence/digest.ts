@@ -1,5 +1,6 @@
 import { createHash, hash } from "node:crypto";
 import { readPieces } from "../system/files.ts";
+import { isJsonObject } from "../system/json-values.ts";
 import { walkFiles } from "../system/tree-files.ts";
 
 export function sha256(data: string | Uint8Array): string {
@@ -65,7 +66,6 @@ export function canonicalDigest(value: unknown): string {
 
 // JSON.stringify cannot do this: it puts keys that look like integers first, whatever order it is given.
 function formatSorted(value: unknown, indent: string): string {
-  if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null";
   const inner = `${indent}  `;
   const enclose = (open: string, members: string[], close: string) =>
     members.length === 0 ? open + close : `${open}\n${inner}${members.join(`,\n${inner}`)}\n${indent}${close}`;
@@ -73,9 +73,8 @@ function formatSorted(value: unknown, indent: string): string {
     const items = value.map((item) => formatSorted(item, inner));
     return enclose("[", items, "]");
   }
-  const members = Object.entries(value)
-    .filter(([, member]) => member !== undefined)
-    .sort(([left], [right]) => compareBytewise(left, right))
-    .map(([key, member]) => `${JSON.stringify(key)}: ${formatSorted(member, inner)}`);
+  if (!isJsonObject(value)) return JSON.stringify(value) ?? "null";
+  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
+  const members = keys.sort(compareBytewise).map((key) => `${JSON.stringify(key)}: ${formatSorted(value[key], inner)}`);
   return enclose("{", members, "}");
 }

@@ -1,12 +1,15 @@
+import { StringDecoder } from "node:string_decoder";
 import { PIECE_BYTES, readPieces } from "./files.ts";
 
-/** A UTF-8 file in pieces, with LF for CRLF. Each piece ends with a line, unless a line is longer than a piece. */
+/** A UTF-8 file in pieces, with LF for CRLF and no BOM. Each piece ends with a line, unless a line is longer than a piece. */
 export function* readBlocks(path: string): Generator<string> {
-  const decoder = new TextDecoder();
-  let held = "";
+  // A TextDecoder that streams costs more to make than a small file does to read.
+  const decoder = new StringDecoder();
+  let held: string | undefined;
   for (const piece of readPieces(path)) {
     const more = piece.length > 0;
-    const text = held + decoder.decode(piece, { stream: more });
+    const decoded = more ? decoder.write(piece) : decoder.end();
+    const text = held === undefined ? decoded.replace(/^\uFEFF/, "") : held + decoded;
     const afterLine = piece.length === PIECE_BYTES ? text.lastIndexOf("\n") + 1 : 0;
     // A final CR waits for the LF that may follow it.
     const end = afterLine || text.length - Number(more && text.endsWith("\r"));

@@ -1,10 +1,9 @@
-import { once as eventOf } from "node:events";
+import { once } from "node:events";
 import type { RequestListener } from "node:http";
 import { type AddressInfo, connect, createServer, type Server, type Socket } from "node:net";
 import { text } from "node:stream/consumers";
-import { once } from "../memo.ts";
 import { startProcess } from "../process/process.ts";
-import { createProxy, splice, type Uplink } from "./proxy.ts";
+import type { Uplink } from "./proxy.ts";
 
 /** Above the ports that Linux hands out, and far from those that programs choose. */
 const PROXY_PORT = 61080;
@@ -25,34 +24,35 @@ const LISTEN = `for (const port of process.argv.slice(1).map(Number)) {
   server.listen(port, "127.0.0.1", () => process.send(port, server, () => server.close()));
 }`;
 
-export interface Bridge {
-  /** It costs a start of Node.js, so it waits until a program is about to run. */
-  open(): Promise<void>;
-  /** Gives the address at which programs inside reach this handler. */
-  serve(handler: RequestListener): Promise<string>;
-  close(): Promise<void>;
-}
+type Acceptor = (listener: Server, port: number) => void;
+
+export type Bridge = ReturnType<typeof createBridge>;
 
 /** The only way out of a sandbox's network, which the words of `enter` join. Without them it is the machine's network. */
-export function createBridge(enter: string[] | undefined, hosts: readonly string[], uplink: Uplink): Bridge {
+export function createBridge(enter: string[] | undefined, hosts: readonly string[], uplink: Uplink) {
   const listeners: Server[] = [];
   const sockets = new Set<Socket>();
   let handler: RequestListener = (_, response) => response.writeHead(404).end();
-  let opening: Promise<unknown> | undefined;
+  let opening: Promise<string> | undefined;
   let isClosed = false;
-  const proxy = once(() => createProxy(enter ? hosts : [], uplink, (request, response) => handler(request, response)));
 
-  function accept(listener: Server, port: number): void {
-    listeners.push(Object.assign(listener, { maxConnections: MOST_CONNECTIONS, allowHalfOpen: true, noDelay: true }));
-    listener.on("error", () => {});
-    listener.on("connection", (socket) => {
-      sockets.add(socket.once("close", () => sockets.delete(socket)));
-      if (port === PROXY_PORT) proxy().emit("connection", socket);
-      else splice(socket, connect({ host: "localhost", port, autoSelectFamily: true, allowHalfOpen: true }));
-    });
+  async function listen(): Promise<string> {
+    // Node's HTTP modules would add a tenth to the start of every command.
+    const { createProxy, splice } = await import("./proxy.ts");
+    const proxy = createProxy(enter ? hosts : [], uplink, (request, response) => handler(request, response));
+    const accept: Acceptor = (listener, port) => {
+      listeners.push(Object.assign(listener, { maxConnections: MOST_CONNECTIONS, allowHalfOpen: true, noDelay: true }));
+      listener.on("error", () => {});
+      listener.on("connection", (socket) => {
+        sockets.add(socket.once("close", () => sockets.delete(socket)));
+        if (port === PROXY_PORT) proxy.emit("connection", socket);
+        else splice(socket, connect({ host: "localhost", port, autoSelectFamily: true, allowHalfOpen: true }));
+      });
+    };
+    return enter ? listenInside(enter, accept) : listenHere(accept);
   }
 
-  async function listenInside([command = "", ...args]: string[]): Promise<string> {
+  async function listenInside([command = "", ...args]: string[], accept: Acceptor): Promise<string> {
     // Programs ask no proxy for `localhost`, so the machine's ports that are allowed appear there.
     const allowed = [...hosts, ...(hosts.includes("*") ? uplink.registries : [])];
     const ports = new Set([`${PROXY_PORT}`, ...allowed.flatMap((host) => LOOPBACK.exec(host)?.[1] ?? [])]);
@@ -62,34 +62,34 @@ export function createBridge(enter: string[] | undefined, hosts: readonly string
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });
     child.on("message", (port, listener) => accept(listener as Server, Number(port)));
-    const [said] = await Promise.all([child.stderr ? text(child.stderr) : "", eventOf(child, "close")]);
+    const [said] = await Promise.all([child.stderr ? text(child.stderr) : "", once(child, "close")]);
     if (listeners.length === ports.size) return PROXY_URL;
     throw new Error(`The sandbox's network could not be opened: ${/^Error: (.*)/m.exec(said)?.[1] ?? said.trim()}`);
   }
 
-  async function listenHere(): Promise<string> {
+  async function listenHere(accept: Acceptor): Promise<string> {
     const listener = createServer().listen(0, "127.0.0.1");
     accept(listener, PROXY_PORT);
-    await eventOf(listener, "listening");
+    await once(listener, "listening");
     return `http://127.0.0.1:${(listener.address() as AddressInfo).port}`;
   }
 
-  const address = once(() => {
-    if (isClosed) return Promise.reject(new Error("The sandbox is closed."));
-    const opened = enter ? listenInside(enter) : listenHere();
-    opening = opened.catch(() => {});
-    return opened;
-  });
+  function address(): Promise<string> {
+    opening ??= isClosed ? Promise.reject(new Error("The sandbox is closed.")) : listen();
+    return opening;
+  }
 
   return {
+    /** It costs a start of Node.js, so it waits until a program is about to run. */
     open: async () => void (enter && (await address())),
-    serve(given) {
+    /** Gives the address at which programs inside reach this handler. */
+    serve(given: RequestListener) {
       handler = given;
       return address();
     },
     async close() {
       isClosed = true;
-      await opening;
+      await opening?.catch(() => {});
       for (const listener of listeners) listener.close();
       for (const socket of sockets) socket.destroy();
     },

@@ -19,10 +19,7 @@ export function findRegistries(variables: Environment): string[] {
     ...Object.entries(variables).flatMap(([name, value]) => (REGISTRY_VARIABLE.test(name) ? [value] : [])),
     ...files.filter((file) => statOf(file)?.isFile() && mayAccess(file, constants.R_OK)).map((file) => readText(file)),
   ];
-  const urls =
-    texts
-      .join("\n")
-      .replace(OTHER_LINE, "")
-      .match(/https?:\/\/[^\s"',|/]+/g) ?? [];
+  const sources = texts.join("\n").replace(OTHER_LINE, "");
+  const urls = sources.match(/https?:\/\/[^\s"',|/]+/g) ?? [];
   return [...new Set(urls.filter((url) => URL.canParse(url)).map((url) => endpointOf(new URL(url))))];
 }

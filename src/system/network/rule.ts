@@ -62,14 +62,8 @@ export function proxyFor(url: URL, env: Environment): URL | undefined {
     const suffix = `.${entry.replace(/^\*?\./, "")}`;
     return entry === "*" || [name, endpointOf(url)].some((form) => `.${form}`.endsWith(suffix));
   };
-  if (
-    !proxy ||
-    (variable("no") ?? "")
-      .toLowerCase()
-      .split(/[\s,]+/)
-      .some(exempts)
-  )
-    return undefined;
+  const exemptions = (variable("no") ?? "").toLowerCase().split(/[\s,]+/);
+  if (!proxy || exemptions.some(exempts)) return undefined;
   const address = new URL(proxy.includes("://") ? proxy : `http://${proxy}`);
   if (/^https?:$/.test(address.protocol)) return address;
   throw new Error(`This machine's proxy speaks ${address.protocol.slice(0, -1)}, so it needs \`network: host\`.`);

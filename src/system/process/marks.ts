@@ -57,10 +57,9 @@ rm -rf "$dir"`;
  * and deletes it. Stop it once that has been done in the usual way.
  */
 export function startJanitor(dir: string): RunningProcess {
-  const env = { PATH: "/usr/bin:/bin" };
   const janitor = startProcess("/bin/sh", ["-c", JANITOR_SCRIPT], {
     cwd: "/",
-    env,
+    env: { PATH: "/usr/bin:/bin" },
     stdio: ["pipe", "ignore", "ignore"],
   });
   const pipe = janitor.child.stdin as Socket | null;

@@ -39,14 +39,7 @@ export interface RunProcessOptions extends ProcessOptions {
   onStdout?(chunk: Buffer): void;
 }
 
-export interface ProcessResult {
-  stdout: string;
-  stderr: string;
-  exitCode: number | null;
-  timedOut: boolean;
-  /** Some output was past the limit. */
-  truncated: boolean;
-}
+export type ProcessResult = Awaited<ReturnType<typeof runProcess>>;
 
 const GRACE_MS = 2000;
 const OUTPUT_LIMIT = 10 * 2 ** 20;
@@ -83,11 +76,7 @@ export function startProcess(
 }
 
 /** Runs a program to its end, whatever its exit code. Rejects only if it cannot be started. */
-export async function runProcess(
-  command: string,
-  args: readonly string[],
-  options: RunProcessOptions,
-): Promise<ProcessResult> {
+export async function runProcess(command: string, args: readonly string[], options: RunProcessOptions) {
   const { input, timeoutMs, signal, outputLimit = OUTPUT_LIMIT, onStdout } = options;
   const running = startProcess(command, args, { ...options, stdio: "pipe" });
   const { child } = running;
@@ -113,6 +102,7 @@ export async function runProcess(
   await endsWithin(closed, GRACE_MS);
   child.stdout?.destroy();
   child.stderr?.destroy();
+  /** Some output was past the limit. */
   const truncated = stdout.truncated() || stderr.truncated();
   return { stdout: stdout.text(), stderr: stderr.text(), exitCode: exit.code, timedOut, truncated };
 }

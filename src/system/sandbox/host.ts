@@ -57,10 +57,9 @@ const CERTIFICATE_VARIABLE = /^(SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS)$/;
 export const NETWORK_VARIABLE = new RegExp(`^(HTTPS?|ALL|NO)_PROXY$|${CERTIFICATE_VARIABLE.source}`, "i");
 
 export function pickVariables(env: Environment, ...names: RegExp[]): Record<string, string> {
-  const wanted = (name: string) => names.some((pattern) => pattern.test(name));
-  return Object.fromEntries(
-    Object.entries(env).flatMap(([name, value]) => (value && wanted(name) ? [[name, value]] : [])),
-  );
+  const isWanted = (name: string) => names.some((pattern) => pattern.test(name));
+  const picked = Object.entries(env).flatMap(([name, value]) => (value && isWanted(name) ? [[name, value]] : []));
+  return Object.fromEntries(picked);
 }
 
 /**
@@ -108,9 +107,8 @@ function rulesFor(paths: readonly (string | undefined)[], access: Access): Acces
 
 function secretPaths(env: Environment, home: string | undefined): string[] {
   const inHome = home ? HOME_SECRETS.map((name) => join(home, name)) : [];
-  const inXdgFolders = Object.values(pickVariables(env, /^XDG_(CONFIG|DATA)_HOME$/)).map((dir) =>
-    join(dir, "opencode"),
-  );
+  const xdgFolders = Object.values(pickVariables(env, /^XDG_(CONFIG|DATA)_HOME$/));
+  const inXdgFolders = xdgFolders.map((dir) => join(dir, "opencode"));
   // A self-hosted runner keeps its own registration two levels above its temporary folder.
   const runner = env.RUNNER_TEMP ? [join(env.RUNNER_TEMP, "../..")] : [];
   const registration = runner.flatMap((dir) => [join(dir, ".credentials"), join(dir, ".credentials_rsaparams")]);

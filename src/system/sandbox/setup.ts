@@ -50,15 +50,7 @@ export async function prepareConfinement(host: Host): Promise<Isolation> {
 }
 
 async function installBubblewrap(host: Host): Promise<void> {
-  const install = [
-    "apt-get",
-    "install",
-    "--yes",
-    "--no-install-recommends",
-    "-o",
-    "DPkg::Lock::Timeout=60",
-    "bubblewrap",
-  ];
+  const install = "apt-get install --yes --no-install-recommends -o DPkg::Lock::Timeout=60 bubblewrap".split(" ");
   // The image's package lists are usually fresh enough, and updating them is the slow part.
   await runAsRoot(host, install).catch(async () => {
     await runAsRoot(host, ["apt-get", "update"]);
@@ -74,14 +66,14 @@ function profileFor(bwrap: string): string {
   return `abi <abi/4.0>,\nprofile eval-harness-bwrap "${bwrap}" flags=(unconfined) {\n  userns,\n}\n`;
 }
 
-async function runAsRoot({ env, signal }: Host, command: string[], input?: string): Promise<void> {
-  const sudo = findProgram("sudo", env.PATH);
+async function runAsRoot(host: Host, command: string[], input?: string): Promise<void> {
+  const sudo = findProgram("sudo", host.env.PATH);
   if (!sudo) throw new Error("there is no sudo to set it up with");
-  const variables = pickVariables(env, /^PATH$/, NETWORK_VARIABLE);
+  const env = pickVariables(host.env, /^PATH$/, NETWORK_VARIABLE);
   const result = await runProcess(sudo, ["-n", ...command], {
-    env: variables,
+    env,
     input,
-    signal,
+    signal: host.signal,
     timeoutMs: STEP_LIMIT_MS,
   });
   if (result.exitCode === 0) return;
