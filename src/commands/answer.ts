@@ -1,3 +1,5 @@
+import type { Report } from "../model/results/report.ts";
+import { renderTerminal } from "../report/formats/terminal.ts";
 import type { Block } from "../report/markup/document.ts";
 
 /** What a command has to say, for scripts and for people. */
@@ -10,4 +12,8 @@ export interface Answer {
   preface?(colour: boolean): string;
   blocks?: Block[];
   exitCode?: number;
+}
+
+export function reportAnswer(report: Report): Answer {
+  return { document: report, preface: (colour) => renderTerminal(report, { colour }), exitCode: report.exit_code };
 }

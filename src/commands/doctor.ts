@@ -12,7 +12,7 @@ import { STRICT_EXIT_CODES } from "../model/status.ts";
 import { loadSettings, type SettingFlags } from "../suite/settings/settings.ts";
 import type { Answer } from "./answer.ts";
 
-export interface DoctorFinding {
+interface DoctorFinding {
   subject: string;
   /** A `problem` stops a run; a `warning` does not. */
   status: "ok" | "warning" | "problem" | "skipped";
@@ -36,7 +36,7 @@ const ISOLATION_FIX =
   "Ubuntu 24.04 also needs the AppArmor profile in docs/security.md.";
 
 /** Goes through what a run needs, in the way that a run does, so it also installs missing tools. */
-export async function doctor(host: Host, { live = false, ...flags }: DoctorOptions = {}): Promise<Answer> {
+export async function doctor(host: Host, { live = false, ...flags }: DoctorOptions): Promise<Answer> {
   let settings: Settings;
   try {
     settings = loadSettings(host, flags);
@@ -44,12 +44,8 @@ export async function doctor(host: Host, { live = false, ...flags }: DoctorOptio
     return answerWith([{ subject: "Config", ...problem(messageOf(error)) }]);
   }
   const agent = createAgent(settings, host);
-  try {
-    const findings = await examine(settings, host, agent, live);
-    return answerWith(createRedactor(agent.secrets()).json(findings));
-  } finally {
-    await agent.close();
-  }
+  const findings = await examine(settings, host, agent, live).finally(() => agent.close());
+  return answerWith(createRedactor(agent.secrets()).json(findings));
 }
 
 function answerWith(findings: DoctorFinding[]): Answer {
@@ -94,9 +90,15 @@ async function examine(settings: Settings, host: Host, agent: Agent, live: boole
       const fault = await obstacleTo(model);
       return fault && fault.kind !== "authentication" ? problem(fault.message) : ok(model);
     });
-    await check(subjects[1], async () =>
-      isKnown ? checkKey(model, agent, host, live, obstacleTo) : skipped("they depend on the model"),
-    );
+    await check(subjects[1], async () => {
+      if (!isKnown) return skipped("they depend on the model");
+      const fault = await obstacleTo(model);
+      if (fault) return problem(fault.message);
+      if (!live) return ok("none is missing; --live tries them with one small call");
+      const reply = await agent.judge({ model, system: "Answer in one word.", prompt: "Are you there?" }, host.signal);
+      if (reply.status === "answered") return ok(`${model} answered`);
+      return problem(`${reply.fault.message} Check the provider's key and address.`);
+    });
   }
   const obstacleToAgent: Obstacle = hasOwnProgram ? (model) => agent.preflight({ name }, model) : agent.unusableReason;
   await checkModel(["Model", "Credentials"], () => defaultModel(settings, agent), obstacleToAgent);
@@ -106,25 +108,8 @@ async function examine(settings: Settings, host: Host, agent: Agent, live: boole
   await check("Isolation", async () => {
     const { kind, reason } = await agent.isolation();
     if (kind === "bubblewrap") return ok("bubblewrap");
-    return {
-      status: "warning",
-      message: `none: ${reason}.${settings.isolation === "none" ? "" : ` ${ISOLATION_FIX}`}`,
-    };
+    const fix = settings.isolation === "none" ? "" : ` ${ISOLATION_FIX}`;
+    return { status: "warning", message: `none: ${reason}.${fix}` };
   });
   return findings;
-}
-
-async function checkKey(
-  model: string,
-  agent: Agent,
-  { signal }: Host,
-  live: boolean,
-  obstacleTo: Obstacle,
-): Promise<CheckedState> {
-  const fault = await obstacleTo(model);
-  if (fault) return problem(fault.message);
-  if (!live) return ok("none is missing; --live tries them with one small call");
-  const reply = await agent.judge({ model, system: "Answer in one word.", prompt: "Are you there?" }, signal);
-  if (reply.status === "answered") return ok(`${model} answered`);
-  return problem(`${reply.fault.message} Check the provider's key and address.`);
 }

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { compileProblems } from "../grading/checks.ts";
-import { type Case, caseName, isMalformed, type Suite } from "../model/case.ts";
+import { type Case, caseName, isMalformed, type Skill } from "../model/case.ts";
 import type { Host } from "../model/host.ts";
 import { describeProblem, type Problem, Refusal } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
@@ -13,7 +13,6 @@ import { describeSkipped, HOW_TO_GET_CASES, selectSkills, whereSkillsGo } from "
 import { loadSettings } from "../suite/settings/settings.ts";
 import { lintSkill } from "../suite/skill-lint.ts";
 import { namesIn } from "../suite/skills/folders.ts";
-import type { FoundSkill } from "../suite/skills/found-skill.ts";
 import { problemOf } from "../suite/skills/link-problems.ts";
 import { findSkills } from "../suite/skills/skills.ts";
 import { loadSuite } from "../suite/suite.ts";
@@ -21,25 +20,18 @@ import { readText } from "../system/files.ts";
 import { displayPath } from "../system/paths.ts";
 import type { Answer } from "./answer.ts";
 
-export interface Validation {
-  schema_version: 1;
-  valid: boolean;
+interface ProjectFindings {
   counts: { skills: number; cases: number; checks: number; baselines: number };
   problems: Problem[];
   warnings: Problem[];
 }
 
-type ValidationProblems = Omit<Validation, "schema_version" | "valid">;
-
 const BASELINE_SUFFIX = ".baseline.json";
 
 /** Checks the config, and the text, cases, baselines and reviews of these skills or of all. Starts no agent. */
-export async function validateProject(host: Host, skills: string[] = []): Promise<Validation> {
-  const findings: ValidationProblems = {
-    counts: { skills: 0, cases: 0, checks: 0, baselines: 0 },
-    problems: [],
-    warnings: [],
-  };
+export async function validateProject(host: Host, skills: string[] = []) {
+  const counts = { skills: 0, cases: 0, checks: 0, baselines: 0 };
+  const findings: ProjectFindings = { counts, problems: [], warnings: [] };
   try {
     await inspect(loadSettings(host), skills, findings);
   } catch (error) {
@@ -49,24 +41,20 @@ export async function validateProject(host: Host, skills: string[] = []): Promis
   // What is wrong with a skill is wrong with each of its cases, and is said once.
   const distinct = (list: Problem[]) => [...new Map(list.map((each) => [describeProblem(each), each])).values()];
   const [problems, warnings] = [distinct(findings.problems), distinct(findings.warnings)];
-  return { schema_version: 1, valid: problems.length === 0, counts: findings.counts, problems, warnings };
+  return { schema_version: 1, valid: problems.length === 0, counts, problems, warnings };
 }
 
-export function validationAnswer(document: Validation): Answer {
+export async function answerValidate(host: Host, skills?: string[]): Promise<Answer> {
+  const document = await validateProject(host, skills);
   const { valid, counts, problems, warnings } = document;
   const line = (level: string) => (problem: Problem) => terminalText(oneLine(`${level}: ${describeProblem(problem)}`));
-  const checked = [
-    counted(counts.skills, "skill"),
-    counted(counts.cases, "case"),
-    counted(counts.checks, "check"),
-    counted(counts.baselines, "baseline"),
-  ];
+  const checked = (["skill", "case", "check", "baseline"] as const).map((noun) => counted(counts[`${noun}s`], noun));
   const found = `${counted(problems.length, "error")}, ${counted(warnings.length, "warning")}`;
   const lines = [...problems.map(line("error")), ...warnings.map(line("warning")), `${checked.join(", ")}: ${found}`];
   return { document, preface: () => lines.join("\n"), exitCode: valid ? 0 : STRICT_EXIT_CODES.ERROR };
 }
 
-async function inspect(settings: Settings, names: string[], findings: ValidationProblems): Promise<void> {
+async function inspect(settings: Settings, names: string[], findings: ProjectFindings): Promise<void> {
   const skills = selectSkills(findSkills(settings).found, names, settings);
   // Asked for by name, skills that all lack cases would be refused.
   const hasNoFiles = names.length > 0 && skills.every(({ evalFiles, refused }) => evalFiles.length === 0 && !refused);
@@ -83,52 +71,49 @@ async function inspect(settings: Settings, names: string[], findings: Validation
     else findings.warnings.push({ message, fix: HOW_TO_GET_CASES });
   }
   for (const entry of suite.entries) {
-    const problems = isMalformed(entry) ? entry.problems : await inspectCase(entry, settings);
-    for (const problem of problems) findings.problems.push(problem);
-    if (!isMalformed(entry)) findings.counts.checks += entry.checks.length;
+    if (isMalformed(entry)) for (const problem of entry.problems) findings.problems.push(problem);
+    else await inspectCase(entry, settings, findings);
   }
-  await inspectSkills(skills, suite, settings, findings);
+
+  const cases = new Set(suite.entries.map(caseName));
+  const covered = new Set(suite.entries.map(({ skill }) => skill.name));
+  for (const found of skills) {
+    if (found.problem && !covered.has(found.skill.name)) findings.warnings.push(found.problem);
+    for (const warning of await lintSkill(found, settings.root)) findings.warnings.push(warning);
+    if (!found.refused) inspectBaselines(found.skill, cases, settings.root, findings);
+  }
 }
 
-async function inspectCase({ checks, source, skill, id }: Case, settings: Settings): Promise<Problem[]> {
-  const problems: Problem[] = [];
+async function inspectCase({ checks, source, skill, id }: Case, settings: Settings, findings: ProjectFindings) {
+  findings.counts.checks += checks.length;
   for (const check of checks) {
-    for (const message of await compileProblems(check, { allowUnsafeShell: settings.allowUnsafeShell })) {
-      problems.push({ file: source.file, line: check.line, message });
+    for (const message of await compileProblems(check, settings)) {
+      findings.problems.push({ file: source.file, line: check.line, message });
     }
   }
   try {
     findReview(skill, id);
   } catch (error) {
-    problems.push(problemOf(error, settings.root));
+    findings.problems.push(problemOf(error, settings.root));
   }
-  return problems;
 }
 
-async function inspectSkills(skills: FoundSkill[], suite: Suite, settings: Settings, findings: ValidationProblems) {
-  const cases = new Set(suite.entries.map(caseName));
-  const covered = new Set(suite.entries.map(({ skill }) => skill.name));
-  for (const found of skills) {
-    const { skill, problem, refused } = found;
-    if (problem && !covered.has(skill.name)) findings.warnings.push(problem);
-    for (const warning of await lintSkill(found, settings.root)) findings.warnings.push(warning);
-    const names = refused ? [] : namesIn(dirname(baselinePath(skill, "any")));
-    for (const name of names.filter((each) => each.endsWith(BASELINE_SUFFIX))) {
-      const id = name.slice(0, -BASELINE_SUFFIX.length);
-      const file = displayPath(settings.root, baselinePath(skill, id));
-      findings.counts.baselines++;
-      if (!cases.has(caseName({ skill, id }))) {
-        findings.warnings.push({
-          file,
-          message: `No case has the id \`${id}\`.`,
-          fix: "Rename or delete this baseline.",
-        });
-      }
-      try {
-        parseBaseline(readText(baselinePath(skill, id)));
-      } catch (error) {
-        findings.problems.push({ ...problemOf(error, settings.root), file });
-      }
+function inspectBaselines(skill: Skill, cases: Set<string>, root: string, findings: ProjectFindings): void {
+  for (const name of namesIn(dirname(baselinePath(skill, "any"))).filter((each) => each.endsWith(BASELINE_SUFFIX))) {
+    const id = name.slice(0, -BASELINE_SUFFIX.length);
+    const file = displayPath(root, baselinePath(skill, id));
+    findings.counts.baselines++;
+    if (!cases.has(caseName({ skill, id }))) {
+      findings.warnings.push({
+        file,
+        message: `No case has the id \`${id}\`.`,
+        fix: "Rename or delete this baseline.",
+      });
+    }
+    try {
+      parseBaseline(readText(baselinePath(skill, id)));
+    } catch (error) {
+      findings.problems.push({ ...problemOf(error, root), file });
     }
   }
 }

@@ -331,7 +331,7 @@ describe("a folder of manifests", () => {
     const root = scratchDir();
     await sealRun(root, "kept", "single", ["good"]);
     await sealRun(root, "lost", "single", ["bad"]);
-    writeResults(root, await gradeManifests(["."], { runId: "run-1" }, hostAt(root)));
+    writeResults(root, { ...(await gradeManifests(["."], {}, hostAt(root))), run_id: "run-1" });
     rmSync(join(root, "lost"), { recursive: true });
     expect(await rowsOf(root)).toEqual([
       ["kept", "PASS", 1],

@@ -60,3 +60,8 @@ test.each([
 ])("%s is not valid", async (_, files, skills, problem) => {
   expect(await validateProject(hostIn(scratchDir(files)), skills)).toMatchObject({ valid: false, problems: [problem] });
 });
+
+test.each([[["--skill=a", "--skill=b"]], [["--skill=a, b"]]])("%j checks both skills", async (flags) => {
+  const dir = scratchDir({ ...skillAt("skills/a"), ...skillAt("skills/b"), "skills/a/evals/cases/bad.yaml": "id: [" });
+  expect(await validate(dir, ...flags)).toMatchObject({ code: 13, stdout: expect.stringContaining("2 skills") });
+});

@@ -4,14 +4,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { saveVitestBaselines } from "../../src/commands/grade/vitest/baselines.ts";
-import { vitestCases } from "../../src/commands/grade/vitest/cases.ts";
-import { compareCase } from "../../src/compare/comparison.ts";
+import { gradeVitestReports } from "../../src/commands/grade/vitest/report.ts";
 import { buildReport } from "../../src/compare/report.ts";
-import { createRedactor } from "../../src/evidence/secrets/redaction.ts";
 import { caseName } from "../../src/model/case.ts";
 import { NO_USAGE } from "../../src/model/usage.ts";
 import { renderComment } from "../../src/report/formats/comment.ts";
 import { withEarlierRuns } from "../../src/vitest-harness/harness-run.ts";
+import { hostIn } from "../suite/project.ts";
 import { cleanEnvironment, PROJECT_ROOT, scratchDir, writeFiles } from "../support/scratch.ts";
 
 const SUITE = `
@@ -69,9 +68,9 @@ beforeAll(() => {
 afterAll(() => rmSync(root, { recursive: true, force: true }));
 
 function grade(report: unknown = json, baselineRoot?: string) {
-  const redactor = createRedactor(["sk-12345678"]);
-  const cases = vitestCases([{ json: report, file: "report.json" }], { root, baselineRoot, redactor });
-  return Object.fromEntries(cases.map(({ outcome, baseline }) => [caseName(outcome), compareCase(outcome, baseline)]));
+  const host = hostIn(root, { API_KEY: "sk-12345678" });
+  const cases = gradeVitestReports([{ json: report, file: "report.json" }], { baselineRoot }, host);
+  return Object.fromEntries(cases.map((result) => [caseName(result), result]));
 }
 
 function reportOf(cases: ReturnType<typeof grade>) {

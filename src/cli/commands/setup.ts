@@ -6,15 +6,15 @@ import { doctor } from "../../commands/doctor.ts";
 import { draftCases } from "../../commands/draft/draft.ts";
 import { installHook, uninstallHook } from "../../commands/hook/install.ts";
 import { evaluatePushes } from "../../commands/hook/pre-push.ts";
-import { initProject, setupAnswer } from "../../commands/init/init.ts";
-import { validateProject, validationAnswer } from "../../commands/validate.ts";
+import { answerInit, type InitOptions } from "../../commands/init/init.ts";
+import { answerValidate } from "../../commands/validate.ts";
 import { Refusal } from "../../model/problem.ts";
 import type { Report } from "../../model/results/report.ts";
 import type { SettingFlags } from "../../model/settings.ts";
 import { renderComment } from "../../report/formats/comment.ts";
 import { renderTerminal } from "../../report/formats/terminal.ts";
 import { printAnswer, showAnswer } from "../answer.ts";
-import { addEvaluationOptions } from "../options.ts";
+import { addEvaluationOptions, names } from "../options.ts";
 import type { Terminal } from "../terminal.ts";
 
 export function addHook(program: Command, terminal: Terminal): void {
@@ -42,11 +42,8 @@ export function addSetupCommands(program: Command, terminal: Terminal): void {
     .command("init")
     .description("Write the config and the workflows")
     .option("--model <provider/model>", "the model to evaluate with")
-    .option("--skill <names>", "report only on these skills, separated by commas")
-    .action(async (options: { model?: string; skill?: string }) => {
-      const setup = await initProject(terminal.host, { model: options.model, skills: options.skill?.split(",") });
-      printAnswer(terminal, {}, setupAnswer(setup));
-    });
+    .option("--skill <names>", "report only on these skills, separated by commas", names)
+    .action(async (options: InitOptions) => printAnswer(terminal, {}, await answerInit(terminal.host, options)));
 
   const draft = program
     .command("draft")
@@ -61,13 +58,12 @@ export function addSetupCommands(program: Command, terminal: Terminal): void {
   program
     .command("validate")
     .description("Check skills, cases, config and baselines, with no model")
-    .option("--skill <names>", "only these skills, separated by commas")
+    .option("--skill <names>", "only these skills, separated by commas", names)
     .addOption(new Option("--all", "every skill (the default)").conflicts("skill"))
     .option("--json", "print the findings as JSON")
-    .action(async (options: { skill?: string; json?: boolean }) => {
-      const validation = await validateProject(terminal.host, options.skill?.split(","));
-      printAnswer(terminal, options, validationAnswer(validation));
-    });
+    .action(async (options: { skill?: string[]; json?: boolean }) =>
+      printAnswer(terminal, options, await answerValidate(terminal.host, options.skill)),
+    );
 
   program
     .command("doctor")

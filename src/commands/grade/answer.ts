@@ -8,12 +8,12 @@ import { describeProblem } from "../../model/problem.ts";
 import { isKnownFailure } from "../../model/results/case-result.ts";
 import type { Report } from "../../model/results/report.ts";
 import { STRICT_EXIT_CODES } from "../../model/status.ts";
-import { renderTerminal } from "../../report/formats/terminal.ts";
+import { counted } from "../../report/figures.ts";
 import { readVariable } from "../../suite/settings/variables.ts";
 import { formatJson } from "../../system/files.ts";
 import { statOf } from "../../system/paths.ts";
 import { explainWrite } from "../../system/write-errors.ts";
-import type { Answer } from "../answer.ts";
+import { type Answer, reportAnswer } from "../answer.ts";
 import { reportOn } from "./grade.ts";
 import { withManifestGrader } from "./manifest.ts";
 import { saveVitestBaselines } from "./vitest/baselines.ts";
@@ -35,15 +35,10 @@ export async function answerGrade(given: GradeFlags, host: Host): Promise<Answer
   const flags = { ...given, strict: given.strict ?? readVariable(host.env, "EVAL_STRICT") };
   const requests = parseReportRequests(flags.report ?? [], host.cwd);
   const [first = "", ...others] = flags.manifest.map((path) => resolve(host.cwd, path));
-  return withManifestGrader(host, async (grade, mayShare) => {
-    const result = others.length === 0 && !statOf(first)?.isDirectory() ? await grade(first) : undefined;
+  return withManifestGrader(host, async (graderFor) => {
+    const result = others.length === 0 && !statOf(first)?.isDirectory() ? await graderFor([first])(first) : undefined;
     const makeReport = async () => {
-      const report = await reportOn(
-        flags.manifest,
-        async (file) => result ?? grade(file),
-        { ...flags, mayShare },
-        host,
-      );
+      const report = await reportOn(flags.manifest, result ? () => async () => result : graderFor, flags, host);
       await writeReportFiles(report, requests, host.cwd);
       return report;
     };
@@ -89,10 +84,9 @@ function answerReport(report: Report, flags: GradeFlags, host: Host): Answer {
   if (flags.out !== undefined) writePieces(resolve(host.cwd, flags.out), jsonPieces(report));
   if (flags.saveBaselines) {
     const { length } = saveVitestBaselines(report, host.cwd);
-    host.notify({ type: "info", message: `Saved ${length} ${length === 1 ? "baseline" : "baselines"}.` });
+    host.notify({ type: "info", message: `Saved ${counted(length, "baseline")}.` });
   }
-  const preface = (colour: boolean) => renderTerminal(report, { colour });
-  return { document: report, pieces: jsonPieces(report), preface, exitCode: report.exit_code };
+  return { ...reportAnswer(report), pieces: jsonPieces(report) };
 }
 
 /** What `formatJson` gives, a few cases at a time. */

@@ -2,32 +2,26 @@ import { dirname, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { compareCase } from "../../compare/comparison.ts";
 import { buildReport } from "../../compare/report.ts";
-import type { ManifestGrader, Refused, Regraded } from "../../engine/manifest-grader.ts";
+import type { Refused, Regraded } from "../../engine/manifest-grader.ts";
 import { SEALED } from "../../evidence/manifest/format.ts";
 import type { Host } from "../../model/host.ts";
-import { Refusal } from "../../model/problem.ts";
 import type { BaselineLookup } from "../../model/results/baseline.ts";
 import type { CaseOutcome } from "../../model/results/case-result.ts";
 import { type GatePolicy, type Notice, type Report, runFacts } from "../../model/results/report.ts";
 import type { Settings } from "../../model/settings.ts";
 import { newRunId } from "../../store/run-id.ts";
 import { readVariable } from "../../suite/settings/variables.ts";
-import { ancestorsOf, statOf } from "../../system/paths.ts";
-import { sharedWithWorker, withManifestGrader } from "./manifest.ts";
+import { ancestorsOf } from "../../system/paths.ts";
+import { type GraderFor, withManifestGrader } from "./manifest.ts";
 import { createOutcomeList } from "./outcomes.ts";
-import { findEvidence } from "./search.ts";
-import { gradeVitestReports, readVitestReport, type VitestReport } from "./vitest/report.ts";
+import { findInputs } from "./search.ts";
+import { gradeVitestReports, readVitestReport, type VitestFolders, type VitestReport } from "./vitest/report.ts";
 
-export interface GradeRequest {
+export interface GradeRequest extends VitestFolders {
   strict?: boolean;
   /** In place of `strict`. */
   gate?: GatePolicy;
   trigger?: string;
-  runId?: string;
-  /** The project whose Vitest reports these are. By default, the working directory. */
-  root?: string;
-  /** The tree that holds the baselines of Vitest cases, such as the base commit's. By default, `root`. */
-  baselineRoot?: string;
   /** How `unsafe_shell` commands are confined, where the operator allows them. */
   settings?: Settings;
   /** Finds the baseline of a manifest's case. Without it, none is compared. */
@@ -39,22 +33,18 @@ const MANIFESTS_BETWEEN_PAUSES = 10;
 
 /** Grades manifests, folders that hold them and Vitest reports, as one run. Calls no model and writes nothing. */
 export function gradeManifests(paths: readonly string[], options: GradeRequest, host: Host): Promise<Report> {
-  return withManifestGrader(
-    host,
-    (grade, mayShare) => reportOn(paths, grade, { ...options, mayShare }, host),
-    options.settings,
-  );
+  return withManifestGrader(host, (graderFor) => reportOn(paths, graderFor, options, host), options.settings);
 }
 
 export async function reportOn(
   paths: readonly string[],
-  gradeHere: ManifestGrader,
-  options: GradeRequest & { mayShare: boolean },
+  graderFor: GraderFor,
+  options: GradeRequest,
   host: Host,
 ): Promise<Report> {
   const started = performance.now();
   const { files, runs } = findInputs(paths, host.cwd);
-  const grade = options.mayShare ? sharedWithWorker(gradeHere, [...files.keys()], host) : gradeHere;
+  const grade = graderFor([...files.keys()]);
   const list = createOutcomeList(host.cwd);
   const vitestReports: VitestReport[] = [];
   const workdirs = new Set<string>();
@@ -80,42 +70,16 @@ export async function reportOn(
   ];
   const message = `Left out ${leftOut} stability, base or A/B ${leftOut === 1 ? "attempt" : "attempts"}.`;
   const notices: Notice[] = leftOut > 0 ? [{ level: "info", message: `${message} Name a manifest to grade one.` }] : [];
-  return buildReport(
-    runFacts({
-      run_id: options.runId ?? newRunId("grade"),
-      trigger: options.trigger ?? "grade",
-      state: host.signal.aborted ? "interrupted" : "finished",
-      duration_ms: Math.round(performance.now() - started),
-      notices,
-      gate: options.gate ?? {
-        strict: options.strict ?? readVariable(host.env, "EVAL_STRICT") ?? false,
-        blocking: false,
-        max_regressions: null,
-      },
-    }),
-    cases,
-  );
-}
-
-/** For each file, whether it was named itself. A path that leads nowhere is a file, and is reported as refused. */
-function findInputs(paths: readonly string[], cwd: string) {
-  const files = new Map<string, boolean>();
-  const runs = new Set<string>();
-  for (const path of paths) {
-    const absolute = resolve(cwd, path);
-    if (!statOf(absolute)?.isDirectory()) {
-      files.set(absolute, true);
-      continue;
-    }
-    const found = findEvidence(absolute);
-    if (found.manifests.length === 0) {
-      const fix = "Name a manifest, or a folder that `run` or `seal` wrote.";
-      throw new Refusal({ file: path, message: `No ${SEALED.manifest} is in this folder or below it.`, fix });
-    }
-    for (const file of found.manifests) files.set(file, files.get(file) ?? false);
-    for (const run of found.runs) runs.add(run);
-  }
-  return { files, runs };
+  const strict = options.strict ?? readVariable(host.env, "EVAL_STRICT") ?? false;
+  const facts = runFacts({
+    run_id: newRunId("grade"),
+    trigger: options.trigger ?? "grade",
+    state: host.signal.aborted ? "interrupted" : "finished",
+    duration_ms: Math.round(performance.now() - started),
+    notices,
+    gate: options.gate ?? { strict, blocking: false, max_regressions: null },
+  });
+  return buildReport(facts, cases);
 }
 
 /** An agent can write anything into its workdir, a manifest of its own included. */

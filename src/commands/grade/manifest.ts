@@ -11,31 +11,31 @@ import { runInWorker } from "../../system/workers/pool.ts";
 const FEWEST_TO_SHARE = 1000;
 const BATCH = 100;
 
+/** Gives the grader for these files, which are then asked for in their order. */
+export type GraderFor = (files: readonly string[]) => ManifestGrader;
+
 /**
  * A case's own commands run only if the operator allows it, and then confined like those of a run.
  * No config file has a say in that, since one may have come with the evidence; a caller can give `settings` that it trusts.
  */
 export async function withManifestGrader<T>(
   host: Host,
-  use: (grade: ManifestGrader, mayShare: boolean) => Promise<T>,
+  use: (graderFor: GraderFor) => Promise<T>,
   settings?: Settings,
 ): Promise<T> {
-  if (!readVariable(host.env, "EVAL_ALLOW_UNSAFE_SHELL"))
-    return use(createManifestGrader(host), availableParallelism() > 1);
+  if (!readVariable(host.env, "EVAL_ALLOW_UNSAFE_SHELL")) return use((files) => sharedWithWorker(files, host));
   const agent = createAgent(settings ?? loadSettings(host, {}, { ignoreConfig: true }), host);
   try {
-    return await use(
-      createManifestGrader(host, (command, workdir, signal) => agent.shell(command, workdir, signal)),
-      false,
-    );
+    return await use(() => createManifestGrader(host, (...command) => agent.shell(...command)));
   } finally {
     await agent.close();
   }
 }
 
 /** Grades `files` in their order, while a worker takes batches from the end until the two meet. */
-export function sharedWithWorker(grade: ManifestGrader, files: readonly string[], host: Host): ManifestGrader {
-  if (files.length < FEWEST_TO_SHARE) return grade;
+function sharedWithWorker(files: readonly string[], host: Host): ManifestGrader {
+  const grade = createManifestGrader(host);
+  if (files.length < FEWEST_TO_SHARE || availableParallelism() === 1) return grade;
   const ready = new Map<string, Regraded>();
   let reached = 0;
 

@@ -34,26 +34,19 @@ export interface SealOptions {
   provenance?: string;
 }
 
-export interface SealedManifest {
-  path: string;
-  sha256: string;
-  case_id: string;
-  run_id: string;
-}
-
 /** Absolute, with links resolved. */
-interface SealInputs {
-  case: string;
-  workdir: string;
-  transcript?: string;
-  environment?: string;
-}
-
+type SealInputs = Pick<SealOptions, "case" | "workdir" | "transcript" | "environment">;
 type Facts = Pick<Sealing, "dir" | "runId" | "skill" | "sample" | "role" | "policy" | "definition" | "provenance">;
 
+const NOT_GIVEN = { status: "unavailable", reason: "none was given to `seal`" } as const;
+
 /** Writes a manifest for another producer's evidence. */
-export async function sealEvidence(options: SealOptions, host: Host): Promise<SealedManifest> {
-  const find = (path: string, what: string, kind: "file" | "folder" = "file") => findInput(host.cwd, path, what, kind);
+export async function sealEvidence(options: SealOptions, host: Host) {
+  function find(path: string, what: string, kind = "file"): string {
+    const real = realPath(resolve(host.cwd, path));
+    if (real && (kind === "file" ? statOf(real)?.isFile() : statOf(real)?.isDirectory())) return real;
+    throw new Refusal({ file: path, message: `The ${what} is missing, or is not a ${kind}.` });
+  }
   const inputs: SealInputs = {
     case: find(options.case, "case"),
     workdir: find(options.workdir, "workdir", "folder"),
@@ -65,41 +58,27 @@ export async function sealEvidence(options: SealOptions, host: Host): Promise<Se
   if (isWithin(inputs.workdir, dir))
     throw usageRefusal("The manifest cannot lie inside its own workdir.", "Change --out.");
 
-  const definition = readCase(inputs.case, options.case);
+  const parsed = parseCase(readText(inputs.case), options.case);
+  if ("problems" in parsed) throw new Refusal({ message: parsed.problems.map(describeProblem).join("\n") });
+  const { definition } = parsed;
   const facts: Facts = {
     dir,
     definition,
+    runId: options.runId ?? "external",
     skill: options.skill,
     sample: options.sample ?? 1,
     role: "external",
-    runId: options.runId ?? "external",
     policy: policyOf(definition, options),
     provenance: parseStoredJson(options.provenance ?? "{}", "value of --provenance", {
       fix: `Write it as '{"by": "ci"}'.`,
     }),
   };
+  const apart = "The case, workdir and transcript do not share a folder.";
   if (Object.values(inputs).every((path) => path === undefined || isWithin(dir, path))) sealInPlace(inputs, facts);
   else if (options.out !== undefined) await sealCopy(inputs, facts, host);
-  else
-    throw usageRefusal(
-      "The case, workdir and transcript do not share a folder.",
-      "Name a new one for copies with --out.",
-    );
+  else throw usageRefusal(apart, "Name a new one for copies with --out.");
   const path = join(dir, SEALED.manifest);
   return { path, sha256: fileDigest(path), case_id: definition.id, run_id: facts.runId };
-}
-
-function findInput(cwd: string, path: string, what: string, kind: "file" | "folder"): string {
-  const real = realPath(resolve(cwd, path));
-  const stats = real === undefined ? undefined : statOf(real);
-  if (real !== undefined && (kind === "file" ? stats?.isFile() : stats?.isDirectory())) return real;
-  throw new Refusal({ file: path, message: `The ${what} is missing, or is not a ${kind}.` });
-}
-
-function readCase(file: string, shown: string): CaseDefinition {
-  const parsed = parseCase(readText(file), shown);
-  if ("definition" in parsed) return parsed.definition;
-  throw new Refusal({ message: parsed.problems.map(describeProblem).join("\n") });
 }
 
 function policyOf({ sampling }: CaseDefinition, { sample }: SealOptions): SamplingPolicy | undefined {
@@ -115,15 +94,10 @@ function policyOf({ sampling }: CaseDefinition, { sample }: SealOptions): Sampli
 }
 
 /** The producer's files are neither moved nor redacted. */
-function sealInPlace(
-  inputs: SealInputs,
-  { dir, runId, definition, provenance, skill, sample, role, policy }: Facts,
-): void {
+function sealInPlace(inputs: SealInputs, { dir, runId, definition, provenance, ...attempt }: Facts): void {
   const bound = (file: string) => ({ path: displayPath(dir, file), sha256: fileDigest(file) });
   const optional = (file: string | undefined) =>
-    file === undefined
-      ? { status: "unavailable" as const, reason: "none was given to `seal`" }
-      : { status: "available" as const, ...bound(file) };
+    file === undefined ? NOT_GIVEN : { status: "available" as const, ...bound(file) };
   const tree = treeDigestOf(digestWorkdir(inputs.workdir));
   const manifest = formatManifest({
     schema_version: 1,
@@ -138,7 +112,7 @@ function sealInPlace(
       environment_manifest: optional(inputs.environment),
     },
     provenance,
-    attempt: { skill, sample, role, policy },
+    attempt,
   });
   writeAtomically(join(dir, SEALED.manifest), manifest);
 }
@@ -154,21 +128,14 @@ async function sealCopy(inputs: SealInputs, facts: Facts, host: Host): Promise<v
   const environment = json ? parseShape(EnvironmentManifest, json, "environment manifest", context) : undefined;
   const evidence: Evidence = {
     workdir: inputs.workdir,
-    transcript: inputs.transcript
-      ? { status: "available", path: inputs.transcript }
-      : { status: "unavailable", reason: "none was given to `seal`" },
+    transcript: inputs.transcript ? { status: "available", path: inputs.transcript } : NOT_GIVEN,
   };
   // What the checks find now tells a later grade which of its results redaction has changed.
   const { record } = await gradeAttempt(definition, evidence, { signal: host.signal });
   explainWrite(dir, () => mkdirSync(dir, { recursive: true }));
+  const redactor = createRedactor(secretsOf(undefined, host.env));
   try {
-    await sealAttempt({
-      ...facts,
-      evidence,
-      record,
-      environment,
-      redactor: createRedactor(secretsOf(undefined, host.env)),
-    });
+    await sealAttempt({ ...facts, evidence, record, environment, redactor });
   } catch (error) {
     rmSync(dir, { recursive: true, force: true });
     throw error;

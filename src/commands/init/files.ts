@@ -1,21 +1,10 @@
 import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { stringify } from "yaml";
 import type { Host } from "../../model/host.ts";
-import type { Config } from "../../suite/settings/config-schema.ts";
 import { tryGit } from "../../system/git/git.ts";
 import { statOf } from "../../system/paths.ts";
 import { explainWrite } from "../../system/write-errors.ts";
 import { actionReference } from "./workflows.ts";
-
-export function configText(file: string, config: Config): string {
-  return `${schemaHint(file, dirname(dirname(file)), "config")}
-${stringify(config)}
-# The judge of evals.json statements and llm_judge checks. Left out, it is the model above.
-# llm_judge:
-#   model: provider/model
-`;
-}
 
 /** Says whether it wrote the file. One that is there already is left alone. */
 export function createFile(file: string, text: string): boolean {

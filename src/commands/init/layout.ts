@@ -8,14 +8,6 @@ import { declaredSkill } from "../../suite/skills/project-evals.ts";
 import { boundsOf, findSkills, skillNamed } from "../../suite/skills/skills.ts";
 import { displayPath, isWithin, realPath, statOf } from "../../system/paths.ts";
 
-export interface Layout {
-  /** What the config must say for the skills and eval files that the usual places miss. */
-  config: Pick<Config, "skills_root" | "eval_files">;
-  /** As they will be with that config. */
-  settings: Settings;
-  notes: string[];
-}
-
 const NOT_THE_PROJECTS_OWN = [
   "**/node_modules/**",
   "**/.git/**",
@@ -25,22 +17,24 @@ const NOT_THE_PROJECTS_OWN = [
   "**/files/**",
 ];
 
-/** Searches the whole repository, which loading a suite is too frequent to do. */
-export async function surveyLayout(current: Settings): Promise<Layout> {
+/**
+ * Searches the whole repository, which loading a suite is too frequent to do. Gives what the `config` must say for the
+ * skills and eval files that the usual places miss, and the `settings` as they will be with it.
+ */
+export async function surveyLayout(current: Settings) {
   const { root } = current;
   const search = { cwd: root, absolute: true, dot: true, followSymbolicLinks: false, ignore: NOT_THE_PROJECTS_OWN };
   // As it loads, this library searches the disk for an optional package.
   const { glob } = await import("tinyglobby");
   const files = (await glob(["**/SKILL.md", "**/*{eval,trigger}*.json"], search)).sort();
-  const config: Layout["config"] = {};
+  const config: Pick<Config, "skills_root" | "eval_files"> = {};
 
   let settings = current.skillRoots.some((each) => isWithin(root, each))
     ? current
     : { ...current, skillRoots: usualSkillRoots(root) };
   if (findSkills(settings).found.length === 0) {
-    const skillRoots = [
-      ...new Set(files.filter((file) => basename(file) === "SKILL.md").map((file) => dirname(dirname(file)))),
-    ];
+    const skillFiles = files.filter((file) => basename(file) === "SKILL.md");
+    const skillRoots = [...new Set(skillFiles.map((file) => dirname(dirname(file))))];
     settings = { ...settings, skillRoots };
     if (skillRoots.length > 0) config.skills_root = skillRoots.map((each) => displayPath(root, each));
   }
@@ -59,11 +53,8 @@ export async function surveyLayout(current: Settings): Promise<Layout> {
   config.eval_files = Object.fromEntries(
     [...outside].map(([name, paths]) => [name, paths.map((path) => displayPath(root, path))]),
   );
-  return {
-    config,
-    settings: { ...settings, evalFiles: { ...settings.evalFiles, ...Object.fromEntries(outside) } },
-    notes,
-  };
+  const evalFiles = { ...settings.evalFiles, ...Object.fromEntries(outside) };
+  return { config, settings: { ...settings, evalFiles }, notes };
 }
 
 /** The skill that the file or the `evals.json` beside it names; else the nearest folder with a skill's name; else the only skill. */

@@ -7,17 +7,11 @@ import type { Host } from "../../model/host.ts";
 import { messageOf } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
 
-/** What a workflow must pass for a model. */
-export interface ProviderVariables {
-  /** The lines of the step's `env`. */
-  lines: string[];
-  steps: string[];
-}
-
 /** It names a file, which a login step writes. */
 const CREDENTIALS_FILE = "GOOGLE_APPLICATION_CREDENTIALS";
 
-export async function findProviderVariables(model: string, settings: Settings, host: Host): Promise<ProviderVariables> {
+/** What a workflow must pass for a model: the `lines` of the step's `env`, and the `steps` left to the user. */
+export async function findProviderVariables(model: string, settings: Settings, host: Host) {
   const byHand = (why: string) => ({
     lines: [],
     steps: [`If ${model} needs a key, pass it under \`env\` in the workflow. ${why}`],
@@ -42,7 +36,7 @@ async function variableNames(providerID: string, settings: Settings, host: Host)
   return [...own, ...(entry?.env ?? [])];
 }
 
-export function describeVariables(model: string, all: string[]): ProviderVariables {
+function describeVariables(model: string, all: string[]) {
   const names = [...new Set(all)].filter((name) => /^\w+$/.test(name) && name !== CREDENTIALS_FILE);
   const needsLogin = all.includes(CREDENTIALS_FILE);
   const keys = needsLogin ? [] : keysAmong(names);

@@ -1,6 +1,10 @@
 import { join } from "node:path";
+import { type CaseEstimate, createEstimator, likelyUsd, sumEstimates } from "../../engine/estimate.ts";
 import type { Host } from "../../model/host.ts";
+import type { Settings } from "../../model/settings.ts";
+import { describeEstimate } from "../../report/formats/estimate.ts";
 import { namesIn } from "../../suite/skills/folders.ts";
+import { loadSuite } from "../../suite/suite.ts";
 import { readText } from "../../system/files.ts";
 import { defaultBranch } from "../../system/git/git.ts";
 import { packageRoot } from "../../system/package-root.ts";
@@ -43,6 +47,8 @@ export async function planWorkflows(
     ...(choice.isModelInConfig ? [] : [`model: ${quoted(choice.model)}`]),
     ...(choice.budgetUsd ? [`budget-usd: ${choice.budgetUsd}`] : []),
   ];
+  const mapping = (indent: string, key: string, lines: string[]) =>
+    lines.length === 0 ? "" : `${indent}${key}:\n${lines.map((line) => `${indent}  ${line}\n`).join("")}`;
 
   return RECIPES.map(({ name, event }) => ({
     file:
@@ -50,11 +56,32 @@ export async function planWorkflows(
       join(folder, statOf(join(folder, name)) ? `skill-${name}` : name),
     text: recipe(name)
       .replace("branches: [main]", () => `branches: [${quoted(branch ?? "main")}]`)
-      .replace(MODEL_INPUT, (_, indent) =>
-        inputs.length === 0 ? "" : `${indent}with:\n${inputs.map((line) => `${indent}  ${line}\n`).join("")}`,
-      )
-      .replace(KEY_VARIABLE, (_, indent) =>
-        choice.env.length === 0 ? "" : `${indent}env:\n${choice.env.map((line) => `${indent}  ${line}\n`).join("")}`,
-      ),
+      .replace(MODEL_INPUT, (_, indent) => mapping(indent, "with", inputs))
+      .replace(KEY_VARIABLE, (_, indent) => mapping(indent, "env", choice.env)),
   }));
+}
+
+const DEFAULT_BUDGET_USD = 10;
+/** Leaves room for a suspect's further attempts, and for attempts dearer than the typical one. */
+const MARGIN = 2;
+
+/** What a pull request that edits the dearest skill would take, and a `budget-usd` for it if the default is too small. */
+export async function proposeBudget(project: Settings, host: Host, model: string) {
+  const settings: Settings = { ...project, sampling: "adaptive", models: { configured: model } };
+  const estimates = await createEstimator(settings, host)(loadSuite(settings).entries.map((entry) => ({ entry })));
+  const bySkill = new Map<string, CaseEstimate[]>();
+  for (const [{ entry }, each] of estimates) {
+    if (!bySkill.get(entry.skill.name)?.push(each)) bySkill.set(entry.skill.name, [each]);
+  }
+  const totalOf = (own: CaseEstimate[]) => own.reduce((sum, each) => sum + likelyUsd(each), 0);
+  const [dearest] = [...bySkill].sort(([, a], [, b]) => totalOf(b) - totalOf(a));
+  if (!dearest) return {};
+  const [skill, own] = dearest;
+  const usd = Math.max(DEFAULT_BUDGET_USD, Math.ceil((MARGIN * totalOf(own)) / 5) * 5);
+  const estimate = sumEstimates(own, settings);
+  const basis = estimate.usd ? "" : " at a typical price";
+  return {
+    note: `For an edit of the largest skill, ${skill}, expect ${describeEstimate(estimate)} \`budget-usd: ${usd}\` fits it${basis}.`,
+    usd: usd > DEFAULT_BUDGET_USD ? usd : undefined,
+  };
 }
