@@ -1,13 +1,4 @@
-import {
-  error,
-  info,
-  summary as jobSummary,
-  notice,
-  getInput as readInput,
-  setOutput,
-  setSecret,
-  warning,
-} from "@actions/core";
+import { error, info, summary as jobSummary, notice, setOutput, warning } from "@actions/core";
 import type { JobOutcome } from "../bot/job/context.ts";
 import type { Redactor } from "../evidence/secrets/redaction.ts";
 import type { ProgressEvent } from "../model/host.ts";
@@ -16,9 +7,6 @@ import { progressLine } from "../report/formats/progress-line.ts";
 import { oneLine, terminalText } from "../report/markup/escape.ts";
 
 // All that the step says to the runner. The runner obeys commands in the log, so every text is made inert first.
-
-export const getInput = (name: string): string => readInput(name);
-export const maskSecret = setSecret;
 
 /** GitHub shows ten of each level for a step, and the verdict needs one. */
 const MOST_ANNOTATIONS = 9;
@@ -35,13 +23,8 @@ export function logProgress(event: ProgressEvent, redactor: Redactor): void {
   if (line !== undefined) info(redactor.text(line));
 }
 
-export async function showOutcome({
-  exitCode,
-  headline,
-  summary,
-  annotations = [],
-  outputs,
-}: JobOutcome): Promise<void> {
+export async function showOutcome(outcome: JobOutcome): Promise<void> {
+  const { exitCode, headline, summary, annotations = [], outputs } = outcome;
   // The number itself reaches only the runner's debug log.
   if (exitCode === 0) info(inert(`[eval-harness] ${headline}`));
   else error(inert(`${headline} Exit code ${exitCode}.`), { title: "eval-harness" });

@@ -1,9 +1,12 @@
 import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { getInput, setSecret } from "@actions/core";
 import { secretsOf } from "../agent/setup.ts";
 import { dispatchCommand } from "../bot/commands/dispatch.ts";
 import type { JobContext, JobOutcome } from "../bot/job/context.ts";
+import { readCurrentRun } from "../bot/job/event.ts";
+import { readInputs } from "../bot/job/inputs.ts";
 import { verdictOfRefusal } from "../bot/job/outcome.ts";
 import { createRedactor, type Redactor } from "../evidence/secrets/redaction.ts";
 import { connectGitHub } from "../github/client.ts";
@@ -11,9 +14,7 @@ import { collectNotices, type Environment, type Host } from "../model/host.ts";
 import { messageOf, Refusal } from "../model/problem.ts";
 import { markdownText } from "../report/markup/escape.ts";
 import { explainedFileError } from "../system/write-errors.ts";
-import { readCurrentRun } from "./event.ts";
-import { readInputs } from "./inputs.ts";
-import { getInput, logProgress, maskSecret, showOutcome } from "./runner.ts";
+import { logProgress, showOutcome } from "./runner.ts";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
@@ -36,7 +37,7 @@ export async function runAction(runnerEnv: Environment): Promise<number> {
 /** Of the inputs only the secrets stay, so that they are redacted. `comment-key` would pass for one by its name. */
 function environmentOf(runnerEnv: Environment): Environment {
   const [token, key] = [getInput("token"), getInput("anthropic-api-key")];
-  for (const secret of [token, key]) if (secret) maskSecret(secret);
+  for (const secret of [token, key]) if (secret) setSecret(secret);
   const inherited = Object.entries(runnerEnv).filter(([name]) => !name.startsWith("INPUT_"));
   return { ...Object.fromEntries(inherited), INPUT_TOKEN: token, ...(key && { ANTHROPIC_API_KEY: key }) };
 }
@@ -50,11 +51,13 @@ function openContext(env: Environment, signal: AbortSignal, redactor: Redactor):
   mkdirSync(temp, { recursive: true });
   const tempDir = realpathSync(mkdtempSync(join(temp, "eval-harness-")));
   const host: Host = { cwd: process.cwd(), env, signal, notify: (event) => logProgress(event, redactor) };
+  const { note, notices } = collectNotices(host);
   return {
     host,
     credentials: { token, serverUrl: github.serverUrl },
     stateDir: join(tempDir, "state"),
-    ...collectNotices(host),
+    note: (level, message) => note(level, redactor.text(message)),
+    notices,
     inputs,
     run,
     github,

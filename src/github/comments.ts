@@ -2,18 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { RestEndpointMethodTypes } from "@octokit/plugin-rest-endpoint-methods";
 import type { GitHub } from "./client.ts";
 import { failedWith } from "./failure.ts";
-import { tokenOwner } from "./permissions.ts";
 
-export interface Comment {
-  id: number;
-  body: string;
-  /** Empty if the account has been deleted. */
-  author: string;
-  createdAt: string;
-  /** Anyone with write permission can edit anyone's comment, so an edited one may not be its author's word. */
-  edited: boolean;
-  url: string;
-}
+export type Comment = ReturnType<typeof toComment>;
 
 export type Reaction = "+1" | "-1" | "confused" | "eyes" | "rocket";
 
@@ -33,18 +23,22 @@ export async function listComments(github: GitHub, pullRequest: number): Promise
   return comments.map(toComment);
 }
 
-/** Those by the workflow's bot or the token's owner, since anyone can paste a marker. Filter by text first. */
-export async function keepOurs(github: GitHub, comments: Comment[]): Promise<Comment[]> {
-  if (comments.every(({ author }) => author === WORKFLOW_BOT)) return comments;
-  const owner = await tokenOwner(github);
-  return comments.filter(({ author }) => author === WORKFLOW_BOT || author === owner);
+/** The comments whose text matches, and that the workflow's bot or the token's owner wrote: anyone can paste a marker. */
+export async function keepOurs(github: GitHub, comments: Comment[], matches: (body: string) => unknown) {
+  const matching = comments.filter(({ body }) => matches(body));
+  if (matching.every(({ author }) => author === WORKFLOW_BOT)) return matching;
+  // REST's `/user` would refuse an app's token; GraphQL answers for all.
+  const { viewer } = await github.ask({ to: "find out whose token this is" }, (octokit) =>
+    octokit.graphql<{ viewer: { login: string } }>("query { viewer { login } }"),
+  );
+  return matching.filter(({ author }) => author === WORKFLOW_BOT || author === viewer.login);
 }
 
 /** Posts a comment exactly once, also if GitHub stores it and then answers with an error. */
 export function postComment(github: GitHub, pullRequest: number, body: string): Promise<Comment> {
   return retryAfterLooking(async (isRetry) => {
-    const same = isRetry ? (await listComments(github, pullRequest)).filter((other) => other.body === body) : [];
-    return (await keepOurs(github, same)).at(-1) ?? postOnce(github, pullRequest, body);
+    const known = isRetry ? await listComments(github, pullRequest) : [];
+    return (await keepOurs(github, known, (other) => other === body)).at(-1) ?? postOnce(github, pullRequest, body);
   });
 }
 
@@ -74,13 +68,9 @@ export async function editComment(github: GitHub, id: number, body: string): Pro
 }
 
 export async function deleteComment(github: GitHub, id: number): Promise<void> {
-  try {
-    await github.ask({ to: "delete a duplicate comment", needs }, (octokit, repository) =>
-      octokit.rest.issues.deleteComment({ ...repository, comment_id: id }),
-    );
-  } catch (error) {
-    if (!failedWith(error, "not_found")) throw error;
-  }
+  await github.ask({ to: "delete a duplicate comment", needs }, (octokit, repository) =>
+    octokit.rest.issues.deleteComment({ ...repository, comment_id: id }),
+  );
 }
 
 export async function addReaction(github: GitHub, commentId: number, content: Reaction): Promise<void> {
@@ -89,12 +79,14 @@ export async function addReaction(github: GitHub, commentId: number, content: Re
   );
 }
 
-function toComment(comment: RestEndpointMethodTypes["issues"]["getComment"]["response"]["data"]): Comment {
+function toComment(comment: RestEndpointMethodTypes["issues"]["getComment"]["response"]["data"]) {
   return {
     id: comment.id,
     body: comment.body ?? "",
+    /** Empty if the account has been deleted. */
     author: comment.user?.login ?? "",
     createdAt: comment.created_at,
+    /** Anyone with write permission can edit anyone's comment, so an edited one may not be its author's word. */
     edited: comment.updated_at !== comment.created_at,
     url: comment.html_url,
   };

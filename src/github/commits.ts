@@ -1,5 +1,6 @@
+import { messageOf } from "../model/problem.ts";
 import type { GitHub } from "./client.ts";
-import { failedWith } from "./failure.ts";
+import { ignoring } from "./failure.ts";
 
 /** The commit itself and then its ancestors, newest first; 100 at most. */
 export async function listCommits(github: GitHub, sha: string, limit = 100) {
@@ -25,16 +26,11 @@ export async function fetchMergeBase(github: GitHub, base: string, head: string)
 
 /** Git's id for a file's content at a commit. Undefined if it has no such file. */
 export async function fileDigestAt(github: GitHub, ref: string, path: string): Promise<string | undefined> {
-  try {
-    const { data } = await github.ask(
-      { to: `read ${path} at ${ref}`, needs: "contents: read" },
-      (octokit, repository) => octokit.rest.repos.getContent({ ...repository, ref, path }),
-    );
-    return Array.isArray(data) ? undefined : data.sha;
-  } catch (error) {
-    if (failedWith(error, "not_found")) return undefined;
-    throw error;
-  }
+  const asked = github.ask({ to: `read ${path} at ${ref}`, needs: "contents: read" }, (octokit, repository) =>
+    octokit.rest.repos.getContent({ ...repository, ref, path }),
+  );
+  const data = (await asked.catch(ignoring("not_found")))?.data;
+  return Array.isArray(data) ? undefined : data?.sha;
 }
 
 export interface NewCommit {
@@ -54,20 +50,14 @@ export async function commitFiles(github: GitHub, { branch, parent, message, fil
     type: "blob" as const,
     ...(content === null ? { sha: null } : { content }),
   }));
-  const sha = await github.ask(purpose, async ({ rest }, repository) => {
-    const base = await rest.git.getCommit({ ...repository, commit_sha: parent });
-    const tree = await rest.git.createTree({ ...repository, base_tree: base.data.tree.sha, tree: entries });
-    return (await rest.git.createCommit({ ...repository, message, tree: tree.data.sha, parents: [parent] })).data.sha;
+  return github.ask(purpose, async ({ rest: { git } }, repository) => {
+    const base = await git.getCommit({ ...repository, commit_sha: parent });
+    const tree = await git.createTree({ ...repository, base_tree: base.data.tree.sha, tree: entries });
+    const { sha } = (await git.createCommit({ ...repository, message, tree: tree.data.sha, parents: [parent] })).data;
+    await git.createRef({ ...repository, ref: `refs/heads/${branch}`, sha }).catch((error) => {
+      if (!/already exists/i.test(messageOf(error))) throw error;
+      return git.updateRef({ ...repository, ref: `heads/${branch}`, sha, force: true });
+    });
+    return sha;
   });
-  try {
-    await github.ask(purpose, ({ rest }, repository) =>
-      rest.git.createRef({ ...repository, ref: `refs/heads/${branch}`, sha }),
-    );
-  } catch (error) {
-    if (!failedWith(error, "invalid") || !/already exists/i.test(error.message)) throw error;
-    await github.ask(purpose, ({ rest }, repository) =>
-      rest.git.updateRef({ ...repository, ref: `heads/${branch}`, sha, force: true }),
-    );
-  }
-  return sha;
 }

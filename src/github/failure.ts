@@ -34,7 +34,8 @@ export function explainFailure(error: unknown, purpose: RequestPurpose): GitHubF
     .replace(/ - https:\/\/\S+$/, "")
     .replace(/\s+/g, " ")
     .slice(0, LONGEST_CAUSE);
-  const status = answeredStatus(error);
+  // Octokit gives status 500 to a request that nobody answered, so the response is what counts.
+  const status = (error as { response?: { status?: number } } | undefined)?.response?.status;
   const cause = status === undefined ? said : `GitHub answered ${status} (${said})`;
   const fail = (kind: FailureKind, fix?: string) => new GitHubFailure(kind, purpose, cause, fix);
 
@@ -52,7 +53,9 @@ export function explainFailure(error: unknown, purpose: RequestPurpose): GitHubF
   return fail("unavailable", "Run the job again.");
 }
 
-/** Octokit gives status 500 to a request that nobody answered, so the response is what counts. */
-function answeredStatus(error: unknown): number | undefined {
-  return (error as { response?: { status?: number } } | undefined)?.response?.status;
+/** For `catch`: such a failure gives undefined, and any other is thrown on. */
+export function ignoring(...kinds: FailureKind[]) {
+  return (error: unknown): undefined => {
+    if (!failedWith(error, ...kinds)) throw error;
+  };
 }

@@ -1,34 +1,20 @@
+import { memoize } from "../system/memo.ts";
 import type { GitHub } from "./client.ts";
-import { failedWith } from "./failure.ts";
+import { ignoring } from "./failure.ts";
 
-const answers = new WeakMap<GitHub, Map<string, Promise<boolean>>>();
+const answersOf = memoize((github: GitHub) => memoize((login: string) => askCanWrite(github, login)));
 
 /** Asks once for each person. A comment's `author_association` is no permission, so it is never used. */
 export function canWrite(github: GitHub, login: string): Promise<boolean> {
-  const known = answers.get(github) ?? new Map<string, Promise<boolean>>();
-  const answer = known.get(login) ?? askCanWrite(github, login);
-  answers.set(github, known.set(login, answer));
-  return answer;
+  return answersOf(github)(login);
 }
 
 async function askCanWrite(github: GitHub, username: string): Promise<boolean> {
   if (username === "") return false;
-  try {
-    const { data } = await github.ask({ to: `look up the permission of ${username}` }, (octokit, repository) =>
-      octokit.rest.repos.getCollaboratorPermissionLevel({ ...repository, username }),
-    );
-    // "write" covers the maintain role, and "read" covers triage.
-    return data.permission === "admin" || data.permission === "write";
-  } catch (error) {
-    if (failedWith(error, "not_found")) return false;
-    throw error;
-  }
-}
-
-/** The login that the token writes under. REST's `/user` would refuse an app's token; GraphQL answers for all. */
-export async function tokenOwner(github: GitHub): Promise<string> {
-  const { viewer } = await github.ask({ to: "find out whose token this is" }, (octokit) =>
-    octokit.graphql<{ viewer: { login: string } }>("query { viewer { login } }"),
+  const asked = github.ask({ to: `look up the permission of ${username}` }, (octokit, repository) =>
+    octokit.rest.repos.getCollaboratorPermissionLevel({ ...repository, username }),
   );
-  return viewer.login;
+  const permission = (await asked.catch(ignoring("not_found")))?.data.permission;
+  // "write" covers the maintain role, and "read" covers triage.
+  return permission === "admin" || permission === "write";
 }

@@ -2,19 +2,7 @@ import type { RestEndpointMethodTypes } from "@octokit/plugin-rest-endpoint-meth
 import { type GitHub, repositoryUrl } from "./client.ts";
 import { failedWith } from "./failure.ts";
 
-export interface PullRequest {
-  number: number;
-  url: string;
-  title: string;
-  body: string;
-  author: string;
-  open: boolean;
-  merged: boolean;
-  /** `repositoryId` is undefined once a fork has been deleted. */
-  head: { sha: string; ref: string; repositoryId?: number };
-  base: { sha: string; ref: string };
-  fromFork: boolean;
-}
+export type PullRequest = ReturnType<typeof toPullRequest>;
 
 export type PullRequestOutcome =
   | { outcome: "opened" | "updated"; pullRequest: PullRequest }
@@ -33,30 +21,19 @@ export async function getPullRequest(github: GitHub, number: number): Promise<Pu
 export async function pullRequestsForCommit(github: GitHub, sha: string): Promise<PullRequest[]> {
   const found = await github.ask(
     { to: `find the pull request of commit ${sha}`, needs: "pull-requests: read" },
-    (octokit, repository) =>
-      octokit.paginate(octokit.rest.repos.listPullRequestsAssociatedWithCommit, {
-        ...repository,
-        commit_sha: sha,
-        per_page: 100,
-      }),
+    ({ paginate, rest }, repository) =>
+      paginate(rest.repos.listPullRequestsAssociatedWithCommit, { ...repository, commit_sha: sha, per_page: 100 }),
   );
   return found.map(toPullRequest);
 }
 
 /** The open pull requests from a branch. This is the only way from a fork's run to its pull request. */
-export async function pullRequestsByHead(
-  github: GitHub,
-  { owner, branch }: { owner: string; branch: string },
-): Promise<PullRequest[]> {
+export async function pullRequestsByHead(github: GitHub, { owner, branch }: { owner: string; branch: string }) {
+  const head = `${owner}:${branch}`;
   const found = await github.ask(
-    { to: `find the pull request from ${owner}:${branch}`, needs: "pull-requests: read" },
-    (octokit, repository) =>
-      octokit.paginate(octokit.rest.pulls.list, {
-        ...repository,
-        head: `${owner}:${branch}`,
-        state: "open",
-        per_page: 100,
-      }),
+    { to: `find the pull request from ${head}`, needs: "pull-requests: read" },
+    ({ paginate, rest }, repository) =>
+      paginate(rest.pulls.list, { ...repository, head, state: "open", per_page: 100 }),
   );
   return found.map(toPullRequest);
 }
@@ -101,13 +78,13 @@ function toPullRequest(pull: Pulls["get"]["response"]["data"] | Pulls["list"]["r
   return {
     number: pull.number,
     url: pull.html_url,
-    title: pull.title,
     body: pull.body ?? "",
     author: pull.user?.login ?? "",
     open: pull.state === "open",
     merged: Boolean(pull.merged_at),
-    head: { sha: pull.head.sha, ref: pull.head.ref, repositoryId: pull.head.repo?.id },
+    /** `repositoryId` is undefined once a fork has been deleted. */
+    head: { sha: pull.head.sha, ref: pull.head.ref, repositoryId: pull.head.repo?.id as number | undefined },
     base: { sha: pull.base.sha, ref: pull.base.ref },
     fromFork: pull.head.repo?.id !== pull.base.repo.id,
-  } satisfies PullRequest;
+  };
 }

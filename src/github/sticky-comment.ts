@@ -1,5 +1,4 @@
 import type { GitHub } from "./client.ts";
-import { formatMarker, hasMarker, type Marker, readMarker, type Stamp } from "./comment-marker.ts";
 import {
   type Comment,
   deleteComment,
@@ -9,7 +8,55 @@ import {
   postOnce,
   retryAfterLooking,
 } from "./comments.ts";
+import { ignoring } from "./failure.ts";
 import { getPullRequest } from "./pull-requests.ts";
+
+/** Which run wrote a comment, and about which head commit of the pull request. */
+export interface Stamp {
+  commit: string;
+  runId: number;
+  attempt: number;
+}
+
+export interface Marker {
+  /** Tells apart several uses of the Action on one pull request. */
+  key: string;
+  stamp: Stamp;
+  /** Short words, such as digests, that a later job reads back. */
+  state?: string[];
+}
+
+const MARKER = /^<!-- eval-harness key=(\S*) v1 commit=([0-9a-f]+) run=(\d+) attempt=(\d+) state=(\S*) -->/;
+
+/** The hidden first line of a sticky comment. Its texts are encoded, so that none can end it. */
+export function formatMarker({ key, stamp, state = [] }: Marker): string {
+  const words = state.map(encodeURIComponent).join(",");
+  return `${markerStart(key)}v1 commit=${stamp.commit} run=${stamp.runId} attempt=${stamp.attempt} state=${words} -->`;
+}
+
+/** True for a marker of any version, so that a later release's comment is still ours to replace. */
+export function hasMarker(body: string, key: string): boolean {
+  return body.startsWith(markerStart(key));
+}
+
+/** Undefined for other comments, and for a marker of another version or one that was damaged. */
+export function readMarker(body: string): Required<Marker> | undefined {
+  const [, key, commit = "", runId, attempt, words] = MARKER.exec(body) ?? [];
+  if (key === undefined) return undefined;
+  try {
+    return {
+      key: decodeURIComponent(key),
+      stamp: { commit, runId: Number(runId), attempt: Number(attempt) },
+      state: words ? words.split(",").map(decodeURIComponent) : [],
+    };
+  } catch {
+    return undefined;
+  }
+}
+
+function markerStart(key: string): string {
+  return `<!-- eval-harness key=${encodeURIComponent(key)} `;
+}
 
 const COMMENT_LIMIT = 65_536;
 
@@ -36,47 +83,40 @@ export function upsertStickyComment(github: GitHub, sticky: StickyComment): Prom
 }
 
 async function writeOnce(github: GitHub, sticky: StickyComment): Promise<StickyOutcome> {
-  const [pullRequest, existing] = await Promise.all([
-    getPullRequest(github, sticky.pullRequest),
-    listMarked(github, sticky),
-  ]);
-  if (pullRequest.head.sha !== sticky.stamp.commit) return { outcome: "moved_on" };
+  const { pullRequest, key, stamp } = sticky;
+  const listMarked = async () =>
+    keepOurs(github, await listComments(github, pullRequest), (body) => hasMarker(body, key));
+  const [{ head }, [oldest, ...duplicates]] = await Promise.all([getPullRequest(github, pullRequest), listMarked()]);
+  if (head.sha !== stamp.commit) return { outcome: "moved_on" };
 
-  const text = `${formatMarker(sticky)}\n${sticky.body}`;
-  const [oldest, ...duplicates] = existing;
-  if (oldest) return keepOldest(github, sticky, text, [oldest, ...duplicates]);
+  const ours = { stamp, body: `${formatMarker(sticky)}\n${sticky.body}` };
+  if (oldest) return keepOldest(github, ours, oldest, duplicates);
   if (sticky.onlyUpdate) return { outcome: "absent" };
 
-  const posted = await postOnce(github, sticky.pullRequest, text);
+  const posted = await postOnce(github, pullRequest, ours.body);
   // Another run may have posted at the same moment.
-  const [first, ...others] = await listMarked(github, sticky);
-  if (first && others.length > 0) return keepOldest(github, sticky, text, [first, ...others]);
+  const [first, ...others] = await listMarked();
+  if (first && others.length > 0) return keepOldest(github, ours, first, others);
   return { outcome: "created", url: posted.url };
 }
 
 async function keepOldest(
   github: GitHub,
-  { stamp }: StickyComment,
-  text: string,
-  comments: [Comment, ...Comment[]],
-): Promise<StickyOutcome> {
-  let newest = { stamp, body: text };
-  for (const { body } of comments) {
+  ours: { stamp: Stamp; body: string },
+  oldest: Comment,
+  duplicates: Comment[],
+) {
+  let newest = ours;
+  for (const { body } of [oldest, ...duplicates]) {
     const recorded = readMarker(body)?.stamp;
     // Ours is about the current head, so a run about any other commit is out of date whatever its number.
-    if (recorded?.commit === stamp.commit && isLater(recorded, newest.stamp)) newest = { stamp: recorded, body };
+    if (recorded?.commit === ours.stamp.commit && isLater(recorded, newest.stamp)) newest = { stamp: recorded, body };
   }
-  const [oldest, ...duplicates] = comments;
   if (oldest.body !== newest.body) await editComment(github, oldest.id, newest.body);
-  for (const duplicate of duplicates) await deleteComment(github, duplicate.id);
-  return newest.stamp === stamp ? { outcome: "updated", url: oldest.url } : { outcome: "superseded" };
+  for (const duplicate of duplicates) await deleteComment(github, duplicate.id).catch(ignoring("not_found"));
+  return newest === ours ? { outcome: "updated" as const, url: oldest.url } : { outcome: "superseded" as const };
 }
 
 function isLater(one: Stamp, other: Stamp): boolean {
   return one.runId === other.runId ? one.attempt > other.attempt : one.runId > other.runId;
-}
-
-async function listMarked(github: GitHub, { pullRequest, key }: StickyComment): Promise<Comment[]> {
-  const marked = (await listComments(github, pullRequest)).filter(({ body }) => hasMarker(body, key));
-  return keepOurs(github, marked);
 }

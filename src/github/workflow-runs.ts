@@ -3,25 +3,7 @@ import type { RestEndpointMethodTypes } from "@octokit/plugin-rest-endpoint-meth
 import type { GitHub } from "./client.ts";
 import { failedWith } from "./failure.ts";
 
-export interface WorkflowRun {
-  id: number;
-  attempt: number;
-  workflowId: number;
-  /** The name of the file in `.github/workflows`. */
-  workflowFile: string;
-  event: string;
-  status: string;
-  conclusion?: string;
-  headSha: string;
-  /** A fork chooses this name freely, `main` included. */
-  headBranch: string;
-  headOwner: string;
-  headRepositoryId?: number;
-  fromThisRepository: boolean;
-  actor: string;
-  createdAt: string;
-  url: string;
-}
+export type WorkflowRun = ReturnType<typeof toRun>;
 
 export interface RunFilter {
   /** A workflow's id or file name. Without it, the runs of all workflows. */
@@ -100,20 +82,22 @@ async function listPage(github: GitHub, { workflow, headSha, branch, event }: Ru
   return data.workflow_runs.map(toRun);
 }
 
-function toRun(run: RestEndpointMethodTypes["actions"]["getWorkflowRun"]["response"]["data"]): WorkflowRun {
+function toRun(run: RestEndpointMethodTypes["actions"]["getWorkflowRun"]["response"]["data"]) {
   return {
     id: run.id,
     attempt: run.run_attempt ?? 1,
     workflowId: run.workflow_id,
+    /** The name of the file in `.github/workflows`. */
     workflowFile: posix.basename(run.path.replace(/@.*/, "")),
     event: run.event,
     status: run.status ?? "",
     conclusion: run.conclusion ?? undefined,
     headSha: run.head_sha,
+    /** A fork chooses this name freely, `main` included. */
     headBranch: run.head_branch ?? "",
     // The head repository is null once a fork has been deleted, whatever the types say.
     headOwner: run.head_repository?.owner.login ?? "",
-    headRepositoryId: run.head_repository?.id,
+    headRepositoryId: run.head_repository?.id as number | undefined,
     fromThisRepository: run.head_repository?.id === run.repository.id,
     actor: run.actor?.login ?? "",
     createdAt: run.created_at,

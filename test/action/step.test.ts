@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { parse } from "yaml";
 import { renderActionPage } from "../../scripts/action-docs.ts";
-import { InputSchema, readInputs } from "../../src/action/inputs.ts";
+import { InputSchema, inputName, readInputs } from "../../src/bot/job/inputs.ts";
 import { BROKEN, EDITED, openRepository, reportOf } from "../bot/repository.ts";
 import { skillFile } from "../support/project.ts";
 import { git, PROJECT_ROOT } from "../support/scratch.ts";
@@ -17,7 +17,9 @@ test("the page of inputs and outputs is current: `npx tsx scripts/action-docs.ts
 test("an empty input means its default in action.yml", () => {
   const { inputs } = parse(read("action.yml"));
   expect(readInputs(() => "")).toEqual(readInputs((name) => inputs[name].default ?? ""));
-  expect([...Object.keys(InputSchema.shape), "anthropic-api-key", "token"].sort()).toEqual(Object.keys(inputs).sort());
+  expect([...Object.keys(InputSchema.shape).map(inputName), "anthropic-api-key", "token"].sort()).toEqual(
+    Object.keys(inputs).sort(),
+  );
 });
 
 test.each([

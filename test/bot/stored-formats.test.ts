@@ -16,8 +16,8 @@ import { parseReceipt } from "../../src/bot/decisions/receipt.ts";
 import { HANDOVER_FILE, Handover } from "../../src/bot/publish/handover.ts";
 import { Snapshot } from "../../src/bot/snapshot/snapshot.ts";
 import { sha256 } from "../../src/evidence/digest.ts";
-import type { Artifact } from "../../src/github/artifacts/artifacts.ts";
-import { hasMarker, readMarker } from "../../src/github/comment-marker.ts";
+import type { Artifact } from "../../src/github/artifacts.ts";
+import { hasMarker, readMarker } from "../../src/github/sticky-comment.ts";
 import { Report } from "../../src/model/results/report.ts";
 import { PROJECT_ROOT } from "../support/scratch.ts";
 

@@ -3,11 +3,13 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fileDigests, sha256 } from "../../src/evidence/digest.ts";
-import { type Artifact, listOwnArtifacts, listRunArtifacts } from "../../src/github/artifacts/artifacts.ts";
-import { downloadArtifact } from "../../src/github/artifacts/download.ts";
-import { decodeArtifactPath, encodeArtifactPath } from "../../src/github/artifacts/paths.ts";
-import { artifactsSupported } from "../../src/github/artifacts/service.ts";
-import { uploadArtifact } from "../../src/github/artifacts/upload.ts";
+import {
+  decodeArtifactPath,
+  downloadArtifact,
+  encodeArtifactPath,
+  uploadArtifact,
+} from "../../src/github/artifact-transfer.ts";
+import { type Artifact, artifactsSupported, listOwnArtifacts, listRunArtifacts } from "../../src/github/artifacts.ts";
 import { listTrustedRuns } from "../../src/github/workflow-runs.ts";
 import { startScenario } from "../support/github/scenario.ts";
 import type { StoredArtifact } from "../support/github/state.ts";

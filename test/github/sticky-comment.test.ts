@@ -1,8 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { formatMarker, readMarker } from "../../src/github/comment-marker.ts";
 import { addReaction, listComments, postComment } from "../../src/github/comments.ts";
-import { type StickyComment, stickyBodyLimit, upsertStickyComment } from "../../src/github/sticky-comment.ts";
+import {
+  formatMarker,
+  readMarker,
+  type StickyComment,
+  stickyBodyLimit,
+  upsertStickyComment,
+} from "../../src/github/sticky-comment.ts";
 import { startScenario } from "../support/github/scenario.ts";
 import { connect } from "./connection.ts";
 

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readInputs } from "../../src/action/inputs.ts";
+import { readInputs } from "../../src/bot/job/inputs.ts";
 import { answerGrade } from "../../src/commands/grade/answer.ts";
 import { loadSettings } from "../../src/suite/settings/settings.ts";
 import { echoCase } from "../support/echo-project.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { type Artifact, listRunArtifacts } from "../../src/github/artifacts/artifacts.ts";
-import { downloadArtifact } from "../../src/github/artifacts/download.ts";
+import { downloadArtifact } from "../../src/github/artifact-transfer.ts";
+import { type Artifact, listRunArtifacts } from "../../src/github/artifacts.ts";
 import { readResults } from "../../src/store/runs.ts";
 import { connect } from "../github/connection.ts";
 import type { Scenario } from "../support/github/scenario.ts";

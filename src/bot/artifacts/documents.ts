@@ -1,8 +1,8 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import type { Artifact } from "../../github/artifacts/artifacts.ts";
-import { downloadArtifact } from "../../github/artifacts/download.ts";
+import { downloadArtifact } from "../../github/artifact-transfer.ts";
+import type { Artifact } from "../../github/artifacts.ts";
 import { messageOf, Refusal } from "../../model/problem.ts";
 import { readText, writeAtomically } from "../../system/files.ts";
 import { describeMismatch } from "../../system/stored-json.ts";

@@ -1,7 +1,6 @@
 import { canonicalDigest } from "../../evidence/digest.ts";
 import { caseName } from "../../model/case.ts";
-import type { CaseResult } from "../../model/results/case-result.ts";
-import { isKnownFailure } from "../../model/results/case-result.ts";
+import { type CaseResult, isKnownFailure } from "../../model/results/case-result.ts";
 import type { GateChange } from "../../model/results/pull-request.ts";
 import type { Report } from "../../model/results/report.ts";
 import { pendingGateChanges } from "../../report/sections/gate-changes.ts";

@@ -1,6 +1,7 @@
-import type { Artifact } from "../../github/artifacts/artifacts.ts";
-import { uploadArtifact } from "../../github/artifacts/upload.ts";
-import { type JobContext, type Shard, tolerate } from "../job/context.ts";
+import { uploadArtifact } from "../../github/artifact-transfer.ts";
+import type { Artifact } from "../../github/artifacts.ts";
+import { type JobContext, tolerate } from "../job/context.ts";
+import type { Shard } from "../job/inputs.ts";
 
 /** `run` holds the evidence and the HTML report, `results` only the small documents that other jobs read. */
 export type ArtifactKind = "run" | "results" | "snapshot" | "rebaseline" | "ab";

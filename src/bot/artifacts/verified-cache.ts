@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { treeDigest } from "../../evidence/digest.ts";
 import { listCaches, restoreCache, saveCache } from "../../github/cache.ts";
-import { type JobContext, notice, tolerate } from "../job/context.ts";
+import { type JobContext, tolerate } from "../job/context.ts";
 import { fingerprint } from "./fingerprints.ts";
 
 // A pull request can plant cache entries for its own later runs. So an entry is named after its content, and is only
@@ -21,7 +21,7 @@ export async function saveCopy(context: JobContext, what: string, dir: string, d
     cpSync(dir, transit, { recursive: true });
     return saveCache(context.github, { paths: [TRANSIT], key: keyOf(what, digest) });
   });
-  if (saved.outcome === "not_saved") notice(context, "info", `The ${what} was not cached: ${saved.reason}`);
+  if (saved.outcome === "not_saved") context.note("info", `The ${what} was not cached: ${saved.reason}`);
   return saved.outcome === "saved";
 }
 
@@ -29,10 +29,10 @@ export async function saveCopy(context: JobContext, what: string, dir: string, d
 export function restoreCopy(context: JobContext, what: string, dir: string, digest: string): Promise<boolean> {
   return withTransit(context, async (transit) => {
     const found = await restoreCache(context.github, { paths: [TRANSIT], key: keyOf(what, digest) });
-    if (found.outcome === "unavailable") notice(context, "warning", `The cache is unavailable: ${found.reason}`);
+    if (found.outcome === "unavailable") context.note("warning", `The cache is unavailable: ${found.reason}`);
     if (found.outcome !== "hit") return false;
     if (contentFingerprint(transit) !== digest) {
-      notice(context, "warning", `The cached ${what} does not match its digest, and was ignored.`);
+      context.note("warning", `The cached ${what} does not match its digest, and was ignored.`);
       return false;
     }
     cpSync(transit, dir, { recursive: true });

@@ -4,7 +4,8 @@ import { Refusal } from "../../model/problem.ts";
 import { headCommit } from "../../system/git/git.ts";
 import { memoize } from "../../system/memo.ts";
 import { statOf } from "../../system/paths.ts";
-import { type CurrentRun, isOnDefaultBranch, type JobContext, tolerate } from "../job/context.ts";
+import { isOnDefaultBranch, type JobContext, tolerate } from "../job/context.ts";
+import type { CurrentRun } from "../job/event.ts";
 import { loadActionSettings } from "../job/settings.ts";
 import { groupBaseOf } from "./merge-queue.ts";
 

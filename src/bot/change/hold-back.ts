@@ -16,7 +16,7 @@ import { ancestorsOf, displayPath, statOf } from "../../system/paths.ts";
 import { newFolder } from "../artifacts/documents.ts";
 import { markAccepted } from "../decisions/apply.ts";
 import { readDecisions } from "../decisions/read.ts";
-import { type JobContext, notice } from "../job/context.ts";
+import type { JobContext } from "../job/context.ts";
 import { loadActionSettings } from "../job/settings.ts";
 import { gateCasesOf, gateSettingsOf } from "./gate-inputs.ts";
 import { findJudgeChange } from "./judge-change.ts";
@@ -35,7 +35,7 @@ export function withNothingHeldBack(settings: Settings): HeldBackRevision {
 }
 
 export function isPending({ inputs }: JobContext, change: GateChange): boolean {
-  return inputs.gateChangesBlock && change.accepted_by === undefined;
+  return inputs.gateChanges === "block" && change.accepted_by === undefined;
 }
 
 /** The same changes, each with the person who accepted it, if anyone has. */
@@ -85,7 +85,7 @@ export async function holdBack(
   if (!canRun) {
     const message =
       "No case runs until the gate changes are accepted: the packages of OpenCode's plugins differ from the base's.";
-    notice(context, "warning", message);
+    context.note("warning", message);
   }
   return {
     settings,
@@ -106,11 +106,7 @@ function trustedSettings(context: JobContext, base: Revision): Settings {
     return loadActionSettings(context, base.dir);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    notice(
-      context,
-      "warning",
-      `The base commit's config cannot be read, so the defaults stand for it. ${error.message}`,
-    );
+    context.note("warning", `The base commit's config cannot be read, so the defaults stand for it. ${error.message}`);
     return loadActionSettings(context, newFolder(context));
   }
 }

@@ -2,7 +2,7 @@ import { fetchMergeBase } from "../../github/commits.ts";
 import { failedWith } from "../../github/failure.ts";
 import { listRuns, type WorkflowRun } from "../../github/workflow-runs.ts";
 import { memoize } from "../../system/memo.ts";
-import { type JobContext, notice } from "../job/context.ts";
+import type { JobContext } from "../job/context.ts";
 
 // A queue may merge a whole group once its last entry passes. So an entry answers for all those ahead of it.
 
@@ -41,7 +41,7 @@ export const entriesAhead = memoize(async (context: JobContext) => {
     }
   } catch (error) {
     if (!failedWith(error, "permission")) throw error;
-    notice(context, "warning", `${error.message} Decisions on the pull requests ahead in the queue do not count.`);
+    context.note("warning", `${error.message} Decisions on the pull requests ahead in the queue do not count.`);
   }
   return entries;
 });

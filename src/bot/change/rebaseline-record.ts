@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import * as z from "zod";
 import type { GateCase } from "../../compare/gate-changes.ts";
 import { canonicalDigest, sha256 } from "../../evidence/digest.ts";
-import { listRunArtifacts } from "../../github/artifacts/artifacts.ts";
+import { listRunArtifacts } from "../../github/artifacts.ts";
 import { listCommits } from "../../github/commits.ts";
 import { getRun, isTrustedRun } from "../../github/workflow-runs.ts";
 import { Refusal } from "../../model/problem.ts";
@@ -12,7 +12,8 @@ import { readText } from "../../system/files.ts";
 import { downloadDocuments, readDocument } from "../artifacts/documents.ts";
 import { ownArtifacts } from "../artifacts/names.ts";
 import { readDecisions } from "../decisions/read.ts";
-import { type JobContext, notice, type Pull, tolerate } from "../job/context.ts";
+import { type JobContext, tolerate } from "../job/context.ts";
+import type { Pull } from "../job/event.ts";
 
 export const RECORD_FILE = "rebaseline.json";
 
@@ -70,11 +71,7 @@ export async function findRebaselined(
   const recorded = changed.filter(({ file }) => record.files[file] === baselineDigest(readText(resolve(root, file))));
   const names = new Set(recorded.map(({ name }) => name));
   if (names.size > 0) {
-    notice(
-      context,
-      "info",
-      `Checked ${counted(names.size, "baseline")} against run ${record.id}, which recorded them.`,
-    );
+    context.note("info", `Checked ${counted(names.size, "baseline")} against run ${record.id}, which recorded them.`);
   }
   const isRecorded = ({ kind, subject }: GateChange) => kind === "baseline_changed" && names.has(subject);
   return { names, accept: (change) => (isRecorded(change) ? { ...change, accepted_by: record.actor } : change) };

@@ -2,7 +2,7 @@ import { describeProblem } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
 import { openRevision, type Revision } from "../../suite/change/revision.ts";
 import { isNote } from "../../suite/evals-json/file.ts";
-import { isOnDefaultBranch, type JobContext, notice, tolerate } from "../job/context.ts";
+import { isOnDefaultBranch, type JobContext, tolerate } from "../job/context.ts";
 import { withoutLocalChoices } from "../job/settings.ts";
 import { findSnapshot, type SnapshotLookup } from "../snapshot/store.ts";
 import { checkoutOf } from "./checkout.ts";
@@ -32,7 +32,7 @@ export async function withRevisions<T>(context: JobContext, use: (revisions: Rev
       base && proposedTo ? await holdBack(context, own, base, workflow.kind === "installed") : withNothingHeldBack(own);
     const known = new Set(base?.suite.warnings.filter(isNote).map(describeProblem));
     for (const warning of head.suite.warnings.map(describeProblem)) {
-      if (!known.has(warning)) notice(context, "warning", warning);
+      if (!known.has(warning)) context.note("warning", warning);
     }
     return await use({ head, base, workflow, snapshot });
   } finally {

@@ -14,7 +14,7 @@ import {
 } from "../../suite/selection.ts";
 import { findSkills } from "../../suite/skills/skills.ts";
 import { loadSuite } from "../../suite/suite.ts";
-import { isOnDefaultBranch, type JobContext, notice } from "../job/context.ts";
+import { isOnDefaultBranch, type JobContext } from "../job/context.ts";
 import type { SnapshotLookup } from "../snapshot/store.ts";
 import type { HeldBackRevision } from "./hold-back.ts";
 import { type Revisions, withRevisions } from "./revisions.ts";
@@ -50,7 +50,7 @@ async function withReaders(context: JobContext, revisions: Revisions, affected: 
   const readers = unnoticed.filter((entry) => known[caseName(entry)]?.reads_skill_file);
   const spared = unnoticed.length - readers.length;
   const isSelecting = context.inputs.selection === "affected" && revisions.workflow.kind !== "edited";
-  if (spared > 0 && isSelecting) notice(context, "info", describeUnnoticed(spared));
+  if (spared > 0 && isSelecting) context.note("info", describeUnnoticed(spared));
   return { ...affected, entries: [...entries, ...readers] };
 }
 

@@ -1,6 +1,6 @@
 import { runAb } from "../../commands/ab/ab.ts";
 import { listAncestors } from "../../github/commits.ts";
-import { failedWith } from "../../github/failure.ts";
+import { ignoring } from "../../github/failure.ts";
 import { messageOf, Refusal } from "../../model/problem.ts";
 import type { AbReport } from "../../model/results/ab.ts";
 import { shortCommit } from "../../report/figures.ts";
@@ -51,8 +51,8 @@ export async function compareArms(context: JobContext): Promise<JobOutcome> {
 }
 
 function measure(context: JobContext) {
-  const { base, candidate, ...options } = context.inputs.ab;
-  const { selection } = context.inputs;
+  const { base, candidate, selection, baseModel, candidateModel, baseRunner, candidateRunner } = context.inputs;
+  const options = { baseModel, candidateModel, baseRunner, candidateRunner };
   return withRevisions(context, async ({ head: { settings } }) => {
     if (base === undefined || candidate === undefined) {
       throw new Refusal({ message: "`command: ab` needs two sides.", fix: "Give the inputs `base` and `candidate`." });
@@ -62,6 +62,7 @@ function measure(context: JobContext) {
     }
     const request = {
       ...options,
+      warnCostIncreasePct: context.inputs.warnCostIncreasePct,
       base: await fetchArm(context, settings.root, base),
       candidate: await fetchArm(context, settings.root, candidate),
       cases: typeof selection === "object" ? selection.cases : undefined,
@@ -76,10 +77,8 @@ function measure(context: JobContext) {
 async function fetchArm({ github, host, credentials }: JobContext, root: string, arm: string): Promise<string> {
   const [, name, ref] = /^([^@]+)@(.+)$/.exec(arm) ?? [];
   if (ref === undefined || (await readCommit(root, ref, host))) return arm;
-  const [commit] = await listAncestors(github, ref.replace(/^origin\//, ""), 1).catch((error) => {
-    if (failedWith(error, "not_found", "invalid")) return [];
-    throw error;
-  });
+  const found = await listAncestors(github, ref.replace(/^origin\//, ""), 1).catch(ignoring("not_found", "invalid"));
+  const commit = found?.[0];
   if (!commit) throw new Refusal({ message: `There is no commit \`${ref}\`.`, fix: "Name a branch, a tag or a SHA." });
   return `${name}@${shortCommit(await ensureCommit(root, commit, host, credentials))}`;
 }

@@ -1,6 +1,7 @@
 import { parseReportRequests } from "../../engine/report-files.ts";
 import { messageOf, Refusal } from "../../model/problem.ts";
-import { type ActionCommand, type JobContext, type JobOutcome, notice } from "../job/context.ts";
+import type { JobContext, JobOutcome } from "../job/context.ts";
+import type { ActionCommand } from "../job/inputs.ts";
 import { publish } from "../publish/publish.ts";
 import { unpublishedReportOf } from "../publish/unpublished-report.ts";
 import { compareArms } from "./ab.ts";
@@ -43,7 +44,7 @@ export async function dispatchCommand(context: JobContext): Promise<JobOutcome> 
     if (!REPORTING.includes(command)) throw error;
     const { aborted } = context.host.signal;
     if (!(error instanceof Refusal) && !aborted) context.host.notify({ type: "info", message: stackOf(error) });
-    notice(context, "error", aborted ? "The job was cancelled." : messageOf(error));
+    context.note("error", aborted ? "The job was cancelled." : messageOf(error));
     return publish(context, unpublishedReportOf(context, { state: aborted ? "interrupted" : "finished" }));
   }
 }
@@ -63,7 +64,7 @@ function refuseBadInputs({ inputs, host }: JobContext, command: ActionCommand): 
   if (inputs.shard && command !== "run") {
     throw new Refusal({ message: `\`command: ${command}\` has no shards.`, fix: "Leave out the input `shard`." });
   }
-  parseReportRequests(inputs.reports, host.cwd);
+  parseReportRequests(inputs.report, host.cwd);
 }
 
 function stackOf(error: unknown): string {

@@ -4,8 +4,8 @@ import { baselinedTests } from "../../commands/grade/vitest/baselines.ts";
 import { compareCase } from "../../compare/comparison.ts";
 import { caseChanges, evidenceChanges, type GateCase, type KnownCase } from "../../compare/gate-changes.ts";
 import { fileDigest } from "../../evidence/digest.ts";
-import { listOwnArtifacts } from "../../github/artifacts/artifacts.ts";
-import { downloadArtifact } from "../../github/artifacts/download.ts";
+import { downloadArtifact } from "../../github/artifact-transfer.ts";
+import { listOwnArtifacts } from "../../github/artifacts.ts";
 import { caseName } from "../../model/case.ts";
 import { Refusal } from "../../model/problem.ts";
 import type { CaseOutcome, CaseResult } from "../../model/results/case-result.ts";
@@ -14,7 +14,7 @@ import { newFolder } from "../artifacts/documents.ts";
 import { isProposal } from "../change/checkout.ts";
 import { acceptedChanges, isPending } from "../change/hold-back.ts";
 import { type Revisions, withRevisions } from "../change/revisions.ts";
-import { isOnDefaultBranch, type JobContext, type JobOutcome, notice } from "../job/context.ts";
+import { isOnDefaultBranch, type JobContext, type JobOutcome } from "../job/context.ts";
 import { gateOf } from "../job/settings.ts";
 import { publish } from "../publish/publish.ts";
 import { changeOf, unpublishedReportOf } from "../publish/unpublished-report.ts";
@@ -52,8 +52,7 @@ export function grade(context: JobContext): Promise<JobOutcome> {
 
     noteUnprovenFailures(context, snapshot, cases);
     if (trusted && isOutage(snapshot)) {
-      notice(
-        context,
+      context.note(
         "error",
         "Without the snapshot, a case that the evidence leaves out would be missed. Run the job again.",
       );
@@ -83,7 +82,7 @@ export function grade(context: JobContext): Promise<JobOutcome> {
 }
 
 async function findEvidence(context: JobContext): Promise<string[]> {
-  const { manifests, artifact: name } = context.inputs;
+  const { manifest: manifests, artifact: name } = context.inputs;
   if (name === undefined) {
     if (manifests.length > 0) return manifests;
     throw new Refusal({ message: "`command: grade` has nothing to grade.", fix: "Give `manifest` or `artifact`." });

@@ -20,7 +20,7 @@ import {
   rebaselineBranch,
   runTrailer,
 } from "../change/rebaseline-record.ts";
-import { type JobContext, type JobOutcome, notice } from "../job/context.ts";
+import type { JobContext, JobOutcome } from "../job/context.ts";
 import { verdictOfRefusal } from "../job/outcome.ts";
 import { evaluatorOptionsOf, loadActionSettings } from "../job/settings.ts";
 import { publish } from "../publish/publish.ts";
@@ -103,6 +103,6 @@ async function propose(context: JobContext, plan: RebaselinePlan, root: string, 
     };
   }
   const headline = `Pushed the branch \`${branch}\`. Actions may not open pull requests here, so open it yourself.`;
-  notice(context, "warning", `${headline} ${opened.compareUrl}`);
+  context.note("warning", `${headline} ${opened.compareUrl}`);
   return { headline, body, url: opened.compareUrl };
 }

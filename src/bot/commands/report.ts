@@ -1,5 +1,5 @@
 import { buildReport } from "../../compare/report.ts";
-import { artifactUrl, listRunArtifacts } from "../../github/artifacts/artifacts.ts";
+import { artifactUrl, listRunArtifacts } from "../../github/artifacts.ts";
 import { pullRequestsByHead } from "../../github/pull-requests.ts";
 import { getRun, type WorkflowRun } from "../../github/workflow-runs.ts";
 import { Refusal } from "../../model/problem.ts";
@@ -10,7 +10,8 @@ import { ownArtifacts } from "../artifacts/names.ts";
 import { decisionsInForce, markAccepted } from "../decisions/apply.ts";
 import { readRunReports } from "../decisions/pull-runs.ts";
 import { readDecisions } from "../decisions/read.ts";
-import type { JobContext, JobOutcome, Pull } from "../job/context.ts";
+import type { JobContext, JobOutcome } from "../job/context.ts";
+import type { Pull } from "../job/event.ts";
 import { commentOnPull } from "../publish/comment.ts";
 import { HANDOVER_FILE, Handover } from "../publish/handover.ts";
 import { isUneventful } from "../publish/publish.ts";

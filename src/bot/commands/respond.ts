@@ -1,6 +1,5 @@
 import { sha256 } from "../../evidence/digest.ts";
-import { artifactsSupported } from "../../github/artifacts/service.ts";
-import { readMarker } from "../../github/comment-marker.ts";
+import { artifactsSupported } from "../../github/artifacts.ts";
 import {
   addReaction,
   type Comment,
@@ -12,6 +11,7 @@ import {
 import { failedWith, GitHubFailure } from "../../github/failure.ts";
 import { canWrite } from "../../github/permissions.ts";
 import { getPullRequest } from "../../github/pull-requests.ts";
+import { readMarker } from "../../github/sticky-comment.ts";
 import type { WorkflowRun } from "../../github/workflow-runs.ts";
 import { Refusal } from "../../model/problem.ts";
 import { type CommentCommand, isCommand, parseCommands } from "../decisions/parse.ts";
@@ -114,10 +114,7 @@ async function restartRuns(context: JobContext, runs: WorkflowRun[]) {
 }
 
 async function commentingRunIds({ github }: JobContext, comments: Comment[]): Promise<number[]> {
-  const sticky = await keepOurs(
-    github,
-    comments.filter(({ body }) => readMarker(body)),
-  );
+  const sticky = await keepOurs(github, comments, readMarker);
   return sticky.flatMap(({ body }) => readMarker(body)?.stamp.runId ?? []);
 }
 

@@ -20,7 +20,7 @@ import { isProposal } from "../change/checkout.ts";
 import { type Plan, withPlan } from "../change/selection.ts";
 import { extendedBudget, ofKind, reviewsOf, withEarlierResults } from "../decisions/apply.ts";
 import { readDecisions, type VerifiedCommand } from "../decisions/read.ts";
-import { isOnDefaultBranch, type JobContext, type JobOutcome, notice, pullOf, tolerate } from "../job/context.ts";
+import { isOnDefaultBranch, type JobContext, type JobOutcome, pullOf, tolerate } from "../job/context.ts";
 import { evaluatorOptionsOf } from "../job/settings.ts";
 import { publish } from "../publish/publish.ts";
 import { changeOf, type UnpublishedReport, unpublishedReportOf } from "../publish/unpublished-report.ts";
@@ -84,7 +84,7 @@ function noteUnmeasured(context: JobContext, { head, selected }: Plan, lookup: S
   if (names.length === 0) return;
   const extent = `${formatCount(names.length)} of ${counted(head.suite.entries.length, "case")}`;
   const when = "A case is measured when a change touches it, or by a scheduled or dispatched run.";
-  notice(context, "warning", `Never measured, so not known to pass: ${extent} (${nameList(names)}). ${when}`);
+  context.note("warning", `Never measured, so not known to pass: ${extent} (${nameList(names)}). ${when}`);
 }
 
 /** `reviews` are those given by comment that held, by case name. */
@@ -168,7 +168,7 @@ function noteFailuresOnBase(context: JobContext, results: CaseResult[], lookup: 
     .map(caseName)
     .filter((name) => lookup.snapshot.cases[name]?.latest.status === "FAIL");
   if (names.length === 0) return;
-  notice(context, "warning", `Already failing on \`${context.run.defaultBranch}\`: ${nameList(names)}.`);
+  context.note("warning", `Already failing on \`${context.run.defaultBranch}\`: ${nameList(names)}.`);
 }
 
 async function explain(
@@ -187,11 +187,7 @@ async function explain(
   const explained = await explainRegressions(evaluator, results, plan.head, plan.base, { limit, requested });
   for (const result of explained) {
     if (result.status !== "FAIL" || result.cause || !requested.includes(caseName(result))) continue;
-    notice(
-      context,
-      "info",
-      `\`${caseName(result)}\` cannot be explained: the base has no such case to compare it with.`,
-    );
+    context.note("info", `\`${caseName(result)}\` cannot be explained: the base has no such case to compare it with.`);
   }
   return explained;
 }

@@ -1,6 +1,6 @@
 import { compareCase } from "../../compare/comparison.ts";
 import { caseOutcomeOf, conclusionOf } from "../../engine/case-outcome.ts";
-import { listOwnArtifacts } from "../../github/artifacts/artifacts.ts";
+import { listOwnArtifacts } from "../../github/artifacts.ts";
 import { errorGrade } from "../../grading/grade.ts";
 import { caseName } from "../../model/case.ts";
 import { Refusal } from "../../model/problem.ts";
@@ -12,7 +12,7 @@ import { downloadDocuments, readDocument } from "../artifacts/documents.ts";
 import { type NamedArtifact, ownArtifacts } from "../artifacts/names.ts";
 import { withPlan } from "../change/selection.ts";
 import { RESULTS_FILE } from "../decisions/pull-runs.ts";
-import { type JobContext, type JobOutcome, notice, tolerate } from "../job/context.ts";
+import { type JobContext, type JobOutcome, tolerate } from "../job/context.ts";
 import { HANDOVER_FILE, Handover, planFingerprint } from "../publish/handover.ts";
 import { publish } from "../publish/publish.ts";
 import { changeOf, unpublishedReportOf } from "../publish/unpublished-report.ts";
@@ -22,7 +22,7 @@ import { findSnapshot, publishSnapshot } from "../snapshot/store.ts";
 export async function planMatrix(context: JobContext): Promise<JobOutcome> {
   const total = await withPlan(context, async ({ selected }) => selected.length).catch((error) => {
     if (!(error instanceof Refusal)) throw error;
-    notice(context, "warning", `${error.message} A single shard will report this.`);
+    context.note("warning", `${error.message} A single shard will report this.`);
     return 0;
   });
   const count = Math.max(1, Math.min(context.inputs.shards, total));
@@ -42,7 +42,7 @@ export async function merge(context: JobContext): Promise<JobOutcome> {
   const plans = shards.flatMap(({ handover }) => (handover.planned ? [handover.planned] : []));
   const gates = new Set(shards.map(({ report }) => JSON.stringify(report.change?.gate_changes)));
   if (new Set(plans.map(planFingerprint)).size > 1 || (plans.length === shards.length && gates.size > 1)) {
-    notice(context, "error", "The shards disagree on what to run. Re-run all jobs.");
+    context.note("error", "The shards disagree on what to run. Re-run all jobs.");
   }
   const cases = joinCases(plans[0] ?? [], shards);
   const unpublished = unpublishedReportOf(context, joinFacts(context, shards), cases);
@@ -74,7 +74,7 @@ async function collectShards(context: JobContext): Promise<ShardResult[]> {
     const artifact = all.find(({ shard }) => shard?.index === index && shard.count === count);
     const result = artifact && (await tolerate(context, "", () => readShard(context, artifact, `shard ${name}`)));
     if (result) shards.push(result);
-    else notice(context, "error", `Shard ${name} has not reported. See its job's log, then re-run the failed jobs.`);
+    else context.note("error", `Shard ${name} has not reported. See its job's log, then re-run the failed jobs.`);
   }
   return shards;
 }

@@ -1,6 +1,5 @@
 import { caseName } from "../../model/case.ts";
-import type { Review } from "../../model/evidence.ts";
-import { newReview, stillHolds } from "../../model/evidence.ts";
+import { newReview, type Review, stillHolds } from "../../model/evidence.ts";
 import type { CaseResult } from "../../model/results/case-result.ts";
 import type { Decision, GateChange } from "../../model/results/pull-request.ts";
 import type { Report } from "../../model/results/report.ts";

@@ -1,8 +1,9 @@
-import { artifactsSupported } from "../../github/artifacts/service.ts";
+import { artifactsSupported } from "../../github/artifacts.ts";
 import type { WorkflowRun } from "../../github/workflow-runs.ts";
 import { Refusal } from "../../model/problem.ts";
 import type { Report } from "../../model/results/report.ts";
-import type { JobContext, Pull } from "../job/context.ts";
+import type { JobContext } from "../job/context.ts";
+import type { Pull } from "../job/event.ts";
 import { listPullRuns, readRunReports, waitForRun } from "./pull-runs.ts";
 
 /** The commits that a pull request has been at, and what our runs said of each. */

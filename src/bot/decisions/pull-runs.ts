@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { listRunArtifacts } from "../../github/artifacts/artifacts.ts";
+import { listRunArtifacts } from "../../github/artifacts.ts";
 import { getRun, listRuns, rerunWorkflow, type WorkflowRun } from "../../github/workflow-runs.ts";
 import { Refusal } from "../../model/problem.ts";
 import { Report } from "../../model/results/report.ts";
 import { memoize } from "../../system/memo.ts";
 import { downloadDocuments, readDocument } from "../artifacts/documents.ts";
 import { ownArtifacts } from "../artifacts/names.ts";
-import type { JobContext, Pull } from "../job/context.ts";
+import type { JobContext } from "../job/context.ts";
+import type { Pull } from "../job/event.ts";
 
 export const RESULTS_FILE = "results.json";
 

@@ -6,7 +6,8 @@ import { getPullRequest, pullRequestsForCommit } from "../../github/pull-request
 import type { Decision } from "../../model/results/pull-request.ts";
 import { memoize } from "../../system/memo.ts";
 import { entriesAhead, parseQueueBranch } from "../change/merge-queue.ts";
-import { isOnDefaultBranch, type JobContext, notice, type Pull } from "../job/context.ts";
+import { isOnDefaultBranch, type JobContext } from "../job/context.ts";
+import type { Pull } from "../job/event.ts";
 import { findSnapshot } from "../snapshot/store.ts";
 import { type CommentCommand, parseCommands } from "./parse.ts";
 import { type DecisionScope, parseReceipt } from "./receipt.ts";
@@ -45,7 +46,7 @@ async function readFromPulls(context: JobContext): Promise<PullDecisions> {
     return found;
   } catch (error) {
     if (!(error instanceof GitHubFailure)) throw error;
-    notice(context, "warning", `${error.message} No \`/eval\` decision counts in this run.`);
+    context.note("warning", `${error.message} No \`/eval\` decision counts in this run.`);
     // A token that may not read comments never could, so no decision has ever counted here.
     const isLasting = failedWith(error, "permission") && found.comments.length === 0;
     return { ...found, commands: [], unreadable: isLasting ? undefined : error.message };
@@ -59,10 +60,7 @@ export function mayDecide(context: JobContext, pull: Pull, login: string, { kind
 
 /** The first answer to each comment, by that comment's id. A later one cannot bind the command anew. */
 export async function readReceipts(context: JobContext, comments: Comment[]) {
-  const answers = await keepOurs(
-    context.github,
-    comments.filter(({ body }) => parseReceipt(body)),
-  );
+  const answers = await keepOurs(context.github, comments, parseReceipt);
   const receipts = answers.flatMap(({ body, edited }) => {
     const receipt = parseReceipt(body);
     return receipt ? [{ ...receipt, edited }] : [];
@@ -76,7 +74,7 @@ async function readVerifiedCommands(context: JobContext, pull: Pull, comments: C
   for (const comment of comments) {
     const receipt = receipts.get(comment.id);
     if (!receipt) continue;
-    const ignore = (why: string) => notice(context, "warning", `A command of \`${comment.author}\` is void: ${why}.`);
+    const ignore = (why: string) => context.note("warning", `A command of \`${comment.author}\` is void: ${why}.`);
     if (receipt.edited || receipt.body_sha256 !== sha256(comment.body)) {
       ignore("it or its answer has been edited, so it must be given again");
     } else if (!(await canWrite(context.github, comment.author))) {

@@ -1,6 +1,6 @@
 import { counted, formatUsd, shortCommit } from "../../report/figures.ts";
 import { markdownCell, markdownCode, markdownText } from "../../report/markup/escape.ts";
-import type { Pull } from "../job/context.ts";
+import type { Pull } from "../job/event.ts";
 import { COMMAND_HELP, type CommentCommand } from "./parse.ts";
 import { type DecisionScope, formatReceipt, type Receipt } from "./receipt.ts";
 

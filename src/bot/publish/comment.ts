@@ -1,10 +1,16 @@
-import { hasMarker, readMarker, type Stamp } from "../../github/comment-marker.ts";
 import { keepOurs } from "../../github/comments.ts";
 import { failedWith, GitHubFailure } from "../../github/failure.ts";
-import { stickyBodyLimit, upsertStickyComment } from "../../github/sticky-comment.ts";
+import {
+  hasMarker,
+  readMarker,
+  type Stamp,
+  stickyBodyLimit,
+  upsertStickyComment,
+} from "../../github/sticky-comment.ts";
 import { memoize } from "../../system/memo.ts";
 import { readDecisions } from "../decisions/read.ts";
-import { type JobContext, notice, type Pull, tolerate } from "../job/context.ts";
+import { type JobContext, tolerate } from "../job/context.ts";
+import type { Pull } from "../job/event.ts";
 
 interface PullComment {
   render(limit: number): string;
@@ -27,8 +33,9 @@ const SKIPPED = {
 
 /** What earlier jobs left for this one in the first line of our comment. */
 export const readOwnMarker = memoize(async (context: JobContext) => {
-  const marked = (await readDecisions(context)).comments.filter(({ body }) => hasMarker(body, context.inputs.key));
-  const [comment] = (await tolerate(context, "Our comment is not read.", () => keepOurs(context.github, marked))) ?? [];
+  const { comments } = await readDecisions(context);
+  const findOurs = () => keepOurs(context.github, comments, (body) => hasMarker(body, context.inputs.key));
+  const [comment] = (await tolerate(context, "Our comment is not read.", findOurs)) ?? [];
   return comment && readMarker(comment.body);
 });
 
@@ -60,7 +67,7 @@ export async function commentOnPull(
     const cause = isForkToken
       ? "A fork's run cannot comment; a `workflow_run` job with `command: report` can."
       : error.message;
-    notice(context, "warning", `${cause} The result is in the job summary.`);
+    context.note("warning", `${cause} The result is in the job summary.`);
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { artifactsSupported } from "../../github/artifacts/service.ts";
+import { artifactsSupported } from "../../github/artifacts.ts";
 import { runsDir } from "../../store/runs.ts";
 import { contentFingerprint, defaultBranchKeys, keyOf, restoreCopy, saveCopy } from "../artifacts/verified-cache.ts";
 import { isOnDefaultBranch, type JobContext, pullOf } from "../job/context.ts";

@@ -1,6 +1,6 @@
 import { buildReport } from "../../compare/report.ts";
 import { parseReportRequests, saveReport, writeHtmlReport, writeReportFiles } from "../../engine/report-files.ts";
-import { artifactsSupported } from "../../github/artifacts/service.ts";
+import { artifactsSupported } from "../../github/artifacts.ts";
 import type { ChangeContext } from "../../model/results/pull-request.ts";
 import type { Report } from "../../model/results/report.ts";
 import { renderComment } from "../../report/formats/comment.ts";
@@ -9,7 +9,8 @@ import { keepArtifact } from "../artifacts/names.ts";
 import { decisionsInForce } from "../decisions/apply.ts";
 import { RESULTS_FILE } from "../decisions/pull-runs.ts";
 import { readDecisions } from "../decisions/read.ts";
-import { type CurrentRun, type JobContext, type JobOutcome, notice, pullOf, tolerate } from "../job/context.ts";
+import { type JobContext, type JobOutcome, pullOf, tolerate } from "../job/context.ts";
+import type { CurrentRun } from "../job/event.ts";
 import { jobOutcomeOf } from "../job/outcome.ts";
 import { noteEarlierReds, recallFromComment, redsForMarker } from "../reuse/earlier-reds.ts";
 import { commentOnPull } from "./comment.ts";
@@ -20,7 +21,7 @@ import { changeOf, type UnpublishedReport } from "./unpublished-report.ts";
 /** Stores and shows a result. Nothing that fails here can lose it, or turn it green. */
 export async function publish(context: JobContext, unpublished: UnpublishedReport): Promise<JobOutcome> {
   const { runDir } = unpublished;
-  const { shard, comment, reports } = context.inputs;
+  const { shard, comment, report: reports } = context.inputs;
   const pull = pullOf(context.run);
   const isQuiet = isUneventful(unpublished.report);
   const needsComment = !isQuiet || mayHaveComment(context.run);
@@ -70,7 +71,7 @@ async function applyDecisions(context: JobContext, unpublished: Report): Promise
   const withDecisions = (decisions: ChangeContext["decisions"]) =>
     withNotices(context, { ...unpublished, change: changeOf(context, { ...unpublished.change, decisions }) });
   if (unreadable && withDecisions([]).exit_code === 0 && unpublished.cases.length > 0) {
-    notice(context, "error", `A decision that fails a case may have been missed. ${unreadable}`);
+    context.note("error", `A decision that fails a case may have been missed. ${unreadable}`);
   }
   return withDecisions(decisionsInForce(withDecisions([]), commands));
 }
@@ -87,7 +88,7 @@ async function uploadEvidence(
 ): Promise<string | undefined> {
   const { github, inputs, host } = context;
   if (!artifactsSupported(github)) {
-    notice(context, "info", "This server keeps no artifacts: there is no HTML report, and no snapshot of baselines.");
+    context.note("info", "This server keeps no artifacts: there is no HTML report, and no snapshot of baselines.");
     return undefined;
   }
   // A cancelled job has seconds left, and the evidence matters more than the page.
@@ -119,5 +120,5 @@ async function uploadResults(context: JobContext, report: Report, handover: Hand
     : "`/eval` commands cannot refer to this result.";
   const uploaded = await keepArtifact(context, "results", consequence, { dir, retentionDays: inputs.retentionDays });
   // Red, so that "re-run failed jobs" takes this shard too.
-  if (!uploaded && inputs.shard) notice(context, "error", "This shard could not hand over its result.");
+  if (!uploaded && inputs.shard) context.note("error", "This shard could not hand over its result.");
 }

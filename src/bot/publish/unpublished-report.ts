@@ -22,7 +22,7 @@ export function changeOf(context: JobContext, more: Partial<ChangeContext> = {})
     pull_request: pullOf(run)?.number,
     run_url: run.url,
     gate_changes: [],
-    gate_changes_block: inputs.gateChangesBlock,
+    gate_changes_block: inputs.gateChanges === "block",
     decisions: [],
     ...more,
   };

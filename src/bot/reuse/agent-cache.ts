@@ -11,7 +11,7 @@ import { isMalformed, type SuiteEntry } from "../../model/case.ts";
 import type { Settings } from "../../model/settings.ts";
 import { statOf } from "../../system/paths.ts";
 import { defaultBranchKeys, keyOf } from "../artifacts/verified-cache.ts";
-import { isOnDefaultBranch, type JobContext, notice, tolerate } from "../job/context.ts";
+import { isOnDefaultBranch, type JobContext, tolerate } from "../job/context.ts";
 
 interface Work {
   settings: Settings;
@@ -40,7 +40,7 @@ export async function withToolCache<T>(context: JobContext, { settings, entries 
 
   if ((await defaultBranchKeys(context, key)).includes(key)) {
     const restored = await restoreCache(github, entry);
-    if (restored.outcome === "unavailable") notice(context, "warning", `The cache is unavailable: ${restored.reason}`);
+    if (restored.outcome === "unavailable") context.note("warning", `The cache is unavailable: ${restored.reason}`);
     return use();
   }
   const result = await use();
@@ -55,15 +55,15 @@ export async function withToolCache<T>(context: JobContext, { settings, entries 
       await agent.unusableReason(model).finally(agent.close);
     }
     const saved = isFilled() ? await saveCache(github, entry) : undefined;
-    if (saved?.outcome === "not_saved") notice(context, "info", `OpenCode was not cached: ${saved.reason}`);
+    if (saved?.outcome === "not_saved") context.note("info", `OpenCode was not cached: ${saved.reason}`);
   });
   return result;
 }
 
 /** The agents that the job may install besides OpenCode, which gives them their prices and their judge. */
-async function programsOf({ host, inputs: { ab } }: JobContext, { settings, entries = [] }: Work) {
+async function programsOf({ host, inputs }: JobContext, { settings, entries = [] }: Work) {
   const ofCases = entries.flatMap((entry) => (isMalformed(entry) ? [] : entry.runner.name));
-  const wanted = [settings.runner ?? settings.defaultRunner, ab.baseRunner, ab.candidateRunner, ...ofCases];
+  const wanted = [settings.runner ?? settings.defaultRunner, inputs.baseRunner, inputs.candidateRunner, ...ofCases];
   const names = runnersWhere(({ install }) => install).filter((name) => wanted.includes(name));
   const agent = createAgent(settings, host);
   const withVersion = async (name: string) => ({ name, version: await agent.version({ name }).catch(() => "none") });

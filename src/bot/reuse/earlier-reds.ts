@@ -1,6 +1,6 @@
-import { artifactsSupported } from "../../github/artifacts/service.ts";
-import type { Marker } from "../../github/comment-marker.ts";
+import { artifactsSupported } from "../../github/artifacts.ts";
 import { failedWith } from "../../github/failure.ts";
+import type { Marker } from "../../github/sticky-comment.ts";
 import type { WorkflowRun } from "../../github/workflow-runs.ts";
 import { caseName } from "../../model/case.ts";
 import { Refusal } from "../../model/problem.ts";
@@ -10,7 +10,8 @@ import type { Report } from "../../model/results/report.ts";
 import { nameList } from "../../model/text.ts";
 import { shortCommit } from "../../report/figures.ts";
 import { listPullRuns, readRunReports, workflowIdOf } from "../decisions/pull-runs.ts";
-import { type JobContext, notice, type Pull, pullOf } from "../job/context.ts";
+import { type JobContext, pullOf } from "../job/context.ts";
+import type { Pull } from "../job/event.ts";
 import { readOwnMarker } from "../publish/comment.ts";
 
 // Pushing until a broken case gets lucky must not pay. Each result carries forward the reds that it knew, and so does
@@ -65,7 +66,7 @@ export function noteEarlierReds(context: JobContext, { cases }: EarlierReds): vo
   for (const commit of new Set(Object.values(cases))) {
     const names = nameList(Object.keys(cases).filter((name) => cases[name] === commit));
     const consequence = "From then on, an adaptive pass needs a lead of five attempts.";
-    notice(context, "warning", `Red earlier on this pull request, at \`${commit}\`: ${names}. ${consequence}`);
+    context.note("warning", `Red earlier on this pull request, at \`${commit}\`: ${names}. ${consequence}`);
   }
 }
 

@@ -6,7 +6,7 @@ import { type Case, caseName, isMalformed } from "../../model/case.ts";
 import type { EarlierReds } from "../../model/results/pull-request.ts";
 import { sightOf } from "../../suite/cases/inputs.ts";
 import type { Plan } from "../change/selection.ts";
-import { isOnDefaultBranch, type JobContext, notice } from "../job/context.ts";
+import { isOnDefaultBranch, type JobContext } from "../job/context.ts";
 import { conditionsOf, toBaseRecord } from "../snapshot/record.ts";
 import type { SnapshotCase } from "../snapshot/snapshot.ts";
 import { casesIn } from "../snapshot/store.ts";
@@ -25,7 +25,7 @@ export async function withHistory(
 ): Promise<Job[]> {
   const known = casesIn(await plan.snapshot());
   const { settings } = plan.head;
-  if (reds?.complete === false) notice(context, "warning", UNKNOWN_REDS);
+  if (reds?.complete === false) context.note("warning", UNKNOWN_REDS);
 
   const complete = async (job: Job): Promise<Job> => {
     const name = caseName(job.entry);

@@ -1,7 +1,6 @@
 import { join } from "node:path";
-import { listRunArtifacts } from "../../github/artifacts/artifacts.ts";
-import { downloadArtifact } from "../../github/artifacts/download.ts";
-import { artifactsSupported } from "../../github/artifacts/service.ts";
+import { downloadArtifact } from "../../github/artifact-transfer.ts";
+import { artifactsSupported, listRunArtifacts } from "../../github/artifacts.ts";
 import { fileDigestAt } from "../../github/commits.ts";
 import { listRuns } from "../../github/workflow-runs.ts";
 import { caseName, type SuiteEntry } from "../../model/case.ts";
@@ -13,7 +12,8 @@ import type { Plan } from "../change/selection.ts";
 import { WORKFLOWS } from "../change/workflow-change.ts";
 import { listPullRuns, workflowIdOf } from "../decisions/pull-runs.ts";
 import { readDecisions } from "../decisions/read.ts";
-import { isOnDefaultBranch, type JobContext, notice, type Pull, pullOf, tolerate } from "../job/context.ts";
+import { isOnDefaultBranch, type JobContext, pullOf, tolerate } from "../job/context.ts";
+import type { Pull } from "../job/event.ts";
 import { type RunAttempt, restoreCachedEvidence } from "../publish/evidence-cache.ts";
 import { planFingerprint } from "../publish/handover.ts";
 
@@ -41,7 +41,7 @@ export async function restoreEvidence(context: JobContext, plan: Plan, entries: 
   };
   const { run } = context;
   if (run.attempt > 1 && (await restoreFrom([run])) === 0) {
-    notice(context, "info", "No evidence of this run's earlier attempts could be verified, so none of it is reused.");
+    context.note("info", "No evidence of this run's earlier attempts could be verified, so none of it is reused.");
   }
   await tolerate(context, "Earlier evidence is not reused.", async () => {
     const { pulls } = await readDecisions(context);

@@ -1,17 +1,16 @@
-import { listRunArtifacts } from "../../github/artifacts/artifacts.ts";
-import { artifactsSupported } from "../../github/artifacts/service.ts";
+import { artifactsSupported, listRunArtifacts } from "../../github/artifacts.ts";
 import { listAncestors } from "../../github/commits.ts";
 import { failedWith, GitHubFailure } from "../../github/failure.ts";
 import { listTrustedRuns } from "../../github/workflow-runs.ts";
 import { Refusal } from "../../model/problem.ts";
-import type { CaseResult } from "../../model/results/case-result.ts";
-import { isKnownFailure } from "../../model/results/case-result.ts";
+import { type CaseResult, isKnownFailure } from "../../model/results/case-result.ts";
 import type { Report } from "../../model/results/report.ts";
 import { memoize } from "../../system/memo.ts";
 import { downloadDocuments, newFolder, readDocument, writeDocuments } from "../artifacts/documents.ts";
 import { keepArtifact, type NamedArtifact, ownArtifacts } from "../artifacts/names.ts";
 import { contentFingerprint, defaultBranchKeys, keyOf, restoreCopy, saveCopy } from "../artifacts/verified-cache.ts";
-import { type CurrentRun, isOnDefaultBranch, type JobContext, notice } from "../job/context.ts";
+import { isOnDefaultBranch, type JobContext } from "../job/context.ts";
+import type { CurrentRun } from "../job/event.ts";
 import { describeLost } from "./lost-checks.ts";
 import { advanceSnapshot, Snapshot, type SnapshotFacts } from "./snapshot.ts";
 
@@ -62,13 +61,13 @@ async function lookUp(context: JobContext, commit: string): Promise<SnapshotLook
     return renamed?.status === "found" ? renamed : { status: "none", ...verdicts };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    notice(context, "warning", `${error.message} ${WITHOUT}`);
+    context.note("warning", `${error.message} ${WITHOUT}`);
     const isLost = failedWith(error, "expired") || !(error instanceof GitHubFailure);
     const obstacle = isLost ? undefined : failedWith(error, "permission") ? "lasting" : "outage";
     const verdicts = await earlierVerdicts(context, branch).catch((failure): Verdicts => {
       if (!(failure instanceof Refusal)) throw failure;
       if (obstacle === "outage")
-        notice(context, "error", `It is not known whether \`${branch}\` was red. Run the job again.`);
+        context.note("error", `It is not known whether \`${branch}\` was red. Run the job again.`);
       return {};
     });
     return { status: "none", obstacle, ...verdicts };
@@ -93,11 +92,7 @@ export function noteUnprovenFailures(
   const isOpen = (result: CaseResult) =>
     result.status === "FAIL" && result.compare_to_baseline && !result.regression && !isKnownFailure(result);
   if (!isOutage(lookup) || context.inputs.strict || !context.inputs.failOnRegression || !results.some(isOpen)) return;
-  notice(
-    context,
-    "error",
-    "Without the snapshot, it is not known whether a failure is a regression. Run the job again.",
-  );
+  context.note("error", "Without the snapshot, it is not known whether a failure is a regression. Run the job again.");
 }
 
 export function casesIn(lookup: SnapshotLookup): Snapshot["cases"] {
@@ -107,7 +102,7 @@ export function casesIn(lookup: SnapshotLookup): Snapshot["cases"] {
 export function noteLost(context: JobContext, cases: Snapshot["cases"], names = Object.keys(cases)): void {
   for (const name of names) {
     for (const lost of cases[name]?.lost ?? [])
-      notice(context, "warning", describeLost(name, lost, context.run.defaultBranch));
+      context.note("warning", describeLost(name, lost, context.run.defaultBranch));
   }
 }
 

@@ -1,9 +1,23 @@
 import * as z from "zod";
-import type { CurrentRun, Trigger } from "../bot/job/context.ts";
-import { jobVariable } from "../github/client.ts";
-import type { Environment } from "../model/host.ts";
-import { messageOf, Refusal } from "../model/problem.ts";
-import { readText } from "../system/files.ts";
+import { jobVariable } from "../../github/client.ts";
+import type { PullRequest } from "../../github/pull-requests.ts";
+import type { Environment } from "../../model/host.ts";
+import { messageOf, Refusal } from "../../model/problem.ts";
+import { readText } from "../../system/files.ts";
+
+/** What both an event and the API say about a pull request. */
+export type Pull = Pick<PullRequest, "number" | "author" | "head" | "base" | "fromFork">;
+
+export type Trigger =
+  | { kind: "pull_request"; pull: Pull; hasComments: boolean; openedAt?: string }
+  /** `baseSha` is the entry ahead in the queue, if there is one. `target` is the branch that the queue merges into. */
+  | { kind: "merge_group"; baseSha: string; target: string; headRef: string }
+  /** `before` is undefined for a new branch. */
+  | { kind: "push"; before: string | undefined; commits: string[] }
+  /** `pullNumber` is undefined unless the comment is new and on a pull request. */
+  | { kind: "issue_comment"; pullNumber: number | undefined; comment: { id: number; body: string; author: string } }
+  | { kind: "workflow_run"; runId: number }
+  | { kind: "other" };
 
 const Commit = z.string().regex(/^[0-9a-f]{40,64}$/);
 const User = z.object({ login: z.string() });
@@ -65,7 +79,10 @@ const TRIGGERS: Record<string, z.ZodType<Trigger>> = {
     .transform(({ workflow_run }) => ({ kind: "workflow_run", runId: workflow_run.id })),
 };
 
-export function readCurrentRun(env: Environment): CurrentRun {
+/** The workflow run that this process is a step of. */
+export type CurrentRun = ReturnType<typeof readCurrentRun>;
+
+export function readCurrentRun(env: Environment) {
   const required = (name: string) => jobVariable(env, name);
   const file = required("GITHUB_EVENT_PATH");
   const event = required("GITHUB_EVENT_NAME");
@@ -80,11 +97,14 @@ export function readCurrentRun(env: Environment): CurrentRun {
     event,
     trigger,
     actor: env.GITHUB_ACTOR ?? "unknown",
+    /** On a pull request, GitHub's test merge commit. */
     sha: required("GITHUB_SHA"),
+    /** Undefined on a pull request or a tag. */
     branch,
     // A scheduled run is always on the default branch, and its payload may not name it.
     defaultBranch: about?.default_branch ?? (event === "schedule" ? branch : undefined),
     workflowFile: env.GITHUB_WORKFLOW_REF?.match(/\.github\/workflows\/([^@]+)/)?.[1],
+    /** A ruleset requires the workflow from another repository, so a file of its name in this one is not it. */
     hasOutsideWorkflow: !(env.GITHUB_WORKFLOW_REF || `${repository}/`).startsWith(`${repository}/`),
   };
 }

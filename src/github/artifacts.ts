@@ -1,0 +1,69 @@
+import type { ArtifactClient } from "@actions/artifact";
+import { type GitHub, repositoryUrl } from "./client.ts";
+import { explainFailure, GitHubFailure, type RequestPurpose } from "./failure.ts";
+import { withToolkitLog } from "./toolkit-log.ts";
+
+export interface Artifact {
+  id: number;
+  name: string;
+  /** Of the zip file. */
+  size: number;
+  /** `sha256:` and the zip file's hash. */
+  digest?: string | null;
+  /** Undefined for one that `listOwnArtifacts` found. */
+  runId?: number;
+}
+
+/** The artifacts of the current run, newest first. */
+export async function listOwnArtifacts(github: GitHub): Promise<Artifact[]> {
+  const { artifacts } = await askArtifactService(github, { to: "list this run's artifacts" }, (client) =>
+    client.listArtifacts(),
+  );
+  return newestFirst(artifacts);
+}
+
+/** Newest first; GitHub leaves out those that have expired. A fork can upload under any name, so choose the run with care. */
+export async function listRunArtifacts(github: GitHub, runId: number): Promise<Artifact[]> {
+  const artifacts = await github.ask(
+    { to: `list the artifacts of run ${runId}`, needs: "actions: read" },
+    ({ paginate, rest }, repository) =>
+      paginate(rest.actions.listWorkflowRunArtifacts, { ...repository, run_id: runId, per_page: 100 }),
+  );
+  return newestFirst(artifacts.map(({ id, name, size_in_bytes: size, digest }) => ({ id, name, size, digest, runId })));
+}
+
+export function artifactUrl(github: GitHub, { id, runId }: Pick<Artifact, "id" | "runId">): string {
+  return `${repositoryUrl(github)}/actions/runs/${runId ?? github.env.GITHUB_RUN_ID}/artifacts/${id}`;
+}
+
+function newestFirst(artifacts: Artifact[]): Artifact[] {
+  return artifacts.sort((one, other) => other.id - one.id);
+}
+
+export function artifactsSupported(github: GitHub): boolean {
+  return whyUnsupported(github) === undefined;
+}
+
+/** Calls the runner's artifact service, which knows only the current run and needs no permission. */
+export async function askArtifactService<T>(
+  github: GitHub,
+  purpose: RequestPurpose,
+  call: (client: ArtifactClient) => Promise<T>,
+): Promise<T> {
+  const reason = whyUnsupported(github);
+  if (reason !== undefined) throw new GitHubFailure("unsupported", purpose, reason);
+  const { DefaultArtifactClient } = await import("@actions/artifact");
+  try {
+    return (await withToolkitLog(github.env, () => call(new DefaultArtifactClient()))).value;
+  } catch (error) {
+    throw explainFailure(error, purpose);
+  }
+}
+
+function whyUnsupported({ serverUrl, env }: GitHub): string | undefined {
+  // The client's own test for GitHub Enterprise Server, which it does not export.
+  if (!/^github\.com$|\.ghe\.com$|\.localhost$/.test(new URL(serverUrl).hostname)) {
+    return "GitHub Enterprise Server does not have the artifact service that this Action uses";
+  }
+  return env.ACTIONS_RUNTIME_TOKEN && env.ACTIONS_RESULTS_URL ? undefined : "this runner offers no artifact service";
+}
