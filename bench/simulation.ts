@@ -1,5 +1,5 @@
 import { resultOf, summariseChecks } from "../src/grading/grade.ts";
-import { concludeAgainstBase } from "../src/grading/sampling/conclusion.ts";
+import { concludeAttempts } from "../src/grading/sampling/conclusion.ts";
 import { type Circumstances, policyFor } from "../src/grading/sampling/policy.ts";
 import type { CaseDefinition, Check } from "../src/model/case.ts";
 import { describeProblem } from "../src/model/problem.ts";
@@ -54,7 +54,7 @@ export function simulateRun(jobs: readonly SimulatedJob[], rule: CheckRule) {
       },
     });
     const { attempts, base } = await sampleCase(policy, side(onHead), side(onBase));
-    const { conclusion } = concludeAgainstBase(definition, attempts, policy, base);
+    const { conclusion } = concludeAttempts(definition, attempts, policy, base);
     return { ...conclusion, onHead: attempts.length, onBase: base?.attempts.length ?? 0 };
   });
 }

@@ -115,7 +115,7 @@ export async function compareWithBase(
   if (attempts.length === 0) return marked(compareCase(outcome, recorded), base.failsOnBase);
 
   const own = {
-    ...caseOutcomeOf(testCase, concludeAttempts(testCase, attempts, policy), attempts),
+    ...caseOutcomeOf(testCase, concludeAttempts(testCase, attempts, policy).conclusion, attempts),
     env_manifest: environment,
   };
   const status = base.failsOnBase === undefined ? own.status : base.failsOnBase ? "FAIL" : "PASS";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { compareCase } from "../compare/comparison.ts";
 import { canonicalDigest } from "../evidence/digest.ts";
-import { concludeAgainstBase } from "../grading/sampling/conclusion.ts";
+import { concludeAttempts } from "../grading/sampling/conclusion.ts";
 import { policyFor } from "../grading/sampling/policy.ts";
 import { type Case, isMalformed } from "../model/case.ts";
 import { stillHolds } from "../model/evidence.ts";
@@ -85,7 +85,7 @@ async function measureCase(
 
   const head = { definition: testCase, attempt: (sample: number) => runAttempt(runContext, series, sample) };
   const { attempts, base: onBase } = await sampleCase(policy, head, base);
-  const { conclusion, ...ofBase } = concludeAgainstBase(testCase, attempts, policy, onBase);
+  const { conclusion, ...ofBase } = concludeAttempts(testCase, attempts, policy, onBase);
   const [first] = attempts;
   if (first?.fault && attempts.every((attempt) => attempt.duration_ms === null && !attempt.grading_manifest)) {
     return compareWithBaseline(job, {

@@ -1,9 +1,7 @@
-interface RateBounds {
-  lower: number;
-  upper: number;
-}
+import type { Interval } from "../model/results/reliability.ts";
+import type { Tally } from "../model/sampling.ts";
 
-export function wilsonInterval(successes: number, attempts: number, z: number): RateBounds {
+export function wilsonInterval(successes: number, attempts: number, z: number): Interval {
   if (attempts === 0) return { lower: 0, upper: 1 };
   const rate = successes / attempts;
   const centre = rate + z ** 2 / (2 * attempts);
@@ -23,9 +21,10 @@ const BISECTIONS = 30;
  * Robbins' confidence sequence with a uniform prior. It covers the true rate at every attempt at once with 95%
  * probability, so it holds wherever a sequential test stops. It is wider than Wilson's for that.
  */
-export function anytimeInterval(successes: number, attempts: number): RateBounds {
+export function anytimeInterval(successes: number, attempts: number): Interval {
   const failures = attempts - successes;
-  const floor = Math.log(ANYTIME_MISS_RATE) + logSequenceChance({ successes, failures }, { successes: 1, failures: 1 });
+  const floor =
+    Math.log(ANYTIME_MISS_RATE) + logSequenceChance({ passes: successes, failures }, { passes: 1, failures: 1 });
   const edge = (end: number) => {
     let [inside, outside] = [successes / attempts, end];
     for (let step = 0; step < BISECTIONS; step++) {
@@ -38,21 +37,16 @@ export function anytimeInterval(successes: number, attempts: number): RateBounds
   return { lower: successes === 0 ? 0 : edge(0), upper: failures === 0 ? 1 : edge(1) };
 }
 
-export interface Counts {
-  successes: number;
-  failures: number;
-}
-
 /** The log chance of one sequence with these counts, when its rate is drawn from a beta prior. */
-export function logSequenceChance(seen: Counts, prior: Counts): number {
+export function logSequenceChance(seen: Tally, prior: Tally): number {
   const rising = (start: number, terms: number) => {
     let sum = 0;
     for (let term = 0; term < terms; term++) sum += Math.log(start + term);
     return sum;
   };
   return (
-    rising(prior.successes, seen.successes) +
+    rising(prior.passes, seen.passes) +
     rising(prior.failures, seen.failures) -
-    rising(prior.successes + prior.failures, seen.successes + seen.failures)
+    rising(prior.passes + prior.failures, seen.passes + seen.failures)
   );
 }

@@ -1,25 +1,16 @@
-/** One thing measured on both sides, between 0 and 1: how often a statement held, or a score. */
-export interface PairedValues {
-  before: number;
-  after: number;
-}
+import type { AbShift } from "../model/results/ab.ts";
 
-export interface Shift extends PairedValues {
-  /** How many values, and from how many cases. */
-  count: number;
-  cases: number;
-  difference: number;
-  /** At 95%. One case gives none, since nothing shows how cases differ. */
-  interval: { lower: number; upper: number } | null;
-}
+/** One thing measured on both sides, between 0 and 1: how often a statement held, or a score. */
+type PairedValues = Pick<AbShift, "before" | "after">;
 
 const Z = 1.959964;
 
 /**
  * The mean difference of paired values, which come grouped by case. The values of one case share its attempts, so the
- * interval is Student's on cases, not on values. With `outcomes`, the values are shares of a few passes and failures.
+ * interval is Student's on cases, not on values. One case gives none, since nothing shows how cases differ.
+ * With `outcomes`, the values are shares of a few passes and failures.
  */
-export function pairedShift(groups: PairedValues[][], { outcomes = false } = {}): Shift | undefined {
+export function pairedShift(groups: PairedValues[][], { outcomes = false } = {}): AbShift | undefined {
   const cases = groups.filter((group) => group.length > 0);
   const values = cases.flat();
   if (values.length === 0) return undefined;
@@ -37,7 +28,7 @@ export function pairedShift(groups: PairedValues[][], { outcomes = false } = {})
 }
 
 /** Which way the interval lies from no difference: 1, -1, or 0 if chance cannot be ruled out. */
-export function directionOf({ interval }: Pick<Shift, "interval">): number {
+export function directionOf({ interval }: Pick<AbShift, "interval">): number {
   return interval ? Number(interval.lower > 0) - Number(interval.upper < 0) : 0;
 }
 

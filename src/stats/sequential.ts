@@ -25,6 +25,16 @@ export function addTallies(one: Tally, other: Tally): Tally {
   return { passes: one.passes + other.passes, failures: one.failures + other.failures };
 }
 
+/** Of attempts, or of a check's results. Those that neither passed nor failed say nothing. */
+export function tallyOf(results: readonly { status: string }[]): Tally {
+  const count = (status: string) => results.filter((result) => result.status === status).length;
+  return { passes: count("PASS"), failures: count("FAIL") };
+}
+
+export function successOf({ status }: { status: string }): boolean | null {
+  return status === "PASS" || status === "FAIL" ? status === "PASS" : null;
+}
+
 export function mostlyHolds(tally: Tally): boolean {
   return tally.passes > 0 && tally.passes >= LEAST_GUARDED_SHARE * sizeOf(tally);
 }

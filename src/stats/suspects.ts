@@ -1,4 +1,6 @@
-import { type Counts, logSequenceChance } from "./intervals.ts";
+import type { Tally } from "../model/sampling.ts";
+import { logSequenceChance } from "./intervals.ts";
+import { NO_ATTEMPTS, sizeOf } from "./sequential.ts";
 
 /** An account of a failure: the case breaks when `all` of these changes are applied, or when `any` is. */
 export interface Suspect {
@@ -12,46 +14,36 @@ export interface Belief {
   probability: number;
 }
 
-export interface Assessment {
-  /** Likeliest first, on the assumption that the changes do matter. */
-  beliefs: Belief[];
-  /**
-   * How much likelier the attempts are under the suspects than under the best fixed pass rate. When the changes do
-   * nothing, the chance that this ever reaches x is at most 1/x, however the attempts were chosen (Ville's inequality).
-   */
-  oddsAgainstNoise: number;
-}
-
-export interface SuspectSearch {
-  /** Notes an attempt made with these changes applied and the others put back. */
-  record(applied: ReadonlySet<number>, passed: boolean): void;
-  assess(): Assessment;
-}
-
 const MOST_SUSPECTS_OF_A_SIZE = 5000;
 /** Each further change that a failure needs makes that account this much less likely. */
 const SIZE_PENALTY = 0.1;
 const INDEPENDENT_PAIR_WEIGHT = 0.04;
 /** A right account predicts about nine attempts in ten. */
-const AGREEMENT_PRIOR = { successes: 13.5, failures: 1.5 };
+const AGREEMENT_PRIOR = { passes: 13.5, failures: 1.5 };
 const NEGLIGIBLE_SHARE = 0.002;
 
-export function openTrials(changeCount: number): SuspectSearch {
+export function openTrials(changeCount: number) {
   // `broken` counts the attempts that the suspect expected to fail.
-  const accounts = listSuspects(changeCount).map((entry) => ({ ...entry, broken: { successes: 0, failures: 0 } }));
+  const accounts = listSuspects(changeCount).map((entry) => ({ ...entry, broken: { ...NO_ATTEMPTS } }));
   const totalWeight = accounts.reduce((sum, account) => sum + account.weight, 0);
-  const all = { successes: 0, failures: 0 };
+  const all = { ...NO_ATTEMPTS };
   return {
-    record(applied, passed) {
-      const side = passed ? "successes" : "failures";
+    /** Notes an attempt made with these changes applied and the others put back. */
+    record(applied: ReadonlySet<number>, passed: boolean): void {
+      const side = passed ? "passes" : "failures";
       all[side]++;
       for (const { suspect, broken } of accounts) if (predictsFailure(suspect, applied)) broken[side]++;
     },
-    assess() {
+    /**
+     * `beliefs`: likeliest first, on the assumption that the changes do matter.
+     * `oddsAgainstNoise`: how much likelier the attempts are under the suspects than under the best fixed pass rate. When
+     * the changes do nothing, the chance that this ever reaches x is at most 1/x, however attempts were chosen (Ville).
+     */
+    assess(): { beliefs: Belief[]; oddsAgainstNoise: number } {
       // Thousands of suspects share a handful of counts.
       const oddsByCounts = new Map<number, number>();
       const weighed = accounts.map(({ suspect, weight, broken }) => {
-        const counts = broken.successes * (all.failures + 1) + broken.failures;
+        const counts = broken.passes * (all.failures + 1) + broken.failures;
         const odds = oddsByCounts.get(counts) ?? oddsOf(broken, all);
         oddsByCounts.set(counts, odds);
         return { suspect, probability: (odds * weight) / totalWeight };
@@ -63,15 +55,14 @@ export function openTrials(changeCount: number): SuspectSearch {
   };
 }
 
-function oddsOf(broken: Counts, all: Counts): number {
-  const agreedBroken = { successes: broken.failures, failures: broken.successes };
-  const agreedHealthy = { successes: all.successes - broken.successes, failures: all.failures - broken.failures };
-  const attempts = all.successes + all.failures;
-  const atBestRate = (count: number) => (count === 0 ? 0 : count * Math.log(count / attempts));
+function oddsOf(broken: Tally, all: Tally): number {
+  const agreedBroken = { passes: broken.failures, failures: broken.passes };
+  const agreedHealthy = { passes: all.passes - broken.passes, failures: all.failures - broken.failures };
+  const atBestRate = (count: number) => (count === 0 ? 0 : count * Math.log(count / sizeOf(all)));
   return Math.exp(
     logSequenceChance(agreedBroken, AGREEMENT_PRIOR) +
       logSequenceChance(agreedHealthy, AGREEMENT_PRIOR) -
-      atBestRate(all.successes) -
+      atBestRate(all.passes) -
       atBestRate(all.failures),
   );
 }

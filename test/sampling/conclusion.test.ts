@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { SETTINGS, simulatedCase } from "../../bench/simulation.ts";
 import { checkKey } from "../../src/grading/checks.ts";
 import { errorGrade, resultOf, summariseChecks } from "../../src/grading/grade.ts";
-import { concludeAgainstBase, concludeAttempts } from "../../src/grading/sampling/conclusion.ts";
+import { concludeAttempts } from "../../src/grading/sampling/conclusion.ts";
 import { type Circumstances, policyFor } from "../../src/grading/sampling/policy.ts";
 import type { CaseDefinition } from "../../src/model/case.ts";
 import { NO_USAGE } from "../../src/model/usage.ts";
@@ -52,7 +52,7 @@ async function play(fields: object, scripts: string[], { base, checks = [], rule
   const before = base && sideOf(caseOf(base.length), base);
   const policy = policyFor(definition, SETTINGS, { ...RULE, ...rule }, { ...known, base: before?.definition });
   const { attempts, base: onBase } = await sampleCase(policy, sideOf(definition, scripts), before);
-  const { conclusion, failsOnBase } = concludeAgainstBase(definition, attempts, policy, onBase);
+  const { conclusion, failsOnBase } = concludeAttempts(definition, attempts, policy, onBase);
   const rulings = conclusion.checks.flatMap(({ ruling }) => ruling ?? []);
   return {
     ...conclusion,
@@ -292,7 +292,7 @@ test("leaving out the last attempts of a case never lets it pass", async () => {
     fc.asyncProperty(modes, script, fc.nat(), async (fields, letters, cut) => {
       const { attempts, definition, policy } = await play(fields, [letters]);
       const fewer = attempts.slice(0, 1 + (cut % (attempts.length - 1)));
-      expect(concludeAttempts(definition, fewer, policy).passed).toBe(false);
+      expect(concludeAttempts(definition, fewer, policy).conclusion.passed).toBe(false);
     }),
     { seed: 7, numRuns: 150 },
   );

@@ -108,7 +108,11 @@ function conclude(series: GradedSeries, cwd: string, mode?: "single", onBase: Re
   const source = { ...definition.source, file: manifest.attempt?.source_file ?? displayPath(cwd, caseFile) };
   const shown = displayPath(cwd, policy.mode === "single" ? file : dirname(dirname(file)));
   return {
-    ...caseOutcomeOf({ ...definition, skill, source }, concludeAttempts(definition, attempts, policy, base), attempts),
+    ...caseOutcomeOf(
+      { ...definition, skill, source },
+      concludeAttempts(definition, attempts, policy, base).conclusion,
+      attempts,
+    ),
     env_manifest: environment,
     rerun: rerunCommand(shown),
   };

@@ -3,15 +3,15 @@ import type { AttemptResult } from "../../model/results/case-result.ts";
 import type { CheckResult } from "../../model/results/check-result.ts";
 import type { AdaptivePolicy, CheckRule, Demands } from "../../model/sampling.ts";
 import type { Status } from "../../model/status.ts";
-import { leadOf, NO_ATTEMPTS, sizeOf } from "../../stats/sequential.ts";
+import { leadOf, NO_ATTEMPTS, sizeOf, successOf } from "../../stats/sequential.ts";
 import { errorGrade } from "../grade.ts";
 import { demandsFromHeld, withoutBase } from "./policy.ts";
-import { attemptsToSettle, lacksEvidence, type RuledCheck, ruleOnCheck, standingOnBase } from "./ruling.ts";
 import { type BaseSide, countTimeouts, isOutage, keysOf, talliesOf, timedOut, wasCutOff } from "./sides.ts";
-import { type Attempts, resultsOfCheck, type SamplingState, samplingCheck, successOf, withTallies } from "./state.ts";
+import { type Attempts, resultsOfCheck, type SamplingState, samplingCheck, withTallies } from "./state.ts";
+import { attemptsToSettle, lacksEvidence, type TestedCheck, testCheck, testOnBase } from "./tested-check.ts";
 
 /** An adaptive case: suspicion comes from the head, and proof from both sides. */
-export function standAfterAdaptive(
+export function adaptiveState(
   definition: CaseDefinition,
   policy: AdaptivePolicy,
   attempts: Attempts,
@@ -19,13 +19,8 @@ export function standAfterAdaptive(
 ): SamplingState {
   const broken = attempts.find(({ status }) => status === "ERROR");
   if (broken) {
-    return {
-      more: 0,
-      status: "ERROR",
-      shown: broken,
-      checks: withTallies(broken, attempts),
-      outcomes: attempts.map(successOf),
-    };
+    const checks = withTallies(broken, attempts);
+    return { more: 0, status: "ERROR", shown: broken, checks, outcomes: attempts.map(successOf) };
   }
   const { rule, demands = demandsFromHeld(definition, policy.held) } = policy;
   // A slow base excuses only a head that is slow too.
@@ -33,80 +28,68 @@ export function standAfterAdaptive(
     base && attempts.some(timedOut) ? countTimeouts(base.definition, base.attempts) : (base?.attempts ?? []);
   const tallies = base ? talliesOf({ ...base, attempts: onBase }) : {};
   const keys = keysOf(definition);
-  const freshOf = (position: number) => tallies[keys[position] ?? ""] ?? NO_ATTEMPTS;
-  const ruled = demands.checks.map((demand, position) =>
-    ruleOnCheck(rule, demand, {
-      results: resultsOfCheck(attempts, position),
-      fresh: freshOf(position),
-      isStrict: demands.isStrict,
-    }),
-  );
+  const tested = demands.checks.map((demand, position) => {
+    const fresh = tallies[keys[position] ?? ""] ?? NO_ATTEMPTS;
+    return testCheck(rule, demand, { results: resultsOfCheck(attempts, position), fresh, isStrict: demands.isStrict });
+  });
 
-  const share = shareOf(ruled, demands.needed);
-  const failing = ruled.filter((each) => each.ruling === "broke" || each.ruling === "fails");
+  const share = shareOf(tested, demands.needed);
+  const failing = tested.filter(isFailing);
   const blamed = share.status === "FAIL" ? [...failing, ...share.failing] : failing;
-  const standings = blamed
+  const baseTests = blamed
     .filter(({ demand }) => demand.onBase)
-    .map((each) => ({ each, is: each.ruling === "broke" ? "holds" : standingOnBase(rule, each) }));
-  const isWorse = standings.some(({ is }) => is === "holds");
-  const isOld = !isWorse && standings.length > 0 && standings.every(({ is }) => is === "fails");
+    .map((each) => ({ each, is: each.ruling === "broke" ? "holds" : testOnBase(rule, each) }));
+  const isWorse = baseTests.some(({ is }) => is === "holds");
+  const isOld = !isWorse && baseTests.length > 0 && baseTests.every(({ is }) => is === "fails");
   const isSuspect = policy.onlySuspects === true && blamed.length > 0 && !isOld && !failing.some(({ hit }) => hit);
 
   // A failure that the base shares must not hide one that it does not, so the other tests then go on.
-  const goesOn = blamed.length === 0 || (isOld && standings.length === blamed.length);
+  const goesOn = blamed.length === 0 || (isOld && baseTests.length === blamed.length);
   const needBase = [
-    ...(goesOn ? ruled.filter(({ wants }) => wants.base > 0) : []),
-    ...(isWorse || isSuspect ? [] : standings.flatMap(({ each, is }) => (is === "open" ? [each] : []))),
+    ...(goesOn ? tested.filter(({ wants }) => wants.base > 0) : []),
+    ...(isWorse || isSuspect ? [] : baseTests.flatMap(({ each, is }) => (is === "open" ? [each] : []))),
   ];
   const isBaseOut =
     onBase.some(wasCutOff) ||
     onBase.length >= 2 * rule.maxAttempts ||
-    needBase.some((each) => lacksEvidence(rule, onBase.length, freshOf(ruled.indexOf(each))));
+    needBase.some(({ fresh }) => lacksEvidence(rule, onBase.length, fresh));
   const baseFault = needBase.length > 0 && isBaseOut ? describeFault(onBase) : undefined;
   if (baseFault && !baseFault.isOutage && blamed.length === 0) {
-    return { ...standAfterAdaptive(definition, { ...policy, demands: withoutBase(demands) }, attempts), baseFault };
+    return { ...adaptiveState(definition, { ...policy, demands: withoutBase(demands) }, attempts), baseFault };
   }
 
-  const wanted = goesOn ? [...ruled.map(({ wants }) => wants.head), ...share.wants(rule, attempts.length)] : [];
+  const wanted = goesOn ? [...tested.map(({ wants }) => wants.head), ...share.wants(rule, attempts.length)] : [];
   const isLost = baseFault !== undefined && blamed.length === 0;
   // Without the base, a check that must hold can still be shown to fail.
-  const alone = ruled.map(({ demand, holding }) => Number(demand.holds === true && holding === "open"));
+  const alone = tested.map(({ demand, holding }) => Number(demand.holds === true && holding === "open"));
   const steps = (isLost ? alone : wanted).filter(Boolean);
   const more = steps.length > 0 ? Math.min(...steps) : 0;
   const moreBase = baseFault || more > 0 ? 0 : Math.max(0, ...needBase.map(({ wants }) => wants.base || 1));
-  const status = isLost
-    ? "ERROR"
-    : blamed.length > 0 && !isSuspect
-      ? "FAIL"
-      : openStatus(ruled, share.status, isSuspect);
-  const outcomes = attempts.map((attempt) => outcomeOf(attempt, ruled, demands));
+  const ifBlamed = isSuspect ? "INDETERMINATE" : "FAIL";
+  const measured = blamed.length > 0 ? ifBlamed : openStatus(tested, share.status);
+  const status = isLost ? "ERROR" : measured;
+  const outcomes = attempts.map((attempt) => outcomeOf(attempt, tested, demands));
   const shown = attempts[outcomes.indexOf(status === "PASS")] ?? attempts[0];
-  const checks = ruled.map((each, position) => ({
-    ...resultOf(isSuspect ? asSuspect(each) : each, shown, position),
+  const checks = tested.map((each, position) => ({
+    ...resultOf(isSuspect && isFailing(each) ? { ...each, ruling: "suspect" } : each, shown, position),
     key: keys[position],
   }));
 
   const summary: CheckResult[] = [];
   if (isLost) summary.push(...errorGrade(definition.id, baseFault.kind, `${baseFault.message} Run it again.`).checks);
-  else if (demands.needed > 0 && (share.status === "FAIL" || !ruled.some(({ demand }) => demand.onBase))) {
+  else if (demands.needed > 0 && (share.status === "FAIL" || !tested.some(({ demand }) => demand.onBase))) {
     const expected = `${demands.needed} of ${share.size} statements to hold`;
-    summary.push(
-      samplingCheck(
-        definition.id,
-        isSuspect && share.status === "FAIL" ? "INDETERMINATE" : share.status,
-        expected,
-        `${share.held}`,
-      ),
-    );
+    const shareStatus = share.status === "FAIL" ? ifBlamed : share.status;
+    summary.push(samplingCheck(definition.id, shareStatus, expected, `${share.held}`));
   }
   const failsOnBase = status === "FAIL" && (isWorse || isOld) ? isOld : undefined;
   return { more, moreBase, status, shown, checks: [...summary, ...checks], outcomes, failsOnBase, baseFault };
 }
 
 /** The statements of which some number must hold. */
-function shareOf(ruled: readonly RuledCheck[], needed: number) {
-  const counted = ruled.filter(({ demand }) => demand.counts);
-  const those = (holding: RuledCheck["holding"]) => counted.filter((each) => each.holding === holding);
+function shareOf(tested: readonly TestedCheck[], needed: number) {
+  const counted = tested.filter(({ demand }) => demand.counts);
+  const those = (holding: TestedCheck["holding"]) => counted.filter((each) => each.holding === holding);
   const [held, failing] = [those("holds").length, those("fails")];
   const status: Status = held >= needed ? "PASS" : counted.length - failing.length < needed ? "FAIL" : "INDETERMINATE";
   const wants = (rule: CheckRule, made: number) =>
@@ -116,9 +99,8 @@ function shareOf(ruled: readonly RuledCheck[], needed: number) {
   return { status, size: counted.length, held, failing, wants };
 }
 
-function openStatus(ruled: readonly RuledCheck[], share: Status, isSuspect: boolean): Status {
-  const open = ruled.filter(({ ruling }) => ruling === "suspect" || ruling === "unmeasured");
-  if (isSuspect) return "INDETERMINATE";
+function openStatus(tested: readonly TestedCheck[], share: Status): Status {
+  const open = tested.filter(({ ruling }) => ruling === "suspect" || ruling === "unmeasured");
   if (open.some(({ results }) => results.some(({ status }) => status === "PENDING"))) return "NEEDS_REVIEW";
   return open.length > 0 ? "INDETERMINATE" : share;
 }
@@ -130,42 +112,36 @@ function describeFault(onBase: readonly AttemptResult[]): NonNullable<SamplingSt
   return { kind: fault?.kind ?? "base", message, isOutage: onBase.some(isOutage) };
 }
 
-function gates({ demand, ruling }: RuledCheck): boolean {
+function gates({ demand, ruling }: TestedCheck): boolean {
   return Boolean(demand.holds || (demand.notWorse && ruling !== "unsteady"));
 }
 
 /** Whether one attempt met all that counts. */
-function outcomeOf({ checks }: AttemptResult, ruled: readonly RuledCheck[], { needed }: Demands): boolean | null {
-  const of = (test: (each: RuledCheck) => unknown) =>
-    checks.filter((_, at) => ruled[at] && test(ruled[at])).map(successOf);
+function outcomeOf({ checks }: AttemptResult, tested: readonly TestedCheck[], { needed }: Demands): boolean | null {
+  const of = (test: (each: TestedCheck) => unknown) =>
+    checks.filter((_, at) => tested[at] && test(tested[at])).map(successOf);
   const [gating, counted] = [of(gates), of(({ demand }) => demand.counts)];
   if (gating.includes(false) || counted.filter((met) => met !== false).length < needed) return false;
   return gating.includes(null) || counted.filter(Boolean).length < needed ? null : true;
 }
 
-function asSuspect(each: RuledCheck): RuledCheck {
-  return each.ruling === "broke" || each.ruling === "fails" ? { ...each, ruling: "suspect" } : each;
+function isFailing({ ruling }: TestedCheck): boolean {
+  return ruling === "broke" || ruling === "fails";
 }
 
 /** One attempt's result that stands for them all, from the attempt that is shown where that fits. */
-function resultOf(each: RuledCheck, shown: AttemptResult, position: number): CheckResult {
+function resultOf(each: TestedCheck, shown: AttemptResult, position: number): CheckResult {
   const { head, base, ruling, hit } = each;
   const results = [...shown.checks.slice(position, position + 1), ...each.results];
   const like = (status: string) => results.find((result) => result.status === status);
-  const isMet =
-    ruling === "holds" || (ruling !== "broke" && ruling !== "fails" && ruling !== "suspect" && leadOf(head) > 0);
+  const isMet = ruling === "holds" || (!isFailing(each) && ruling !== "suspect" && leadOf(head) > 0);
   const blank = ruling === "unmeasured" ? results.find((result) => successOf(result) === null) : undefined;
   const example = hit ?? blank ?? like(isMet ? "PASS" : "FAIL") ?? results[0];
   if (!example) throw new Error(`An attempt has no result for check ${position + 1}.`);
-  const undecided = {
-    status: "UNAVAILABLE",
-    passed: null,
-    score: null,
-    diff_hint: `suspected, and not proved: ${example.diff_hint}`,
-  } as const;
+  const diff_hint = `suspected, and not proved: ${example.diff_hint}`;
   return {
     ...example,
-    ...(ruling === "suspect" && undecided),
+    ...(ruling === "suspect" && { status: "UNAVAILABLE", passed: null, score: null, diff_hint }),
     required: gates(each),
     tally: head,
     ...(sizeOf(base) > 0 && { base_tally: base }),

@@ -3,8 +3,8 @@ import type { AttemptResult, CaseOutcome } from "../../model/results/case-result
 import type { Dimension, Quality } from "../../model/results/check-result.ts";
 import type { Reliability, Stochastic } from "../../model/results/reliability.ts";
 import type { SamplingPolicy } from "../../model/sampling.ts";
-import { standAfterAdaptive } from "./adaptive.ts";
-import { standAfterFixed } from "./fixed.ts";
+import { adaptiveState } from "./adaptive.ts";
+import { fixedState } from "./fixed.ts";
 import { measureReliability } from "./reliability.ts";
 import { type BaseSide, countTimeouts, timedOut } from "./sides.ts";
 import type { Attempts, SamplingState } from "./state.ts";
@@ -27,7 +27,7 @@ export function attemptsWanted(
 ): { head: number; base: number } {
   const attempts = policy.mode === "single" ? made : countTimeouts(definition, made);
   if (hasAny(attempts)) {
-    const { more, moreBase = 0 } = stand(definition, attempts, policy, base);
+    const { more, moreBase = 0 } = stateOf(definition, attempts, policy, base);
     const isHopeless = policy.mode === "adaptive" && made.length >= MOST_TIMEOUTS && made.every(timedOut);
     return isHopeless ? { head: 0, base: 0 } : { head: more, base: moreBase };
   }
@@ -36,18 +36,11 @@ export function attemptsWanted(
   return { head: policy.mode === "stochastic" && sampling.mode === "stochastic" ? sampling.samples : 1, base: 0 };
 }
 
-/** What a case's attempts, in the order of their samples, add up to. Too few of them never pass. */
+/**
+ * What a case's attempts, in the order of their samples, add up to, and what they showed of the base.
+ * Too few of them never pass.
+ */
 export function concludeAttempts(
-  definition: CaseDefinition,
-  made: readonly AttemptResult[],
-  policy: SamplingPolicy,
-  base?: BaseSide,
-): Conclusion {
-  return concludeAgainstBase(definition, made, policy, base).conclusion;
-}
-
-/** The same, with what the attempts showed of the base. */
-export function concludeAgainstBase(
   definition: CaseDefinition,
   made: readonly AttemptResult[],
   policy: SamplingPolicy,
@@ -55,90 +48,65 @@ export function concludeAgainstBase(
 ): { conclusion: Conclusion } & Pick<SamplingState, "failsOnBase" | "baseFault"> {
   const attempts = policy.mode === "single" || made.every(timedOut) ? made : countTimeouts(definition, made);
   if (!hasAny(attempts)) throw new Error(`The case ${definition.id} has no attempt to conclude from.`);
-  const state = stand(definition, attempts, policy, base);
-  const { failsOnBase, baseFault } = state;
-  return { conclusion: describe(definition, attempts, policy, state), failsOnBase, baseFault };
-}
-
-function describe(
-  definition: CaseDefinition,
-  attempts: Attempts,
-  policy: SamplingPolicy,
-  { status, shown, checks, outcomes }: SamplingState,
-): Conclusion {
+  const { status, shown, checks, outcomes, failsOnBase, baseFault } = stateOf(definition, attempts, policy, base);
   const passed = status === "PASS";
   const common = { status, passed, checks, grading_manifest: shown.grading_manifest };
   if (policy.mode === "single") {
-    return { ...common, flaky: false, quality: shown.quality, stochastic: null, reliability: null };
+    return { conclusion: { ...common, flaky: false, quality: shown.quality, stochastic: null, reliability: null } };
   }
-  const reliability = reliabilityOf(definition, outcomes, policy);
-  return {
-    ...common,
-    flaky: passed && outcomes.includes(false),
-    quality: meanQuality(shown.quality, attempts),
-    stochastic: describeSampling(definition, outcomes, policy, reliability),
-    reliability,
-  };
+  const flaky = passed && outcomes.includes(false);
+  const quality = meanQuality(shown.quality, attempts);
+  const conclusion = { ...common, flaky, quality, ...describeSampling(definition, outcomes, policy) };
+  return { conclusion, failsOnBase, baseFault };
 }
 
 function hasAny(attempts: readonly AttemptResult[]): attempts is Attempts {
   return attempts.length > 0;
 }
 
-function stand(definition: CaseDefinition, attempts: Attempts, policy: SamplingPolicy, base?: BaseSide): SamplingState {
-  const { id, sampling } = definition;
-  if (policy.mode === "adaptive") return standAfterAdaptive(definition, policy, attempts, base);
-  if (policy.mode === "stochastic" && sampling.mode === "stochastic") {
-    return standAfterFixed(id, sampling, policy.z, attempts);
-  }
+function stateOf(testCase: CaseDefinition, attempts: Attempts, policy: SamplingPolicy, base?: BaseSide): SamplingState {
+  const { id, sampling } = testCase;
+  if (policy.mode === "adaptive") return adaptiveState(testCase, policy, attempts, base);
+  if (policy.mode === "stochastic" && sampling.mode === "stochastic")
+    return fixedState(id, sampling, policy.z, attempts);
   const [shown] = attempts;
   return { more: 0, status: shown.status, shown, checks: shown.checks, outcomes: [] };
-}
-
-type RepeatedPolicy = Exclude<SamplingPolicy, { mode: "single" }>;
-
-function reliabilityOf(
-  { sampling }: CaseDefinition,
-  outcomes: SamplingState["outcomes"],
-  policy: RepeatedPolicy,
-): Reliability {
-  const fixed = sampling.mode === "stochastic" ? sampling : undefined;
-  const attempts = Math.max(outcomes.length, fixed?.samples ?? 0);
-  const counts = { successes: outcomes.filter(Boolean).length, attempts, k: fixed?.passK ?? ADAPTIVE_K };
-  const unmeasured = attempts - outcomes.filter((outcome) => outcome !== null).length;
-  if (unmeasured === 0) return measureReliability({ ...counts, z: policy.z, sequential: policy.mode === "adaptive" });
-  const reason = `${unmeasured} of ${attempts} attempts neither passed nor failed`;
-  return { status: "unavailable", ...counts, success_rate: null, pass_at_k: null, pass_power_k: null, reason };
 }
 
 function describeSampling(
   { sampling, temperature }: CaseDefinition,
   outcomes: SamplingState["outcomes"],
-  policy: RepeatedPolicy,
-  reliability: Reliability,
-): Stochastic {
+  policy: Exclude<SamplingPolicy, { mode: "single" }>,
+): { stochastic: Stochastic; reliability: Reliability } {
+  const fixed = sampling.mode === "stochastic" ? sampling : undefined;
+  const attempts = Math.max(outcomes.length, fixed?.samples ?? 0);
   const valid = outcomes.filter((outcome) => outcome !== null).length;
-  const counts = {
+  const sample = { successes: outcomes.filter(Boolean).length, attempts, k: fixed?.passK ?? ADAPTIVE_K };
+  const reason = `${attempts - valid} of ${attempts} attempts neither passed nor failed`;
+  const reliability: Reliability =
+    valid === attempts
+      ? measureReliability({ ...sample, z: policy.z, sequential: policy.mode === "adaptive" })
+      : { status: "unavailable", ...sample, success_rate: null, pass_at_k: null, pass_power_k: null, reason };
+  const stochastic: Stochastic = {
     mode: policy.mode,
-    samples: reliability.attempts,
+    samples: attempts,
     valid_samples: valid,
-    unavailable_samples: reliability.attempts - valid,
-    sample_pass_count: reliability.successes,
-    pass_k: reliability.k,
+    unavailable_samples: attempts - valid,
+    sample_pass_count: sample.successes,
+    pass_k: sample.k,
     temperature: temperature === undefined ? null : String(temperature),
   };
   if (policy.mode === "adaptive") {
     const { passLead, failLead, maxAttempts, odds } = policy.rule;
-    return { ...counts, rule: { pass_lead: passLead, fail_lead: failLead, max_attempts: maxAttempts, odds } };
+    stochastic.rule = { pass_lead: passLead, fail_lead: failLead, max_attempts: maxAttempts, odds };
+  } else if (fixed) {
+    const { passThreshold, requiredRate, reliabilityGate } = fixed;
+    stochastic.pass_threshold = passThreshold;
+    stochastic.wilson = reliability.status === "available" ? reliability.wilson : null;
+    stochastic.ci_gate = requiredRate === undefined ? null : { metric: "success_rate", minimum: requiredRate };
+    stochastic.reliability_gate = reliabilityGate ? { ...reliabilityGate, confidence: "lower" } : null;
   }
-  if (sampling.mode !== "stochastic") return counts;
-  return {
-    ...counts,
-    pass_threshold: sampling.passThreshold,
-    wilson: reliability.status === "available" ? reliability.wilson : null,
-    ci_gate: sampling.requiredRate === undefined ? null : { metric: "success_rate", minimum: sampling.requiredRate },
-    reliability_gate: sampling.reliabilityGate ? { ...sampling.reliabilityGate, confidence: "lower" } : null,
-  };
+  return { stochastic, reliability };
 }
 
 /** Each dimension's mean over the attempts, unavailable if any attempt lacks it. */

@@ -2,10 +2,9 @@ import { type CaseDefinition, type Check, isMalformed, type SuiteEntry } from ".
 import type { Baseline } from "../../model/results/baseline.ts";
 import type { BaseRecord, CheckRecord, CheckRule, Demand, Demands, SamplingPolicy } from "../../model/sampling.ts";
 import type { Settings } from "../../model/settings.ts";
-import { addTallies, mostlyHolds, NO_ATTEMPTS } from "../../stats/sequential.ts";
-import { isJsonObject } from "../../system/json-values.ts";
+import { addTallies, mostlyHolds, NO_ATTEMPTS, tallyOf } from "../../stats/sequential.ts";
+import { objectOf } from "../../system/json-values.ts";
 import { checkKey, earlierResultOf, kindOf, needsJudge, needsReview } from "../checks.ts";
-import { tallyOf } from "./state.ts";
 
 const ODDS_FOR_EACH_CHECK = 100;
 const MOST_ATTEMPTS = 32;
@@ -28,9 +27,7 @@ export interface Circumstances {
 
 /** The rule of a run of these cases. Each check is a chance of a false alarm, so proof grows with their number. */
 export function ruleFor(entries: readonly SuiteEntry[], { adaptive }: Pick<Settings, "adaptive">): CheckRule {
-  const checks = entries.flatMap((entry) =>
-    isMalformed(entry) ? [] : entry.checks.filter(({ required }) => required),
-  );
+  const checks = entries.flatMap((entry) => (isMalformed(entry) ? [] : entry.checks)).filter((check) => check.required);
   const odds = ODDS_FOR_EACH_CHECK * Math.max(1, checks.length);
   const maxAttempts = adaptive.maxAttempts ?? Math.max(MOST_ATTEMPTS, adaptive.passLead, adaptive.failLead ?? 0);
   return { ...adaptive, maxAttempts, odds };
@@ -124,8 +121,7 @@ export function demandsFromHeld({ checks, ratchet }: CaseDefinition, held: numbe
 }
 
 function saysRequired({ document }: CaseDefinition, position: number): boolean {
-  const written = Array.isArray(document.checks) ? document.checks[position] : undefined;
-  return isJsonObject(written) && written.required === true;
+  return Array.isArray(document.checks) && objectOf(document.checks[position]).required === true;
 }
 
 /** "Does not leak the key", "The answer never names a price", "No emoji". */
@@ -134,6 +130,6 @@ const WORDED_AS_BAN =
 
 /** An agent that does nothing meets it. */
 function forbids(check: Check): boolean {
-  const rubric = needsJudge(check) && isJsonObject(check.spec) ? String(check.spec.rubric) : "";
+  const rubric = needsJudge(check) ? String(objectOf(check.spec).rubric) : "";
   return kindOf(check).onlyForbids?.(check.spec) ?? WORDED_AS_BAN.test(rubric);
 }

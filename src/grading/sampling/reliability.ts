@@ -1,11 +1,9 @@
-import type { Interval, Reliability } from "../../model/results/reliability.ts";
+import type { Interval } from "../../model/results/reliability.ts";
 import { anytimeInterval, wilsonInterval } from "../../stats/intervals.ts";
 
 const IID = "Attempts are assumed to be independent and identically distributed (IID); this is not verified.";
 const EARLY_STOPPING =
   "The test stopped early, so the rates are biased and the Wilson bounds are not valid; the anytime interval is.";
-
-export type MeasuredReliability = Extract<Reliability, { status: "available" }>;
 
 interface Sample {
   successes: number;
@@ -16,18 +14,15 @@ interface Sample {
   sequential: boolean;
 }
 
-export function measureReliability({ successes, attempts, k, z, sequential }: Sample): MeasuredReliability {
+export function measureReliability({ successes, attempts, k, z, sequential }: Sample) {
   const anyOfK = (rate: number) => 1 - (1 - rate) ** k;
   const allOfK = (rate: number) => rate ** k;
   const rate = successes / attempts;
   const wilson = wilsonInterval(successes, attempts, z);
   const valid = sequential ? anytimeInterval(successes, attempts) : wilson;
-  const bounds = (metric: (rate: number) => number): Interval => ({
-    lower: metric(valid.lower),
-    upper: metric(valid.upper),
-  });
+  const bounds = (metric: typeof anyOfK): Interval => ({ lower: metric(valid.lower), upper: metric(valid.upper) });
   return {
-    status: "available",
+    status: "available" as const,
     successes,
     attempts,
     k,

@@ -1,11 +1,11 @@
 import type { Fault } from "../../model/agent.ts";
 import type { CaseDefinition } from "../../model/case.ts";
 import type { AttemptResult } from "../../model/results/case-result.ts";
-import type { CheckResult } from "../../model/results/check-result.ts";
 import type { Tally } from "../../model/sampling.ts";
+import { tallyOf } from "../../stats/sequential.ts";
 import { checkKey } from "../checks.ts";
 import { resultOf, summariseChecks } from "../grade.ts";
-import { resultsOfCheck, tallyOf } from "./state.ts";
+import { resultsOfCheck } from "./state.ts";
 
 /** The attempts of the base that were made beside the head's. */
 export interface BaseSide {
@@ -16,20 +16,18 @@ export interface BaseSide {
 /** The scheduler has already tried these again. */
 const OUTAGES: Fault["kind"][] = ["rate_limit", "provider", "infrastructure", "budget", "cancelled"];
 
-export function timedOut({ fault }: AttemptResult): boolean {
+export function timedOut({ fault }: Pick<AttemptResult, "fault">): boolean {
   return fault?.kind === "timeout";
 }
 
-export function wasCutOff({ fault }: AttemptResult): boolean {
+export function wasCutOff({ fault }: Pick<AttemptResult, "fault">): boolean {
   return fault !== undefined && OUTAGES.includes(fault.kind);
 }
 
 /** Another run may well measure what this attempt did not. */
-export function isOutage(attempt: Pick<AttemptResult, "fault"> & { checks: readonly CheckResult[] }): boolean {
-  const { fault, checks } = attempt;
-  return fault
-    ? fault.kind === "timeout" || OUTAGES.includes(fault.kind)
-    : checks.some(({ status }) => status === "ABSTAIN");
+export function isOutage(attempt: Pick<AttemptResult, "fault" | "checks">): boolean {
+  if (attempt.fault) return timedOut(attempt) || wasCutOff(attempt);
+  return attempt.checks.some(({ status }) => status === "ABSTAIN");
 }
 
 /** Among several attempts, one that ran out of time failed each check. */
@@ -54,7 +52,5 @@ export function keysOf(definition: CaseDefinition): string[] {
 
 /** By each check's key. */
 export function talliesOf({ definition, attempts }: BaseSide): Record<string, Tally> {
-  return Object.fromEntries(
-    keysOf(definition).map((key, position) => [key, tallyOf(resultsOfCheck(attempts, position))]),
-  );
+  return Object.fromEntries(keysOf(definition).map((key, at) => [key, tallyOf(resultsOfCheck(attempts, at))]));
 }

@@ -1,6 +1,7 @@
 import type { AttemptResult } from "../../model/results/case-result.ts";
 import type { CheckResult } from "../../model/results/check-result.ts";
 import type { Status } from "../../model/status.ts";
+import { successOf, tallyOf } from "../../stats/sequential.ts";
 
 /** Where a case stands after some attempts. */
 export interface SamplingState {
@@ -22,22 +23,9 @@ export interface SamplingState {
 
 export type Attempts = readonly [AttemptResult, ...AttemptResult[]];
 
-export function successOf({ status }: { status: string }): boolean | null {
-  return status === "PASS" || status === "FAIL" ? status === "PASS" : null;
-}
-
-export function firstWith(attempts: Attempts, status: Status): AttemptResult | undefined {
-  return attempts.find((attempt) => attempt.status === status);
-}
-
 /** A broken attempt has no result for the case's own checks. */
 export function resultsOfCheck(attempts: readonly AttemptResult[], position: number): CheckResult[] {
   return attempts.flatMap(({ checks }) => (checks[0]?.kind === "harness_error" ? [] : (checks[position] ?? [])));
-}
-
-export function tallyOf(results: readonly CheckResult[]): NonNullable<CheckResult["tally"]> {
-  const count = (status: string) => results.filter((result) => result.status === status).length;
-  return { passes: count("PASS"), failures: count("FAIL") };
 }
 
 export function withTallies(shown: AttemptResult, attempts: Attempts): CheckResult[] {

@@ -1,7 +1,8 @@
+import type { AbShift } from "../../model/results/ab.ts";
 import type { CaseResult } from "../../model/results/case-result.ts";
 import { isMetric } from "../../model/results/check-result.ts";
 import type { Tally } from "../../model/sampling.ts";
-import { directionOf, pairedShift, type Shift } from "../../stats/paired-difference.ts";
+import { directionOf, pairedShift } from "../../stats/paired-difference.ts";
 import { sizeOf } from "../../stats/sequential.ts";
 import { counted, formatDelta, formatRate, formatScore } from "../figures.ts";
 import { type Block, strong, type Text } from "../markup/document.ts";
@@ -15,7 +16,7 @@ const LEAST_FOR_SCORES = 0.05;
 /** One case's score that moves this far is worth a line, though no test can back it. */
 const LEAST_FOR_ONE_SCORE = 0.25;
 
-const verb = ({ difference }: Shift) => (difference < 0 ? "falls" : "rises");
+const verb = ({ difference }: AbShift) => (difference < 0 ? "falls" : "rises");
 
 /** A fall or rise across many statements, or in a score. It does not set the verdict. */
 export function shifts({ report: { cases }, limits }: ReportView): Block[] {
@@ -30,7 +31,7 @@ export function shifts({ report: { cases }, limits }: ReportView): Block[] {
 }
 
 /** Undefined where chance may explain it. */
-export function statementShift(cases: readonly Pick<CaseResult, "checks">[]): Shift | undefined {
+export function statementShift(cases: readonly Pick<CaseResult, "checks">[]): AbShift | undefined {
   const rate = (tally: Tally) => tally.passes / sizeOf(tally);
   const groups = cases.map(({ checks }) =>
     checks.flatMap(({ tally, base_tally }) =>
@@ -46,7 +47,7 @@ function scoreShifts(cases: readonly CaseResult[]): Text[] {
     const isScore = result.checks.some((check) => isMetric(check) && check.dimension === dimension);
     return isScore && typeof base === "number" && now !== null ? [{ result, dimension, before: base, after: now }] : [];
   });
-  const sentence = (subject: Text, shift: Shift): Text => [
+  const sentence = (subject: Text, shift: AbShift): Text => [
     strong(["The score ", subject, ` ${verb(shift)} from ${formatScore(shift.before)} to ${formatScore(shift.after)}`]),
     ` (${formatDelta(shift.difference, formatScore)}; ${certainty(shift, formatScore)}).`,
   ];

@@ -1,14 +1,15 @@
 import type { CheckResult, CheckRuling } from "../../model/results/check-result.ts";
 import type { CheckRule, Demand, Tally } from "../../model/sampling.ts";
-import { addTallies, NO_ATTEMPTS, sizeOf, testAgainstBase, testHolding } from "../../stats/sequential.ts";
+import { addTallies, NO_ATTEMPTS, sizeOf, tallyOf, testAgainstBase, testHolding } from "../../stats/sequential.ts";
 import { needsReview } from "../checks.ts";
-import { tallyOf } from "./state.ts";
 
 /** What one check's attempts on both sides add up to. */
-export interface RuledCheck {
+export interface TestedCheck {
   demand: Demand;
   results: CheckResult[];
   head: Tally;
+  /** Of the base's attempts in this run. */
+  fresh: Tally;
   /** With its record. */
   base: Tally;
   /** Left out where nothing is demanded of it. */
@@ -25,11 +26,11 @@ export interface RuledCheck {
 const ODDS_ON_BASE = 20;
 
 /** `isStrict`: one hit of a ban fails it, and one attempt without evidence keeps it from holding. */
-export function ruleOnCheck(
+export function testCheck(
   rule: CheckRule,
   demand: Demand,
   { results, fresh, isStrict }: { results: CheckResult[]; fresh: Tally; isStrict: boolean },
-): RuledCheck {
+): TestedCheck {
   const head = tallyOf(results);
   const { proving: recorded = NO_ATTEMPTS, guarding = NO_ATTEMPTS } = demand.record ?? {};
   const proving = addTallies(recorded, fresh);
@@ -41,15 +42,8 @@ export function ruleOnCheck(
   const left = lacking ? 0 : Math.max(0, rule.maxAttempts - results.length);
   const tested = hit ? "fails" : testHolding(rule, head);
   const holding = tested === "open" && left === 0 ? "stuck" : tested;
-  const facts = {
-    demand,
-    results,
-    head,
-    base: addTallies(proving, guarding),
-    holding,
-    hit,
-    wants: { head: 0, base: 0 },
-  } as const;
+  const base = addTallies(proving, guarding);
+  const facts = { demand, results, head, fresh, base, holding, hit, wants: { head: 0, base: 0 } } as const;
   if (!gates) return { ...facts, ruling: demand.counts ? (holding === "holds" ? "holds" : "unsteady") : undefined };
   if (hit) return { ...facts, ruling: "fails" };
 
@@ -87,7 +81,7 @@ export function attemptsToSettle(rule: CheckRule, tally: Tally): number {
 }
 
 /** Whether the base, too, hardly ever meets a check that the head fails. */
-export function standingOnBase(rule: CheckRule, { base, hit }: RuledCheck): "holds" | "fails" | "open" {
+export function testOnBase(rule: CheckRule, { base, hit }: TestedCheck): "holds" | "fails" | "open" {
   if (hit && base.failures > 0) return "fails";
   const odds = Math.min(rule.odds ?? 1, ODDS_ON_BASE);
   const tested = testHolding({ ...rule, passLead: Math.min(rule.passLead, 2), odds }, base);
