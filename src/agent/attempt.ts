@@ -2,13 +2,14 @@ import { finalMessage, outlineTranscript } from "../evidence/transcript/outline.
 import type { AgentRequest, Attempt, Judge, TurnOutcome } from "../model/agent.ts";
 import type { Evidence, Observation, UserTurn } from "../model/evidence.ts";
 import { NO_USAGE, sumUsage } from "../model/usage.ts";
-import { startDeadline, unlessAborted } from "../system/process/timing.ts";
+import { unlessAborted } from "../system/process/timing.ts";
 import { removeFolder } from "../system/remove-folder.ts";
 import { runInWorker } from "../system/workers/pool.ts";
-import { CANCELLED, faultOf, timeoutFault } from "./fault.ts";
+import { faultOf } from "./fault.ts";
 import type { Conversation } from "./runner.ts";
 import { runnerOf } from "./runners.ts";
 import type { Runtime } from "./runtime.ts";
+import { createTurn, type TurnOptions } from "./turn.ts";
 import { createUser } from "./user.ts";
 import { checkFilesTask, runSetupCommands } from "./workspace/case-setup.ts";
 import { checkWorkdir, openTranscript, watchWorkspace } from "./workspace/limits.ts";
@@ -39,13 +40,7 @@ export async function makeAttempt(
     const workspace = layOutWorkspace(dir);
     const staged = await runInWorker(fillTask, { workspace, request: { ...request, pacing: undefined } });
     signal.throwIfAborted();
-    const { outcome, usage, durationMs, turns, setUp, failures, opened } = await converse(
-      request,
-      workspace,
-      runtime,
-      ask,
-      signal,
-    );
+    const { outcome, usage, durationMs, setUp, seen } = await converse(request, workspace, runtime, ask, signal);
     spent = { usage, durationMs: Math.round(durationMs) };
     await checkWorkdir(workspace.work);
     const { checkFiles } = request;
@@ -55,14 +50,7 @@ export async function makeAttempt(
     const evidenceOf = (ending: Observation["ending"]): Evidence => ({
       workdir: workspace.work,
       transcript: { status: "available", path: workspace.transcript },
-      observation: {
-        runner: request.runner.name,
-        ending,
-        initial_files,
-        opened,
-        ...(turns.length > 0 && { turns }),
-        ...(failures.length > 0 && { setup_failures: failures }),
-      },
+      observation: { runner: request.runner.name, ending, initial_files, ...seen },
     });
     if ("ending" in outcome) return { status: "finished", evidence: evidenceOf(outcome.ending), ...spent, release };
     return { status: "broken", ...outcome, evidence: evidenceOf("cut"), ...spent, release };
@@ -87,7 +75,7 @@ async function converse(
   const transcript = openTranscript(workspace.transcript);
   const done = new AbortController();
   const stop = AbortSignal.any([signal, watchWorkspace(workspace, done.signal)]);
-  const user = createUser(request, ask);
+  const { answer, ...user } = createUser(request, ask);
   const turns: UserTurn[] = [];
   async function nextTurn() {
     const text = await user.nextTurn(finalMessage(outlineTranscript(workspace.transcript, turns), SHOWN_TO_USER), stop);
@@ -97,15 +85,7 @@ async function converse(
   try {
     const sandboxOf = (place: Workspace) => openSandbox(host, place, variables, request.network);
     const sandbox = await sandboxOf(workspace);
-    const attempt = {
-      request,
-      workspace,
-      sandbox,
-      record: transcript.write,
-      answer: user.answer,
-      whileLoading,
-      runtime,
-    };
+    const attempt = { request, workspace, sandbox, record: transcript.write, answer, whileLoading, runtime };
     let conversation: Conversation | undefined;
     let ended: Awaited<ReturnType<typeof takeTurns>>;
     let setUp: Record<string, string> | undefined;
@@ -124,7 +104,12 @@ async function converse(
         if (conversation) usage = await conversation.close();
       });
     }
-    return { ...ended, usage: sumUsage([usage, ...user.spent]), turns, setUp, failures, opened: await list() };
+    const seen = {
+      opened: await list(),
+      ...(turns.length > 0 && { turns }),
+      ...(failures.length > 0 && { setup_failures: failures }),
+    };
+    return { ...ended, usage: sumUsage([usage, ...user.spent]), setUp, seen };
   } finally {
     done.abort();
     transcript.close();
@@ -132,22 +117,14 @@ async function converse(
 }
 
 async function takeTurns(conversation: Conversation, request: AgentRequest, nextTurn: NextTurn, signal: AbortSignal) {
-  const keepsTime = conversation.waitedMs !== undefined;
-  const lostMs = () => request.pacing?.lostMs() ?? 0;
+  const { pacing, timeoutMs } = request;
   let spentMs = 0;
   let outcome: TurnOutcome;
   let text: string | undefined = request.prompt;
   do {
-    const late = new AbortController();
-    const stop = AbortSignal.any([signal, late.signal]);
     const started = performance.now();
-    const leftMs = keepsTime ? undefined : Math.max(1, request.timeoutMs - spentMs + lostMs());
-    const cancel = startDeadline(leftMs, () => late.abort({ fault: timeoutFault(request.timeoutMs) }), lostMs);
-    const said: TurnOutcome = await conversation.send(text, stop).catch((error) => ({ fault: faultOf(error) }));
-    cancel();
+    outcome = await sendInTime(conversation, text, { pacing, timeoutMs, earlier: { spentMs }, signal });
     spentMs += performance.now() - started;
-    // A program that we end may exit with any code.
-    outcome = stop.aborted && !keepsTime ? { fault: stop.reason?.fault ?? CANCELLED } : said;
     if (!request.user || "fault" in outcome || outcome.ending === "stopped") break;
     try {
       text = await nextTurn();
@@ -157,5 +134,14 @@ async function takeTurns(conversation: Conversation, request: AgentRequest, next
   } while (text !== undefined);
   const durationMs = spentMs - (conversation.waitedMs?.() ?? 0);
   // What load added past the limit is left out, or the evidence would read as too late to be reused.
-  return { outcome, durationMs: lostMs() > 0 ? Math.min(durationMs, request.timeoutMs) : durationMs };
+  return { outcome, durationMs: pacing?.lostMs() ? Math.min(durationMs, timeoutMs) : durationMs };
+}
+
+async function sendInTime(conversation: Conversation, text: string, limits: TurnOptions & { signal: AbortSignal }) {
+  const send = (signal: AbortSignal) => conversation.send(text, signal).catch((error) => ({ fault: faultOf(error) }));
+  if (conversation.waitedMs) return send(limits.signal);
+  const turn = createTurn(limits, () => "none");
+  // A program that we end may exit with any code, but the first outcome stands.
+  turn.end(await send(turn.ended));
+  return turn.outcome;
 }

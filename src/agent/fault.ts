@@ -1,4 +1,4 @@
-import type { Fault } from "../model/agent.ts";
+import type { Fault, TurnOutcome } from "../model/agent.ts";
 import { messageOf, Refusal } from "../model/problem.ts";
 import { hasCode } from "../system/files.ts";
 
@@ -23,6 +23,20 @@ export function faultOf(error: unknown, signal?: AbortSignal): Fault {
   return { kind: "infrastructure", message: messageOf(error) };
 }
 
+/** Of an aborted signal. Its reason may carry a fault. */
+export function faultOfAbort(signal: AbortSignal | undefined): Fault {
+  return signal?.reason?.fault ?? CANCELLED;
+}
+
+export function failure(kind: Fault["kind"], message: string): TurnOutcome {
+  return { fault: { kind, message } };
+}
+
+export function mcpError(server: unknown, words: string): FaultError {
+  const fix = "Correct its entry under `mcp`, or install what it needs.";
+  return new FaultError("configuration", `The MCP server "${server}" did not start${lastWords(words)}\n${fix}`);
+}
+
 export function timeoutFault(timeoutMs: number): Fault {
   return { kind: "timeout", message: `It timed out: there was no end after ${timeoutMs / 1000} s.` };
 }
@@ -33,4 +47,8 @@ export function lastWords(output: string): string {
   const tail = whole.slice(-600);
   // The redactor knows a cut by its ellipsis, and masks a part of a secret that touches one.
   return tail ? `: ${tail === whole ? "" : "…"}${tail}` : ".";
+}
+
+export function describeExit(exitCode: number | null): string {
+  return exitCode === null ? "was killed" : `exited with code ${exitCode}`;
 }

@@ -4,8 +4,8 @@ import { memoize } from "../system/memo.ts";
 import { type ConfigObject, objectAt, splitModel } from "./opencode/config-object.ts";
 import { assumeModel } from "./opencode/providers/unlisted-model.ts";
 import { openCodeOf } from "./opencode/service.ts";
-import type { ListedPrice } from "./opencode/session/usage.ts";
 import { createRuntime, oncePerRun, type Runtime } from "./runtime.ts";
+import type { ListedPrice } from "./usage.ts";
 
 /** For the gateway, so that a model costs the same on every runner. */
 export const pricesOf = oncePerRun((runtime) => memoize((model: string) => lookUpPrice(model, runtime)));

@@ -9,8 +9,8 @@ import { createTempFolder } from "../system/temp-folder.ts";
 import { establishIsolation } from "./isolation.ts";
 import { objectAt, splitModel } from "./opencode/config-object.ts";
 import { newPassword } from "./opencode/server/server.ts";
-import type { ListedPrice } from "./opencode/session/usage.ts";
 import { openSetup } from "./setup.ts";
+import type { ListedPrice } from "./usage.ts";
 import type { ShellHost } from "./workspace/sandbox.ts";
 
 export type Runtime = ReturnType<typeof createRuntime>;

@@ -1,6 +1,6 @@
 import type { HarnessRun, UsageSummary } from "vitest-evals/harness";
 import type { SessionObservation } from "../agent/opencode/session/read-back.ts";
-import { type ModelCall, type PriceList, usageOfCalls } from "../agent/opencode/session/usage.ts";
+import { type ModelCall, type PriceList, usageOfCalls } from "../agent/usage.ts";
 import type { Redactor } from "../evidence/secrets/redaction.ts";
 import { eventsOf } from "./events.ts";
 import type { Availability, ChangedFile, Diagnostic, OpenCodeEvidence } from "./evidence.ts";

@@ -69,12 +69,12 @@ export async function runPrompt(
   await step("executionMs", "execution", async () => {
     if (!project) return;
     findings.observed = "partial";
-    const { outcome, sessionIDs } = await project.ask({
+    const { outcome, soFar } = await project.ask({
       prompt,
       timeoutMs,
       onPart: (part, parentID) => findings.parts.push({ part, parentID, role: "assistant" }),
     });
-    findings.rootID = sessionIDs[0];
+    findings.rootID = soFar.sessionID;
     if ("fault" in outcome) {
       const { kind, message } = outcome.fault;
       if (kind === "cancelled") signal.throwIfAborted();

@@ -5,9 +5,9 @@ import { expect, onTestFinished, test } from "vitest";
 import { ANTHROPIC, summariseReply } from "../../src/agent/gateway/apis.ts";
 import { createGateway } from "../../src/agent/gateway/gateway.ts";
 import { upstreamOf } from "../../src/agent/gateway/upstream.ts";
-import { createSessionCalls } from "../../src/agent/opencode/session/calls.ts";
 import { createRuntime } from "../../src/agent/runtime.ts";
-import type { AgentRequest, TurnOutcome } from "../../src/model/agent.ts";
+import { createTurn } from "../../src/agent/turn.ts";
+import type { AgentRequest } from "../../src/model/agent.ts";
 import { loadSettings } from "../../src/suite/settings/settings.ts";
 import { scratchDir } from "../support/scratch.ts";
 
@@ -45,10 +45,8 @@ async function openGateway(request: Partial<AgentRequest> = {}, reply = events(S
     { model: MODEL, ...request } as AgentRequest,
     price,
   );
-  const decision = new AbortController();
-  const [ended, end] = [decision.signal, (outcome: TurnOutcome) => decision.abort(outcome)];
-  const calls = createSessionCalls({}, { modelOf: () => MODEL, fail: (fault) => end({ fault }), expire() {}, ended });
-  gateway.begin({ calls, ended, end, hear() {} });
+  const turn = createTurn({}, () => MODEL);
+  gateway.begin(turn);
   const url = await listen(gateway.handle);
   const post = (body = {}, path = "/v1/messages?beta=true", token = gateway.token) =>
     fetch(url + path, {
@@ -56,7 +54,7 @@ async function openGateway(request: Partial<AgentRequest> = {}, reply = events(S
       headers: { "x-api-key": token, "anthropic-beta": "one" },
       body: JSON.stringify({ model: "sample", ...body }),
     }).then(async (answer) => ({ status: answer.status, text: await answer.text() }));
-  return { gateway, received, post, ended };
+  return { gateway, received, post, ended: turn.ended };
 }
 
 test("a call gets the key in place of the token, and is metered at each kind of token's price", async () => {

@@ -6,9 +6,9 @@ import type { Price } from "../../model/settings.ts";
 import { sumUsage, type Usage, unknownUsage } from "../../model/usage.ts";
 import { readText } from "../../system/files.ts";
 import type { ProcessResult } from "../../system/process/process.ts";
-import { lastWords } from "../fault.ts";
-import { usageOfStep } from "../opencode/session/usage.ts";
+import { describeExit, failure, lastWords } from "../fault.ts";
 import type { Runner } from "../runner.ts";
+import { usageOfStep } from "../usage.ts";
 
 const Figure = z.number().nonnegative().optional();
 const ReportedUsage = z.object({ input_tokens: Figure, output_tokens: Figure, cost_usd: Figure });
@@ -58,11 +58,10 @@ export const command: Runner<{ command: string }> = {
 
 function outcomeOf({ exitCode, stderr }: ProcessResult): TurnOutcome {
   if (exitCode === 0) return { ending: "complete" };
-  const ending = exitCode === null ? "was killed" : `exited with code ${exitCode}`;
   const hint = /No such file|not found|Cannot find module/.test(stderr)
     ? " It sees only its fixtures, its skills and the system's programs, so give a script of yours as a fixture."
     : "";
-  return { fault: { kind: "crash", message: `The command ${ending}${lastWords(stderr)}${hint}` } };
+  return failure("crash", `The command ${describeExit(exitCode)}${lastWords(stderr)}${hint}`);
 }
 
 function readUsage(file: string, model: string, price: Price | undefined): Usage {

@@ -1,6 +1,6 @@
 import type { ProviderAnswer } from "../../model/provider-answer.ts";
 import { type JsonObject, objectOf, objectsIn, textOf, tryParseJson } from "../../system/json-values.ts";
-import type { ModelStep } from "../opencode/session/usage.ts";
+import type { ModelStep } from "../usage.ts";
 
 /** One provider's HTTP interface, as far as the gateway must know it. */
 export interface ModelApi {

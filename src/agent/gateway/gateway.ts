@@ -1,25 +1,17 @@
 import { randomBytes } from "node:crypto";
-import type { IncomingMessage, ServerResponse } from "node:http";
-import type { AgentRequest, Fault, TurnOutcome } from "../../model/agent.ts";
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
+import type { AgentRequest, TurnOutcome } from "../../model/agent.ts";
 import { isClosed } from "../../model/network.ts";
 import { messageOf } from "../../model/problem.ts";
 import { classifyAnswer, isFiltered, type ProviderAnswer } from "../../model/provider-answer.ts";
 import { countedUsd, sumUsage, type Usage } from "../../model/usage.ts";
 import { objectOf, tryParseJson } from "../../system/json-values.ts";
 import { onAbort } from "../../system/process/timing.ts";
-import type { createSessionCalls } from "../opencode/session/calls.ts";
-import { brokenOff, type ListedPrice, usageOfStep } from "../opencode/session/usage.ts";
+import { failure } from "../fault.ts";
+import type { AgentTurn } from "../turn.ts";
+import { brokenOff, type ListedPrice, usageOfStep } from "../usage.ts";
 import { providerSideTool, summariseReply } from "./apis.ts";
 import type { ModelPost, Upstream } from "./upstream.ts";
-
-/** The turn on whose behalf the agent calls the model. Outside one, it may not. */
-export interface GatewayTurn {
-  calls: ReturnType<typeof createSessionCalls>;
-  ended: AbortSignal;
-  end(outcome: TurnOutcome): void;
-  /** Sees each request before it is sent. */
-  hear(body: string): void;
-}
 
 const MAX_STEPS = 500;
 const LARGEST_REQUEST = 64 * 2 ** 20;
@@ -34,7 +26,9 @@ export function createGateway(upstream: Upstream, request: AgentRequest, price: 
   const dropped = new AbortController();
   const usages: Usage[] = [];
   const open = new Set<Promise<unknown>>();
-  let turn: GatewayTurn | undefined;
+  /** The turn on whose behalf the agent calls the model. Outside one, it may not. */
+  let turn: AgentTurn | undefined;
+  let hear: ((body: string) => void) | undefined;
   let lastTrouble: TurnOutcome | undefined;
   let [steps, requests] = [0, 0];
 
@@ -69,25 +63,19 @@ export function createGateway(upstream: Upstream, request: AgentRequest, price: 
     }
     const current = turn;
     if (kind === "billed") {
-      current?.hear(body);
+      if (current) hear?.(body);
       if (steps >= (stopAfterSteps ?? Number.POSITIVE_INFINITY)) current?.end({ ending: "stopped" });
       if (++steps > MAX_STEPS) current?.end(failure("limit", `The agent went past the limit of ${MAX_STEPS} steps.`));
     }
     if (!current || current.ended.aborted) return refuse(response, 400, "The agent's turn is over.");
-    const headers = Object.entries(incoming.headers).filter(([name]) => !OWN_HEADERS.test(name));
-    await relay({ path: endpoint + query, headers: Object.fromEntries(headers), body }, kind, response, current);
+    await relay({ path: endpoint + query, headers: passedOn(incoming.headers), body }, kind, response, current);
   }
 
   /** Waits out the provider's trouble with the whole run, so that the agent's own retries never see it. */
-  async function relay(
-    call: ModelPost,
-    kind: "billed" | "free",
-    response: ServerResponse,
-    { calls, end }: GatewayTurn,
-  ): Promise<void> {
+  async function relay(call: ModelPost, kind: "billed" | "free", response: ServerResponse, current: AgentTurn) {
     const sessionID = String(++requests);
     let refused: ProviderAnswer | undefined;
-    while ((await calls.decide({ id: 0, sessionID, refused }))?.send && !response.destroyed) {
+    while ((await current.decide({ sessionID, refused }))?.send && !response.destroyed) {
       try {
         const answer = await upstream.post(call, dropped.signal);
         if ("refused" in answer) {
@@ -97,16 +85,17 @@ export function createGateway(upstream: Upstream, request: AgentRequest, price: 
           noteRefusal(refused);
           continue;
         }
-        response.writeHead(200, Object.fromEntries(Object.entries(answer.headers).filter(isPassedBack)));
+        const { "set-cookie": _, ...headers } = passedOn(answer.headers);
+        response.writeHead(200, headers);
         const chunks: Buffer[] = [];
         for await (const chunk of answer.body) {
           chunks.push(chunk);
           response.write(chunk);
         }
-        if (kind === "billed") await account(Buffer.concat(chunks).toString(), sessionID, calls);
+        if (kind === "billed") await account(Buffer.concat(chunks).toString(), sessionID, current);
       } catch (error) {
         meter(brokenOff(price));
-        end(failure("provider", `The provider's reply broke off, or never came: ${messageOf(error)}.`));
+        current.end(failure("provider", `The provider's reply broke off, or never came: ${messageOf(error)}.`));
       }
       return void response.end();
     }
@@ -114,7 +103,7 @@ export function createGateway(upstream: Upstream, request: AgentRequest, price: 
     response.writeHead(refused.status ?? 502, { "content-type": "application/json" }).end(refused.body);
   }
 
-  async function account(reply: string, sessionID: string, calls: GatewayTurn["calls"]): Promise<void> {
+  async function account(reply: string, sessionID: string, current: AgentTurn): Promise<void> {
     const summary = summariseReply(reply);
     if (!summary) throw new Error("it has no end");
     const { usage, stop, error } = summary;
@@ -125,7 +114,7 @@ export function createGateway(upstream: Upstream, request: AgentRequest, price: 
     if (!error) return pacing?.answered(model);
     noteRefusal(error);
     // The agent asks again by itself, once it has seen the end of this reply.
-    await calls.decide({ id: 0, sessionID, refused: error });
+    await current.decide({ sessionID, refused: error });
   }
 
   return {
@@ -135,8 +124,9 @@ export function createGateway(upstream: Upstream, request: AgentRequest, price: 
       open.add(served);
       void served.then(() => open.delete(served));
     },
-    begin(next: GatewayTurn): void {
-      [turn, lastTrouble] = [next, undefined];
+    /** `onRequest` sees each billed request before it is sent. */
+    begin(next: AgentTurn, onRequest?: typeof hear): void {
+      [turn, hear, lastTrouble] = [next, onRequest, undefined];
     },
     /** What the last call says of a turn that the agent gave up. It knows more than the agent's own words. */
     lastTrouble: () => lastTrouble,
@@ -150,12 +140,8 @@ export function createGateway(upstream: Upstream, request: AgentRequest, price: 
   };
 }
 
-export function failure(kind: Fault["kind"], message: string): TurnOutcome {
-  return { fault: { kind, message } };
-}
-
-function isPassedBack([name]: [string, unknown]): boolean {
-  return !OWN_HEADERS.test(name) && name !== "set-cookie";
+function passedOn(headers: IncomingHttpHeaders): IncomingHttpHeaders {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !OWN_HEADERS.test(name)));
 }
 
 async function readBody(incoming: IncomingMessage): Promise<string | undefined> {

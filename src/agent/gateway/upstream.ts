@@ -6,8 +6,8 @@ import { memoize } from "../../system/memo.ts";
 import { proxyFor } from "../../system/network/rule.ts";
 import { FaultError } from "../fault.ts";
 import { splitModel } from "../opencode/config-object.ts";
-import { SILENCE_MS } from "../opencode/server/server.ts";
 import { oncePerRun, type Runtime } from "../runtime.ts";
+import { SILENCE_MS } from "../turn.ts";
 import type { ModelApi } from "./apis.ts";
 
 export interface ModelPost {

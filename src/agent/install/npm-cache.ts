@@ -1,19 +1,12 @@
 import { mkdirSync, mkdtempSync, realpathSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import type { Host } from "../../model/host.ts";
 import { messageOf, Refusal } from "../../model/problem.ts";
-import { readText, writeAtomically } from "../../system/files.ts";
 import { isWithin } from "../../system/paths.ts";
 import { findProgram, isProgram, runProcess } from "../../system/process/process.ts";
 import { removeFolder } from "../../system/remove-folder.ts";
 import { NETWORK_VARIABLE, pickVariables } from "../../system/sandbox/host.ts";
 import { lastWords } from "../fault.ts";
-
-export interface ToolOptions extends Pick<Host, "env">, Partial<Pick<Host, "signal" | "notify">> {
-  toolCacheDir: string;
-  /** The pinned OpenCode version, or an npm tag. */
-  version?: string;
-}
+import { askVersion, EXACT_VERSION, firstThatRuns, type ToolOptions } from "./versions.ts";
 
 const NPM_LIMIT_MS = 600_000;
 
@@ -21,14 +14,13 @@ const NPM_LIMIT_MS = 600_000;
 const TRIED_PROGRAM = "program";
 
 /**
- * Gives a package's program from the tool cache, installing it first if need be. `tryProgram` finds one that runs, or
- * throws. An installation is made and tried aside, then renamed into place, so one that is there works, and two
- * processes may race.
+ * Gives a package's program from the tool cache, installing it first if need be. An installation is made and tried aside,
+ * then renamed into place, so one that is there works, and two processes may race.
  */
 export async function installPackage(
   name: string,
   version: string,
-  tryProgram: (prefix: string) => Promise<string>,
+  buildsIn: (prefix: string) => string[],
   options: ToolOptions,
 ): Promise<string> {
   const target = join(options.toolCacheDir, `${name.split("/").at(-1)}-${version}-${process.platform}-${process.arch}`);
@@ -43,11 +35,13 @@ export async function installPackage(
     // npm 12 and many settings block install scripts, so nothing here may need them.
     const flags = ["--no-audit", "--no-fund", "--include=optional", "--ignore-scripts", "--loglevel=error"];
     await runNpm(["install", `${name}@${version}`, `--prefix=${staging}`, ...flags], staging, options);
-    const tried = await tryProgram(staging).catch((error) => {
-      options.signal?.throwIfAborted();
-      const message = `${name} ${version} was fetched, but does not run on this machine. ${messageOf(error)}`;
-      throw new Refusal({ message, fix: "Put a build that does on PATH." });
-    });
+    const { file: tried } = await firstThatRuns(buildsIn(staging), (build) => askVersion(build, options)).catch(
+      (error) => {
+        options.signal?.throwIfAborted();
+        const message = `${name} ${version} was fetched, but does not run on this machine. ${messageOf(error)}`;
+        throw new Refusal({ message, fix: "Put a build that does on PATH." });
+      },
+    );
     // A relative link lasts through the rename. A program that lies elsewhere stays where it is.
     symlinkSync(isWithin(staging, tried) ? relative(staging, tried) : tried, join(staging, TRIED_PROGRAM));
     if (!moveInto(staging, target) && !isProgram(program)) {
@@ -60,8 +54,10 @@ export async function installPackage(
   return realpathSync(program);
 }
 
-/** The newest version that a tag or range stands for. */
-export async function resolveVersion(name: string, range: string, options: ToolOptions): Promise<string> {
+/** The exact version that was asked for, or the newest that a tag or range stands for. */
+export async function resolveVersion(name: string, asked: string | undefined, options: ToolOptions) {
+  const range = asked?.replace(/^v(?=\d)/, "");
+  if (!range || EXACT_VERSION.test(range)) return range;
   // Anything else would make npm take it for an address or a folder.
   if (/^[\w^~][\w.*-]*$/.test(range)) {
     const answer = await runNpm(["view", `${name}@${range}`, "version", "--json"], "/", options);
@@ -70,21 +66,6 @@ export async function resolveVersion(name: string, range: string, options: ToolO
     if (newest) return newest;
   }
   throw new Refusal({ message: `${name} has no version "${range}".`, fix: "Give one such as 1.19.5, or `latest`." });
-}
-
-/** The JSON value kept in a file, or else a new one. A cache that cannot be read or written only costs time. */
-export async function remember<T>(file: string, compute: () => Promise<T>): Promise<T> {
-  try {
-    return JSON.parse(readText(file));
-  } catch {
-    const value = await compute();
-    try {
-      writeAtomically(file, JSON.stringify(value));
-    } catch {
-      // It is computed again next time.
-    }
-    return value;
-  }
 }
 
 function moveInto(staging: string, target: string): boolean {

@@ -2,12 +2,18 @@ import { existsSync, mkdirSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { sha256 } from "../../evidence/digest.ts";
-import { readText } from "../../system/files.ts";
+import type { Host } from "../../model/host.ts";
+import { readText, writeAtomically } from "../../system/files.ts";
 import { realPath } from "../../system/paths.ts";
 import { runProcess } from "../../system/process/process.ts";
 import { createTempFolder } from "../../system/temp-folder.ts";
 import { lastWords } from "../fault.ts";
-import { remember, type ToolOptions } from "./npm-cache.ts";
+
+export interface ToolOptions extends Pick<Host, "env">, Partial<Pick<Host, "signal" | "notify">> {
+  toolCacheDir: string;
+  /** The pinned OpenCode version, or an npm tag. */
+  version?: string;
+}
 
 export const EXACT_VERSION = /^\d+\.\d+\.\d+(-[\w.-]+)?$/;
 /** A smaller file is a stub, or a launcher, which stays the same when the program behind it changes. */
@@ -52,6 +58,21 @@ export async function versionOf(file: string, options: ToolOptions): Promise<str
   if (name === "opencode-ai" && EXACT_VERSION.test(version)) return version;
   const record = join(options.toolCacheDir, `version-1-${sha256(`${real} ${size} ${mtimeMs}`).slice(0, 16)}.json`);
   return remember(record, () => askVersion(file, options));
+}
+
+/** The JSON value kept in a file, or else a new one. A cache that cannot be read or written only costs time. */
+export async function remember<T>(file: string, compute: () => Promise<T>): Promise<T> {
+  try {
+    return JSON.parse(readText(file));
+  } catch {
+    const value = await compute();
+    try {
+      writeAtomically(file, JSON.stringify(value));
+    } catch {
+      // It is computed again next time.
+    }
+    return value;
+  }
 }
 
 export async function askVersion(file: string, { env, signal }: ToolOptions): Promise<string> {

@@ -12,7 +12,7 @@ import { FaultError } from "../fault.ts";
 import type { Sandbox } from "../workspace/sandbox.ts";
 import { copyFiles, stagedFolderOf, type Workspace } from "../workspace/workspace.ts";
 import { type ConfigObject, permissionsOf, pluginsOf } from "./config-object.ts";
-import { directoryConfigFile, type Orders } from "./plugin/directory-config.ts";
+import { type DirectoryConfig, directoryConfigFile } from "./plugin/directory-config.ts";
 import type { LineAddress } from "./plugin/harness-line.ts";
 import { skipPackageInstall } from "./server/home.ts";
 import type { PrivateSetup } from "./server-pool.ts";
@@ -60,7 +60,7 @@ function checkCaseConfig(opencode: ConfigObject): void {
   }
 }
 
-export function writeDirectoryConfig(
+export function configureAttempt(
   request: AgentRequest,
   workspace: Workspace,
   sandbox: Sandbox,
@@ -69,7 +69,7 @@ export function writeDirectoryConfig(
 ): void {
   const { work, tmp } = workspace;
   const { temperature, stopOnSkill, opencode } = request;
-  writeOrders(work, {
+  configureDirectory(work, {
     config: {
       skills: { paths: request.skills.map((skill) => stagedFolderOf(skill, workspace)) },
       // These search through a service, which `network` would not hold.
@@ -123,7 +123,7 @@ function skillRules({ skills }: AgentRequest, { dir }: Workspace): ConfigObject 
   return { "*": "deny", ...Object.fromEntries(skills.map((skill) => [loadNameOf(skill), "allow"])) };
 }
 
-export function writeOrders(directory: string, directoryConfig: Orders): void {
+export function configureDirectory(directory: string, directoryConfig: DirectoryConfig): void {
   writeFileSync(directoryConfigFile(directory), JSON.stringify(directoryConfig));
 }
 
@@ -134,25 +134,20 @@ function copyInstructions(work: string, shared: ConfigObject, own: ConfigObject)
     listFiles(work).filter((file) => picomatch.isMatch(file, pattern, { dot: true }));
   const unmatched = patternsOf(own).find((pattern) => matching(pattern).length === 0);
   if (unmatched !== undefined) {
-    throw new FaultError(
-      "configuration",
-      `\`opencode.instructions\` names "${unmatched}", which is no fixture of the case.`,
-    );
+    const message = `\`opencode.instructions\` names "${unmatched}", which is no fixture of the case.`;
+    throw new FaultError("configuration", message);
   }
   const named = [shared, own].flatMap(patternsOf).flatMap(matching);
   const files = new Set([...firstFileOf(work, ["AGENTS.md", "CLAUDE.md"]), ...named]);
-  return [...files].map((file) => copyOut(work, file));
+  // OpenCode reads copies, which the agent cannot turn into links.
+  const folder = join(work, "../project");
+  const originals = [...files].map((path) => ({ path, from: join(work, path) }));
+  copyFiles(originals, folder);
+  return originals.map(({ path }) => join(folder, path));
 }
 
 function firstFileOf(work: string, names: string[]): string[] {
   return names.filter((name) => statOf(join(work, name))?.isFile()).slice(0, 1);
-}
-
-/** OpenCode reads the copy, which the agent cannot turn into a link. */
-function copyOut(work: string, path: string): string {
-  const folder = join(work, "../project");
-  copyFiles([{ path, from: join(work, path) }], folder);
-  return join(folder, path);
 }
 
 export function needsPackages(configDir: string): boolean {

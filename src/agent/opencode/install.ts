@@ -4,16 +4,8 @@ import { messageOf, Refusal } from "../../model/problem.ts";
 import { packageRoot } from "../../system/package-root.ts";
 import { realPath } from "../../system/paths.ts";
 import { findProgram, isProgram } from "../../system/process/process.ts";
-import { installPackage, resolveVersion, type ToolOptions } from "../install/npm-cache.ts";
-import {
-  askVersion,
-  EXACT_VERSION,
-  firstThatRuns,
-  isOlder,
-  packageOf,
-  resolveFrom,
-  versionOf,
-} from "../install/versions.ts";
+import { installPackage, resolveVersion } from "../install/npm-cache.ts";
+import { firstThatRuns, isOlder, packageOf, resolveFrom, type ToolOptions, versionOf } from "../install/versions.ts";
 
 export interface Tools {
   opencode: string;
@@ -41,22 +33,17 @@ export async function provideTools(options: ToolOptions, choice = chooseOpenCode
 }
 
 export async function provideOpenCode({ version, file }: OpenCodeChoice, options: ToolOptions): Promise<string> {
-  const tryProgram = async (prefix: string) =>
-    (await firstThatRuns(buildsOf(opencodeIn(prefix)), (build) => askVersion(build, options))).file;
-  return file ?? installPackage("opencode-ai", version, tryProgram, options);
+  return file ?? installPackage("opencode-ai", version, (prefix) => buildsOf(opencodeIn(prefix)), options);
 }
 
 export async function provideRipgrep(options: ToolOptions): Promise<string> {
-  const tryProgram = async (prefix: string) =>
-    (await firstThatRuns(ripgrepIn(prefix), (file) => askVersion(file, options))).file;
   const found = findProgram("rg", options.env.PATH) ?? ripgrepIn(packageRoot())[0];
-  return found ?? installPackage("@vscode/ripgrep", RIPGREP_VERSION, tryProgram, options);
+  return found ?? installPackage("@vscode/ripgrep", RIPGREP_VERSION, ripgrepIn, options);
 }
 
 /** Which OpenCode will run. Installs nothing. */
 export async function chooseOpenCode(options: ToolOptions): Promise<OpenCodeChoice> {
-  const asked = options.version?.replace(/^v(?=\d)/, "");
-  const pinned = !asked || EXACT_VERSION.test(asked) ? asked : await resolveVersion("opencode-ai", asked, options);
+  const pinned = await resolveVersion("opencode-ai", options.version, options);
   const onPath = findProgram("opencode", options.env.PATH);
   for (const file of [onPath, opencodeIn(packageRoot())]) {
     const found = await firstThatRuns(buildsOf(file), (build) => versionOf(build, options)).catch((error) => {

@@ -3,12 +3,12 @@ import { NO_USAGE } from "../../model/usage.ts";
 import { unlessAborted } from "../../system/process/timing.ts";
 import { faultOf } from "../fault.ts";
 import { oncePerRun, type Runtime } from "../runtime.ts";
+import { usageOfCalls } from "../usage.ts";
 import { layOutWorkspace } from "../workspace/workspace.ts";
-import { writeOrders } from "./case-config.ts";
+import { configureDirectory } from "./case-config.ts";
 import { splitModel } from "./config-object.ts";
 import { openCodeOf } from "./service.ts";
 import { runSession } from "./session/session.ts";
-import { usageOfCalls } from "./session/usage.ts";
 
 const AGENT = "eval-harness-judge";
 /** A vote is one step, which starts again if its reply breaks off. */
@@ -20,7 +20,7 @@ const directoryOf = oncePerRun(({ scratch }) => {
   // An agent's own prompt takes the place of OpenCode's, which is about coding.
   const judge = { mode: "primary", prompt: "Follow these instructions with care.", permission: { "*": "deny" } };
   const config = { agent: { [AGENT]: judge }, compaction: { auto: false } };
-  writeOrders(work, { config, permission: {}, instructions: [] });
+  configureDirectory(work, { config, permission: {}, instructions: [] });
   return work;
 });
 

@@ -10,22 +10,21 @@ import { countedUsd } from "../../model/usage.ts";
 import { isWithin, statOf } from "../../system/paths.ts";
 import { endsWithin, unlessAborted } from "../../system/process/timing.ts";
 import { removeFolder } from "../../system/remove-folder.ts";
-import { FaultError, lastWords } from "../fault.ts";
+import { FaultError, mcpError } from "../fault.ts";
 import type { Conversation, OpenAttempt, Runner } from "../runner.ts";
+import { type ModelCall, usageOfCalls, usageOfStep } from "../usage.ts";
 import { stagedFolderOf, type Workspace } from "../workspace/workspace.ts";
-import { privateSetupOf, writeDirectoryConfig } from "./case-config.ts";
+import { configureAttempt, privateSetupOf } from "./case-config.ts";
 import { configFiles, readLayers } from "./config-files.ts";
 import { type ConfigObject, mergeConfigs, objectAt, splitModel, textsUnder } from "./config-object.ts";
 import { listenToPlugin } from "./plugin/harness-line.ts";
 import { dataFolderOf } from "./server/home.ts";
 import type { Server } from "./server/server.ts";
-import { bringsServerCode, namedByCase, namedBySetup } from "./server-inputs.ts";
+import { bringsServerCode, checkSetUpWorkdir, namedByCase, namedBySetup } from "./server-inputs.ts";
 import { openCodeOf } from "./service.ts";
 import { faultOfCall } from "./session/faults.ts";
 import { runSession } from "./session/session.ts";
-import { type ModelCall, usageOfCalls, usageOfStep } from "./session/usage.ts";
 import type { EarlierTurns } from "./session/watch.ts";
-import { checkSetUpWorkdir } from "./set-up-workdir.ts";
 
 const LISTING_LIMIT_MS = 120_000;
 const DISPOSE_LIMIT_MS = 5000;
@@ -49,10 +48,8 @@ async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversa
   const otherModels = textsUnder([setup.config.agent, request.opencode.agent], /^model$/);
   const access = await unlessAborted(service.access(request.model), signal);
   if (request.temperature !== undefined && !access.takesTemperature) {
-    throw new FaultError(
-      "configuration",
-      `${request.model} takes no temperature. Remove \`temperature\` from the case.`,
-    );
+    const fix = "Remove `temperature` from the case.";
+    throw new FaultError("configuration", `${request.model} takes no temperature. ${fix}`);
   }
 
   const lease = await service.lease([request.model, ...otherModels], own);
@@ -65,7 +62,7 @@ async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversa
     void runtime.finishLater(endsWithin(disposed, DISPOSE_LIMIT_MS).then(lease.release));
   }
   try {
-    writeDirectoryConfig(request, workspace, sandbox, setup.config, await line.address);
+    configureAttempt(request, workspace, sandbox, setup.config, await line.address);
     if (request.mcp) await sandbox.connect();
     server = await unlessAborted(lease.server, signal);
   } catch (error) {
@@ -169,9 +166,7 @@ async function checkMcpServers(server: Server, { work }: Workspace) {
   const { data = {} } = await listed("MCP servers", server.client.mcp.status({ directory: work }), server);
   for (const [name, state] of Object.entries(data)) {
     if (state.status === "connected" || state.status === "disabled") continue;
-    const reason = lastWords("error" in state ? state.error : "it needs a login");
-    const fix = "Correct its entry under `mcp`, or install what it needs.";
-    throw new FaultError("configuration", `The MCP server "${name}" did not start${reason}\n${fix}`);
+    throw mcpError(name, "error" in state ? state.error : "it needs a login");
   }
 }
 

@@ -1,13 +1,15 @@
-import { readFileSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { isAbsolute, join, posix, resolve } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
 import { digestsByPath, programFiles } from "../../evidence/inputs/program-files.ts";
 import { SCRIPT } from "../../evidence/inputs/program-references.ts";
 import { fixtureFiles, visibleSkillFiles } from "../../evidence/inputs/visible-files.ts";
-import type { SetupSource } from "../../model/agent.ts";
+import type { AgentRequest, SetupSource } from "../../model/agent.ts";
 import type { Case, Fixture } from "../../model/case.ts";
 import type { Environment } from "../../model/host.ts";
+import { readText } from "../../system/files.ts";
 import { isWithin, statOf } from "../../system/paths.ts";
+import { FaultError } from "../fault.ts";
 import { inConfigRoot, type Layer, REFERENCE, readLayers, referencedFile } from "./config-files.ts";
 import { type ConfigObject, mapTexts, objectAt, pluginsOf, textsUnder } from "./config-object.ts";
 
@@ -16,7 +18,7 @@ const PLAIN_KEYS = ["permission", "instructions", "agent", "tools", "compaction"
 /** OpenCode starts their programs in the workdir, where a fixture can stand in for a script or a package. */
 const PROGRAM_KEYS = ["mcp", "lsp", "formatter"];
 /** The server runs Git in the workdir, and Git's config can name programs. */
-export const SETUP_NAMES = [".opencode", "opencode.json", "opencode.jsonc", ".git"];
+const SETUP_NAMES = [".opencode", "opencode.json", "opencode.jsonc", ".git"];
 const SKILLS_BESIDE_WORKDIR = /\.\.[/"',\s]+skills\b/;
 
 export function namedBySetup(source: SetupSource, env: Environment) {
@@ -84,7 +86,7 @@ function startsPrograms(config: ConfigObject): boolean {
   return parts.map((part) => objectAt(part)).some(({ type, enabled }) => type !== "remote" && enabled !== false);
 }
 
-export function holdsSetup({ to, from }: Fixture): boolean {
+function holdsSetup({ to, from }: Fixture): boolean {
   const [first = "."] = posix.normalize(to).toLowerCase().split("/");
   if (first !== ".") return SETUP_NAMES.includes(first);
   return from !== undefined && SETUP_NAMES.some((name) => statOf(join(from, name)));
@@ -109,4 +111,30 @@ function wordsOf(text: string): string[] {
 
 function isFile(path: string): boolean {
   return statOf(path)?.isFile() === true;
+}
+
+/** The lines that `git init`, `clone`, `remote` and `push -u` write, and a few more that name no program or folder. */
+const PLAIN_GIT_LINE =
+  /^\s*(\[\w+( "[^"\\]*")?\]|(repositoryformatversion|objectformat|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|autocrlf|name|email|defaultbranch|gpgsign|url|pushurl|fetch|remote|merge|rebase|default|auto)\s*=.*)?\s*$/i;
+
+/**
+ * On its first look at a directory, OpenCode imports the plugins there, whatever it is told, and runs Git. It does so
+ * outside the sandbox, so set-up commands may leave it nothing to run, unless the case brings server code anyway.
+ */
+export function checkSetUpWorkdir({ scripts, fixtures }: AgentRequest, work: string): void {
+  if (!scripts?.commands || fixtures.some(holdsSetup)) return;
+  const refusal = (what: string, fix: string) =>
+    new FaultError("configuration", `\`setup.commands\` left ${what}, which OpenCode would act on unconfined. ${fix}`);
+  const kindOf = (path: string) => lstatSync(join(work, path), { throwIfNoEntry: false });
+  const made = SETUP_NAMES.find((name) => kindOf(name) && !(name === ".git" && kindOf(name)?.isDirectory()));
+  if (made) throw refusal(`\`${made}\``, "Give it as a fixture.");
+  if (!kindOf(".git")) return;
+
+  const odd = readdirSync(join(work, ".git"), { withFileTypes: true }).find(
+    (entry) => entry.name === "commondir" || !(entry.isFile() || entry.isDirectory()),
+  );
+  if (odd) throw refusal(`\`.git/${odd.name}\``, "Make a plain repository.");
+  const lines = kindOf(".git/config")?.isFile() ? readText(join(work, ".git/config")).split(/\r?\n|\r/) : [];
+  const line = lines.find((line) => !PLAIN_GIT_LINE.test(line));
+  if (line) throw refusal(`\`${line.trim().slice(0, 80)}\` in .git/config`, "Set it with `git config --global`.");
 }

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { loadNameOf } from "../../model/case.ts";
 import { isClosed } from "../../model/network.ts";
 import { type JsonObject, objectOf, objectsIn, textOf } from "../../system/json-values.ts";
+import { mcpError } from "../fault.ts";
 import { ANTHROPIC } from "../gateway/apis.ts";
-import { type AgentProgram, mcpFault, PATIENCE_MS, type ProgramDriver, type ProgramLink } from "./program.ts";
+import { type AgentProgram, PATIENCE_MS, type ProgramDriver, type ProgramLink } from "./program.ts";
 
 const PLATFORM = `@anthropic-ai/claude-code-${process.platform}-${process.arch}`;
 
@@ -33,18 +34,8 @@ export const claudeCode: AgentProgram = {
   drive,
 };
 
-function drive({
-  request,
-  workspace,
-  modelID,
-  gateway,
-  write,
-  keep,
-  ask,
-  ready,
-  done,
-  fail,
-}: ProgramLink): ProgramDriver {
+function drive(link: ProgramLink): ProgramDriver {
+  const { request, workspace, modelID, gateway, write, keep, ask, ready, done, fail } = link;
   const { mcp = {}, network, user, skills } = request;
   const unwanted = BUILT_IN_SKILLS.filter((name) => !skills.some((skill) => loadNameOf(skill) === name));
   const settings = {
@@ -96,7 +87,7 @@ function drive({
       if (line.type === "control_response") return ready();
       keep(line);
       const dead = objectsIn(line.mcp_servers).find(({ status }) => status === "failed");
-      if (dead) fail(mcpFault(`"${dead.name}"`, "."));
+      if (dead) fail(mcpError(dead.name, ""));
       // A provider's failure has the subtype `success` too.
       if (line.type === "result") done(line.is_error ? textOf(line.result ?? line.errors) : undefined);
       return undefined;

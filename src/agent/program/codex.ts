@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { loadNameOf } from "../../model/case.ts";
 import { isClosed } from "../../model/network.ts";
 import { type JsonObject, objectOf, objectsIn, textOf } from "../../system/json-values.ts";
-import { lastWords } from "../fault.ts";
+import { FaultError, lastWords, mcpError } from "../fault.ts";
 import { OPENAI } from "../gateway/apis.ts";
-import { type AgentProgram, mcpFault, PATIENCE_MS, type ProgramDriver, type ProgramLink } from "./program.ts";
+import { type AgentProgram, PATIENCE_MS, type ProgramDriver, type ProgramLink } from "./program.ts";
 
 const PROCESSOR = process.arch === "arm64" ? "aarch64" : "x86_64";
 const SYSTEM = process.platform === "darwin" ? "apple-darwin" : "unknown-linux-musl";
@@ -60,7 +60,7 @@ function drive({ request, workspace, modelID, gateway, write, keep, ready, done,
       const listed = objectsIn(objectsIn(result.data)[0]?.skills).map(({ name }) => name);
       const skipped = skills.find((skill) => !listed.includes(loadNameOf(skill)));
       const reason = lastWords(textOf(objectsIn(objectsIn(result.data)[0]?.errors).map(({ message }) => message)));
-      if (skipped) fail({ kind: "skill_load", message: `Codex does not load the skill "${skipped.name}"${reason}` });
+      if (skipped) fail(new FaultError("skill_load", `Codex does not load the skill "${skipped.name}"${reason}`));
       const permissions = { approvalPolicy: "never", sandbox: "danger-full-access" };
       const thread = { cwd: workspace.work, model: modelID, modelProvider: "gateway", ephemeral: true };
       call("thread/start", { ...thread, ...permissions, config });
@@ -72,7 +72,7 @@ function drive({ request, workspace, modelID, gateway, write, keep, ready, done,
 
   function hearError(message: string): void {
     const server = /MCP servers? .*?: ([\w-]+): (.*)/s.exec(message);
-    if (server) fail(mcpFault(`"${server[1]}"`, lastWords(server[2] ?? "")));
+    if (server) fail(mcpError(server[1], server[2] ?? ""));
     else done(message);
   }
 

@@ -4,15 +4,7 @@ import { once } from "../../system/memo.ts";
 import { realPath } from "../../system/paths.ts";
 import { findProgram } from "../../system/process/process.ts";
 import { installPackage, resolveVersion } from "../install/npm-cache.ts";
-import {
-  askVersion,
-  EXACT_VERSION,
-  firstThatRuns,
-  isOlder,
-  LEAST_BUILD_BYTES,
-  resolveFrom,
-  versionOf,
-} from "../install/versions.ts";
+import { firstThatRuns, isOlder, LEAST_BUILD_BYTES, resolveFrom, versionOf } from "../install/versions.ts";
 import { oncePerRun } from "../runtime.ts";
 import type { AgentProgram } from "./program.ts";
 
@@ -24,9 +16,7 @@ export function installationOf(program: AgentProgram) {
     const options = { ...host, toolCacheDir: settings.toolCacheDir };
 
     async function choose(): Promise<{ version: string; file?: string }> {
-      const asked = settings.runnerVersions[program.name]?.replace(/^v(?=\d)/, "");
-      const pinned =
-        !asked || EXACT_VERSION.test(asked) ? asked : await resolveVersion(program.package, asked, options);
+      const pinned = await resolveVersion(program.package, settings.runnerVersions[program.name], options);
       const onPath = findProgram(program.command, host.env.PATH);
       const real = onPath && realPath(onPath);
       const builds = !real ? [] : statSync(real).size < LEAST_BUILD_BYTES ? buildsFrom(real) : [real];
@@ -38,9 +28,8 @@ export function installationOf(program: AgentProgram) {
 
     async function provide(): Promise<string> {
       const { version, file } = await choice();
-      const tryProgram = async (prefix: string) =>
-        (await firstThatRuns(buildsFrom(join(prefix, "package.json")), (build) => askVersion(build, options))).file;
-      return file ?? installPackage(program.package, version, tryProgram, options);
+      const buildsIn = (prefix: string) => buildsFrom(join(prefix, "package.json"));
+      return file ?? installPackage(program.package, version, buildsIn, options);
     }
 
     const choice = once(() => kept(choose()));

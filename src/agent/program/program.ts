@@ -1,5 +1,6 @@
-import type { AgentRequest, Fault } from "../../model/agent.ts";
+import type { AgentRequest } from "../../model/agent.ts";
 import type { JsonObject } from "../../system/json-values.ts";
+import type { FaultError } from "../fault.ts";
 import type { ModelApi } from "../gateway/apis.ts";
 import type { Runner } from "../runner.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -41,7 +42,7 @@ export interface ProgramLink {
   ready(): void;
   /** The turn is over. With an error, the agent gave up. */
   done(error?: string): void;
-  fail(fault: Fault): void;
+  fail(error: FaultError): void;
 }
 
 export interface ProgramDriver {
@@ -54,8 +55,3 @@ export interface ProgramDriver {
 
 /** Longer than the run waits for a provider, so that an agent never gives up on a request that the gateway holds. */
 export const PATIENCE_MS = 30 * 60_000;
-
-export function mcpFault(server: string, reason: string): Fault {
-  const fix = "Correct its entry under `mcp`, or install what it needs.";
-  return { kind: "configuration", message: `The MCP server ${server} did not start${reason}\n${fix}` };
-}

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { PassThrough } from "node:stream";
@@ -10,13 +11,13 @@ import { loadNameOf, type Skill } from "../../model/case.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { isJsonObject, objectOf, tryParseJson } from "../../system/json-values.ts";
 import { isWithin } from "../../system/paths.ts";
-import { endsWithin, onAbort, unlessAborted } from "../../system/process/timing.ts";
-import { CANCELLED, FaultError, faultOf, lastWords, timeoutFault } from "../fault.ts";
-import { createGateway, failure, type GatewayTurn } from "../gateway/gateway.ts";
+import { endsWithin, unlessAborted } from "../../system/process/timing.ts";
+import { CANCELLED, describeExit, FaultError, failure, faultOf, faultOfAbort, lastWords } from "../fault.ts";
+import { createGateway } from "../gateway/gateway.ts";
 import { upstreamOf } from "../gateway/upstream.ts";
-import { createSessionCalls } from "../opencode/session/calls.ts";
 import { pricesOf } from "../prices.ts";
 import type { Conversation, OpenAttempt, Runner } from "../runner.ts";
+import { type AgentTurn, createTurn } from "../turn.ts";
 import { stagedFolderOf, type Workspace } from "../workspace/workspace.ts";
 import { installationOf } from "./install.ts";
 import type { AgentProgram } from "./program.ts";
@@ -59,8 +60,9 @@ async function open(program: AgentProgram, file: string, attempt: OpenAttempt, s
   const broken = new AbortController();
   const decode = stopOnSkill === undefined ? undefined : DECODERS[program.name]?.start();
   const uninjected = new Set(request.skills.map(loadNameOf));
-  const started = new AbortController();
-  let turn: GatewayTurn | undefined;
+  const starting = new AbortController();
+  const ready = once(starting.signal, "abort");
+  let turn: AgentTurn | undefined;
   /** Set once no further turn can be taken. */
   let last: TurnOutcome | undefined;
   let running: Promise<unknown> | undefined;
@@ -68,7 +70,7 @@ async function open(program: AgentProgram, file: string, attempt: OpenAttempt, s
 
   function finish(outcome: TurnOutcome): void {
     last ??= outcome;
-    started.abort();
+    starting.abort();
     turn?.end(outcome);
   }
   const finishOn = (error: unknown) => finish({ fault: faultOf(error) });
@@ -101,13 +103,13 @@ async function open(program: AgentProgram, file: string, attempt: OpenAttempt, s
     gateway: { url: await sandbox.serve(gateway.handle), token: gateway.token },
     write: (line) => input.write(`${JSON.stringify(line)}\n`),
     keep,
-    ask: async (question) => (turn ? turn.calls.awaitUser(answer(question, turn.ended)) : ""),
-    ready: () => started.abort(),
+    ask: async (question) => (turn ? turn.awaitUser(answer(question, turn.ended)) : ""),
+    ready: () => starting.abort(),
     done(error) {
       if (error === undefined) return turn?.end({ ending: "complete" });
       (turn?.end ?? finish)(gateway.lastTrouble() ?? failure("crash", `${program.title} gave up${lastWords(error)}`));
     },
-    fail: (fault) => finish({ fault }),
+    fail: finishOn,
   });
 
   function run(): Promise<unknown> {
@@ -119,35 +121,19 @@ async function open(program: AgentProgram, file: string, attempt: OpenAttempt, s
     return sandbox
       .run(command, { variables: driver.variables, input, onStdout, signal })
       .then(({ exitCode, stderr }) => {
-        const ending = exitCode === null ? "was killed" : `exited with code ${exitCode}`;
-        const crash = failure("crash", `${program.title} ${ending}${lastWords(stderr)}`);
-        finish(signal.aborted ? { fault: signal.reason?.fault ?? CANCELLED } : crash);
+        const crash = failure("crash", `${program.title} ${describeExit(exitCode)}${lastWords(stderr)}`);
+        finish(signal.aborted ? { fault: faultOfAbort(signal) } : crash);
       }, finishOn);
   }
 
   async function send(text: string, stop: AbortSignal): Promise<TurnOutcome> {
     if (last) return last;
-    const decision = new AbortController();
-    const end = (outcome: TurnOutcome) => decision.abort(outcome);
-    const calls = createSessionCalls(
-      { pacing, timeoutMs, earlier: { spentMs } },
-      {
-        modelOf: () => model,
-        fail: (fault, retryAfterMs) => end({ fault, retryAfterMs }),
-        expire: () => end({ fault: timeoutFault(timeoutMs) }),
-        ended: decision.signal,
-      },
-    );
-    turn = { calls, end, ended: decision.signal, hear: noteInjections };
-    gateway.begin(turn);
-    const begun = performance.now();
-    const leave = onAbort(stop, () => end({ fault: stop.reason?.fault ?? CANCELLED }));
+    turn = createTurn({ pacing, timeoutMs, earlier: { spentMs }, signal: stop }, () => model);
+    gateway.begin(turn, noteInjections);
     driver.say(text);
-    await whenAborted(decision.signal);
-    leave();
-    waitedMs += calls.waitedMs();
-    spentMs += performance.now() - begun - calls.waitedMs();
-    const outcome: TurnOutcome = decision.signal.reason;
+    const outcome = await turn.outcome;
+    waitedMs += turn.waitedMs();
+    spentMs = turn.spentMs();
     if ("fault" in outcome) broken.abort();
     if ("fault" in outcome || outcome.ending === "stopped") last = outcome;
     return outcome;
@@ -157,7 +143,7 @@ async function open(program: AgentProgram, file: string, attempt: OpenAttempt, s
     start: () =>
       whileLoading(async () => {
         running = run();
-        if (await endsWithin(whenAborted(started.signal), START_LIMIT_MS)) return;
+        if (await endsWithin(ready, START_LIMIT_MS)) return;
         finish(failure("infrastructure", `${program.title} did not start in ${START_LIMIT_MS / 1000} s.`));
       }),
     send,
@@ -182,10 +168,6 @@ function linkSkills(skills: Skill[], folder: string, workspace: Workspace): void
   }
   for (const skill of skills) link(skill, "");
   for (const skill of skills) for (const { to } of skill.linked ?? []) link(skill, to);
-}
-
-function whenAborted(signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => onAbort(signal, resolve));
 }
 
 function eachLine(hear: (line: string) => void): (chunk: Buffer) => void {

@@ -7,7 +7,7 @@ import type { AgentRequest } from "../../model/agent.ts";
 import { type Fixture, MAY_FAIL } from "../../model/case.ts";
 import { clip } from "../../model/text.ts";
 import { defineTask } from "../../system/workers/tasks.ts";
-import { FaultError, lastWords } from "../fault.ts";
+import { describeExit, FaultError, lastWords } from "../fault.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { copyFiles, type Workspace } from "./workspace.ts";
 
@@ -35,8 +35,7 @@ export async function runSetupCommands(
       const { exitCode, timedOut, stdout } = await sandbox.run(script, { timeoutMs, signal });
       signal.throwIfAborted();
       if (exitCode === 0 && !timedOut) continue;
-      const exit = exitCode === null ? "was killed" : `exited with code ${exitCode}`;
-      const ending = timedOut ? `did not end in ${timeoutMs / 1000} s` : exit;
+      const ending = timedOut ? `did not end in ${timeoutMs / 1000} s` : describeExit(exitCode);
       const shown = clip(command.replace(MAY_FAIL, "").trim().replace(/\s+/g, " "), 80);
       const failure = `Command ${index + 1} of \`setup.commands\` (${shown}) ${ending}`;
       if (command.endsWith(MAY_FAIL) && !timedOut && (exitCode ?? NOT_STARTED) < NOT_STARTED) failures.push(failure);

@@ -14,10 +14,8 @@ const ENTRIES_A_TURN = 2000;
 /** Throws if the workdir is past a limit, or cannot serve as evidence. */
 export async function checkWorkdir(workdir: string): Promise<void> {
   await measure([workdir], (error) => {
-    throw new FaultError(
-      "limit",
-      `The agent left a part of the workdir unreadable: ${messageOf(error).slice(0, 200)}…`,
-    );
+    const reason = messageOf(error).slice(0, 200);
+    throw new FaultError("limit", `The agent left a part of the workdir unreadable: ${reason}…`);
   });
   // A write that found no room would otherwise be graded as the skill's failure.
   const { blocks, bavail, bsize } = statfsSync(workdir);

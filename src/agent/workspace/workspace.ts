@@ -41,14 +41,12 @@ export function layOutWorkspace(dir: string): Workspace {
   return { dir, ...folders, setup: join(dir, "setup"), transcript: join(dir, "transcript.jsonl") };
 }
 
-export const fillTask = defineTask("fill the workspace", (job: { workspace: Workspace; request: AgentRequest }) =>
-  fillWorkspace(job.workspace, job.request),
-);
-
+export const fillTask = defineTask("fill the workspace", fillWorkspace);
 export const digestTask = defineTask("hash the workdir", (work: string) => fileDigests(work));
 
 /** Copies in the skills, fixtures and scripts, and gives the digest of each file that the workdir starts with. */
-function fillWorkspace(workspace: Workspace, { skills, fixtures, scripts }: AgentRequest): Record<string, string> {
+function fillWorkspace({ workspace, request }: { workspace: Workspace; request: AgentRequest }) {
+  const { skills, fixtures, scripts } = request;
   for (const input of inputsOf({ skillsLoaded: skills, fixtures, scripts })) {
     copyFiles(input.files(), join(workspace[input.area], input.folder));
   }

@@ -4,7 +4,7 @@ import type { Event } from "@opencode-ai/sdk/v2/client";
 import { once } from "../../../system/memo.ts";
 import type { ConfigObject } from "../config-object.ts";
 import { createCommandQueue } from "./command-queue.ts";
-import type { DirectoryConfig } from "./directory-config.ts";
+import type { AttemptConfig } from "./directory-config.ts";
 import { guardPaths, touchesFiles } from "./file-guard.ts";
 import { tellHarness } from "./harness-line.ts";
 import { promptHooks } from "./prompt-hooks.ts";
@@ -23,15 +23,15 @@ type ShellVariables = Record<string, string | undefined>;
 /** One for the whole server. */
 const commands = createCommandQueue();
 
-export function attemptHooks(directoryConfig: DirectoryConfig, repeats: ReturnType<typeof createRepeatGuard>) {
-  const toolLock = createToolLock(directoryConfig);
+export function attemptHooks(attempt: AttemptConfig, repeats: ReturnType<typeof createRepeatGuard>) {
+  const toolLock = createToolLock(attempt);
   const keyOf = ({ sessionID, callID }: HookedCall) => `${sessionID} ${callID}`;
   const delegations = new Map<string, string>();
-  const connect = once(() => directoryConfig.network && tellHarness(directoryConfig.harness, "connect"));
+  const connect = once(() => attempt.network && tellHarness(attempt.harness, "connect"));
   let triggered = false;
 
   return {
-    ...promptHooks(directoryConfig),
+    ...promptHooks(attempt),
 
     async "shell.env"(_: unknown, { env }: { env: ShellVariables }) {
       // biome-ignore lint/style/noProcessEnv: this is the server's environment, which a command would inherit.
@@ -42,19 +42,19 @@ export function attemptHooks(directoryConfig: DirectoryConfig, repeats: ReturnTy
       // The harness is about to abort the session, and a further request would be paid for in vain.
       if (triggered) throw new Error("The awaited skill has loaded.");
       await toolLock.verify();
-      params.temperature = directoryConfig.temperature ?? params.temperature;
+      params.temperature = attempt.temperature ?? params.temperature;
     },
 
     async "tool.execute.before"(call: HookedCall, { args }: { args: ConfigObject }) {
-      if (call.tool === "question" && !directoryConfig.hasUser)
+      if (call.tool === "question" && !attempt.hasUser)
         throw new Error("Nobody is there to answer. Decide for yourself.");
       repeats.check(call.sessionID, call.tool, args);
       if (call.tool === "bash" || call.tool === "webfetch") await connect();
-      if (call.tool === "webfetch") await beginFetch(keyOf(call), String(args.url), directoryConfig.network);
+      if (call.tool === "webfetch") await beginFetch(keyOf(call), String(args.url), attempt.network);
       if (call.tool === "bash") await commands.take(keyOf(call));
       if (call.tool === "bash") await toolLock.take(keyOf(call), "shell");
       else if (touchesFiles(call.tool, args)) await toolLock.take(keyOf(call), "files");
-      guardPaths(call.tool, args, directoryConfig);
+      guardPaths(call.tool, args, attempt);
       if (call.tool === "task") delegations.set(keyOf(call), String(args.prompt));
     },
 
@@ -73,11 +73,11 @@ export function attemptHooks(directoryConfig: DirectoryConfig, repeats: ReturnTy
       await toolLock.finish(keyOf(call));
       if (endFetch(keyOf(call)) === "bypassed")
         throw new Error("This version of OpenCode cannot fetch within `network`.");
-      if (call.tool === "skill" && call.args.name === directoryConfig.stopOnSkill) triggered = true;
+      if (call.tool === "skill" && call.args.name === attempt.stopOnSkill) triggered = true;
       // OpenCode keeps long output in a folder that all attempts share, and tells the agent to read it there.
       const shared = result?.metadata?.outputPath;
       if (!result?.metadata || typeof shared !== "string") return;
-      const own = join(directoryConfig.tmp, basename(shared));
+      const own = join(attempt.tmp, basename(shared));
       renameSync(shared, own);
       result.output = result.output.replaceAll(shared, own);
       result.metadata.outputPath = own;

@@ -5,7 +5,7 @@ import type { ConfigObject } from "../config-object.ts";
 import type { LineAddress } from "./harness-line.ts";
 
 /** What the harness tells its plugin about one directory. It lies beside the workdir, where the agent cannot write. */
-export interface Orders {
+export interface DirectoryConfig {
   /** Merged into the directory's configuration. */
   config: ConfigObject;
   /** Rules that the user's own may override. */
@@ -13,10 +13,10 @@ export interface Orders {
   /** Files to add to the system prompt. */
   instructions: string[];
   /** Absent for the judge, which has no tools. */
-  attempt?: DirectoryConfig;
+  attempt?: AttemptConfig;
 }
 
-export interface DirectoryConfig {
+export interface AttemptConfig {
   work: string;
   /** A confined shell sees this folder as `/tmp`. */
   tmp: string;

@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { isWithin, realPath, statOf } from "../../../system/paths.ts";
 import { accessTo } from "../../../system/sandbox/view.ts";
 import type { ConfigObject } from "../config-object.ts";
-import type { DirectoryConfig } from "./directory-config.ts";
+import type { AttemptConfig } from "./directory-config.ts";
 
 type Use = "read" | "search" | "write";
 
@@ -29,32 +29,31 @@ export function touchesFiles(tool: string, args: ConfigObject): boolean {
 }
 
 /** Throws if a tool call would reach beyond the attempt's view. Paths in `/tmp` are led to where the shell has them. */
-export function guardPaths(tool: string, args: ConfigObject, directoryConfig: DirectoryConfig): void {
+export function guardPaths(tool: string, args: ConfigObject, attempt: AttemptConfig): void {
   const [argument, use] = FILE_TOOLS[tool] ?? [];
-  if (argument && use && typeof args[argument] === "string")
-    args[argument] = guard(args[argument], use, directoryConfig);
-  if (tool === "bash" && typeof args.workdir === "string") args.workdir = locate(args.workdir, directoryConfig);
+  if (argument && use && typeof args[argument] === "string") args[argument] = guard(args[argument], use, attempt);
+  if (tool === "bash" && typeof args.workdir === "string") args.workdir = locate(args.workdir, attempt);
   if (tool === "apply_patch" && typeof args.patchText === "string") {
     const guardHeader = (_: string, header: string, path: string) =>
-      `${header} ${guard(path.trim(), "write", directoryConfig)}`;
+      `${header} ${guard(path.trim(), "write", attempt)}`;
     args.patchText = args.patchText.replace(PATCH_HEADER, guardHeader);
   }
   if (tool === "task" && typeof args.prompt === "string") {
     // In backticks, a mention is only text.
     const quote = (mention: string) => `${mention.replaceAll("@", "`@")}\``;
     args.prompt = args.prompt.replace(MENTION, (mention, name) =>
-      mayAttach(name, directoryConfig) ? mention : quote(mention),
+      mayAttach(name, attempt) ? mention : quote(mention),
     );
   }
 }
 
-function mayAttach(name: string, directoryConfig: DirectoryConfig): boolean {
+function mayAttach(name: string, attempt: AttemptConfig): boolean {
   // A mention is relative to the repository, or to `/` where there is none.
   const paths = name.startsWith("~/")
     ? [join(homedir(), name.slice(2))]
-    : ["/", directoryConfig.work].map((base) => resolve(base, name));
+    : ["/", attempt.work].map((base) => resolve(base, name));
   try {
-    for (const path of paths.filter(existsSync)) if (name) checkReading(path, directoryConfig);
+    for (const path of paths.filter(existsSync)) if (name) checkReading(path, attempt);
     return true;
   } catch {
     return false;
@@ -65,19 +64,18 @@ function mentions({ prompt }: ConfigObject): string[] {
   return [...String(prompt).matchAll(MENTION)].flatMap(([, name]) => (name ? [name] : []));
 }
 
-function guard(given: string, use: Use, directoryConfig: DirectoryConfig): string {
-  const located = locate(given, directoryConfig);
-  const path = resolve(directoryConfig.work, located);
-  if (use === "read") checkReading(path, directoryConfig);
-  else check(path, use, directoryConfig);
+function guard(given: string, use: Use, attempt: AttemptConfig): string {
+  const located = locate(given, attempt);
+  const path = resolve(attempt.work, located);
+  if (use === "read") checkReading(path, attempt);
+  else check(path, use, attempt);
   // Given anything but a folder, OpenCode searches the folder around it.
-  if (use === "search" && !statOf(path)?.isDirectory())
-    check(dirname(resolveLinks(path) ?? path), use, directoryConfig);
+  if (use === "search" && !statOf(path)?.isDirectory()) check(dirname(resolveLinks(path) ?? path), use, attempt);
   return located;
 }
 
 /** The path that the tool is to use. `..` is resolved here, so that the tool cannot take it to mean something else. */
-function locate(given: string, { work, tmp, view, sandboxPid }: DirectoryConfig): string {
+function locate(given: string, { work, tmp, view, sandboxPid }: AttemptConfig): string {
   if (/^\$TMPDIR(\/|$)/.test(given)) return join(tmp, given.slice("$TMPDIR".length));
   const path = resolve(work, given);
   const isInShellsTmp = sandboxPid !== undefined && isWithin("/tmp", path) && accessTo(view, path) === "none";
@@ -85,19 +83,16 @@ function locate(given: string, { work, tmp, view, sandboxPid }: DirectoryConfig)
   return given.split("/").includes("..") ? path : given;
 }
 
-function checkReading(path: string, directoryConfig: DirectoryConfig): void {
-  check(path, "read", directoryConfig);
-  for (
-    let folder = dirname(path);
-    folder !== directoryConfig.work && folder.startsWith(directoryConfig.work);
-    folder = dirname(folder)
-  ) {
+function checkReading(path: string, attempt: AttemptConfig): void {
+  check(path, "read", attempt);
+  const { work } = attempt;
+  for (let folder = dirname(path); folder !== work && folder.startsWith(work); folder = dirname(folder)) {
     const files = INSTRUCTION_FILES.map((name) => join(folder, name));
-    for (const file of files.filter(existsSync)) check(file, "read", directoryConfig);
+    for (const file of files.filter(existsSync)) check(file, "read", attempt);
   }
 }
 
-function check(path: string, use: Use, { view }: DirectoryConfig): void {
+function check(path: string, use: Use, { view }: AttemptConfig): void {
   const real = resolveLinks(path);
   const access = real === undefined ? "none" : accessTo(view, real);
   const holdsHidden =

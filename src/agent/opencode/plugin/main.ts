@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { type ConfigObject, mergeConfigs, objectAt, permissionsOf, pluginFiles } from "../config-object.ts";
 import { attemptHooks } from "./attempt-hooks.ts";
-import { directoryConfigFile, type Orders } from "./directory-config.ts";
+import { type DirectoryConfig, directoryConfigFile } from "./directory-config.ts";
 import { holdProviderCalls } from "./provider-calls.ts";
 import { createRepeatGuard } from "./repeats.ts";
 import { endWithHarness } from "./watchdog.ts";
@@ -12,23 +12,19 @@ endWithHarness();
 holdProviderCalls();
 routeWebFetches();
 
-export async function applyOrders({ directory }: { directory: string }) {
-  const directoryConfig: Orders = JSON.parse(readFileSync(directoryConfigFile(directory), "utf8"));
+export async function applyDirectoryConfig({ directory }: { directory: string }) {
+  const { attempt, ...own }: DirectoryConfig = JSON.parse(readFileSync(directoryConfigFile(directory), "utf8"));
   const repeats = createRepeatGuard();
   return {
-    ...(directoryConfig.attempt && attemptHooks(directoryConfig.attempt, repeats)),
+    ...(attempt && attemptHooks(attempt, repeats)),
     async config(config: ConfigObject) {
-      const inherited = directoryConfig.attempt && Array.isArray(config.instructions) ? config.instructions : [];
-      const permission = mergeConfigs(
-        directoryConfig.permission,
-        permissionsOf(config),
-        permissionsOf(directoryConfig.config),
-      );
-      Object.assign(config, mergeConfigs(config, directoryConfig.config), {
+      const inherited = attempt && Array.isArray(config.instructions) ? config.instructions : [];
+      const permission = mergeConfigs(own.permission, permissionsOf(config), permissionsOf(own.config));
+      Object.assign(config, mergeConfigs(config, own.config), {
         permission,
-        instructions: [...inherited, ...directoryConfig.instructions],
+        instructions: [...inherited, ...own.instructions],
         enabled_providers: Object.keys(objectAt(config, "provider")),
-        ...(directoryConfig.attempt ? { shell: directoryConfig.attempt.shell } : { mcp: {} }),
+        ...(attempt ? { shell: attempt.shell } : { mcp: {} }),
       });
       repeats.takeOver(config);
       for (const file of pluginFiles(config)) {

@@ -2,13 +2,13 @@ import { mkdirSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Model } from "@opencode-ai/sdk/v2/client";
-import type { DirectoryConfig } from "./directory-config.ts";
+import type { AttemptConfig } from "./directory-config.ts";
 
 /** OpenCode marks cache breakpoints for these. Others cache by prefix, and some refuse a second system message. */
 const TAKES_BREAKPOINTS = /anthropic|claude|alibaba/;
 
 /** Keeps the start of a request, its tools and its first system block, the same in every attempt. */
-export function promptHooks({ tmp, sandboxPid }: DirectoryConfig) {
+export function promptHooks({ tmp, sandboxPid }: AttemptConfig) {
   mkdirSync(join(tmp, "opencode"), { recursive: true });
   const advertised = sandboxPid === undefined ? "$TMPDIR/opencode" : "/tmp/opencode";
   return {

@@ -1,26 +1,10 @@
 import { createInterface } from "node:readline";
 import type { ProviderAnswer } from "../../../model/provider-answer.ts";
 import { startTimer, unlessAborted } from "../../../system/process/timing.ts";
+import type { CallReply, CallReport } from "../../turn.ts";
 
 /** Begins a line of the server's output that is for the harness, which replies on the server's input. */
 export const CALL_MARK = "eval-harness-call ";
-
-export interface CallReport {
-  id: number;
-  sessionID: string;
-  /** The request is about to be sent, unless one of these says what came of it. */
-  refused?: ProviderAnswer;
-  silent?: true;
-  /** It is the very request that the provider last refused. */
-  repeated?: boolean;
-}
-
-export interface CallReply {
-  /** Send the request, or send it again. Otherwise OpenCode gets the provider's answer. */
-  send: boolean;
-  /** Report the provider if it sends nothing for this long. */
-  silenceMs?: number;
-}
 
 const BODY_KEPT = 4000;
 /** A signed request, and OpenCode's wait for it, last five minutes. Before that, OpenCode is made to build a new one. */
@@ -40,7 +24,7 @@ export function holdProviderCalls(): void {
     waiting.get(id)?.(reply);
   });
 
-  function tell(report: Omit<CallReport, "id">): number {
+  function tell(report: CallReport): number {
     process.stdout.write(`\n${CALL_MARK}${JSON.stringify({ ...report, id: ++count })}\n`);
     return count;
   }

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import type { DirectoryConfig } from "./directory-config.ts";
+import type { AttemptConfig } from "./directory-config.ts";
 import { RACED, tellHarness } from "./harness-line.ts";
 
 type Kind = "shell" | "files";
@@ -14,7 +14,7 @@ const PAUSE = { rounds: 10, looks: 100, lookMs: 5 };
  * path and its use. Commands and file tools take turns, and background jobs pause for the file tools' turn. A process
  * can arrange to be woken, so a result counts only if none has run meanwhile.
  */
-export function createToolLock({ shell, sandboxPid, harness }: DirectoryConfig) {
+export function createToolLock({ shell, sandboxPid, harness }: AttemptConfig) {
   const running = new Map<string, () => void>();
   let current: { kind: Kind; begun: Promise<unknown>; calls: Promise<void>[] } | undefined;
   let paused = false;

@@ -1,10 +1,10 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import type { DirectoryConfig } from "./directory-config.ts";
+import type { AttemptConfig } from "./directory-config.ts";
 
 interface WebFetch {
   page: string;
-  network: DirectoryConfig["network"];
+  network: AttemptConfig["network"];
   isRouted: boolean;
   ended: Promise<void>;
   end(): void;

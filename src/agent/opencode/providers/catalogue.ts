@@ -5,7 +5,7 @@ import { sha256 } from "../../../evidence/digest.ts";
 import type { Environment } from "../../../model/host.ts";
 import { unlessAborted } from "../../../system/process/timing.ts";
 import { createTempFolder } from "../../../system/temp-folder.ts";
-import { remember } from "../../install/npm-cache.ts";
+import { remember } from "../../install/versions.ts";
 import type { ConfigObject } from "../config-object.ts";
 import type { Tools } from "../install.ts";
 import { prepareServerHome } from "../server/home.ts";

@@ -5,7 +5,8 @@ import type { Environment } from "../../../model/host.ts";
 import { type Exit, type RunningProcess, startProcess } from "../../../system/process/process.ts";
 import { startTimer, unlessAborted } from "../../../system/process/timing.ts";
 import { FaultError, lastWords } from "../../fault.ts";
-import { CALL_MARK, type CallReply, type CallReport } from "../plugin/provider-calls.ts";
+import { type CallReply, type CallReport, SILENCE_MS } from "../../turn.ts";
+import { CALL_MARK } from "../plugin/provider-calls.ts";
 
 export type ServerEvent = GlobalEvent["payload"];
 
@@ -28,26 +29,24 @@ export interface ServerOptions {
 }
 
 export interface Server {
-  pid: number;
   /** Calls reject on an error. Pass each one its `directory`. */
   client: OpencodeClient;
   /** Aborted, with a `FaultError`, once the server can no longer be used. */
   lost: AbortSignal;
   /** Hears the events of every directory. Gives a function that stops listening. */
-  listen(listener: (event: ServerEvent, directory: string) => void): () => void;
+  listen(listener: ServerListener): () => void;
   /** Decides on the requests to a model that our plugin reports. Gives a function that stops deciding. */
   decideCalls(decider: CallDecider): () => void;
   /** Rejects if the process would not end. */
   stop(): Promise<void>;
 }
 
+type ServerListener = (event: ServerEvent, directory: string) => void;
 /** Gives nothing for a session that is not its own. A request that gets no reply stays unsent. */
 type CallDecider = (report: CallReport) => Promise<CallReply | undefined> | undefined;
 
 const READY_TIMEOUT_MS = 120_000;
 const OUTPUT_KEPT = 4096;
-/** How long a provider may send nothing. */
-export const SILENCE_MS = 180_000;
 
 export function newPassword(): string {
   return randomBytes(24).toString("hex");
@@ -59,11 +58,8 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   options.signal?.throwIfAborted();
   const env = { ...options.env, OPENCODE_SERVER_USERNAME: "opencode", OPENCODE_SERVER_PASSWORD: password };
   const args = ["serve", "--hostname=127.0.0.1", "--port=0", "--log-level=ERROR"];
-  const running = startProcess(program, options.setupMustLoad ? [...args, "--print-logs"] : args, {
-    cwd,
-    env,
-    stdio: "pipe",
-  });
+  if (options.setupMustLoad) args.push("--print-logs");
+  const running = startProcess(program, args, { cwd, env, stdio: "pipe" });
   const decideCalls = followCalls(running);
   const loss = new AbortController();
   const output = followOutput(running, (stream, text) => {
@@ -74,7 +70,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   });
   const lose = (message: string) => loss.abort(new FaultError("infrastructure", message));
   void running.exited.then((exit) => lose(`The OpenCode server ${describeExit(exit)}${lastWords(output.tail())}`));
-  const listeners = new Set<Parameters<Server["listen"]>[0]>();
+  const listeners = new Set<ServerListener>();
   const stop = () => running.stop(options.graceMs);
 
   async function connect(): Promise<OpencodeClient> {
@@ -100,11 +96,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   );
   try {
     const client = await unlessAborted(unlessAborted(connect(), loss.signal), options.signal);
-    const listen: Server["listen"] = (listener) => {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
-    };
-    return { pid: running.child.pid ?? 0, client, lost: loss.signal, listen, decideCalls, stop };
+    return { client, lost: loss.signal, listen: subscribeTo(listeners), decideCalls, stop };
   } catch (error) {
     await stop();
     throw error;
@@ -116,7 +108,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
 function followCalls({ child: { stdin, stdout } }: RunningProcess): Server["decideCalls"] {
   const deciders = new Set<CallDecider>();
   async function reply(line: string) {
-    const report: CallReport = JSON.parse(line.slice(CALL_MARK.length));
+    const report: CallReport & { id: number } = JSON.parse(line.slice(CALL_MARK.length));
     const [decision] = [...deciders].flatMap((decider) => decider(report) ?? []);
     const decided = decision ? await decision : { send: !report.refused, silenceMs: SILENCE_MS };
     if (decided) stdin?.write(`${JSON.stringify({ ...decided, id: report.id })}\n`);
@@ -125,9 +117,13 @@ function followCalls({ child: { stdin, stdout } }: RunningProcess): Server["deci
     // Another plugin may print anything.
     createInterface({ input: stdout }).on("line", (line) => line.startsWith(CALL_MARK) && reply(line).catch(() => {}));
   }
-  return (decider) => {
-    deciders.add(decider);
-    return () => deciders.delete(decider);
+  return subscribeTo(deciders);
+}
+
+function subscribeTo<T>(members: Set<T>): (member: T) => () => void {
+  return (member) => {
+    members.add(member);
+    return () => members.delete(member);
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Message, Part } from "@opencode-ai/sdk/v2/client";
+import type { ModelCall } from "../../usage.ts";
 import type { Server } from "../server/server.ts";
-import type { ModelCall } from "./usage.ts";
 import { isProse } from "./watch.ts";
 
 export interface ObservedPart {

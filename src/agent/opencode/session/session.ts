@@ -1,10 +1,8 @@
 import type { QuestionInfo } from "@opencode-ai/sdk/v2/client";
-import type { TurnOutcome } from "../../../model/agent.ts";
 import { endsWithin, onAbort } from "../../../system/process/timing.ts";
-import { CANCELLED, faultOf } from "../../fault.ts";
+import { faultOf } from "../../fault.ts";
 import type { Server, ServerEvent } from "../server/server.ts";
 import { faultOfCall } from "./faults.ts";
-import type { ModelCall } from "./usage.ts";
 import { createSessionWatch, type EarlierTurns, type WatchOptions } from "./watch.ts";
 
 export interface SessionRequest extends WatchOptions {
@@ -18,42 +16,29 @@ export interface SessionRequest extends WatchOptions {
   system?: string;
   /** Answers the question tool. Without it, a question is turned down. */
   answer?(question: string, signal: AbortSignal): Promise<string>;
-  /** Aborted with a `FaultError`, it ends the session with that fault; otherwise as cancelled. */
-  signal?: AbortSignal;
-}
-
-export interface SessionResult {
-  outcome: TurnOutcome;
-  /** The session's own first, then its subagents'. Empty if it could not be created. */
-  sessionIDs: string[];
-  calls: ModelCall[];
-  /** The time spent waiting for the provider to take a call. */
-  waitedMs: number;
-  soFar: EarlierTurns;
 }
 
 const ABORT_LIMIT_MS = 10_000;
 
 /** Runs one prompt in a new session, or after earlier turns, until it ends, breaks or runs out of time. Never rejects. */
-export async function runSession(server: Server, request: SessionRequest): Promise<SessionResult> {
-  const { directory, prompt, model, variant, agent, system, signal, earlier, answer } = request;
+export async function runSession(server: Server, request: SessionRequest) {
+  const { directory, prompt, model, variant, agent, system, earlier, answer } = request;
   const { session } = server.client;
-  const started = performance.now();
   const watch = createSessionWatch(request);
+  const { turn } = watch;
   const cleanups = [
-    server.listen((event, from) => from === directory && watch.hear(event)),
     server.listen((event, from) => {
       if (from !== directory) return;
+      watch.hear(event);
       if (event.type !== "question.asked" || !answer) return turnDown(server, event, directory);
       const { id: requestID, questions } = event.properties;
-      const replying = watch.awaitUser(answer(questions.map(questionText).join("\n"), watch.ended)).then((text) => {
+      const replying = turn.awaitUser(answer(questions.map(questionText).join("\n"), turn.ended)).then((text) => {
         const answers = questions.map((_, index) => [index === 0 ? text : "See my first answer."]);
         return server.client.question.reply({ directory, requestID, answers }, { throwOnError: true });
       });
-      replying.catch((error) => watch.fail(faultOf(error)));
+      replying.catch((error) => turn.fail(faultOf(error)));
     }),
-    onAbort(server.lost, () => watch.fail(faultOf(server.lost.reason))),
-    onAbort(signal, () => watch.fail(signal?.reason?.fault ?? CANCELLED)),
+    onAbort(server.lost, () => turn.fail(faultOf(server.lost.reason))),
     server.decideCalls(watch.decideCall),
   ];
 
@@ -62,28 +47,23 @@ export async function runSession(server: Server, request: SessionRequest): Promi
     const create = () => session.create({ directory, title: "eval" }, { throwOnError: true });
     const sessionID = earlier?.sessionID ?? (await create()).data.id;
     if (!watch.follow(sessionID)) return;
-    const images = (request.images ?? []).map((url) => ({
-      type: "file" as const,
-      mime: url.split(/[:;]/)[1] ?? "",
-      url,
-    }));
-    const parts = [{ type: "text" as const, text: prompt }, ...images];
+    const images = request.images?.map((url) => ({ type: "file" as const, mime: url.split(/[:;]/)[1] ?? "", url }));
+    const parts = [{ type: "text" as const, text: prompt }, ...(images ?? [])];
     await session.promptAsync({ directory, sessionID, model, variant, agent, system, parts });
   }
 
-  const begun = begin().catch((error) => watch.fail(faultOfCall(error)));
-  const outcome = await watch.outcome;
-  const waitedMs = watch.waitedMs();
-  const spentMs = (earlier?.spentMs ?? 0) + performance.now() - started - waitedMs;
-  const [sessionID] = watch.sessionIDs();
+  const begun = begin().catch((error) => turn.fail(faultOfCall(error)));
+  const outcome = await turn.outcome;
+  const [waitedMs, spentMs] = [turn.waitedMs(), turn.spentMs()];
+  const sessionID = watch.root();
   if (sessionID && !watch.isIdle() && !server.lost.aborted) {
     const aborted = begun.then(() => session.abort({ directory, sessionID }));
     // A server that cannot stop a session would go on spending, and is of no use to the others either.
     if (!(await endsWithin(aborted, ABORT_LIMIT_MS))) await server.stop().catch(() => {});
   }
   for (const cleanup of cleanups) cleanup();
-  const soFar = { sessionID, messageIDs: watch.messageIDs(), spentMs };
-  return { outcome, sessionIDs: watch.sessionIDs(), calls: watch.calls(), waitedMs, soFar };
+  const soFar: EarlierTurns = { sessionID, messageIDs: watch.messageIDs(), spentMs };
+  return { outcome, calls: watch.calls(), waitedMs, soFar };
 }
 
 function questionText({ question, options }: QuestionInfo): string {

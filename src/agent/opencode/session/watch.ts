@@ -1,11 +1,10 @@
 import type { AssistantMessage, Part, SessionStatus, ToolPart } from "@opencode-ai/sdk/v2/client";
-import type { Fault, TurnOutcome } from "../../../model/agent.ts";
-import { faultOf, timeoutFault } from "../../fault.ts";
-import type { CallReport } from "../plugin/provider-calls.ts";
+import { faultOf } from "../../fault.ts";
+import type { CallReport } from "../../turn.ts";
+import { createTurn, type TurnOptions } from "../../turn.ts";
+import type { ModelCall } from "../../usage.ts";
 import type { ServerEvent } from "../server/server.ts";
-import { createSessionCalls, type SessionCallOptions } from "./calls.ts";
 import { faultOfError, faultOfTool, outcomeOfLastStep, refusalIn } from "./faults.ts";
-import type { ModelCall } from "./usage.ts";
 
 /** What it takes to continue a session. */
 export interface EarlierTurns {
@@ -15,7 +14,7 @@ export interface EarlierTurns {
   spentMs: number;
 }
 
-export interface WatchOptions extends SessionCallOptions {
+export interface WatchOptions extends TurnOptions {
   earlier?: EarlierTurns;
   model: { providerID: string; modelID: string };
   /** The names of the skills that must load if the agent asks for them. */
@@ -34,16 +33,9 @@ export interface WatchOptions extends SessionCallOptions {
 const MAX_STEPS = 500;
 const UPDATES_A_CHECK = 200;
 
-/** Follows the events of one session and its subagents, and decides how it ended. The first decision stands. */
+/** Follows the events of one session and its subagents, and decides how it ended. */
 export function createSessionWatch(options: WatchOptions) {
-  const {
-    skills = [],
-    stopOnSkill,
-    stopAfterSteps = Number.POSITIVE_INFINITY,
-    maxSteps = MAX_STEPS,
-    onPart,
-    earlier,
-  } = options;
+  const { skills = [], stopOnSkill, stopAfterSteps = Infinity, maxSteps = MAX_STEPS, onPart, earlier } = options;
   const old = new Set(earlier?.messageIDs);
   const parents = new Map<string, string | undefined>();
   const calls = new Map<string, ModelCall>();
@@ -54,38 +46,16 @@ export function createSessionWatch(options: WatchOptions) {
   let lastMessage: AssistantMessage | undefined;
   let triggeringMessage: string | undefined;
   let [steps, ownSteps, idle] = [0, 0, false];
-  const decision = new AbortController();
-  let resolve: (outcome: TurnOutcome) => void;
-  const outcome = new Promise<TurnOutcome>((settle) => {
-    resolve = settle;
-  });
-
-  const provider = createSessionCalls(options, {
-    fail,
-    ended: decision.signal,
-    // During an outage, the outage is the cause.
-    expire: () => fail(provider.outage() ?? timeoutFault(options.timeoutMs ?? 0)),
-    modelOf,
-  });
+  // Once the awaited skill has loaded, the attempt has its answer.
+  const turn = createTurn(options, modelOf, () => triggeringMessage !== undefined);
 
   function modelOf(sessionID: string): string {
     const last = [...calls.values()].findLast((call) => call.sessionID === sessionID);
     return last?.model ?? `${options.model.providerID}/${options.model.modelID}`;
   }
 
-  function newCall(sessionID: string): ModelCall {
-    return { model: modelOf(sessionID), sessionID, state: "sent", steps: [] };
-  }
-
-  function decide(result: TurnOutcome): void {
-    decision.abort();
-    resolve(result);
-  }
-
-  /** Once the awaited skill has loaded, the attempt has its answer whatever else goes wrong. */
-  function fail(fault: Fault | undefined, retryAfterMs?: number): void {
-    if (fault)
-      decide(triggeringMessage && fault.kind !== "cancelled" ? { ending: "stopped" } : { fault, retryAfterMs });
+  function newCall(sessionID: string, model = modelOf(sessionID)): ModelCall {
+    return { model, sessionID, state: "sent", steps: [] };
   }
 
   function hear(event: ServerEvent): void {
@@ -108,22 +78,21 @@ export function createSessionWatch(options: WatchOptions) {
     const fault = faultOfError(error);
     const refusal = refusalIn(error);
     if (fault || refusal) markRefused(sessionID);
-    if (refusal && sessionID === root && !decision.signal.aborted) {
+    if (refusal && sessionID === root && !turn.ended.aborted) {
       const id = `${lastMessage?.id}-refusal`;
       onPart?.({ type: "text", id, sessionID, messageID: lastMessage?.id ?? id, text: refusal }, undefined);
-      decide({ ending: "complete" });
+      turn.end({ ending: "complete" });
     }
     // OpenCode recovers from an overflow by compacting. If it cannot, the message keeps the error.
-    if (error?.name !== "ContextOverflowError" || options.neverCompact) fail(fault);
+    if (fault && (error?.name !== "ContextOverflowError" || options.neverCompact)) turn.fail(fault);
   }
 
   function hearMessage(message: AssistantMessage): void {
     if (old.has(message.id)) return;
     if (message.sessionID === root && (!lastMessage || message.id >= lastMessage.id)) lastMessage = message;
     if (message.summary) summaries.add(message.id);
-    if (calls.has(message.id) || decision.signal.aborted) return;
-    const model = `${message.providerID}/${message.modelID}`;
-    calls.set(message.id, { model, sessionID: message.sessionID, state: "sent", steps: [] });
+    if (calls.has(message.id) || turn.ended.aborted) return;
+    calls.set(message.id, newCall(message.sessionID, `${message.providerID}/${message.modelID}`));
   }
 
   function hearPart(part: Part): void {
@@ -135,17 +104,18 @@ export function createSessionWatch(options: WatchOptions) {
     const call = calls.get(part.messageID);
     if (part.type === "tool") hearTool(part);
     if (part.type === "step-start") {
-      provider.hearStepStart(part.sessionID);
+      turn.hearStepStart(part.sessionID);
       if (call) call.state = "streaming";
-      if (++steps > maxSteps) fail({ kind: "limit", message: `The agent went past the limit of ${maxSteps} steps.` });
+      if (++steps > maxSteps)
+        turn.fail({ kind: "limit", message: `The agent went past the limit of ${maxSteps} steps.` });
     }
     if (part.type === "step-finish") {
-      provider.hearStepFinish(part.sessionID);
+      turn.hearStepFinish(part.sessionID);
       if (call) Object.assign(call, { state: "finished" }).steps.push(part);
       // Waiting for the end of the step that loaded the skill gives its usage.
-      if (part.messageID === triggeringMessage) decide({ ending: "stopped" });
+      if (part.messageID === triggeringMessage) turn.end({ ending: "stopped" });
       const isLast = part.sessionID === root && ++ownSteps >= stopAfterSteps;
-      if (isLast && (part.reason === "tool-calls" || ownSteps > stopAfterSteps)) decide({ ending: "stopped" });
+      if (isLast && (part.reason === "tool-calls" || ownSteps > stopAfterSteps)) turn.end({ ending: "stopped" });
     }
   }
 
@@ -159,18 +129,19 @@ export function createSessionWatch(options: WatchOptions) {
     const { tool, state } = part;
     const isTrigger = tool === "skill" && state.status === "completed" && state.input.name === stopOnSkill;
     if (isTrigger) triggeringMessage ??= part.messageID;
-    fail(faultOfTool(part, skills));
+    const fault = faultOfTool(part, skills);
+    if (fault) turn.fail(fault);
   }
 
   function hearStatus(status: SessionStatus, sessionID: string): void {
     if (status.type === "retry") {
       markRefused(sessionID);
-      provider.hearRetry(sessionID, status);
+      turn.hearRetry(sessionID, status);
     } else if (status.type === "idle" && sessionID === root && (lastMessage || !earlier)) {
       idle = true;
       const result = outcomeOfLastStep(lastMessage);
-      if ("fault" in result) fail(result.fault);
-      else decide(result);
+      if ("fault" in result) turn.fail(result.fault);
+      else turn.end(result);
     }
   }
 
@@ -181,36 +152,33 @@ export function createSessionWatch(options: WatchOptions) {
   }
 
   return {
-    outcome,
-    fail,
-    decideCall: (report: CallReport) => (parents.has(report.sessionID) ? provider.decide(report) : undefined),
-    waitedMs: provider.waitedMs,
-    awaitUser: provider.awaitUser,
-    ended: decision.signal,
+    turn,
+    decideCall: (report: CallReport) => (parents.has(report.sessionID) ? turn.decide(report) : undefined),
     messageIDs: () => [...old, ...calls.keys()],
     hear(event: ServerEvent): void {
       try {
         hear(event);
       } catch (error) {
-        decide({ fault: faultOf(error) });
+        turn.end({ fault: faultOf(error) });
       }
     },
     /** Names the session to follow. False if the outcome is already decided. */
     follow(sessionID: string): boolean {
       root = sessionID;
       parents.set(sessionID, undefined);
-      return !decision.signal.aborted;
+      return !turn.ended.aborted;
     },
     isIdle: () => idle,
-    sessionIDs: () => [...parents.keys()],
+    /** Nothing if the session could not be created. */
+    root: () => root,
     calls(): ModelCall[] {
-      for (const sessionID of parents.keys()) if (provider.isHeld(sessionID)) markRefused(sessionID);
+      for (const sessionID of parents.keys()) if (turn.isHeld(sessionID)) markRefused(sessionID);
       const heard = [...calls.values()];
       // A request can be with the provider before its event has come, and must not then seem free.
       const unheard = [...parents.keys()].filter(
-        (sessionID) => provider.wasSent(sessionID) && !heard.some((call) => call.sessionID === sessionID),
+        (sessionID) => turn.wasSent(sessionID) && !heard.some((call) => call.sessionID === sessionID),
       );
-      return [...heard, ...unheard.map(newCall)];
+      return [...heard, ...unheard.map((sessionID) => newCall(sessionID))];
     },
   };
 }
@@ -222,8 +190,6 @@ export function isProse(part: Part) {
 
 function isComplete(part: Part): boolean {
   if (part.type === "tool") return part.state.status === "completed" || part.state.status === "error";
-  if (isProse(part)) {
-    return part.time?.end !== undefined && !("synthetic" in part && part.synthetic);
-  }
+  if (isProse(part)) return part.time?.end !== undefined && !("synthetic" in part && part.synthetic);
   return part.type === "step-start" || part.type === "step-finish";
 }

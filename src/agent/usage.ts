@@ -1,10 +1,14 @@
-import type { StepFinishPart } from "@opencode-ai/sdk/v2/client";
-import type { Price } from "../../../model/settings.ts";
-import { type Cost, NO_USAGE, sumUsage, type Usage, unknownUsage } from "../../../model/usage.ts";
+import type { Price } from "../model/settings.ts";
+import { type Cost, NO_USAGE, sumUsage, type Usage, unknownUsage } from "../model/usage.ts";
 
-export type ModelStep = Pick<StepFinishPart, "tokens" | "cost">;
+export interface ModelStep {
+  /** No count includes another. */
+  tokens: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
+  /** The agent's own figure, in dollars. It is 0 for a free model and an unpriced one alike. */
+  cost: number;
+}
 
-/** One request to a model, with OpenCode's figures for it. */
+/** One request to a model, with the agent's figures for it. */
 export interface ModelCall {
   /** `provider/model` */
   model: string;
@@ -16,7 +20,6 @@ export interface ModelCall {
 /** An assumed price gives an estimate for the budget, and no cost. */
 export type ListedPrice = Price & { assumed?: boolean };
 
-/** The price that the user declared for a model. OpenCode reports 0 for a free model and an unpriced one alike. */
 export type PriceList = (model: string) => ListedPrice | undefined;
 
 export function usageOfCalls(calls: readonly ModelCall[], priceOf: PriceList): Usage {
@@ -24,7 +27,7 @@ export function usageOfCalls(calls: readonly ModelCall[], priceOf: PriceList): U
     ...steps.map((step) => usageOfStep(model, step, priceOf(model))),
     ...(state === "sent" || state === "streaming" ? [brokenOff(priceOf(model))] : []),
   ]);
-  return parts.length === 0 ? NO_USAGE : sumUsage(parts);
+  return sumUsage(parts);
 }
 
 export function usageOfStep(model: string, { tokens, cost }: ModelStep, price: ListedPrice | undefined): Usage {
