@@ -2,6 +2,8 @@ import { LIMITS } from "../model/limits.ts";
 import { Refusal } from "../model/problem.ts";
 
 const megabytes = (bytes: number) => `${bytes / 2 ** 20} MB`;
+const workdirIsOver = (limit: string) =>
+  new Refusal({ message: `The workdir is over the limit of ${limit}.`, fix: "Have the agent leave less in it." });
 
 /** Call the result with each file's size. It refuses as soon as the workdir is past a limit. */
 export function workdirMeter(): (size: number) => void {
@@ -9,15 +11,8 @@ export function workdirMeter(): (size: number) => void {
   return (size) => {
     files++;
     bytes += size;
-    if (files <= LIMITS.workdirFiles && bytes <= LIMITS.workdirBytes) return;
-    const limit =
-      files > LIMITS.workdirFiles
-        ? `${LIMITS.workdirFiles.toLocaleString("en")} files`
-        : megabytes(LIMITS.workdirBytes);
-    throw new Refusal({
-      message: `The workdir is over the limit of ${limit}.`,
-      fix: "Have the agent leave less in it.",
-    });
+    if (files > LIMITS.workdirFiles) throw workdirIsOver(`${LIMITS.workdirFiles.toLocaleString("en")} files`);
+    if (bytes > LIMITS.workdirBytes) throw workdirIsOver(megabytes(LIMITS.workdirBytes));
   };
 }
 

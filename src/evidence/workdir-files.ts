@@ -11,17 +11,16 @@ export interface WorkdirFile {
   file: string;
 }
 
+type FoundFile = { file: string } | { instead: string };
+
 /** Where a workdir path's regular file is, or what stands there instead, such as "missing". */
-export function findWorkdirFile(
-  evidence: Pick<Evidence, "workdir" | "files">,
-  path: string,
-): { file: string } | { instead: string } {
+export function findWorkdirFile(evidence: Pick<Evidence, "workdir" | "files">, path: string): FoundFile {
   const sealed = evidence.files?.get(path);
   if (sealed !== undefined) return { file: sealed };
   if (evidence.files) return { instead: "missing" };
   const found = resolveConfined(evidence.workdir, path);
-  if (found.status !== "found")
-    return { instead: found.status === "missing" ? "missing" : "a link out of the workdir" };
+  if (found.status === "outside") return { instead: "a link out of the workdir" };
+  if (found.status !== "found") return { instead: "missing" };
   if (found.stats.isFile()) return { file: found.path };
   return { instead: found.stats.isDirectory() ? "a folder" : "not a regular file" };
 }

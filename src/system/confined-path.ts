@@ -21,7 +21,7 @@ export function resolveConfined(root: string, path: string): ConfinedPath {
   let stats: Stats | undefined;
   for (const part of plain.split("/")) {
     reached += `/${part}`;
-    stats = linkStatOf(reached);
+    stats = unlessCode(["ENOTDIR", "ENAMETOOLONG"], () => lstatSync(reached, { throwIfNoEntry: false }));
     if (!stats) break;
     if (stats.isSymbolicLink()) return resolveLinks(root, plain);
   }
@@ -33,8 +33,4 @@ function resolveLinks(root: string, path: string): ConfinedPath {
   if (realRoot === undefined || real === undefined) return { status: "missing" };
   if (real === realRoot || !isWithin(realRoot, real)) return { status: "outside" };
   return { status: "found", path: real, stats: statSync(real) };
-}
-
-function linkStatOf(path: string): Stats | undefined {
-  return unlessCode(["ENOTDIR", "ENAMETOOLONG"], () => lstatSync(path, { throwIfNoEntry: false }));
 }

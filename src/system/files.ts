@@ -17,14 +17,8 @@ export function decodeText(bytes: Uint8Array): string {
 export function readBytes(file: string, limit: number = LIMITS.documentBytes): Buffer {
   const stats = statSync(file);
   if (!stats.isFile()) throw new Refusal({ file, message: "This is not a regular file." });
-  if (stats.size > limit) {
-    throw new Refusal({
-      file,
-      message: `The file is over the limit of ${limit / 2 ** 20} MB.`,
-      fix: "Make it smaller.",
-    });
-  }
-  return readFileSync(file);
+  if (stats.size <= limit) return readFileSync(file);
+  throw new Refusal({ file, message: `The file is over the limit of ${limit / 2 ** 20} MB.`, fix: "Make it smaller." });
 }
 
 export function readText(file: string, limit?: number): string {

@@ -1,21 +1,15 @@
 import { distance } from "fastest-levenshtein";
 
-export interface NearestKey {
-  key: string;
-  /** So close that the word is almost surely a slip for this key. */
-  nearMiss: boolean;
-}
-
 const LONGEST_KEY = 64;
 
-/** The known key most like `word`. Letter case, `-` and `_` make no difference. */
-export function nearestKey(word: string, known: readonly string[]): NearestKey | undefined {
+/**
+ * The known key most like `word`. Letter case, `-` and `_` make no difference.
+ * A `nearMiss` is so close that the word is almost surely a slip for it.
+ */
+export function nearestKey(word: string, known: readonly string[]): { key: string; nearMiss: boolean } | undefined {
   const typed = simplify(word.slice(0, LONGEST_KEY));
-  let best: { key: string; edits: number } | undefined;
-  for (const key of known) {
-    const edits = editsBetween(typed, simplify(key));
-    if (!best || edits < best.edits) best = { key, edits };
-  }
+  const candidates = known.map((key) => ({ key, edits: editsBetween(typed, simplify(key)) }));
+  const [best] = candidates.sort((a, b) => a.edits - b.edits);
   return best && { key: best.key, nearMiss: best.edits <= (typed.length >= 8 ? 2 : typed.length >= 4 ? 1 : 0) };
 }
 

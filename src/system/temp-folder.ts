@@ -6,22 +6,15 @@ import { endMarkedProcesses, killMarkedProcesses, startJanitor } from "./process
 import { removeFolder } from "./remove-folder.ts";
 import type { TaskRunner } from "./workers/tasks.ts";
 
-/** It goes however this process ends, with each process that is marked with a path inside it. */
-export interface TempFolder {
-  dir: string;
-  /** A new folder with a random name. */
-  folder(prefix: string): string;
-  /** Ends the marked processes and deletes the folder. */
-  remove(run?: TaskRunner): Promise<void>;
-  removeNow(): void;
-}
+export type TempFolder = ReturnType<typeof createTempFolder>;
 
 const removers = new Set<() => void>();
 process.once("exit", () => {
   for (const removeNow of removers) removeNow();
 });
 
-export function createTempFolder(env: Environment): TempFolder {
+/** It goes however this process ends, with each process that is marked with a path inside it. */
+export function createTempFolder(env: Environment) {
   const dir = realpathSync(mkdtempSync(join(env.TMPDIR || tmpdir(), "eval-harness-")));
   const janitor = startJanitor(dir);
   const removeNow = () => {
@@ -34,8 +27,10 @@ export function createTempFolder(env: Environment): TempFolder {
   return {
     dir,
     removeNow,
-    folder: (prefix) => mkdtempSync(join(dir, `${prefix}-`)),
-    async remove(run) {
+    /** A new folder with a random name. */
+    folder: (prefix: string) => mkdtempSync(join(dir, `${prefix}-`)),
+    /** Ends the marked processes and deletes the folder. */
+    async remove(run?: TaskRunner) {
       await Promise.all([janitor.stop(), endMarkedProcesses(dir)]);
       await removeFolder(dir, run);
       removers.delete(removeNow);

@@ -22,12 +22,9 @@ export function* linesOf(blocks: Iterable<string>): Generator<string> {
   let unfinished = "";
   for (const block of blocks) {
     const lines = block.split("\n");
-    const last = lines.pop() ?? "";
-    for (const line of lines) {
-      yield unfinished + line;
-      unfinished = "";
-    }
-    unfinished += last;
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    yield* lines;
   }
   if (unfinished !== "") yield unfinished;
 }

@@ -6,9 +6,7 @@ import { statOf } from "./paths.ts";
 
 const BY_PRODUCTS = [".git", ".DS_Store", "__pycache__"];
 
-type FolderReader = (dir: string) => Dirent[];
-
-export const readFolder: FolderReader = (dir) => readdirSync(dir, { withFileTypes: true });
+export const readFolder = (dir: string): Dirent[] => readdirSync(dir, { withFileTypes: true });
 
 /**
  * Each folder at any depth, as `""` or `a/b/`, with those of its entries that `read` gives. Follows no link and opens no
@@ -39,15 +37,10 @@ export function filesBelow(root: string, skipped: string[] = []): string[] {
 
 /** Of a clone, what Git tracks, so that it compares with a commit's copy. Of another folder, everything. */
 export function versionedFiles(top: string, { PATH }: Environment): string[] {
-  const options = ["-c", `safe.directory=${top}`, "-c", "core.fsmonitor=false"];
-  const git = statOf(join(top, ".git"))
-    ? spawnSync("git", [...options, "ls-files", "-z", "--recurse-submodules"], {
-        cwd: top,
-        env: { PATH },
-        maxBuffer: Infinity,
-      })
-    : undefined;
-  if (git?.status !== 0) return filesBelow(top);
-  const paths = git.stdout.toString().split("\0").filter(Boolean);
+  if (!statOf(join(top, ".git"))) return filesBelow(top);
+  const args = ["-c", `safe.directory=${top}`, "-c", "core.fsmonitor=false", "ls-files", "-z", "--recurse-submodules"];
+  const { status, stdout } = spawnSync("git", args, { cwd: top, env: { PATH }, maxBuffer: Infinity });
+  if (status !== 0) return filesBelow(top);
+  const paths = stdout.toString().split("\0").filter(Boolean);
   return paths.map((path) => join(top, path));
 }

@@ -4,7 +4,6 @@ import { type Problem, Refusal } from "../model/problem.ts";
 
 const FULL = { message: "Cannot write: the disk is full.", fix: "Free some space and try again." };
 const DENIED = { message: "Cannot write: permission denied.", fix: "Make its folder writable." };
-const READ_ONLY = { message: "Cannot write: the disk is read-only.", fix: "Choose a folder on another." };
 const NO_FOLDER = {
   message: "Cannot write: a folder cannot be made there.",
   fix: "See whether its disk is read-only or full.",
@@ -17,7 +16,7 @@ const PROBLEMS: Record<string, Problem> = {
   EFBIG: FULL,
   EACCES: DENIED,
   EPERM: DENIED,
-  EROFS: READ_ONLY,
+  EROFS: { message: "Cannot write: the disk is read-only.", fix: "Choose a folder on another." },
   ENOTDIR: IN_THE_WAY,
   EEXIST: IN_THE_WAY,
   EISDIR: { message: "Cannot write: a folder stands where a file must be.", fix: "Move it away." },

@@ -1,26 +1,25 @@
+import { readdirSync } from "node:fs";
 import { machine, type } from "node:os";
-import { posix } from "node:path";
-import type { Case, RunnerChoice, Skill } from "../../model/case.ts";
+import { join, posix } from "node:path";
+import type { Case, Skill } from "../../model/case.ts";
 import type { EnvironmentManifest } from "../../model/environment.ts";
 import type { Settings } from "../../model/settings.ts";
 import { timestamp } from "../../model/text.ts";
+import { hasCode } from "../../system/files.ts";
 import { memoize } from "../../system/memo.ts";
-import { canonicalDigest, sha256 } from "../digest.ts";
+import { isWithin, statOf } from "../../system/paths.ts";
+import { canonicalDigest, compareBytewise, listingDigest, sha256 } from "../digest.ts";
 import { contentDigest } from "./file-listing.ts";
-import { createFolderHasher } from "./folder-hashes.ts";
 import { createInputReader, ownInputsOf, skillInput } from "./inputs.ts";
 import { createNoticeReader } from "./noticed.ts";
 import { fixtureFiles } from "./visible-files.ts";
-
-/** The runner's `version` enters no digest, so whoever only wants those leaves it out. */
-export type EnvironmentReader = (testCase: Case, run: { model: string; version?: string }) => EnvironmentManifest;
 
 /** A reader takes each folder as it first finds it. To see an edit, make a new reader. */
 export function createEnvironmentReader(
   settings: Pick<Settings, "root" | "stateDir" | "opencode" | "env" | "network">,
   read = createInputReader(),
   notice = createNoticeReader(read),
-): EnvironmentReader {
+) {
   const folderHashes = createFolderHasher(settings);
   const skillListing = (skill: Skill) => read(skillInput(skill));
   const digestOfSkills = (skills: Skill[]) =>
@@ -34,7 +33,8 @@ export function createEnvironmentReader(
   );
   const platform = `${type()}-${machine()}`;
 
-  return (testCase, run) => {
+  // The runner's `version` enters no digest, so whoever only wants those leaves it out.
+  return (testCase: Case, run: { model: string; version?: string }): EnvironmentManifest => {
     const { listed, rivalsSha } = testCase.trigger
       ? apartFromRivals(testCase.skill)(testCase.skillsLoaded)
       : { listed: testCase.skillsLoaded, rivalsSha: undefined };
@@ -44,10 +44,11 @@ export function createEnvironmentReader(
     );
     const ownDigests = Object.fromEntries(own.map(({ name, digest }) => [name, digest]));
     const { prompt = "", checks = [], ground_truth } = testCase.document;
+    const { name: runner, ...runnerConfig } = testCase.runner;
     const inputs = {
       model_id: run.model,
-      runner: testCase.runner.name,
-      runner_config_sha: runnerConfigSha(testCase.runner),
+      runner,
+      runner_config_sha: sha256(JSON.stringify(runnerConfig)),
       prompt_sha: canonicalDigest(testCase.user ? [prompt, testCase.user] : prompt),
       ...(rivalsSha && { rivals_sha: rivalsSha }),
       agent_settings_sha: canonicalDigest({
@@ -81,14 +82,52 @@ export function createEnvironmentReader(
   };
 }
 
-function runnerConfigSha({ name: _, ...config }: RunnerChoice): string {
-  return sha256(JSON.stringify(config));
-}
-
 /** The file as the workdir holds it before the attempt. */
 function toolManifestSha({ toolManifestFile, fixtures }: Case): { tool_manifest_sha?: string } {
   if (toolManifestFile === undefined) return {};
   const wanted = posix.normalize(toolManifestFile);
   const file = fixtureFiles(fixtures).find(({ path }) => path === wanted);
   return file ? { tool_manifest_sha: contentDigest(file) } : {};
+}
+
+const isNoBaseline = (path: string) => !`/${path}`.includes("/evals/baselines/");
+const isBundled = (path: string) => /\.(md|sh|yaml|json)$/.test(path) && isNoBaseline(path);
+
+/** The hashes of whole folders, by the recipes of 0.5. Each folder is read once. */
+function createFolderHasher(settings: Pick<Settings, "root" | "stateDir">) {
+  const skillSha = memoize((dir: string) => hashFolder(dir, "missing", isNoBaseline));
+  const fixtureSha = memoize((dir: string) => hashFolder(join(dir, "evals", "fixtures"), "none"));
+  const rootHashes = memoize((root: string) => ({
+    skill_bundle_sha: hashFolder(root, "missing", isBundled),
+    per_skill_sha: Object.fromEntries(foldersIn(root).map((name) => [name, skillSha(join(root, name))])),
+  }));
+  const holdsState = (folder: string) => isWithin(folder, settings.stateDir);
+
+  return ({ dir, root }: Skill) => {
+    // For a skill at a project's top, the recipes would read the whole project, with its Git data and our own runs.
+    const dirIsProject = holdsState(dir) || (dir === settings.root && statOf(join(dir, ".git")) !== undefined);
+    const rootIsProject = dirIsProject || holdsState(root) || root === settings.root;
+    return {
+      ...(dirIsProject ? {} : { skill_sha: skillSha(dir) }),
+      ...(rootIsProject ? {} : rootHashes(root)),
+      fixture_sha: fixtureSha(dir),
+    };
+  };
+}
+
+function hashFolder(dir: string, ifAbsent: string, keep?: (path: string) => boolean): string {
+  try {
+    return statOf(dir)?.isDirectory() ? listingDigest(dir, keep) : ifAbsent;
+  } catch (error) {
+    // These hashes take in files that the case does not use, so they must not stop it.
+    if (hasCode(error, "EACCES", "EPERM", "ENOENT")) return "unreadable";
+    throw error;
+  }
+}
+
+function foldersIn(root: string): string[] {
+  if (!statOf(root)?.isDirectory()) return [];
+  return readdirSync(root)
+    .filter((name) => !name.startsWith(".") && statOf(join(root, name))?.isDirectory())
+    .sort(compareBytewise);
 }

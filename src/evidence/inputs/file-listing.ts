@@ -40,9 +40,8 @@ function merge(entries: ListedFile[], nameOf: (path: string) => string): ListedF
   const groups = new Map<string, ListedFile[]>();
   for (const entry of entries) {
     const name = nameOf(entry[0]);
-    const group = groups.get(name) ?? [];
-    group.push(entry);
-    groups.set(name, group);
+    if (!groups.has(name)) groups.set(name, []);
+    groups.get(name)?.push(entry);
   }
   return [...groups].map(([name, group]) => (group[0]?.[0] === name ? group[0] : [name, canonicalDigest(group)]));
 }

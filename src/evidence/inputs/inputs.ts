@@ -34,29 +34,24 @@ export function ownInputsOf({ fixtures, scripts, checkFiles = [] }: Omit<CaseFil
     to: `stubs/${name}`,
     content: script.startsWith("#!") ? script : `#!/usr/bin/env bash\n${script}`,
   }));
-  const optional = (given: Fixture[], name: string, area: Input["area"]) =>
-    given.length > 0 ? [{ ...fixtureInput(given), name, area }] : [];
-  return [
-    fixtureInput(fixtures),
-    ...optional([...commands, ...stubs], "setup", "setup"),
-    ...optional(checkFiles, "check_files", "work"),
-  ];
+  const inputs = [fixtureInput("fixtures", "work", fixtures)];
+  if (commands.length + stubs.length > 0) inputs.push(fixtureInput("setup", "setup", [...commands, ...stubs]));
+  if (checkFiles.length > 0) inputs.push(fixtureInput("check_files", "work", checkFiles));
+  return inputs;
 }
 
 export function skillInput(skill: Skill): Input {
   const { name, dir, linked = [] } = skill;
-  const nesting = nestingOf(
-    dir,
-    linked.map(({ to }) => to),
-  );
+  const targets = linked.map(({ to }) => to);
+  const nesting = nestingOf(dir, targets);
   // Each skill that links upward has a tree of its own, so that two skills may mean different files by one path.
   const folder = nesting ? `.linked/${name}/${nesting}` : name;
   return { area: "skills", name, folder, key: dir, files: () => visibleSkillFiles(skill) };
 }
 
-export function fixtureInput(fixtures: readonly Fixture[]): Input {
+function fixtureInput(name: string, area: Input["area"], fixtures: readonly Fixture[]): Input {
   const key = JSON.stringify(fixtures.map(({ to, from, content }) => [to, from, content]));
-  return { area: "work", name: "fixtures", folder: "", key, files: () => fixtureFiles(fixtures) };
+  return { area, name, folder: "", key, files: () => fixtureFiles(fixtures) };
 }
 
 /** As many of the last folders of `dir` as these paths climb out of. */

@@ -3,7 +3,7 @@ import { dirname, extname, join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
 import type { Environment } from "../../model/host.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { isJsonObject, type JsonObject } from "../../system/json-values.ts";
+import { isJsonObject, objectOf } from "../../system/json-values.ts";
 import { memoize } from "../../system/memo.ts";
 import { displayPath, isWithin, realPath, statOf } from "../../system/paths.ts";
 import { filesBelow, versionedFiles } from "../../system/tree-files.ts";
@@ -28,7 +28,7 @@ export function programFiles(entries: string[], top: string, env: Environment): 
   const tree = openTree(top, env);
   const own = follow(entries, tree);
   // The repository's own packages are reached through `node_modules`, and may import more of them.
-  let local = follow([], tree);
+  let local = new Set<string>();
   for (let known = 0; known < tree.localPackages.size; ) {
     known = tree.localPackages.size;
     local = follow([...tree.localPackages], tree);
@@ -97,10 +97,7 @@ function openTree(top: string, env: Environment) {
     listing(top).filter((file) => isWanted(file) && statOf(file)?.isFile());
   const written = memoize((name: RegExp) => versioned((file) => name.test(file) && !isInstalled(file)), String);
   const above = (dir: string, name: RegExp) => written(name).filter((file) => isWithin(dirname(file), dir));
-  const packageAt = memoize((file: string): JsonObject => {
-    const value: unknown = parse(readFileSync(file, "utf8"));
-    return isJsonObject(value) ? value : {};
-  });
+  const packageAt = memoize((file: string) => objectOf(parse(readFileSync(file, "utf8"))));
   const packagesNamed = memoize((name: string) =>
     written(PACKAGE_FILE).filter((file) => packageAt(file).name === name),
   );

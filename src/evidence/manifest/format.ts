@@ -47,6 +47,7 @@ export const SealedAttempt = z.object({
   source_file: z.string().optional(),
   usage: Usage.optional(),
   duration_ms: z.number().nullish(),
+  /** Makes the manifest regrade to ERROR. */
   fault: Fault.optional(),
 });
 export type SealedAttempt = z.infer<typeof SealedAttempt>;

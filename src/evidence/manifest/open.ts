@@ -1,9 +1,9 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { Evidence, GradingRecord, TranscriptFile } from "../../model/evidence.ts";
+import type { TranscriptFile } from "../../model/evidence.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { messageOf, Refusal } from "../../model/problem.ts";
-import { type Usage, unknownUsage } from "../../model/usage.ts";
+import { unknownUsage } from "../../model/usage.ts";
 import { plainRelativePath, resolveConfined } from "../../system/confined-path.ts";
 import { decodeText, hasCode, readBytes } from "../../system/files.ts";
 import { isJsonObject } from "../../system/json-values.ts";
@@ -14,19 +14,7 @@ import { compareBytewise, fileDigest, sha256, treeDigestOf } from "../digest.ts"
 import { refuseOver, workdirMeter } from "../size-limits.ts";
 import { GradingManifest, type OptionalFile, RECORD_ROLE, SealedRecord, sealOf } from "./format.ts";
 
-export interface OpenedManifest {
-  manifest: GradingManifest;
-  /** Of the manifest's own bytes. */
-  sha256: string;
-  caseFile: string;
-  caseText: string;
-  evidence: Evidence;
-  /** Absent unless we sealed it. */
-  record?: GradingRecord;
-  environmentText?: string;
-  usage: Usage;
-  durationMs: number | null;
-}
+export type OpenedManifest = ReturnType<typeof openManifest>;
 
 /** A manifest that cannot be trusted, with what its refusal document shows. */
 export class ManifestRefusal extends Refusal {
@@ -39,7 +27,7 @@ const UNREPORTED_USAGE = unknownUsage("the manifest records no usage");
 const EMPTY_TREE = treeDigestOf([]);
 
 /** Verifies every digest that a manifest holds, and gives its evidence. Throws a `ManifestRefusal`. */
-export function openManifest(file: string): OpenedManifest {
+export function openManifest(file: string) {
   let caseId: string | null = null;
   try {
     const bytes = readBytes(file);
@@ -48,6 +36,7 @@ export function openManifest(file: string): OpenedManifest {
     const manifest = parseShape(GradingManifest, json, "manifest", {});
     const isOurs = manifest.seal ?? manifest.attempt ?? manifest.evidence.artifacts?.find(isRecord);
     if (isOurs && isJsonObject(json)) expectDigest("manifest itself", manifest.seal?.sha256 ?? "no seal", sealOf(json));
+    // The digest is of the manifest's own bytes.
     return { manifest, sha256: sha256(bytes), ...openEvidence(dirname(resolve(file)), manifest) };
   } catch (error) {
     const refusal = new ManifestRefusal({ ...problemOf(error), file });
@@ -68,16 +57,14 @@ function isRecord({ role }: OptionalFile): boolean {
 function openEvidence(dir: string, { case_file, evidence, attempt }: GradingManifest) {
   const testCase = readBound(dir, case_file, "case file");
   const { workdir, digests } = openWorkdir(dir, evidence.workdir);
-  const environment = isAvailable(evidence.environment_manifest)
-    ? readBound(dir, evidence.environment_manifest, "environment manifest")
-    : undefined;
+  const { environment_manifest: entry } = evidence;
+  const environment = isAvailable(entry) ? readBound(dir, entry, "environment manifest") : undefined;
 
   let sealed: SealedRecord | undefined;
   for (const artifact of (evidence.artifacts ?? []).filter(isAvailable)) {
     if (isRecord(artifact)) {
-      const { bytes } = readBound(dir, artifact, "grading record", LIMITS.transcriptBytes);
-      const json = parseStoredJson(decodeText(bytes), "grading record", {});
-      sealed = parseShape(SealedRecord, json, "grading record", {});
+      const { text } = readBound(dir, artifact, "grading record", LIMITS.transcriptBytes);
+      sealed = parseShape(SealedRecord, parseStoredJson(text, "grading record", {}), "grading record", {});
     } else verifyBound(dir, artifact, "artifact", LIMITS.workdirBytes);
   }
 
@@ -85,10 +72,11 @@ function openEvidence(dir: string, { case_file, evidence, attempt }: GradingMani
   const transcript = openTranscript(dir, evidence.transcript);
   return {
     caseFile: testCase.path,
-    caseText: decodeText(testCase.bytes),
+    caseText: testCase.text,
     evidence: { workdir, files, transcript, observation: sealed?.observation },
+    /** Absent unless we sealed it. */
     record: sealed,
-    environmentText: environment && decodeText(environment.bytes),
+    environmentText: environment?.text,
     usage: attempt?.usage ?? UNREPORTED_USAGE,
     durationMs: attempt?.duration_ms ?? null,
   };
@@ -165,7 +153,7 @@ function readBound(dir: string, entry: OptionalFile, what: string, limit: number
   const { path, expect } = findBound(dir, entry, what, limit);
   const bytes = readFileSync(path);
   expect(sha256(bytes));
-  return { path, bytes };
+  return { path, text: decodeText(bytes) };
 }
 
 function expectDigest(what: string, expected: string, actual: string): void {

@@ -5,15 +5,10 @@ import { Refusal } from "../../model/problem.ts";
 import { sha256 } from "../digest.ts";
 import { REDACTED, type Redactor } from "../secrets/redaction.ts";
 
-export interface RedactedCopy {
-  sha256: string;
-  redacted: boolean;
-}
-
 const chunk = Buffer.allocUnsafe(4 * 1024 * 1024);
 
 /** Copies a regular file without its secrets. `to` must not exist. */
-export function copyRedacted(from: string, to: string, redactor: Redactor): RedactedCopy {
+export function copyRedacted(from: string, to: string, redactor: Redactor) {
   // A process that the agent left behind could put a link or a FIFO in the file's place.
   const source = openSync(from, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
   try {
@@ -21,7 +16,7 @@ export function copyRedacted(from: string, to: string, redactor: Redactor): Reda
     if (!stats.isFile()) throw new Refusal({ file: from, message: "This is not a regular file." });
     const target = openSync(to, "wx", stats.mode & 0o100 ? 0o755 : 0o644);
     try {
-      const isWhole = stats.size <= chunk.length || (stats.size <= LARGEST_PACKED && looksPacked(startOf(source)));
+      const isWhole = stats.size <= chunk.length || (stats.size <= LARGEST_PACKED && looksPacked(readAt(source, 0, 4)));
       return (isWhole ? copyWhole : copyInPieces)(source, target, stats.size, redactor);
     } finally {
       closeSync(target);
@@ -31,13 +26,13 @@ export function copyRedacted(from: string, to: string, redactor: Redactor): Reda
   }
 }
 
-function startOf(source: number): Buffer {
-  return chunk.subarray(0, readSync(source, chunk, 0, 4, 0));
+function readAt(source: number, position: number, size: number): Buffer {
+  const buffer = size <= chunk.length ? chunk : Buffer.allocUnsafe(size);
+  return buffer.subarray(0, readSync(source, buffer, 0, size, position));
 }
 
-function copyWhole(source: number, target: number, size: number, redactor: Redactor): RedactedCopy {
-  const buffer = size <= chunk.length ? chunk : Buffer.allocUnsafe(size);
-  const original = buffer.subarray(0, readSync(source, buffer, 0, size, 0));
+function copyWhole(source: number, target: number, size: number, redactor: Redactor) {
+  const original = readAt(source, 0, size);
   const bytes = packsSecret(original, redactor) ? Buffer.from(REDACTED) : redactor.bytes(original);
   writeFileSync(target, bytes);
   return { sha256: sha256(bytes), redacted: bytes !== original };
@@ -48,7 +43,7 @@ function packsSecret(bytes: Buffer, redactor: Redactor): boolean {
   return false;
 }
 
-function copyInPieces(source: number, target: number, size: number, redactor: Redactor): RedactedCopy {
+function copyInPieces(source: number, target: number, size: number, redactor: Redactor) {
   const [before, after] = [createHash("sha256"), createHash("sha256")];
   const stream = redactor.byteStream();
   const write = (bytes: Buffer) => {
@@ -56,7 +51,7 @@ function copyInPieces(source: number, target: number, size: number, redactor: Re
     writeFileSync(target, bytes);
   };
   for (let position = 0; position < size; position += chunk.length) {
-    const piece = chunk.subarray(0, readSync(source, chunk, 0, Math.min(chunk.length, size - position), position));
+    const piece = readAt(source, position, Math.min(chunk.length, size - position));
     before.update(piece);
     write(stream.write(piece));
   }

@@ -19,12 +19,6 @@ export interface SealedWorkdir {
   simplified: boolean;
 }
 
-interface WorkdirSurvey {
-  files: Map<string, string>;
-  leftOut: string[];
-  simplified: boolean;
-}
-
 /** GitHub refuses a whole artifact for one of these in a name, or takes it for a separator. */
 const UNPORTABLE = /["*:<>?\\|\r\n]/g;
 /** A file that cannot be read or named is no evidence, but is no reason to lose the rest. */
@@ -65,8 +59,8 @@ function percentEncoded(character: string): string {
   return `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
 }
 
-function surveyOf(evidence: Evidence | undefined, namedFiles: readonly string[]): WorkdirSurvey {
-  const survey: WorkdirSurvey = { files: new Map(evidence?.files), leftOut: [], simplified: false };
+function surveyOf(evidence: Evidence | undefined, namedFiles: readonly string[]) {
+  const survey = { files: new Map(evidence?.files), leftOut: [] as string[], simplified: false };
   if (!evidence || evidence.files) return survey;
 
   const measure = workdirMeter();

@@ -1,14 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import type { Fault } from "../../model/agent.ts";
 import type { CaseDefinition } from "../../model/case.ts";
 import type { EnvironmentManifest } from "../../model/environment.ts";
 import type { Evidence, GradingRecord } from "../../model/evidence.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { Grade } from "../../model/results/check-result.ts";
-import type { SamplingPolicy } from "../../model/sampling.ts";
 import type { CheckStatus } from "../../model/status.ts";
-import type { Usage } from "../../model/usage.ts";
 import { formatJson } from "../../system/files.ts";
 import { realPath, statOf } from "../../system/paths.ts";
 import { defineTask } from "../../system/workers/tasks.ts";
@@ -27,26 +24,18 @@ import {
 import { copyRedacted } from "./redacted-copy.ts";
 import { type SealedWorkdir, sealWorkdir } from "./seal-workdir.ts";
 
-export interface Sealing {
+export interface Sealing extends Omit<SealedAttempt, "source_file" | "duration_ms"> {
   /** The attempt's own folder. It holds no earlier seal. */
   dir: string;
   runId: string;
-  skill?: string;
-  sample: number;
-  role: SealedAttempt["role"];
-  policy?: SamplingPolicy;
-  escalated?: boolean;
   definition: CaseDefinition;
   evidence?: Evidence;
   record?: GradingRecord;
   /** The grade of the raw evidence. Without one, no `checks.json` is written. */
   grade?: Grade;
   environment?: EnvironmentManifest;
-  usage?: Usage;
   durationMs?: number | null;
   redactor: Redactor;
-  /** Makes the manifest regrade to ERROR. */
-  fault?: Fault;
   provenance: unknown;
 }
 
@@ -65,7 +54,7 @@ export async function sealAttempt(sealing: Sealing): Promise<{ sha256: string }>
   const altered = [...(transcript.redacted ? ["transcript"] : []), ...(testCase.checksRedacted ? ["checks"] : [])];
 
   const artifacts: OptionalFile[] = namedArtifacts(record?.named_files ?? [], workdir, redactor);
-  const sealedRecord = recordToSeal(sealing, workdir, altered);
+  const sealedRecord: SealedRecord = recordToSeal(sealing, workdir, altered);
   artifacts.push({ role: RECORD_ROLE, ...available(SEALED.record, formatJson(sealedRecord)) });
   if (record?.trajectory) {
     const lines = redactor.json(record.trajectory).map((event) => `${JSON.stringify(event)}\n`);
@@ -73,7 +62,7 @@ export async function sealAttempt(sealing: Sealing): Promise<{ sha256: string }>
   }
   if (grade) write(SEALED.checks, formatJson(checksDocument(definition, redactor.json(grade))));
 
-  const { skill, sample, role, policy, escalated, usage, durationMs, fault } = sealing;
+  const { skill, sample, role, policy, escalated, usage, durationMs: duration_ms, fault } = sealing;
   const { file, format } = definition.source;
   const source_file = format === "yaml" && testCase.text === definition.text && !isAbsolute(file) ? file : undefined;
   const manifest = formatManifest({
@@ -90,16 +79,7 @@ export async function sealAttempt(sealing: Sealing): Promise<{ sha256: string }>
       artifacts,
     },
     provenance: redactor.json(sealing.provenance),
-    attempt: {
-      skill,
-      sample,
-      role,
-      policy,
-      escalated,
-      source_file,
-      duration_ms: durationMs,
-      ...redactor.json({ usage, fault }),
-    },
+    attempt: { skill, sample, role, policy, escalated, source_file, duration_ms, ...redactor.json({ usage, fault }) },
   });
   return { sha256: write(SEALED.manifest, manifest).sha256 };
 }
@@ -130,23 +110,18 @@ function differs(left: unknown, right: unknown): boolean {
 
 /** As in 0.5, the files that checks name are listed once more, so that a reader sees which were there. */
 function namedArtifacts(paths: readonly string[], workdir: SealedWorkdir, redactor: Redactor): OptionalFile[] {
-  const digests = new Map(
-    workdir.digests.map(([name, sha256]) => [workdir.renamed.get(name) ?? name, { name, sha256 }]),
-  );
+  const { digests, renamed } = workdir;
+  const files = new Map(digests.map(([name, sha256]) => [renamed.get(name) ?? name, { name, sha256 }]));
   return paths.toSorted().map((typed) => {
     const path = redactor.text(typed);
-    const file = digests.get(path);
+    const file = files.get(path);
     return file
       ? { path: `${SEALED.workdir}/${file.name}`, status: "available", sha256: file.sha256 }
       : { path: `${SEALED.workdir}/${path}`, status: "unavailable", reason: "referenced evidence file missing" };
   });
 }
 
-function recordToSeal(
-  { record, evidence, redactor }: Sealing,
-  workdir: SealedWorkdir,
-  altered: string[],
-): SealedRecord {
+function recordToSeal({ record, evidence, redactor }: Sealing, workdir: SealedWorkdir, altered: string[]) {
   const { ballots = [], commands = [], named_files = [], statuses = {}, review, sent_to_judge } = record ?? {};
   const { observation } = evidence ?? {};
   const commandsDiffer = differs(redactor.json(commands), commands) || workdir.altered.length > 0;
@@ -159,13 +134,8 @@ function recordToSeal(
     ...[...workdir.altered, ...redactedByCommands].map((path) => `workdir/${path}`),
     ...(commandsDiffer || (observation && workdir.simplified) ? ["shell"] : []),
   ];
-  return {
-    schema_version: 1,
-    ...redactor.json({ observation, ballots, commands, review, named_files, altered: [...new Set(sources)] }),
-    ...redactor.json({ sent_to_judge }),
-    statuses,
-    renamed: Object.fromEntries(workdir.renamed),
-  };
+  const kept = { observation, ballots, commands, review, named_files, altered: [...new Set(sources)], sent_to_judge };
+  return { schema_version: 1 as const, ...redactor.json(kept), statuses, renamed: Object.fromEntries(workdir.renamed) };
 }
 
 /** `checks.json`. The counts include optional checks. */

@@ -5,27 +5,7 @@ export const REDACTED = "[REDACTED]";
 /** Shown the usual marker, a judge would credit the agent with having hidden the secret. */
 export const SECRET_FOR_JUDGE = "[a real secret stood here, unmasked]";
 
-export interface Redactor {
-  /** Also masks what is left of a secret where the text was cut short, if "…" marks the cut. */
-  text(text: string): string;
-  /** For a key or a tool's name. It leaves secrets of three characters or fewer, which would garble most names. */
-  name(name: string): string;
-  /** A copy with each string redacted as text, and each key as a name. */
-  json<T>(value: T): T;
-  /** The same buffer if nothing matched. */
-  bytes(bytes: Buffer): Buffer;
-  /** A copy whose message, stack and causes are redacted. */
-  error(error: unknown): Error;
-  /** Redacts text that arrives in pieces. Truncate what comes out, never what goes in. */
-  stream(): RedactingStream<string>;
-  byteStream(): RedactingStream<Buffer>;
-}
-
-export interface RedactingStream<Chunk> {
-  /** Gives what is safe so far, holding back an end that may be the start of a secret. */
-  write(chunk: Chunk): Chunk;
-  end(): Chunk;
-}
+export type Redactor = ReturnType<typeof createRedactor>;
 
 const SECRET_NAME = /AUTH|CREDENTIAL|KEY|PASSWORD|SECRET|TOKEN|^OPENCODE_CONFIG_CONTENT$/i;
 /** How many times its length an encoded secret may take up, with its gaps. */
@@ -37,7 +17,7 @@ export function secretsIn(env: Environment): string[] {
   return Object.entries(env).flatMap(([name, value]) => (value && SECRET_NAME.test(name) ? [value] : []));
 }
 
-export function createRedactor(secrets: readonly string[], marker = REDACTED): Redactor {
+export function createRedactor(secrets: readonly string[], marker = REDACTED) {
   const forms = [...new Set(secrets.flatMap(escapedForms))];
   const encoded = [...new Set(secrets.flatMap(encodedForms))];
   const distinctive = forms.filter((form) => form.length >= DISTINCTIVE_LENGTH);
@@ -69,16 +49,22 @@ export function createRedactor(secrets: readonly string[], marker = REDACTED): R
   }
 
   return {
+    /** Also masks what is left of a secret where the text was cut short, if "…" marks the cut. */
     text,
+    /** For a key or a tool's name. It leaves secrets of three characters or fewer, which would garble most names. */
     name,
+    /** A copy with each string redacted as text, and each key as a name. */
     json: <T>(value: T) => json(value) as T,
+    /** The same buffer if nothing matched. */
     bytes,
-    error: (error) => redactError(error, text, MAX_CAUSE_DEPTH),
+    /** A copy whose message, stack and causes are redacted. */
+    error: (error: unknown) => redactError(error, text, MAX_CAUSE_DEPTH),
+    /** Redacts text that arrives in pieces. Truncate what comes out, never what goes in. */
     stream: () => createStream(inText, reach, marker),
     byteStream() {
       const { write, end } = createStream(inBytes, reach, marker);
       return {
-        write: (chunk) => Buffer.from(write(chunk.toString("latin1")), "latin1"),
+        write: (chunk: Buffer) => Buffer.from(write(chunk.toString("latin1")), "latin1"),
         end: () => Buffer.from(end(), "latin1"),
       };
     },
@@ -132,7 +118,7 @@ function mask(text: string, spans: readonly Span[], marker: string): string {
   return masked + text.slice(position);
 }
 
-function createStream(find: (text: string) => Span[], reach: number, marker: string): RedactingStream<string> {
+function createStream(find: (text: string) => Span[], reach: number, marker: string) {
   let held = "";
   // How much of the start of `held` belongs to a marker that has already gone out.
   let covered = 0;
@@ -149,7 +135,8 @@ function createStream(find: (text: string) => Span[], reach: number, marker: str
   }
 
   return {
-    write(chunk) {
+    /** Gives what is safe so far, holding back an end that may be the start of a secret. */
+    write(chunk: string) {
       held += chunk;
       const edge = Math.max(0, held.length - reach);
       const splitsPair = (held.codePointAt(edge - 1) ?? 0) > 0xffff;

@@ -1,4 +1,12 @@
-import { firstText, isJsonObject, type JsonObject, objectOf, textOf, tryParseJson } from "../../system/json-values.ts";
+import {
+  firstText,
+  isJsonObject,
+  type JsonObject,
+  objectOf,
+  objectsIn,
+  textOf,
+  tryParseJson,
+} from "../../system/json-values.ts";
 import type { ToolRole, ToolUse, TranscriptDecoder, TranscriptEvent } from "./events.ts";
 
 const EVENT_TYPES = new Set<unknown>(["step_start", "step_finish", "text", "reasoning", "tool_use"]);
@@ -58,10 +66,7 @@ function decodeToolUse(part: JsonObject): TranscriptEvent[] {
 /** OpenCode lists every rule for the tool. The last one that matches decides. */
 function denialIn(error: string, { subject = "" }: ToolUse): { deniedBy?: string } {
   const listed = /^The user has specified a rule which prevents .*? rules (\[.*\])$/s.exec(error)?.[1];
-  const rules = [tryParseJson(listed ?? "")]
-    .flat()
-    .map(objectOf)
-    .filter(({ action }) => action === "deny");
+  const rules = objectsIn(tryParseJson(listed ?? "")).filter(({ action }) => action === "deny");
   const matches = ({ pattern }: JsonObject) =>
     textOf(pattern)
       .split("*")

@@ -1,13 +1,14 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { ancestorsOf, statOf } from "../paths.ts";
-import { changedPaths, type GitHost, runGit, tryGit } from "./git.ts";
+import { type GitHost, runGit, tryGit } from "./git.ts";
 
 const LFS_POINTER = /^version https:\/\/git-lfs\S+\noid sha256:([0-9a-f]{64})\n/;
 const LFS_POINTER_BYTES = 1024;
 
 const isAttributesFile = (path: string) => posix.basename(path) === ".gitattributes";
+const namesIn = (listing: Buffer) => listing.toString().split("\0").filter(Boolean);
 
 interface Copy {
   repository: string;
@@ -51,11 +52,9 @@ function coveredBy(files: string[]): (path: string) => boolean {
 
 /** The index is asked too: compared with the working tree, a change can vanish in the very conversion. */
 async function findChanges(repository: string, commit: string, host: GitHost) {
-  const [working, staged] = await Promise.all([
-    changedPaths(repository, commit, host),
-    runGit(repository, ["diff", "--cached", "-z", "--name-only", "--no-renames", "--relative", commit, "--"], host),
-  ]);
-  const changed = new Set([...working, ...staged.toString().split("\0")]);
+  const diff = (...side: string[]) =>
+    runGit(repository, ["diff", ...side, "-z", "--name-only", "--no-renames", "--relative", commit, "--"], host);
+  const changed = new Set((await Promise.all([diff(), diff("--cached")])).flatMap(namesIn));
   const hasOtherAttributes = coveredBy([...changed]);
   return (path: string) => hasOtherAttributes(path) || ancestorsOf(path).some((part) => changed.has(part));
 }
@@ -63,7 +62,7 @@ async function findChanges(repository: string, commit: string, host: GitHost) {
 function pointsTo(pointer: string, file: string): boolean {
   if ((statOf(pointer)?.size ?? 0) > LFS_POINTER_BYTES) return false;
   const id = LFS_POINTER.exec(readFileSync(pointer, "latin1"))?.[1];
-  return id !== undefined && createHash("sha256").update(readFileSync(file)).digest("hex") === id;
+  return id !== undefined && hash("sha256", readFileSync(file)) === id;
 }
 
 /** Git converts them itself, by the commit's own attributes, through an index that nobody else sees. */
@@ -71,13 +70,15 @@ async function checkOut({ repository, commit, into }: Copy, paths: string[], hos
   const scratch = mkdtempSync(join(into, ".index-"));
   try {
     const listed = await tryGit(repository, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."], host);
-    const filters = listed.stdout.toString().split("\0").filter(Boolean);
-    const options = [...filters, "core.sparseCheckout", "core.splitIndex"].flatMap((key) => ["-c", `${key}=`]);
+    const options = [...namesIn(listed.stdout), "core.sparseCheckout", "core.splitIndex"].flatMap((key) => [
+      "-c",
+      `${key}=`,
+    ]);
     const git = (args: string[], input?: string) =>
       runGit(repository, [...options, `--work-tree=${into}`, ...args], host, { input, index: join(scratch, "index") });
     await git(["read-tree", commit]);
     // A submodule's files are not in this index.
-    const known = new Set((await git(["ls-files", "-z"])).toString().split("\0"));
+    const known = new Set(namesIn(await git(["ls-files", "-z"])));
     await git(["checkout-index", "--force", "-z", "--stdin"], paths.filter((path) => known.has(path)).join("\0"));
   } finally {
     rmSync(scratch, { recursive: true, force: true });

@@ -1,7 +1,6 @@
-import { spawn } from "node:child_process";
+import { execFile } from "node:child_process";
 import type { Host } from "../../model/host.ts";
 import { Refusal } from "../../model/problem.ts";
-import { hasCode } from "../files.ts";
 
 export type GitHost = Pick<Host, "env" | "signal">;
 
@@ -19,14 +18,9 @@ export interface GitOptions {
   credentials?: GitCredentials;
 }
 
-export interface Commit {
-  id: string;
-  /** As the commit names them, also where a shallow clone lacks them. */
-  parents: string[];
-}
-
 /** Set inside a hook, where they would point every command at the hook's repository. */
 const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY)$/;
+const NO_GIT = { message: "Git could not be started.", fix: "Install it and put it on `PATH`." };
 const OBJECT_ID = /^[0-9a-f]{40}([0-9a-f]{24})?$/;
 
 /** Runs Git in `dir` without hooks or prompts. A non-zero exit is a result, not an error. */
@@ -34,22 +28,16 @@ export function tryGit(dir: string, args: string[], host: GitHost, options: GitO
   // A job in a container does not own its own checkout.
   const ownership = host.env.GITHUB_ACTIONS ? ["-c", `safe.directory=${dir}`] : [];
   const inert = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", ...ownership];
-  const child = spawn("git", [...inert, ...args], {
-    cwd: dir,
-    env: { ...environmentOf(host, options.credentials), GIT_INDEX_FILE: options.index },
-    signal: host.signal,
-  });
-  const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
-  child.stdout.on("data", (chunk: Buffer) => stdout.push(chunk));
-  child.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
-  // If Git ends without reading its input, its exit code says why.
-  child.stdin.on("error", () => {}).end(options.input);
+  const env = { ...environmentOf(host, options.credentials), GIT_INDEX_FILE: options.index };
+  const launch = { cwd: dir, env, signal: host.signal, encoding: "buffer", maxBuffer: Infinity } as const;
   return new Promise<{ ok: boolean; stdout: Buffer; stderr: string }>((resolve, reject) => {
-    const missing = new Refusal({ message: "Git could not be started.", fix: "Install it and put it on `PATH`." });
-    child.on("error", (error) => reject(hasCode(error, "ENOENT") ? missing : error));
-    child.on("close", (code) =>
-      resolve({ ok: code === 0, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() }),
-    );
+    const child = execFile("git", [...inert, ...args], launch, (error, stdout, stderr) => {
+      // The code of an exit is a number, and that of a failure to start or of an abort is a name.
+      if (typeof error?.code !== "string") resolve({ ok: !error, stdout, stderr: stderr.toString().trim() });
+      else reject(error.code === "ENOENT" ? new Refusal(NO_GIT) : error);
+    });
+    // If Git ends without reading its input, its exit code says why.
+    child.stdin?.on("error", () => {}).end(options.input);
   });
 }
 
@@ -60,38 +48,24 @@ export async function runGit(dir: string, args: string[], host: GitHost, options
   return stdout;
 }
 
-/** The tracked paths at which the working tree differs from `commit`. */
-export async function changedPaths(dir: string, commit: string, host: GitHost): Promise<string[]> {
-  const output = await runGit(dir, ["diff", "-z", "--name-only", "--no-renames", "--relative", commit, "--"], host);
-  return output.toString().split("\0").filter(Boolean);
-}
-
-/** Nothing if the clone has no such commit. */
-export async function readCommit(dir: string, ref: string, host: GitHost): Promise<Commit | undefined> {
+/** Nothing if the clone has no such commit. Its parents are as it names them, also where a shallow clone lacks them. */
+export async function readCommit(dir: string, ref: string, host: GitHost) {
   if (/[\r\n]/.test(ref)) return undefined;
   const output = (await runGit(dir, ["cat-file", "--batch"], host, { input: `${ref}^{commit}\n` })).toString();
   const [id = "", type] = output.split(" ", 2);
   if (type !== "commit" || !OBJECT_ID.test(id)) return undefined;
   const headers = output.slice(0, output.indexOf("\n\n")).split("\n");
-  return {
-    id,
-    parents: headers.filter((line) => line.startsWith("parent ")).map((line) => line.slice("parent ".length)),
-  };
+  return { id, parents: headers.flatMap((line) => /^parent (.*)/.exec(line)?.[1] ?? []) };
 }
 
-export async function headCommit(dir: string, host: GitHost): Promise<Commit> {
+export async function headCommit(dir: string, host: GitHost) {
   const head = await readCommit(dir, "HEAD", host);
   if (!head) throw new Refusal({ message: "The repository has no commit yet.", fix: "Commit your skills first." });
   return head;
 }
 
 /** The id of `ref`'s commit. A full id that the clone lacks is fetched from `origin`. */
-export async function ensureCommit(
-  dir: string,
-  ref: string,
-  host: GitHost,
-  credentials?: GitCredentials,
-): Promise<string> {
+export async function ensureCommit(dir: string, ref: string, host: GitHost, credentials?: GitCredentials) {
   const [known, shallow] = await Promise.all([
     readCommit(dir, ref, host),
     lineFrom(dir, ["rev-parse", "--is-shallow-repository"], host),
@@ -110,10 +84,6 @@ export async function ensureCommit(
   throw new Refusal({ message: `The commit ${ref.slice(0, 7)} could not be fetched (${stderr}).`, fix });
 }
 
-export function mergeBase(dir: string, a: string, b: string, host: GitHost): Promise<string | undefined> {
-  return lineFrom(dir, ["merge-base", "--end-of-options", a, b], host);
-}
-
 /** Such as `origin/main`; without a remote, the local `main` or `master`. */
 export async function defaultBranch(dir: string, host: GitHost): Promise<string | undefined> {
   const declared = await lineFrom(dir, ["symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"], host);
@@ -126,7 +96,7 @@ export async function defaultBranch(dir: string, host: GitHost): Promise<string 
 /** The commit at which HEAD left the default branch. */
 export async function defaultBaseRef(dir: string, host: GitHost): Promise<string> {
   const branch = await defaultBranch(dir, host);
-  const base = branch && (await mergeBase(dir, "HEAD", branch, host));
+  const base = branch && (await lineFrom(dir, ["merge-base", "--end-of-options", "HEAD", branch], host));
   if (base) return base;
   const message = branch
     ? `HEAD and ${branch} have no commit in common in this clone.`

@@ -26,6 +26,7 @@ const SUBMODULE = "160000";
 const EXECUTABLE = "100755";
 const LIST = ["ls-tree", "-r", "-z"];
 const BLOBS_AT_ONCE = 2000;
+const NO_CONTENT = { message: "This clone lacks the file's content.", fix: "Clone without `--filter`." };
 
 /** Reads objects directly, so that no hook or filter runs and `export-ignore` hides nothing. */
 export async function openCommitTree(
@@ -33,9 +34,8 @@ export async function openCommitTree(
   host: GitHost,
   credentials?: GitCredentials,
 ): Promise<CommitTree> {
-  const blobs = withoutFilesBelowLinks(
-    await blobsOf(repository, await runGit(repository, [...LIST, commit], host), host),
-  );
+  const listing = await runGit(repository, [...LIST, commit], host);
+  const blobs = withoutFilesBelowLinks(await blobsOf(repository, listing, host));
   const linkTargets = new Map<string, string>();
   const written = new Set<string>();
   const asked = new Set<string>();
@@ -46,10 +46,7 @@ export async function openCommitTree(
   const writeBlob = ({ path, mode }: Blob, content: Buffer) => {
     const file = join(into, path);
     mkdirSync(dirname(file), { recursive: true });
-    if (mode !== LINK) {
-      const options = { mode: mode === EXECUTABLE ? 0o755 : 0o644, flag: "wx" };
-      return writeFileSync(file, content, options);
-    }
+    if (mode !== LINK) return writeFileSync(file, content, { mode: mode === EXECUTABLE ? 0o755 : 0o644, flag: "wx" });
     const target = resolve(repository, dirname(path), content.toString());
     const isInside = isWithin(repository, target);
     if (isInside) linkTargets.set(path, posix.relative(repository, target) || ".");
@@ -65,11 +62,9 @@ export async function openCommitTree(
       !written.has(path) &&
       ((mode === LINK && onTheWay.has(path)) || ancestorsOf(path).some((part) => wanted.has(part)));
     const needed = blobs.filter(isNeeded);
-    for (const batch of batchesOf(needed)) {
-      for (const [blob, content] of await readBlobs(batch, host, credentials)) {
-        writeBlob(blob, content);
-        written.add(blob.path);
-      }
+    for await (const [blob, content] of readBlobs(needed, host, credentials)) {
+      writeBlob(blob, content);
+      written.add(blob.path);
     }
     await convert(needed.filter(({ mode }) => mode !== LINK).map(({ path }) => path));
     // A path through a link goes on below the link's target. Only a loop makes one longer than any real path.
@@ -109,36 +104,24 @@ function withoutFilesBelowLinks(blobs: Blob[]): Blob[] {
   return blobs.filter(({ path }) => !ancestorsOf(posix.dirname(path.toLowerCase())).some((part) => links.has(part)));
 }
 
-interface BlobBatch {
-  store: string;
-  blobs: Blob[];
-}
-
-function batchesOf(blobs: Blob[]): BlobBatch[] {
-  const batches: BlobBatch[] = [];
-  for (const blob of blobs) {
-    const last = batches.at(-1);
-    if (last?.store === blob.store && last.blobs.length < BLOBS_AT_ONCE) last.blobs.push(blob);
-    else batches.push({ store: blob.store, blobs: [blob] });
+async function* readBlobs(blobs: Blob[], host: GitHost, credentials?: GitCredentials): AsyncGenerator<[Blob, Buffer]> {
+  for (const store of new Set(blobs.map((blob) => blob.store))) {
+    const unread = blobs.filter((blob) => blob.store === store);
+    while (unread.length > 0) {
+      const batch = unread.splice(0, BLOBS_AT_ONCE);
+      const input = batch.map(({ id }) => `${id}\n`).join("");
+      yield* splitContents(batch, await runGit(store, ["cat-file", "--batch"], host, { input, credentials }));
+    }
   }
-  return batches;
 }
 
-async function readBlobs({ store, blobs }: BlobBatch, host: GitHost, credentials?: GitCredentials) {
-  const input = blobs.map(({ id }) => `${id}\n`).join("");
-  const output = await runGit(store, ["cat-file", "--batch"], host, { input, credentials });
+function splitContents(blobs: Blob[], output: Buffer): [Blob, Buffer][] {
   let offset = 0;
   return blobs.map((blob) => {
     const start = output.indexOf("\n", offset) + 1;
     const size = Number(output.toString("latin1", offset, start).split(" ")[2]);
-    if (Number.isNaN(size)) {
-      throw new Refusal({
-        file: blob.path,
-        message: "This clone lacks the file's content.",
-        fix: "Clone without `--filter`.",
-      });
-    }
+    if (Number.isNaN(size)) throw new Refusal({ file: blob.path, ...NO_CONTENT });
     offset = start + size + 1;
-    return [blob, output.subarray(start, start + size)] as const;
+    return [blob, output.subarray(start, start + size)];
   });
 }

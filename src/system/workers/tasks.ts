@@ -33,11 +33,7 @@ interface SentError {
   refusal?: { problem: Problem; exitCode: number };
 }
 
-export function defineTask<Input, Output>(
-  name: string,
-  run: (input: Input) => Output | Promise<Output>,
-  limits?: TaskLimits,
-): Task<Input, Output> {
+export function defineTask<Input, Output>(name: string, run: Task<Input, Output>["run"], limits?: TaskLimits) {
   return { name, run, limits };
 }
 
