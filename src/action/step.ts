@@ -7,11 +7,11 @@ import { dispatchCommand } from "../bot/commands/dispatch.ts";
 import type { JobContext, JobOutcome } from "../bot/job/context.ts";
 import { readCurrentRun } from "../bot/job/event.ts";
 import { readInputs } from "../bot/job/inputs.ts";
-import { verdictOfRefusal } from "../bot/job/outcome.ts";
+import { stackOfFault, verdictOfRefusal } from "../bot/job/outcome.ts";
 import { createRedactor, type Redactor } from "../evidence/secrets/redaction.ts";
 import { connectGitHub } from "../github/client.ts";
 import { collectNotices, type Environment, type Host } from "../model/host.ts";
-import { messageOf, Refusal } from "../model/problem.ts";
+import { messageOf } from "../model/problem.ts";
 import { markdownText } from "../report/markup/escape.ts";
 import { explainedFileError } from "../system/write-errors.ts";
 import { logProgress, showOutcome } from "./runner.ts";
@@ -69,7 +69,7 @@ function openContext(env: Environment, signal: AbortSignal, redactor: Redactor):
 function failureOf(thrown: unknown, redactor: Redactor): JobOutcome {
   const error = explainedFileError(thrown);
   const message = redactor.text(messageOf(error));
-  const stack = error instanceof Error && !(error instanceof Refusal) ? error.stack : undefined;
+  const stack = stackOfFault(error);
   if (stack) logProgress({ type: "info", message: stack }, redactor);
   const { verdict, exitCode } = verdictOfRefusal(error);
   return {

@@ -40,9 +40,23 @@ test.each([
 ])("when the workflow changes the agent, the base runs on %s", async (_, keys, latest, name) => {
   const head = side(keys, { defaultRunner: "codex" });
   const snapshot = { cases: { "a/main": { latest: { status: "PASS", run: 1, model: "p/m", ...latest } } } };
-  const plan = { head, workflow: { kind: "edited" }, snapshot: async () => ({ status: "found", snapshot }) };
+  const plan = { head, workflow: { kind: "edited" }, snapshot: async () => ({ snapshot }) };
   const job = { entry: head.entry, base: { entry: head.entry, description: "" } };
   const [{ base }] = await withHistory({ run: { trigger: {} } }, plan, {}, [job], undefined);
+  expect(base.entry.runner).toEqual({ name });
+});
+
+test.each([
+  ["the agent of its own workflow", "claude-code", "", "claude-code"],
+  ["the agent of its config, if the input is new", null, "runner: claude-code", "claude-code"],
+  ["OpenCode, if it named none", null, "", "opencode"],
+])("without a snapshot, the base runs on %s", async (_, baseRunner, config, name) => {
+  const head = side("", { defaultRunner: "codex" });
+  const dir = scratchDir({ ".opencode/eval-harness.yaml": config });
+  const plan = { head, base: { dir }, workflow: { kind: "edited", baseRunner }, snapshot: async () => ({}) };
+  const context = { host: hostIn(head.settings.root), inputs: { runner: "codex" }, run: { trigger: {} } };
+  const job = { entry: head.entry, base: { entry: head.entry, description: "" } };
+  const [{ base }] = await withHistory(context, plan, {}, [job], undefined);
   expect(base.entry.runner).toEqual({ name });
 });
 

@@ -2,7 +2,7 @@ import { cpSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { git, writeFiles } from "../support/scratch.ts";
-import { BROKEN, gateChangesOf, openRepository, REVIEWED, reportOf, WRITER } from "./repository.ts";
+import { BROKEN, gateChangesOf, openRepository, REVIEWED, reportOf, statusesOf, WRITER } from "./repository.ts";
 
 const BASELINE = "skills/greet/evals/baselines/hello.baseline.json";
 const rebaseline = { command: "rebaseline", skill: "greet" };
@@ -96,4 +96,20 @@ test("`grade` gives a Vitest suite baselines, and dropping its failing test is a
   expect((await repo.check(pull, {}, reporting({ greets: "failed", waves: "passed" }))).code).toBe(12);
   const dropped = await repo.check(pull, {}, reporting({ waves: "passed" }));
   expect([dropped.code, gateChangesOf(dropped)]).toEqual([15, ["case_removed app/greets"]]);
+});
+
+test("the input `tag` selects cases, and a rebaseline of one tag leaves that of another open", {
+  tags: "slow",
+}, async () => {
+  const repo = await openRepository((aCase) => ({
+    ...aCase("greet", "quick", { tags: ["smoke"] }),
+    ...aCase("greet", "long", { tags: ["nightly"] }),
+  }));
+  expect(statusesOf(await repo.runAction(repo.events.dispatch(), { tag: "smoke" }))).toEqual({ quick: "PASS" });
+
+  for (const tag of ["smoke", "nightly"]) await repo.runAction(repo.events.dispatch(), { ...rebaseline, tag }, WRITER);
+  expect(repo.github.pulls).toMatchObject([
+    { title: "Rebaseline 1 case", body: expect.stringContaining("quick") },
+    { title: "Rebaseline 1 case", body: expect.stringContaining("long") },
+  ]);
 });

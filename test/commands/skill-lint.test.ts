@@ -61,3 +61,10 @@ test("the Action warns on the skills that a pull request changes, and stays gree
     "warning skills/greet/SKILL.md:6",
   ]);
 });
+
+test("the Action lints the changed skills of a repository that has no cases", { tags: "slow" }, async () => {
+  const repo = await openRepository(() => ({}));
+  const { annotations, code, summary } = await repo.check(repo.openPullRequest(skillFile("greet", "[Hi](gone.md).")));
+  expect([code, summary]).toEqual([13, expect.stringContaining("The repository has no cases")]);
+  expect(annotations.filter(({ title }) => title === "Skill lint")).toMatchObject([{ file: "skills/greet/SKILL.md" }]);
+});

@@ -17,8 +17,16 @@ import { displayPath, isWithin, statOf } from "../../system/paths.ts";
 
 // Reads from one side of a change all that its gate rests on, in a form that two sides can be compared in.
 
-/** Every setting is one or the other, so that a new one cannot be left out of the gate by oversight. */
-const GATE_KEYS: Record<keyof Settings, string | null> = {
+// These come from the workflow, or cannot move a verdict.
+type Place = "root" | "configRoot" | "configFile" | "stateDir" | "toolCacheDir" | "consentFile";
+type RunOption = "given" | "mode" | "runner" | "samplingIsChosen" | "concurrency" | "reuse" | "skipAuthCheck";
+type LocalPolicy = "strict" | "maxRegressions" | "promotion" | "prePush" | "keepRuns";
+type Reporting = "reports" | "warnings" | "fixProposals" | "stabilitySamples" | "wilsonZ" | "slowMs";
+/** The model is under test, like a skill. Each case that `skip` takes out is a gate change of its own. */
+type Ungated = "models" | "skip" | Place | RunOption | LocalPolicy | Reporting;
+
+/** Every other setting must be here, so that a new one cannot be left out of the gate by oversight. */
+const GATE_KEYS: Record<Exclude<keyof Settings, Ungated>, string> = {
   skillRoots: "skills_root",
   evalFiles: "eval_files",
   outsideFolders: "outside_folders",
@@ -35,35 +43,6 @@ const GATE_KEYS: Record<keyof Settings, string | null> = {
   maxSeconds: "max_seconds",
   budget: "budget_usd",
   prices: "prices",
-  // Each case that it takes out is a gate change of its own.
-  skip: null,
-  // The model is under test, like a skill.
-  models: null,
-  // These come from the workflow, or cannot move a verdict.
-  root: null,
-  configRoot: null,
-  configFile: null,
-  stateDir: null,
-  toolCacheDir: null,
-  consentFile: null,
-  skipAuthCheck: null,
-  fixProposals: null,
-  given: null,
-  samplingIsChosen: null,
-  mode: null,
-  runner: null,
-  stabilitySamples: null,
-  wilsonZ: null,
-  concurrency: null,
-  slowMs: null,
-  reuse: null,
-  strict: null,
-  maxRegressions: null,
-  promotion: null,
-  keepRuns: null,
-  reports: null,
-  prePush: null,
-  warnings: null,
 };
 
 /** `settings` have their paths in the working tree, whichever tree their config is from. */
@@ -72,8 +51,8 @@ export function gateSettingsOf(settings: Settings, env: Environment): Map<string
   const file = configFileOf(settings);
   const relative = (value: unknown): unknown =>
     JSON.parse(JSON.stringify(value ?? null, (_, part) => (typeof part === "string" ? displayPath(root, part) : part)));
-  const configured = Object.entries(GATE_KEYS).flatMap(([field, key]): [string, GateSetting][] =>
-    key === null ? [] : [[key, { file, value: relative(settings[field as keyof Settings]) }]],
+  const configured = Object.entries(GATE_KEYS).map(
+    ([field, key]) => [key, { file, value: relative(settings[field as keyof Settings]) }] as const,
   );
   return new Map([...configured, ...openCodeSettingsOf(settings, env), ...serverFilesOf(settings, env)]);
 }
@@ -83,11 +62,9 @@ function openCodeSettingsOf(settings: Settings, env: Environment): Map<string, G
   const found = new Map<string, { file: string; value: unknown[] }>();
   for (const { file, config } of readLayers(settings, env)) {
     if (file === undefined || !isWithin(settings.configRoot, file)) continue;
+    const path = displayPath(settings.configRoot, file);
     for (const [key, value] of Object.entries(config).filter(([key]) => key !== "model")) {
-      found.set(key, {
-        file: displayPath(settings.configRoot, file),
-        value: [...(found.get(key)?.value ?? []), value],
-      });
+      found.set(key, { file: path, value: [...(found.get(key)?.value ?? []), value] });
     }
   }
   return new Map(

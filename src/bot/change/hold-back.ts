@@ -2,11 +2,23 @@ import { symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { caseServerDigest, setupFiles } from "../../agent/server-code.ts";
+import { openSetup } from "../../agent/setup.ts";
 import { caseChanges, settingChanges } from "../../compare/gate-changes.ts";
+import { defaultModel } from "../../engine/model-choice.ts";
 import { digestsByPath } from "../../evidence/inputs/program-files.ts";
-import { type Case, caseName, isMalformed, loadNameOf, type Skill, type SuiteEntry } from "../../model/case.ts";
+import { judgeNamedBy, needsJudge } from "../../grading/checks.ts";
+import {
+  type Case,
+  type Check,
+  caseName,
+  isMalformed,
+  loadNameOf,
+  type Skill,
+  type Suite,
+  type SuiteEntry,
+} from "../../model/case.ts";
 import type { Environment } from "../../model/host.ts";
-import { Refusal } from "../../model/problem.ts";
+import { Refusal, unlessRefused } from "../../model/problem.ts";
 import type { GateChange } from "../../model/results/pull-request.ts";
 import type { Settings } from "../../model/settings.ts";
 import type { Revision } from "../../suite/change/revision.ts";
@@ -18,8 +30,7 @@ import { markAccepted } from "../decisions/apply.ts";
 import { readDecisions } from "../decisions/read.ts";
 import type { JobContext } from "../job/context.ts";
 import { loadActionSettings } from "../job/settings.ts";
-import { gateCasesOf, gateSettingsOf } from "./gate-inputs.ts";
-import { findJudgeChange } from "./judge-change.ts";
+import { configFileOf, gateCasesOf, gateSettingsOf } from "./gate-inputs.ts";
 import { findRebaselined } from "./rebaseline-record.ts";
 
 /** A proposed tree with each gate change that is not yet in force put back as the base has it. */
@@ -56,7 +67,7 @@ export async function holdBack(
 
   const trusted = trustedSettings(context, base);
   const isFirstConfig = installs && trusted.configFile === undefined;
-  const judge = await findJudgeChange(context, base.suite, trusted, own);
+  const judge = findJudgeChange(base.suite, trusted, own, env);
   const changed = [
     ...settingChanges(gateSettingsOf(trusted, env), gateSettingsOf(own, env)),
     ...(judge?.changes ?? []),
@@ -73,7 +84,9 @@ export async function holdBack(
   const reasons = new Map(suite.skipped?.map((each) => [caseName(each), each.reason]));
   const worded = (change: GateChange) =>
     reasons.has(change.subject) ? { ...change, description: `skipped: ${reasons.get(change.subject)}` } : change;
-  const ofCases = await accept(caseChanges(before, after).map(worded).map(rebaselined.accept));
+  const vouched = (change: GateChange) =>
+    change.kind === "baseline_changed" ? { ...change, accepted_by: rebaselined.get(change.subject) } : change;
+  const ofCases = await accept(caseChanges(before, after).map(worded).map(vouched));
 
   const held = new Set(ofCases.filter(isHeld).map(({ kind, subject }) => `${kind} ${subject}`));
   const pathOf = (cases: typeof before, name: string) => cases.get(name)?.skillPaths?.get("");
@@ -95,7 +108,7 @@ export async function holdBack(
       entries: canRun ? entriesInForce({ settings, suite }, base, isHeldBack, env) : [],
     },
     gateChanges: [...ofCases, ...ofSettings],
-    rebaselined: rebaselined.names,
+    rebaselined: new Set(rebaselined.keys()),
     isHeldBack,
   };
 }
@@ -173,4 +186,28 @@ export function lendPackages(trusted: Settings, own: Settings, env: Environment)
     if (statOf(installed)?.isDirectory() && !statOf(link)) symlinkSync(installed, link);
   }
   return true;
+}
+
+/**
+ * A judge that nobody names is the model under test. So a change of model, which needs no acceptance, would also
+ * replace the judge of the base's cases, which does.
+ */
+function findJudgeChange(base: Suite, trusted: Settings, own: Settings, env: Environment) {
+  const hasUnnamedJudge = base.entries.some((entry) => !isMalformed(entry) && entry.checks.some(namesNoJudge));
+  if (!hasUnnamedJudge || trusted.judge.model !== undefined) return undefined;
+  // An OpenCode config that cannot be read is reported by the cases that need it.
+  const modelIn = (settings: Settings) => unlessRefused(() => defaultModel(settings, openSetup(settings, env)));
+  const before = modelIn(trusted);
+  const after = own.judge.model ?? modelIn(own);
+  if (before === after) return undefined;
+  const asSetting = (value?: string) => new Map([["the judge's model", { file: configFileOf(own), value }]]);
+  return {
+    // One that the config names is already a change of `llm_judge`.
+    changes: own.judge.model === undefined ? settingChanges(asSetting(before), asSetting(after)) : [],
+    onBase: { ...trusted.judge, model: before },
+  };
+}
+
+function namesNoJudge(check: Check): boolean {
+  return needsJudge(check) && judgeNamedBy(check) === undefined;
 }

@@ -6,7 +6,6 @@ import { listRunArtifacts } from "../../github/artifacts.ts";
 import { listCommits } from "../../github/commits.ts";
 import { getRun, isTrustedRun } from "../../github/workflow-runs.ts";
 import { Refusal } from "../../model/problem.ts";
-import type { GateChange } from "../../model/results/pull-request.ts";
 import { counted } from "../../report/figures.ts";
 import { readText } from "../../system/files.ts";
 import { downloadDocuments, readDocument } from "../artifacts/documents.ts";
@@ -45,21 +44,13 @@ export function baselineDigest(text: string): string {
   return sha256(text.replaceAll("\r\n", "\n"));
 }
 
-export interface Rebaselined {
-  /** The cases whose new baseline is exactly what a verified dispatch run recorded. */
-  names: Set<string>;
-  /** Accepts those baselines, in the name of the person who dispatched that run. */
-  accept(change: GateChange): GateChange;
-}
-
-const NOT_REBASELINED: Rebaselined = { names: new Set(), accept: (change) => change };
-
+/** The cases whose new baseline is exactly what a verified dispatch run recorded, each with the person who asked. */
 export async function findRebaselined(
   context: JobContext,
   base: Map<string, GateCase>,
   head: Map<string, GateCase>,
   root: string,
-): Promise<Rebaselined> {
+): Promise<Map<string, string>> {
   const changed = [...head].flatMap(([name, { baseline }]) =>
     baseline && baseline.digest !== base.get(name)?.baseline?.digest ? [{ name, file: baseline.file }] : [],
   );
@@ -67,14 +58,11 @@ export async function findRebaselined(
   const pull = pulls.find(({ head, fromFork }) => head.ref.startsWith(BRANCH_PREFIX) && !fromFork);
   const record =
     pull && (await tolerate(context, "The baselines count as any other change.", () => findRecord(context, pull)));
-  if (!record) return NOT_REBASELINED;
+  if (!record) return new Map();
   const recorded = changed.filter(({ file }) => record.files[file] === baselineDigest(readText(resolve(root, file))));
-  const names = new Set(recorded.map(({ name }) => name));
-  if (names.size > 0) {
-    context.note("info", `Checked ${counted(names.size, "baseline")} against run ${record.id}, which recorded them.`);
-  }
-  const isRecorded = ({ kind, subject }: GateChange) => kind === "baseline_changed" && names.has(subject);
-  return { names, accept: (change) => (isRecorded(change) ? { ...change, accepted_by: record.actor } : change) };
+  const extent = counted(recorded.length, "baseline");
+  if (recorded.length > 0) context.note("info", `Checked ${extent} against run ${record.id}, which recorded them.`);
+  return new Map(recorded.map(({ name }) => [name, record.actor]));
 }
 
 async function findRecord(context: JobContext, pull: Pull) {

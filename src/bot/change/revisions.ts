@@ -1,12 +1,16 @@
-import { describeProblem } from "../../model/problem.ts";
+import { join } from "node:path";
+import { fetchMergeBase } from "../../github/commits.ts";
+import { describeProblem, Refusal } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
 import { openRevision, type Revision } from "../../suite/change/revision.ts";
 import { isNote } from "../../suite/evals-json/file.ts";
-import { isOnDefaultBranch, type JobContext, tolerate } from "../job/context.ts";
-import { withoutLocalChoices } from "../job/settings.ts";
+import { headCommit } from "../../system/git/git.ts";
+import { statOf } from "../../system/paths.ts";
+import { isOnDefaultBranch, isProposal, type JobContext, pullOf, tolerate } from "../job/context.ts";
+import { loadActionSettings, withoutLocalChoices } from "../job/settings.ts";
 import { findSnapshot, type SnapshotLookup } from "../snapshot/store.ts";
-import { checkoutOf } from "./checkout.ts";
 import { type HeldBackRevision, holdBack, withNothingHeldBack } from "./hold-back.ts";
+import { groupBaseOf } from "./merge-queue.ts";
 import { type WorkflowChange, workflowChange, workflowFiles } from "./workflow-change.ts";
 
 /** The checked-out tree as far as it is in force, and what it is compared with. */
@@ -20,7 +24,11 @@ export interface Revisions {
 }
 
 export async function withRevisions<T>(context: JobContext, use: (revisions: Revisions) => Promise<T>): Promise<T> {
-  const { own, proposedTo } = await checkoutOf(context);
+  const own = loadActionSettings(context);
+  if (!statOf(join(own.root, ".git"))) {
+    throw new Refusal({ message: "The repository is not checked out.", fix: "Add actions/checkout before this step." });
+  }
+  const proposedTo = isProposal(context.run) ? await findBaseCommit(context, own.root) : undefined;
   const snapshot = () => findSnapshot(context, proposedTo ?? context.run.sha);
   const base = proposedTo ? await openBase(context, own, proposedTo) : await openPrevious(context, own, snapshot);
   try {
@@ -53,6 +61,31 @@ async function openPrevious(context: JobContext, own: Settings, snapshot: Revisi
   const { trigger } = context.run;
   if (trigger.kind !== "push" || !isOnDefaultBranch(context.run)) return undefined;
   const known = await snapshot();
-  const commit = (known.status === "found" ? known.snapshot.commit : known.settledAt) ?? trigger.before;
+  const commit = (known.snapshot ? known.snapshot.commit : known.settledAt) ?? trigger.before;
   return commit ? tolerate(context, "Every case runs.", () => openBase(context, own, commit)) : undefined;
+}
+
+/** The commit that a proposal is measured against. */
+async function findBaseCommit(context: JobContext, root: string): Promise<string> {
+  const { sha, defaultBranch = "HEAD" } = context.run;
+  const head = await headCommit(root, context.host);
+  const pull = pullOf(context.run);
+  const [first, second] = head.parents;
+  if (head.id !== sha && head.id !== pull?.head.sha && (!pull || second !== pull.head.sha)) {
+    // Otherwise a checkout of the base branch would pass, as a change that affects nothing.
+    throw new Refusal({
+      message: `The checkout is at ${head.id.slice(0, 7)}, which is not the commit that this run is about.`,
+      fix: "Use actions/checkout without `ref`, and make no commit before this step.",
+    });
+  }
+  const groupBase = await groupBaseOf(context);
+  if (groupBase) return groupBase;
+  // Not the push's `before`: a failure would then vanish with the next push.
+  if (!pull) return fetchMergeBase(context.github, defaultBranch, sha);
+  // The event's base can be older than the one that GitHub merged into.
+  if (first && second === pull.head.sha) return first;
+  const forkPoint = await tolerate(context, "The tip of the base branch is used instead.", () =>
+    fetchMergeBase(context.github, pull.base.sha, pull.head.sha),
+  );
+  return forkPoint ?? pull.base.sha;
 }

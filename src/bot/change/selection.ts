@@ -45,24 +45,18 @@ export function withPlan<T>(context: JobContext, use: (plan: Plan) => Promise<T>
 async function withReaders(context: JobContext, revisions: Revisions, affected: Affected): Promise<Affected> {
   const { entries, unnoticed } = affected;
   if (unnoticed.length === 0) return affected;
-  const lookup = await revisions.snapshot();
-  const known = lookup.status === "found" ? lookup.snapshot.cases : {};
-  const readers = unnoticed.filter((entry) => known[caseName(entry)]?.reads_skill_file);
+  const { snapshot } = await revisions.snapshot();
+  const readers = unnoticed.filter((entry) => snapshot?.cases[caseName(entry)]?.reads_skill_file);
   const spared = unnoticed.length - readers.length;
   const isSelecting = context.inputs.selection === "affected" && revisions.workflow.kind !== "edited";
   if (spared > 0 && isSelecting) context.note("info", describeUnnoticed(spared));
   return { ...affected, entries: [...entries, ...readers] };
 }
 
-async function select(
-  context: JobContext,
-  revisions: Revisions,
-  affected: SuiteEntry[] | undefined,
-): Promise<SuiteEntry[]> {
-  const { head, base, workflow } = revisions;
+async function select(context: JobContext, revisions: Revisions, affected?: SuiteEntry[]): Promise<SuiteEntry[]> {
+  const { head, workflow } = revisions;
   const { selection } = context.inputs;
   if (typeof selection === "object") return selectNamed(head, selection);
-  refuseEmptySuite(head, base);
   if (!affected || selection === "all" || workflow.kind === "edited") return head.suite.entries;
   const known = isOnDefaultBranch(context.run) ? await revisions.snapshot() : undefined;
   const names = new Set(affected.map(caseName));
@@ -71,7 +65,7 @@ async function select(
 
 /** The default branch runs a red case until it passes, so a red stays red. One that was never measured waits for a change. */
 function isUnsettled(entry: SuiteEntry, known: SnapshotLookup | undefined): boolean {
-  if (known?.status !== "found") return known !== undefined && !known.hidesNoRed;
+  if (!known?.snapshot) return known !== undefined && !known.hidesNoRed;
   return (known.snapshot.cases[caseName(entry)]?.latest.status ?? "PASS") !== "PASS";
 }
 
@@ -121,7 +115,7 @@ function selectNamed(head: HeldBackRevision, { skills = [], cases = [], tags }: 
 }
 
 /** Without this, skills kept in a folder that we do not search would pass for ever, as "nothing affected". */
-function refuseEmptySuite({ suite, settings, gateChanges }: HeldBackRevision, base: Revision | undefined): void {
+export function refuseEmptySuite({ head: { suite, settings, gateChanges }, base }: Plan): void {
   if (suite.entries.length > 0 || gateChanges.length > 0 || (base?.suite.entries.length ?? 0) > 0) return;
   refuseAllSkipped(suite);
   const fix = suite.skills.length === 0 ? whereSkillsGo(settings) : HOW_TO_GET_CASES;

@@ -20,6 +20,8 @@ export interface WorkflowChange {
   kind: "none" | "edited" | "installed";
   /** The model that the base's workflow spells out, where it was edited. */
   baseModel?: string;
+  /** The same for its agent. Null if the edit adds that input. */
+  baseRunner?: string | null;
 }
 
 export function workflowChange(baseDir: string, headDir: string, file?: string): WorkflowChange {
@@ -30,11 +32,20 @@ export function workflowChange(baseDir: string, headDir: string, file?: string):
   const isNamed = OUR_NAME.test(after.text);
   if (!before.text || (isNamed && !OUR_NAME.test(before.text))) return { kind: "installed" };
   // A copy of the Action under another name could be any step.
-  const [was, now] = [before, after].map(({ texts }) => texts.flatMap((text) => settingsIn(text, isNamed)));
-  const digestOf = (settings: unknown[] = []) => [...new Set(settings.map(canonicalDigest))].sort().join();
+  const [was = [], now = []] = [before, after].map(({ texts }) => texts.flatMap((text) => settingsIn(text, isNamed)));
+  const digestOf = (settings: Setting[]) => [...new Set(settings.map(canonicalDigest))].sort().join();
   if (digestOf(was) === digestOf(now)) return { kind: "none" };
-  const [model, other] = new Set(was?.flatMap((setting) => (setting[0] === "model" ? [String(setting[1])] : [])));
-  return { kind: "edited", baseModel: other === undefined && !model?.includes("${{") ? model : undefined };
+  const addsRunner = valuesOf(was, "runner").length === 0 && valuesOf(now, "runner").length > 0;
+  return { kind: "edited", baseModel: speltOut(was, "model"), baseRunner: addsRunner ? null : speltOut(was, "runner") };
+}
+
+function valuesOf(settings: Setting[], input: string): string[] {
+  return settings.flatMap(([name, value]) => (name === input ? String(value) : []));
+}
+
+function speltOut(settings: Setting[], input: string): string | undefined {
+  const [value, other] = new Set(valuesOf(settings, input));
+  return other === undefined && !value?.includes("${{") ? value : undefined;
 }
 
 /** All workflows, and the repository's own actions that this one calls. */
@@ -75,9 +86,10 @@ function settingsIn(text: string, isNamed: boolean): Setting[] {
   const document = parseDocument(text);
   if (document.errors.length > 0) return [["text", text]];
   const entriesOf = (value: unknown): Setting[] => (value && typeof value === "object" ? Object.entries(value) : []);
+  const fieldsOf = (value: unknown) => Object.fromEntries(entriesOf(value));
   const inputsOf = (value: unknown) => entriesOf(value).filter(([name]) => !IDLE_INPUT.test(name));
   const visit = (value: unknown): Setting[] => {
-    const node = Object.fromEntries(entriesOf(value));
+    const node = fieldsOf(value);
     const [uses = "", run = ""] = [node.uses, node.run].map((each) => String(each ?? ""));
     const isOurs =
       uses !== "" && (!isNamed || OUR_NAME.test(uses) || uses.startsWith("./") || uses.includes(WORKFLOWS));
@@ -88,13 +100,10 @@ function settingsIn(text: string, isNamed: boolean): Setting[] {
     // The place and version of a called workflow decide its inputs. Those of this Action decide none.
     if (isOurs) own.push(["uses", uses.includes(WORKFLOWS) ? uses : ""], ...inputsOf(node.with));
     if (own.length === 0) return [];
-    const { matrix } = Object.fromEntries(entriesOf(node.strategy));
-    const declared = [node, Object.fromEntries(entriesOf(node.on)).workflow_call].flatMap((each) =>
-      inputsOf(Object.fromEntries(entriesOf(each)).inputs),
-    );
+    const declared = [node, fieldsOf(node.on).workflow_call].flatMap((each) => inputsOf(fieldsOf(each).inputs));
     const around = [
       ...entriesOf(node.env).filter(([name]) => !CREDENTIAL.test(name)),
-      ...inputsOf(matrix),
+      ...inputsOf(fieldsOf(node.strategy).matrix),
       ...declared,
       ...(node.container ? [["container", node.container] as Setting] : []),
     ];

@@ -1,9 +1,8 @@
 import { parseReportRequests } from "../../engine/report-files.ts";
-import { messageOf, Refusal } from "../../model/problem.ts";
+import { Refusal } from "../../model/problem.ts";
 import type { JobContext, JobOutcome } from "../job/context.ts";
 import type { ActionCommand } from "../job/inputs.ts";
-import { publish } from "../publish/publish.ts";
-import { unpublishedReportOf } from "../publish/unpublished-report.ts";
+import { publishFailure } from "../publish/publish.ts";
 import { compareArms } from "./ab.ts";
 import { grade } from "./grade.ts";
 import { rebaseline } from "./rebaseline.ts";
@@ -32,7 +31,6 @@ const PRIVILEGED_EVENTS = new Map<string, ActionCommand | undefined>([
   ["pull_request_review_comment", undefined],
 ]);
 
-/** When one of these breaks, the comment must say so, or the verdict on an earlier commit would stand. */
 const REPORTING: ActionCommand[] = ["run", "grade", "merge"];
 
 export async function dispatchCommand(context: JobContext): Promise<JobOutcome> {
@@ -42,10 +40,7 @@ export async function dispatchCommand(context: JobContext): Promise<JobOutcome> 
     return await USE_CASES[command](context);
   } catch (error) {
     if (!REPORTING.includes(command)) throw error;
-    const { aborted } = context.host.signal;
-    if (!(error instanceof Refusal) && !aborted) context.host.notify({ type: "info", message: stackOf(error) });
-    context.note("error", aborted ? "The job was cancelled." : messageOf(error));
-    return publish(context, unpublishedReportOf(context, { state: aborted ? "interrupted" : "finished" }));
+    return publishFailure(context, error);
   }
 }
 
@@ -65,8 +60,4 @@ function refuseBadInputs({ inputs, host }: JobContext, command: ActionCommand): 
     throw new Refusal({ message: `\`command: ${command}\` has no shards.`, fix: "Leave out the input `shard`." });
   }
   parseReportRequests(inputs.report, host.cwd);
-}
-
-function stackOf(error: unknown): string {
-  return (error instanceof Error && error.stack) || messageOf(error);
 }

@@ -11,54 +11,44 @@ import { Refusal } from "../../model/problem.ts";
 import type { CaseOutcome, CaseResult } from "../../model/results/case-result.ts";
 import type { GateChange } from "../../model/results/pull-request.ts";
 import { newFolder } from "../artifacts/documents.ts";
-import { isProposal } from "../change/checkout.ts";
 import { acceptedChanges, isPending } from "../change/hold-back.ts";
 import { type Revisions, withRevisions } from "../change/revisions.ts";
-import { isOnDefaultBranch, type JobContext, type JobOutcome } from "../job/context.ts";
+import { isOnDefaultBranch, isProposal, type JobContext, type JobOutcome } from "../job/context.ts";
 import { gateOf } from "../job/settings.ts";
-import { publish } from "../publish/publish.ts";
-import { changeOf, unpublishedReportOf } from "../publish/unpublished-report.ts";
-import { committedBaseline, recordedBaseline } from "../reuse/baseline-lookup.ts";
+import { changeOf, publish, unpublishedReportOf } from "../publish/publish.ts";
+import { committedBaseline, snapshotBaseline } from "../reuse/baseline-lookup.ts";
 import type { SnapshotCase } from "../snapshot/snapshot.ts";
-import { isOutage, noteUnprovenFailures, publishSnapshot } from "../snapshot/store.ts";
+import { noteUnprovenFailures, publishSnapshot } from "../snapshot/store.ts";
 
 /** Grades evidence that an earlier step or job produced. It calls no model. */
 export function grade(context: JobContext): Promise<JobOutcome> {
   return withRevisions(context, async (revisions) => {
     const { head, base } = revisions;
-    const { root } = head.settings;
+    const { settings } = head;
+    const { root } = settings;
     const trusted = isProposal(context.run) ? base : undefined;
-    const [paths, snapshot] = await Promise.all([findEvidence(context), revisions.snapshot()]);
+    const [paths, lookup] = await Promise.all([findEvidence(context), revisions.snapshot()]);
     const ofTests = await acceptedChanges(context, trusted ? caseChanges(testsIn(trusted.dir), testsIn(root)) : []);
 
     const baselineOf = (outcome: CaseOutcome) => {
       const committed = committedBaseline(skillWithRecords(context, revisions, outcome), outcome.case_id);
-      return recordedBaseline(context, caseName(outcome), committed, snapshot);
+      return committed ?? snapshotBaseline(context, caseName(outcome), lookup);
     };
     const baselineRoot = ofTests.some((change) => isPending(context, change)) ? trusted?.dir : root;
-    const options = {
-      settings: head.settings,
-      gate: gateOf(context),
-      trigger: context.run.event,
-      root,
-      baselineRoot,
-      baselineOf,
-    };
+    const options = { settings, gate: gateOf(context), trigger: context.run.event, root, baselineRoot, baselineOf };
     const graded = await gradeManifests(paths, options, context.host);
     // A Vitest case has been compared with its committed baseline only.
     const cases = graded.cases.map((result) =>
       isUncompared(result) ? compareCase(result, baselineOf(result)) : result,
     );
 
-    noteUnprovenFailures(context, snapshot, cases);
-    if (trusted && isOutage(snapshot)) {
-      context.note(
-        "error",
-        "Without the snapshot, a case that the evidence leaves out would be missed. Run the job again.",
-      );
+    noteUnprovenFailures(context, lookup, cases);
+    if (trusted && lookup.obstacle === "outage") {
+      const risk = "Without the snapshot, a case that the evidence leaves out would be missed.";
+      context.note("error", `${risk} Run the job again.`);
     }
 
-    const known = snapshot.status === "found" ? Object.entries(snapshot.snapshot.cases) : [];
+    const known = Object.entries(lookup.snapshot?.cases ?? {});
     // The repository's own cases have been compared as files, and a producer may leave out those that did not change.
     const inSuite = head.suite.entries.map(caseName);
     const accounted = new Set([...inSuite, ...[...head.gateChanges, ...ofTests].map(({ subject }) => subject)]);
@@ -75,7 +65,7 @@ export function grade(context: JobContext): Promise<JobOutcome> {
       // A case that is gone is forgotten, unless a broken producer may be why.
       const suite =
         unpublished.report.verdict === "ERROR" ? known.map(([name]) => name) : [...inSuite, ...cases.map(caseName)];
-      await publishSnapshot(context, snapshot, unpublished.report, { suite, complete: true, reviews: {} });
+      await publishSnapshot(context, lookup, unpublished.report, { suite, complete: true, reviews: {} });
     }
     return publish(context, unpublished);
   });
@@ -89,10 +79,8 @@ async function findEvidence(context: JobContext): Promise<string[]> {
   }
   const artifact = (await listOwnArtifacts(context.github)).find((each) => each.name === name);
   if (!artifact) {
-    throw new Refusal({
-      message: `This run has no artifact \`${name}\`.`,
-      fix: "Upload it in a job that this one needs.",
-    });
+    const fix = "Upload it in a job that this one needs.";
+    throw new Refusal({ message: `This run has no artifact \`${name}\`.`, fix });
   }
   const dir = newFolder(context);
   await downloadArtifact(context.github, artifact, dir);

@@ -25,7 +25,7 @@ import { verdictOfRefusal } from "../job/outcome.ts";
 import { evaluatorOptionsOf, loadActionSettings } from "../job/settings.ts";
 import { publish } from "../publish/publish.ts";
 import { withToolCache } from "../reuse/agent-cache.ts";
-import { recordedBaseline } from "../reuse/baseline-lookup.ts";
+import { snapshotBaseline } from "../reuse/baseline-lookup.ts";
 import { findSnapshot } from "../snapshot/store.ts";
 
 const MOST_FAILURES_LISTED = 50;
@@ -46,21 +46,16 @@ export async function rebaseline(context: JobContext): Promise<JobOutcome> {
     acceptModelChange: inputs.acceptModelChange,
     trigger: "rebaseline",
     evaluator,
-    recorded: (name: string) => recordedBaseline(context, name, { status: "absent" }, snapshot),
+    recorded: (name: string) => snapshotBaseline(context, name, snapshot),
   };
   const measured = await withToolCache(context, { settings }, () => runRebaseline(settings, host, request));
   const runDir = join(runsDir(settings.stateDir), measured.report.run_id);
   const evaluated = await publish(context, { report: measured.report, runDir });
 
   try {
-    const branch = rebaselineBranch([inputs.key, run.branch, ...selection.skills, ...selection.cases]);
-    const { headline, body, url } = await propose(
-      context,
-      planRebaseline(measured, request),
-      settings.root,
-      branch,
-      run.branch,
-    );
+    const plan = planRebaseline(measured, request);
+    const branch = rebaselineBranch([inputs.key, run.branch, ...Object.values(selection).flat()]);
+    const { headline, body, url } = await propose(context, plan, settings.root, branch, run.branch);
     const summary = `### ${markdownText(headline)}\n\n${url}\n\n${body}`;
     return { exitCode: 0, headline, summary, outputs: { ...evaluated.outputs, "pull-request-url": url } };
   } catch (error) {
@@ -96,11 +91,8 @@ async function propose(context: JobContext, plan: RebaselinePlan, root: string, 
 
   const opened = await upsertPullRequest(github, { branch, base, title, body });
   if (opened.outcome !== "not_allowed") {
-    return {
-      headline: `Pull request ${opened.pullRequest.number} is ${opened.outcome}.`,
-      body,
-      url: opened.pullRequest.url,
-    };
+    const { number, url } = opened.pullRequest;
+    return { headline: `Pull request ${number} is ${opened.outcome}.`, body, url };
   }
   const headline = `Pushed the branch \`${branch}\`. Actions may not open pull requests here, so open it yourself.`;
   context.note("warning", `${headline} ${opened.compareUrl}`);

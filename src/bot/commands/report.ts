@@ -24,10 +24,8 @@ export async function reportRun(context: JobContext): Promise<JobOutcome> {
   const { github, inputs } = context;
   const { trigger } = context.run;
   if (trigger.kind !== "workflow_run") {
-    throw new Refusal({
-      message: "`command: report` works only on `workflow_run`.",
-      fix: "Start its workflow on that event.",
-    });
+    const fix = "Start its workflow on that event.";
+    throw new Refusal({ message: "`command: report` works only on `workflow_run`.", fix });
   }
   const run = await getRun(github, trigger.runId);
   if (run.event !== "pull_request") return { exitCode: 0, headline: `Run ${run.id} is not of a pull request.` };
@@ -55,7 +53,7 @@ export async function commentForRun(
       render: (limit) => renderComment(report, { limit }),
       key: artifact.key,
       stamp: { commit: run.headSha, runId: run.id, attempt: artifact.attempt },
-      cacheDigests: readDocument(dir, HANDOVER_FILE, Handover, `run ${run.id}`).vouchers,
+      vouchers: readDocument(dir, HANDOVER_FILE, Handover, `run ${run.id}`).vouchers,
       reds: redsForMarker(report),
       onlyUpdate: onlyUpdate || isUneventful(report),
     });
@@ -64,43 +62,27 @@ export async function commentForRun(
 }
 
 /** Links, decisions and totals come from GitHub and from the cases, so that a run cannot make our comment lie about them. */
-async function restate(
-  context: JobContext,
-  claimed: Report,
-  run: WorkflowRun,
-  pull: Pull,
-  key: string,
-): Promise<Report> {
-  const { commands } = await readDecisions({
-    ...context,
-    run: { ...context.run, trigger: { kind: "pull_request", pull, hasComments: true } },
-  });
-  const [evidence] = ownArtifacts(await listRunArtifacts(context.github, run.id), "run", key).filter(
-    ({ shard }) => !shard,
-  );
-  const changes = claimed.change?.gate_changes ?? [];
+async function restate(context: JobContext, claimed: Report, run: WorkflowRun, pull: Pull, key: string) {
+  const trigger = { kind: "pull_request" as const, pull, hasComments: true };
+  const { commands } = await readDecisions({ ...context, run: { ...context.run, trigger } });
+  const evidence = ownArtifacts(await listRunArtifacts(context.github, run.id), "run", key).find(({ shard }) => !shard);
+  const { base_commit, gate_changes = [], gate_changes_block = true, earlier_reds } = claimed.change ?? {};
+  const unaccepted = gate_changes.map(({ accepted_by: _, ...rest }) => rest);
   const change = {
     commit: run.headSha,
-    base_commit: claimed.change?.base_commit,
+    base_commit,
     pull_request: pull.number,
     run_url: run.url,
     artifact_url: evidence && artifactUrl(context.github, evidence),
-    gate_changes: pull.fromFork
-      ? markAccepted(
-          changes.map(({ accepted_by: _, ...rest }) => rest),
-          commands,
-        )
-      : changes,
-    gate_changes_block: claimed.change?.gate_changes_block ?? true,
+    gate_changes: pull.fromFork ? markAccepted(unaccepted, commands) : gate_changes,
+    gate_changes_block,
     decisions: [],
-    earlier_reds: claimed.change?.earlier_reds,
+    earlier_reds,
   };
   const notices = pull.fromFork
     ? [...claimed.notices, { level: "info" as const, message: OWN_CLAIM }]
     : claimed.notices;
   const undecided = buildReport({ ...claimed, notices, change }, claimed.cases);
-  return buildReport(
-    { ...undecided, change: { ...change, decisions: decisionsInForce(undecided, commands) } },
-    claimed.cases,
-  );
+  const decisions = decisionsInForce(undecided, commands);
+  return buildReport({ ...undecided, change: { ...change, decisions } }, claimed.cases);
 }

@@ -14,11 +14,10 @@ import { getPullRequest } from "../../github/pull-requests.ts";
 import { readMarker } from "../../github/sticky-comment.ts";
 import type { WorkflowRun } from "../../github/workflow-runs.ts";
 import { Refusal } from "../../model/problem.ts";
-import { type CommentCommand, isCommand, parseCommands } from "../decisions/parse.ts";
-import { openPullHistory } from "../decisions/pull-history.ts";
-import { restartRun, waitForRun } from "../decisions/pull-runs.ts";
+import { isCommand, parseCommands } from "../decisions/parse.ts";
+import { openPullHistory, restartRun, waitForRun } from "../decisions/pull-runs.ts";
 import { mayDecide, readReceipts } from "../decisions/read.ts";
-import type { DecisionScope } from "../decisions/receipt.ts";
+import type { Receipt } from "../decisions/receipt.ts";
 import { helpReply, receiptReply, refusalReply } from "../decisions/replies.ts";
 import { scopeOf } from "../decisions/scope.ts";
 import { type JobContext, type JobOutcome, tolerate } from "../job/context.ts";
@@ -63,20 +62,16 @@ async function answer(context: JobContext, pullNumber: number, comment: Given): 
   }
   await react(context, comment, "eyes");
 
-  const runIds = await commentingRunIds(context, comments);
+  const sticky = await keepOurs(github, comments, readMarker);
+  const runIds = sticky.flatMap(({ body }) => readMarker(body)?.stamp.runId ?? []);
   const history = await openPullHistory(context, pull, runIds);
   if (!(await readReceipts(context, comments)).has(comment.id)) {
-    const scopes: DecisionScope[] = [];
+    const receipt: Receipt = { version: 1, comment_id: comment.id, body_sha256: sha256(comment.body), bindings: [] };
     for (const command of commands) {
       const commit = "commit" in command ? history.resolve(command.commit) : pull.head.sha;
-      scopes.push(scopeOf(command, commit, artifactsSupported(github) ? await history.reportsAt(commit) : undefined));
+      const reports = artifactsSupported(github) ? await history.reportsAt(commit) : undefined;
+      receipt.bindings.push(scopeOf(command, commit, reports));
     }
-    const receipt = {
-      version: 1 as const,
-      comment_id: comment.id,
-      body_sha256: sha256(comment.body),
-      bindings: scopes,
-    };
     await postComment(github, pullNumber, receiptReply(receipt, commands, comment.author, pull));
   }
 
@@ -95,7 +90,8 @@ async function answer(context: JobContext, pullNumber: number, comment: Given): 
   if (speaksForRuns && changesResults) {
     for (const { run, attempt } of restarted) await updateComment(() => waitForRun(context, run, attempt));
   }
-  return { exitCode: 0, headline: describe(commands, runs.length) };
+  const effect = runs.length > 0 ? "The check runs again." : "It counts from the next run on.";
+  return { exitCode: 0, headline: `Recorded: ${commands.map(({ kind }) => kind).join(", ")}. ${effect}` };
 }
 
 async function restartRuns(context: JobContext, runs: WorkflowRun[]) {
@@ -113,16 +109,6 @@ async function restartRuns(context: JobContext, runs: WorkflowRun[]) {
   }
 }
 
-async function commentingRunIds({ github }: JobContext, comments: Comment[]): Promise<number[]> {
-  const sticky = await keepOurs(github, comments, readMarker);
-  return sticky.flatMap(({ body }) => readMarker(body)?.stamp.runId ?? []);
-}
-
 function react(context: JobContext, comment: Given, reaction: Reaction): Promise<void> {
   return tolerate(context, "Going on without the reaction.", () => addReaction(context.github, comment.id, reaction));
-}
-
-function describe(commands: CommentCommand[], runs: number): string {
-  const kinds = commands.map(({ kind }) => kind).join(", ");
-  return `Recorded: ${kinds}. ${runs > 0 ? "The check runs again." : "It counts from the next run on."}`;
 }

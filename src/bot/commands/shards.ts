@@ -10,17 +10,18 @@ import { sumCosts } from "../../model/usage.ts";
 import { counted } from "../../report/figures.ts";
 import { downloadDocuments, readDocument } from "../artifacts/documents.ts";
 import { type NamedArtifact, ownArtifacts } from "../artifacts/names.ts";
-import { withPlan } from "../change/selection.ts";
-import { RESULTS_FILE } from "../decisions/pull-runs.ts";
+import { refuseEmptySuite, withPlan } from "../change/selection.ts";
 import { type JobContext, type JobOutcome, tolerate } from "../job/context.ts";
-import { HANDOVER_FILE, Handover, planFingerprint } from "../publish/handover.ts";
-import { publish } from "../publish/publish.ts";
-import { changeOf, unpublishedReportOf } from "../publish/unpublished-report.ts";
+import { HANDOVER_FILE, Handover, planFingerprint, RESULTS_FILE } from "../publish/handover.ts";
+import { changeOf, publish, unpublishedReportOf } from "../publish/publish.ts";
 import { findSnapshot, publishSnapshot } from "../snapshot/store.ts";
 
 /** There is always a shard: GitHub refuses an empty matrix, and `merge` needs a result to pass. */
 export async function planMatrix(context: JobContext): Promise<JobOutcome> {
-  const total = await withPlan(context, async ({ selected }) => selected.length).catch((error) => {
+  const total = await withPlan(context, async (plan) => {
+    refuseEmptySuite(plan);
+    return plan.selected.length;
+  }).catch((error) => {
     if (!(error instanceof Refusal)) throw error;
     context.note("warning", `${error.message} A single shard will report this.`);
     return 0;
@@ -50,15 +51,11 @@ export async function merge(context: JobContext): Promise<JobOutcome> {
   const facts = shards.flatMap(({ handover }) => handover.snapshot ?? []);
   if (facts[0] && !context.notices().some(({ level }) => level === "error")) {
     const reviews = Object.fromEntries(facts.flatMap((each) => Object.entries(each.reviews)));
-    await publishSnapshot(context, await findSnapshot(context, context.run.sha), unpublished.report, {
-      ...facts[0],
-      reviews,
-    });
+    const previous = await findSnapshot(context, context.run.sha);
+    await publishSnapshot(context, previous, unpublished.report, { ...facts[0], reviews });
   }
-  return publish(context, {
-    ...unpublished,
-    handover: { vouchers: shards.flatMap(({ handover }) => handover.vouchers) },
-  });
+  const vouchers = shards.flatMap(({ handover }) => handover.vouchers);
+  return publish(context, { ...unpublished, handover: { vouchers } });
 }
 
 async function collectShards(context: JobContext): Promise<ShardResult[]> {
@@ -114,6 +111,7 @@ function joinShortfalls(reports: Report[]): Report["shortfall"] {
 function joinFacts(context: JobContext, shards: ShardResult[]): Partial<RunFacts> {
   const reports = shards.map(({ report }) => report);
   const planned = shards.find(({ handover }) => handover.planned)?.report;
+  const { base_commit, gate_changes = [], gate_changes_block = true, earlier_reds } = planned?.change ?? {};
   const isolations = reports.flatMap(({ isolation }) => isolation ?? []);
   return {
     state: reports.find(({ state }) => state !== "finished")?.state ?? "finished",
@@ -126,11 +124,6 @@ function joinFacts(context: JobContext, shards: ShardResult[]): Partial<RunFacts
     shortfall: joinShortfalls(reports),
     duration_ms: Math.max(0, ...reports.map(({ duration_ms }) => duration_ms)),
     notices: reports.flatMap(({ notices }) => notices),
-    change: changeOf(context, {
-      base_commit: planned?.change?.base_commit,
-      gate_changes: planned?.change?.gate_changes ?? [],
-      gate_changes_block: planned?.change?.gate_changes_block ?? true,
-      earlier_reds: planned?.change?.earlier_reds,
-    }),
+    change: changeOf(context, { base_commit, gate_changes, gate_changes_block, earlier_reds }),
   };
 }

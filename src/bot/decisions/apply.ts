@@ -3,7 +3,7 @@ import { newReview, type Review, stillHolds } from "../../model/evidence.ts";
 import type { CaseResult } from "../../model/results/case-result.ts";
 import type { Decision, GateChange } from "../../model/results/pull-request.ts";
 import type { Report } from "../../model/results/report.ts";
-import { blockerFingerprints, fingerprint } from "../artifacts/fingerprints.ts";
+import { blockerFingerprints, fingerprint, gateChangeFingerprints } from "../artifacts/fingerprints.ts";
 import type { VerifiedCommand } from "./read.ts";
 
 // What verified commands mean for a run. Each holds while what it covered is unchanged, whatever the commit.
@@ -33,11 +33,9 @@ export function extendedBudget(budgetUsd: number, commands: readonly VerifiedCom
   const whole = budgetUsd + granted(commands);
   const last = commands.at(-1);
   if (!last?.isCurrent || last.scope.left_usd === undefined) return whole;
+  const ofComment = commands.filter(({ decision }) => decision.url === last.decision.url);
   // A fork's run can say anything of what was left.
-  return Math.min(
-    whole,
-    last.scope.left_usd + granted(commands.filter(({ decision }) => decision.url === last.decision.url)),
-  );
+  return Math.min(whole, last.scope.left_usd + granted(ofComment));
 }
 
 /** Newest first. */
@@ -67,7 +65,7 @@ export function withEarlierResults(result: CaseResult, commands: readonly Verifi
 /** The decisions that bear on a report. Waivers are among them only if nothing else keeps it from passing. */
 export function decisionsInForce(report: Report, commands: readonly VerifiedCommand[]): Decision[] {
   const results = new Map(report.cases.map((result) => [caseName(result), result]));
-  const changes = (report.change?.gate_changes ?? []).map((change) => fingerprint(change.digest));
+  const changes = gateChangeFingerprints(report.change?.gate_changes ?? []);
   const waivers = new Set(waiversOf(report, commands));
   const holds = (verified: VerifiedCommand) => {
     const result = results.get(verified.decision.case ?? "");

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { listRunArtifacts } from "../../github/artifacts.ts";
+import { artifactsSupported, listRunArtifacts } from "../../github/artifacts.ts";
 import { getRun, listRuns, rerunWorkflow, type WorkflowRun } from "../../github/workflow-runs.ts";
 import { Refusal } from "../../model/problem.ts";
 import { Report } from "../../model/results/report.ts";
@@ -8,8 +8,7 @@ import { downloadDocuments, readDocument } from "../artifacts/documents.ts";
 import { ownArtifacts } from "../artifacts/names.ts";
 import type { JobContext } from "../job/context.ts";
 import type { Pull } from "../job/event.ts";
-
-export const RESULTS_FILE = "results.json";
+import { RESULTS_FILE } from "../publish/handover.ts";
 
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 20_000;
@@ -67,4 +66,45 @@ export async function restartRun(context: JobContext, run: WorkflowRun): Promise
   // If this is refused too, someone else has started an attempt since, and that one is late enough.
   await rerunWorkflow(context.github, run.id);
   return ended.attempt + 1;
+}
+
+const MOST_RUNS = 500;
+
+/**
+ * The commits that a pull request has been at, and what our runs said of each. `commentingRunIds` tells our workflows
+ * from the others while their runs have no results to show.
+ */
+export async function openPullHistory(context: JobContext, pull: Pull, commentingRunIds: number[]) {
+  const runs = await listPullRuns(context, pull, { limit: MOST_RUNS });
+  const commits = new Set([pull.head.sha, ...runs.map((run) => run.headSha)]);
+  const ourWorkflows = new Set(runs.filter(({ id }) => commentingRunIds.includes(id)).map((run) => run.workflowId));
+
+  const at = memoize(async (commit: string) => {
+    const ofCommit = runs.filter((run) => run.headSha === commit);
+    const latest = ofCommit.filter((run) => ofCommit.find((other) => other.workflowId === run.workflowId) === run);
+    const found = [];
+    for (const listed of latest) {
+      const isOurs = ourWorkflows.has(listed.workflowId);
+      // An earlier command may have started it again, which hides its results until it ends.
+      const run = isOurs ? await waitForRun(context, listed) : listed;
+      const reports = artifactsSupported(context.github) ? await readRunReports(context, run) : [];
+      if (isOurs || reports.length > 0) found.push({ run, reports: reports.map(({ report }) => report) });
+    }
+    return found;
+  });
+
+  return {
+    /** The one commit that an abbreviation can mean. */
+    resolve(abbreviation: string): string {
+      const [commit, other] = [...commits].filter((each) => each.startsWith(abbreviation));
+      if (commit === undefined) throw new Refusal({ message: `This pull request has no run at ${abbreviation}.` });
+      // Two commits can be made to share an abbreviation: one to be looked at, and one to be merged.
+      if (commit === abbreviation || (other === undefined && runs.length < MOST_RUNS)) return commit;
+      const message = `${abbreviation} may stand for more than one commit of this pull request.`;
+      throw new Refusal({ message, fix: "Give the whole SHA of the one that you looked at." });
+    },
+    reportsAt: async (commit: string) => (await at(commit)).flatMap(({ reports }) => reports),
+    /** The latest run of each workflow that uses the Action, once it has ended. */
+    runsAt: async (commit: string) => (await at(commit)).map(({ run }) => run),
+  };
 }

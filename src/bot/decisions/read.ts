@@ -127,9 +127,9 @@ async function findPulls(context: JobContext): Promise<Pull[]> {
 /** All since the snapshot: a push can land several, and the run of the push before may have been cancelled. */
 async function findLanded(context: JobContext): Promise<Pull[]> {
   const { trigger, sha } = context.run;
-  const lookup = await findSnapshot(context, sha);
+  const { since = [] } = await findSnapshot(context, sha);
   const pushed = trigger.kind === "push" ? [sha, ...trigger.commits.toReversed()] : [];
-  const commits = new Set([...pushed, ...(lookup.status === "found" ? lookup.since : [])]);
+  const commits = new Set([...pushed, ...since]);
   const pulls = new Map<number, Pull>();
   for (const commit of [...commits].slice(0, MOST_COMMITS_TRACED).reverse()) {
     for (const pull of await pullRequestsForCommit(context.github, commit)) {

@@ -27,12 +27,10 @@ export function scopeOf(command: CommentCommand, commit: string, reports: Report
       const changes = reports.flatMap((report) => report.change?.gate_changes ?? []);
       return cover(commit, gateChangeFingerprints(changes), "has no gate change to accept");
     }
-    case "waive":
-      return cover(
-        commit,
-        reports.flatMap((report) => blockerFingerprints(report)),
-        "has nothing to waive",
-      );
+    case "waive": {
+      const blockers = reports.flatMap((report) => blockerFingerprints(report));
+      return cover(commit, blockers, "has nothing to waive");
+    }
     case "review": {
       const { name, found } = findCase(command.case, commit, reports);
       const seen = found.flatMap(({ result, report }) => toSeenCase(result, report));
@@ -43,11 +41,8 @@ export function scopeOf(command: CommentCommand, commit: string, reports: Report
       const { name, found } = findCase(command.case, commit, reports);
       const results = found.map(({ result }) => result);
       const worst = results.find(({ passed }) => !passed) ?? results[0];
-      return {
-        commit,
-        case: name,
-        earlier: worst && { status: worst.status, reason: clip(reasonOf(worst), LONGEST_TEXT) },
-      };
+      const earlier = worst && { status: worst.status, reason: clip(reasonOf(worst), LONGEST_TEXT) };
+      return { commit, case: name, earlier };
     }
     case "continue": {
       const left = reports.flatMap(({ shortfall }) => shortfall?.left_usd ?? []);

@@ -47,6 +47,13 @@ export function isOnDefaultBranch(run: CurrentRun): boolean {
   return run.branch !== undefined && run.branch === run.defaultBranch;
 }
 
+/** The checked-out tree is only proposed. The default branch, and one that a maintainer dispatches, speak for themselves. */
+export function isProposal(run: CurrentRun): boolean {
+  const { kind } = run.trigger;
+  const isTopicBranch = kind === "push" && run.branch !== undefined && !isOnDefaultBranch(run);
+  return kind === "pull_request" || kind === "merge_group" || isTopicBranch;
+}
+
 /** For a step that a run can do without: if it fails, names the cause and what follows from it. */
 export async function tolerate<T>(
   context: JobContext,

@@ -48,3 +48,8 @@ export function pathsIn(runDir: string): JobOutcome["outputs"] {
 function formatCost(usd: number | null): string {
   return usd === null ? "null" : usd.toFixed(9).replace(/0{1,7}$/, "");
 }
+
+/** A refusal is expected, and its message says all. */
+export function stackOfFault(error: unknown): string | undefined {
+  return error instanceof Error && !(error instanceof Refusal) ? error.stack : undefined;
+}

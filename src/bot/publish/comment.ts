@@ -17,7 +17,8 @@ interface PullComment {
   /** Left out, the comment is this run's own. */
   stamp?: Stamp;
   key?: string;
-  cacheDigests?: string[];
+  /** The digests of cached evidence. */
+  vouchers?: string[];
   reds?: string[];
   onlyUpdate?: boolean;
 }
@@ -40,25 +41,17 @@ export const readOwnMarker = memoize(async (context: JobContext) => {
 });
 
 /** Gives the comment's address. A comment that cannot be written changes no verdict. */
-export async function commentOnPull(
-  context: JobContext,
-  pull: Pull,
-  comment: PullComment,
-): Promise<string | undefined> {
+export async function commentOnPull(context: JobContext, pull: Pull, comment: PullComment) {
   const { github, run, inputs, host } = context;
   const marker = {
     key: comment.key ?? inputs.key,
     stamp: comment.stamp ?? { commit: pull.head.sha, runId: run.id, attempt: run.attempt },
-    state: [...(comment.cacheDigests?.slice(0, MOST_CACHE_DIGESTS) ?? []), ...(comment.reds ?? [])],
+    state: [...(comment.vouchers?.slice(0, MOST_CACHE_DIGESTS) ?? []), ...(comment.reds ?? [])],
   };
   const body = comment.render(stickyBodyLimit(marker));
+  const sticky = { ...marker, pullRequest: pull.number, body, onlyUpdate: comment.onlyUpdate };
   try {
-    const written = await upsertStickyComment(github, {
-      ...marker,
-      pullRequest: pull.number,
-      body,
-      onlyUpdate: comment.onlyUpdate,
-    });
+    const written = await upsertStickyComment(github, sticky);
     if ("url" in written) return written.url;
     host.notify({ type: "info", message: SKIPPED[written.outcome] });
   } catch (error) {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { artifactsSupported } from "../../github/artifacts.ts";
+import type { WorkflowRun } from "../../github/workflow-runs.ts";
 import { runsDir } from "../../store/runs.ts";
 import { contentFingerprint, defaultBranchKeys, keyOf, restoreCopy, saveCopy } from "../artifacts/verified-cache.ts";
 import { isOnDefaultBranch, type JobContext, pullOf } from "../job/context.ts";
@@ -9,10 +10,7 @@ import { CACHE_DIGEST } from "./handover.ts";
 // Artifacts do not outlive a re-run of all jobs, and some servers have none. So a run's folder is also kept in the
 // cache. On a pull request our comment vouches for that copy.
 
-export interface RunAttempt {
-  id: number;
-  attempt: number;
-}
+export type RunAttempt = Pick<WorkflowRun, "id" | "attempt">;
 
 /** More than the latest, because a cancelled attempt may hold less than the one before it. */
 const CACHE_DIGESTS_KEPT = 3;
@@ -23,10 +21,8 @@ export async function cacheEvidence(context: JobContext, runDir: string): Promis
   if (!pullOf(run) && !(isOnDefaultBranch(run) && run.trigger.kind === "push")) return [];
   const digest = contentFingerprint(runDir);
   const saved = await saveCopy(context, copyName(context), runDir, digest);
-  return [...(saved ? [`${shardNameOf(context)}.${digest}`] : []), ...(await readCacheDigests(context))].slice(
-    0,
-    CACHE_DIGESTS_KEPT,
-  );
+  const own = saved ? [`${shardNameOf(context)}.${digest}`] : [];
+  return [...own, ...(await readCacheDigests(context))].slice(0, CACHE_DIGESTS_KEPT);
 }
 
 /** The cache digests for this job that our comment holds. Where there are artifacts, only if this run wrote them. */
@@ -35,16 +31,12 @@ export async function readCacheDigests(context: JobContext, run: RunAttempt = co
   if (!pullOf(context.run) || (run.attempt === 1 && artifactsSupported(github))) return [];
   const marker = await readOwnMarker(context);
   if (!marker || (marker.stamp.runId !== run.id && artifactsSupported(github))) return [];
-  return marker.state.filter(
-    (cacheDigest) => cacheDigest.startsWith(`${shardNameOf(context)}.`) && CACHE_DIGEST.test(cacheDigest),
-  );
+  return marker.state.filter((word) => word.startsWith(`${shardNameOf(context)}.`) && CACHE_DIGEST.test(word));
 }
 
 /** Gives whether any was restored. */
 export async function restoreCachedEvidence(context: JobContext, run: RunAttempt = context.run): Promise<boolean> {
-  const vouched = (await readCacheDigests(context, run)).map((cacheDigest) =>
-    cacheDigest.slice(cacheDigest.indexOf(".") + 1),
-  );
+  const vouched = (await readCacheDigests(context, run)).map((word) => word.slice(word.indexOf(".") + 1));
   const own = run.id === context.run.id ? await digestsOnDefaultBranch(context) : [];
   let found = false;
   for (const digest of [...vouched, ...own]) {

@@ -4,6 +4,7 @@ import { caseName, type SuiteEntry } from "../../model/case.ts";
 import { fingerprint } from "../artifacts/fingerprints.ts";
 import { SnapshotFacts } from "../snapshot/snapshot.ts";
 
+export const RESULTS_FILE = "results.json";
 export const HANDOVER_FILE = "part.json";
 
 /** A shard, a dot, and the fingerprint of its cached evidence. */

@@ -1,22 +1,23 @@
 import { buildReport } from "../../compare/report.ts";
 import { parseReportRequests, saveReport, writeHtmlReport, writeReportFiles } from "../../engine/report-files.ts";
 import { artifactsSupported } from "../../github/artifacts.ts";
+import { messageOf } from "../../model/problem.ts";
 import type { ChangeContext } from "../../model/results/pull-request.ts";
-import type { Report } from "../../model/results/report.ts";
+import { type Report, type RunFacts, runFacts } from "../../model/results/report.ts";
 import { renderComment } from "../../report/formats/comment.ts";
+import { createRun } from "../../store/runs.ts";
 import { writeDocuments } from "../artifacts/documents.ts";
 import { keepArtifact } from "../artifacts/names.ts";
 import { decisionsInForce } from "../decisions/apply.ts";
-import { RESULTS_FILE } from "../decisions/pull-runs.ts";
 import { readDecisions } from "../decisions/read.ts";
-import { type JobContext, type JobOutcome, pullOf, tolerate } from "../job/context.ts";
+import { commitOf, type JobContext, type JobOutcome, pullOf, tolerate } from "../job/context.ts";
 import type { CurrentRun } from "../job/event.ts";
-import { jobOutcomeOf } from "../job/outcome.ts";
+import { jobOutcomeOf, stackOfFault } from "../job/outcome.ts";
+import { gateOf } from "../job/settings.ts";
 import { noteEarlierReds, recallFromComment, redsForMarker } from "../reuse/earlier-reds.ts";
 import { commentOnPull } from "./comment.ts";
 import { cacheEvidence, readCacheDigests } from "./evidence-cache.ts";
-import { HANDOVER_FILE, type Handover, planFingerprint } from "./handover.ts";
-import { changeOf, type UnpublishedReport } from "./unpublished-report.ts";
+import { HANDOVER_FILE, type Handover, planFingerprint, RESULTS_FILE } from "./handover.ts";
 
 /** Stores and shows a result. Nothing that fails here can lose it, or turn it green. */
 export async function publish(context: JobContext, unpublished: UnpublishedReport): Promise<JobOutcome> {
@@ -35,20 +36,14 @@ export async function publish(context: JobContext, unpublished: UnpublishedRepor
   save({ earlier_reds: reds });
 
   const artifactUrl = report.cases.length > 0 ? await uploadEvidence(context, unpublished, report) : undefined;
-  const cacheDigests = unpublished.handover?.vouchers ?? (await cacheDigestsFor(context, unpublished, isQuiet));
+  const vouchers = unpublished.handover?.vouchers ?? (await cacheDigestsFor(context, unpublished, isQuiet));
   if (!isQuiet) save({ artifact_url: artifactUrl });
-  if (shard || (pull && needsComment && (!isQuiet || pull.fromFork))) {
-    await uploadResults(context, report, {
-      schema_version: 1,
-      sha: context.run.sha,
-      ...unpublished.handover,
-      vouchers: cacheDigests,
-    });
-  }
+  const handover: Handover = { schema_version: 1, sha: context.run.sha, ...unpublished.handover, vouchers };
+  if (shard || (pull && needsComment && (!isQuiet || pull.fromFork))) await uploadResults(context, report, handover);
   const render = (limit: number) => renderComment(report, { limit });
   const commentUrl =
     pull && comment && needsComment && !shard
-      ? await commentOnPull(context, pull, { render, cacheDigests, reds: redsForMarker(report), onlyUpdate: isQuiet })
+      ? await commentOnPull(context, pull, { render, vouchers, reds: redsForMarker(report), onlyUpdate: isQuiet })
       : undefined;
 
   await tolerate(context, "", () => writeReportFiles(report, parseReportRequests(reports, context.host.cwd), runDir));
@@ -81,11 +76,7 @@ function withNotices({ notices }: JobContext, report: Report): Report {
   return buildReport({ ...report, notices: [...unique.values()] }, report.cases);
 }
 
-async function uploadEvidence(
-  context: JobContext,
-  { runDir, handover }: UnpublishedReport,
-  report: Report,
-): Promise<string | undefined> {
+async function uploadEvidence(context: JobContext, { runDir, handover }: UnpublishedReport, report: Report) {
   const { github, inputs, host } = context;
   if (!artifactsSupported(github)) {
     context.note("info", "This server keeps no artifacts: there is no HTML report, and no snapshot of baselines.");
@@ -100,13 +91,10 @@ async function uploadEvidence(
   return (await keepArtifact(context, "run", "The evidence is not kept.", upload))?.url;
 }
 
-async function cacheDigestsFor(
-  context: JobContext,
-  { isReusable, runDir }: UnpublishedReport,
-  isQuiet: boolean,
-): Promise<string[]> {
-  if (isReusable)
+async function cacheDigestsFor(context: JobContext, { isReusable, runDir }: UnpublishedReport, isQuiet: boolean) {
+  if (isReusable) {
     return (await tolerate(context, "The evidence is not cached.", () => cacheEvidence(context, runDir))) ?? [];
+  }
   // An attempt that broke early must not make the next one forget the attempts before.
   return isQuiet ? [] : readCacheDigests(context);
 }
@@ -121,4 +109,46 @@ async function uploadResults(context: JobContext, report: Report, handover: Hand
   const uploaded = await keepArtifact(context, "results", consequence, { dir, retentionDays: inputs.retentionDays });
   // Red, so that "re-run failed jobs" takes this shard too.
   if (!uploaded && inputs.shard) context.note("error", "This shard could not hand over its result.");
+}
+
+/** A report as a command made it, before decisions and notices are entered. */
+export interface UnpublishedReport {
+  report: Report;
+  runDir: string;
+  handover?: Partial<Handover>;
+  /** Attempts were made or reused in `runDir`, so a later attempt of this run can use it. */
+  isReusable?: boolean;
+}
+
+export function changeOf(context: JobContext, more: Partial<ChangeContext> = {}): ChangeContext {
+  const { run, inputs } = context;
+  return {
+    commit: commitOf(run),
+    pull_request: pullOf(run)?.number,
+    run_url: run.url,
+    gate_changes: [],
+    gate_changes_block: inputs.gateChanges === "block",
+    decisions: [],
+    ...more,
+  };
+}
+
+/** The report of a job that evaluated nothing itself. */
+export function unpublishedReportOf(
+  context: JobContext,
+  facts: Partial<RunFacts>,
+  cases: Report["cases"] = [],
+): UnpublishedReport {
+  const { id, dir } = createRun(context.stateDir);
+  const idle = runFacts({ run_id: id, trigger: context.run.event, gate: gateOf(context), change: changeOf(context) });
+  return { report: buildReport({ ...idle, ...facts }, cases), runDir: dir };
+}
+
+/** When a command that reports breaks, the comment must say so, or the verdict on an earlier commit would stand. */
+export function publishFailure(context: JobContext, error: unknown): Promise<JobOutcome> {
+  const { aborted } = context.host.signal;
+  const stack = aborted ? undefined : stackOfFault(error);
+  if (stack) context.host.notify({ type: "info", message: stack });
+  context.note("error", aborted ? "The job was cancelled." : messageOf(error));
+  return publish(context, unpublishedReportOf(context, { state: aborted ? "interrupted" : "finished" }));
 }

@@ -3,13 +3,14 @@ import type { Evaluator, Job } from "../../engine/evaluator.ts";
 import { modelOf } from "../../engine/model-choice.ts";
 import { checkKey, earlierResultOf } from "../../grading/checks.ts";
 import { type Case, caseName, isMalformed } from "../../model/case.ts";
+import { unlessRefused } from "../../model/problem.ts";
 import type { EarlierReds } from "../../model/results/pull-request.ts";
 import { sightOf } from "../../suite/cases/inputs.ts";
 import type { Plan } from "../change/selection.ts";
 import { isOnDefaultBranch, type JobContext } from "../job/context.ts";
+import { loadActionSettings } from "../job/settings.ts";
 import { conditionsOf, toBaseRecord } from "../snapshot/record.ts";
 import type { SnapshotCase } from "../snapshot/snapshot.ts";
-import { casesIn } from "../snapshot/store.ts";
 
 const UNKNOWN_REDS =
   "An earlier run of this pull request may have been red, and its result cannot be read. " +
@@ -23,21 +24,21 @@ export async function withHistory(
   jobs: Job[],
   reds: EarlierReds | undefined,
 ): Promise<Job[]> {
-  const known = casesIn(await plan.snapshot());
+  const known = (await plan.snapshot()).snapshot?.cases ?? {};
   const { settings } = plan.head;
   if (reds?.complete === false) context.note("warning", UNKNOWN_REDS);
+  // The base's copy of the settings has this run's inputs, not those that its own workflow gave.
+  const workflowRunner = runnerOfBase(context, plan);
 
   const complete = async (job: Job): Promise<Job> => {
     const name = caseName(job.entry);
     const { record, latest } = known[name] ?? {};
-    // The base's copy of the settings has this run's inputs, not those that its own workflow gave.
-    const earlierModel = plan.workflow.kind === "edited" ? (plan.workflow.baseModel ?? latest?.model) : undefined;
-    const earlierRunner =
-      plan.workflow.kind === "edited" && latest?.model ? (latest.runner ?? DEFAULT_RUNNER) : undefined;
+    const earlier = plan.workflow.kind === "edited" ? latest : undefined;
+    const earlierRunner = (earlier?.model && (earlier.runner ?? DEFAULT_RUNNER)) || workflowRunner;
     const base = job.base && {
       ...job.base,
       entry: onEarlierRunner(job.base.entry, earlierRunner),
-      model: job.base.entry.model ?? earlierModel ?? job.base.model,
+      model: job.base.entry.model ?? plan.workflow.baseModel ?? earlier?.model ?? job.base.model,
     };
     const recorded = base?.entry ?? job.entry;
     const isOfBase = async (conditions: string) => {
@@ -57,6 +58,12 @@ export async function withHistory(
     };
   };
   return Promise.all(jobs.map(complete));
+}
+
+function runnerOfBase(context: JobContext, { workflow, base }: Plan): string | undefined {
+  if (workflow.baseRunner !== null) return workflow.baseRunner;
+  const withoutInput = { ...context, inputs: { ...context.inputs, runner: undefined } };
+  return unlessRefused(() => loadActionSettings(withoutInput, base?.dir))?.defaultRunner ?? DEFAULT_RUNNER;
 }
 
 /** On the new agent the base would fail alike, and what the change of agent broke would block nothing. */

@@ -102,8 +102,7 @@ async function queueRuns({ github, run }: JobContext): Promise<RunAttempt[]> {
 
 /** The default branch's runs that hold these cases' attempts, which serve the base and often the head. Newest first. */
 async function snapshotRuns(plan: Plan, entries: SuiteEntry[]): Promise<RunAttempt[]> {
-  const lookup = await plan.snapshot();
-  if (lookup.status !== "found") return [];
-  const ids = entries.flatMap((entry) => lookup.snapshot.cases[caseName(entry)]?.latest.run ?? []);
+  const { snapshot } = await plan.snapshot();
+  const ids = entries.flatMap((entry) => snapshot?.cases[caseName(entry)]?.latest.run ?? []);
   return [...new Set(ids)].sort((one, other) => other - one).map((id) => ({ id, attempt: 1 }));
 }

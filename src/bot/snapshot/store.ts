@@ -14,19 +14,16 @@ import type { CurrentRun } from "../job/event.ts";
 import { describeLost } from "./lost-checks.ts";
 import { advanceSnapshot, Snapshot, type SnapshotFacts } from "./snapshot.ts";
 
-export type SnapshotLookup =
-  /** `since` are the commits after that of the snapshot's run, newest first, up to the one that was asked for. */
-  | { status: "found"; snapshot: Snapshot; since: string[] }
-  /**
-   * No case is known to pass. Behind an `obstacle` there may be a snapshot, which must not be replaced by one that knows
-   * less. Only an outage goes away by itself.
-   */
-  | ({ status: "none"; obstacle?: "outage" | "lasting" } & Verdicts);
-
-/** What the conclusions of the default branch's earlier runs tell a push that has no snapshot. */
-interface Verdicts {
+export interface SnapshotLookup {
+  /** Without one, no case is known to pass. */
+  snapshot?: Snapshot;
+  /** The commits after that of the snapshot's run, newest first, up to the one that was asked for. */
+  since?: string[];
+  /** There may be a snapshot behind it, which must not be replaced by one that knows less. Only an outage passes. */
+  obstacle?: "outage" | "lasting";
+  /** For a push without a snapshot: the conclusions of the default branch's earlier runs leave no red open. */
   hidesNoRed?: boolean;
-  /** The commit up to which no change is left to measure. */
+  /** For a push without a snapshot: the commit up to which no change is left to measure. */
   settledAt?: string;
 }
 
@@ -46,35 +43,35 @@ export function findSnapshot(context: JobContext, commit: string): Promise<Snaps
 
 async function lookUp(context: JobContext, commit: string): Promise<SnapshotLookup> {
   const branch = context.run.defaultBranch;
-  if (branch === undefined) return { status: "none", obstacle: "lasting" };
+  if (branch === undefined) return { obstacle: "lasting" };
   try {
     if (!artifactsSupported(context.github)) {
-      return { status: "none", obstacle: "lasting", ...(await earlierVerdicts(context, branch)) };
+      return { obstacle: "lasting", ...(await earlierVerdicts(context, branch)) };
     }
     for (const { from, workflow } of searchesFor(context.run, commit)) {
-      const lookup = await searchRuns(context, from, branch, workflow);
-      if (lookup.status === "found") return lookup;
+      const found = await searchRuns(context, from, branch, workflow);
+      if (found) return found;
     }
     const verdicts = await earlierVerdicts(context, branch);
     // A workflow that has never run may be an old one under a new name.
     const renamed = verdicts.hidesNoRed && !verdicts.settledAt ? await searchRuns(context, commit, branch) : undefined;
-    return renamed?.status === "found" ? renamed : { status: "none", ...verdicts };
+    return renamed ?? verdicts;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     context.note("warning", `${error.message} ${WITHOUT}`);
     const isLost = failedWith(error, "expired") || !(error instanceof GitHubFailure);
     const obstacle = isLost ? undefined : failedWith(error, "permission") ? "lasting" : "outage";
-    const verdicts = await earlierVerdicts(context, branch).catch((failure): Verdicts => {
+    const verdicts = await earlierVerdicts(context, branch).catch((failure) => {
       if (!(failure instanceof Refusal)) throw failure;
       if (obstacle === "outage")
         context.note("error", `It is not known whether \`${branch}\` was red. Run the job again.`);
       return {};
     });
-    return { status: "none", obstacle, ...verdicts };
+    return { obstacle, ...verdicts };
   }
 }
 
-async function earlierVerdicts({ github, run }: JobContext, branch: string): Promise<Verdicts> {
+async function earlierVerdicts({ github, run }: JobContext, branch: string): Promise<SnapshotLookup> {
   if (run.trigger.kind !== "push" || !isOnDefaultBranch(run)) return {};
   const runs = await listTrustedRuns(github, { workflow: run.workflowFile, branch, limit: MOST_ANCESTORS });
   const earlier = runs.filter(({ id }) => id < run.id);
@@ -84,30 +81,19 @@ async function earlierVerdicts({ github, run }: JobContext, branch: string): Pro
 }
 
 /** Without `strict` a plain FAIL only warns, so an outage that hides its last PASS would let a regression through. */
-export function noteUnprovenFailures(
-  context: JobContext,
-  lookup: SnapshotLookup,
-  results: readonly CaseResult[],
-): void {
+export function noteUnprovenFailures(context: JobContext, { obstacle }: SnapshotLookup, results: CaseResult[]): void {
+  const { strict, failOnRegression } = context.inputs;
   const isOpen = (result: CaseResult) =>
     result.status === "FAIL" && result.compare_to_baseline && !result.regression && !isKnownFailure(result);
-  if (!isOutage(lookup) || context.inputs.strict || !context.inputs.failOnRegression || !results.some(isOpen)) return;
+  if (obstacle !== "outage" || strict || !failOnRegression || !results.some(isOpen)) return;
   context.note("error", "Without the snapshot, it is not known whether a failure is a regression. Run the job again.");
 }
 
-export function casesIn(lookup: SnapshotLookup): Snapshot["cases"] {
-  return lookup.status === "found" ? lookup.snapshot.cases : {};
-}
-
-export function noteLost(context: JobContext, cases: Snapshot["cases"], names = Object.keys(cases)): void {
+export function noteLost(context: JobContext, cases: Snapshot["cases"] = {}, names = Object.keys(cases)): void {
   for (const name of names) {
     for (const lost of cases[name]?.lost ?? [])
       context.note("warning", describeLost(name, lost, context.run.defaultBranch));
   }
-}
-
-export function isOutage(lookup: SnapshotLookup): boolean {
-  return lookup.status === "none" && lookup.obstacle === "outage";
 }
 
 function searchesFor(run: CurrentRun, commit: string): { from: string; workflow?: string }[] {
@@ -120,12 +106,7 @@ function searchesFor(run: CurrentRun, commit: string): { from: string; workflow?
   return before ? [own, { from: before, workflow }] : [own];
 }
 
-async function searchRuns(
-  context: JobContext,
-  commit: string,
-  branch: string,
-  workflow?: string,
-): Promise<SnapshotLookup> {
+async function searchRuns(context: JobContext, commit: string, branch: string, workflow?: string) {
   const { github, run, inputs } = context;
   const [ancestors, runs] = await Promise.all([
     listAncestors(github, commit, MOST_ANCESTORS),
@@ -137,10 +118,9 @@ async function searchRuns(
     .sort((one, other) => one.distance - other.distance);
   for (const { id, distance } of candidates.slice(0, MOST_RUNS_OPENED)) {
     const [artifact] = ownArtifacts(await listRunArtifacts(github, id), "snapshot", inputs.key);
-    if (artifact)
-      return { status: "found", snapshot: await openSnapshot(context, artifact), since: ancestors.slice(0, distance) };
+    if (artifact) return { snapshot: await openSnapshot(context, artifact), since: ancestors.slice(0, distance) };
   }
-  return { status: "none" };
+  return undefined;
 }
 
 /** Enters a default-branch run's results into the snapshot, for later runs to find. */
@@ -150,25 +130,14 @@ export async function publishSnapshot(
   report: Report,
   facts: SnapshotFacts,
 ) {
-  const isOutOfReach = previous.status === "none" && previous.obstacle !== undefined;
-  if (isOutOfReach || report.state !== "finished") return;
-  const snapshot = advanceSnapshot(
-    previous.status === "found" ? previous.snapshot : undefined,
-    report,
-    facts,
-    context.run,
-  );
+  if (previous.obstacle || report.state !== "finished") return;
+  const snapshot = advanceSnapshot(previous.snapshot, report, facts, context.run);
   noteLost(context, snapshot.cases);
   const dir = writeDocuments(context, { [FILE]: snapshot });
   const digest = contentFingerprint(dir);
   const upload = { dir, content: digest, retentionDays: RETENTION_DAYS };
-  const uploaded = await keepArtifact(
-    context,
-    "snapshot",
-    "Pull requests will use the snapshot before this one.",
-    upload,
-  );
-  if (uploaded) await saveCopy(context, "snapshot", dir, digest);
+  const consequence = "Pull requests will use the snapshot before this one.";
+  if (await keepArtifact(context, "snapshot", consequence, upload)) await saveCopy(context, "snapshot", dir, digest);
 }
 
 /** The artifact's name holds the fingerprint, which vouches for the copy in the cache. */

@@ -51,3 +51,16 @@ test("a workflow under a new name installs nothing, and the model that it had is
     baseModel: "acme/old",
   });
 });
+
+test.each([
+  ["is spelt out", "runner: codex", "codex"],
+  ["is left to an expression", `runner: $\{{ vars.AGENT }}`, undefined],
+  ["is not given", "sampling: single", null],
+])("an edit of the agent tells what the base had, where that %s", (_, input, baseRunner) => {
+  const change = workflowChange(
+    tree(`${ours}      ${input}\n`),
+    tree(`${ours}      runner: claude-code\n`),
+    "evals.yml",
+  );
+  expect(change).toEqual({ kind: "edited", baseModel: "acme/old", baseRunner });
+});
