@@ -7,13 +7,13 @@ import { CHECK_SCHEMAS } from "../src/grading/checks.ts";
 import { Baseline } from "../src/model/results/baseline.ts";
 import { Report } from "../src/model/results/report.ts";
 import { CaseFields } from "../src/suite/cases/schema.ts";
-import { EvalsJson } from "../src/suite/evals-json/schema.ts";
 import { Config } from "../src/suite/settings/config-schema.ts";
 import { DEFAULTS } from "../src/suite/settings/settings.ts";
 import { Variables } from "../src/suite/settings/variables.ts";
 import { shapeOf } from "../src/suite/syntax/read-schema.ts";
 import { formatJson, writeAtomically } from "../src/system/files.ts";
 import { packageRoot } from "../src/system/package-root.ts";
+import { EvalsJson } from "./evals-schema.ts";
 
 const checks = z.array(z.union(CHECK_SCHEMAS)).min(1).describe(descriptionOf(CaseFields.shape.checks));
 

@@ -64,14 +64,11 @@ function undoOpenWrites(stateDir: string): void {
 function commit(stateDir: string, { writes, audit }: BaselineUpdate): void {
   const id = randomUUID();
   const journal = join(journalDir(stateDir), id);
-  const staging = writes.map((write, index) => ({
-    ...write,
-    staged: join(dirname(write.file), `.${id}-${index}.staged`),
-  }));
-  const moves = staging.map(({ staged, file }) => ({ staged, file }));
+  const stagedAt = (file: string, index: number) => join(dirname(file), `.${id}-${index}.staged`);
+  const moves = writes.map(({ file }, index) => ({ staged: stagedAt(file, index), file }));
   try {
     writeAtomically(`${journal}.open`, formatJson({ schema_version: 1, moves }));
-    for (const write of staging) stage(write);
+    for (const [index, write] of writes.entries()) stage(write, stagedAt(write.file, index));
     for (const runId of new Set(writes.map(({ baseline }) => baseline.source_run_id))) {
       if (runId) keepRun(stateDir, runId);
     }
@@ -84,7 +81,7 @@ function commit(stateDir: string, { writes, audit }: BaselineUpdate): void {
   finishBaselineWrites(stateDir);
 }
 
-function stage({ file, staged, baseline }: BaselineWrite & Move): void {
+function stage({ file, baseline }: BaselineWrite, staged: string): void {
   if (statOf(file)?.isDirectory()) throw new Refusal({ file, message: "This is a folder.", fix: "Move it away." });
   explainWrite(file, () => {
     mkdirSync(dirname(file), { recursive: true });

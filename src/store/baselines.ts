@@ -122,18 +122,10 @@ function checksumOf({ passed, checks }: { passed: boolean; checks?: Record<strin
 /** Leaves out what changes from run to run, such as a judge's reasons, or belongs to this machine. */
 function compactCheck(check: CheckResult, redacted: boolean): CheckResult {
   const { kind, failed_check_id, label, status, passed, score, dimension, weight, required, tally } = check;
+  const stable = { kind, failed_check_id, label, status, passed, score, dimension, weight, required, tally };
   const observed = redacted && !isFromJudge(check) ? check : { actual: null, diff_hint: "" };
   return {
-    kind,
-    failed_check_id,
-    label,
-    status,
-    passed,
-    score,
-    dimension,
-    weight,
-    required,
-    tally,
+    ...stable,
     expected: check.expected ?? null,
     actual: isFitToCommit(observed.actual) ? (observed.actual ?? null) : null,
     diff_hint: isFitToCommit(observed.diff_hint) ? observed.diff_hint : "",

@@ -1,23 +1,14 @@
-import { Refusal } from "../model/problem.ts";
-
 export const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** Gives the function that names a moment's day, `YYYY-MM-DD`, in a time zone. */
 export function calendarOf(timeZone: string): (moment: Date) => string {
   // Loading the time zone data takes longer than a short command does.
   if (timeZone === "UTC") return (moment) => moment.toISOString().slice(0, 10);
-  try {
-    const format = new Intl.DateTimeFormat("en", { timeZone, year: "numeric", month: "2-digit", day: "2-digit" });
-    return (moment) => {
-      const { year, month, day } = Object.fromEntries(format.formatToParts(moment).map((p) => [p.type, p.value]));
-      return `${year}-${month}-${day}`;
-    };
-  } catch {
-    throw new Refusal({
-      message: `"${timeZone}" is not a time zone.`,
-      fix: "Set EVAL_BUDGET_TZ to a name such as UTC or Europe/Paris.",
-    });
-  }
+  const format = new Intl.DateTimeFormat("en", { timeZone, year: "numeric", month: "2-digit", day: "2-digit" });
+  return (moment) => {
+    const { year, month, day } = Object.fromEntries(format.formatToParts(moment).map((p) => [p.type, p.value]));
+    return `${year}-${month}-${day}`;
+  };
 }
 
 export function daysBefore(day: string, days: number): string {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import * as z from "zod";
 import { timestamp } from "../model/text.ts";
 import { hasCode, readText } from "../system/files.ts";
@@ -21,12 +21,13 @@ const CallInFlight = z.object({
 });
 type CallInFlight = z.infer<typeof CallInFlight>;
 
+const FOLDER = "in-flight";
 /** A process of another machine cannot be asked, and one of ours may have been given a dead one's id. */
 const LONGEST_CALL_MS = 60 * 60 * 1000;
 
 /** Gives the function that takes the note back. */
 export function noteCall(stateDir: string, runId: string, model: string, reservedUsd?: number): () => void {
-  const dir = callsDir(stateDir);
+  const dir = join(stateDir, FOLDER);
   const file = join(dir, `${runId}-${randomUUID()}.json`);
   const call: CallInFlight = {
     schema_version: 1,
@@ -52,9 +53,7 @@ export function noteCall(stateDir: string, runId: string, model: string, reserve
 
 /** Hands over each call whose process ended without recording it, then deletes its note. */
 export function collectAbandonedCalls(stateDir: string, record: (call: CallInFlight) => void): void {
-  const dir = callsDir(stateDir);
-  for (const name of notesIn(dir)) {
-    const file = join(dir, name);
+  for (const file of notesIn(stateDir)) {
     const call = readCall(file);
     // A process may have taken its note back and ended since the note was read.
     if (!call || isUnderWay(call) || !existsSync(file)) continue;
@@ -65,18 +64,14 @@ export function collectAbandonedCalls(stateDir: string, record: (call: CallInFli
 
 /** What the calls in flight of other runs are expected to cost. */
 export function reservedByOthers(stateDir: string, ownRun: string): number {
-  const dir = callsDir(stateDir);
-  return notesIn(dir)
-    .flatMap((name) => (name.startsWith(`${ownRun}-`) ? [] : (readCall(join(dir, name)) ?? [])))
+  return notesIn(stateDir)
+    .flatMap((file) => (basename(file).startsWith(`${ownRun}-`) ? [] : (readCall(file) ?? [])))
     .reduce((sum, call) => sum + (isUnderWay(call) ? (call.reserved_usd ?? 0) : 0), 0);
 }
 
-function notesIn(dir: string): string[] {
-  return statOf(dir)?.isDirectory() ? readdirSync(dir) : [];
-}
-
-function callsDir(stateDir: string): string {
-  return join(stateDir, "in-flight");
+function notesIn(stateDir: string): string[] {
+  const dir = join(stateDir, FOLDER);
+  return statOf(dir)?.isDirectory() ? readdirSync(dir).map((name) => join(dir, name)) : [];
 }
 
 /** A note that is not whole is of a call that has not begun. */

@@ -22,30 +22,24 @@ export function appendRecord(file: string, record: object): void {
   });
 }
 
-export interface LogPart {
-  /** The records of whole lines. One that is not JSON is `undefined`. */
-  records: unknown[];
-  /** Where the next read should start. */
-  end: number;
-  /** What stands after the last line end: torn, saved without one, or being written just now. */
-  tail: unknown[];
-}
-
-export function readRecords(file: string, start = 0): LogPart {
+export function readRecords(file: string, start = 0) {
   const bytes = readBytesFrom(file, start);
   const whole = bytes.lastIndexOf(NEWLINE) + 1;
   return {
-    records: parseRecords(decodeText(bytes.subarray(0, whole))),
+    /** The records of whole lines. One that is not JSON is `undefined`. */
+    records: parseRecords(bytes.subarray(0, whole)),
+    /** Where the next read should start. */
     end: start + whole,
-    tail: parseRecords(decodeText(bytes.subarray(whole))),
+    /** What stands after the last line end: torn, saved without one, or being written just now. */
+    tail: parseRecords(bytes.subarray(whole)),
   };
 }
 
 /** 0.4 spread some records over several lines: a brace, indented members, a brace. */
 const RECORD = /\{\r?\n(?:[ \t][^\n]*\n)*\}|\S[^\n]*/g;
 
-function parseRecords(text: string): unknown[] {
-  return Array.from(text.matchAll(RECORD), ([record]) => tryParseJson(record));
+function parseRecords(bytes: Buffer): unknown[] {
+  return Array.from(decodeText(bytes).matchAll(RECORD), ([record]) => tryParseJson(record));
 }
 
 function readBytesFrom(file: string, start: number): Buffer {

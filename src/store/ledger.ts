@@ -9,6 +9,8 @@ import { collectAbandonedCalls, noteCall, reservedByOthers } from "./calls-in-fl
 import { appendRecord, readRecords } from "./event-log.ts";
 
 type LedgerSettings = Pick<Settings, "stateDir" | "budget">;
+type Calendar = ReturnType<typeof calendarOf>;
+type CallLabel = { ts: string; run_id: string; model: string };
 
 const usd = z.number().nonnegative();
 
@@ -34,18 +36,9 @@ export interface DaySpend {
   unknown: LedgerEntry[];
 }
 
-export interface Ledger {
-  /** Of today's budget, less what other runs have set aside for their calls in flight. */
-  leftUsd(): number;
-  /** Why this much more, or anything at all, may not be spent today. */
-  refusal(neededUsd?: number): string | undefined;
-  begin(model: string, reservedUsd?: number): void;
-  record(cost: Cost, model: string): void;
-}
-
 const ABANDONED: Cost = { status: "unavailable", usd: null, reason: "the run ended before it had recorded this call" };
 
-export function openLedger(settings: LedgerSettings, runId: string): Ledger {
+export function openLedger(settings: LedgerSettings, runId: string) {
   const dayOf = calendarOf(settings.budget.timeZone);
   const begun = new Map<string, (() => void)[]>();
   let follower: ReturnType<typeof followDay> | undefined;
@@ -57,22 +50,23 @@ export function openLedger(settings: LedgerSettings, runId: string): Ledger {
   }
   const elsewhere = () => reservedByOthers(settings.stateDir, runId);
   return {
+    /** Of today's budget, less what other runs have set aside for their calls in flight. */
     leftUsd: () => (dailyUsd === undefined ? Number.POSITIVE_INFINITY : dailyUsd - elsewhere() - today().measuredUsd),
+    /** Why this much more, or anything at all, may not be spent today. */
     refusal: (neededUsd = 0) =>
       dailyUsd === undefined ? undefined : whyBlocked(today(), dailyUsd, neededUsd + elsewhere()),
-    begin(model, reservedUsd) {
+    begin(model: string, reservedUsd?: number): void {
       begun.set(model, [...(begun.get(model) ?? []), noteCall(settings.stateDir, runId, model, reservedUsd)]);
     },
-    record(cost, model) {
-      const now = new Date();
-      enter(ledgerPath(settings.stateDir, dayOf(now)), { ts: timestamp(now), run_id: runId, model }, cost);
+    record(cost: Cost, model: string): void {
+      enter(settings.stateDir, dayOf, { ts: timestamp(), run_id: runId, model }, cost);
       begun.get(model)?.shift()?.();
     },
   };
 }
 
-function enter(file: string, { ts, run_id, model }: { ts: string; run_id: string; model: string }, cost: Cost): void {
-  appendRecord(file, {
+function enter(stateDir: string, dayOf: Calendar, { ts, run_id, model }: CallLabel, cost: Cost): void {
+  appendRecord(ledgerPath(stateDir, dayOf(new Date(ts))), {
     ts,
     run_id,
     cost_usd: cost.usd,
@@ -116,9 +110,7 @@ function ledgerPath(stateDir: string, day: string): string {
 
 /** Each read takes in only what was appended since the last. Unknown spend blocks later runs, not `ownRun`. */
 function followDay({ stateDir, budget }: LedgerSettings, day: string, ownRun?: string) {
-  collectAbandonedCalls(stateDir, (call) =>
-    enter(ledgerPath(stateDir, calendarOf(budget.timeZone)(new Date(call.ts))), call, ABANDONED),
-  );
+  collectAbandonedCalls(stateDir, (call) => enter(stateDir, calendarOf(budget.timeZone), call, ABANDONED));
   const file = ledgerPath(stateDir, day);
   const spend: DaySpend = { day, file, measuredUsd: 0, usdByModel: new Map(), unknown: [] };
   let offset = 0;

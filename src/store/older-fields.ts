@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { EnvironmentManifest } from "../model/environment.ts";
-import type { CheckResult } from "../model/results/check-result.ts";
-import { CheckStatus, Status } from "../model/status.ts";
+import { CheckResult } from "../model/results/check-result.ts";
+import { type CheckStatus, Status } from "../model/status.ts";
 
 /** Checksums cover `passed` and not `status`, so a status counts only where it agrees. */
 export function agreeingStatus<S extends Status | CheckStatus>(passed: boolean, status: S | undefined) {
@@ -12,22 +12,9 @@ export function agreeingStatus<S extends Status | CheckStatus>(passed: boolean, 
 export const StoredStatus = Status.optional().catch(undefined);
 
 /** A check of any schema. Schema 2 has no status, score, dimension, weight or `required`. */
-export const StoredCheck = z
-  .looseObject({
-    kind: z.string(),
-    passed: z.boolean().nullish(),
-    status: CheckStatus.optional(),
-    score: z.number().nullish(),
-    failed_check_id: z.string().nullish(),
-    label: z.string().optional(),
-    line: z.number().int().optional(),
-    diff_hint: z.string().nullish(),
-    dimension: z.string().optional(),
-    weight: z.number().optional(),
-    required: z.boolean().optional(),
-    violation: z.boolean().optional(),
-    tally: z.object({ passes: z.number().int(), failures: z.number().int() }).optional(),
-  })
+export const StoredCheck = CheckResult.omit({ base_tally: true, key: true, ruling: true })
+  .partial()
+  .extend({ kind: z.string(), failed_check_id: z.string().nullish(), diff_hint: z.string().nullish() })
   .transform((check): CheckResult => {
     const passed = check.passed ?? null;
     const derived = check.error === true ? "ERROR" : passed === null ? "UNAVAILABLE" : undefined;

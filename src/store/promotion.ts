@@ -65,9 +65,10 @@ function recentStats({ promotion, budget }: PromotionSettings, history: HistoryE
   const dayOf = calendarOf(budget.timeZone);
   let moment = new Date();
   const today = dayOf(moment);
-  const days = Array.from({ length: promotion.days + 1 }, (_, index) =>
-    emptyDay(daysBefore(today, promotion.days - index)),
-  );
+  const days = Array.from({ length: promotion.days + 1 }, (_, index): DailyStats => {
+    const day = daysBefore(today, promotion.days - index);
+    return { day, runs: 0, passed_runs: 0, bypasses: 0, unreadable_lines: 0, green: false };
+  });
   const byDay = new Map(days.map((stats) => [stats.day, stats]));
   const horizon = moment.getTime() - (promotion.days + 2) * DAY_MS;
   for (const entry of history.toReversed()) {
@@ -77,10 +78,6 @@ function recentStats({ promotion, budget }: PromotionSettings, history: HistoryE
     if (stats) count(stats, entry);
   }
   return days;
-}
-
-function emptyDay(day: string): DailyStats {
-  return { day, runs: 0, passed_runs: 0, bypasses: 0, unreadable_lines: 0, green: false };
 }
 
 function count(stats: DailyStats, entry: HistoryEntry): void {

@@ -33,7 +33,6 @@ const IndexLine = z.object({
     })
     .optional(),
 });
-type IndexEntry = z.infer<typeof IndexLine> & StoredEvidence;
 
 const ListingLine = z.object({
   schema_version: z.literal(1),
@@ -54,6 +53,8 @@ export interface Likeness {
   files: FileDigests;
 }
 
+type OpenedLikeness = Likeness & { opened?: string[] };
+
 export interface StoredEvidence {
   manifest: string;
   madeAt: string;
@@ -61,22 +62,10 @@ export interface StoredEvidence {
   unnoticed?: string[];
 }
 
-export interface EvidenceIndex {
-  /**
-   * The most recently graded evidence of an earlier run that is under a week old. It has this key, or else is like it
-   * but for files that no attempt on record opened.
-   */
-  find(key: string, likeness?: Likeness): StoredEvidence | undefined;
-  add(
-    key: string,
-    manifest: string,
-    earlier?: Omit<StoredEvidence, "manifest">,
-    seen?: Likeness & { opened?: string[] },
-  ): void;
-}
+export type EvidenceIndex = ReturnType<typeof openEvidenceIndex>;
 
 /** Each run's folder lists its own evidence, so copying the folder is all that restoring it takes. */
-export function openEvidenceIndex(runDir: string): EvidenceIndex {
+export function openEvidenceIndex(runDir: string) {
   const known = once(() => readIndexes(resolve(runDir, "..")));
   const append = (line: object) => appendRecord(join(runDir, INDEX_FILE), { schema_version: 1, ...line });
   const digestOf = memoize((files: FileDigests) => canonicalDigest(files));
@@ -97,8 +86,14 @@ export function openEvidenceIndex(runDir: string): EvidenceIndex {
   }
 
   return {
-    find: (key, likeness) => known().byKey.get(key) ?? (likeness && findAlike(likeness)),
-    add(key, manifest, { madeAt, unnoticed } = { madeAt: timestamp() }, likeness) {
+    /**
+     * The most recently graded evidence of an earlier run that is under a week old. It has this key, or else is like it
+     * but for files that no attempt on record opened.
+     */
+    find: (key: string, likeness?: Likeness): StoredEvidence | undefined =>
+      known().byKey.get(key) ?? (likeness && findAlike(likeness)),
+    add(key: string, manifest: string, earlier?: Omit<StoredEvidence, "manifest">, likeness?: OpenedLikeness): void {
+      const { madeAt = timestamp(), unnoticed } = earlier ?? {};
       const path = relative(runDir, manifest).split(sep).join("/");
       if (likeness) addListing(likeness.files);
       const seen = likeness && { ...likeness, files: undefined, listing: digestOf(likeness.files) };
@@ -110,7 +105,7 @@ export function openEvidenceIndex(runDir: string): EvidenceIndex {
 function readIndexes(runsDir: string) {
   const oldest = Date.now() - REUSE_MS;
   const listings = new Map<string, FileDigests>();
-  const entries = readdirSync(runsDir).flatMap((name): IndexEntry[] => {
+  const entries = readdirSync(runsDir).flatMap((name) => {
     const dir = join(runsDir, name);
     const index = statOf(join(dir, INDEX_FILE));
     if (!index?.isFile() || index.size > LIMITS.transcriptBytes) return [];

@@ -4,7 +4,6 @@ import type { Skill } from "../model/case.ts";
 import { Review } from "../model/evidence.ts";
 import { formatJson, readText, writeAtomically } from "../system/files.ts";
 import { parseShape, parseStoredJson } from "../system/stored-json.ts";
-import { explainWrite } from "../system/write-errors.ts";
 
 export function reviewPath(skill: Skill, caseId: string): string {
   return join(skill.dir, "evals", "reviews", `${caseId}.review.json`);
@@ -21,6 +20,6 @@ export function findReview(skill: Skill, caseId: string): Review | undefined {
 /** Gives the file that it wrote. */
 export function writeReview(skill: Skill, caseId: string, review: Review): string {
   const file = reviewPath(skill, caseId);
-  explainWrite(file, () => writeAtomically(file, formatJson(review)));
+  writeAtomically(file, formatJson(review));
   return file;
 }

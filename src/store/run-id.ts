@@ -1,6 +1,6 @@
 import { timestamp } from "../model/text.ts";
 
-const RUN_ID = /^(?:([\w-]+)-)?(\d{4}-\d\d-\d\d)T(\d\d)-(\d\d)-(\d\d)Z-(\d+)$/;
+const RUN_ID = /^(?:[\w-]+-)?(\d{4}-\d\d-\d\d)T(\d\d)-(\d\d)-(\d\d)Z-(\d+)$/;
 
 /** The number at the end grows with the milliseconds, so that runs of the same second keep their order. */
 export function newRunId(prefix?: string): string {
@@ -9,10 +9,10 @@ export function newRunId(prefix?: string): string {
   return prefix ? `${prefix}-${id}` : id;
 }
 
-export function parseRunId(id: string): { prefix?: string; startedAt: Date; sequence: number } | undefined {
-  const [, prefix, day, hour, minute, second, sequence] = RUN_ID.exec(id) ?? [];
+export function parseRunId(id: string): { id: string; startedAt: Date; sequence: number } | undefined {
+  const [, day, hour, minute, second, sequence] = RUN_ID.exec(id) ?? [];
   const startedAt = new Date(`${day}T${hour}:${minute}:${second}Z`);
-  return Number.isNaN(startedAt.getTime()) ? undefined : { prefix, startedAt, sequence: Number(sequence) };
+  return Number.isNaN(startedAt.getTime()) ? undefined : { id, startedAt, sequence: Number(sequence) };
 }
 
 /** A/B runs, drafts and experiments make cases fail on purpose, and 0.5's 2tier folders only sum up other runs. */

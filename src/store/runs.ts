@@ -44,16 +44,10 @@ export function keepRun(stateDir: string, id: string): void {
   if (parseRunId(id)) rmSync(join(runsDir(stateDir), id, PRUNABLE), { force: true });
 }
 
-function isPrunable(run: RunFolder): boolean {
-  return existsSync(join(run.dir, PRUNABLE));
-}
-
 export function writeResults(dir: string, report: Report): void {
   // Indented, the results of the largest suite allowed would not fit in one text.
-  writeAtomically(
-    resultsPath(dir),
-    report.cases.length > MOST_CASES_INDENTED ? `${JSON.stringify(report)}\n` : formatJson(report),
-  );
+  const text = report.cases.length > MOST_CASES_INDENTED ? `${JSON.stringify(report)}\n` : formatJson(report);
+  writeAtomically(resultsPath(dir), text);
 }
 
 /** Another process may be pruning too. What is left goes next time. */
@@ -78,10 +72,7 @@ export function readResults(dir: string): Report {
 export function listStoredRuns(stateDir: string): (RunFolder & { startedAt: Date })[] {
   const parent = runsDir(stateDir);
   return (existsSync(parent) ? readdirSync(parent) : [])
-    .flatMap((id) => {
-      const parts = parseRunId(id);
-      return parts ? [{ id, ...parts }] : [];
-    })
+    .flatMap((id) => parseRunId(id) ?? [])
     .sort((a, b) => b.startedAt.getTime() - a.startedAt.getTime() || b.sequence - a.sequence)
     .map(({ id, startedAt }) => ({ id, dir: join(parent, id), startedAt }));
 }
@@ -103,7 +94,7 @@ export function pruneRuns({ stateDir, keepRuns }: Pick<Settings, "stateDir" | "k
   const horizon = Date.now() - REUSE_MS;
   const old = listStoredRuns(stateDir)
     .slice(keepRuns)
-    .filter((run) => run.startedAt.getTime() < horizon && isPrunable(run));
+    .filter((run) => run.startedAt.getTime() < horizon && existsSync(join(run.dir, PRUNABLE)));
   // A run is moved away first, so that a kill leaves no half-deleted run to be read.
   const bin = join(stateDir, "pruned");
   for (const run of old) {

@@ -2,15 +2,14 @@ import { type CaseSource, caseName, type Suite, type SuiteEntry } from "../model
 import { LIMITS } from "../model/limits.ts";
 import { type Problem, Refusal } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
+import { memoize } from "../system/memo.ts";
 import { suggestKey } from "../system/nearest-key.ts";
-import { displayPath, statOf } from "../system/paths.ts";
+import { displayPath } from "../system/paths.ts";
 import { idFromFileName } from "./case-id.ts";
 import { ifPresent, type PathProbe } from "./cases/fixtures.ts";
 import { createInputResolver } from "./cases/inputs.ts";
-import { type ParsedCase, parseCase } from "./cases/parse.ts";
-import type { EvalsContext } from "./evals-json/entry.ts";
-import { translateEvalsJson } from "./evals-json/file.ts";
-import { listEntries } from "./evals-json/listing.ts";
+import { type ParsedCase, parseCase, unreadableCase } from "./cases/parse.ts";
+import { type EvalsContext, translateEvalsJson } from "./evals-json/file.ts";
 import {
   HOW_TO_GET_CASES,
   refuseAllSkipped,
@@ -20,13 +19,14 @@ import {
   selectTagged,
   withoutSkipped,
 } from "./selection.ts";
-import { formatOf, readEvalFile } from "./skills/eval-files.ts";
+import { formatOf, readEvalFile, readListing } from "./skills/eval-files.ts";
 import type { FoundSkill } from "./skills/found-skill.ts";
 import { problemOf } from "./skills/link-problems.ts";
 import { boundsOf, findSkills } from "./skills/skills.ts";
 
-export interface LoadOptions {
-  locate?: PathProbe;
+export interface LoadedSuite {
+  settings: Settings;
+  suite: Suite;
 }
 
 /** Two commits of a project share most of their cases, and parsing is most of the cost of loading. */
@@ -34,14 +34,14 @@ const lastParsed = new Map<string, { text: string; parsed: ParsedCase }>();
 const MOST_REMEMBERED = 10_000;
 
 /** A case that cannot be used is an entry too. Only a selection that matches nothing is refused. */
-export function loadSuite(settings: Settings, selection: Selection = {}, options: LoadOptions = {}): Suite {
+export function loadSuite(settings: Settings, selection: Selection = {}, locate = ifPresent): Suite {
   const { skills: skillNames = [], cases: caseNames = [], tags = [] } = selection;
-  const { found, warnings: aboutSkills } = findSkills(settings, options.locate);
+  const { found, warnings: aboutSkills } = findSkills(settings, locate);
   const warnings = [...settings.warnings, ...aboutSkills];
-  const readSkill = createSkillReader(settings, found, warnings, options);
+  const { countCases, readSkill } = createSkillReader(settings, found, warnings, locate);
 
   const selected = selectSkills(found, skillNames, settings);
-  refuseTooManyCases(selected, settings);
+  refuseTooManyCases(selected, countCases);
   const entries = selected.flatMap((owner) => {
     const own = readSkill(owner);
     if (own.length === 0 && skillNames.length > 0) warnings.push(noCases([owner], settings));
@@ -63,48 +63,51 @@ function unknownSkips(entries: SuiteEntry[], { skip, configFile, configRoot }: S
     .map((name) => ({ file, message: `\`skip\` names no case \`${name}\`.`, fix: suggestKey(name, names) }));
 }
 
-function createSkillReader(settings: Settings, found: FoundSkill[], warnings: Problem[], options: LoadOptions) {
-  const { locate = ifPresent } = options;
+function createSkillReader(settings: Settings, found: FoundSkill[], warnings: Problem[], locate: PathProbe) {
+  const { root } = settings;
   const resolveInputs = createInputResolver(settings, found, warnings, locate);
   const bounds = boundsOf(settings);
-  const shown = (path: string) => displayPath(settings.root, path);
+  const listFile = memoize((file: string) => readListing(file, root, bounds));
+  const listingOf = (file: string, { shares }: FoundSkill) => shares?.get(file) ?? listFile(file);
 
-  const parseFile = (
-    file: string,
-    owner: FoundSkill,
-    records: Pick<EvalsContext, "earlier" | "warnings">,
-  ): ParsedCase[] => {
+  function countCases(file: string, owner: FoundSkill): number {
+    const listing = formatOf(file) === "yaml" ? undefined : listingOf(file, owner);
+    return listing && "entries" in listing ? listing.entries.length : 1;
+  }
+
+  function parseFile(file: string, owner: FoundSkill, earlier: EvalsContext["earlier"]): ParsedCase[] {
     try {
-      if (formatOf(file) === "yaml") return [parseOnce(readEvalFile(file, settings.root, bounds), shown(file))];
-      const listing = owner.shares?.get(file) ?? listEntries(readEvalFile(file, settings.root, bounds), shown(file));
-      return translateEvalsJson(listing, { file, root: settings.root, owner, found, locate, ...records });
+      if (formatOf(file) === "yaml") return [parseOnce(readEvalFile(file, root, bounds), displayPath(root, file))];
+      const listing = listingOf(file, owner);
+      if (!("entries" in listing)) return [unreadableCase(file, listing)];
+      return translateEvalsJson(listing, { file, root, owner, found, locate, earlier, warnings });
     } catch (error) {
-      const problem = problemOf(error, settings.root);
-      return [{ id: idFromFileName(file), line: problem.line ?? 1, problems: [problem] }];
+      return [unreadableCase(file, problemOf(error, root))];
     }
-  };
+  }
 
-  return (owner: FoundSkill): SuiteEntry[] => {
+  function readSkill(owner: FoundSkill): SuiteEntry[] {
     const { skill, refused, problem } = owner;
     if (refused && problem) {
-      return [
-        { skill, id: "skill", source: { file: problem.file ?? "", line: 1, format: "yaml" }, problems: [problem] },
-      ];
+      const source = { file: problem.file ?? "", line: 1, format: "yaml" } as const;
+      return [{ skill, id: "skill", source, problems: [problem] }];
     }
     warnings.push(...(owner.warnings ?? []));
-    const records = { earlier: new Map(), warnings };
+    const earlier = new Map();
     const entries = owner.evalFiles.flatMap((file) =>
-      parseFile(file, owner, records).map((parsed): SuiteEntry => {
+      parseFile(file, owner, earlier).map((parsed): SuiteEntry => {
         if ("definition" in parsed) {
           for (const warning of parsed.warnings) warnings.push(warning);
           return { ...resolveInputs(parsed, owner, file), ...parsed.marks };
         }
-        const source = { file: shown(file), line: parsed.line, format: formatOf(file) };
+        const source = { file: displayPath(root, file), line: parsed.line, format: formatOf(file) };
         return { skill, id: parsed.id, source, problems: parsed.problems, ...parsed.marks };
       }),
     );
     return withoutRepeatedIds(entries);
-  };
+  }
+
+  return { countCases, readSkill };
 }
 
 function parseOnce(text: string, file: string): ParsedCase {
@@ -138,42 +141,16 @@ function withoutRepeatedIds(entries: SuiteEntry[]): SuiteEntry[] {
 function noCases(owners: FoundSkill[], settings: Settings): Problem {
   const names = owners.map(({ skill }) => `\`${skill.name}\``).join(", ");
   const evals = displayPath(settings.root, `${owners[0]?.skill.dir}/evals`);
-  return {
-    message: `There are no cases for ${names}.`,
-    fix: `Add ${evals}/cases/NAME.yaml or ${evals}/evals.json. ${HOW_TO_GET_CASES}`,
-  };
+  const fix = `Add ${evals}/cases/NAME.yaml or ${evals}/evals.json. ${HOW_TO_GET_CASES}`;
+  return { message: `There are no cases for ${names}.`, fix };
 }
-
-export interface LoadedSuite {
-  settings: Settings;
-  suite: Suite;
-}
-
-/** An entry of a JSON list takes at least a character and a comma. */
-const LEAST_ENTRY_BYTES = 2;
 
 /** Refuses a suite past the limit before its cases are built, which is what takes the time and the memory. */
-function refuseTooManyCases(skills: readonly FoundSkill[], settings: Settings): void {
-  const files = skills.flatMap((owner) => owner.evalFiles.map((file) => ({ file, owner })));
-  const lists = files.filter(({ file }) => formatOf(file) !== "yaml");
-  let count = files.length - lists.length;
-  const bytes = lists.reduce((sum, { file }) => sum + (statOf(file)?.size ?? 0), 0);
-  if (count + bytes / LEAST_ENTRY_BYTES <= LIMITS.cases) return;
-
-  for (const { file, owner } of lists) {
-    if (count <= LIMITS.cases) count += countEntries(file, owner, settings);
+function refuseTooManyCases(skills: FoundSkill[], countCases: (file: string, owner: FoundSkill) => number): void {
+  let count = 0;
+  for (const owner of skills) {
+    for (const file of owner.evalFiles) if (count <= LIMITS.cases) count += countCases(file, owner);
   }
-  if (count <= LIMITS.cases) return;
   const message = `The suite is over the limit of ${LIMITS.cases.toLocaleString("en")} cases.`;
-  throw new Refusal({ message, fix: "Run one skill at a time, with `--skill`." });
-}
-
-function countEntries(file: string, owner: FoundSkill, settings: Settings): number {
-  try {
-    const listing = owner.shares?.get(file) ?? listEntries(readEvalFile(file, settings.root, boundsOf(settings)), file);
-    return listing.entries.length;
-  } catch {
-    // It becomes one malformed case, which names the fault.
-    return 1;
-  }
+  if (count > LIMITS.cases) throw new Refusal({ message, fix: "Run one skill at a time, with `--skill`." });
 }

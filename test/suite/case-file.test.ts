@@ -6,8 +6,7 @@ import { parse, stringify } from "yaml";
 import { canonicalJson } from "../../src/evidence/digest.ts";
 import { describeProblem } from "../../src/model/problem.ts";
 import { parseCase } from "../../src/suite/cases/parse.ts";
-import { parseJson } from "../../src/suite/syntax/json.ts";
-import { parseYaml } from "../../src/suite/syntax/yaml.ts";
+import { parseJson, parseYaml } from "../../src/suite/syntax/parse-text.ts";
 import { PROJECT_ROOT } from "../support/scratch.ts";
 import { CHECKS, caseFile } from "./project.ts";
 

@@ -163,17 +163,11 @@ function checkRunnable({ definition }: Defined, settings: Settings, complain: Co
     complain(["model"], `The model \`${model}\` names no provider.`, "Write it as `provider/model`.");
   }
   if (settings.runner !== undefined && settings.runner !== runner.name) {
-    complain(
-      ["runner"],
-      `The case's runner is \`${runner.name}\`, but \`${settings.runner}\` was asked for.`,
-      "Leave out `--runner`.",
-    );
+    const message = `The case's runner is \`${runner.name}\`, but \`${settings.runner}\` was asked for.`;
+    complain(["runner"], message, "Leave out `--runner`.");
   }
   if (toolManifestFile !== undefined && fixtureTarget(toolManifestFile) === undefined) {
-    complain(
-      ["tool_manifest_file"],
-      "`tool_manifest_file` is not inside the workdir.",
-      "Give a relative path without `..`.",
-    );
+    const message = "`tool_manifest_file` is not inside the workdir.";
+    complain(["tool_manifest_file"], message, "Give a relative path without `..`.");
   }
 }

@@ -1,16 +1,24 @@
 import { DEFAULT_RUNNER, RUNNERS, runnerOf } from "../../agent/runners.ts";
 import { parseCheck, withDistinctIds } from "../../grading/checks.ts";
 import { withoutFinalNewlines } from "../../grading/fields.ts";
-import type { CaseDefinition, CaseMarks, CaseSource, Check, RunnerChoice, UserPart } from "../../model/case.ts";
+import type {
+  CaseDefinition,
+  CaseMarks,
+  CaseSource,
+  Check,
+  RunnerChoice,
+  Sampling,
+  UserPart,
+} from "../../model/case.ts";
 import { type Problem, Refusal } from "../../model/problem.ts";
 import { scalarIn } from "../../model/text.ts";
 import { isJsonObject } from "../../system/json-values.ts";
+import { nearestKey, suggestKey } from "../../system/nearest-key.ts";
 import { idFromFileName } from "../case-id.ts";
+import { parseYaml } from "../syntax/parse-text.ts";
 import { readFields, readNode, unknownKeys } from "../syntax/read-schema.ts";
 import { itemsOf, lineAt, membersOf, nodeAt, type SourceNode, withValues } from "../syntax/source-node.ts";
-import { parseYaml } from "../syntax/yaml.ts";
-import { type Complaints, samplingOf } from "./sampling.ts";
-import { CASE_ID, CaseFields } from "./schema.ts";
+import { CASE_ID, CaseFields, MODES } from "./schema.ts";
 
 export type ParsedCase = { marks?: CaseMarks } & (
   | { definition: CaseDefinition; warnings: Problem[]; fields: CaseFields; node: SourceNode }
@@ -29,8 +37,12 @@ export function parseCase(text: string, file: string): ParsedCase {
     return { ...defineCase(node, text, { file, format: "yaml" }), marks: marksOf((key) => nodeAt(node, [key])) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { id: idFromFileName(file), line: error.problem.line ?? 1, problems: [error.problem] };
+    return unreadableCase(file, error.problem);
   }
+}
+
+export function unreadableCase(file: string, problem: Problem): ParsedCase {
+  return { id: idFromFileName(file), line: problem.line ?? 1, problems: [problem] };
 }
 
 /** Read apart from the other keys, so that a case that cannot be run can be selected and skipped too. */
@@ -56,18 +68,20 @@ export function defineCase(node: SourceNode, text: string, origin: Omit<CaseSour
   const line = lineAt(node, ["id"]);
   const isRetired = nodeAt(node, ["runner"])?.value === RETIRED_RUNNER;
   const schema = isRetired ? CaseFieldsOfRetiredRunner : CaseFields;
-  const { problems, warnings } = unknownKeys(node, file, schema, isRetired ? ["runner", "runner_config"] : []);
-  const reading = readFields<CaseFields>(node, file, schema);
-  const { checks, respelled } = readChecks(node, file, problems);
+  const unknown = unknownKeys(node, file, schema, isRetired ? ["runner", "runner_config"] : []);
+  const { data: fields, ...reading } = readFields<CaseFields>(node, file, schema);
+  const ofChecks = itemsOf(nodeAt(node, ["checks"])).map((item) => readCheck(item, file));
+  const checks = ofChecks.flatMap(({ data }) => data ?? []);
+  const { warnings } = unknown;
+  const problems = [unknown, ...ofChecks].flatMap((each) => each.problems);
 
-  if ("problems" in reading) {
+  if (!fields) {
     // With a key missing, an unknown one is probably meant for it.
     const suspects = nodeAt(node, ["checks"])
       ? []
       : warnings.map((warning) => ({ ...warning, fix: "The list of checks goes under `checks`." }));
     return { id: idOf(node, file), line, problems: [...problems, ...suspects, ...reading.problems] };
   }
-  const fields = reading.data;
   const complainTo = (list: Problem[]) => (key: string, message: string, fix: string) =>
     list.push({ file, line: lineAt(node, [key]), message, fix });
   const complain: Complaints = { problem: complainTo(problems), warning: complainTo(warnings) };
@@ -78,7 +92,7 @@ export function defineCase(node: SourceNode, text: string, origin: Omit<CaseSour
   if (checks.length === fields.checks.length && !checks.some((check) => check.required)) {
     complain.problem("checks", "Every check is optional, so nothing decides the case.", "Make at least one required.");
   }
-  const document = withValues(node, new Map([...reading.respelled, ...respelled])).value;
+  const document = withValues(node, new Map([reading, ...ofChecks].flatMap((each) => each.respelled))).value;
   if (problems.length > 0 || !isJsonObject(document)) return { id: fields.id, line, problems };
 
   const evalType = fields.eval_type ?? "regression";
@@ -112,22 +126,11 @@ export function defineCase(node: SourceNode, text: string, origin: Omit<CaseSour
   return { definition, warnings, fields, node };
 }
 
-function readChecks(node: SourceNode, file: string, problems: Problem[]) {
-  const checks: Check[] = [];
-  const respelled: [SourceNode, unknown][] = [];
-  for (const item of itemsOf(nodeAt(node, ["checks"]))) {
-    const reading = readNode(item, file, (value) => {
-      const parsed = parseCheck(value);
-      return "check" in parsed ? { data: parsed.check } : parsed;
-    });
-    if ("problems" in reading) {
-      for (const problem of reading.problems) problems.push(problem);
-    } else {
-      checks.push({ ...reading.data, line: item.line });
-      for (const spelling of reading.respelled) respelled.push(spelling);
-    }
-  }
-  return { checks, respelled };
+function readCheck(item: SourceNode, file: string) {
+  return readNode<Check>(item, file, (value) => {
+    const parsed = parseCheck(value);
+    return "check" in parsed ? { data: { ...parsed.check, line: item.line } } : parsed;
+  });
 }
 
 function chooseRunner({ runner: name = DEFAULT_RUNNER, runner_config = {} }: CaseFields, complain: Complaints) {
@@ -163,4 +166,62 @@ function idOf(node: SourceNode, file: string): string {
   const id = nodeAt(node, ["id"]);
   const text = id?.written ?? id?.value;
   return typeof text === "string" && CASE_ID.test(text) ? text : idFromFileName(file);
+}
+
+/** Takes what is wrong with one top-level key of a case. */
+interface Complaints {
+  problem(key: string, message: string, fix: string): void;
+  warning(key: string, message: string, fix: string): void;
+}
+
+const STOCHASTIC_KEYS = [
+  "samples",
+  "pass_threshold",
+  "pass_k",
+  "ci_gate",
+  "ci_required_rate",
+  "reliability_gate",
+] as const;
+
+function samplingOf(fields: CaseFields, complain: Complaints): Sampling {
+  const { mode } = fields;
+  if (fields.ratchet && mode !== "adaptive") {
+    complain.problem("ratchet", "`ratchet` works only in an adaptive case.", "Add `mode: adaptive`.");
+  }
+  if (mode === "stochastic") return stochasticSampling(fields, complain);
+  for (const key of STOCHASTIC_KEYS.filter((key) => fields[key] !== undefined)) {
+    complain.warning(key, `\`${key}\` has no effect here.`, "Add `mode: stochastic`, or remove it.");
+  }
+  if (mode === undefined) return { mode: "unset" };
+  if (mode === "adaptive") return { mode };
+  // In 0.5 files any other word means one attempt, and `prose` is in use.
+  if (mode !== "deterministic" && mode !== "prose") {
+    const level = nearestKey(mode, MODES)?.nearMiss ? "problem" : "warning";
+    complain[level]("mode", `Unknown mode \`${mode}\`.`, suggestKey(mode, MODES));
+  }
+  return { mode: "single" };
+}
+
+function stochasticSampling(fields: CaseFields, complain: Complaints): Sampling {
+  const { samples = 5, ci_gate, ci_required_rate, reliability_gate: gate } = fields;
+  for (const key of ["pass_threshold", "pass_k"] as const) {
+    if ((fields[key] ?? 0) > samples) {
+      const message = `\`${key}\` is ${fields[key]}, but there are only ${samples} samples.`;
+      complain.problem(key, message, "Lower it, or raise `samples`.");
+    }
+  }
+  if (ci_gate && ci_required_rate === undefined) {
+    complain.problem("ci_gate", "`ci_gate` has no rate to reach.", "Add `ci_required_rate`, from 0 to 1.");
+  }
+  if (!ci_gate && ci_required_rate !== undefined) {
+    complain.warning("ci_required_rate", "`ci_required_rate` has no effect here.", "Add `ci_gate: lower_bound`.");
+  }
+  return {
+    mode: "stochastic",
+    samples,
+    passThreshold: fields.pass_threshold || samples,
+    passK: fields.pass_k ?? Math.min(3, samples),
+    ...(ci_gate && { requiredRate: ci_required_rate }),
+    ...(gate && { reliabilityGate: { metric: gate.metric, minimum: gate.minimum } }),
+  };
 }

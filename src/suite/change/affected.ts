@@ -11,15 +11,7 @@ import {
 } from "../../evidence/inputs/inputs.ts";
 import { createNoticeReader } from "../../evidence/inputs/noticed.ts";
 import { needsJudge, needsReview } from "../../grading/checks.ts";
-import {
-  type Case,
-  caseName,
-  isMalformed,
-  type MalformedCase,
-  type Skill,
-  type Suite,
-  type SuiteEntry,
-} from "../../model/case.ts";
+import { type Case, caseName, isMalformed, type MalformedCase, type Skill, type SuiteEntry } from "../../model/case.ts";
 import { unlessRefused } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
 import { baselinePath } from "../../store/baselines.ts";
@@ -46,14 +38,16 @@ export function describeUnnoticed(count: number): string {
   return `${cases} no attempt: the edit is to front matter that the agent is not shown, or leaves alone what a trigger query depends on.`;
 }
 
-export function affectedEntries(head: LoadedSuite, base: Revision): Affected {
-  const same = createFileComparison();
+/** Give `read` if another comparison of the same two sides has read their inputs already. */
+export function affectedEntries(head: LoadedSuite, base: Revision, read = createInputReader()): Affected {
+  const same = createFileComparison(read);
   const baseEntries = new Map(base.suite.entries.map((entry) => [caseName(entry), entry]));
   const sameSetup = base.server.sameSetup(head.settings);
 
   const isUnchanged = (now: SuiteEntry, before: SuiteEntry): boolean => {
     if (isMalformed(now) || isMalformed(before)) {
       // A case that was already broken stays out of the way of changes that have nothing to do with it.
+      const messagesOf = ({ problems }: MalformedCase) => problems.map(({ message }) => message);
       const fileOf = ({ source }: SuiteEntry, { settings }: LoadedSuite) => resolve(settings.root, source.file);
       return (
         isMalformed(now) &&
@@ -68,7 +62,8 @@ export function affectedEntries(head: LoadedSuite, base: Revision): Affected {
       base.server.sameForCase(now, before, head.settings) &&
       isDeepStrictEqual(settingsFor(now, head.settings), settingsFor(before, base.settings)) &&
       isDeepStrictEqual(withoutRemarks(now), withoutRemarks(before)) &&
-      sameInputFiles(now, before, same)
+      (same.inputs(now, before) || same.toAgent(now, before)) &&
+      [baselinePath, reviewPath].every((pathOf) => same.file(pathOf(now.skill, now.id), pathOf(before.skill, now.id)))
     );
   };
   const entries: SuiteEntry[] = [];
@@ -80,15 +75,14 @@ export function affectedEntries(head: LoadedSuite, base: Revision): Affected {
     // A review holds for the very files that its reviewer saw.
     else (entry.checks.some(needsReview) ? entries : unnoticed).push(entry);
   }
-  const changedSkills = skillsChanged(head.suite, base.suite, same);
+
+  const baseSkills = new Map(base.suite.skills.map((skill) => [skill.name, skill]));
+  const changedSkills = (head.suite.partial ? [] : head.suite.skills).flatMap((skill) => {
+    const before = baseSkills.get(skill.name);
+    return before && same.skill(skill, before) ? [] : skill.name;
+  });
   const covered = new Set(head.suite.entries.map(({ skill }) => skill.name));
   return { entries, unnoticed, changedSkills, uncoveredSkills: changedSkills.filter((name) => !covered.has(name)) };
-}
-
-function sameInputFiles(now: Case, before: Case, same: FileComparison): boolean {
-  const sameRecord = (pathOf: typeof reviewPath) => same.file(pathOf(now.skill, now.id), pathOf(before.skill, now.id));
-  const isAlike = same.inputs(now, before) || same.toAgent(now, before);
-  return isAlike && sameRecord(baselinePath) && sameRecord(reviewPath);
 }
 
 /** The settings that bear on this case's attempts or its grade. */
@@ -118,42 +112,20 @@ export function withoutRemarks({ document }: Case): Record<string, unknown> {
   return Object.fromEntries(Object.entries(document).filter(([key]) => !REMARKS.includes(key)));
 }
 
-function messagesOf({ problems }: MalformedCase): string[] {
-  return problems.map(({ message }) => message);
-}
-
-function skillsChanged(head: Suite, base: Suite, same: FileComparison): string[] {
-  if (head.partial) return [];
-  const baseSkills = new Map(base.skills.map((skill) => [skill.name, skill]));
-  const isTouched = (skill: Skill) => {
-    const before = baseSkills.get(skill.name);
-    return !before || !same.skill(skill, before);
-  };
-  return head.skills.filter(isTouched).map(({ name }) => name);
-}
-
 /** Whether two sides hold the same content. Each input is read once, however many cases share it. */
-interface FileComparison {
-  /** Two files that are both absent are the same. */
-  file(a: string, b: string): boolean;
-  skill(a: Skill, b: Skill): boolean;
-  inputs(a: CaseFiles, b: CaseFiles): boolean;
-  /** As far as their agent can tell. */
-  toAgent(a: Case, b: Case): boolean;
-}
-
-function createFileComparison(): FileComparison {
-  const read = createInputReader();
+function createFileComparison(read: ReturnType<typeof createInputReader>) {
   const isSame = (a: Input, b: Input | undefined) =>
     a.area === b?.area && a.name === b.name && unlessRefused(() => read(a).digest === read(b).digest) === true;
   const notice = createNoticeReader(read);
   const areSame = (a: Input[], b: Input[]) => a.length === b.length && a.every((each, index) => isSame(each, b[index]));
   const digestOf = (file: string) => (statOf(file)?.isFile() ? fileDigest(file) : undefined);
   return {
-    file: (a, b) => digestOf(a) === digestOf(b),
-    skill: (a, b) => isSame(skillInput(a), skillInput(b)),
-    inputs: (a, b) => areSame(inputsOf(a), inputsOf(b)),
-    toAgent: (a, b) =>
+    /** Two files that are both absent are the same. */
+    file: (a: string, b: string) => digestOf(a) === digestOf(b),
+    skill: (a: Skill, b: Skill) => isSame(skillInput(a), skillInput(b)),
+    inputs: (a: CaseFiles, b: CaseFiles) => areSame(inputsOf(a), inputsOf(b)),
+    /** As far as their agent can tell. */
+    toAgent: (a: Case, b: Case) =>
       areSame(ownInputsOf(a), ownInputsOf(b)) && unlessRefused(() => notice(a).digest === notice(b).digest) === true,
   };
 }

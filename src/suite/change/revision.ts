@@ -4,35 +4,36 @@ import { DISK_FULL } from "../../agent/fault.ts";
 import type { Suite } from "../../model/case.ts";
 import type { Host } from "../../model/host.ts";
 import { Refusal } from "../../model/problem.ts";
-import type { SettingFlags, Settings } from "../../model/settings.ts";
+import type { Settings } from "../../model/settings.ts";
 import { hasCode } from "../../system/files.ts";
 import { defaultBaseRef, ensureCommit, type GitCredentials } from "../../system/git/git.ts";
 import { type CommitTree, openCommitTree } from "../../system/git/tree.ts";
 import { isWithin, pathsInside, realPath } from "../../system/paths.ts";
+import { mapValues } from "../../system/records.ts";
 import { createTempFolder } from "../../system/temp-folder.ts";
 import { ifPresent } from "../cases/fixtures.ts";
 import { configPaths, locateProject } from "../settings/config-file.ts";
-import { loadSettings, type SettingsOptions } from "../settings/settings.ts";
+import { loadSettings } from "../settings/settings.ts";
 import { isProjectRoot, PLUGIN_MANIFEST } from "../skills/folders.ts";
-import { loadSuite } from "../suite.ts";
+import { type LoadedSuite, loadSuite } from "../suite.ts";
 import { type ServerComparison, writeServerInputs } from "./server-revision.ts";
 
 /** A commit's skills, cases, baselines, config and workflows, in a temporary folder. */
-export interface Revision {
+export interface Revision extends LoadedSuite {
   commit: string;
+  /** The `root` of `settings`, which are from that commit's config, with the caller's flags and defaults. */
   dir: string;
-  /** From that commit's config, with the caller's flags and defaults. `root` is `dir`. */
-  settings: Settings;
-  suite: Suite;
   server: ServerComparison;
   /** Adds more of the commit's files to the folder. */
   write: CommitTree["write"];
   dispose(): void;
 }
 
-/** `settings` are the working tree's. If they cannot be loaded yet, `root` and `given` are enough. */
+/** As much of the working tree's settings as is known even if its config cannot be loaded. */
+type WorkingTree = Pick<Settings, "root" | "given">;
+
 export async function openRevision(
-  settings: Pick<Settings, "root" | "given">,
+  settings: WorkingTree,
   ref: string,
   host: Host,
   credentials?: GitCredentials,
@@ -45,54 +46,33 @@ export async function openRevision(
     const own = settingsAt(dir, commit, settings, host);
     await tree.write(skillPaths(own, tree));
     const side = { settings: own, suite: await loadWithFixtures(own, tree, settings.root) };
-    return {
-      ...side,
-      commit,
-      dir,
-      server: await writeServerInputs(side, settings.root, tree, host.env),
-      write: tree.write,
-      dispose,
-    };
+    const server = await writeServerInputs(side, settings.root, tree, host.env);
+    return { ...side, commit, dir, server, write: tree.write, dispose };
   } catch (error) {
     dispose();
     throw error;
   }
 }
 
-function settingsAt(
-  dir: string,
-  commit: string,
-  { root, given }: Pick<Settings, "root" | "given">,
-  host: Host,
-): Settings {
-  const moved = (path: string) => (isWithin(root, path) ? join(dir, relative(root, path)) : path);
-  const settings = loadOrDropConfig(host, given.flags, { root, configRoot: dir, defaults: given.defaults }, commit);
-  return {
-    ...settings,
-    root: dir,
-    skillRoots: settings.skillRoots.map(moved),
-    evalFiles: Object.fromEntries(
-      Object.entries(settings.evalFiles).map(([skill, paths]) => [skill, paths.map(moved)]),
-    ),
-  };
+function settingsAt(dir: string, commit: string, working: WorkingTree, host: Host): Settings {
+  const moved = (path: string) => (isWithin(working.root, path) ? join(dir, relative(working.root, path)) : path);
+  const settings = loadOrDropConfig(dir, commit, working, host);
+  const evalFiles = mapValues(settings.evalFiles, (paths) => paths.map(moved));
+  return { ...settings, root: dir, skillRoots: settings.skillRoots.map(moved), evalFiles };
 }
 
 /** A config that was committed broken counts as absent. Otherwise no pull request could pass, not even the one that mends it. */
-function loadOrDropConfig(
-  host: Host,
-  flags: SettingFlags,
-  options: SettingsOptions & { configRoot: string },
-  commit: string,
-): Settings {
+function loadOrDropConfig(dir: string, commit: string, { root, given }: WorkingTree, host: Host): Settings {
+  const options = { root, configRoot: dir, defaults: given.defaults };
   try {
-    return loadSettings(host, flags, options);
+    return loadSettings(host, given.flags, options);
   } catch (error) {
     const { configFile } = locateProject(host, options);
     // Only the temporary copy may go: a link could lead to a file that is not ours to delete.
-    const isCopy = configFile !== undefined && isWithin(options.configRoot, realPath(dirname(configFile)) ?? "");
+    const isCopy = configFile !== undefined && isWithin(dir, realPath(dirname(configFile)) ?? "");
     if (!(error instanceof Refusal) || !isCopy) throw error;
     rmSync(configFile, { recursive: true });
-    const settings = loadSettings(host, flags, options);
+    const settings = loadSettings(host, given.flags, options);
     const message = `At commit ${commit.slice(0, 7)} the config is not usable, and defaults apply: ${error.problem.message}`;
     return { ...settings, warnings: [...settings.warnings, { ...error.problem, message }] };
   }
@@ -123,7 +103,7 @@ async function loadWithFixtures(settings: Settings, tree: CommitTree, workingTre
     named.add(path);
     return ifPresent(path);
   };
-  const suite = loadSuite(settings, {}, { locate });
+  const suite = loadSuite(settings, {}, locate);
   const isIncomplete = await tree.write(pathsInside(settings.root, [...named]));
   return isIncomplete ? loadWithFixtures(settings, tree, workingTree) : suite;
 }

@@ -20,20 +20,11 @@ import { versionedFiles } from "../../system/tree-files.ts";
 import type { LoadedSuite } from "../suite.ts";
 
 /** Compares what a runner's server runs or reads at a commit with what it does in the working tree. */
-export interface ServerComparison {
-  /** Part of the set-up is not in Git, so what it was at the commit is unknown. */
-  hasGenerated: boolean;
-  sameSetup(head: Settings): boolean;
-  sameForCase(now: Case, before: Case, head: Settings): boolean;
-}
+export type ServerComparison = Awaited<ReturnType<typeof writeServerInputs>>;
 
 /** Adds to a commit's copy all that its server needs. `root` is the working tree. */
-export async function writeServerInputs(
-  { settings, suite }: LoadedSuite,
-  root: string,
-  tree: CommitTree,
-  env: Environment,
-): Promise<ServerComparison> {
+export async function writeServerInputs(side: LoadedSuite, root: string, tree: CommitTree, env: Environment) {
+  const { settings, suite } = side;
   const dir = settings.root;
   const base = { ...settings, root, configRoot: dir };
   await tree.write(pathsInside(dir, configFiles(base, env)));
@@ -45,9 +36,11 @@ export async function writeServerInputs(
 
   const proposed = (head: Settings) => ({ ...head, configRoot: root });
   return {
+    /** Part of the set-up is not in Git, so what it was at the commit is unknown. */
     hasGenerated,
-    sameSetup: (head) => !hasGenerated && isDeepStrictEqual(setupState(proposed(head), env), setupState(base, env)),
-    sameForCase: (now, before, head) =>
+    sameSetup: (head: Settings) =>
+      !hasGenerated && isDeepStrictEqual(setupState(proposed(head), env), setupState(base, env)),
+    sameForCase: (now: Case, before: Case, head: Settings) =>
       caseServerDigest(now, proposed(head), env) === caseServerDigest(before, base, env),
   };
 }

@@ -1,4 +1,4 @@
-import { isJsonObject } from "../../system/json-values.ts";
+import { isJsonObject, objectOf } from "../../system/json-values.ts";
 import { itemsOf, listNode, mappingNode, membersOf, nodeOf, type SourceNode } from "../syntax/source-node.ts";
 import { type EvalsLocation, sourcePath } from "./input-files.ts";
 import { PROMPT_NAMES } from "./listing.ts";
@@ -26,20 +26,16 @@ export function takeCaseKeys(entry: LooseObject, inputs: object, context: EvalsL
   );
   // Some only name the servers that a person should have.
   take("mcp", undefined, ({ value }) => isJsonObject(value));
-  take(
-    "setup",
-    (node) =>
-      merged(
-        nodeOf(inputs, node.line),
-        mapMembers(node, (key, part) => (key === "fixtures" ? located(part) : part)),
-      ),
-    // Some describe the situation in words, or in fields of their own.
-    (node) =>
-      membersOf(node).some(
-        ([key, { value }]) => /^(commands|stubs)$/.test(key) || (/^(files|fixtures)$/.test(key) && isJsonObject(value)),
-      ),
-  );
+  const withSources = (node: SourceNode) =>
+    mapMembers(node, (key, part) => (key === "fixtures" ? located(part) : part));
+  take("setup", (node) => merged(nodeOf(inputs, node.line), withSources(node)), isSetup);
   return keys;
+}
+
+/** Some describe the situation in words, or in fields of their own. */
+function isSetup({ value }: SourceNode): boolean {
+  const { commands, stubs, files, fixtures } = objectOf(value);
+  return commands !== undefined || stubs !== undefined || isJsonObject(files) || isJsonObject(fixtures);
 }
 
 /** `{ "role": "user", "content": "…" }` is its text. One that holds more, such as its own checks, is left to be refused. */

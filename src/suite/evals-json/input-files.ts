@@ -3,11 +3,10 @@ import type { Problem } from "../../model/problem.ts";
 import { formatJson } from "../../system/files.ts";
 import { isJsonObject } from "../../system/json-values.ts";
 import { displayPath, isWithin, statOf } from "../../system/paths.ts";
-import type { PathProbe } from "../cases/fixtures.ts";
-import { findPath } from "../cases/fixtures.ts";
+import { findPath, type PathProbe } from "../cases/fixtures.ts";
 import type { FoundSkill } from "../skills/found-skill.ts";
 import { membersOf, nodeOf, type SourceNode } from "../syntax/source-node.ts";
-import { booleanOf, isEmpty, type LooseObject, listed, looseObject, textOf } from "./loose-object.ts";
+import { booleanOf, filled, isEmpty, type LooseObject, listed, looseObject, textOf } from "./loose-object.ts";
 
 /** Where an eval file is, and so where the paths in it start. */
 export interface EvalsLocation {
@@ -18,34 +17,23 @@ export interface EvalsLocation {
   locate: PathProbe;
 }
 
-export interface InputFiles {
-  /** As in the YAML format. */
-  setup?: { fixtures?: Record<string, string>; files?: Record<string, string>; commands?: string[] };
-  /** Paths in the workdir that the prompt does not name, so the agent must be told of them. */
-  unmentioned: string[];
-  problems: Problem[];
-}
-
 const STAGE_FILES =
   "git init -q -b main && git config user.name User && git config user.email user@example.com && git commit -q --allow-empty -m Start && git add -A";
 const CUSTOMARY_FOLDER = /^(evals?|files|fixtures|inputs?)$/;
 
-export function inputFilesOf(entry: LooseObject, prompt: string, context: EvalsLocation): InputFiles {
-  const problems: Problem[] = [];
+/** Gives `setup` as in the YAML format, and the paths in the workdir that the agent must be told of. */
+export function takeInputFiles(entry: LooseObject, prompt: string, context: EvalsLocation, problems: Problem[]) {
+  const problemsBefore = problems.length;
   const fixtures = new Map<string, string>();
   const contents = new Map<string, string>();
 
-  const locate = (path: string, line: number) => {
-    const from = findFile(path, context);
-    const folders = [dirname(context.file), context.owner.skill.dir].map((dir) => displayPath(context.root, dir));
-    const fix = `Add it under ${folders.join(" or ")}, or correct the path.`;
-    if (from === undefined)
-      problems.push({ line, message: `The input file \`${path.slice(0, 200)}\` does not exist.`, fix });
-    return from;
+  const takeIfSet = (name: string) => {
+    const node = entry.take([name]);
+    return node && !isEmpty(node) && booleanOf(node) !== false ? node : undefined;
   };
 
-  const scaffold = entry.take(["scaffold"]);
-  if (scaffold && !isEmpty(scaffold) && booleanOf(scaffold) !== false) {
+  const scaffold = takeIfSet("scaffold");
+  if (scaffold) {
     const name = textOf(scaffold);
     const places = name ? [`scaffolds/${name}`, `evals/scaffolds/${name}`, name] : [];
     const from = places.map((path) => findFile(path, context)).find((path) => path && statOf(path)?.isDirectory());
@@ -69,30 +57,35 @@ export function inputFilesOf(entry: LooseObject, prompt: string, context: EvalsL
       problems.push({ line: item.line, message: "This input file has no path.", fix });
       continue;
     }
-    const from = locate(source, item.line);
-    if (from === undefined || (isInstruction(from, context) && !destination && !prompt.includes(basename(from))))
+    const from = findFile(source, context);
+    if (from === undefined) {
+      problems.push({ line: item.line, ...missingFile(source, context) });
       continue;
+    }
+    if (isInstruction(from, context) && !destination && !prompt.includes(basename(from))) continue;
     // A named fixture folder is the project that the agent works in.
     const to = destination ?? (item === named && statOf(from)?.isDirectory() ? "." : undefined);
     if (to === undefined) paths.push({ written: source, from });
     else fixtures.set(to, asSource(from, context));
   }
 
-  const destinations = destinationsOf(
-    paths.map(({ written }) => written),
-    prompt,
-  );
+  const destinations = destinationsOf(paths, prompt);
   for (const [index, { from }] of paths.entries()) fixtures.set(destinations[index] ?? ".", asSource(from, context));
   const unmentioned = [...destinations, ...contents.keys()].filter((path) => path !== "." && !mentions(prompt, path));
-  const filled = (entries: Map<string, string>) => (entries.size > 0 ? Object.fromEntries(entries) : undefined);
   const setup = fixtures.size + contents.size > 0 ? { fixtures: filled(fixtures), files: filled(contents) } : undefined;
-  const stage = entry.take(["stage_files"]);
-  if (!stage || isEmpty(stage) || booleanOf(stage) === false) return { setup, unmentioned, problems };
-  if (problems.length === 0 && !(setup && booleanOf(stage))) {
+  const stage = takeIfSet("stage_files");
+  if (!stage) return { setup, unmentioned };
+  if (problems.length === problemsBefore && !(setup && booleanOf(stage))) {
     const message = "`stage_files` has no input files to stage in Git, so a verdict would mean nothing.";
     problems.push({ line: stage.line, message, fix: "Set it to true, and list them under `files`." });
   }
-  return { setup: { ...setup, commands: [STAGE_FILES] }, unmentioned, problems };
+  return { setup: { ...setup, commands: [STAGE_FILES] }, unmentioned };
+}
+
+function missingFile(path: string, { file, owner, root }: EvalsLocation): Problem {
+  const folders = [dirname(file), owner.skill.dir].map((dir) => displayPath(root, dir));
+  const message = `The input file \`${path.slice(0, 200)}\` does not exist.`;
+  return { message, fix: `Add it under ${folders.join(" or ")}, or correct the path.` };
 }
 
 function asSource(from: string, { owner }: EvalsLocation): string {
@@ -120,11 +113,8 @@ function sourceOf(item: SourceNode): { source?: string; destination?: string; co
   const content =
     inline && (typeof inline.value === "string" ? inline.value : (textOf(inline) ?? formatJson(inline.value)));
   const source = inline ? undefined : file.text(["source", "src", "from", "path", "file"]);
-  return {
-    source,
-    content,
-    destination: file.text(["destination", "dest", "to", "target", "path", "file", "name", "filename"]),
-  };
+  const destination = file.text(["destination", "dest", "to", "target", "path", "file", "name", "filename"]);
+  return { source, content, destination };
 }
 
 /**
@@ -146,10 +136,10 @@ function findFile(path: string, { file, owner, root, locate }: EvalsLocation): s
  * Puts the files where the prompt expects them: `files/sales.csv` becomes `sales.csv` if the prompt says so.
  * All lose the same leading folders, so that they keep their places beside each other.
  */
-function destinationsOf(paths: string[], prompt: string): string[] {
-  const steps = paths.map((path) =>
+function destinationsOf(paths: { written: string }[], prompt: string): string[] {
+  const steps = paths.map(({ written }) =>
     posix
-      .normalize(path.replaceAll("\\", "/"))
+      .normalize(written.replaceAll("\\", "/"))
       .split("/")
       .filter((step) => !["", ".", ".."].includes(step)),
   );

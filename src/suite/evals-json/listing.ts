@@ -1,9 +1,9 @@
+import { basename } from "node:path";
 import { Refusal } from "../../model/problem.ts";
 import { isJsonObject } from "../../system/json-values.ts";
-import { parseJson } from "../syntax/json.ts";
-import { itemsOf, mappingNode, membersOf, nodeOf, type SourceNode } from "../syntax/source-node.ts";
-import { parseYaml } from "../syntax/yaml.ts";
-import { looseObject, Unused } from "./loose-object.ts";
+import { parseJson, parseYaml } from "../syntax/parse-text.ts";
+import { itemsOf, membersOf, type SourceNode, withDefaults } from "../syntax/source-node.ts";
+import { booleanOf, type LooseObject, looseObject, textOf, type Unused } from "./loose-object.ts";
 import { entryOfScenario } from "./scenario.ts";
 
 export const PROMPT_NAMES = [
@@ -48,7 +48,7 @@ export interface EvalsListing {
 export function listEntries(text: string, file: string): EvalsListing {
   const isYaml = /\.ya?ml$/i.test(file);
   const top = isYaml ? parseYaml(text, file) : parseJson(text, file);
-  const unused = new Unused();
+  const unused: Unused = new Map();
   if (!Array.isArray(top.value) && !isGroup(top) && !hasPrompt(top)) {
     const fix = 'Write `{ "evals": [{ "id": 1, "prompt": "…", "expectations": ["…"] }] }`.';
     throw new Refusal({ file, line: top.line, message: "This file has no list of cases.", fix });
@@ -82,28 +82,23 @@ function entriesOfGroup(group: SourceNode, outer: Inherited, unused: Unused): Li
 function entriesOfList(list: SourceNode, inherited: Inherited, unused: Unused): ListedEntry[] {
   const entriesOfItem = (node: SourceNode) => {
     if (!isGroup(node)) return [{ ...inherited, node }];
-    return entriesOfGroup(
-      node,
-      { ...inherited, skill: looseObject(node).text(SKILL_NAMES) ?? inherited.skill },
-      unused,
-    );
+    const skill = looseObject(node).text(SKILL_NAMES) ?? inherited.skill;
+    return entriesOfGroup(node, { ...inherited, skill }, unused);
   };
   if (Array.isArray(list.value)) return itemsOf(list).flatMap(entriesOfItem);
   if (!list.children || isGroup(list) || hasPrompt(list)) return entriesOfItem(list);
-  return membersOf(list).flatMap(([id, node]) =>
-    Array.isArray(node.value) || isGroup(node)
-      ? entriesOfList(node, inherited, unused)
-      : { ...inherited, node: withId(node, id) },
-  );
+  // Cases may be kept in an object, by id.
+  return membersOf(list).flatMap(([id, node]) => {
+    if (Array.isArray(node.value) || isGroup(node)) return entriesOfList(node, inherited, unused);
+    return { ...inherited, node: isJsonObject(node.value) ? withDefaults(node, { id }) : node };
+  });
 }
 
 /** It holds lists of cases. A case may have a list of such a name too, and is told by its prompt. */
 function isGroup(node: SourceNode): boolean {
   const fields = looseObject(node);
   if (fields.take(["evals"], isList)) return true;
-  const holdsCases = [CASE_LIST, POSITIVE_LIST, NEGATIVE_LIST].some(
-    (names) => fields.takeAll(names, isList).length > 0,
-  );
+  const holdsCases = [CASE_LIST, POSITIVE_LIST, NEGATIVE_LIST].some((names) => fields.takeAll(names, isList)[0]);
   return (holdsCases || fields.take(["skills"], isBySkill) !== undefined) && !hasPrompt(node);
 }
 
@@ -119,9 +114,47 @@ function isBySkill(node: SourceNode): boolean {
   return membersOf(node).some(([, member]) => Array.isArray(member.value) || isGroup(member));
 }
 
-/** For cases that are kept in an object, by id. */
-function withId(node: SourceNode, id: string): SourceNode {
-  return isJsonObject(node.value)
-    ? mappingNode(new Map([["id", nodeOf(id, node.line)], ...membersOf(node)]), node.line)
-    : node;
+const TRIGGER_NAMES = [
+  "should_trigger",
+  "expected_trigger",
+  "expect_trigger",
+  "should_activate",
+  "should_fire",
+  "trigger",
+  "expected_skill",
+];
+/** In any other file these hold the expected answer. */
+const NAMES_IN_TRIGGER_FILES = ["expected", "expect"];
+const TRIGGER_WORD = /^(?:should[-_ ]?)?(?<negated>(?:no|not|non)[-_ ]?)?(?:trigger|fire|activate|load)$/i;
+
+/** Whether the case's skill must load. Or the skill that must, which then is the case's. */
+type Expected = { loads: boolean; skill?: string };
+/** Gives a known skill's name, as the caller names skills. */
+type NameResolver = (name: string) => string | undefined;
+
+/** A field that says nothing intelligible is left in the entry, to be named as not honoured. */
+export function takeExpectedSkill(entry: LooseObject, file: string, find: NameResolver): Expected | undefined {
+  const read = (node: SourceNode | undefined): Expected | undefined => {
+    const loads = booleanOf(node);
+    if (loads !== undefined) return { loads };
+    const word = textOf(node) ?? "";
+    const skill = find(word);
+    if (skill) return { loads: true, skill };
+    const match = TRIGGER_WORD.exec(word);
+    if (match) return { loads: match.groups?.negated === undefined };
+    return word.toLowerCase() === "none" ? { loads: false } : undefined;
+  };
+  const looseNames = /trigger|queries/i.test(basename(file)) ? NAMES_IN_TRIGGER_FILES : [];
+  const stated = read(entry.take([...TRIGGER_NAMES, ...looseNames], (node) => read(node) !== undefined));
+  if (stated) return stated;
+  if (entry.take(["expected_skill", ...looseNames], ({ value }) => value === null)) return { loads: false };
+  const mustNot = entry.flag(["should_not_trigger"]);
+  return mustNot === undefined ? undefined : { loads: !mustNot };
+}
+
+/** The skill that a case is about, in a file that serves several. */
+export function subjectOf(listed: ListedEntry, file: string, find: NameResolver): string | undefined {
+  const entry = looseObject(listed.node);
+  const name = entry.text(SKILL_NAMES) ?? listed.skill ?? entry.text(["skills"])?.split("\n")[0];
+  return name === undefined ? takeExpectedSkill(entry, file, find)?.skill : find(name);
 }

@@ -1,35 +1,21 @@
 import { scalarIn } from "../../model/text.ts";
 import { itemsOf, membersOf, type SourceNode } from "../syntax/source-node.ts";
 
-/** Collects what a file asks for and does not get, each thing once. */
-export class Unused {
-  readonly lines: Map<string, number>;
+/** What a file asks for and does not get, each thing with the first line that asks for it. */
+export type Unused = Map<string, number>;
 
-  constructor(earlier: Iterable<[string, number]> = []) {
-    this.lines = new Map(earlier);
-  }
-
-  note(what: string, line: number): void {
-    if (!this.lines.has(what)) this.lines.set(what, line);
-  }
+export function noteUnused(unused: Unused, what: string, line: number): void {
+  if (!unused.has(what)) unused.set(what, line);
 }
 
 type Fits = (field: SourceNode) => boolean;
 
-/** A JSON object whose fields go by several names. Whatever is never taken can be listed afterwards. */
-export interface LooseObject {
-  line: number;
-  /** The first of these fields that is present and fits. A null counts. */
-  take(names: readonly string[], fits?: Fits): SourceNode | undefined;
-  /** Each such field, with its name as written. */
-  takeAll(names: RegExp, fits?: Fits): [string, SourceNode][];
-  /** The first of these fields that holds text, a number or a list of lines. */
-  text(names: readonly string[]): string | undefined;
-  noteRest(unused: Unused): void;
-}
+export type LooseObject = ReturnType<typeof looseObject>;
 
-export function looseObject(node: SourceNode): LooseObject {
+/** A JSON object whose fields go by several names. Whatever is never taken can be listed afterwards. */
+export function looseObject(node: SourceNode) {
   const members = new Map(membersOf(node).map(([key, child]) => [snakeCase(key), { key, child }]));
+  /** The first of these fields that is present and fits. A null counts. */
   const take = (names: readonly string[], fits: Fits = () => true) => {
     for (const name of names) {
       const child = members.get(name)?.child;
@@ -40,12 +26,16 @@ export function looseObject(node: SourceNode): LooseObject {
   return {
     line: node.line,
     take,
-    takeAll: (names, fits) =>
+    /** Each such field, with its name as written. */
+    takeAll: (names: RegExp, fits?: Fits): [string, SourceNode][] =>
       [...members].flatMap(([name, { key, child }]) => (names.test(name) && take([name], fits) ? [[key, child]] : [])),
-    text: (names) => textOf(take(names, (child) => textOf(child) !== undefined)),
-    noteRest(unused) {
+    /** The first of these fields that holds text, a number or a list of lines. */
+    text: (names: readonly string[]) => textOf(take(names, (child) => textOf(child) !== undefined)),
+    /** A field that says neither yes nor no stays, to be named as not honoured. */
+    flag: (names: readonly string[]) => booleanOf(take(names, (child) => booleanOf(child) !== undefined)),
+    noteRest(unused: Unused): void {
       for (const { key, child } of members.values()) {
-        if (/^\p{L}/u.test(key) && !isEmpty(child)) unused.note(`\`${key}\``, child.line);
+        if (/^\p{L}/u.test(key) && !isEmpty(child)) noteUnused(unused, `\`${key}\``, child.line);
       }
     },
   };
@@ -77,4 +67,9 @@ export function snakeCase(key: string): string {
 export function booleanOf(node: SourceNode | undefined): boolean | undefined {
   const value = typeof node?.value === "string" ? scalarIn(node.value) : node?.value;
   return typeof value === "boolean" || value === 0 || value === 1 ? Boolean(value) : undefined;
+}
+
+/** Nothing in place of an empty mapping, so that a translated case holds only what was given. */
+export function filled(entries: Map<string, string>): Record<string, string> | undefined {
+  return entries.size > 0 ? Object.fromEntries(entries) : undefined;
 }

@@ -1,6 +1,6 @@
 import { MAY_FAIL } from "../../model/case.ts";
-import { listNode, mappingNode, membersOf, nodeOf, type SourceNode } from "../syntax/source-node.ts";
-import { booleanOf, isEmpty, listed, looseObject, textOf } from "./loose-object.ts";
+import { listNode, mappingNode, membersOf, nodeOf, type SourceNode, withDefaults } from "../syntax/source-node.ts";
+import { filled, isEmpty, listed, looseObject, textOf } from "./loose-object.ts";
 
 /** The format's names for tools that cases know by others. */
 const TOOLS = new Map([
@@ -48,8 +48,7 @@ function assertionOf(node: SourceNode, lost: SourceNode[]): SourceNode {
   if (type === "file_exists" || type === "") return node;
   if (type === "exit_success")
     return nodeOf({ type: "regex", pattern: "\\S", text: "The agent answers", ...search }, node.line);
-  if (/^output_(not_)?(contains|matches)$/.test(type))
-    return mappingNode(new Map([...membersOf(nodeOf(search, node.line)), ...membersOf(node)]), node.line);
+  if (/^output_(not_)?(contains|matches)$/.test(type)) return withDefaults(node, search);
   const sentence = path && ABOUT_FILES.get(type)?.(path, value);
   if (!sentence) lost.push(nodeOf(`This \`${type}\` assertion`, node.line));
   return sentence ? nodeOf(sentence, node.line) : node;
@@ -57,17 +56,13 @@ function assertionOf(node: SourceNode, lost: SourceNode[]): SourceNode {
 
 function setupOf(node: SourceNode, lost: SourceNode[]) {
   const setup = looseObject(node);
-  const fixtures: [string, string][] = booleanOf(
-    setup.take(["copy_test_files"], (flag) => booleanOf(flag) !== undefined),
-  )
-    ? [[".", "."]]
-    : [];
-  const files: [string, string][] = [];
+  const fixtures = new Map<string, string>(setup.flag(["copy_test_files"]) ? [[".", "."]] : []);
+  const files = new Map<string, string>();
   for (const item of listed(setup.take(["files"]))) {
     const file = looseObject(item);
     const [path, source, content] = [file.text(["path"]), file.text(["source"]), file.take(["content"])];
-    if (path && content && !content.children) files.push([path, content.written ?? String(content.value ?? "")]);
-    else if (path && source) fixtures.push([path, source]);
+    if (path && content && !content.children) files.set(path, content.written ?? String(content.value ?? ""));
+    else if (path && source) fixtures.set(path, source);
     else lost.push(nodeOf("A file without a `path` and its `content` or `source`", item.line));
   }
   // The format lets a command fail, as the build of a broken project does. One that cannot start is still an error.
@@ -78,7 +73,6 @@ function setupOf(node: SourceNode, lost: SourceNode[]) {
   for (const [key, rest] of setup.takeAll(/^(?!cleanup)/))
     if (!isEmpty(rest)) lost.push(nodeOf(`\`setup.${key}\``, rest.line));
   if (membersOf(node).length === 0) lost.push(nodeOf("This `setup`", node.line));
-  const filled = (entries: [string, string][]) => (entries.length > 0 ? Object.fromEntries(entries) : undefined);
   return {
     skills,
     setup: { fixtures: filled(fixtures), files: filled(files), commands: commands.length > 0 ? commands : undefined },

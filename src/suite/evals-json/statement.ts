@@ -1,6 +1,86 @@
+import type { Problem } from "../../model/problem.ts";
 import { isJsonObject } from "../../system/json-values.ts";
-import type { SourceNode } from "../syntax/source-node.ts";
-import { booleanOf, type LooseObject, listed, looseObject, snakeCase, textOf, type Unused } from "./loose-object.ts";
+import { itemsOf, membersOf, nodeOf, type SourceNode } from "../syntax/source-node.ts";
+import {
+  isEmpty,
+  type LooseObject,
+  listed,
+  looseObject,
+  noteUnused,
+  snakeCase,
+  textOf,
+  type Unused,
+} from "./loose-object.ts";
+
+const STATEMENT_LIST =
+  /^(expectations|(\w+_)?(assertions|criteria)|asserts?|expected_(behaviou?rs?|outcomes)|checks|checklist|rubric|scorers|graders)$/;
+const WANTED_LIST =
+  /^((must|should|expected|required)(_(contains?|includes?|have|mentions?|do|keywords|phrases|elements))|must|should|contains|includes)$/;
+const UNWANTED_LIST =
+  /^((must|should)_(not|avoid)(_(contain|include|have|mention|do))?|not_(contains|includes)|forbidden(_\w+)?|(anti|negative)_(patterns|expectations|assertions|criteria)|fail(ure)?_(criteria|if)|excludes)$/;
+const OUTPUT_NAMES = [
+  "expected_output",
+  "ground_truth",
+  "expected",
+  "expected_answer",
+  "expected_result",
+  "expected_outcome",
+  "expect",
+];
+
+/** All that a case expects of the agent's work, as checks in the YAML format, each on its own line. */
+export function takeStatements(entry: LooseObject, unused: Unused, problems: Problem[]) {
+  const checksOfItem = (item: SourceNode): SourceNode[] => {
+    const checks = checksOf(item, unused);
+    if (checks.length === 0) {
+      const message = "This statement has no text, and no `type` that can be checked.";
+      problems.push({ line: item.line, message, fix: 'Write it as a sentence, or as `{ "text": "…" }`.' });
+    }
+    return checks.map((check) => nodeOf(check, item.line));
+  };
+  const checksOfList = (list: SourceNode): SourceNode[] => {
+    if (!isJsonObject(list.value) || isStatement(list)) return listed(list).flatMap(checksOfItem);
+    return membersOf(list).flatMap(([key, member]) => {
+      const isOfStatements = itemsOf(member).some(isStatement) || isStatement(member);
+      return isOfStatements && !UNWANTED_LIST.test(snakeCase(key)) ? checksOfList(member) : judgedUnder(key, member);
+    });
+  };
+
+  const unwanted = entry.takeAll(UNWANTED_LIST).flatMap(([key, list]) => judgedUnder(key, list));
+  const lists = entry.takeAll(STATEMENT_LIST).filter(([, list]) => !isEmpty(list));
+  const wanted = entry.takeAll(WANTED_LIST).flatMap(([key, list]) => judgedUnder(key, list));
+  const checks = lists.flatMap(([, list]) => checksOfList(list));
+
+  // Beside statements, the expected output is no check of its own, but tells the judge what is true.
+  const output = entry.take(OUTPUT_NAMES);
+  const truths = [lists.length > 0 ? output : undefined, entry.take(["ground_truth"])];
+  if (output && !isEmpty(output) && lists.length === 0) {
+    const text = wordsOf(output);
+    const rubric = `The agent's work agrees in substance with this expected result: ${text}`;
+    checks.push(nodeOf(judged(rubric, text), output.line));
+  }
+  const script = entry.text(["expected_script"]);
+  if (script) checks.push(nodeOf(judged(`The agent runs or writes the script ${script}.`), entry.line));
+  const toolRules = entry.takeAll(/^(required_tools|calls_in_order)$/).filter(([, rule]) => !isEmpty(rule));
+  for (const [key, { value, line }] of toolRules)
+    checks.push(nodeOf({ kind: "trajectory", label: key, [snakeCase(key)]: value }, line));
+  const groundTruth = truths.flatMap((truth) => (truth && !isEmpty(truth) ? wordsOf(truth) : [])).join("\n\n");
+  return { statements: [...checks, ...wanted, ...unwanted], groundTruth: groundTruth || undefined };
+}
+
+/** Under keys such as `must_include` people list phrases, patterns or behaviours. Only a judge can tell which. */
+function judgedUnder(key: string, list: SourceNode): SourceNode[] {
+  const name = snakeCase(key);
+  const demand = UNWANTED_LIST.test(name) ? "does not break this ban" : WANTED_LIST.test(name) && "meets this demand";
+  return listed(list).map((item) => {
+    const label = `${key}: ${wordsOf(item)}`;
+    return nodeOf(judged(demand ? `The agent's work ${demand}, listed under ${label}` : label, label), item.line);
+  });
+}
+
+function wordsOf(node: SourceNode): string {
+  return textOf(node) ?? JSON.stringify(node.value);
+}
 
 /** A check in the YAML format. */
 export type RawCheck = Record<string, unknown>;
@@ -27,12 +107,12 @@ export function judged(text: string, label: string = text): RawCheck {
 }
 
 /** As against an object that holds statements under names of its author's choosing. */
-export function isStatement(node: SourceNode): boolean {
+function isStatement(node: SourceNode): boolean {
   return looseObject(node).text([...TEXT_NAMES, "type", "kind", "name"]) !== undefined;
 }
 
 /** Deterministic if the statement is typed or in the mini-language, otherwise for the judge. None if it says nothing. */
-export function checksOf(node: SourceNode, unused: Unused): RawCheck[] {
+function checksOf(node: SourceNode, unused: Unused): RawCheck[] {
   if (!isJsonObject(node.value)) return checksOfText(textOf(node)?.trim());
   const statement = looseObject(node);
   const type = statement.text(["type", "kind"])?.toLowerCase().replaceAll("-", "_");
@@ -43,15 +123,15 @@ export function checksOf(node: SourceNode, unused: Unused): RawCheck[] {
     required: statement.take(["required"])?.value,
   };
   const isReversed =
-    flag(statement, ["negate", "negated", "invert"]) === true ||
-    flag(statement, ["should_pass", "should_match"]) === false ||
+    statement.flag(["negate", "negated", "invert"]) === true ||
+    statement.flag(["should_pass", "should_match"]) === false ||
     statement.take(["expected"], ({ value }) => typeof value === "boolean")?.value === false;
   statement.takeAll(/^(id|name)$/);
 
   const isTyped = type !== undefined && !JUDGED_TYPE.test(type);
   let checks = isTyped ? typedChecks(type, statement, isReversed, label) : [];
   if (isTyped && checks.length === 0) {
-    unused.note(`the type \`${type}\` (left to the judge)`, node.line);
+    noteUnused(unused, `the type \`${type}\` (left to the judge)`, node.line);
     // Its meaning may lie in any of its fields, so the judge gets them all.
     const whole = JSON.stringify(node.value);
     return [{ ...judged(`This assertion holds: ${whole}`, label ?? whole), ...shared }];
@@ -68,18 +148,14 @@ export function checksOf(node: SourceNode, unused: Unused): RawCheck[] {
 function typedChecks(type: string, statement: LooseObject, isReversed: boolean, label?: string): RawCheck[] {
   if (type === "trajectory" && !isReversed) {
     const rules = statement.takeAll(/^((required|forbidden|allowed)_tools|calls_in_order|max_tool_calls)$/);
-    return rules.length > 0
-      ? [{ kind: type, label, ...Object.fromEntries(rules.map(([key, { value }]) => [snakeCase(key), value])) }]
-      : [];
+    const fields = Object.fromEntries(rules.map(([key, { value }]) => [snakeCase(key), value]));
+    return rules.length > 0 ? [{ kind: type, label, ...fields }] : [];
   }
   if (type === "file_exists") {
     const path = statement.text(["path", "file", "value", "target"]);
     if (path === undefined || isReversed) return [];
-    return [
-      /[*?]/.test(path)
-        ? judged(`A file that matches ${path} was written.`, label)
-        : { kind: "file_exists", path, label },
-    ];
+    const isPattern = /[*?]/.test(path);
+    return [isPattern ? judged(`A file that matches ${path} was written.`, label) : { kind: type, path, label }];
   }
   const groups = SEARCH_TYPE.exec(type)?.groups;
   if (!groups) return [];
@@ -89,14 +165,12 @@ function typedChecks(type: string, statement: LooseObject, isReversed: boolean, 
 
   const negated = Boolean(groups.negated ?? groups.none) !== isReversed;
   const isRegex = Boolean(patterns ?? groups.regex ?? groups.pattern);
+  const takeFlags = () => textOf(statement.take(["flags"], ({ value }) => /^[gmi]*$/.test(String(value))));
   const ignoreCase =
     groups.loose !== undefined ||
-    statement
-      .take(["flags"], ({ value }) => /^[gmi]*$/.test(String(value)))
-      ?.value?.toString()
-      .includes("i") ||
-    flag(statement, ["ignore_case", "case_insensitive"]) === true ||
-    flag(statement, ["case_sensitive"]) === false;
+    takeFlags()?.includes("i") ||
+    statement.flag(["ignore_case", "case_insensitive"]) === true ||
+    statement.flag(["case_sensitive"]) === false;
   const scope = statement.text(["in"]) ?? "work";
   const searches = negated || groups.any ? [values] : values.map((value) => [value]);
   return searches.map((each) => ({
@@ -105,11 +179,6 @@ function typedChecks(type: string, statement: LooseObject, isReversed: boolean, 
     ignore_case: ignoreCase || undefined,
     label: label && searches.length > 1 ? `${label}: ${each[0]}` : label,
   }));
-}
-
-/** A field that says neither yes nor no stays, to be named as not honoured. */
-function flag(statement: LooseObject, names: string[]): boolean | undefined {
-  return booleanOf(statement.take(names, (node) => booleanOf(node) !== undefined));
 }
 
 function checksOfText(text: string | undefined): RawCheck[] {

@@ -1,12 +1,16 @@
 import { join, relative, resolve } from "node:path";
+import * as z from "zod";
 import { whyOutOfBounds } from "../../evidence/inputs/visible-files.ts";
 import type { Host } from "../../model/host.ts";
 import { type Problem, Refusal } from "../../model/problem.ts";
+import { DAY_MS } from "../../store/calendar.ts";
 import { readStrictText } from "../../system/files.ts";
 import { ancestorsOf, displayPath, isWithin, pathsInside, realPath, statOf } from "../../system/paths.ts";
+import { mapValues } from "../../system/records.ts";
+import { parseJson, parseYaml } from "../syntax/parse-text.ts";
 import { readFields, unknownKeys } from "../syntax/read-schema.ts";
-import { parseYaml } from "../syntax/yaml.ts";
-import { Config } from "./config-schema.ts";
+import type { SourceNode } from "../syntax/source-node.ts";
+import { Config, Dollars } from "./config-schema.ts";
 import { readVariable } from "./variables.ts";
 
 export const CONFIG_PATH = ".opencode/eval-harness.yaml";
@@ -43,10 +47,8 @@ export function locateProject(
     const configFile = trusted(resolve(cwd, named));
     if (statOf(configFile)) return { root, home, configFile };
     if (statOf(resolve(cwd, named))) return { root, home };
-    throw new Refusal({
-      message: `EVAL_HARNESS_CONFIG names ${named}, which does not exist.`,
-      fix: "Correct or unset it.",
-    });
+    const message = `EVAL_HARNESS_CONFIG names ${named}, which does not exist.`;
+    throw new Refusal({ message, fix: "Correct or unset it." });
   }
   const candidates = (given.root === undefined ? upward : inside).flatMap((dir) =>
     CONFIG_PATHS.map((path) => ({ dir, file: trusted(join(dir, path)) })),
@@ -69,24 +71,39 @@ export function refuseLinkedConfig({ root, configFile }: Project, configRoot = r
   if (configFile === undefined || !isWithin(configRoot, configFile)) return;
   const home = realPath(configRoot) ?? configRoot;
   const reason = whyOutOfBounds(realPath(configFile) ?? configFile, home, { within: [], hidden: new Set() });
-  if (reason)
-    throw new Refusal({
-      file: displayPath(configRoot, configFile),
-      message: `This link ${reason}.`,
-      fix: "Make it a file.",
-    });
+  const file = displayPath(configRoot, configFile);
+  if (reason) throw new Refusal({ file, message: `This link ${reason}.`, fix: "Make it a file." });
 }
 
-/** `shownAs` is how messages name the file. */
-export function readConfig(file: string, shownAs: string): { config: Config; warnings: Problem[] } {
+export function readConfig(file: string | undefined, configRoot: string): { config: Config; warnings: Problem[] } {
+  if (file === undefined) return { config: {}, warnings: [] };
+  const shownAs = displayPath(configRoot, file);
   const node = parseYaml(readStrictText(file), shownAs);
   if (node.value === null) return { config: {}, warnings: [] };
-  const unknown = unknownKeys(node, shownAs, Config, ["schema_version"]);
-  const reading = readFields(node, shownAs, Config);
-  if ("data" in reading && unknown.problems.length === 0) return { config: reading.data, warnings: unknown.warnings };
-  throw refusalOf([...unknown.problems, ...("problems" in reading ? reading.problems : [])]);
+  const { problems, warnings } = unknownKeys(node, shownAs, Config, ["schema_version"]);
+  if (problems[0]) throw new Refusal(problems[0]);
+  return { config: readOrRefuse(node, shownAs, Config), warnings };
 }
 
-export function refusalOf([first]: Problem[]): Refusal {
-  return new Refusal(first ?? { message: "The file cannot be read." });
+function readOrRefuse<T>(node: SourceNode, file: string, schema: z.ZodType<T>): T {
+  const { data, problems } = readFields(node, file, schema);
+  if (problems[0]) throw new Refusal(problems[0]);
+  return data as T;
+}
+
+const PricingFile = z.object({
+  as_of: z.string().optional(),
+  stale_after_days: z.number().positive().default(60),
+  models: z.record(z.string(), z.object({ input_per_mtok_usd: Dollars, output_per_mtok_usd: Dollars })),
+});
+
+/** A pricing file of the 0.5 tool, as the config's `prices`. `stale` is set once it is past the age that it declares. */
+export function readPricingFile(file: string): { prices: Config["prices"]; stale?: Problem } {
+  const fix = "Correct or unset EVAL_PRICING_FILE.";
+  if (!statOf(file)) throw new Refusal({ file, message: "This pricing file does not exist.", fix });
+  const { as_of, stale_after_days, models } = readOrRefuse(parseJson(readStrictText(file), file), file, PricingFile);
+  const prices = mapValues(models, (rates) => ({ input: rates.input_per_mtok_usd, output: rates.output_per_mtok_usd }));
+  const isStale = Date.now() - Date.parse(as_of ?? "") > stale_after_days * DAY_MS;
+  const message = `These prices date from ${as_of}, more than ${stale_after_days} days ago.`;
+  return isStale ? { prices, stale: { file, message, fix: "Check them and update `as_of`." } } : { prices };
 }

@@ -5,10 +5,10 @@ import { Network } from "../../model/network.ts";
 const text = z.string().min(1);
 const texts = z.union([text, z.array(text)], { error: "text, or a list of texts" });
 const count = z.int().min(1);
-const dollars = z.number().min(0);
 
 /** A day; longer waits would also overflow a timer. */
 export const Seconds = z.number().positive().max(86_400);
+export const Dollars = z.number().min(0);
 export const Mode = z.enum(["smoke", "full", "2tier"]);
 export const ShellVariables = z.record(
   z.string().regex(/^[A-Za-z_]\w*$/, { error: "a variable name: letters, digits and `_`" }),
@@ -16,10 +16,10 @@ export const ShellVariables = z.record(
 );
 
 const Price = z.object({
-  input: dollars,
-  output: dollars,
-  cache_read: dollars.optional(),
-  cache_write: dollars.optional(),
+  input: Dollars,
+  output: Dollars,
+  cache_read: Dollars.optional(),
+  cache_write: Dollars.optional(),
 });
 
 /** `.opencode/eval-harness.yaml`. */
@@ -73,7 +73,7 @@ export const Config = z
     network: Network.describe(
       "What an attempt can reach, unless its case says: `public`, `none`, `host` or a list of hosts.",
     ),
-    budget_usd: dollars.describe("The most that the command may spend in a day, in US dollars."),
+    budget_usd: Dollars.describe("The most that the command may spend in a day, in US dollars."),
     prices: z
       .record(z.string(), Price)
       .describe("By model, US dollars for a million tokens: `input`, `output`, `cache_read`, `cache_write`."),

@@ -2,13 +2,13 @@ import { homedir } from "node:os";
 import { join, parse, resolve } from "node:path";
 import type { Environment, Host } from "../../model/host.ts";
 import { Refusal } from "../../model/problem.ts";
-import type { SettingFlags, Settings } from "../../model/settings.ts";
+import type { Price, SettingFlags, Settings } from "../../model/settings.ts";
 import { switchIn } from "../../model/text.ts";
 import { displayPath } from "../../system/paths.ts";
+import { mapValues } from "../../system/records.ts";
 import { personalSkillRoots, usualSkillRoots } from "../skills/folders.ts";
-import { locateProject, type Project, readConfig, refuseLinkedConfig } from "./config-file.ts";
+import { locateProject, type Project, readConfig, readPricingFile, refuseLinkedConfig } from "./config-file.ts";
 import type { Config } from "./config-schema.ts";
-import { configuredPrices, readPricingFile } from "./prices.ts";
 import { readFlags, readVariables, type Variables } from "./variables.ts";
 
 export type { SettingFlags };
@@ -20,7 +20,7 @@ export interface SettingsOptions {
   /** No config is read, as when one could lie beside a stranger's evidence. */
   ignoreConfig?: boolean;
   /** In place of the built-in defaults. */
-  defaults?: Partial<Settings>;
+  defaults?: Partial<Pick<Settings, "sampling" | "isolation" | "prices">>;
 }
 
 export const DEFAULTS = {
@@ -47,10 +47,8 @@ export function loadSettings(host: Host, given: SettingFlags = {}, options: Sett
   const project = locateProject(host, options);
   if (isAutomated(host.env)) refuseLinkedConfig(project, options.configRoot);
   const configRoot = options.configRoot ?? project.root;
-  const { config, warnings } = project.configFile
-    ? readConfig(project.configFile, displayPath(configRoot, project.configFile))
-    : { config: {} as Config, warnings: [] };
-  const defaults: Partial<Settings> & Pick<Settings, keyof typeof DEFAULTS> = { ...DEFAULTS, ...options.defaults };
+  const { config, warnings } = readConfig(project.configFile, configRoot);
+  const defaults = { ...DEFAULTS, ...options.defaults };
 
   const pricing = variables.EVAL_PRICING_FILE
     ? readPricingFile(resolve(host.cwd, variables.EVAL_PRICING_FILE))
@@ -61,23 +59,17 @@ export function loadSettings(host: Host, given: SettingFlags = {}, options: Sett
     root: project.root,
     configRoot,
     configFile: project.configFile,
-    ...resolvePaths(
-      host,
-      project,
-      { ...variables, EVAL_STATE_DIR: flags.stateDir ?? variables.EVAL_STATE_DIR },
-      config,
-      defaults,
-    ),
+    ...resolvePaths(host, project, variables, config, flags.stateDir),
 
     mode: flags.mode ?? variables.EVAL_MODE ?? defaults.mode,
     models: {
       flag: flags.model,
       smoke: variables.EVAL_SMOKE_MODEL,
       full: variables.EVAL_FULL_MODEL,
-      configured: variables.EVAL_MODEL ?? config.model ?? variables.OPENCODE_MODEL ?? defaults.models?.configured,
+      configured: variables.EVAL_MODEL ?? config.model ?? variables.OPENCODE_MODEL,
     },
     judge: {
-      model: withProvider(variables.EVAL_LLM_JUDGE_MODEL ?? config.llm_judge?.model ?? defaults.judge.model),
+      model: withProvider(variables.EVAL_LLM_JUDGE_MODEL ?? config.llm_judge?.model),
       live: variables.EVAL_LLM_JUDGE_LIVE ?? defaults.judge.live,
       timeoutSeconds:
         variables.EVAL_LLM_JUDGE_TIMEOUT ?? config.llm_judge?.timeout_seconds ?? defaults.judge.timeoutSeconds,
@@ -86,10 +78,10 @@ export function loadSettings(host: Host, given: SettingFlags = {}, options: Sett
     defaultRunner: flags.defaultRunner ?? config.runner,
     runnerVersions: config.runner_versions ?? {},
     opencode: {
-      version: flags.opencodeVersion ?? config.opencode_version ?? defaults.opencode?.version,
-      config: config.opencode ?? defaults.opencode?.config ?? {},
+      version: flags.opencodeVersion ?? config.opencode_version,
+      config: config.opencode ?? {},
     },
-    env: { ...defaults.env, ...config.env },
+    env: config.env ?? {},
     network: config.network,
     isolation: flags.isolation ?? variables.EVAL_ISOLATION ?? config.isolation ?? defaults.isolation,
     allowUnsafeShell: variables.EVAL_ALLOW_UNSAFE_SHELL ?? defaults.allowUnsafeShell,
@@ -98,22 +90,22 @@ export function loadSettings(host: Host, given: SettingFlags = {}, options: Sett
 
     sampling: flags.sampling ?? config.sampling ?? defaults.sampling,
     samplingIsChosen: (flags.sampling ?? config.sampling) !== undefined,
-    adaptive: resolveAdaptive(config, defaults, project.configFile && displayPath(configRoot, project.configFile)),
+    adaptive: resolveAdaptive(config, project.configFile && displayPath(configRoot, project.configFile)),
     stabilitySamples: flags.stabilitySamples ?? variables.EVAL_STABILITY_SAMPLES ?? defaults.stabilitySamples,
     wilsonZ: variables.EVAL_WILSON_Z ?? defaults.wilsonZ,
-    concurrency: flags.concurrency ?? config.concurrency ?? defaults.concurrency,
+    concurrency: flags.concurrency ?? config.concurrency,
     maxSeconds: variables.EVAL_MAX_SECONDS ?? config.max_seconds ?? defaults.maxSeconds,
     slowMs: variables.EVAL_STEP_BUDGET_MS,
     reuse: flags.reuse ?? defaults.reuse,
 
     strict: flags.strict ?? variables.EVAL_STRICT ?? defaults.strict,
-    maxRegressions: flags.maxRegressions ?? defaults.maxRegressions,
+    maxRegressions: flags.maxRegressions,
     promotion: { ...defaults.promotion, ...config.promotion },
     budget: {
-      dailyUsd: variables.EVAL_BUDGET_USD ?? config.budget_usd ?? defaults.budget.dailyUsd,
+      dailyUsd: variables.EVAL_BUDGET_USD ?? config.budget_usd,
       timeZone: variables.EVAL_BUDGET_TZ ?? defaults.budget.timeZone,
     },
-    prices: { ...defaults.prices, ...configuredPrices(config), ...pricing?.prices },
+    prices: { ...defaults.prices, ...mapValues({ ...config.prices, ...pricing?.prices }, priceOf) },
     keepRuns: config.keep_runs ?? defaults.keepRuns,
     reports: [
       ...(variables.EVAL_REPORTS?.split(",") ?? []).map((request) => request.trim()),
@@ -129,47 +121,40 @@ export function loadSettings(host: Host, given: SettingFlags = {}, options: Sett
   };
 }
 
-function resolvePaths(host: Host, project: Project, variables: Variables, config: Config, defaults: Partial<Settings>) {
+function resolvePaths(host: Host, project: Project, variables: Variables, config: Config, stateFlag?: string) {
   const { env } = host;
   const userHome = env.HOME || homedir();
-  const from = (base: string, path: string) =>
-    resolve(
-      base,
-      path.replace(/^~(?=\/|$)/, () => userHome),
-    );
-  const named = (path: string | undefined) => (path === undefined ? undefined : from(host.cwd, path));
+  const expanded = (path: string) => path.replace(/^~(?=\/|$)/, () => userHome);
+  const named = (path: string | undefined) => (path === undefined ? undefined : resolve(host.cwd, expanded(path)));
   const configured = (paths: string | string[] | undefined) =>
-    listOf(paths).map((path) => from(project.home, path.replaceAll("\\", "/")));
+    listOf(paths).map((path) => resolve(project.home, expanded(path.replaceAll("\\", "/"))));
 
-  const chosenRoots = variables.OPENCODE_SKILLS_ROOT
-    ? listOf(named(variables.OPENCODE_SKILLS_ROOT))
-    : configured(config.skills_root);
+  const namedRoots = listOf(named(variables.OPENCODE_SKILLS_ROOT));
+  const chosenRoots = namedRoots.length > 0 ? namedRoots : configured(config.skills_root);
   const usualRoots = () =>
     isAutomated(env) ? usualSkillRoots(project.home) : personalSkillRoots(project.home, userHome);
   return {
     skillRoots: chosenRoots.length > 0 ? chosenRoots : usualRoots(),
-    evalFiles: Object.fromEntries(
-      Object.entries(config.eval_files ?? {}).map(([skill, paths]) => [skill, configured(paths)]),
-    ),
+    evalFiles: mapValues(config.eval_files ?? {}, configured),
     skip: config.skip ?? {},
     // In CI the tree may be a stranger's. On their own machine, people may take fixtures from anywhere.
     outsideFolders: isAutomated(env)
-      ? [...configured(config.outside_folders), ...listOf(named(variables.OPENCODE_SKILLS_ROOT))]
+      ? [...configured(config.outside_folders), ...namedRoots]
       : [parse(project.root).root],
-    stateDir: named(variables.EVAL_STATE_DIR) ?? defaults.stateDir ?? join(userHome, ".config/opencode/eval-harness"),
+    stateDir: named(stateFlag ?? variables.EVAL_STATE_DIR) ?? join(userHome, ".config/opencode/eval-harness"),
     // Not in the state folder, which may be put inside a repository and come with it.
     consentFile: join(env.XDG_STATE_HOME || join(userHome, ".local/state"), "eval-harness/allow-unconfined"),
     toolCacheDir:
-      named(variables.EVAL_TOOL_CACHE_DIR) ??
-      defaults.toolCacheDir ??
-      join(env.XDG_CACHE_HOME || join(userHome, ".cache"), "eval-harness"),
+      named(variables.EVAL_TOOL_CACHE_DIR) ?? join(env.XDG_CACHE_HOME || join(userHome, ".cache"), "eval-harness"),
   };
 }
 
-function resolveAdaptive(config: Config, defaults: Pick<Settings, "adaptive">, file?: string): Settings["adaptive"] {
-  const passLead = config.adaptive?.pass_lead ?? defaults.adaptive.passLead;
-  const failLead = config.adaptive?.fail_lead ?? defaults.adaptive.failLead;
-  const maxAttempts = config.adaptive?.max_attempts ?? defaults.adaptive.maxAttempts;
+function priceOf({ input, output, cache_read, cache_write }: NonNullable<Config["prices"]>[string]): Price {
+  return { input, output, cacheRead: cache_read, cacheWrite: cache_write };
+}
+
+function resolveAdaptive({ adaptive = {} }: Config, file?: string): Settings["adaptive"] {
+  const { pass_lead: passLead = DEFAULTS.adaptive.passLead, fail_lead: failLead, max_attempts: maxAttempts } = adaptive;
   const lead = Math.max(passLead, failLead ?? 0);
   if (maxAttempts === undefined || lead <= maxAttempts) return { passLead, failLead, maxAttempts };
   const message = `A lead of ${lead} cannot be reached in ${maxAttempts} attempts.`;

@@ -4,9 +4,9 @@ import type { Environment } from "../../model/host.ts";
 import { Refusal } from "../../model/problem.ts";
 import type { SettingFlags } from "../../model/settings.ts";
 import { USAGE_EXIT_CODE } from "../../model/status.ts";
-import { readFields, shapeOf } from "../syntax/read-schema.ts";
+import { readFields, shapeOf, unwrapped } from "../syntax/read-schema.ts";
 import { nodeOf } from "../syntax/source-node.ts";
-import { Config, Mode, Seconds } from "./config-schema.ts";
+import { Config, Dollars, Mode, Seconds } from "./config-schema.ts";
 
 const text = z.string();
 const flag = z.boolean();
@@ -39,7 +39,7 @@ export const Variables = z
     EVAL_AUTOFIX: flag.describe("With 0, results hold no `fix_proposal`."),
     EVAL_SKIP_AUTH_CHECK: flag.describe("With 1, a missing key is not looked for before the run."),
     EVAL_BYPASS: flag.describe("With 1, `run` records a bypass and exits 0."),
-    EVAL_BUDGET_USD: z.number().min(0).describe("In place of `budget_usd`."),
+    EVAL_BUDGET_USD: Dollars.describe("In place of `budget_usd`."),
     EVAL_BUDGET_TZ: text
       .refine(isTimeZone, { error: "a time zone such as Europe/Paris" })
       .describe("The time zone of the budget's day: UTC."),
@@ -93,11 +93,11 @@ export function readNamed<Values>(
   const values = Object.entries(shapeOf(schema) ?? {}).map(([name, field]) => {
     const value = lookUp(name);
     if (typeof value !== "string") return [name, value];
-    const isChoice = (field instanceof z.ZodOptional ? field.unwrap() : field) instanceof z.ZodEnum;
+    const isChoice = unwrapped(field) instanceof z.ZodEnum;
     return [name, (isChoice ? value.toLowerCase() : value).trim() || undefined];
   });
   const reading = readFields(nodeOf(Object.fromEntries(values), 1), "", schema);
-  if ("data" in reading) return reading.data;
+  if (reading.data) return reading.data;
   const { message = "", fix } = reading.problems[0] ?? {};
   throw new Refusal({ message: `${noun} ${message.replace(/^`\w+`/, asTyped)}`, fix }, exitCode);
 }

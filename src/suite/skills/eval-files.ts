@@ -1,11 +1,12 @@
 import { basename, join } from "node:path";
 import { EVAL_FILE_NAME, whyOutOfBounds } from "../../evidence/inputs/visible-files.ts";
 import type { Bounds, CaseSource } from "../../model/case.ts";
-import { Refusal, unlessRefused } from "../../model/problem.ts";
+import { type Problem, Refusal, unlessRefused } from "../../model/problem.ts";
 import { readStrictText, readText } from "../../system/files.ts";
 import { displayPath, isWithin, realPath, statOf } from "../../system/paths.ts";
+import { type EvalsListing, listEntries } from "../evals-json/listing.ts";
 import { namesIn } from "./folders.ts";
-import { outOfBounds } from "./link-problems.ts";
+import { outOfBounds, problemOf } from "./link-problems.ts";
 
 const YAML_FILE = /^[^.].*\.ya?ml$/i;
 const OTHER_TOOLS_OUTPUT = /result|report|output|schema|^\./i;
@@ -26,11 +27,8 @@ export function evalFilesIn(folder: string): string[] {
   const isJson = (name: string) =>
     isEvalJson(name) ||
     (/(trigger.*|^(train|validation)[-_]queries)\.json$/i.test(name) && !OTHER_TOOLS_OUTPUT.test(name));
-  const isCase = (name: string) => YAML_FILE.test(name);
-  return [
-    ...filesIn(basename(folder) === "cases" ? folder : join(folder, "cases"), isCase),
-    ...filesIn(folder, isJson),
-  ];
+  const cases = basename(folder) === "cases" ? folder : join(folder, "cases");
+  return [...filesIn(cases, (name) => YAML_FILE.test(name)), ...filesIn(folder, isJson)];
 }
 
 /** By its name, or else by its folder and a key. It may be ours in the wrong place, or another tool's. */
@@ -54,6 +52,15 @@ export function readEvalFile(file: string, root: string, bounds: Bounds): string
   const reason = whyOutOfBounds(realPath(file) ?? file, root, bounds);
   if (reason) throw new Refusal(outOfBounds(file, reason));
   return readStrictText(file);
+}
+
+/** The cases of an `evals.json` or the like, or why it cannot be read. */
+export function readListing(file: string, root: string, bounds: Bounds): EvalsListing | Problem {
+  try {
+    return listEntries(readEvalFile(file, root, bounds), file);
+  } catch (error) {
+    return problemOf(error, root);
+  }
 }
 
 export function isEvalJson(name: string): boolean {

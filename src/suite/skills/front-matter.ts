@@ -3,8 +3,8 @@ import { frontMatterOf, mendFrontMatter } from "../../evidence/inputs/skill-text
 import { messageOf, type Problem, Refusal } from "../../model/problem.ts";
 import { readText } from "../../system/files.ts";
 import { statOf } from "../../system/paths.ts";
+import { parseYaml } from "../syntax/parse-text.ts";
 import { nodeAt, type SourceNode } from "../syntax/source-node.ts";
-import { parseYaml } from "../syntax/yaml.ts";
 
 export type FrontMatter = { name: string; description?: string } | { problem: Problem };
 

@@ -6,6 +6,10 @@ import { displayPath, statOf } from "../../system/paths.ts";
 const MOST_NAMED = 10;
 const LFS_POINTER =
   /^version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\n(ext-.*\r?\n)*oid sha256:[\da-f]{64}\r?\nsize \d+\s*$/;
+const UNFETCHED = {
+  message: "This is a Git LFS pointer, not the file that it stands for.",
+  fix: "Run `git lfs pull`, or give `actions/checkout` the input `lfs: true`.",
+};
 
 export function fixForBounds(reason: string): string {
   return reason === OUTSIDE
@@ -18,38 +22,25 @@ export function outOfBounds(file: string, reason: string): Problem {
 }
 
 /** A link that is out of bounds stops a case. All else that is left out gets a warning. */
-export function listingProblems(
-  list: () => Listing,
-  root: string,
-): { problems: Problem[]; warnings: Problem[]; unfetched: Problem[] } {
+export function listingProblems(list: () => Listing, root: string) {
+  const firstFew = (problems: Problem[]) =>
+    problems.slice(0, MOST_NAMED).map((problem) => withShownFile(problem, root));
+  const lacks = (file: string, why: string) => ({ file, message: `This ${why}, so the agent does not get it.` });
   try {
     const { files, refused, withheld } = list();
-    const dangling = refused.filter(({ reason }) => reason === DANGLING);
-    const lacks = (file: string, why: string) => ({
-      file: displayPath(root, file),
-      message: `This ${why}, so the agent does not get it.`,
-    });
+    const dangling = refused.flatMap(({ link, reason }) => (reason === DANGLING ? lacks(link, `link ${reason}`) : []));
     return {
-      problems: refused
-        .filter(({ reason }) => reason !== DANGLING)
-        .slice(0, MOST_NAMED)
-        .map(({ link, reason }) => outOfBounds(displayPath(root, link), reason)),
-      warnings: [
-        ...dangling.slice(0, MOST_NAMED).map(({ link }) => lacks(link, `link ${DANGLING}`)),
-        ...withheld.slice(0, MOST_NAMED).map(({ file, reason }) => lacks(file, reason)),
-      ],
-      unfetched: files
-        .filter(({ from }) => isLfsPointer(from))
-        .slice(0, MOST_NAMED)
-        .map(({ from }) => ({
-          file: displayPath(root, from),
-          message: "This is a Git LFS pointer, not the file that it stands for.",
-          fix: "Run `git lfs pull`, or give `actions/checkout` the input `lfs: true`.",
-        })),
+      problems: firstFew(refused.flatMap(({ link, reason }) => (reason === DANGLING ? [] : outOfBounds(link, reason)))),
+      warnings: [...firstFew(dangling), ...firstFew(withheld.map(({ file, reason }) => lacks(file, reason)))],
+      unfetched: firstFew(files.flatMap(({ from }) => (isLfsPointer(from) ? { file: from, ...UNFETCHED } : []))),
     };
   } catch (error) {
     return { problems: [problemOf(error, root)], warnings: [], unfetched: [] };
   }
+}
+
+function withShownFile(problem: Problem, root: string): Problem {
+  return { ...problem, file: problem.file && displayPath(root, problem.file) };
 }
 
 function isLfsPointer(file: string): boolean {
@@ -59,10 +50,7 @@ function isLfsPointer(file: string): boolean {
 
 /** A refusal or a file-system error as a problem. Anything else is a fault of ours, and is thrown again. */
 export function problemOf(error: unknown, root: string): Problem {
-  if (error instanceof Refusal) {
-    const { file } = error.problem;
-    return { ...error.problem, file: file && displayPath(root, file) };
-  }
+  if (error instanceof Refusal) return withShownFile(error.problem, root);
   if (!(error instanceof Error && "code" in error && "path" in error)) throw error;
   const file = displayPath(root, String(error.path));
   return error.code === "ENOENT"

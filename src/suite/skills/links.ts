@@ -23,7 +23,9 @@ const LARGEST_READ = 2 ** 20;
  */
 export function followLinks(
   skill: FoundSkill["skill"],
-  { home, skillDirs, locate }: { home: string; skillDirs: Set<string>; locate: PathProbe },
+  home: string,
+  skills: Set<string>,
+  locate: PathProbe,
 ): Problem[] {
   const warnings: Problem[] = [];
   const linked = new Map<string, string>();
@@ -39,7 +41,7 @@ export function followLinks(
     const reason = NEVER_LINKED.test(relative(home, from)) ? "is set-up" : whyNotForSkill(from, skill);
     if (reason || isWithin(from, skill.dir)) return reason;
     // A file of another skill counts on the rest of that skill.
-    const whole = ancestorsOf(from).find((dir) => skillDirs.has(dir) && !isWithin(dir, skill.dir)) ?? from;
+    const whole = ancestorsOf(from).find((dir) => skills.has(dir) && !isWithin(dir, skill.dir)) ?? from;
     const tail = from.slice(whole.length).split(sep).join("/");
     if (to.endsWith(tail)) linked.set(to.slice(0, to.length - tail.length), whole);
     else linked.set(to, from);
@@ -60,10 +62,8 @@ export function followLinks(
       );
       const reason = reasons.find((each) => each && (isLink || !/^leads (nowhere|outside)/.test(each)));
       if (reason === undefined || reasons.includes(undefined) || file.path.startsWith("../")) continue;
-      warnings.push({
-        file: displayPath(home, file.from),
-        message: `\`${written}\` ${reason}, so the agent does not get it.`,
-      });
+      const message = `\`${written}\` ${reason}, so the agent does not get it.`;
+      warnings.push({ file: displayPath(home, file.from), message });
     }
   };
 

@@ -2,11 +2,9 @@ import { basename, dirname, join } from "node:path";
 import type { Bounds } from "../../model/case.ts";
 import type { Problem } from "../../model/problem.ts";
 import { displayPath, statOf } from "../../system/paths.ts";
-import { subjectOf } from "../evals-json/expected-skill.ts";
-import { type EvalsListing, listEntries } from "../evals-json/listing.ts";
-import { evalFilesIn, holdsScenarios, readEvalFile } from "./eval-files.ts";
+import { type EvalsListing, subjectOf } from "../evals-json/listing.ts";
+import { evalFilesIn, holdsScenarios, readListing } from "./eval-files.ts";
 import type { FoundSkill } from "./found-skill.ts";
-import { problemOf } from "./link-problems.ts";
 
 type SkillFinder = (name?: string) => FoundSkill | undefined;
 
@@ -26,11 +24,9 @@ export function claimProjectEvals(found: FoundSkill[], root: string, bounds: Bou
   for (const { skill, evalFiles } of found) evalFiles.push(...unclaimedIn(join(folder, skill.name)));
 
   const owner = found.length === 1 ? found[0] : find(declaredSkill(join(folder, "evals.json"), root, bounds));
-  return unclaimedIn(folder).flatMap((file) => {
-    const shown = displayPath(root, file);
+  return unclaimedIn(folder).flatMap((file): Problem[] => {
     const listing = readListing(file, root, bounds);
-    if ("entries" in listing)
-      return shareOut(listing, file, find, find(listing.skill) ?? owner).map((each) => ({ file: shown, ...each }));
+    if ("entries" in listing) return shareOut(listing, file, find, find(listing.skill) ?? owner, root);
     // Under a skill it is an error, which cannot be overlooked.
     (owner ?? found[0])?.evalFiles.push(file);
     return [];
@@ -51,9 +47,9 @@ export function claimScenarios(files: string[], found: FoundSkill[], root: strin
   }
 }
 
-function shareOut(listing: EvalsListing, file: string, find: SkillFinder, owner: FoundSkill | undefined): Problem[] {
+function shareOut(listing: EvalsListing, file: string, find: SkillFinder, owner: FoundSkill | undefined, root: string) {
   const left = listing.entries.filter((entry) => {
-    const subject = subjectOf(entry, file, find) ?? owner;
+    const subject = find(subjectOf(entry, file, (name) => find(name) && name)) ?? owner;
     if (!subject) return true;
     subject.shares ??= new Map();
     if (!subject.shares.has(file)) {
@@ -65,25 +61,12 @@ function shareOut(listing: EvalsListing, file: string, find: SkillFinder, owner:
   });
   if (!left[0]) return [];
   const message = `It is not clear which skill is meant by ${left.length} of this file's ${listing.entries.length} cases, so they are not run.`;
-  return [
-    {
-      line: left[0].node.line,
-      message,
-      fix: "Give each a `skill`, or list the file under `eval_files` in the config.",
-    },
-  ];
+  const fix = "Give each a `skill`, or list the file under `eval_files` in the config.";
+  return [{ file: displayPath(root, file), line: left[0].node.line, message, fix }];
 }
 
 /** The skill that an eval file says it is for. */
 export function declaredSkill(file: string, root: string, bounds: Bounds): string | undefined {
   const listing = readListing(file, root, bounds);
   return "entries" in listing ? listing.skill : undefined;
-}
-
-function readListing(file: string, root: string, bounds: Bounds): EvalsListing | Problem {
-  try {
-    return listEntries(readEvalFile(file, root, bounds), file);
-  } catch (error) {
-    return problemOf(error, root);
-  }
 }

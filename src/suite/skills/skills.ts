@@ -27,14 +27,12 @@ const PROJECT_PARTS = [
   "opencode.json",
   "opencode.jsonc",
 ];
+const RECORDS = ["evals/cases", "evals/baselines", "evals/reviews"];
 
 /** Every skill with its eval files, what it links to and what it must not show. */
-export function findSkills(
-  settings: Settings,
-  locate: PathProbe = ifPresent,
-): { found: FoundSkill[]; warnings: Problem[] } {
-  const survey = surveyProject(settings);
+export function findSkills(settings: Settings, locate: PathProbe = ifPresent) {
   const usual = distinctFolders(settings).map((folder) => describeSkill(folder, settings));
+  const survey = surveyProject(settings, new Set(usual.flatMap(({ evalFiles }) => evalFiles)));
   const found = [...usual, ...furtherSkills(survey, usual, settings)];
   claimScenarios(survey.evalFiles, found, settings.root);
   const warnings = [
@@ -42,10 +40,10 @@ export function findSkills(
     ...renameNamesakes(found, settings),
     ...unknownSkillsInConfig(found, settings),
   ];
-  const named = warnings.flatMap(({ file }) => (file ? resolve(settings.root, file) : []));
-  const read = new Set([...found.flatMap(({ evalFiles }) => evalFiles), ...named].map(resolved));
-  warnings.push(...survey.gaps, ...unreadEvalFiles(survey, read, settings.root));
-  hideFromAgents(found, usual, new Set(survey.evalFiles.map(resolved)), settings);
+  const named = warnings.flatMap(({ file }) => (file ? resolved(resolve(settings.root, file)) : []));
+  const read = found.flatMap(({ evalFiles }) => evalFiles).map(resolved);
+  warnings.push(...survey.gaps, ...unreadEvalFiles(survey, new Set([...read, ...named]), settings.root));
+  hideFromAgents(found, usual, read, survey, settings);
   const skillDirs = new Set(found.map(({ skill }) => skill.dir));
   for (const each of found) each.warnings = linkSkill(each, settings.root, skillDirs, locate);
   return { found, warnings };
@@ -70,7 +68,7 @@ function linkSkill({ skill, refused }: FoundSkill, root: string, skillDirs: Set<
   // A skill from outside the project may link among its neighbours.
   const home = isWithin(root, skill.dir) ? root : dirname(skill.dir);
   try {
-    return refused || skill.dir === root ? [] : followLinks(skill, { home, skillDirs, locate });
+    return refused || skill.dir === root ? [] : followLinks(skill, home, skillDirs, locate);
   } catch (error) {
     return [problemOf(error, root)];
   }
@@ -81,16 +79,15 @@ export function skillNamed(found: FoundSkill[], name: string): FoundSkill | unde
   return found.find(({ skill }) => skill.name === name) ?? found.find(({ skill }) => skill.loadName === name);
 }
 
-export function boundsOf(settings: Settings): Bounds {
-  const within = [settings.root, ...settings.outsideFolders].map(resolved);
-  return { within, hidden: new Set() };
+export function boundsOf({ root, outsideFolders }: Settings): Bounds {
+  return { within: [root, ...outsideFolders].map(resolved), hidden: new Set() };
 }
 
 /** One for each real folder. Of a folder and a link to it, the folder stands. */
 function distinctFolders(settings: Settings): { path: string; dir: string }[] {
   const folders = new Map<string, string>();
   for (const path of findSkillFolders(settings.skillRoots)) {
-    const dir = realPath(path) ?? path;
+    const dir = resolved(path);
     if (!folders.has(dir) || path === dir) folders.set(dir, path);
   }
   return [...folders].map(([dir, path]) => ({ path, dir }));
@@ -126,9 +123,8 @@ function describeSkill({ path, dir }: { path: string; dir: string }, settings: S
 function renameNamesakes(found: FoundSkill[], settings: Settings): Problem[] {
   const warnings: Problem[] = [];
   const taken = new Map<string, Skill>();
-  for (const { skill, evalFiles } of found.toSorted(
-    (a, b) => Number(b.evalFiles.length > 0) - Number(a.evalFiles.length > 0),
-  )) {
+  const byCases = found.toSorted((a, b) => Number(b.evalFiles.length > 0) - Number(a.evalFiles.length > 0));
+  for (const { skill, evalFiles } of byCases) {
     const first = taken.get(skill.name);
     if (first) {
       const file = displayPath(settings.root, skill.dir);
@@ -155,20 +151,24 @@ function unknownSkillsInConfig(found: FoundSkill[], settings: Settings): Problem
 }
 
 /** No agent sees a case or our state, by whatever path. A skill that holds one of the usual places comes without its skills. */
-function hideFromAgents(found: FoundSkill[], usual: FoundSkill[], unread: Set<string>, settings: Settings): void {
+function hideFromAgents(
+  found: FoundSkill[],
+  usual: FoundSkill[],
+  read: string[],
+  survey: Survey,
+  settings: Settings,
+): void {
   const holdsSkills = new Set([settings.root, ...found.map(({ skill }) => skill.dir)].flatMap(ancestorsOf));
-  const hideable = (paths: string[]) => paths.map(resolved).filter((path) => !holdsSkills.has(path));
+  const hideable = (paths: string[]) => paths.filter((path) => !holdsSkills.has(path));
   // skill-creator keeps earlier answers and their statements in `<skill>-workspace`.
-  const answers = found.flatMap(({ skill: { dir, name }, evalFiles }) => [
-    ...evalFiles,
-    ...["evals/cases", "evals/baselines", "evals/reviews", `${name}-workspace`, `../${name}-workspace`].map((part) =>
-      join(dir, part),
-    ),
-  ]);
-  const cases = new Set(hideable([...answers, settings.stateDir]));
+  const answers = found.flatMap(({ skill: { dir, name } }) =>
+    [...RECORDS, `${name}-workspace`, `../${name}-workspace`].map((part) => resolved(join(dir, part))),
+  );
+  const cases = new Set(hideable([...read, ...answers, resolved(settings.stateDir)]));
+  const unread = new Set([...read, ...survey.evalFiles.map(resolved)]);
   for (const { skill } of found) {
     Object.assign(skill.bounds, { cases, unread });
-    for (const evals of hideable([join(skill.dir, "evals")])) skill.bounds.hidden.add(evals);
+    for (const evals of hideable([resolved(join(skill.dir, "evals"))])) skill.bounds.hidden.add(evals);
   }
 
   const outside = Object.values(settings.evalFiles).flat();

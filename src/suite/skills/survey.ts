@@ -24,7 +24,8 @@ const NOT_IN_USE =
 const SKILLS_FOLDER = /(^|\/)skills?(\/|$)/;
 const MOST_NAMED = 10;
 
-export function surveyProject(settings: Settings): Survey {
+/** `claimed` files are known to hold cases, and need no look. */
+export function surveyProject(settings: Settings, claimed: Set<string>): Survey {
   const { root, skillRoots, stateDir, toolCacheDir } = settings;
   const roots = skillRoots.flatMap((each) => realPath(each) ?? []);
   const ofSkills = skillRoots.filter((each) => !isProjectRoot(each, skillRoots));
@@ -32,6 +33,8 @@ export function surveyProject(settings: Settings): Survey {
   const gitModules = statOf(join(root, ".gitmodules"))?.isFile() ? readText(join(root, ".gitmodules")) : "";
   const modules = new Set([...gitModules.matchAll(/^\s*path\s*=\s*(.*\S)/gm)].map(([, path]) => path));
   const survey: Survey = { skillFolders: [], evalFiles: [], gaps: [] };
+  const noteGap = (path: string, message: string, fix?: string) =>
+    survey.gaps.push({ file: displayPath(root, path), message, fix });
   const foreign = new Set<string>();
   const closed: string[] = [];
   const isInUse = (dir: string) =>
@@ -57,11 +60,7 @@ export function surveyProject(settings: Settings): Survey {
     const isSubmodule = modules.has(displayPath(root, dir));
     if (isSubmodule && entries.length === 0 && ofSkills.some((top) => isWithin(top, dir) || isWithin(dir, top))) {
       const fix = "Run `git submodule update --init`, or give `actions/checkout` the input `submodules: true`.";
-      survey.gaps.push({
-        file: displayPath(root, dir),
-        message: "This submodule is not checked out, so nothing in it is run.",
-        fix,
-      });
+      noteGap(dir, "This submodule is not checked out, so nothing in it is run.", fix);
     }
     // Another checkout, such as a work tree, is in no commit of this one.
     if (entries.some(({ name }) => name === ".git") && !isSubmodule) foreign.add(dir);
@@ -69,13 +68,11 @@ export function surveyProject(settings: Settings): Survey {
     for (const entry of entries) {
       const path = join(dir, entry.name);
       if (entry.isSymbolicLink() && (ofSkills.includes(dir) || ofSkills.includes(path)) && !statOf(path)) {
-        survey.gaps.push({
-          file: displayPath(root, path),
-          message: "This link leads nowhere, so no skill is run from it.",
-        });
+        noteGap(path, "This link leads nowhere, so no skill is run from it.");
       } else if (entry.isSymbolicLink() && entry.name === "evals") survey.evalFiles.push(...evalFilesIn(path));
       else if (!entry.isDirectory()) {
-        if (/\.(jsonl?|ya?ml)$/i.test(path) && mayHoldCases(path, root)) survey.evalFiles.push(path);
+        if (/\.(jsonl?|ya?ml)$/i.test(path) && !claimed.has(path) && mayHoldCases(path, root))
+          survey.evalFiles.push(path);
       } else if (!NOT_THE_PROJECTS.test(entry.name) && path !== stateDir && path !== toolCacheDir) folders.add(path);
     }
   }
@@ -86,7 +83,7 @@ export function surveyProject(settings: Settings): Survey {
     const isAmongSkills =
       SKILLS_FOLDER.test(file) || survey.skillFolders.some((skill) => dirname(skill) === dirname(dir));
     if (isInUse(dir) && isAmongSkills && !isInSkill) refuseClosed(dir);
-    survey.gaps.push({ file, message: "This folder cannot be read, so no skill or case is looked for in it." });
+    noteGap(dir, "This folder cannot be read, so no skill or case is looked for in it.");
   }
   return survey;
 }
@@ -96,11 +93,7 @@ export function unreadEvalFiles({ evalFiles }: Survey, read: Set<string>, root: 
   const files = evalFiles.filter((file) => !read.has(realPath(file) ?? file)).map((file) => displayPath(root, file));
   const fix =
     "Move it into a skill's `evals/` (YAML cases into `evals/cases/`), list it under `eval_files` in the config, or add its skill's folder to `skills_root`.";
-  const rest = files.slice(MOST_NAMED);
-  return [
-    ...files
-      .slice(0, MOST_NAMED)
-      .map((file) => ({ file, message: "This looks like an eval file, but is not run.", fix })),
-    ...(rest.length > 0 ? [{ message: `These are not run either: ${nameList(rest)}.` }] : []),
-  ];
+  const message = "This looks like an eval file, but is not run.";
+  const named = files.splice(0, MOST_NAMED).map((file) => ({ file, message, fix }));
+  return files.length > 0 ? [...named, { message: `These are not run either: ${nameList(files)}.` }] : named;
 }

@@ -5,7 +5,7 @@ import { isJsonObject } from "../../system/json-values.ts";
 import { nearestKey, suggestKey } from "../../system/nearest-key.ts";
 import { type KeyPath, lineAt, mappingNode, membersOf, nodeAt, type SourceNode, withValues } from "./source-node.ts";
 
-export interface FieldIssue {
+interface FieldIssue {
   path: KeyPath;
   message: string;
   fix?: string;
@@ -13,10 +13,15 @@ export interface FieldIssue {
   expected?: string;
 }
 
-export type Parsed<T> = { data: T } | { issues: FieldIssue[] };
+type Parsed<T> = { data: T } | { issues: FieldIssue[] };
 
-/** `respelled` holds each number whose spelling matters, such as `1.10` where text is wanted. */
-export type Reading<T> = { data: T; respelled: Map<SourceNode, unknown> } | { problems: Problem[] };
+interface Reading<T> {
+  /** Left out if there are problems. */
+  data?: T;
+  problems: Problem[];
+  /** Each number whose spelling matters, such as `1.10` where text is wanted. */
+  respelled: [SourceNode, unknown][];
+}
 
 /**
  * Parses a node. A scalar that the parser rejects gets its other reading, as people mean it:
@@ -24,7 +29,7 @@ export type Reading<T> = { data: T; respelled: Map<SourceNode, unknown> } | { pr
  */
 export function readNode<T>(node: SourceNode, file: string, parse: (value: unknown) => Parsed<T>): Reading<T> {
   const first = parse(node.value);
-  if ("data" in first) return { data: first.data, respelled: new Map() };
+  if ("data" in first) return { data: first.data, problems: [], respelled: [] };
 
   const others = new Map<SourceNode, unknown>();
   const firstIssues = new Map<SourceNode | undefined, FieldIssue>();
@@ -38,37 +43,35 @@ export function readNode<T>(node: SourceNode, file: string, parse: (value: unkno
   const second = others.size > 0 ? parse(withValues(node, others).value) : first;
   if ("data" in second) {
     const respelled = [...others].filter(([{ written, value }]) => written !== undefined && written !== String(value));
-    return { data: second.data, respelled: new Map(respelled) };
+    return { data: second.data, problems: [], respelled };
   }
-  return {
-    problems: second.issues.map((issue) => {
-      const original = firstIssues.get(nodeAt(node, issue.path));
-      // `"0"` where a number above 0 is wanted is told by its value, not by its quotes.
-      const { message, fix } = !original || (original.expected && !issue.expected) ? issue : original;
-      return { file, line: lineAt(node, issue.path), message, ...(fix && { fix }) };
-    }),
-  };
+  const problems = second.issues.map((issue) => {
+    const original = firstIssues.get(nodeAt(node, issue.path));
+    // `"0"` where a number above 0 is wanted is told by its value, not by its quotes.
+    const { message, fix } = !original || (original.expected && !issue.expected) ? issue : original;
+    return { file, line: lineAt(node, issue.path), message, ...(fix && { fix }) };
+  });
+  return { problems, respelled: [] };
 }
 
 /** Reads a mapping by its schema. A key left empty counts as absent. */
 export function readFields<T>(node: SourceNode, file: string, schema: z.ZodType<T>): Reading<T> {
-  return readNode(withoutEmptyKeys(node, schema), file, (value) => parseWith(schema, value));
-}
-
-export function parseWith<T>(schema: z.ZodType<T>, value: unknown): Parsed<T> {
-  const result = schema.safeParse(value, { error: expectationOf, reportInput: true });
-  return result.success ? { data: result.data } : { issues: result.error.issues.map(describeIssue) };
+  return readNode<T>(withoutEmptyKeys(node, schema), file, (value) => {
+    const result = schema.safeParse(value, { error: expectationOf, reportInput: true });
+    return result.success ? { data: result.data } : { issues: result.error.issues.map(describeIssue) };
+  });
 }
 
 /** Keys that the schema lacks, at every level. A near miss or a misplaced key is a problem, any other a warning. */
 export function unknownKeys(node: SourceNode, file: string, schema: z.ZodType, ignored: string[] = []) {
   const found = { problems: [] as Problem[], warnings: [] as Problem[] };
-  const visit = (mapping: SourceNode, level: z.ZodType | undefined) => {
+  const visit = (mapping: SourceNode, level: unknown) => {
     const shape = shapeOf(level);
     for (const [key, child] of membersOf(mapping)) {
-      if (!shape || Object.hasOwn(shape, key)) {
-        const inner = shape ? shape[key] : valueSchemaOf(level);
-        if (inner) visit(child, inner);
+      if (!shape) {
+        if (level instanceof z.ZodRecord) visit(child, level.valueType);
+      } else if (Object.hasOwn(shape, key)) {
+        visit(child, unwrapped(shape[key]));
       } else if (!/^([_.$]|x-)/.test(key) && !ignored.includes(key)) {
         const { fix, slip } = adviceOn(key, shape);
         found[slip ? "problems" : "warnings"].push({ file, line: child.line, message: `Unknown key \`${key}\`.`, fix });
@@ -89,18 +92,13 @@ function adviceOn(key: string, shape: Shape): { fix: string; slip: boolean } {
   return { fix: "It has no effect; remove it, or start its name with `x-`.", slip: false };
 }
 
-function unwrapped(schema: unknown): unknown {
+export function unwrapped(schema: unknown): unknown {
   return schema instanceof z.ZodOptional ? schema.unwrap() : schema;
 }
 
-export function shapeOf(schema: z.ZodType | undefined): Shape | undefined {
+export function shapeOf(schema: unknown): Shape | undefined {
   const inner = unwrapped(schema);
   return inner instanceof z.ZodObject ? inner.shape : undefined;
-}
-
-function valueSchemaOf(schema: z.ZodType | undefined): z.ZodType | undefined {
-  const inner = unwrapped(schema);
-  return inner instanceof z.ZodRecord && inner.valueType instanceof z.ZodObject ? inner.valueType : undefined;
 }
 
 function withoutEmptyKeys(node: SourceNode, schema: z.ZodType | undefined): SourceNode {

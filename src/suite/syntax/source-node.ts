@@ -1,4 +1,3 @@
-import { Refusal } from "../../model/problem.ts";
 import { isJsonObject } from "../../system/json-values.ts";
 
 export type KeyPath = readonly (string | number)[];
@@ -13,10 +12,6 @@ export interface SourceNode {
   children?: Map<string | number, SourceNode>;
 }
 
-export const MAX_NESTING = 64;
-/** Parsing takes some hundreds of bytes for each. */
-export const MAX_TOKENS = 1_000_000;
-
 export function mappingNode(children: Map<string | number, SourceNode>, line: number): SourceNode {
   return { value: Object.fromEntries([...children].map(([key, child]) => [key, child.value])), line, children };
 }
@@ -27,14 +22,16 @@ export function listNode(items: SourceNode[], line: number): SourceNode {
 
 /** A node for a value that was made here, all of it on one line. */
 export function nodeOf(value: unknown, line: number): SourceNode {
-  if (Array.isArray(value))
-    return listNode(
-      value.map((item) => nodeOf(item, line)),
-      line,
-    );
+  const childOf = (member: unknown) => nodeOf(member, line);
+  if (Array.isArray(value)) return listNode(value.map(childOf), line);
   if (!isJsonObject(value)) return { value, line };
   const members = Object.entries(value).filter(([, member]) => member !== undefined);
-  return mappingNode(new Map(members.map(([key, member]) => [key, nodeOf(member, line)])), line);
+  return mappingNode(new Map(members.map(([key, member]) => [key, childOf(member)])), line);
+}
+
+/** A mapping with these members first. Its own replace them. */
+export function withDefaults(node: SourceNode, defaults: object): SourceNode {
+  return mappingNode(new Map([...membersOf(nodeOf(defaults, node.line)), ...membersOf(node)]), node.line);
 }
 
 export function itemsOf(node: SourceNode | undefined): SourceNode[] {
@@ -61,27 +58,4 @@ export function withValues(node: SourceNode, values: ReadonlyMap<SourceNode, unk
   if (!node.children || values.size === 0) return node;
   const children = new Map([...node.children].map(([key, child]) => [key, withValues(child, values)]));
   return Array.isArray(node.value) ? listNode([...children.values()], node.line) : mappingNode(children, node.line);
-}
-
-export function nestedTooDeeply(file: string, line: number): Refusal {
-  const message = `The file is over the limit of ${MAX_NESTING} levels of nesting.`;
-  return new Refusal({ file, line, message, fix: "Flatten it." });
-}
-
-export function repeatedKey(file: string, line: number, key: string, firstLine: number): Refusal {
-  const message = `\`${key}\` is given twice, first on line ${firstLine}.`;
-  return new Refusal({ file, line, message, fix: "Keep one of them." });
-}
-
-export function tooManyTokens(file: string, line: number): Refusal {
-  const message = `The file is over the limit of ${MAX_TOKENS.toLocaleString("en")} tokens.`;
-  return new Refusal({ file, line, message, fix: "Split it, or move its data into a fixture." });
-}
-
-/** For a syntax error on a line that was pasted from a chat or a web page, where the cause is hard to see. */
-export function pasteFix(text: string, line: number): string | undefined {
-  const content = text.split("\n", line)[line - 1] ?? "";
-  if (content.startsWith("```")) return "Remove the Markdown code fence around the content.";
-  if (content.includes("\u00a0")) return "Replace the no-break spaces on that line with ordinary ones.";
-  return /[“”]/.test(content) ? "Check that line for curly quotes where straight ones belong." : undefined;
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { toolRules } from "../../grading/kinds/trajectory.ts";
-import { CaseFields } from "../cases/schema.ts";
+import { toolRules } from "../src/grading/kinds/trajectory.ts";
+import { CaseFields } from "../src/suite/cases/schema.ts";
 
 const Statement = z.union([
   z.string().describe("A sentence for the judge, or a test such as `contains 'date'`."),
