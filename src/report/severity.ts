@@ -19,32 +19,35 @@ export type Severity = (typeof SEVERITIES)[number];
 
 export type CasesBySeverity = Record<Severity, CaseResult[]>;
 
+const UNDECIDED = { ERROR: "error", NEEDS_REVIEW: "review", INDETERMINATE: "indeterminate" } as const;
+
 export function severityOf(result: CaseResult): Severity {
   if (result.not_run !== undefined) return "unrun";
-  switch (result.status) {
-    case "ERROR":
-      return "error";
-    case "FAIL":
-      if (result.known_failure !== undefined) return "known";
-      return result.regression ? "regression" : "fail";
-    case "NEEDS_REVIEW":
-      return "review";
-    case "INDETERMINATE":
-      return "indeterminate";
-    case "PASS":
-      return result.flaky ? "flaky" : "pass";
-  }
+  if (result.status === "PASS") return result.flaky ? "flaky" : "pass";
+  if (result.status !== "FAIL") return UNDECIDED[result.status];
+  if (result.known_failure !== undefined) return "known";
+  return result.regression ? "regression" : "fail";
 }
 
-export function groupBySeverity(cases: readonly CaseResult[]): CasesBySeverity {
-  const groups = Object.fromEntries(SEVERITIES.map((severity) => [severity, [] as CaseResult[]])) as CasesBySeverity;
-  for (const result of cases) groups[severityOf(result)].push(result);
+/** Each item goes under each of its keys. Keys and items keep their order. */
+export function groupBy<T, Key>(items: readonly T[], keysOf: (item: T) => Key[]): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    for (const key of keysOf(item)) {
+      if (!groups.has(key)) groups.set(key, []);
+      groups.get(key)?.push(item);
+    }
+  }
   return groups;
 }
 
+export function groupBySeverity(cases: readonly CaseResult[]): CasesBySeverity {
+  const groups = groupBy(cases, (result) => [severityOf(result)]);
+  return Object.fromEntries(SEVERITIES.map((severity) => [severity, groups.get(severity) ?? []])) as CasesBySeverity;
+}
+
 export function worstFirst(cases: readonly CaseResult[]): CaseResult[] {
-  const groups = groupBySeverity(cases);
-  return SEVERITIES.flatMap((severity) => groups[severity]);
+  return Object.values(groupBySeverity(cases)).flat();
 }
 
 /** The cases that ran and keep the verdict from PASS, worst first. */

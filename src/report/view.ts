@@ -4,7 +4,7 @@ import type { Report } from "../model/results/report.ts";
 import { clip } from "../model/text.ts";
 import { counted, formatCount } from "./figures.ts";
 import { type Block, code, joined, list, note, type Text, table } from "./markup/document.ts";
-import { type CasesBySeverity, groupBySeverity, problemsOf } from "./severity.ts";
+import { type CasesBySeverity, groupBy, groupBySeverity, problemsOf } from "./severity.ts";
 
 /** How much there is room to show. Whatever is left out is counted. */
 export interface DisplayLimits {
@@ -39,19 +39,11 @@ export function viewOf(report: Report, limits: DisplayLimits, offersCommands = f
 }
 
 function groupErrors(errors: readonly CaseResult[]): Map<CaseResult, CaseResult[]> {
-  const firstWith = new Map<unknown, CaseResult>();
-  const alike = new Map<CaseResult, CaseResult[]>();
-  for (const result of errors) {
+  const byReason = groupBy(errors, (result) => {
     const [check] = result.checks;
-    const reason = check?.kind === "harness_error" ? check.diff_hint : result;
-    const first = firstWith.get(reason);
-    if (first) alike.get(first)?.push(result);
-    else {
-      firstWith.set(reason, result);
-      alike.set(result, []);
-    }
-  }
-  return alike;
+    return [check?.kind === "harness_error" ? check.diff_hint : result];
+  });
+  return new Map([...byReason.values()].flatMap(([first, ...others]) => (first ? [[first, others]] : [])));
 }
 
 const NAME_LENGTH = 160;
@@ -86,17 +78,17 @@ export function omitted(total: number, shown: number, noun: string, where = "in 
   return total > shown ? [note(`… and ${counted(total - shown, `more ${noun}`)} ${where}.`)] : [];
 }
 
-export function someRows<T>(
-  items: readonly T[],
-  limits: DisplayLimits,
-  columns: string[],
-  row: (item: T) => Text[],
-): Block[] {
-  return [...table(columns, items.slice(0, limits.rows).map(row)), ...omitted(items.length, limits.rows, "row")];
+export function someRows<T>(all: T[], limits: DisplayLimits, columns: string[], row: (item: T) => Text[]): Block {
+  return [table(columns, all.slice(0, limits.rows).map(row)), omitted(all.length, limits.rows, "row")];
 }
 
 export function someItems<T>(items: readonly T[], limits: DisplayLimits, item: (item: T) => Text): Block[] {
   return [...list(items.slice(0, limits.rows).map(item)), ...omitted(items.length, limits.rows, "item")];
+}
+
+/** The blocks of the first few items, and a count of the rest. */
+export function someBlocks<T>(items: readonly T[], most: number, noun: string, blocks: (item: T) => Block): Block {
+  return [items.slice(0, most).map((item) => blocks(item)), omitted(items.length, most, noun)];
 }
 
 /** "a, b and 3 more", within a sentence. */

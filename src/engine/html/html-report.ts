@@ -10,6 +10,7 @@ import { messageOf } from "../../model/problem.ts";
 import { CheckResult } from "../../model/results/check-result.ts";
 import type { Report } from "../../model/results/report.ts";
 import type { AttemptPlace, EvidenceReader, ShownAttempt, ShownFile } from "../../report/page/attempt.ts";
+import { byNumber } from "../../report/page/overview.ts";
 import { renderPage } from "../../report/page/page.ts";
 import { resolveConfined } from "../../system/confined-path.ts";
 import { readText } from "../../system/files.ts";
@@ -36,31 +37,25 @@ function evidenceReader(runId: string, runDir: string): EvidenceReader {
     if (found.status === "found") return found.path;
     throw new Error(run_id === runId ? `${path} is not in the run's folder.` : `its run, ${run_id}, is not kept here.`);
   };
-  const orElse = <T>(read: () => T, instead: (problem: string) => T): T => {
+  const checksAt = (place: AttemptPlace) =>
+    Graded.parse(tryParseJson(readText(find({ ...place, path: posix.join(place.path, "..", SEALED.checks) })))).checks;
+  const diffs = (base: AttemptPlace, now: AttemptPlace) =>
+    outputDiffs(openManifest(find(base)).evidence, openManifest(find(now)).evidence);
+  const unreadable = (problem: string): ShownAttempt => ({ steps: [], files: [], omittedFiles: 0, problem });
+  return {
+    checks: orElse(checksAt, () => []),
+    attempt: orElse((place) => readAttempt(find(place)), unreadable),
+    diffs: orElse(diffs, () => []),
+  };
+}
+
+function orElse<T>(read: (...places: AttemptPlace[]) => T, instead: (problem: string) => T): typeof read {
+  return (...places) => {
     try {
-      return read();
+      return read(...places);
     } catch (error) {
       return instead(`The evidence cannot be shown: ${messageOf(error)}`);
     }
-  };
-  const checksAt = (place: AttemptPlace) =>
-    Graded.parse(tryParseJson(readText(find({ ...place, path: posix.join(place.path, "..", SEALED.checks) })))).checks;
-  return {
-    checks: (place) =>
-      orElse(
-        () => checksAt(place),
-        () => [],
-      ),
-    attempt: (place) =>
-      orElse(
-        () => readAttempt(find(place)),
-        (problem) => ({ steps: [], files: [], omittedFiles: 0, problem }),
-      ),
-    diffs: (base, now) =>
-      orElse(
-        () => outputDiffs(openManifest(find(base)).evidence, openManifest(find(now)).evidence),
-        () => [],
-      ),
   };
 }
 
@@ -70,10 +65,8 @@ function readAttempt(manifestFile: string): ShownAttempt {
   const rest = { ...filesOf(evidence, record), sentToJudge: record?.sent_to_judge };
   if (transcript.status !== "available")
     return { steps: [], ...rest, problem: `There is no transcript: ${transcript.reason}` };
-  return {
-    steps: [...promptOf(caseText, caseFile), ...stepsOf(readTranscript(transcript.path, observation?.turns))],
-    ...rest,
-  };
+  const steps = stepsOf(readTranscript(transcript.path, observation?.turns));
+  return { steps: [...promptOf(caseText, caseFile), ...steps], ...rest };
 }
 
 /** The files that checks name come first, whether or not the agent wrote them. */
@@ -81,14 +74,12 @@ function filesOf(evidence: Evidence, record?: GradingRecord): Pick<ShownAttempt,
   const before = evidence.observation?.initial_files;
   // A file that sealing redacted or left out cannot be compared with how it began.
   const isComparable = (path: string) => !record?.altered.includes(`workdir/${path}`);
-  const written = new Map(writtenFiles(evidence).map(({ path, file }) => [path, file]));
+  const written = new Set(writtenFiles(evidence).map(({ path }) => path));
   const named = record?.named_files ?? [];
   const deleted = Object.keys(before ?? {}).filter(
     (path) => isComparable(path) && "instead" in findWorkdirFile(evidence, path),
   );
-  const paths = [
-    ...new Set([...named, ...[...written.keys()].sort(new Intl.Collator("en", { numeric: true }).compare), ...deleted]),
-  ];
+  const paths = [...new Set([...named, ...[...written].sort(byNumber), ...deleted])];
   const files = paths.slice(0, named.length + MOST.names).map((path, index): ShownFile => {
     const found = findWorkdirFile(evidence, path);
     const isChecked = index < named.length;
@@ -97,12 +88,8 @@ function filesOf(evidence: Evidence, record?: GradingRecord): Pick<ShownAttempt,
     const change =
       before && !existed ? "added" : existed && isComparable(path) && written.has(path) ? "modified" : "present";
     if (index >= named.length + MOST.files) return { path, change, missing: "not shown" };
-    return {
-      path,
-      change,
-      isChecked,
-      ...contentOf({ path, ...found }, isChecked ? MOST.checkedBytes : MOST.fileBytes),
-    };
+    const content = contentOf({ path, ...found }, isChecked ? MOST.checkedBytes : MOST.fileBytes);
+    return { path, change, isChecked, ...content };
   });
   return { files, omittedFiles: paths.length - files.length };
 }

@@ -11,72 +11,50 @@ import {
   formatUsd,
   UNAVAILABLE,
 } from "../figures.ts";
-import {
-  type Badge,
-  type Block,
-  fold,
-  heading,
-  joined,
-  note,
-  paragraph,
-  strong,
-  type Text,
-  table,
-} from "../markup/document.ts";
+import { type Block, fold, heading, joined, note, paragraph, strong, type Text, table } from "../markup/document.ts";
 import { COMMENT_BYTES, DISPLAY_LIMITS, fitMarkdown, JOB_SUMMARY_BYTES } from "../markup/fitting.ts";
 import { toTerminal } from "../markup/terminal.ts";
 import { abDifference, formatPoints, idleStatements } from "../sections/ab-difference.ts";
 import { badgeOf } from "../severity.ts";
 import { brief, type DisplayLimits, name, someItems, someRows } from "../view.ts";
 
-export function renderAbComment(report: AbReport, options: { limit?: number } = {}): string {
-  return fitMarkdown((limits) => blocksOf(report, limits), DISPLAY_LIMITS.screen, options.limit ?? COMMENT_BYTES);
+export function renderAbComment(report: AbReport, { limit = COMMENT_BYTES } = {}): string {
+  return fitMarkdown((limits) => [answer(report, limits), details(report, limits)], DISPLAY_LIMITS.screen, limit);
 }
 
 export function renderAbJobSummary(report: AbReport): string {
-  return fitMarkdown((limits) => blocksOf(report, limits), DISPLAY_LIMITS.page, JOB_SUMMARY_BYTES);
+  const blocksIn = (limits: DisplayLimits) => [answer(report, limits), details(report, limits)];
+  return fitMarkdown(blocksIn, DISPLAY_LIMITS.page, JOB_SUMMARY_BYTES);
 }
 
 export function renderAbTerminal(report: AbReport, options: { colour: boolean }): string {
-  const { answer, details } = partsOf(report, DISPLAY_LIMITS.page);
-  return toTerminal([...details, ...answer], options);
+  return toTerminal([details(report, DISPLAY_LIMITS.page), answer(report, DISPLAY_LIMITS.page)], options);
 }
 
-function blocksOf(report: AbReport, limits: DisplayLimits): Block[] {
-  const { answer, details } = partsOf(report, limits);
-  return [...answer, ...details];
-}
-
-function partsOf(report: AbReport, limits: DisplayLimits): { answer: Block[]; details: Block[] } {
+function details(report: AbReport, limits: DisplayLimits): Block {
   const rank = (each: AbCase) => AbDelta.options.indexOf(each.delta);
   const cases = report.cases.toSorted((a, b) => rank(a) - rank(b));
-  return {
-    answer: answer(report, limits),
-    details: [
-      ...someRows(cases, limits, ["Case", "Base", "Candidate", "Result", "Why"], caseRow),
-      ...idleStatements(report, limits),
-      ...dimensions(cases, limits),
-      ...totals(report),
-      ...fold(
-        "Cost, tokens and time of one attempt, by case",
-        someRows(cases, limits, ["Case", "Attempts", "Cost", "Tokens", "Time"], resourceRow),
-      ),
-    ],
-  };
+  const resources = someRows(cases, limits, ["Case", "Attempts", "Cost", "Tokens", "Time"], resourceRow);
+  return [
+    someRows(cases, limits, ["Case", "Base", "Candidate", "Result", "Why"], caseRow),
+    idleStatements(report, limits),
+    dimensionChanges(cases, limits),
+    report.summary.total > 0 && totals(report),
+    fold("Cost, tokens and time of one attempt, by case", resources),
+  ];
 }
 
-function answer(report: AbReport, limits: DisplayLimits): Block[] {
+function answer(report: AbReport, limits: DisplayLimits): Block {
   const { won, lost, tied, undecided, statement } = report.summary.paired;
   const arm = (side: "base" | "candidate"): Text => {
     const [model, runner] = [report.model_overrides[side], report.runner_overrides?.[side]];
     const skill = report[side] === "none" ? "no skill" : name(report[side]);
-    return [skill, runner ? [" in ", name(runner)] : "", model === null ? "" : [" on ", name(model)]];
+    return [skill, runner && [" in ", name(runner)], model !== null && [" on ", name(model)]];
   };
   const counts = [`${formatCount(won)} won`, `${formatCount(lost)} lost`, `${formatCount(tied)} tied`];
-  const sign = { badge: "", tone: badgeOf(report.verdict).tone };
   return [
-    heading([sign, " A/B: ", arm("candidate"), " against ", arm("base")], 1),
-    ...abDifference(report, limits),
+    heading([{ ...badgeOf(report.verdict), badge: "" }, " A/B: ", arm("candidate"), " against ", arm("base")], 1),
+    abDifference(report, limits),
     paragraph(
       strong(report.verdict),
       ` (exit ${report.exit_code}) · ${counted(report.summary.total, "case")}: `,
@@ -85,14 +63,14 @@ function answer(report: AbReport, limits: DisplayLimits): Block[] {
         ? "each has the same status on both sides"
         : joined([...counts, undecided > 0 && `${formatCount(undecided)} undecided`], " · "),
     ),
-    ...(won + lost > 0 ? [paragraph("By status alone: ", brief(statement))] : []),
-    ...someItems(report.notices, limits, ({ level, message }) => [NOTICE_SIGNS[level], brief(message)]),
+    won + lost > 0 && paragraph("By status alone: ", brief(statement)),
+    someItems(report.notices, limits, ({ level, message }) => [NOTICE_SIGNS[level], brief(message)]),
   ];
 }
 
 const NOTICE_SIGNS: Record<AbReport["notices"][number]["level"], Text> = {
   error: [badgeOf("ERROR"), ": "],
-  warning: [{ badge: "Warning", tone: "caution" } satisfies Badge, ": "],
+  warning: [{ badge: "Warning", tone: "caution" }, ": "],
   info: "",
 };
 
@@ -112,13 +90,13 @@ function caseRow(each: AbCase): Text[] {
   const same = hints.base === hints.candidate;
   const why = [
     known_failure !== undefined && `known failure: ${brief(known_failure)}`,
-    !!hints.candidate && `${same ? "both" : "candidate"}: ${brief(hints.candidate)}`,
-    !!hints.base && !same && `base: ${brief(hints.base)}`,
+    hints.candidate && `${same ? "both" : "candidate"}: ${brief(hints.candidate)}`,
+    hints.base && !same && `base: ${brief(hints.base)}`,
   ];
   return [name(case_id), badgeOf(base_status), badgeOf(candidate_status), result, joined(why, " · ")];
 }
 
-function dimensions(cases: AbCase[], limits: DisplayLimits): Block[] {
+function dimensionChanges(cases: AbCase[], limits: DisplayLimits): Block[] {
   const scores = cases
     .flatMap(({ case_id, dimensions }) =>
       Object.entries(dimensions).map(([dimension, score]) => ({ case_id, dimension, ...score })),
@@ -142,27 +120,25 @@ type Figure = number | null;
 
 const shown = (value: Figure, format: Format) => (value === null ? UNAVAILABLE : format(value));
 
-function totals({ summary: { cost, tokens, duration_ms: time, total } }: AbReport): Block[] {
+function totals({ summary: { cost, tokens, duration_ms: time } }: AbReport): Block {
   const row = (label: string, coverage: Coverage, base: Figure, candidate: Figure, delta: Figure, format: Format) => {
     const percent = delta && base ? ` (${formatPercentChange((delta / base) * 100)})` : "";
     const change = delta === null ? UNAVAILABLE : formatDelta(delta, format) + percent;
     return [label, shown(base, format), shown(candidate, format), change, coverage];
   };
-  if (total === 0) return [];
+  const rows = [
+    row("Cost", cost.status, cost.base_usd, cost.candidate_usd, cost.delta_usd, formatUsd),
+    row("Tokens", tokens.status, tokens.base, tokens.candidate, tokens.delta, formatTokens),
+    row("Time", time.status, time.base, time.candidate, time.delta, formatDuration),
+  ];
   return [
-    ...table(
-      ["Total", "Base", "Candidate", "Change", "Coverage"],
-      [
-        row("Cost", cost.status, cost.base_usd, cost.candidate_usd, cost.delta_usd, formatUsd),
-        row("Tokens", tokens.status, tokens.base, tokens.candidate, tokens.delta, formatTokens),
-        row("Time", time.status, time.base, time.candidate, time.delta, formatDuration),
-      ],
-    ),
+    table(["Total", "Base", "Candidate", "Change", "Coverage"], rows),
     note("Totals count one attempt of each case, so that sides with different numbers of attempts compare."),
   ];
 }
 
 function resourceRow({ case_id, attempts, resources: each }: AbCase): Text[] {
+  const { duration_status, base_duration_ms, candidate_duration_ms, duration_delta_ms } = each;
   const cell = (coverage: Coverage, base: Figure, candidate: Figure, delta: Figure, format: Format) => {
     if (base === null && candidate === null) return coverage;
     return `${shown(base, format)} → ${shown(candidate, format)} (${delta === null ? coverage : formatDelta(delta, format)})`;
@@ -172,12 +148,6 @@ function resourceRow({ case_id, attempts, resources: each }: AbCase): Text[] {
     `${attempts.base} and ${attempts.candidate}`,
     cell(each.cost_status, each.base_cost_usd, each.candidate_cost_usd, each.cost_delta_usd, formatUsd),
     cell(each.tokens_status, each.base_tokens, each.candidate_tokens, each.tokens_delta, formatTokens),
-    cell(
-      each.duration_status,
-      each.base_duration_ms,
-      each.candidate_duration_ms,
-      each.duration_delta_ms,
-      formatDuration,
-    ),
+    cell(duration_status, base_duration_ms, candidate_duration_ms, duration_delta_ms, formatDuration),
   ];
 }

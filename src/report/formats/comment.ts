@@ -15,17 +15,17 @@ import { type DisplayLimits, type ReportView, viewOf } from "../view.ts";
 const SECTIONS = [opening, gateChanges, cases, causes, waysToGreen, remarks, evidence, footer];
 
 /** The table needs a heading only to set it apart from the gate changes. */
-function cases(view: ReportView): Block[] {
+function cases(view: ReportView): Block {
   return view.report.change?.gate_changes.length ? titled("Cases", caseTable(view)) : caseTable(view);
 }
 
-function evidence(view: ReportView): Block[] {
-  const blocks = [caseDetails, dimensions, statements, reliability, passes].flatMap((section) => section(view));
+function evidence(view: ReportView): Block {
+  const blocks = [caseDetails, dimensions, statements, reliability, passes].map((section) => section(view));
   return view.problems.length > 0 ? titled("Evidence", blocks) : blocks;
 }
 
-function blocksOf(view: ReportView): Block[] {
-  return SECTIONS.flatMap((section) => section(view));
+function blocksOf(view: ReportView): Block {
+  return SECTIONS.map((section) => section(view));
 }
 
 function renderWithin(report: Report, most: DisplayLimits, limit: number): string {

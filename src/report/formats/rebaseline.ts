@@ -25,35 +25,27 @@ function stopsPassing({ before, after }: RebaselineRow): boolean {
   return before?.passed === true && !after.passed;
 }
 
-function blocksOf(rows: readonly RebaselineRow[], limits: DisplayLimits): Block[] {
+function blocksOf(rows: readonly RebaselineRow[], limits: DisplayLimits): Block {
   const rank = (row: RebaselineRow) => (stopsPassing(row) ? 0 : row.before?.status === row.after.status ? 2 : 1);
   const lost = rows.filter(stopsPassing).length;
+  const warning = lost > 0 && [" ", strong(`${formatCount(lost)} passed before and will be recorded as failing.`)];
+  const ranked = rows.toSorted((a, b) => rank(a) - rank(b));
   return [
-    paragraph(
-      `${counted(rows.length, "baseline")} to record.`,
-      lost > 0 ? [" ", strong(`${formatCount(lost)} passed before and will be recorded as failing.`)] : "",
-    ),
-    ...someRows(
-      rows.toSorted((a, b) => rank(a) - rank(b)),
-      limits,
-      ["Case", "Before", "After", "Model", "What differs"],
-      (row) => [
-        name(row.name),
-        row.before ? badgeOf(row.before.status) : "none",
-        badgeOf(row.after.status),
-        model(row),
-        differences(row),
-      ],
-    ),
+    paragraph(`${counted(rows.length, "baseline")} to record.`, warning),
+    someRows(ranked, limits, ["Case", "Before", "After", "Model", "What differs"], (row) => [
+      name(row.name),
+      row.before ? badgeOf(row.before.status) : "none",
+      badgeOf(row.after.status),
+      model(row),
+      differences(row),
+    ]),
   ];
 }
 
 function model({ before, after }: RebaselineRow): Text {
   const models = new Set([before?.env_manifest.model_id, after.env_manifest.model_id]);
-  return joined(
-    [...models].map((id) => id !== undefined && name(id)),
-    " → ",
-  );
+  const names = [...models].map((id) => id !== undefined && name(id));
+  return joined(names, " → ");
 }
 
 function differences({ before, after }: RebaselineRow): Text {

@@ -23,35 +23,22 @@ interface SarifResult {
 export function renderSarif(report: Report): string {
   const findings = worstFirst(report.cases.filter((result) => result.status !== "PASS")).flatMap(findingsOf);
   const broken = report.cases.filter((result) => result.status === "ERROR");
-  const rules = new Map(findings.map((finding) => [ruleId(finding), finding.check]));
-  return formatJson({
-    $schema: "https://json.schemastore.org/sarif-2.1.0.json",
-    version: "2.1.0",
-    runs: [
-      {
-        tool: {
-          driver: {
-            name: "eval-harness",
-            version: manifest.version,
-            rules: [...rules].map(([id, check]) => ({ id, shortDescription: message(check ? labelOf(check) : id) })),
-          },
-        },
-        invocations: [
-          {
-            // Code scanning refuses an unsuccessful run whole. That is right only where an empty one would close every alert.
-            executionSuccessful: report.verdict !== "ERROR" || findings.length > 0,
-            exitCode: report.exit_code,
-            toolExecutionNotifications: [...new Set([...runErrors(report), ...broken.map(reasonOf)])].map((text) => ({
-              level: "error",
-              message: message(text),
-            })),
-          },
-        ],
-        results: findings.map(sarifResult),
-        properties: { run_id: report.run_id, verdict: report.verdict },
-      },
-    ],
-  });
+  const checks = new Map(findings.map((finding) => [ruleId(finding), finding.check]));
+  const rules = [...checks].map(([id, check]) => ({ id, shortDescription: message(check ? labelOf(check) : id) }));
+  const errors = [...new Set([...runErrors(report), ...broken.map(reasonOf)])];
+  const invocation = {
+    // Code scanning refuses an unsuccessful run whole. That is right only where an empty one would close every alert.
+    executionSuccessful: report.verdict !== "ERROR" || findings.length > 0,
+    exitCode: report.exit_code,
+    toolExecutionNotifications: errors.map((text) => ({ level: "error", message: message(text) })),
+  };
+  const run = {
+    tool: { driver: { name: "eval-harness", version: manifest.version, rules } },
+    invocations: [invocation],
+    results: findings.map(sarifResult),
+    properties: { run_id: report.run_id, verdict: report.verdict },
+  };
+  return formatJson({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] });
 }
 
 function findingsOf(result: CaseResult): SarifResult[] {
@@ -111,10 +98,6 @@ function uriPart(name: string): string {
 function location(file: string, startLine?: number, endLine?: number) {
   const uri = isAbsolute(file) ? pathToFileURL(file).href : file.split("/").map(uriPart).join("/");
   const first = Math.max(1, startLine ?? 1);
-  return {
-    physicalLocation: {
-      artifactLocation: { uri },
-      region: { startLine: first, endLine: Math.max(first, endLine ?? 1) },
-    },
-  };
+  const region = { startLine: first, endLine: Math.max(first, endLine ?? 1) };
+  return { physicalLocation: { artifactLocation: { uri }, region } };
 }

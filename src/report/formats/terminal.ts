@@ -20,9 +20,8 @@ const SECTIONS = [measures, problems, causes, gateChanges, remarks, waysToGreen]
 
 export function renderTerminal(report: Report, options: { colour: boolean }): string {
   const view = viewOf(report, { ...DISPLAY_LIMITS.screen, characters: 1000 });
-  const body = SECTIONS.flatMap((section) => section(view));
-  const [title, ...verdict] = [...headline(view), ...footer(view)];
-  return toTerminal([...body, ...(title?.type === "heading" ? fold(strong(title.text), verdict) : verdict)], options);
+  const [title, verdict] = headline(view);
+  return toTerminal([SECTIONS.map((section) => section(view)), fold(strong(title), [verdict, footer(view)])], options);
 }
 
 /** The outcome of one experiment, in full. */
@@ -31,27 +30,19 @@ export function renderCause(subject: Explained, options: { colour: boolean }): s
   return toTerminal(causeOf(subject, { rows: all, cases: all, checks: all, characters: all }), options);
 }
 
-function measures(view: ReportView): Block[] {
+function measures(view: ReportView): Block {
   const short = { ...view, limits: { ...view.limits, rows: 12 } };
-  return [dimensions, statements, reliability].flatMap((section) => section(short));
+  return [dimensions, statements, reliability].map((section) => section(short));
 }
 
-function problems(view: ReportView): Block[] {
+function problems(view: ReportView): Block {
   const shown = view.problems.slice(0, view.limits.cases);
-  return [
-    ...shown.flatMap((result) =>
-      fold(
-        [
-          transition(result),
-          " ",
-          strong(namesOf(result, view, view.limits.rows)),
-          result.evaluation_type === "regression" ? "" : ` (${result.evaluation_type})`,
-        ],
-        caseEvidence(result, view),
-      ),
-    ),
-    ...caseTable({ ...view, problems: view.problems.slice(shown.length) }),
-  ];
+  const folds = shown.map((result) => {
+    const type = result.evaluation_type !== "regression" && ` (${result.evaluation_type})`;
+    const summary = [transition(result), " ", strong(namesOf(result, view, view.limits.rows)), type];
+    return fold(summary, caseEvidence(result, view));
+  });
+  return [folds, caseTable({ ...view, problems: view.problems.slice(shown.length) })];
 }
 
 export function renderForecast(forecast: Forecast, options: { colour: boolean }): string {
@@ -72,7 +63,7 @@ export function renderForecast(forecast: Forecast, options: { colour: boolean })
   const expected = ready.length > 0 ? ` Expect ${describeEstimate(forecast.estimate)}` : "";
   const total = `Dry run: ${counted(ready.length, "case")} would run.${expected}`;
   return toTerminal(
-    [...table(["Case", "Model", "Attempts", "Likely cost"], rows), ...list(remarks), paragraph(total)],
+    [table(["Case", "Model", "Attempts", "Likely cost"], rows), list(remarks), paragraph(total)],
     options,
   );
 }

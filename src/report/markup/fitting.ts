@@ -1,5 +1,5 @@
 import type { DisplayLimits } from "../view.ts";
-import { type Block, note } from "./document.ts";
+import { type Block, flatten, note } from "./document.ts";
 import { toMarkdown } from "./markdown.ts";
 
 /** GitHub allows 65,536 characters. The rest is for the bot's marker. */
@@ -18,23 +18,13 @@ function halved({ rows, cases, checks, characters }: DisplayLimits): DisplayLimi
 }
 
 /** Shows less of each section until the whole fits. Text is never cut in the middle, where it could break the markup. */
-export function fitMarkdown(
-  blocksIn: (limits: DisplayLimits) => Block[],
-  most: DisplayLimits,
-  limitBytes: number,
-): string {
-  const fits = (markdown: string) => Buffer.byteLength(markdown) <= limitBytes;
-  for (let limits = most; ; limits = halved(limits)) {
-    const blocks = blocksIn(limits);
-    const markdown = toMarkdown(blocks);
-    if (fits(markdown)) return markdown;
-    if (limits.rows > 1 || limits.cases > 0) continue;
-    const opening = (count: number) => toMarkdown([...blocks.slice(0, count), note("The rest is in the full report.")]);
-    return opening(
-      Math.max(
-        0,
-        blocks.findLastIndex((_, count) => fits(opening(count))),
-      ),
-    );
-  }
+export function fitMarkdown(blocksIn: (limits: DisplayLimits) => Block, limits: DisplayLimits, bytes: number): string {
+  const fits = (markdown: string) => Buffer.byteLength(markdown) <= bytes;
+  const blocks = flatten(blocksIn(limits));
+  const markdown = toMarkdown(blocks);
+  if (fits(markdown)) return markdown;
+  if (limits.rows > 1 || limits.cases > 0) return fitMarkdown(blocksIn, halved(limits), bytes);
+  const opening = (count: number) => toMarkdown([blocks.slice(0, count), note("The rest is in the full report.")]);
+  const fitting = blocks.findLastIndex((_, count) => fits(opening(count)));
+  return opening(Math.max(0, fitting));
 }

@@ -1,4 +1,4 @@
-import { type Block, type Text, type TextWriter, writeText } from "./document.ts";
+import { type Block, flatten, type SingleBlock, type Text, type TextWriter, writeText } from "./document.ts";
 import { htmlText } from "./escape.ts";
 
 export const HTML: TextWriter = {
@@ -13,8 +13,8 @@ export function inlineHtml(text: Text): string {
   return writeText(text, HTML);
 }
 
-export function toHtml(blocks: readonly Block[]): string {
-  return blocks.map(blockHtml).join("");
+export function toHtml(...blocks: Block[]): string {
+  return flatten(blocks).map(blockHtml).join("");
 }
 
 export function preformatted(text: string, language: "text" | "diff" | "sh" = "text"): string {
@@ -27,7 +27,7 @@ function diffLine(line: string): string {
   return `<span class="${kind}">${htmlText(line)}\n</span>`;
 }
 
-function blockHtml(block: Block): string {
+function blockHtml(block: SingleBlock): string {
   switch (block.type) {
     case "heading":
       return block.level === 1 ? `<h1>${inlineHtml(block.text)}</h1>` : `<h3>${inlineHtml(block.text)}</h3>`;
@@ -35,11 +35,11 @@ function blockHtml(block: Block): string {
       return `<p${block.quiet ? ' class="quiet"' : ""}>${inlineHtml(block.text)}</p>`;
     case "list":
       return `<ul>${block.items.map((item) => `<li>${inlineHtml(item)}</li>`).join("")}</ul>`;
-    case "table":
-      return tableHtml(
-        block.columns,
-        block.rows.map((row) => row.map(inlineHtml)),
-      );
+    case "table": {
+      const head = block.columns.map((column) => `<th scope="col">${htmlText(column)}</th>`).join("");
+      const rows = block.rows.map((row) => `<tr>${row.map((cell) => `<td>${inlineHtml(cell)}</td>`).join("")}</tr>`);
+      return `<div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>${rows.join("")}</tbody></table></div>`;
+    }
     case "verbatim": {
       const caption = block.label === undefined ? "" : `<figcaption>${htmlText(block.label)}</figcaption>`;
       return `<figure>${caption}${preformatted(block.text, block.language)}</figure>`;
@@ -47,13 +47,6 @@ function blockHtml(block: Block): string {
     case "fold":
       return detailsHtml(inlineHtml(block.summary), toHtml(block.blocks), block.open);
   }
-}
-
-/** The cells are HTML already. */
-function tableHtml(columns: string[], rows: string[][]): string {
-  const head = columns.map((column) => `<th scope="col">${htmlText(column)}</th>`).join("");
-  const body = rows.map((row) => `<tr>${row.map((cell) => `<td>${cell}</td>`).join("")}</tr>`).join("");
-  return `<div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
 }
 
 /** Both parts are HTML already. */

@@ -1,4 +1,13 @@
-import { type Block, code, type Text, type TextWriter, type Tone, writeText } from "./document.ts";
+import {
+  type Block,
+  code,
+  flatten,
+  type SingleBlock,
+  type Text,
+  type TextWriter,
+  type Tone,
+  writeText,
+} from "./document.ts";
 import { htmlText, joinMarkdown, markdownCell, markdownCode, markdownFence, markdownText, oneLine } from "./escape.ts";
 import { HTML } from "./html.ts";
 
@@ -20,7 +29,8 @@ const SUMMARY: TextWriter = {
   badge: ({ badge, tone }) => `${SIGNS[tone]} ${htmlText(badge)}`,
 };
 
-export function toMarkdown(blocks: readonly Block[]): string {
+export function toMarkdown(content: Block): string {
+  const blocks = flatten(content);
   return `${blocks.map((block, at) => blockMarkdown(block, blocks[at - 1])).join("\n\n")}\n`;
 }
 
@@ -35,7 +45,7 @@ function line(text: Text): string {
     .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
 }
 
-function blockMarkdown(block: Block, previous: Block | undefined): string {
+function blockMarkdown(block: SingleBlock, previous: SingleBlock | undefined): string {
   switch (block.type) {
     case "heading":
       return `${block.level === 1 ? "###" : "####"} ${inline(block.text)}`;

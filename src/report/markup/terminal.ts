@@ -1,5 +1,5 @@
 import colours from "picocolors";
-import { type Block, type Text, type TextWriter, type Tone, writeText } from "./document.ts";
+import { type Block, flatten, type SingleBlock, type Text, type Tone, writeText } from "./document.ts";
 import { defuseCommands, oneLine, terminalText } from "./escape.ts";
 
 type Palette = ReturnType<typeof colours.createColors>;
@@ -14,8 +14,8 @@ const HUES = {
   caution: "yellow",
 } as const;
 
-export function toTerminal(blocks: readonly Block[], options: { colour: boolean }): string {
-  const lines = linesOf(blocks, colours.createColors(options.colour), true);
+export function toTerminal(blocks: Block, options: { colour: boolean }): string {
+  const lines = linesOf(flatten(blocks), colours.createColors(options.colour), true);
   // Pieces that are harmless alone can spell a command together.
   return defuseCommands(`${lines.join("\n")}\n`);
 }
@@ -26,17 +26,16 @@ export function inlineTerminal(text: Text, options: { colour: boolean }): string
 
 function inline(text: Text, palette: Palette): string {
   const plain = (content: string) => terminalText(content.replace(/\r?\n|\t/g, " "));
-  const writer: TextWriter = {
+  return writeText(text, {
     plain,
     code: (content) => palette.cyan(plain(content)),
     strong: palette.bold,
     link: (label, url) => `${plain(label)}: ${url}`,
     badge: ({ badge, tone }) => palette[HUES[tone]](`${SIGNS[tone]} ${plain(badge)}`.trimEnd()),
-  };
-  return writeText(text, writer);
+  });
 }
 
-function linesOf(blocks: readonly Block[], palette: Palette, spaced: boolean): string[] {
+function linesOf(blocks: readonly SingleBlock[], palette: Palette, spaced: boolean): string[] {
   return blocks.flatMap((block, index) => {
     const previous = blocks[index - 1];
     const apart = spaced && previous !== undefined && previous.type !== "heading";
@@ -46,7 +45,7 @@ function linesOf(blocks: readonly Block[], palette: Palette, spaced: boolean): s
 
 const indented = (line: string) => (line === "" ? line : `  ${line}`);
 
-function blockLines(block: Block, palette: Palette): string[] {
+function blockLines(block: SingleBlock, palette: Palette): string[] {
   switch (block.type) {
     case "heading":
       return [palette.bold(inline(block.text, palette))];
@@ -63,7 +62,7 @@ function blockLines(block: Block, palette: Palette): string[] {
   }
 }
 
-function verbatimLines({ text, language, label }: Block & { type: "verbatim" }, palette: Palette): string[] {
+function verbatimLines({ text, language, label }: SingleBlock & { type: "verbatim" }, palette: Palette): string[] {
   const paint = (line: string) => {
     if (language === "diff" && line.startsWith("+")) return palette.green(line);
     return language === "diff" && line.startsWith("-") ? palette.red(line) : line;
@@ -79,7 +78,7 @@ const NO_COLOUR = colours.createColors(false);
 function tableLines(columns: string[], rows: Text[][], palette: Palette): string[] {
   const widthOf = (cell: Text) => inline(cell, NO_COLOUR).length;
   const widths = columns.map((column, at) =>
-    rows.reduce((most, row) => Math.max(most, widthOf(row[at] ?? "")), column.length),
+    rows.reduce((most, row) => Math.max(most, widthOf(row[at])), column.length),
   );
   const aligned = (cells: readonly Text[]) =>
     cells

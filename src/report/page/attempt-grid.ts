@@ -3,7 +3,7 @@ import type { AttemptRecord, CaseResult } from "../../model/results/case-result.
 import { type CheckResult, pairChecks } from "../../model/results/check-result.ts";
 import { labelOf, tallyText, unmetChecks } from "../../model/results/unmet-checks.ts";
 import { sizeOf } from "../../stats/sequential.ts";
-import { code, joined, list, type Text } from "../markup/document.ts";
+import { code, joined, list, note, type Text } from "../markup/document.ts";
 import { htmlText } from "../markup/escape.ts";
 import { inlineHtml, toHtml } from "../markup/html.ts";
 import { badgeOf } from "../severity.ts";
@@ -110,14 +110,13 @@ export function attemptsHtml(result: CaseResult, { base, now, reader }: CaseAtte
       if (shown && index === 0 && !shown.problem) firsts.push(shown);
       const folder = place && ["Its folder: ", code(posix.join(place.run_id ?? "", place.path, ".."))];
       const why = !place ? "It left no evidence." : !shown && "This page does not hold it.";
-      const unmet = unmetIn(attempt).map(
-        (check): Text => [badgeOf(check.status), " ", brief(check.diff_hint || labelOf(check))],
-      );
-      const label = inlineHtml([
-        title,
-        index === 0 && attempts.length > 1 ? ` (${first} of ${attempts.length}) ` : " ",
-        badgeOf(status),
+      const unmet = unmetIn(attempt).map((check) => [
+        badgeOf(check.status),
+        " ",
+        brief(check.diff_hint || labelOf(check)),
       ]);
+      const rank = index === 0 && attempts.length > 1 && ` (${first} of ${attempts.length})`;
+      const label = inlineHtml([title, rank, " ", badgeOf(status)]);
       const html =
         toHtml(list(fault ? [brief(fault.message)] : unmet)) +
         (shown ? attemptHtml(shown) : "") +
@@ -136,12 +135,8 @@ export function attemptsHtml(result: CaseResult, { base, now, reader }: CaseAtte
   const diffs = reader?.diffs(before.place, after.place) ?? [];
   const calls = [onlyIn(was, is, "Only the base called "), onlyIn(is, was, "Only now it called ")].flat();
   const same = joined([calls.length === 0 && "No tool call differs.", diffs.length === 0 && "No file differs."], " ");
-  return (
-    remark([`From attempt ${before.sample} on the base to attempt ${after.sample} now. `, same]) +
-    toHtml(list(calls)) +
-    diffsHtml(diffs) +
-    columns
-  );
+  const compared = note(`From attempt ${before.sample} on the base to attempt ${after.sample} now. `, same);
+  return toHtml(compared, list(calls)) + diffsHtml(diffs) + columns;
 }
 
 function onlyIn(one: ShownAttempt, other: ShownAttempt, opening: string): Text[] {

@@ -1,7 +1,7 @@
 import type { SentToJudge } from "../../model/evidence.ts";
 import type { CheckResult } from "../../model/results/check-result.ts";
 import { counted } from "../figures.ts";
-import { code, joined, note, type Text } from "../markup/document.ts";
+import { type Block, code, joined, note, type Text } from "../markup/document.ts";
 import { htmlText } from "../markup/escape.ts";
 import { detailsHtml, inlineHtml, preformatted, toHtml } from "../markup/html.ts";
 
@@ -81,7 +81,7 @@ export function sideBySide(...columns: string[]): string {
   return `<div class="sides">${columns.map((column) => `<div>${column}</div>`).join("")}</div>`;
 }
 
-export const remark = (text: Text) => toHtml([note(text)]);
+export const remark = (text: Text) => toHtml(note(text));
 
 function timeline({ steps, problem }: ShownAttempt): string {
   const list = steps.length > 0 ? `<ol class="timeline">${steps.map(stepHtml).join("")}</ol>` : "";
@@ -96,14 +96,12 @@ function stepHtml(step: ShownStep): string {
     case "message":
       return item("level", `<span class="quiet">${htmlText(step.speaker)}</span>${said(step.text, step.isMarkdown)}`);
     case "tool": {
-      const failure: Text = step.failed ? [{ badge: "failed", tone: "bad" }, " "] : "";
+      const failure: Text = step.failed && [{ badge: "failed", tone: "bad" }, " "];
       const summary = inlineHtml([{ strong: code(step.tool) }, " ", failure, code(step.gist)]);
-      const value = (label: string, text?: string) =>
-        text ? toHtml([{ type: "verbatim", language: "text", label, text }]) : "";
-      return item(
-        step.failed ? "bad" : "review",
-        detailsHtml(`<span class="call">${summary}</span>`, value("Input", step.input) + value("Result", step.output)),
-      );
+      const value = (label: string, text?: string): Block =>
+        text && { type: "verbatim", language: "text", label, text };
+      const values = toHtml(value("Input", step.input), value("Result", step.output));
+      return item(step.failed ? "bad" : "review", detailsHtml(`<span class="call one-line">${summary}</span>`, values));
     }
   }
 }

@@ -3,16 +3,16 @@ import type { CheckResult } from "../../model/results/check-result.ts";
 import { baseChecksOf, reasonOf, unmetChecks } from "../../model/results/unmet-checks.ts";
 import { clip } from "../../model/text.ts";
 import { counted, formatCost, formatDuration } from "../figures.ts";
-import { type Block, joined, list, note, paragraph, type Text, table } from "../markup/document.ts";
+import { type Block, flatten, joined, list, note, paragraph, type Text, table } from "../markup/document.ts";
 import { detailsHtml, inlineHtml, toHtml } from "../markup/html.ts";
 import { caseCommands, caseFacts } from "../sections/case-details.ts";
 import { causeOf } from "../sections/causes.ts";
-import { checkEvidence, checkTitle, isSelfEvident, valueBlock } from "../sections/check-details.ts";
+import { checkEvidence, checkTitle, valueBlock } from "../sections/check-details.ts";
 import {
   dimensionsOf,
+  IID_NOTE,
   RELIABILITY_COLUMNS,
   reliabilityCells,
-  reliabilityNote,
   showsReliability,
 } from "../sections/measures.ts";
 import { nextStepFor } from "../sections/ways-to-green.ts";
@@ -20,7 +20,7 @@ import { badgeOf, isReused, severityOf } from "../severity.ts";
 import { brief, type DisplayLimits, name, nameOf, omitted, type ReportView } from "../view.ts";
 import { diffsHtml, remark, sideBySide } from "./attempt.ts";
 import { attemptsHtml, type CaseAttempts, gridHtml } from "./attempt-grid.ts";
-import { DIMENSION_LEGEND, dimensionRow, INTERVAL_LEGEND, intervalRows, plot } from "./plots.ts";
+import { reliabilityPlot, scorePlot } from "./plots.ts";
 
 export function caseRowHtml(result: CaseResult): string {
   const severity = severityOf(result);
@@ -29,8 +29,8 @@ export function caseRowHtml(result: CaseResult): string {
   return [
     `<span>${inlineHtml(badgeOf(severity === "regression" ? "REGRESSION" : result.status))}</span>`,
     inlineHtml(nameOf(result)),
-    `<span class="reason">${inlineHtml(reason)}</span>`,
-    `<span class="time">${result.duration_ms === null ? "" : formatDuration(result.duration_ms)}</span>`,
+    `<span class="reason one-line">${inlineHtml(reason)}</span>`,
+    `<span class="time quiet">${result.duration_ms === null ? "" : formatDuration(result.duration_ms)}</span>`,
   ].join("");
 }
 
@@ -38,26 +38,22 @@ export function caseRowHtml(result: CaseResult): string {
 export function caseDetailsHtml(result: CaseResult, view: ReportView, attempts: CaseAttempts, room: number): string {
   const { limits } = view;
   const section = (title: string, html: string) => html && `<h3>${title}</h3>${html}`;
-  const rows = dimensionsOf(result)
-    .slice(0, limits.checks)
-    .map((score) => dimensionRow(inlineHtml(name(score.dimension)), score));
-  const facts = toHtml([about(result), ...caseFacts(result, limits)]) + reliability(result);
+  const scores = dimensionsOf(result).slice(0, limits.checks);
+  const plot = scorePlot("Scores", scores, ({ dimension }) => inlineHtml(name(dimension)));
+  const facts = toHtml(about(result), caseFacts(result, limits)) + reliability(result);
   const step = nextStepFor(result, view);
   return [
-    toHtml([...(result.description ? [paragraph(brief(result.description))] : []), ...cautions(result, limits)]),
+    toHtml(result.description && paragraph(brief(result.description)), cautions(result, limits)),
     section(
       result.status === "FAIL" ? "What failed" : "What the checks found",
-      checks(result, attempts, limits) + gridHtml(result, attempts, limits) + plot("Scores", DIMENSION_LEGEND, rows),
+      checks(result, attempts, limits) + gridHtml(result, attempts, limits) + plot,
     ),
     section("What changed in the skill", changes(result, limits)),
     section(
       attempts.base.length > 0 ? "What the agent did differently" : "What the agent did",
       attemptsHtml(result, attempts, room),
     ),
-    section(
-      step ? "What to do" : "Run it again",
-      toHtml([...(step ? [paragraph(step)] : []), ...caseCommands(result, view)]),
-    ),
+    section(step ? "What to do" : "Run it again", toHtml(step && paragraph(step), caseCommands(result, view))),
     `<div class="more-facts">${detailsHtml("Details and statistics", facts)}</div>`,
   ].join("");
 }
@@ -68,7 +64,7 @@ function changes(result: CaseResult, limits: DisplayLimits): string {
   const diffs = diffsHtml(skill_diff ?? []);
   const isLacking = !skill_diff && !cause && attribution.top.includes("SKILL_CHANGE");
   return (
-    toHtml([...(observed ? [paragraph(clip(observed, limits.characters))] : []), ...causeOf(result, limits)]) +
+    toHtml(observed && paragraph(clip(observed, limits.characters)), causeOf(result, limits)) +
     (cause?.outcome === "found" && diffs ? detailsHtml("All that changed", diffs) : diffs) +
     (isLacking ? remark("This run has no diff of it. A run with `--changed` has.") : "")
   );
@@ -77,14 +73,14 @@ function changes(result: CaseResult, limits: DisplayLimits): string {
 function about({ evaluation_type, baseline, status, cost, env_manifest }: CaseResult): Block {
   const comparison = baseline && `${baseline.status} → ${status} against ${brief(baseline.source.description)}`;
   const model = env_manifest.model_id !== undefined && name(env_manifest.model_id);
-  return note(joined([`${evaluation_type} case`, comparison ?? false, model, formatCost(cost)], " · "));
+  return note(joined([`${evaluation_type} case`, comparison, model, formatCost(cost)], " · "));
 }
 
-function cautions({ known_failure, not_run, warnings }: CaseResult, limits: DisplayLimits): Block[] {
+function cautions({ known_failure, not_run, warnings }: CaseResult, limits: DisplayLimits): Block {
   const caution = (badge: string, text: string): Text => [{ badge, tone: "caution" }, " ", brief(text)];
   return list([
-    ...(known_failure === undefined ? [] : [caution("Known failure", known_failure)]),
-    ...(not_run === undefined ? [] : [caution("Not run", not_run)]),
+    known_failure !== undefined && caution("Known failure", known_failure),
+    not_run !== undefined && caution("Not run", not_run),
     ...warnings.slice(0, limits.checks).map((warning) => caution("Warning", warning)),
   ]);
 }
@@ -114,24 +110,23 @@ function checks(result: CaseResult, { now }: CaseAttempts, limits: DisplayLimits
 }
 
 function checkBox(check: CheckResult, base: CheckResult | undefined, limits: DisplayLimits): string {
-  const blocks = isSelfEvident(check) ? [] : checkEvidence(check, limits);
-  const isValue = (block: Block) =>
-    block.type === "verbatim" && (block.label === "Expected" || block.label === "Actual");
-  const values = blocks.filter(isValue);
+  const blocks = flatten(checkEvidence(check, limits));
+  const values: Block[] = blocks.filter(
+    (block) => block.type === "verbatim" && /^(Expected|Actual)$/.test(block.label ?? ""),
+  );
+  const rest = blocks.filter((block) => !values.includes(block));
   if (values.length > 0 && base && base.status !== check.status) {
-    values.splice(-1, 0, ...valueBlock(`On the base (${base.status})`, base.actual, limits));
+    values.splice(-1, 0, ...flatten(valueBlock(`On the base (${base.status})`, base.actual, limits)));
   }
-  const content =
-    sideBySide(...values.map((block) => toHtml([block]))) + toHtml(blocks.filter((block) => !isValue(block)));
+  const content = sideBySide(...values.map((block) => toHtml(block))) + toHtml(rest);
   const title = inlineHtml(checkTitle(check, limits));
   return `<div class="check">${blocks.length === 0 ? title : detailsHtml(title, content, check.status !== "PASS")}</div>`;
 }
 
 function reliability(result: CaseResult): string {
   if (!result.reliability || !showsReliability(result)) return "";
-  if (result.reliability.status === "unavailable") {
-    return toHtml([note(`Reliability is unavailable: ${brief(result.reliability.reason)}.`)]);
-  }
-  const drawing = plot("Reliability", INTERVAL_LEGEND, intervalRows("Success rate", result));
-  return drawing + toHtml([...table(RELIABILITY_COLUMNS, [reliabilityCells(result)]), reliabilityNote()]);
+  if (result.reliability.status === "unavailable")
+    return remark(`Reliability is unavailable: ${brief(result.reliability.reason)}.`);
+  const drawing = reliabilityPlot([result], () => "Success rate");
+  return drawing + toHtml(table(RELIABILITY_COLUMNS, [reliabilityCells(result)]), IID_NOTE);
 }

@@ -10,12 +10,12 @@ import { inlineHtml, toHtml } from "../markup/html.ts";
 import { causes } from "../sections/causes.ts";
 import { gateChanges } from "../sections/gate-changes.ts";
 import { footer } from "../sections/headline.ts";
-import { rankedDimensions, rankedReliability, reliabilityNote } from "../sections/measures.ts";
+import { IID_NOTE, rankedDimensions, rankedReliability } from "../sections/measures.ts";
 import { remarks } from "../sections/remarks.ts";
 import { opening, waysToGreen } from "../sections/ways-to-green.ts";
 import { badgeOf, problemsOf, SEVERITIES, type Severity, severityOf } from "../severity.ts";
 import { name, nameOf, omitted, type ReportView } from "../view.ts";
-import { DIMENSION_LEGEND, dimensionRow, INTERVAL_LEGEND, intervalRows, plot, shareBar } from "./plots.ts";
+import { reliabilityPlot, scorePlot, shareBar } from "./plots.ts";
 
 const SEVERITY_LABELS: Record<Severity, [label: string, tone: Tone]> = {
   error: ["Error", "error"],
@@ -50,7 +50,7 @@ function card(html: string): string {
 export function overviewHtml(view: ReportView): string {
   const short = { ...view, limits: { ...view.limits, rows: MOST_REMARKS, cases: 3 } };
   const verdict = toHtml(opening(short)) + problemLinks(view) + shareBar(sharesOf(view)) + toHtml(footer(view));
-  const findings = [gateChanges(view), causes(short), waysToGreen(view), remarks(short)].flat();
+  const findings = [gateChanges(view), causes(short), waysToGreen(view), remarks(short)];
   return `<header class="card verdict ${badgeOf(view.report.verdict).tone}">${verdict}</header>${card(toHtml(findings))}`;
 }
 
@@ -71,11 +71,11 @@ export function filtersHtml(view: ReportView): string {
       `<label class="chip ${tone}"><input type="checkbox" name="severity" value="${severity}"> ${label} <b>${formatCount(count)}</b></label>`,
   );
   const skills = [...new Set(view.report.cases.map((result) => result.skill))].sort(byNumber).map(htmlText);
-  return `<form id="filters" autocomplete="off">
+  return `<form id="filters" class="row" autocomplete="off">
 <h2>Cases</h2><output id="count" class="quiet"></output>
 <select id="skill" aria-label="Skill"><option value="">All skills</option>${skills.map((skill) => `<option value="${skill}">${skill}</option>`).join("")}</select>
 <input id="search" type="search" aria-label="Find a case" placeholder="Find a case">
-<fieldset aria-label="Status">${chips.join("")}</fieldset>
+<fieldset class="row" aria-label="Status">${chips.join("")}</fieldset>
 </form>`;
 }
 
@@ -86,14 +86,11 @@ function linkTo(result: CaseResult): string {
 export function plotsHtml({ report }: ReportView): string {
   const scores = rankedDimensions(report.cases);
   const repeated = rankedReliability(report.cases).filter((result) => result.reliability?.status === "available");
-  const rest = (total: number) => toHtml(omitted(total, MOST_PLOTTED, "row", "under their cases"));
-  const dimensions = scores
-    .slice(0, MOST_PLOTTED)
-    .map((score) => dimensionRow(`${linkTo(score.result)} ${inlineHtml(name(score.dimension))}`, score));
-  const intervals = repeated.slice(0, MOST_PLOTTED).flatMap((result) => intervalRows(linkTo(result), result));
-  const assumption = repeated.length > 0 ? toHtml([reliabilityNote()]) : "";
+  const rest = (total: number) => omitted(total, MOST_PLOTTED, "row", "under their cases");
+  const label = (score: (typeof scores)[number]) => `${linkTo(score.result)} ${inlineHtml(name(score.dimension))}`;
+  const intervals = reliabilityPlot(repeated.slice(0, MOST_PLOTTED), linkTo);
   return (
-    card(plot("Dimensions", DIMENSION_LEGEND, dimensions) + rest(scores.length)) +
-    card(plot("Reliability", INTERVAL_LEGEND, intervals) + rest(repeated.length) + assumption)
+    card(scorePlot("Dimensions", scores.slice(0, MOST_PLOTTED), label) + toHtml(rest(scores.length))) +
+    card(intervals && intervals + toHtml(rest(repeated.length), IID_NOTE))
   );
 }

@@ -2,14 +2,13 @@ import { createHash } from "node:crypto";
 import { caseName } from "../../model/case.ts";
 import type { Report } from "../../model/results/report.ts";
 import type { ListedCase } from "../browser/listed-case.ts";
-import { note, plainText } from "../markup/document.ts";
 import { htmlText, scriptJson } from "../markup/escape.ts";
 import { DISPLAY_LIMITS } from "../markup/fitting.ts";
-import { toHtml } from "../markup/html.ts";
+import { inlineHtml, toHtml } from "../markup/html.ts";
 import { titleOf } from "../sections/headline.ts";
 import { severityOf, worstFirst } from "../severity.ts";
 import { omitted, type ReportView, viewOf } from "../view.ts";
-import type { EvidenceReader } from "./attempt.ts";
+import { type EvidenceReader, remark } from "./attempt.ts";
 import { attemptsOf } from "./attempt-grid.ts";
 import { caseDetailsHtml, caseRowHtml } from "./case.ts";
 import { byNumber, filtersHtml, overviewHtml, plotsHtml } from "./overview.ts";
@@ -31,6 +30,7 @@ export function renderPage(report: Report, parts: PageParts): string {
   const view = viewOf(report, { ...DISPLAY_LIMITS.page, checks: 100 }, report.change?.pull_request !== undefined);
   const cases = listCases(view, parts);
   const plots = plotsHtml(view);
+  const title = inlineHtml(titleOf(view)).replace(/<[^>]+>/g, "");
   const allow = (source: string) => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
   return `<!doctype html>
 <html lang="en">
@@ -38,11 +38,11 @@ export function renderPage(report: Report, parts: PageParts): string {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; script-src ${allow(parts.script)}; style-src ${allow(parts.style)}">
-<title>${htmlText(plainText(titleOf(view)))} · eval-harness</title>
+<title>${title} · eval-harness</title>
 <style>${parts.style}</style>
 </head>
 <body>
-<div class="masthead quiet"><span><strong>eval-harness</strong> · run <code>${htmlText(report.run_id)}</code>${plots === "" ? "" : ' · <a href="#plots">plots</a>'}</span>
+<div class="masthead row quiet"><span><strong>eval-harness</strong> · run <code>${htmlText(report.run_id)}</code>${plots === "" ? "" : ' · <a href="#plots">plots</a>'}</span>
 <label><input id="source" type="checkbox" autocomplete="off"> Markdown as written</label>
 <select id="theme" aria-label="Theme" autocomplete="off"><option value="">System</option><option value="light">Light</option><option value="dark">Dark</option></select></div>
 <main>
@@ -69,7 +69,7 @@ function listCases(view: ReportView, { reader, shareBytes = SHARE_BYTES }: PageP
     left[share] -= Buffer.byteLength(scriptJson(content));
     return left[share] >= 0 ? content : undefined;
   };
-  const noRoom = toHtml([note(`The rest is ${IN_THE_RUN}.`)]);
+  const noRoom = remark(`The rest is ${IN_THE_RUN}.`);
   const cases: ListedCase[] = [];
   for (const result of worstFirst(view.report.cases.toSorted((a, b) => byNumber(caseName(a), caseName(b))))) {
     const identity = { name: caseName(result), skill: result.skill, severity: severityOf(result) };

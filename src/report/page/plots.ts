@@ -5,33 +5,28 @@ import { htmlText } from "../markup/escape.ts";
 import type { DimensionScore } from "../sections/measures.ts";
 import { badgeOf } from "../severity.ts";
 
-/** One line of a plot from 0 to 1. Its figures stand beside it, so the drawing is hidden from screen readers. */
-export interface PlotRow {
-  /** HTML. */
-  label: string;
-  marks: string;
-  figures: string;
-}
-
 const at = (value: number) => `${(Math.min(1, Math.max(0, value)) * 100).toFixed(1)}%`;
 const dot = (value: number, kind: string) => `<circle class="${kind}" cx="${at(value)}" cy="50%" r="5"/>`;
 const span = ({ lower, upper }: Interval, kind: string) =>
   `<line class="${kind}" x1="${at(lower)}" x2="${at(upper)}" y1="50%" y2="50%"/>`;
 
-export function plot(title: string, legend: string, rows: PlotRow[]): string {
+/** One line of a plot from 0 to 1. Its figures stand beside it, so the drawing is hidden from screen readers. */
+const row = (labelHtml: string, marks: string, figures: string) =>
+  `<li><span>${labelHtml}</span><svg aria-hidden="true">${marks}</svg><span>${htmlText(figures)}</span></li>`;
+
+function plot(title: string, legend: string, rows: string[]): string {
   if (rows.length === 0) return "";
-  const lines = rows.map(
-    ({ label, marks, figures }) =>
-      `<li><span>${label}</span><svg aria-hidden="true">${marks}</svg><span>${htmlText(figures)}</span></li>`,
-  );
-  const axis = '<li class="axis" aria-hidden="true"><span></span><span><i>0</i><i>0.5</i><i>1</i></span></li>';
-  return `<figure class="plot"><figcaption><h3>${title}</h3><span>${legend}</span></figcaption><ul>${lines.join("")}${axis}</ul></figure>`;
+  const axis =
+    '<li class="axis" aria-hidden="true"><span></span><span><span>0</span><span>0.5</span><span>1</span></span></li>';
+  return `<figure class="plot"><figcaption class="row"><h3>${title}</h3><span>${legend}</span></figcaption><ul>${rows.join("")}${axis}</ul></figure>`;
 }
 
-export const DIMENSION_LEGEND = "○ base · ● now";
-export const INTERVAL_LEGEND = "● share of attempts passed · ━ its interval";
+export function scorePlot<T extends DimensionScore>(title: string, scores: T[], label: (score: T) => string): string {
+  const rows = scores.map((score) => scoreRow(label(score), score));
+  return plot(title, "○ base · ● now", rows);
+}
 
-export function dimensionRow(label: string, { base, now, delta }: DimensionScore): PlotRow {
+function scoreRow(label: string, { base, now, delta }: DimensionScore): string {
   const tone = delta === undefined || Math.abs(delta) < 0.005 ? "level" : delta < 0 ? "bad" : "good";
   const marks = [
     typeof base === "number" && now !== null ? span({ lower: base, upper: now }, `move ${tone}`) : "",
@@ -40,26 +35,28 @@ export function dimensionRow(label: string, { base, now, delta }: DimensionScore
   ];
   const change = delta === undefined ? "" : ` (${formatDelta(delta, formatScore)})`;
   const figures = `${base === undefined ? "" : `${formatScore(base)} → `}${formatScore(now)}${change}`;
-  return { label, marks: marks.join(""), figures };
+  return row(label, marks.join(""), figures);
 }
 
-export function intervalRows(label: string, { reliability, status }: CaseResult): PlotRow[] {
-  if (reliability?.status !== "available") return [];
-  const { wilson: interval, success_rate, successes, attempts } = reliability;
-  const { tone } = badgeOf(status);
-  const marks = span(interval, `interval ${tone}`) + dot(success_rate, `now ${tone}`);
-  return [{ label, marks, figures: `${successes} of ${attempts} · ${formatInterval(interval)} (Wilson)` }];
+export function reliabilityPlot(cases: CaseResult[], label: (result: CaseResult) => string): string {
+  const rows = cases.flatMap((result) => {
+    if (result.reliability?.status !== "available") return [];
+    const { wilson, success_rate, successes, attempts } = result.reliability;
+    const { tone } = badgeOf(result.status);
+    const marks = span(wilson, `interval ${tone}`) + dot(success_rate, `now ${tone}`);
+    return row(label(result), marks, `${successes} of ${attempts} · ${formatInterval(wilson)} (Wilson)`);
+  });
+  return plot("Reliability", "● share of attempts passed · ━ its interval", rows);
 }
 
 /** The run's cases as one bar. */
 export function shareBar(shares: { count: number; tone: string }[]): string {
-  const total = shares.reduce((sum, { count }) => sum + count, 0);
-  let start = 0;
-  const parts = shares.map(({ count, tone }) => {
-    const part = `<rect class="${tone}" x="${start}" width="${count}" height="1"/>`;
-    start += count;
-    return part;
-  });
+  let total = 0;
+  let parts = "";
+  for (const { count, tone } of shares) {
+    parts += `<rect class="${tone}" x="${total}" width="${count}" height="1"/>`;
+    total += count;
+  }
   if (total === 0) return "";
-  return `<svg class="shares" aria-hidden="true" viewBox="0 0 ${total} 1" preserveAspectRatio="none">${parts.join("")}</svg>`;
+  return `<svg class="shares" aria-hidden="true" viewBox="0 0 ${total} 1" preserveAspectRatio="none">${parts}</svg>`;
 }

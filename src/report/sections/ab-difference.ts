@@ -11,11 +11,11 @@ export function formatPoints(difference: number): string {
 }
 
 /** What the sides' statements and scores differ by, and how sure that is. */
-export function abDifference(report: AbReport, limits: DisplayLimits): Block[] {
+export function abDifference(report: AbReport, limits: DisplayLimits): Block {
   const { statements, scores = {} } = report.summary;
   return [
-    ...(statements ? [paragraph(statementsSentence(report, statements))] : []),
-    ...someItems(Object.entries(scores), limits, ([dimension, shift]) => [
+    statements && paragraph(statementsSentence(report, statements)),
+    someItems(Object.entries(scores), limits, ([dimension, shift]) => [
       name(dimension),
       ` goes from ${formatScore(shift.before)} to ${formatScore(shift.after)}: `,
       `${formatDelta(shift.difference, formatScore)} (${certainty(shift, formatScore)}).`,

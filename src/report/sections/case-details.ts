@@ -5,9 +5,18 @@ import type { Status } from "../../model/status.ts";
 import { clip } from "../../model/text.ts";
 import { type Block, code, fold, joined, labelled, list, paragraph, type Text } from "../markup/document.ts";
 import { badgeOf } from "../severity.ts";
-import { brief, type DisplayLimits, name, namesOf, omitted, omittedCases, type ReportView, series } from "../view.ts";
+import {
+  brief,
+  type DisplayLimits,
+  name,
+  namesOf,
+  omittedCases,
+  type ReportView,
+  series,
+  someBlocks,
+} from "../view.ts";
 import { failsOnBase } from "./case-table.ts";
-import { checkEvidence, checkTitle, isSelfEvident, valueBlock } from "./check-details.ts";
+import { checkEvidence, checkTitle, valueBlock } from "./check-details.ts";
 import { COMMENT_COMMANDS, caseCommand } from "./ways-to-green.ts";
 
 const MOST_ATTEMPTS = 20;
@@ -21,63 +30,51 @@ const SUBJECTS: Record<Status, string> = {
 };
 
 /** Each case that needs attention, folded. One that waits for a reviewer is open, and is not crowded out. */
-export function caseDetails(view: ReportView): Block[] {
+export function caseDetails(view: ReportView): Block {
   const { problems, groups, limits } = view;
-  const shown = new Set([...problems.slice(0, limits.cases), ...groups.review.slice(0, limits.cases)]);
-  const folds = [...shown].flatMap((result) => {
+  const shown = [...new Set([...problems.slice(0, limits.cases), ...groups.review.slice(0, limits.cases)])];
+  const folds = shown.map((result) => {
     const summary = [badgeOf(result.status), " ", namesOf(result, view, 1), SUBJECTS[result.status]];
     return fold(summary, caseEvidence(result, view), result.status === "NEEDS_REVIEW");
   });
-  return [...folds, ...(shown.size > 0 ? omittedCases(view, [...shown]) : [])];
+  return [folds, shown.length > 0 && omittedCases(view, shown)];
 }
 
-export function caseEvidence(result: CaseResult, view: ReportView): Block[] {
+export function caseEvidence(result: CaseResult, view: ReportView): Block {
   const { limits } = view;
   const unmet = unmetChecks(result);
-  const answer = result.status === "FAIL" ? unmet.find((check) => check.answer)?.answer : undefined;
   return [
-    ...unmet
-      .slice(0, limits.checks)
-      .flatMap((check) => [
-        paragraph(checkTitle(check, limits, result.base_name)),
-        ...(isSelfEvident(check) ? [] : checkEvidence(check, limits)),
-      ]),
-    ...omitted(unmet.length, limits.checks, "check"),
-    ...valueBlock("The agent's answer", answer, limits),
-    ...caseFacts(result, limits),
-    ...caseCommands(result, view),
+    someBlocks(unmet, limits.checks, "check", (check) => [
+      paragraph(checkTitle(check, limits, result.base_name)),
+      checkEvidence(check, limits),
+    ]),
+    result.status === "FAIL" && valueBlock("The agent's answer", unmet.find((check) => check.answer)?.answer, limits),
+    caseFacts(result, limits),
+    caseCommands(result, view),
   ];
 }
 
-export function caseFacts(result: CaseResult, limits: DisplayLimits): Block[] {
-  const { stability, source } = result;
+export function caseFacts(result: CaseResult, limits: DisplayLimits): Block {
+  const { stability, source, attempts, cause, description } = result;
+  const { top, next_step } = result.attribution;
   const checks = (label: string, some: CheckResult[]) => some.length > 0 && labelled(label, namedChecks(some, limits));
   const [broken, fixed] = [brokenChecks(result), fixedChecks(result)];
   // "PASS → FAIL" above the unmet checks already says that all of them broke.
   const allBroke = result.regression && fixed.length === 0 && broken.length === unmetChecks(result).length;
-  const facts = [
+  const statuses = series(attempts, MOST_ATTEMPTS, ({ status, reused }) => (reused ? `${status} (reused)` : status));
+  const sameness = stability.byte_identical ? "the same" : "different";
+  const needsAdvice = cause?.outcome !== "found" && !isVitestCase(result);
+  return list([
     !allBroke && checks("Broken since the baseline", broken),
     checks("Fixed since the baseline", fixed),
     failsOnBase(result) && labelled("Not new", "it already fails on the base."),
-    result.attribution.top !== "NOT_COMPARED" && labelled("What changed", attribution(result, limits)),
-    result.cause?.outcome !== "found" &&
-      !!result.attribution.next_step &&
-      !isVitestCase(result) &&
-      labelled("Next step", clip(result.attribution.next_step, limits.characters)),
-    result.attempts.some(({ status, reused }) => reused || status !== result.status) &&
-      labelled("Attempts", attempts(result)),
-    stability.performed &&
-      labelled(
-        "Stability",
-        `${stability.samples} runs gave ${stability.byte_identical ? "the same" : "different"} results.`,
-      ),
+    top !== "NOT_COMPARED" && labelled("What changed", attribution(result, limits)),
+    needsAdvice && next_step && labelled("Next step", clip(next_step, limits.characters)),
+    attempts.some(({ status, reused }) => reused || status !== result.status) && labelled("Attempts", statuses),
+    stability.performed && labelled("Stability", `${stability.samples} runs gave ${sameness} results.`),
     !!result.earlier?.length && labelled("Earlier", earlierResults(result)),
-    labelled("Case", [
-      name(`${source.file}:${source.line}`),
-      result.description ? ` · ${brief(result.description)}` : "",
-    ]),
-  ];
-  return list(facts.filter((each) => each !== false));
+    labelled("Case", [name(`${source.file}:${source.line}`), description && ` · ${brief(description)}`]),
+  ]);
 }
 
 export function namedChecks(checks: CheckResult[], limits: DisplayLimits): Text {
@@ -97,15 +94,11 @@ function attribution({ attribution, env_delta }: CaseResult, limits: DisplayLimi
   return joined([`${attribution.top}.`, evidence, also], " ");
 }
 
-function attempts(result: CaseResult): Text {
-  return series(result.attempts, MOST_ATTEMPTS, ({ status, reused }) => (reused ? `${status} (reused)` : status));
-}
-
-export function caseCommands(result: CaseResult, { report, offersCommands, limits }: ReportView): Block[] {
+export function caseCommands(result: CaseResult, { report, offersCommands, limits }: ReportView): Block {
   const command = (label: string, text: string): Block => ({ type: "verbatim", language: "sh", label, text });
-  const reproduce = result.rerun === "" ? [] : [command("Reproduce", clip(result.rerun, limits.characters))];
-  if (result.status !== "NEEDS_REVIEW") return reproduce;
-  if (!offersCommands) return [command("Review", caseCommand("review", result))];
+  if (result.status !== "NEEDS_REVIEW")
+    return result.rerun && command("Reproduce", clip(result.rerun, limits.characters));
+  if (!offersCommands) return command("Review", caseCommand("review", result));
   return [
     command("To approve it, comment", COMMENT_COMMANDS.review(report, result, "pass")),
     paragraph("To reject it: ", code(`${COMMENT_COMMANDS.review(report, result, "fail")} REASON`)),

@@ -2,8 +2,8 @@ import type { Cause, Change } from "../../model/results/attribution.ts";
 import type { CaseResult } from "../../model/results/case-result.ts";
 import { clip } from "../../model/text.ts";
 import { excerpt } from "../figures.ts";
-import { type Block, paragraph, strong, type Text } from "../markup/document.ts";
-import { brief, type DisplayLimits, name, nameOf, omitted, type ReportView, series } from "../view.ts";
+import { type Block, between, paragraph, strong, type Text } from "../markup/document.ts";
+import { brief, type DisplayLimits, name, nameOf, type ReportView, series, someBlocks } from "../view.ts";
 
 export type Explained = Pick<CaseResult, "skill" | "case_id" | "cause">;
 
@@ -23,31 +23,22 @@ export function placeOf({ file, start_line, end_line, description }: Change): Te
 }
 
 /** What the experiments showed. A diff that broke several cases is shown once. */
-export function causes({ problems, limits }: ReportView): Block[] {
+export function causes({ problems, limits }: ReportView): Block {
   const explained = problems.filter((result) => result.cause !== undefined);
   const shownDiffs = new Set<string>();
-  return [
-    ...explained.slice(0, limits.cases).flatMap((result) => causeOf(result, limits, shownDiffs)),
-    ...omitted(explained.length, limits.cases, "experiment"),
-  ];
+  return someBlocks(explained, limits.cases, "experiment", (result) => causeOf(result, limits, shownDiffs));
 }
 
 export function causeOf(result: Explained, limits: DisplayLimits, shownDiffs = new Set<string>()): Block[] {
   const { cause } = result;
   if (!cause) return [];
-  const found = cause.outcome === "found";
   const places = series(cause.changes, limits.checks, placeOf);
-  const blocks = [
-    paragraph(
-      strong(OUTCOMES[cause.outcome]),
-      " for ",
-      nameOf(result),
-      ", by experiment: ",
-      found && cause.changes.length > 0 ? [places, ". "] : "",
-      clip(cause.summary, limits.characters),
-      !found && cause.changes.length > 0 ? [" Still in question: ", places, "."] : "",
-    ),
-  ];
+  const summary = clip(cause.summary, limits.characters);
+  const finding =
+    cause.outcome === "found"
+      ? [between("", places, ". "), summary]
+      : [summary, between(" Still in question: ", places, ".")];
+  const blocks = [paragraph(strong(OUTCOMES[cause.outcome]), " for ", nameOf(result), ", by experiment: ", finding)];
   for (const { diff } of cause.changes.slice(0, limits.checks)) {
     if (!diff || shownDiffs.has(diff)) continue;
     shownDiffs.add(diff);

@@ -16,7 +16,7 @@ export function pendingGateChanges({ change }: Report): GateChange[] {
   return change?.gate_changes_block ? change.gate_changes.filter((each) => each.accepted_by === undefined) : [];
 }
 
-export function gateChanges(view: ReportView): Block[] {
+export function gateChanges(view: ReportView): Block {
   const { change } = view.report;
   if (!change || change.gate_changes.length === 0) return [];
   const state = ({ accepted_by }: GateChange): Text => {
@@ -26,14 +26,13 @@ export function gateChanges(view: ReportView): Block[] {
   const isAccepted = (each: GateChange) => Number(each.accepted_by !== undefined);
   const changes = change.gate_changes.toSorted((a, b) => isAccepted(a) - isAccepted(b));
   return titled("Gate changes", [
-    ...someRows(changes, view.limits, ["Change", "Of", "What differs", "State"], (each) => [
+    someRows(changes, view.limits, ["Change", "Of", "What differs", "State"], (each) => [
       GATE_CHANGE_KINDS[each.kind],
       name(each.subject),
       brief(each.description),
       state(each),
     ]),
-    ...(pendingGateChanges(view.report).length > 0
-      ? [paragraph("These could make the check easier to pass, so the base branch's version counts for now.")]
-      : []),
+    pendingGateChanges(view.report).length > 0 &&
+      paragraph("These could make the check easier to pass, so the base branch's version counts for now."),
   ]);
 }

@@ -14,37 +14,30 @@ import {
   shortCommit,
 } from "../figures.ts";
 import { describeShortfall } from "../formats/estimate.ts";
-import { type Block, code, heading, joined, note, paragraph, strong, type Text } from "../markup/document.ts";
+import { type Block, between, code, joined, note, paragraph, strong, type Text } from "../markup/document.ts";
 import { badgeOf, isReused } from "../severity.ts";
 import { brief, name, nameOf, type ReportView, series, someItems } from "../view.ts";
 import { pendingGateChanges } from "./gate-changes.ts";
 import { shifts } from "./shifts.ts";
 
 /** The answer: what happened, to how many cases, and whether it fails the check. */
-export function headline(view: ReportView): Block[] {
-  const { report } = view;
-  const sign = { badge: "", tone: badgeOf(report.verdict).tone };
+export function headline(view: ReportView): [title: Text, rest: Block] {
+  const { report, limits } = view;
   const errors = report.notices.filter((notice) => notice.level === "error");
+  const notices = someItems(errors, limits, (notice) => [badgeOf("ERROR"), " ", brief(notice.message)]);
   return [
-    heading([sign, " ", titleOf(view), waiverOf(report) ? " (waived)" : ""], 1),
-    ...shortfall(view),
-    paragraph(tallies(view)),
-    ...unmeasured(view),
-    ...someItems(errors, view.limits, (notice) => [badgeOf("ERROR"), " ", brief(notice.message)]),
-    ...shifts(view),
-    ...consequence(report),
+    [{ ...badgeOf(report.verdict), badge: "" }, " ", titleOf(view), waiverOf(report) && " (waived)"],
+    [shortfall(view), paragraph(tallies(view)), unmeasured(view), notices, shifts(view), consequence(report)],
   ];
 }
 
 /** What a green verdict would otherwise be taken to cover. */
-function unmeasured({ report: { cases, skipped = [] }, limits }: ReportView): Block[] {
+function unmeasured({ report: { cases, skipped = [] }, limits }: ReportView): Block {
   const missed = cases.filter((result) => result.skill_use?.missed);
   const reasons = series(skipped, limits.rows, (each) => [name(caseName(each)), ` (${brief(each.reason)})`]);
   return [
-    ...(missed.length > 0 ? [paragraph(strong(NEVER_LOADED), ": ", series(missed, limits.rows, nameOf), ".")] : []),
-    ...(skipped.length > 0
-      ? [paragraph(strong(`${counted(skipped.length, "case")} skipped`), ": ", reasons, ".")]
-      : []),
+    missed.length > 0 && paragraph(strong(NEVER_LOADED), ": ", series(missed, limits.rows, nameOf), "."),
+    skipped.length > 0 && paragraph(strong(`${counted(skipped.length, "case")} skipped`), ": ", reasons, "."),
   ];
 }
 
@@ -105,11 +98,11 @@ export function titleOf(view: ReportView): Text {
 function passTitle({ report, groups }: ReportView): Text {
   const { total, pass } = report.summary;
   if (total === 0) return "No case is affected by this change";
-  if (report.skipped?.length && groups.known.length === 0)
+  const known = groups.known.length;
+  if (known > 0)
+    return `${formatCount(pass)} of ${counted(total, "case")} passed, with ${counted(known, "known failure")}`;
+  if (report.skipped?.length)
     return `${counted(total, "case")} passed, and ${formatCount(report.skipped.length)} skipped`;
-  if (groups.known.length > 0) {
-    return `${formatCount(pass)} of ${counted(total, "case")} passed, with ${counted(groups.known.length, "known failure")}`;
-  }
   return [total === 1 ? "1 case passed in " : `All ${counted(total, "case")} passed in `, skillsOf(report.cases)];
 }
 
@@ -121,23 +114,20 @@ function skillsOf(cases: readonly CaseResult[]): Text {
 function tallies({ report, groups }: ReportView): Text {
   const { summary, change } = report;
   const some = (count: number, word: string) => count > 0 && `${formatCount(count)} ${word}`;
-  const statuses = joined(
-    [
-      some(summary.pass, "PASS"),
-      some(summary.fail, groups.known.length > 0 ? `FAIL (${formatCount(groups.known.length)} known)` : "FAIL"),
-      some(summary.error, "ERROR"),
-      some(summary.needs_review, "NEEDS_REVIEW"),
-      some(summary.indeterminate, "INDETERMINATE"),
-    ],
-    " · ",
-  );
+  const statuses = [
+    some(summary.pass, "PASS"),
+    some(summary.fail, groups.known.length > 0 ? `FAIL (${formatCount(groups.known.length)} known)` : "FAIL"),
+    some(summary.error, "ERROR"),
+    some(summary.needs_review, "NEEDS_REVIEW"),
+    some(summary.indeterminate, "INDETERMINATE"),
+  ];
   const ran = summary.total - groups.unrun.length;
   return [
     strong(report.verdict),
     ` (exit ${report.exit_code}) · `,
     ran === summary.total ? counted(ran, "case") : `${formatCount(ran)} of ${counted(summary.total, "case")} ran`,
-    change ? [" at ", code(shortCommit(change.commit))] : "",
-    statuses.length > 0 ? [": ", statuses] : "",
+    change && [" at ", code(shortCommit(change.commit))],
+    between(": ", joined(statuses, " · ")),
   ];
 }
 
@@ -157,7 +147,7 @@ function consequence(report: Report): Block[] {
   return [paragraph("This is only a warning. With ", code(setting), " it would fail the check.")];
 }
 
-export function footer({ report }: ReportView): Block[] {
+export function footer({ report }: ReportView): Block {
   const { change, isolation } = report;
   const reused = report.cases.filter(isReused).length;
   const parts = [
@@ -166,11 +156,11 @@ export function footer({ report }: ReportView): Block[] {
     formatDuration(report.duration_ms),
     reused > 0 && `${counted(reused, "case")} regraded from earlier evidence`,
     baselines(report.cases),
-    isolation !== null && `isolation: ${isolation.kind}${isolation.reason ? ` (${brief(isolation.reason)})` : ""}`,
+    isolation && `isolation: ${isolation.kind}${isolation.reason ? ` (${brief(isolation.reason)})` : ""}`,
     change?.artifact_url !== undefined && { link: "full report and evidence", url: change.artifact_url },
     change?.run_url !== undefined && { link: "workflow run", url: change.run_url },
   ];
-  return [note(joined(parts, " · "))];
+  return note(joined(parts, " · "));
 }
 
 function tokens({ summary }: Report): string {

@@ -2,7 +2,7 @@ import type { CaseResult } from "../../model/results/case-result.ts";
 import { type CheckResult, isFromJudge } from "../../model/results/check-result.ts";
 import { baseChecksOf, labelOf, tallyText } from "../../model/results/unmet-checks.ts";
 import { counted, formatCount, formatDelta, formatInterval, formatRate, formatScore, UNAVAILABLE } from "../figures.ts";
-import { type Block, fold, joined, note, type Text } from "../markup/document.ts";
+import { type Block, between, fold, joined, note, type Text } from "../markup/document.ts";
 import { badgeOf, isReused } from "../severity.ts";
 import { brief, name, nameOf, type ReportView, someRows } from "../view.ts";
 
@@ -39,24 +39,17 @@ export function dimensions({ report, limits }: ReportView): Block[] {
   const scores = rankedDimensions(report.cases);
   const moved = (sign: number) => scores.filter(({ delta = 0 }) => delta * sign >= 0.005).length;
   const [lower, higher] = [moved(-1), moved(1)];
-  const movement = joined(
-    [lower > 0 && `${formatCount(lower)} lower`, higher > 0 && `${formatCount(higher)} higher`],
-    ", ",
-  );
+  const movement = [lower > 0 && `${formatCount(lower)} lower`, higher > 0 && `${formatCount(higher)} higher`];
+  const columns = ["Case", "Dimension", "Base", "Now", "Change"];
   return fold(
-    [counted(scores.length, "dimension"), movement.length > 0 ? [": ", movement, " than the baseline"] : ""],
-    someRows(
-      scores,
-      limits,
-      ["Case", "Dimension", "Base", "Now", "Change"],
-      ({ result, dimension, base, now, delta }) => [
-        nameOf(result),
-        name(dimension),
-        base === undefined ? "" : formatScore(base),
-        formatScore(now),
-        delta === undefined ? "" : formatDelta(delta, formatScore),
-      ],
-    ),
+    [counted(scores.length, "dimension"), between(": ", joined(movement, ", "), " than the baseline")],
+    someRows(scores, limits, columns, ({ result, dimension, base, now, delta }) => [
+      nameOf(result),
+      name(dimension),
+      base !== undefined && formatScore(base),
+      formatScore(now),
+      delta !== undefined && formatDelta(delta, formatScore),
+    ]),
   );
 }
 
@@ -70,24 +63,20 @@ export function statements({ report, limits }: ReportView): Block[] {
     });
   const held = rows.filter(({ check }) => check.status === "PASS");
   const unmet = rows.filter(({ check }) => check.status !== "PASS");
+  const columns = ["Case", "Check", "Status", "Held on the base", "Held in", "Counts as"];
   return fold(
     `${formatCount(held.length)} of ${counted(rows.length, "judged or optional check")} held`,
-    someRows(
-      [...unmet, ...held],
-      limits,
-      ["Case", "Check", "Status", "Held on the base", "Held in", "Counts as"],
-      ({ result, check, base }) => [
-        nameOf(result),
-        brief(labelOf(check)),
-        [
-          base && base.status !== check.status && check.ruling !== "unsteady" ? `${base.status} → ` : "",
-          badgeOf(check.status),
-        ],
-        tallyText(check.base_tally),
-        tallyText(check.tally),
-        check.ruling === "unsteady" ? "unsteady" : check.required ? "required" : "optional",
+    someRows([...unmet, ...held], limits, columns, ({ result, check, base }) => [
+      nameOf(result),
+      brief(labelOf(check)),
+      [
+        base && base.status !== check.status && check.ruling !== "unsteady" && `${base.status} → `,
+        badgeOf(check.status),
       ],
-    ),
+      tallyText(check.base_tally),
+      tallyText(check.tally),
+      check.ruling === "unsteady" ? "unsteady" : check.required ? "required" : "optional",
+    ]),
   );
 }
 
@@ -110,9 +99,9 @@ export function reliabilityCells({ reliability }: CaseResult): Text[] {
   ];
 }
 
-export function reliabilityNote(): Block {
-  return note("Attempts are assumed to be independent and identically distributed (IID); that is not verified.");
-}
+export const IID_NOTE = note(
+  "Attempts are assumed to be independent and identically distributed (IID); that is not verified.",
+);
 
 /** The stochastic cases, least reliable first and the unmeasured last. */
 export function rankedReliability(cases: readonly CaseResult[]): CaseResult[] {
@@ -123,13 +112,9 @@ export function rankedReliability(cases: readonly CaseResult[]): CaseResult[] {
 export function reliability({ report, limits }: ReportView): Block[] {
   const repeated = rankedReliability(report.cases);
   if (repeated.length === 0) return [];
-  return fold(`Reliability of ${counted(repeated.length, "case")}`, [
-    ...someRows(repeated, limits, ["Case", ...RELIABILITY_COLUMNS], (result) => [
-      nameOf(result),
-      ...reliabilityCells(result),
-    ]),
-    reliabilityNote(),
-  ]);
+  const row = (result: CaseResult) => [nameOf(result), ...reliabilityCells(result)];
+  const rows = someRows(repeated, limits, ["Case", ...RELIABILITY_COLUMNS], row);
+  return fold(`Reliability of ${counted(repeated.length, "case")}`, [rows, IID_NOTE]);
 }
 
 export function passes({ groups, limits }: ReportView): Block[] {
@@ -140,7 +125,7 @@ export function passes({ groups, limits }: ReportView): Block[] {
     `${formatCount(passing.length)} passed${reused > 0 ? ` (${formatCount(reused)} reused)` : ""}`,
     someRows(passing, limits, ["Case", "Type", "Status", "Note"], (result) => [
       nameOf(result),
-      typed ? result.evaluation_type : "",
+      typed && result.evaluation_type,
       badgeOf(result.status),
       joined([result.flaky && "flaky", isReused(result) && "reused"], ", "),
     ]),

@@ -4,22 +4,22 @@ import { brokenChecks, fixedChecks, heldText, labelOf } from "../../model/result
 import { clip } from "../../model/text.ts";
 import { counted, formatRate, formatUsd, shortCommit } from "../figures.ts";
 import { type Block, code, joined, type Text, titled } from "../markup/document.ts";
-import { isReused } from "../severity.ts";
-import { brief, name, nameOf, type ReportView, series, someItems } from "../view.ts";
+import { groupBy, isReused } from "../severity.ts";
+import { brief, type DisplayLimits, name, nameOf, type ReportView, series, someItems } from "../view.ts";
 import { earlierResults, namedChecks } from "./case-details.ts";
 
-const caution = (word: string): Text => [{ badge: word, tone: "caution" }, ": "];
-const good = (word: string): Text => [{ badge: word, tone: "good" }, ": "];
+const caution = (word: string, ...text: Text[]): Text => [{ badge: word, tone: "caution" }, ": ", text];
+const good = (word: string, ...text: Text[]): Text => [{ badge: word, tone: "good" }, ": ", text];
 
 /** What does not set the verdict, but should not be missed. */
-export function remarks(view: ReportView): Block[] {
+export function remarks(view: ReportView): Block {
   const { report, groups, limits } = view;
   const notices = (level: "warning" | "info") => report.notices.filter((notice) => notice.level === level);
   const passing = [...groups.flaky, ...groups.pass];
-  const items: Text[] = [
+  const items = [
     ...unrun(view),
-    ...notices("warning").map(({ message }) => [caution("Warning"), clip(message, limits.characters)]),
-    ...uncovered(view),
+    ...notices("warning").map(({ message }) => caution("Warning", clip(message, limits.characters))),
+    uncovered(view),
     ...(report.change?.decisions ?? []).map(decision),
     ...report.summary.triggers.map(({ skill, measured, total, precision, recall }) => [
       "Triggering of ",
@@ -27,90 +27,56 @@ export function remarks(view: ReportView): Block[] {
       `: precision ${formatRate(precision)}, recall ${formatRate(recall)}`,
       ` (${measured} of ${counted(total, "query", "queries")} measured).`,
     ]),
-    ...unsteady(view),
-    ...groups.flaky.map((result) => [caution("Flaky"), nameOf(result), flakiness(result)]),
+    unsteady(view),
+    ...groups.flaky.map((result) => caution("Flaky", nameOf(result), flakiness(result))),
     ...passing.flatMap((result) => progress(result, view)),
-    ...groups.known.map((result) => [
-      caution("Known failure"),
-      nameOf(result),
-      ` still fails (${brief(result.known_failure ?? "")}).`,
-    ]),
+    ...groups.known.map((result) =>
+      caution("Known failure", nameOf(result), ` still fails (${brief(result.known_failure ?? "")}).`),
+    ),
     ...caseWarnings(view),
-    ...unnoticedEdits(view),
+    unnoticedEdits(view),
     ...notices("info").map(({ message }) => clip(message, limits.characters)),
-  ];
-  return titled(
-    "Worth knowing",
-    someItems(items, limits, (item) => item),
-  );
-}
-
-function collect(cases: readonly CaseResult[], keysOf: (result: CaseResult) => string[]): [string, CaseResult[]][] {
-  const byKey = new Map<string, CaseResult[]>();
-  for (const result of cases) {
-    for (const key of keysOf(result)) {
-      const members = byKey.get(key) ?? [];
-      members.push(result);
-      byKey.set(key, members);
-    }
-  }
-  return [...byKey];
+  ].filter(Boolean);
+  const shown = someItems(items, limits, (item) => item);
+  return titled("Worth knowing", shown);
 }
 
 function unrun({ groups, limits }: ReportView): Text[] {
-  return collect(groups.unrun, (result) => [result.not_run ?? ""]).map(([reason, cases]) => [
-    caution(`${counted(cases.length, "case")} not run`),
-    series(cases, limits.rows, nameOf),
-    `. ${brief(reason)}`,
-  ]);
+  return [...groupBy(groups.unrun, (result) => [result.not_run ?? ""])].map(([reason, cases]) =>
+    caution(`${counted(cases.length, "case")} not run`, series(cases, limits.rows, nameOf), `. ${brief(reason)}`),
+  );
 }
 
-function unsteady({ report, limits }: ReportView): Text[] {
-  const found = report.cases.flatMap((result) =>
-    result.checks
+function unsteady({ report, limits }: ReportView): Text {
+  const found = report.cases.flatMap(({ checks, base_name }) =>
+    checks
       .filter((check) => check.ruling === "unsteady" && check.base_tally)
-      .map((check) => ({ result, check })),
+      .map((check) => `“${brief(labelOf(check))}” (${heldText(check, base_name)})`),
   );
-  const listed = series(
-    found,
-    Math.min(3, limits.checks),
-    ({ result, check }) => `“${brief(labelOf(check))}” (${heldText(check, result.base_name)})`,
-  );
-  return found.length > 0 ? [[caution("Unsteady, and not shown to be worse"), listed, "."]] : [];
+  const listed = series(found, Math.min(3, limits.checks), (each) => each);
+  return found.length > 0 && caution("Unsteady, and not shown to be worse", listed, ".");
 }
 
 function caseWarnings({ report }: ReportView): Text[] {
-  return collect(report.cases, (result) => result.warnings).map(([warning, cases]) => [
-    caution("Warning"),
-    series(cases, 3, nameOf),
-    `: ${brief(warning)}`,
-  ]);
+  const byWarning = [...groupBy(report.cases, (result) => result.warnings)];
+  return byWarning.map(([warning, cases]) => caution("Warning", series(cases, 3, nameOf), `: ${brief(warning)}`));
 }
 
-function unnoticedEdits({ report, limits }: ReportView): Text[] {
+function unnoticedEdits({ report, limits }: ReportView): Text {
   const spared = report.cases.filter((result) => isReused(result) && result.attempts.some((each) => each.unnoticed));
-  if (spared.length === 0) return [];
+  if (spared.length === 0) return undefined;
   const files = [...new Set(spared.flatMap(({ attempts }) => attempts.flatMap(({ unnoticed = [] }) => unnoticed)))];
   const reason =
     files.length > 0
       ? ["no attempt on record opened ", series(files, limits.rows, name)]
       : "the names and descriptions by which skills are picked are unchanged";
-  return [[good("No new attempt needed"), series(spared, limits.rows, nameOf), ", because ", reason, "."]];
+  return good("No new attempt needed", series(spared, limits.rows, nameOf), ", because ", reason, ".");
 }
 
-function uncovered({ report: { uncovered_skills }, limits }: ReportView): Text[] {
-  if (uncovered_skills.length === 0) return [];
-  const verb = uncovered_skills.length === 1 ? "has" : "have";
-  const skills = series(uncovered_skills, limits.rows, name);
-  return [
-    [
-      caution("Not covered"),
-      skills,
-      ` changed and ${verb} no cases. `,
-      code("eval-harness init"),
-      " writes a first one.",
-    ],
-  ];
+function uncovered({ report: { uncovered_skills: skills }, limits }: ReportView): Text {
+  const lack = ` changed and ${skills.length === 1 ? "has" : "have"} no cases. `;
+  const advice = [code("eval-harness init"), " writes a first one."];
+  return skills.length > 0 && caution("Not covered", series(skills, limits.rows, name), lack, advice);
 }
 
 /** An attempt's own status also counts statements that block nothing. */
@@ -123,34 +89,22 @@ function flakiness({ attempts, stochastic }: CaseResult): string {
 
 /** What moved in a passing case. */
 function progress(result: CaseResult, { limits }: ReportView): Text[] {
-  const { baseline } = result;
-  const [broken, fixed] = [brokenChecks(result), fixedChecks(result)];
-  const items: Text[] = [];
-  if (broken.length > 0) {
-    items.push([
-      caution("Optional check broken"),
-      nameOf(result),
-      " no longer meets ",
-      namedChecks(broken, limits),
-      ".",
-    ]);
-  }
-  if (result.known_failure !== undefined) {
-    items.push([
-      good("Passes now"),
-      nameOf(result),
-      " is marked ",
-      code("known_failure"),
-      ". Remove the mark to guard it.",
-    ]);
-  } else if (baseline?.status === "FAIL") {
-    items.push([good("Fixed"), nameOf(result), " failed on the base and passes now."]);
-  } else if (fixed.length > 0) {
-    items.push([good("Improved"), nameOf(result), " now meets ", namedChecks(fixed, limits), "."]);
-  }
-  if (result.earlier?.length)
-    items.push([caution("Run again"), nameOf(result), " passes now. Earlier: ", earlierResults(result), "."]);
-  return items;
+  const broken = brokenChecks(result);
+  return [
+    broken.length > 0 &&
+      caution("Optional check broken", nameOf(result), " no longer meets ", namedChecks(broken, limits), "."),
+    improvement(result, limits),
+    !!result.earlier?.length &&
+      caution("Run again", nameOf(result), " passes now. Earlier: ", earlierResults(result), "."),
+  ];
+}
+
+function improvement(result: CaseResult, limits: DisplayLimits): Text {
+  if (result.known_failure !== undefined)
+    return good("Passes now", nameOf(result), " is marked ", code("known_failure"), ". Remove the mark to guard it.");
+  if (result.baseline?.status === "FAIL") return good("Fixed", nameOf(result), " failed on the base and passes now.");
+  const fixed = fixedChecks(result);
+  return fixed.length > 0 && good("Improved", nameOf(result), " now meets ", namedChecks(fixed, limits), ".");
 }
 
 const DECISIONS: Record<Decision["kind"], string> = {
@@ -163,17 +117,14 @@ const DECISIONS: Record<Decision["kind"], string> = {
 };
 
 function decision({ kind, by, commit, case: subject, reason, usd, own_pull_request, url }: Decision): Text {
-  const words = joined(
-    [
-      name(by),
-      DECISIONS[kind],
-      usd !== undefined && `by ${formatUsd(usd)}`,
-      subject !== undefined && name(subject),
-      commit !== undefined && ["at ", code(shortCommit(commit))],
-      own_pull_request && "on their own pull request",
-      url !== undefined && ["(", { link: "comment", url }, ")"],
-    ],
-    " ",
-  );
-  return [words, reason ? `: “${brief(reason)}”` : "."];
+  const words = [
+    name(by),
+    DECISIONS[kind],
+    usd !== undefined && `by ${formatUsd(usd)}`,
+    subject !== undefined && name(subject),
+    commit !== undefined && ["at ", code(shortCommit(commit))],
+    own_pull_request && "on their own pull request",
+    url !== undefined && ["(", { link: "comment", url }, ")"],
+  ];
+  return [joined(words, " "), reason ? `: “${brief(reason)}”` : "."];
 }

@@ -1,11 +1,10 @@
 import { caseName } from "../../model/case.ts";
 import { type CaseResult, isVitestCase } from "../../model/results/case-result.ts";
-import type { Report } from "../../model/results/report.ts";
-import { RUN_STOPPED } from "../../model/results/report.ts";
+import { type Report, RUN_STOPPED } from "../../model/results/report.ts";
 import { reasonOf } from "../../model/results/unmet-checks.ts";
 import { caseFlags } from "../../model/text.ts";
 import { shortCommit } from "../figures.ts";
-import { type Block, code, joined, labelled, list, paragraph, type Text, titled } from "../markup/document.ts";
+import { type Block, code, heading, joined, labelled, list, paragraph, type Text, titled } from "../markup/document.ts";
 import { brief, nameOf, type ReportView, series } from "../view.ts";
 import { failsOnBase } from "./case-table.ts";
 import { placeOf } from "./causes.ts";
@@ -13,15 +12,22 @@ import { pendingGateChanges } from "./gate-changes.ts";
 import { headline, keyFaultOf, waiverOf } from "./headline.ts";
 
 const MEND_TEST = "fix what broke the test. If the new behaviour is right, update the test.";
+const AFTER_SUSPICION =
+  "it did worse here, and its test was not finished. Mend the regressions first, or make the check steadier.";
+const WITHOUT_KEY =
+  "these cases cannot run here. After a waiver, they run in the merge queue or on the default branch.";
+
+const isGreen = (report: Report) => report.verdict === "PASS" || waiverOf(report) !== undefined;
 
 /** The headline, with the one thing to do right under its title. */
-export function opening(view: ReportView): Block[] {
-  const step = view.report.verdict === "PASS" || waiverOf(view.report) ? undefined : firstStep(view);
-  return headline(view).toSpliced(1, 0, ...(step ? [paragraph(labelled("To do", step))] : []));
+export function opening(view: ReportView): Block {
+  const [title, rest] = headline(view);
+  const step = !isGreen(view.report) && firstStep(view);
+  return [heading(title, 1), step && paragraph(labelled("To do", step)), rest];
 }
 
 /** Nothing can be measured without a key. After that, a proved regression matters more than a case that broke down. */
-function firstStep(view: ReportView): Text | undefined {
+function firstStep(view: ReportView): Text {
   const { report, groups } = view;
   const keyFault = keyFaultOf(report);
   const stop = report.notices.find(({ message }) => message.startsWith(RUN_STOPPED))?.message;
@@ -48,7 +54,7 @@ function firstStep(view: ReportView): Text | undefined {
 }
 
 /** What clears one case. */
-export function nextStepFor(result: CaseResult, view: ReportView): Text | undefined {
+export function nextStepFor(result: CaseResult, view: ReportView): Text {
   if (result.passed || result.known_failure !== undefined) return undefined;
   if (result.status === "ERROR") return labelled("Error", afterError(view));
   if (result.status === "NEEDS_REVIEW") return "Read what the agent did, and give your verdict.";
@@ -64,9 +70,9 @@ function afterError(view: ReportView): string {
 }
 
 /** For each kind of red in the report, what clears it. The commands name the worst case of that kind. */
-export function waysToGreen(view: ReportView): Block[] {
+export function waysToGreen(view: ReportView): Block {
   const { report, groups } = view;
-  if (report.verdict === "PASS" || waiverOf(report)) return [];
+  if (isGreen(report)) return [];
   const [regressed] = groups.regression;
   const [waiting] = groups.review;
   const isSuspect = ({ checks }: CaseResult) => checks.some(({ ruling }) => ruling === "suspect");
@@ -80,17 +86,9 @@ export function waysToGreen(view: ReportView): Block[] {
     regressed && labelled("Regression", afterRegression(regressed, view)),
     groups.fail.length > 0 && labelled("Failure", afterFailure(groups.fail)),
     waiting && labelled("Review", afterReview(waiting, view)),
-    groups.indeterminate.some(isSuspect) &&
-      labelled(
-        "Suspect",
-        "it did worse here, and its test was not finished. Mend the regressions first, or make the check steadier.",
-      ),
+    groups.indeterminate.some(isSuspect) && labelled("Suspect", AFTER_SUSPICION),
     undecided && labelled("No evidence", afterIndeterminate(undecided, view)),
-    keyless &&
-      labelled(
-        "Not run",
-        "these cases cannot run here. After a waiver, they run in the merge queue or on the default branch.",
-      ),
+    keyless && labelled("Not run", WITHOUT_KEY),
     pendingGateChanges(report).length > 0 && labelled("Gate changes", afterGateChange(view)),
     view.offersCommands &&
       report.exit_code !== 0 &&
@@ -100,7 +98,7 @@ export function waysToGreen(view: ReportView): Block[] {
         " lets the check pass, and is recorded as a bypass. Commands need write permission.",
       ]),
   ];
-  return titled("How to get to green", list(ways.filter((each) => each !== false && each !== undefined)));
+  return titled("How to get to green", list(ways));
 }
 
 function again({ report }: ReportView): string {
@@ -117,17 +115,15 @@ function afterRegression(result: CaseResult, { report, offersCommands, groups }:
   const rebaseline = report.change
     ? ["dispatch the rebaseline workflow with ", code("accept-model-change")]
     : code(`${caseCommand("rebaseline", result)} --accept-model-change`);
-  return joined(
-    [
-      found ? "undo or mend the cause shown above." : "fix what broke the case.",
-      result.cause === undefined && [code(explain), " looks for the lines that did it."],
-      `If the new behaviour is right, update the case${offersCommands ? " and accept that gate change" : ""}.`,
-      newModel && ["To adopt the new model as it is: ", rebaseline, "."],
-      offersCommands &&
-        !found && ["If you suspect noise, ", code(COMMENT_COMMANDS.rerun(result)), " makes fresh attempts."],
-    ],
-    " ",
-  );
+  const sentences = [
+    found ? "undo or mend the cause shown above." : "fix what broke the case.",
+    result.cause === undefined && [code(explain), " looks for the lines that did it."],
+    `If the new behaviour is right, update the case${offersCommands ? " and accept that gate change" : ""}.`,
+    newModel && ["To adopt the new model as it is: ", rebaseline, "."],
+    offersCommands &&
+      !found && ["If you suspect noise, ", code(COMMENT_COMMANDS.rerun(result)), " makes fresh attempts."],
+  ];
+  return joined(sentences, " ");
 }
 
 function afterFailure(failures: CaseResult[]): Text {
