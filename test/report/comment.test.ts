@@ -198,7 +198,7 @@ test.each<[string, Report, string[]]>([
   [
     "a skill without cases",
     reportOf([], { nothing_affected: true, uncovered_skills: ["bare"] }),
-    ["bare changed and has no cases"],
+    ["bare changed and has no cases", "eval-harness draft --skill=NAME"],
   ],
   [
     "reused evidence",

@@ -21,8 +21,8 @@ export const called = (tool: string, input: object, output: string, exit = 0) =>
   part: { tool, callID: "c", state: { status: "completed", input, output, metadata: { exit } } },
 });
 
-/** Seals an attempt that wrote `NOTES.md`, changed `VERSION` and deleted `draft.txt`. */
-export async function sealInto(run: Run, notes: string, events: object[]) {
+/** Seals an attempt that wrote `NOTES.md`, changed `VERSION` and deleted `draft.txt`, unless that is among `kept`. */
+export async function sealInto(run: Run, notes: string, events: object[], kept = {}) {
   const parsed = parseCase(CASE, "any.yaml");
   if (!("definition" in parsed)) throw new Error("The case does not parse.");
   const transcript = join(scratchDir({ lines: events.map((event) => JSON.stringify(event)).join("\n") }), "lines");
@@ -38,6 +38,7 @@ export async function sealInto(run: Run, notes: string, events: object[]) {
         VERSION: "1.4.0\n",
         "NOTES.md": notes,
         token: SECRET,
+        ...kept,
       }),
       transcript: { status: "available", path: transcript },
       observation: { runner: "opencode", ending: "complete", initial_files: fileDigests(scratchDir(FIXTURES)) },
@@ -47,16 +48,14 @@ export async function sealInto(run: Run, notes: string, events: object[]) {
 }
 
 /** A run of every kind of case. Its regression has evidence, and so has that case's baseline in an earlier run. */
-export async function storeRuns(stateDir: string, events: object[] = []): Promise<Run> {
+export async function storeRuns(stateDir: string, events: object[] = [], keptOnBase = {}): Promise<Run> {
   const [earlier, run] = [createRun(stateDir), createRun(stateDir)];
   const start = [
     called("skill", { name: "notes" }, "# Notes"),
     called("read", { filePath: "/tmp/run/attempt/work/commits.txt" }, "fix: cache"),
   ];
-  const base = await sealInto(earlier, "# 1.4.0\n\n- Fixed the cache\n- Added export\n", [
-    ...start,
-    said("All fixes are listed."),
-  ]);
+  const baseEvents = [...start, said("All fixes are listed.")];
+  const base = await sealInto(earlier, "# 1.4.0\n\n- Fixed the cache\n- Added export\n", baseEvents, keptOnBase);
   const now = await sealInto(run, "# 1.4.0\n\n- Added export\n", [
     ...start,
     called("bash", { command: "git log" }, "fatal: not a git repository", 128),

@@ -4,9 +4,10 @@ import { expect, test } from "vitest";
 import { renderHtmlReport } from "../../src/engine/html/html-report.ts";
 import type { ListedCase } from "../../src/report/browser/listed-case.ts";
 import { renderPage } from "../../src/report/page/page.ts";
-import { readResults } from "../../src/store/runs.ts";
+import { type Run, readResults } from "../../src/store/runs.ts";
 import { runCli } from "../support/command.ts";
-import { cleanEnvironment, PROJECT_ROOT, scratchDir, writeFiles } from "../support/scratch.ts";
+import { caseFile, skillFile } from "../support/project.ts";
+import { cleanEnvironment, commitAll, PROJECT_ROOT, scratchDir, writeFiles } from "../support/scratch.ts";
 import { passing, regression, reportOf } from "./reports.ts";
 import { called, storeRuns } from "./stored-runs.ts";
 
@@ -70,6 +71,34 @@ test("a long transcript keeps its start and its end", async () => {
   const html = renderHtmlReport(readResults(run.dir), run.dir);
   for (const words of ["git log", "924 more steps", "I kept it short."]) expect(worstCaseIn(html)).toContain(words);
   expect(JSON.stringify(casesIn(html)).length).toBeLessThan(300_000);
+  expect(worstCaseIn(html)).toContain("too many steps to compare the tool calls");
+  expect(worstCaseIn(html)).not.toMatch(/Only now it called|No tool call differs/);
+});
+
+test("a file that only one side deleted is a difference", async () => {
+  const textOf = (run: Run) => worstCaseIn(renderHtmlReport(readResults(run.dir), run.dir));
+  const keptOnBase = { "draft.txt": "old\n" };
+  expect(textOf(await storeRuns(scratchDir(), [], keptOnBase))).toContain("draft.txt: only on the base");
+  expect(textOf(await storeRuns(scratchDir()))).not.toContain("draft.txt: only");
+});
+
+test("the skill's diff shows no secret, whether it was removed, added, or stands where the diff is cut", async () => {
+  const [removed, added] = ["made-up-before-4f9a1c7e2b", "made-up-after-8d3e6b0a5c"];
+  const top = scratchDir();
+  const [cwd, page] = [join(top, "repo"), join(top, "page.html")];
+  writeFiles(cwd, {
+    ...skillFile("notes", `Sign in with ${removed}.`),
+    ...caseFile("notes", "fails", { runner: "command", runner_config: { command: "echo Nothing" } }),
+  });
+  const base = commitAll(cwd);
+  writeFiles(cwd, { ...skillFile("notes", `Log in with ${added}.`), "skills/notes/long.md": `${added} `.repeat(3000) });
+  const secrets = { OLD_API_TOKEN: removed, NEW_API_TOKEN: added };
+  const env = cleanEnvironment(top, { EVAL_STATE_DIR: join(top, "state"), EVAL_ISOLATION: "none", ...secrets });
+  await runCli(["run", `--changed=${base}`, `--report=html:${page}`], { cwd, env });
+  const html = readFileSync(page, "utf8");
+  expect(worstCaseIn(html)).toMatch(/-Sign in with \[REDACTED\]\.\n\+Log in with \[REDACTED\]\./);
+  expect(worstCaseIn(html)).toMatch(/notes\/long\.md.*\[REDACTED\].*more characters/s);
+  expect(html).not.toContain("made-up");
 });
 
 test("when room runs out the worst cases keep their details, and the omissions are counted", () => {

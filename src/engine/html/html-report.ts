@@ -76,9 +76,7 @@ function filesOf(evidence: Evidence, record?: GradingRecord): Pick<ShownAttempt,
   const isComparable = (path: string) => !record?.altered.includes(`workdir/${path}`);
   const written = new Set(writtenFiles(evidence).map(({ path }) => path));
   const named = record?.named_files ?? [];
-  const deleted = Object.keys(before ?? {}).filter(
-    (path) => isComparable(path) && "instead" in findWorkdirFile(evidence, path),
-  );
+  const deleted = deletedFiles(evidence).filter(isComparable);
   const paths = [...new Set([...named, ...[...written].sort(byNumber), ...deleted])];
   const files = paths.slice(0, named.length + MOST.names).map((path, index): ShownFile => {
     const found = findWorkdirFile(evidence, path);
@@ -94,6 +92,11 @@ function filesOf(evidence: Evidence, record?: GradingRecord): Pick<ShownAttempt,
   return { files, omittedFiles: paths.length - files.length };
 }
 
+function deletedFiles(evidence: Evidence): string[] {
+  const before = Object.keys(evidence.observation?.initial_files ?? {});
+  return before.filter((path) => "instead" in findWorkdirFile(evidence, path));
+}
+
 function contentOf({ path, file }: WorkdirFile, bytes: number): Partial<ShownFile> {
   const type = /\.(png|jpe?g|gif|webp|svg)$/i.exec(path)?.[1]?.toLowerCase().replace("svg", "svg+xml");
   const isImage = type !== undefined && statSync(file).size <= MOST.imageBytes;
@@ -104,9 +107,10 @@ function contentOf({ path, file }: WorkdirFile, bytes: number): Partial<ShownFil
 }
 
 function outputDiffs(base: Evidence, now: Evidence) {
-  const paths = new Set([...writtenFiles(now), ...writtenFiles(base)].map(({ path }) => path));
-  return [...paths].flatMap((file) => {
+  const written = [now, base].flatMap(writtenFiles).map(({ path }) => path);
+  return [...new Set([...written, ...[now, base].flatMap(deletedFiles)])].flatMap((file) => {
     const [before, after] = [findWorkdirFile(base, file), findWorkdirFile(now, file)];
+    if ("instead" in before && "instead" in after) return [];
     if ("instead" in before || "instead" in after)
       return [{ file, diff: `@@ only ${"file" in before ? "on the base" : "here"}` }];
     const diff = textDiff(comparable(before.file), comparable(after.file), MOST.diff);

@@ -133,8 +133,10 @@ export function attemptsHtml(result: CaseResult, { base, now, reader }: CaseAtte
   const [was, is] = firsts;
   if (!was || !is || !before.place || !after.place) return columns;
   const diffs = reader?.diffs(before.place, after.place) ?? [];
-  const calls = [onlyIn(was, is, "Only the base called "), onlyIn(is, was, "Only now it called ")].flat();
-  const same = joined([calls.length === 0 && "No tool call differs.", diffs.length === 0 && "No file differs."], " ");
+  const isCut = firsts.some(({ steps }) => steps.some(({ kind }) => kind === "gap"));
+  const calls = isCut ? [] : [onlyIn(was, is, "Only the base called "), onlyIn(is, was, "Only now it called ")].flat();
+  const noCalls = isCut ? "There are too many steps to compare the tool calls." : "No tool call differs.";
+  const same = joined([calls.length === 0 && noCalls, diffs.length === 0 && "No file differs."], " ");
   const compared = note(`From attempt ${before.sample} on the base to attempt ${after.sample} now. `, same);
   return toHtml(compared, list(calls)) + diffsHtml(diffs) + columns;
 }

@@ -75,7 +75,7 @@ function unnoticedEdits({ report, limits }: ReportView): Text {
 
 function uncovered({ report: { uncovered_skills: skills }, limits }: ReportView): Text {
   const lack = ` changed and ${skills.length === 1 ? "has" : "have"} no cases. `;
-  const advice = [code("eval-harness init"), " writes a first one."];
+  const advice = [code("eval-harness draft --skill=NAME"), " proposes some."];
   return skills.length > 0 && caution("Not covered", series(skills, limits.rows, name), lack, advice);
 }
 
