@@ -53,7 +53,9 @@ export async function gradeAttempt(
 ): Promise<GradedAttempt> {
   const { run = runHere, review, earlier, fixProposals } = services;
   const named_files = namedFiles(definition.checks);
-  const record = { ballots: [], commands: [], named_files, statuses: {}, altered: earlier?.altered ?? [] };
+  // In a plain object, each new digest would cost V8 a new class.
+  const statuses = Object.create(null);
+  const record = { ballots: [], commands: [], named_files, statuses, altered: earlier?.altered ?? [] };
   const context: GatheringContext = {
     definition,
     evidence,

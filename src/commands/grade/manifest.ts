@@ -10,6 +10,8 @@ import { runInWorker } from "../../system/workers/pool.ts";
 /** Fewer are done before a worker has started and warmed up. */
 const FEWEST_TO_SHARE = 1000;
 const BATCH = 100;
+/** More than this thread grades while the worker is at one batch. Few, since the results beyond them wait in memory. */
+const LEFT_AHEAD = 250;
 
 /** Gives the grader for these files, which are then asked for in their order. */
 export type GraderFor = (files: readonly string[]) => ManifestGrader;
@@ -32,16 +34,16 @@ export async function withManifestGrader<T>(
   }
 }
 
-/** Grades `files` in their order, while a worker takes batches from the end until the two meet. */
+/** Grades `files` in their order, while a worker takes batches a little further on. */
 function sharedWithWorker(files: readonly string[], host: Host): ManifestGrader {
   const grade = createManifestGrader(host);
   if (files.length < FEWEST_TO_SHARE || availableParallelism() === 1) return grade;
   const ready = new Map<string, Regraded>();
-  let reached = 0;
+  const untaken = [...files];
 
   async function help(): Promise<void> {
-    for (let end = files.length; end - reached > BATCH && !host.signal.aborted; end -= BATCH) {
-      const batch = { files: files.slice(end - BATCH, end), env: { ...host.env } };
+    while (untaken.length > LEFT_AHEAD && !host.signal.aborted) {
+      const batch = { files: untaken.splice(LEFT_AHEAD, BATCH), env: { ...host.env } };
       for (const result of await runInWorker(regradeTask, batch)) ready.set(result.file, result);
     }
   }
@@ -49,9 +51,8 @@ function sharedWithWorker(files: readonly string[], host: Host): ManifestGrader 
   help().catch(() => {});
 
   return async (file) => {
-    reached = files.indexOf(file, reached) + 1;
     const result = ready.get(file);
-    ready.delete(file);
+    if (!ready.delete(file)) untaken.splice(0, untaken.indexOf(file) + 1);
     return result ?? grade(file);
   };
 }
