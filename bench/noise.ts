@@ -1,3 +1,4 @@
+import { isUnsteadyOnBothSides } from "../src/bot/snapshot/record.ts";
 import { checkKey } from "../src/grading/checks.ts";
 import { ruleFor } from "../src/grading/sampling/policy.ts";
 import type { Case } from "../src/model/case.ts";
@@ -30,6 +31,8 @@ interface Subject {
   onRecord?: number;
   /** The attempts of the change that was merged last, where there was one. */
   merged?: Draws;
+  /** For each check, whether that change found it unsteady. */
+  wasUnsteady?: boolean[];
   wasRed?: boolean;
 }
 
@@ -55,7 +58,8 @@ function passesIn(draws: Draws, attempts: number, position: number): number {
 function recordOf(subject: Subject, draws: Draws, samples: number): BaseRecord {
   const entries = definitionOf(subject).checks.map((check, position) => {
     const passes = passesIn(draws, samples, position);
-    return [checkKey(check), { proving: { passes, failures: samples - passes }, guarding: NO_ATTEMPTS }];
+    const proving = { passes, failures: samples - passes };
+    return [checkKey(check), { proving, guarding: NO_ATTEMPTS, wasUnsteady: subject.wasUnsteady?.[position] }];
   });
   return { samples, checks: Object.fromEntries(entries) };
 }
@@ -122,7 +126,17 @@ function realSuite(cases: number, random: Random, onRecord = 0): Subject[] {
   }));
 }
 
-/** Gives pull requests, one after another, from the twenty-first of a repository on. What a green one drew is the next one's record. */
+/** What a pull request drew is the next one's record. */
+function merge({ sides, results }: Verdict): Subject[] {
+  return sides.map(({ subject, head }, at) => ({
+    base: subject.head ?? subject.base,
+    merged: head,
+    onRecord: results[at]?.onHead,
+    wasUnsteady: results[at]?.checks.filter(({ key }) => key).map(isUnsteadyOnBothSides),
+  }));
+}
+
+/** Gives pull requests, one after another, from the twenty-first of a repository on. */
 function afterMerges(cases: number, each: number) {
   let [suite, age]: [Subject[], number] = [[], Number.POSITIVE_INFINITY];
   return async function next(random: Random): Promise<Verdict> {
@@ -130,13 +144,7 @@ function afterMerges(cases: number, each: number) {
     const verdict = await judge(suite, random);
     const isCounted = age >= MERGES;
     if (isCounted || !verdict.isRed) age++;
-    if (!verdict.isRed) {
-      suite = verdict.sides.map(({ subject, head }, at) => ({
-        ...subject,
-        merged: head,
-        onRecord: verdict.results[at]?.onHead,
-      }));
-    }
+    if (!verdict.isRed) suite = merge(verdict);
     return isCounted ? verdict : next(random);
   };
 }
@@ -171,25 +179,26 @@ async function* harmlessRows(): AsyncGenerator<Row> {
 /** Only the broken case is attempted, under the rule of the whole suite. */
 async function* caughtRows(): AsyncGenerator<Row> {
   const rule = ruleOf([{ base: REAL_RATES }]);
+  const withFirstAt = (rate: number, random: Random, onRecord = 0) =>
+    realSuite(1, random, onRecord).map((subject) => ({ ...subject, base: subject.base.with(0, rate) }));
+  const changed = (suite: Subject[], rate: number) => suite.map((each) => ({ ...each, head: each.base.with(0, rate) }));
+  const afterMerge = async (before: number, random: Random) =>
+    merge(await judge(changed(withFirstAt(before, random, 3), STEADY), random, rule));
+  const pasts: Record<string, (random: Random) => Subject[] | Promise<Subject[]>> = {
+    "0 on record": (random) => withFirstAt(STEADY, random),
+    "3 on record": (random) => withFirstAt(STEADY, random, 3),
+    "after a harmless merge": (random) => afterMerge(STEADY, random),
+    "after the merge that mended it from 30%": (random) => afterMerge(0.3, random),
+  };
   for (const [rate, target] of [
     [0, 0.99],
     [0.1, 0.95],
   ] as const) {
-    for (const onRecord of [0, 3]) {
-      const name = `One steady statement among 348 falls to ${100 * rate}%, ${onRecord} on record: caught`;
-      const broken = (random: Random) =>
-        realSuite(1, random, onRecord).map(({ base: [, ...rest] }) => ({
-          base: [STEADY, ...rest],
-          head: [rate, ...rest],
-          onRecord,
-        }));
+    for (const [past, suiteOf] of Object.entries(pasts)) {
+      const name = `One steady statement among 348 falls to ${100 * rate}%, ${past}: caught`;
+      const broken = async (random: Random) => judge(changed(await suiteOf(random), rate), random, rule);
       const isCaught = ({ results }: Verdict) => results[0]?.status === "FAIL";
-      const { row, share, attempts } = await measure(
-        name,
-        3000,
-        (random) => judge(broken(random), random, rule),
-        isCaught,
-      );
+      const { row, share, attempts } = await measure(name, 3000, broken, isCaught);
       yield {
         ...row,
         ours: `${row.ours}, in ${attempts.toFixed(1)} attempts`,

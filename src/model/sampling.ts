@@ -4,7 +4,12 @@ export const Tally = z.object({ passes: z.int(), failures: z.int() });
 export type Tally = z.infer<typeof Tally>;
 
 /** A check's outcomes with the base's inputs. Those too old to reuse guard it, and prove nothing. */
-export const CheckRecord = z.object({ proving: Tally, guarding: Tally });
+export const CheckRecord = z.object({
+  proving: Tally,
+  guarding: Tally,
+  /** The change that made the base found it unsteady on both sides. */
+  wasUnsteady: z.boolean().optional(),
+});
 export type CheckRecord = z.infer<typeof CheckRecord>;
 
 export interface BaseRecord {

@@ -54,12 +54,16 @@ export function testHolding(rule: CheckRule, tally: Tally): "holds" | "fails" | 
 export function testAgainstBase(
   rule: CheckRule,
   head: Tally,
-  { proving, guarding }: CheckRecord,
+  { proving, guarding, wasUnsteady }: CheckRecord,
 ): "holds" | "unsteady" | "broke" | "head" | "base" {
   const { passLead, maxAttempts } = rule;
   const isWary = passLead > ORDINARY_LEAD;
   if (head.passes >= passLead && leadOf(head) >= (isWary ? passLead : 1)) return "holds";
-  const oftenFails = (base: Tally) => base.failures >= Math.max(passLead, ORDINARY_LEAD) && !mostlyHolds(base);
+  // A merge starts a new record. Without this, each pull request would pay to find the same coin tosses again.
+  const oftenFails = ({ passes, failures }: Tally) => {
+    const base = { passes, failures: wasUnsteady && failures > 0 ? failures + 1 : failures };
+    return base.failures >= Math.max(passLead, ORDINARY_LEAD) && !mostlyHolds(base);
+  };
   if (oftenFails(proving) || oftenFails(addTallies(proving, guarding))) return "unsteady";
   if (sizeOf(head) < passLead) return "head";
 

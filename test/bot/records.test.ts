@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { growRecord, type StoredRecord, toBaseRecord, totalsOf } from "../../src/bot/snapshot/record.ts";
 import type { CaseResult } from "../../src/model/results/case-result.ts";
+import { testAgainstBase } from "../../src/stats/sequential.ts";
 import { skillFile } from "../support/project.ts";
 import { type CaseMaker, openRepository, reportOf } from "./repository.ts";
 
@@ -29,6 +30,33 @@ describe("a check's record", () => {
 
   test("starts anew with other inputs", () => {
     expect(totalsOf(enter(enter(undefined, "pp"), "f", { inputs_sha: "two" })).k).toEqual({ passes: 0, failures: 1 });
+  });
+
+  describe("of a statement that a merge found unsteady", () => {
+    const rule = { passLead: 2, maxAttempts: 32, odds: 100 };
+    function merge(before: StoredRecord | undefined, inputs_sha: string, check: object) {
+      const result = { attempts: [{ sample: 2 }], checks: [{ key: "k", ...check }], env_manifest: { inputs_sha } };
+      return growRecord(before, result as unknown as CaseResult) as StoredRecord;
+    }
+    const tally = (passes: number, failures: number) => ({ passes, failures });
+    const coinToss = { ruling: "unsteady", tally: tally(1, 1), base_tally: tally(1, 2) };
+    const afterTwoFailures = (record: StoredRecord) =>
+      testAgainstBase(rule, tally(0, 2), toBaseRecord(record).checks.k);
+
+    test("spares the next pull request the proof", () => {
+      expect(afterTwoFailures(merge(undefined, "one", coinToss))).toBe("unsteady");
+    });
+
+    test.each([
+      ["had no base to be unsteady on", () => merge(undefined, "one", { ...coinToss, base_tally: undefined })],
+      ["has mostly held since", () => merge(merge(undefined, "one", coinToss), "one", { tally: tally(3, 0) })],
+      [
+        "held in the next merge",
+        () => merge(merge(undefined, "one", coinToss), "two", { ruling: "holds", tally: tally(2, 1) }),
+      ],
+    ])("guards it again if it %s", (_, recordOf) => {
+      expect(afterTwoFailures(recordOf())).toBe("head");
+    });
   });
 
   test("only guards with attempts that are too old to reuse", () => {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { canonicalDigest } from "../../evidence/digest.ts";
 import type { EnvironmentManifest } from "../../model/environment.ts";
 import type { CaseResult } from "../../model/results/case-result.ts";
+import type { CheckResult } from "../../model/results/check-result.ts";
 import { type BaseRecord, Tally } from "../../model/sampling.ts";
 import { addTallies, NO_ATTEMPTS } from "../../stats/sequential.ts";
 import { REUSE_MS } from "../../store/reusable-evidence.ts";
@@ -18,6 +19,8 @@ export const StoredRecord = z.object({
   samples: z.int(),
   /** No attempt is in two of them. `made_at` is that of the oldest. */
   batches: z.array(z.object({ made_at: z.iso.datetime(), tallies: Tallies })),
+  /** The keys of the checks that were unsteady on both sides of the change that began it. */
+  unsteady: z.array(z.string()).optional(),
 });
 export type StoredRecord = z.infer<typeof StoredRecord>;
 type Batch = StoredRecord["batches"][number];
@@ -28,11 +31,15 @@ export function conditionsOf(environment: EnvironmentManifest, judge = ""): stri
   return canonicalDigest([noticed_sha ?? inputs_sha, opencode_version, judge, ...(truth_sha ? [truth_sha] : [])]);
 }
 
-export function toBaseRecord({ samples, batches }: StoredRecord): BaseRecord {
+export function toBaseRecord({ samples, batches, unsteady = [] }: StoredRecord): BaseRecord {
   const [proving, guarding] = [sum(batches.filter(isRecent)), sum(batches.filter((batch) => !isRecent(batch)))];
   const checks = Object.keys({ ...proving, ...guarding }).map((key) => [
     key,
-    { proving: proving[key] ?? NO_ATTEMPTS, guarding: guarding[key] ?? NO_ATTEMPTS },
+    {
+      proving: proving[key] ?? NO_ATTEMPTS,
+      guarding: guarding[key] ?? NO_ATTEMPTS,
+      ...(unsteady.includes(key) && { wasUnsteady: true }),
+    },
   ]);
   return { samples, checks: Object.fromEntries(checks) };
 }
@@ -62,7 +69,18 @@ export function growRecord(before: StoredRecord | undefined, result: CaseResult,
       samples.push(...onBase.attempts.map(({ sample }) => sample));
     }
   }
-  return { conditions, outline, samples: Math.max(kept?.samples ?? 0, ...samples), batches: compact(batches) };
+  const unsteady = kept ? kept.unsteady : checks.filter(isUnsteadyOnBothSides).flatMap(({ key }) => key ?? []);
+  return {
+    conditions,
+    outline,
+    samples: Math.max(kept?.samples ?? 0, ...samples),
+    batches: compact(batches),
+    unsteady,
+  };
+}
+
+export function isUnsteadyOnBothSides({ ruling, base_tally }: CheckResult): boolean {
+  return ruling === "unsteady" && Boolean(base_tally?.failures);
 }
 
 /** The edit was to files that no attempt opened. Attempts later than the record are a pull request's, of other files. */

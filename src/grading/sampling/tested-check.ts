@@ -47,7 +47,7 @@ export function testCheck(
   if (!gates) return { ...facts, ruling: demand.counts ? (holding === "holds" ? "holds" : "unsteady") : undefined };
   if (hit) return { ...facts, ruling: "fails" };
 
-  const compared = demand.notWorse ? testAgainstBase(rule, head, { proving, guarding }) : "holds";
+  const compared = demand.notWorse ? testAgainstBase(rule, head, { ...demand.record, proving, guarding }) : "holds";
   if (compared === "broke") return { ...facts, ruling: "broke" };
   if (demand.holds && holding === "fails") return { ...facts, ruling: "fails" };
   const mustGoOn = demand.holds && holding !== "holds";
