@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { getInput, setSecret } from "@actions/core";
+import * as core from "@actions/core";
 import { secretsOf } from "../agent/setup.ts";
 import { dispatchCommand } from "../bot/commands/dispatch.ts";
 import type { JobContext, JobOutcome } from "../bot/job/context.ts";
@@ -10,13 +10,16 @@ import { readInputs } from "../bot/job/inputs.ts";
 import { stackOfFault, verdictOfRefusal } from "../bot/job/outcome.ts";
 import { createRedactor, type Redactor } from "../evidence/secrets/redaction.ts";
 import { connectGitHub } from "../github/client.ts";
-import { collectNotices, type Environment, type Host } from "../model/host.ts";
+import { collectNotices, type Environment, type Host, type ProgressEvent } from "../model/host.ts";
 import { messageOf } from "../model/problem.ts";
-import { markdownText } from "../report/markup/escape.ts";
+import { progressLine } from "../report/formats/progress-line.ts";
+import { markdownText, oneLine, terminalText } from "../report/markup/escape.ts";
 import { explainedFileError } from "../system/write-errors.ts";
-import { logProgress, showOutcome } from "./runner.ts";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
+/** GitHub shows ten of each level for a step, and the verdict needs one. */
+const MOST_ANNOTATIONS = 9;
+const ANNOTATORS = { error: core.error, warning: core.warning, notice: core.notice };
 
 /** Runs the step and gives its exit code. */
 export async function runAction(runnerEnv: Environment): Promise<number> {
@@ -36,14 +39,14 @@ export async function runAction(runnerEnv: Environment): Promise<number> {
 
 /** Of the inputs only the secrets stay, so that they are redacted. `comment-key` would pass for one by its name. */
 function environmentOf(runnerEnv: Environment): Environment {
-  const [token, key] = [getInput("token"), getInput("anthropic-api-key")];
-  for (const secret of [token, key]) if (secret) setSecret(secret);
+  const [token, key] = [core.getInput("token"), core.getInput("anthropic-api-key")];
+  for (const secret of [token, key]) if (secret) core.setSecret(secret);
   const inherited = Object.entries(runnerEnv).filter(([name]) => !name.startsWith("INPUT_"));
   return { ...Object.fromEntries(inherited), INPUT_TOKEN: token, ...(key && { ANTHROPIC_API_KEY: key }) };
 }
 
 function openContext(env: Environment, signal: AbortSignal, redactor: Redactor): JobContext {
-  const inputs = readInputs(getInput);
+  const inputs = readInputs(core.getInput);
   const run = readCurrentRun(env);
   const token = env.INPUT_TOKEN ?? "";
   const github = connectGitHub({ token, env });
@@ -78,4 +81,37 @@ function failureOf(thrown: unknown, redactor: Redactor): JobOutcome {
     summary: `### ${verdict}\n\n${markdownText(message)}\n`,
     outputs: { verdict },
   };
+}
+
+/** The runner obeys commands in the log, so every text is made inert first. */
+const inert = (text: string) => terminalText(oneLine(text));
+
+function logProgress(event: ProgressEvent, redactor: Redactor): void {
+  if (event.type === "warning") {
+    core.warning(inert(redactor.text(event.message)));
+    return;
+  }
+  const line = progressLine(event);
+  if (line !== undefined) core.info(redactor.text(line));
+}
+
+async function showOutcome(outcome: JobOutcome): Promise<void> {
+  const { exitCode, headline, summary, annotations = [], outputs } = outcome;
+  // The number itself reaches only the runner's debug log.
+  if (exitCode === 0) core.info(inert(`[eval-harness] ${headline}`));
+  else core.error(inert(`${headline} Exit code ${exitCode}.`), { title: "eval-harness" });
+
+  for (const level of ["error", "warning", "notice"] as const) {
+    const ofLevel = annotations.filter((each) => each.level === level);
+    for (const [index, { message, title, file, startLine, endLine }] of ofLevel.entries()) {
+      if (index < MOST_ANNOTATIONS) ANNOTATORS[level](message, { title, file, startLine, endLine });
+      else core.info(inert(`[eval-harness] ${title}: ${message}`));
+    }
+  }
+  for (const [name, value] of Object.entries({ ...outputs, "exit-code": exitCode })) core.setOutput(name, value ?? "");
+  if (summary === undefined) return;
+  await core.summary
+    .addRaw(summary, true)
+    .write()
+    .catch((cause) => core.warning(inert(`The job summary could not be written: ${messageOf(cause)}`)));
 }

@@ -8,8 +8,7 @@ import { LIMITS } from "../model/limits.ts";
 import { messageOf } from "../model/problem.ts";
 import { walkFolders } from "../system/tree-files.ts";
 import { type Artifact, artifactUrl, askArtifactService } from "./artifacts.ts";
-import type { GitHub } from "./client.ts";
-import { GitHubFailure, type RequestPurpose } from "./failure.ts";
+import { type GitHub, GitHubFailure, type RequestPurpose } from "./client.ts";
 
 // An artifact cannot hold a path with one of "*:<>?|\ or a line break in it, and an agent is free to
 // write such a file. These paths travel percent-encoded, so that sealed evidence comes back whole.
@@ -76,7 +75,7 @@ export async function downloadArtifact(
   github: GitHub,
   artifact: Artifact,
   dir: string,
-  { maxBytes = LIMITS.workdirBytes }: { maxBytes?: number } = {},
+  maxBytes = LIMITS.workdirBytes,
 ): Promise<void> {
   const purpose: RequestPurpose = { to: `download the artifact ${artifact.name}`, needs: "actions: read" };
   if (artifact.size > maxBytes) {

@@ -1,6 +1,5 @@
 import type { ArtifactClient } from "@actions/artifact";
-import { type GitHub, repositoryUrl } from "./client.ts";
-import { explainFailure, GitHubFailure, type RequestPurpose } from "./failure.ts";
+import { explainFailure, type GitHub, GitHubFailure, type RequestPurpose } from "./client.ts";
 import { withToolkitLog } from "./toolkit-log.ts";
 
 export interface Artifact {
@@ -33,7 +32,7 @@ export async function listRunArtifacts(github: GitHub, runId: number): Promise<A
 }
 
 export function artifactUrl(github: GitHub, { id, runId }: Pick<Artifact, "id" | "runId">): string {
-  return `${repositoryUrl(github)}/actions/runs/${runId ?? github.env.GITHUB_RUN_ID}/artifacts/${id}`;
+  return `${github.repositoryUrl}/actions/runs/${runId ?? github.env.GITHUB_RUN_ID}/artifacts/${id}`;
 }
 
 function newestFirst(artifacts: Artifact[]): Artifact[] {

@@ -1,13 +1,12 @@
 import type { Environment } from "../model/host.ts";
-import { Refusal } from "../model/problem.ts";
-import { explainFailure, GitHubFailure, type RequestPurpose } from "./failure.ts";
+import { messageOf, Refusal } from "../model/problem.ts";
 import type { Octokit } from "./octokit.ts";
 
 /** One repository, seen through one token. */
 export interface GitHub {
   owner: string;
-  repo: string;
   serverUrl: string;
+  repositoryUrl: string;
   /** The job's variables, which say what the runner offers. */
   env: Environment;
   /** Makes requests, and throws a `GitHubFailure` if one fails. */
@@ -21,12 +20,13 @@ export function connectGitHub({ token, env }: { token: string; env: Environment 
   const [owner, repo] = jobVariable(env, "GITHUB_REPOSITORY").split("/");
   if (!owner || !repo) throw new Refusal({ message: "GITHUB_REPOSITORY is not of the form owner/name." });
   const baseUrl = jobVariable(env, "GITHUB_API_URL");
+  const serverUrl = jobVariable(env, "GITHUB_SERVER_URL");
   let octokit: Promise<Octokit> | undefined;
 
   return {
     owner,
-    repo,
-    serverUrl: jobVariable(env, "GITHUB_SERVER_URL"),
+    serverUrl,
+    repositoryUrl: `${serverUrl}/${owner}/${repo}`,
     env,
     async ask(purpose, requests) {
       if (token === "") throw new GitHubFailure("permission", purpose, "the token is empty", "Pass a token.");
@@ -40,12 +40,68 @@ export function connectGitHub({ token, env }: { token: string; env: Environment 
   };
 }
 
-export function repositoryUrl({ serverUrl, owner, repo }: GitHub): string {
-  return `${serverUrl}/${owner}/${repo}`;
-}
-
 export function jobVariable(env: Environment, name: string): string {
   const value = env[name];
   if (value) return value;
   throw new Refusal({ message: `${name} is not set.`, fix: "Outside GitHub Actions, use the eval-harness command." });
+}
+
+export type FailureKind =
+  "permission" | "not_found" | "expired" | "rate_limit" | "invalid" | "unavailable" | "unsupported";
+
+/** What a request is for, in the words that its failure is reported in. */
+export interface RequestPurpose {
+  /** Completes "Could not …". */
+  to: string;
+  /** The entry of a workflow's `permissions` that allows it. */
+  needs?: `${"actions" | "contents" | "pull-requests"}: ${"read" | "write"}`;
+}
+
+export class GitHubFailure extends Refusal {
+  readonly kind: FailureKind;
+
+  constructor(kind: FailureKind, purpose: RequestPurpose, cause: string, fix?: string) {
+    super({ message: `Could not ${purpose.to}: ${cause.replace(/\.?\s*$/, ".")}`, fix });
+    this.kind = kind;
+  }
+}
+
+export function failedWith(error: unknown, ...kinds: FailureKind[]): error is GitHubFailure {
+  return error instanceof GitHubFailure && kinds.includes(error.kind);
+}
+
+const LONGEST_CAUSE = 300;
+
+/** Turns an error of one of GitHub's clients into a failure that says what to do. */
+export function explainFailure(error: unknown, purpose: RequestPurpose): GitHubFailure {
+  if (error instanceof GitHubFailure) return error;
+  // An outage can answer with a whole HTML page, and Octokit appends a link to every message.
+  const said = messageOf(error)
+    .replace(/ - https:\/\/\S+$/, "")
+    .replace(/\s+/g, " ")
+    .slice(0, LONGEST_CAUSE);
+  // Octokit gives status 500 to a request that nobody answered, so the response is what counts.
+  const status = (error as { response?: { status?: number } } | undefined)?.response?.status;
+  const cause = status === undefined ? said : `GitHub answered ${status} (${said})`;
+  const fail = (kind: FailureKind, fix?: string) => new GitHubFailure(kind, purpose, cause, fix);
+
+  if (status === 429 || (status === 403 && /rate limit/i.test(said))) {
+    return fail("rate_limit", "Run the job again once the limit has been reset.");
+  }
+  if (status === 401) return fail("permission", "Check that the token is valid and has not expired.");
+  // A 403 has other causes too, such as a locked conversation or a repository's settings.
+  if (status === 403 && /access|forbidden|permission|rights/i.test(said)) {
+    return fail("permission", purpose.needs && `The token needs \`${purpose.needs}\` in the job's \`permissions\`.`);
+  }
+  if (status === 404) return fail("not_found");
+  if (status === 410) return fail("expired");
+  if (status !== undefined && status < 500) return fail("invalid");
+  return fail("unavailable", "Run the job again.");
+}
+
+/** For `catch`: such a failure gives undefined, and any other is thrown on. */
+export function ignoring(...kinds: FailureKind[]) {
+  return (error: unknown): undefined => {
+    if (!failedWith(error, ...kinds)) throw error;
+  };
 }

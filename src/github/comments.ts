@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RestEndpointMethodTypes } from "@octokit/plugin-rest-endpoint-methods";
-import type { GitHub } from "./client.ts";
-import { failedWith } from "./failure.ts";
+import { failedWith, type GitHub } from "./client.ts";
 
 export type Comment = ReturnType<typeof toComment>;
 

@@ -1,6 +1,5 @@
 import { messageOf } from "../model/problem.ts";
-import type { GitHub } from "./client.ts";
-import { ignoring } from "./failure.ts";
+import { type GitHub, ignoring } from "./client.ts";
 
 /** The commit itself and then its ancestors, newest first; 100 at most. */
 export async function listCommits(github: GitHub, sha: string, limit = 100) {

@@ -1,6 +1,5 @@
 import { memoize } from "../system/memo.ts";
-import type { GitHub } from "./client.ts";
-import { ignoring } from "./failure.ts";
+import { type GitHub, ignoring } from "./client.ts";
 
 const answersOf = memoize((github: GitHub) => memoize((login: string) => askCanWrite(github, login)));
 

@@ -1,7 +1,7 @@
 import type { RestEndpointMethodTypes } from "@octokit/plugin-rest-endpoint-methods";
-import { type GitHub, repositoryUrl } from "./client.ts";
-import { failedWith } from "./failure.ts";
+import { failedWith, type GitHub } from "./client.ts";
 
+export type Pull = ReturnType<typeof toPull>;
 export type PullRequest = ReturnType<typeof toPullRequest>;
 
 export type PullRequestOutcome =
@@ -63,7 +63,7 @@ export async function upsertPullRequest(
     return { outcome: "opened", pullRequest: toPullRequest(data) };
   } catch (error) {
     if (failedWith(error, "invalid") && /not permitted to create/i.test(error.message)) {
-      return { outcome: "not_allowed", compareUrl: `${repositoryUrl(github)}/compare/${base}...${branch}?expand=1` };
+      return { outcome: "not_allowed", compareUrl: `${github.repositoryUrl}/compare/${base}...${branch}?expand=1` };
     }
     // A retry is told that the pull request exists when the first try had gone through after all.
     const opened = failedWith(error, "invalid") ? await findOpen() : undefined;
@@ -75,16 +75,21 @@ export async function upsertPullRequest(
 type Pulls = RestEndpointMethodTypes["pulls"];
 
 function toPullRequest(pull: Pulls["get"]["response"]["data"] | Pulls["list"]["response"]["data"][number]) {
+  const { html_url: url, body, state, merged_at } = pull;
+  return { ...toPull(pull), url, body: body ?? "", open: state === "open", merged: Boolean(merged_at) };
+}
+
+/** `repo` is null once a fork has been deleted. */
+type PullSide = { sha: string; ref: string; repo?: { id: number } | null };
+
+/** What both an event and the API say about a pull request. */
+export function toPull(pull: { number: number; user: { login: string } | null; head: PullSide; base: PullSide }) {
+  const { number, user, head, base } = pull;
   return {
-    number: pull.number,
-    url: pull.html_url,
-    body: pull.body ?? "",
-    author: pull.user?.login ?? "",
-    open: pull.state === "open",
-    merged: Boolean(pull.merged_at),
-    /** `repositoryId` is undefined once a fork has been deleted. */
-    head: { sha: pull.head.sha, ref: pull.head.ref, repositoryId: pull.head.repo?.id as number | undefined },
-    base: { sha: pull.base.sha, ref: pull.base.ref },
-    fromFork: pull.head.repo?.id !== pull.base.repo.id,
+    number,
+    author: user?.login ?? "",
+    head: { sha: head.sha, ref: head.ref, repositoryId: head.repo?.id },
+    base: { sha: base.sha, ref: base.ref },
+    fromFork: head.repo?.id !== base.repo?.id,
   };
 }

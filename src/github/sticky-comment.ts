@@ -1,4 +1,4 @@
-import type { GitHub } from "./client.ts";
+import { type GitHub, ignoring } from "./client.ts";
 import {
   type Comment,
   deleteComment,
@@ -8,7 +8,6 @@ import {
   postOnce,
   retryAfterLooking,
 } from "./comments.ts";
-import { ignoring } from "./failure.ts";
 import { getPullRequest } from "./pull-requests.ts";
 
 /** Which run wrote a comment, and about which head commit of the pull request. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { gateCasesOf } from "../../src/bot/change/gate-inputs.ts";
-import { withHistory } from "../../src/bot/reuse/history.ts";
+import { withHistory } from "../../src/bot/reuse/jobs.ts";
 import { conditionsOf } from "../../src/bot/snapshot/record.ts";
 import { advanceSnapshot } from "../../src/bot/snapshot/snapshot.ts";
 import { caseChanges } from "../../src/compare/gate-changes.ts";

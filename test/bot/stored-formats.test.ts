@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { readDocument } from "../../src/bot/artifacts/documents.ts";
-import { ownArtifacts } from "../../src/bot/artifacts/names.ts";
+import { ownArtifacts, readDocument } from "../../src/bot/artifacts/artifacts.ts";
 import { contentFingerprint } from "../../src/bot/artifacts/verified-cache.ts";
 import {
   baselineDigest,
@@ -12,7 +11,7 @@ import {
   runTrailer,
 } from "../../src/bot/change/rebaseline-record.ts";
 import { parseCommands } from "../../src/bot/decisions/parse.ts";
-import { parseReceipt } from "../../src/bot/decisions/receipt.ts";
+import { parseReceipt } from "../../src/bot/decisions/replies.ts";
 import { HANDOVER_FILE, Handover } from "../../src/bot/publish/handover.ts";
 import { Snapshot } from "../../src/bot/snapshot/snapshot.ts";
 import { sha256 } from "../../src/evidence/digest.ts";

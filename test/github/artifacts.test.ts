@@ -25,7 +25,7 @@ async function upload(dir: string) {
   async function download(maxBytes?: number, target = scratchDir()) {
     const later = connect(hub, { permissions: { actions: "read" } });
     const [artifact] = await listRunArtifacts(later, run.id);
-    await downloadArtifact(later, artifact as Artifact, target, { maxBytes });
+    await downloadArtifact(later, artifact as Artifact, target, maxBytes);
     return target;
   }
   return { hub, run, own, uploaded, download, stored: hub.github.artifacts[0] as StoredArtifact };

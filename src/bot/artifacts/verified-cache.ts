@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { treeDigest } from "../../evidence/digest.ts";
 import { listCaches, restoreCache, saveCache } from "../../github/cache.ts";
 import { type JobContext, tolerate } from "../job/context.ts";
-import { fingerprint } from "./fingerprints.ts";
+import { fingerprint } from "./artifacts.ts";
 
 // A pull request can plant cache entries for its own later runs. So an entry is named after its content, and is only
 // ever a copy of something that a more trusted record vouches for.

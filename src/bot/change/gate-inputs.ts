@@ -18,12 +18,12 @@ import { displayPath, isWithin, statOf } from "../../system/paths.ts";
 // Reads from one side of a change all that its gate rests on, in a form that two sides can be compared in.
 
 // These come from the workflow, or cannot move a verdict.
-type Place = "root" | "configRoot" | "configFile" | "stateDir" | "toolCacheDir" | "consentFile";
+type PathSetting = "root" | "configRoot" | "configFile" | "stateDir" | "toolCacheDir" | "consentFile";
 type RunOption = "given" | "mode" | "runner" | "samplingIsChosen" | "concurrency" | "reuse" | "skipAuthCheck";
 type LocalPolicy = "strict" | "maxRegressions" | "promotion" | "prePush" | "keepRuns";
 type Reporting = "reports" | "warnings" | "fixProposals" | "stabilitySamples" | "wilsonZ" | "slowMs";
 /** The model is under test, like a skill. Each case that `skip` takes out is a gate change of its own. */
-type Ungated = "models" | "skip" | Place | RunOption | LocalPolicy | Reporting;
+type Ungated = "models" | "skip" | PathSetting | RunOption | LocalPolicy | Reporting;
 
 /** Every other setting must be here, so that a new one cannot be left out of the gate by oversight. */
 const GATE_KEYS: Record<Exclude<keyof Settings, Ungated>, string> = {

@@ -25,7 +25,7 @@ import type { Revision } from "../../suite/change/revision.ts";
 import { type LoadedSuite, loadSuite } from "../../suite/suite.ts";
 import { memoize } from "../../system/memo.ts";
 import { ancestorsOf, displayPath, statOf } from "../../system/paths.ts";
-import { newFolder } from "../artifacts/documents.ts";
+import { newFolder } from "../artifacts/artifacts.ts";
 import { markAccepted } from "../decisions/apply.ts";
 import { readDecisions } from "../decisions/read.ts";
 import type { JobContext } from "../job/context.ts";

@@ -1,5 +1,5 @@
+import { failedWith } from "../../github/client.ts";
 import { fetchMergeBase } from "../../github/commits.ts";
-import { failedWith } from "../../github/failure.ts";
 import { listRuns, type WorkflowRun } from "../../github/workflow-runs.ts";
 import { memoize } from "../../system/memo.ts";
 import type { JobContext } from "../job/context.ts";

@@ -4,15 +4,14 @@ import type { GateCase } from "../../compare/gate-changes.ts";
 import { canonicalDigest, sha256 } from "../../evidence/digest.ts";
 import { listRunArtifacts } from "../../github/artifacts.ts";
 import { listCommits } from "../../github/commits.ts";
+import type { Pull } from "../../github/pull-requests.ts";
 import { getRun, isTrustedRun } from "../../github/workflow-runs.ts";
 import { Refusal } from "../../model/problem.ts";
 import { counted } from "../../report/figures.ts";
 import { readText } from "../../system/files.ts";
-import { downloadDocuments, readDocument } from "../artifacts/documents.ts";
-import { ownArtifacts } from "../artifacts/names.ts";
+import { downloadDocuments, ownArtifacts, readDocument } from "../artifacts/artifacts.ts";
 import { readDecisions } from "../decisions/read.ts";
 import { type JobContext, tolerate } from "../job/context.ts";
-import type { Pull } from "../job/event.ts";
 
 export const RECORD_FILE = "rebaseline.json";
 

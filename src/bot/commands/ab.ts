@@ -1,13 +1,13 @@
 import { runAb } from "../../commands/ab/ab.ts";
+import { ignoring } from "../../github/client.ts";
 import { listAncestors } from "../../github/commits.ts";
-import { ignoring } from "../../github/failure.ts";
 import { messageOf, Refusal } from "../../model/problem.ts";
 import type { AbReport } from "../../model/results/ab.ts";
 import { shortCommit } from "../../report/figures.ts";
 import { renderAbComment, renderAbJobSummary } from "../../report/formats/ab.ts";
 import { markdownText } from "../../report/markup/escape.ts";
 import { ensureCommit, readCommit } from "../../system/git/git.ts";
-import { keepArtifact } from "../artifacts/names.ts";
+import { keepArtifact } from "../artifacts/artifacts.ts";
 import { withRevisions } from "../change/revisions.ts";
 import { type JobContext, type JobOutcome, pullOf } from "../job/context.ts";
 import { pathsIn } from "../job/outcome.ts";

@@ -10,13 +10,13 @@ import { caseName } from "../../model/case.ts";
 import { Refusal } from "../../model/problem.ts";
 import type { CaseOutcome, CaseResult } from "../../model/results/case-result.ts";
 import type { GateChange } from "../../model/results/pull-request.ts";
-import { newFolder } from "../artifacts/documents.ts";
+import { newFolder } from "../artifacts/artifacts.ts";
 import { acceptedChanges, isPending } from "../change/hold-back.ts";
 import { type Revisions, withRevisions } from "../change/revisions.ts";
 import { isOnDefaultBranch, isProposal, type JobContext, type JobOutcome } from "../job/context.ts";
 import { gateOf } from "../job/settings.ts";
 import { changeOf, publish, unpublishedReportOf } from "../publish/publish.ts";
-import { committedBaseline, snapshotBaseline } from "../reuse/baseline-lookup.ts";
+import { committedBaseline, snapshotBaseline } from "../reuse/jobs.ts";
 import type { SnapshotCase } from "../snapshot/snapshot.ts";
 import { noteUnprovenFailures, publishSnapshot } from "../snapshot/store.ts";
 

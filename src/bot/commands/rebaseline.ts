@@ -11,8 +11,7 @@ import { formatBaseline } from "../../store/baselines.ts";
 import { runsDir } from "../../store/runs.ts";
 import { formatJson } from "../../system/files.ts";
 import { displayPath } from "../../system/paths.ts";
-import { writeDocuments } from "../artifacts/documents.ts";
-import { keepArtifact } from "../artifacts/names.ts";
+import { keepArtifact, writeDocuments } from "../artifacts/artifacts.ts";
 import {
   baselineDigest,
   RECORD_FILE,
@@ -25,7 +24,7 @@ import { verdictOfRefusal } from "../job/outcome.ts";
 import { evaluatorOptionsOf, loadActionSettings } from "../job/settings.ts";
 import { publish } from "../publish/publish.ts";
 import { withToolCache } from "../reuse/agent-cache.ts";
-import { snapshotBaseline } from "../reuse/baseline-lookup.ts";
+import { snapshotBaseline } from "../reuse/jobs.ts";
 import { findSnapshot } from "../snapshot/store.ts";
 
 const MOST_FAILURES_LISTED = 50;

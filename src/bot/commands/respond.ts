@@ -1,5 +1,6 @@
 import { sha256 } from "../../evidence/digest.ts";
 import { artifactsSupported } from "../../github/artifacts.ts";
+import { failedWith, GitHubFailure } from "../../github/client.ts";
 import {
   addReaction,
   type Comment,
@@ -8,7 +9,6 @@ import {
   postComment,
   type Reaction,
 } from "../../github/comments.ts";
-import { failedWith, GitHubFailure } from "../../github/failure.ts";
 import { canWrite } from "../../github/permissions.ts";
 import { getPullRequest } from "../../github/pull-requests.ts";
 import { readMarker } from "../../github/sticky-comment.ts";
@@ -17,8 +17,7 @@ import { Refusal } from "../../model/problem.ts";
 import { isCommand, parseCommands } from "../decisions/parse.ts";
 import { openPullHistory, restartRun, waitForRun } from "../decisions/pull-runs.ts";
 import { mayDecide, readReceipts } from "../decisions/read.ts";
-import type { Receipt } from "../decisions/receipt.ts";
-import { helpReply, receiptReply, refusalReply } from "../decisions/replies.ts";
+import { helpReply, type Receipt, receiptReply, refusalReply } from "../decisions/replies.ts";
 import { scopeOf } from "../decisions/scope.ts";
 import { type JobContext, type JobOutcome, tolerate } from "../job/context.ts";
 import { commentForRun } from "./report.ts";

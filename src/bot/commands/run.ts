@@ -1,31 +1,25 @@
 import { explainRegressions } from "../../commands/explain/explain.ts";
-import { type Evaluator, type Job, withEvaluator } from "../../engine/evaluator.ts";
-import { withBases } from "../../engine/jobs.ts";
-import { modelOf } from "../../engine/model-choice.ts";
-import { createEnvironmentReader } from "../../evidence/inputs/environment.ts";
-import { needsReview } from "../../grading/checks.ts";
-import { caseName, isMalformed, type SuiteEntry } from "../../model/case.ts";
-import { type Review, stillHolds } from "../../model/evidence.ts";
+import { type Evaluator, withEvaluator } from "../../engine/evaluator.ts";
+import { caseName, type SuiteEntry } from "../../model/case.ts";
+import type { Review } from "../../model/evidence.ts";
 import { describeProblem, type Problem } from "../../model/problem.ts";
 import { type CaseResult, isKnownFailure } from "../../model/results/case-result.ts";
 import type { RunFacts } from "../../model/results/report.ts";
 import { nameList } from "../../model/text.ts";
 import { counted, formatCount } from "../../report/figures.ts";
 import { terminalText } from "../../report/markup/escape.ts";
-import { findReview } from "../../store/reviews.ts";
 import { shardEntries } from "../../suite/selection.ts";
 import { lintSkill } from "../../suite/skill-lint.ts";
 import { findSkills } from "../../suite/skills/skills.ts";
 import { type Plan, refuseEmptySuite, withPlan } from "../change/selection.ts";
-import { extendedBudget, ofKind, reviewsOf, withEarlierResults } from "../decisions/apply.ts";
-import { readDecisions, type VerifiedCommand } from "../decisions/read.ts";
-import { isOnDefaultBranch, isProposal, type JobContext, type JobOutcome, pullOf, tolerate } from "../job/context.ts";
+import { extendedBudget, ofKind, withEarlierResults } from "../decisions/apply.ts";
+import { readDecisions } from "../decisions/read.ts";
+import { isOnDefaultBranch, isProposal, type JobContext, type JobOutcome, tolerate } from "../job/context.ts";
 import { evaluatorOptionsOf } from "../job/settings.ts";
 import { changeOf, publish, publishFailure, type UnpublishedReport, unpublishedReportOf } from "../publish/publish.ts";
 import { withToolCache } from "../reuse/agent-cache.ts";
-import { committedBaseline, snapshotBaseline } from "../reuse/baseline-lookup.ts";
 import { recallReds } from "../reuse/earlier-reds.ts";
-import { withHistory } from "../reuse/history.ts";
+import { jobsOf, withHistory } from "../reuse/jobs.ts";
 import { restoreEvidence } from "../reuse/restore.ts";
 import type { SnapshotFacts } from "../snapshot/snapshot.ts";
 import { noteLost, noteUnprovenFailures, publishSnapshot, type SnapshotLookup } from "../snapshot/store.ts";
@@ -101,59 +95,18 @@ async function evaluate(context: JobContext, plan: Plan, entries: SuiteEntry[], 
   const options = { ...evaluatorOptionsOf(context, budgetUsd), selection: plan.selected };
   return withToolCache(context, { settings, entries }, () =>
     withEvaluator(settings, context.host, options, async (evaluator) => {
-      const own = entries.map(createJobMaker(context, plan, evaluator, commands, snapshot));
-      const paired = withBases(own, plan.base, settings, pullOf(context.run)?.base.ref);
-      const jobs = await withHistory(context, plan, evaluator, paired, facts.change?.earlier_reds);
+      const made = await jobsOf(context, plan, evaluator, entries);
+      const jobs = await withHistory(context, plan, evaluator, made, facts.change?.earlier_reds);
       const measured = await evaluator.evaluate(jobs);
       if (isProposal(context.run)) noteFailuresOnBase(context, measured, snapshot);
       noteUnprovenFailures(context, snapshot, measured);
-      const explained = await explain(context, plan, evaluator, measured, commands);
+      const explained = await explain(context, plan, evaluator, measured);
       const results = explained.map((result) => withEarlierResults(result, commands));
       const report = await evaluator.finish(results, facts);
       const given = jobs.flatMap(({ entry, review }) => (review?.evidence.commit ? [[caseName(entry), review]] : []));
       return { report, runDir: evaluator.runDir, isReusable: settings.reuse, reviews: Object.fromEntries(given) };
     }),
   );
-}
-
-function createJobMaker(
-  context: JobContext,
-  { head, base }: Plan,
-  { runContext }: Evaluator,
-  commands: VerifiedCommand[],
-  lookup: SnapshotLookup,
-) {
-  const baseSkills = new Map(base?.suite.skills.map((skill) => [skill.name, skill]));
-  /** The skill folder, the base's or the proposal's, whose baseline or review of a case counts. */
-  const recordsOf = (entry: SuiteEntry, kind: "baseline_changed" | "review_changed") => {
-    const isHeld = head.isHeldBack(caseName(entry), kind) || head.isHeldBack(caseName(entry), "case_removed");
-    return isHeld ? baseSkills.get(entry.skill.name) : entry.skill;
-  };
-  const readEnvironment = createEnvironmentReader(head.settings);
-  const { mode } = head.settings;
-
-  const reviewOf = (entry: SuiteEntry): Review | undefined => {
-    if (isMalformed(entry) || !entry.checks.some(needsReview)) return undefined;
-    const name = caseName(entry);
-    const skill = recordsOf(entry, "review_changed");
-    const landed = lookup.snapshot?.cases[name]?.review;
-    const environments = (mode === "2tier" ? (["smoke", "full"] as const) : [mode]).map((tier) =>
-      readEnvironment(entry, { model: modelOf(entry, { ...head.settings, mode: tier }, runContext.agent) }),
-    );
-    return [...reviewsOf(commands, name), skill && findReview(skill, entry.id), landed].find(
-      (review) => review && environments.some((environment) => stillHolds(review, environment)),
-    );
-  };
-
-  return (entry: SuiteEntry): Job => {
-    const committed = committedBaseline(recordsOf(entry, "baseline_changed"), entry.id);
-    return {
-      entry,
-      baseline: committed ?? snapshotBaseline(context, caseName(entry), lookup),
-      review: reviewOf(entry),
-      generation: ofKind(commands, "rerun", caseName(entry)).length,
-    };
-  };
 }
 
 /** Its baseline is still its last PASS, so it counts as a regression; but this change may not be to blame. */
@@ -167,13 +120,8 @@ function noteFailuresOnBase(context: JobContext, results: CaseResult[], { snapsh
   noteLost(context, snapshot?.cases, results.filter((result) => !result.passed).map(caseName));
 }
 
-async function explain(
-  context: JobContext,
-  plan: Plan,
-  evaluator: Evaluator,
-  results: CaseResult[],
-  commands: VerifiedCommand[],
-) {
+async function explain(context: JobContext, plan: Plan, evaluator: Evaluator, results: CaseResult[]) {
+  const { commands } = await readDecisions(context);
   const limit = context.inputs.explain;
   const requested = ofKind(commands, "explain").flatMap(
     ({ decision, isCurrent }) => (isCurrent && decision.case) || [],

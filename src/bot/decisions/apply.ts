@@ -3,8 +3,9 @@ import { newReview, type Review, stillHolds } from "../../model/evidence.ts";
 import type { CaseResult } from "../../model/results/case-result.ts";
 import type { Decision, GateChange } from "../../model/results/pull-request.ts";
 import type { Report } from "../../model/results/report.ts";
-import { blockerFingerprints, fingerprint, gateChangeFingerprints } from "../artifacts/fingerprints.ts";
+import { fingerprint } from "../artifacts/artifacts.ts";
 import type { VerifiedCommand } from "./read.ts";
+import { blockerFingerprints, gateChangeFingerprints } from "./scope.ts";
 
 // What verified commands mean for a run. Each holds while what it covered is unchanged, whatever the commit.
 

@@ -1,13 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { artifactsSupported, listRunArtifacts } from "../../github/artifacts.ts";
+import type { Pull } from "../../github/pull-requests.ts";
 import { getRun, listRuns, rerunWorkflow, type WorkflowRun } from "../../github/workflow-runs.ts";
 import { Refusal } from "../../model/problem.ts";
 import { Report } from "../../model/results/report.ts";
 import { memoize } from "../../system/memo.ts";
-import { downloadDocuments, readDocument } from "../artifacts/documents.ts";
-import { ownArtifacts } from "../artifacts/names.ts";
+import { downloadDocuments, ownArtifacts, readDocument } from "../artifacts/artifacts.ts";
 import type { JobContext } from "../job/context.ts";
-import type { Pull } from "../job/event.ts";
 import { RESULTS_FILE } from "../publish/handover.ts";
 
 const FIRST_PAUSE_MS = 500;

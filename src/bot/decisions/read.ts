@@ -1,16 +1,15 @@
 import { sha256 } from "../../evidence/digest.ts";
+import { failedWith, GitHubFailure } from "../../github/client.ts";
 import { type Comment, keepOurs, listComments } from "../../github/comments.ts";
-import { failedWith, GitHubFailure } from "../../github/failure.ts";
 import { canWrite } from "../../github/permissions.ts";
-import { getPullRequest, pullRequestsForCommit } from "../../github/pull-requests.ts";
+import { getPullRequest, type Pull, pullRequestsForCommit } from "../../github/pull-requests.ts";
 import type { Decision } from "../../model/results/pull-request.ts";
 import { memoize } from "../../system/memo.ts";
 import { entriesAhead, parseQueueBranch } from "../change/merge-queue.ts";
 import { isOnDefaultBranch, type JobContext } from "../job/context.ts";
-import type { Pull } from "../job/event.ts";
 import { findSnapshot } from "../snapshot/store.ts";
 import { type CommentCommand, parseCommands } from "./parse.ts";
-import { type DecisionScope, parseReceipt } from "./receipt.ts";
+import { type DecisionScope, parseReceipt } from "./replies.ts";
 
 /** A command that someone with write permission gave, and that still stands as they wrote it. */
 export interface VerifiedCommand {

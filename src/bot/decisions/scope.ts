@@ -1,14 +1,17 @@
+import { canonicalDigest } from "../../evidence/digest.ts";
 import { needsReview } from "../../grading/checks.ts";
 import { caseName } from "../../model/case.ts";
 import { Refusal } from "../../model/problem.ts";
-import type { CaseResult } from "../../model/results/case-result.ts";
+import { type CaseResult, isKnownFailure } from "../../model/results/case-result.ts";
+import type { GateChange } from "../../model/results/pull-request.ts";
 import type { Report } from "../../model/results/report.ts";
 import { reasonOf } from "../../model/results/unmet-checks.ts";
 import { clip } from "../../model/text.ts";
 import { shortCommit } from "../../report/figures.ts";
-import { blockerFingerprints, gateChangeFingerprints } from "../artifacts/fingerprints.ts";
+import { pendingGateChanges } from "../../report/sections/gate-changes.ts";
+import { fingerprint } from "../artifacts/artifacts.ts";
 import type { CommentCommand } from "./parse.ts";
-import type { DecisionScope, SeenCase } from "./receipt.ts";
+import type { DecisionScope, SeenCase } from "./replies.ts";
 
 /** More would not fit in a comment. A larger decision holds for its commit alone. */
 const MOST_COVERED = 2000;
@@ -87,4 +90,31 @@ function toSeenCase(result: CaseResult, report: Report): SeenCase[] {
   const isReviewable = result.checks.some((check) => needsReview(check) && check.status !== "UNAVAILABLE");
   if (!isReviewable || !inputs_sha || !rubric_sha) return [];
   return [{ inputs_sha, rubric_sha, run_id: report.run_id, manifest_sha256: result.grading_manifest?.sha256 }];
+}
+
+export function gateChangeFingerprints(changes: readonly GateChange[]): string[] {
+  return changes.map((change) => fingerprint(change.digest));
+}
+
+/**
+ * All that keeps a report from passing, each known by its content. A waiver covers these and nothing else, so a waiver
+ * of "no key, not run" does not excuse the failure that a real run finds later. What has no inputs to be
+ * known by, such as a malformed case, is known by `commit`.
+ */
+export function blockerFingerprints(report: Report, commit = report.change?.commit): string[] {
+  const { cases, notices } = report;
+  const errors = notices.filter(({ level }) => level === "error").map(({ message }) => [commit, message]);
+  const unpassed = cases.filter(isBlocking).map((result) => {
+    const { inputs_sha = commit, rubric_sha } = result.env_manifest;
+    return [caseName(result), result.status, result.attempts.length > 0, inputs_sha, rubric_sha];
+  });
+  const pending = pendingGateChanges(report);
+  return [
+    ...[...errors, ...unpassed].map((each) => fingerprint(canonicalDigest(each))),
+    ...gateChangeFingerprints(pending),
+  ];
+}
+
+function isBlocking(result: CaseResult): boolean {
+  return result.status !== "PASS" && !isKnownFailure(result);
 }

@@ -1,10 +1,11 @@
 import type { Redactor } from "../../evidence/secrets/redaction.ts";
 import type { GitHub } from "../../github/client.ts";
+import type { Pull } from "../../github/pull-requests.ts";
 import type { Host, Notices } from "../../model/host.ts";
 import { messageOf } from "../../model/problem.ts";
 import type { Annotation } from "../../report/formats/annotations.ts";
 import type { GitCredentials } from "../../system/git/git.ts";
-import type { CurrentRun, Pull } from "./event.ts";
+import type { CurrentRun } from "./event.ts";
 import type { ActionInputs } from "./inputs.ts";
 
 /** What is noted is redacted, said in the log at once, and entered in the report if that is still to be made. */
@@ -36,11 +37,6 @@ export interface JobOutcome {
 
 export function pullOf({ trigger }: CurrentRun): Pull | undefined {
   return trigger.kind === "pull_request" ? trigger.pull : undefined;
-}
-
-/** The commit that people know the run by. */
-export function commitOf(run: CurrentRun): string {
-  return pullOf(run)?.head.sha ?? run.sha;
 }
 
 export function isOnDefaultBranch(run: CurrentRun): boolean {

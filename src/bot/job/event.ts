@@ -1,12 +1,9 @@
 import * as z from "zod";
 import { jobVariable } from "../../github/client.ts";
-import type { PullRequest } from "../../github/pull-requests.ts";
+import { type Pull, toPull } from "../../github/pull-requests.ts";
 import type { Environment } from "../../model/host.ts";
 import { messageOf, Refusal } from "../../model/problem.ts";
 import { readText } from "../../system/files.ts";
-
-/** What both an event and the API say about a pull request. */
-export type Pull = Pick<PullRequest, "number" | "author" | "head" | "base" | "fromFork">;
 
 export type Trigger =
   | { kind: "pull_request"; pull: Pull; hasComments: boolean; openedAt?: string }
@@ -36,17 +33,11 @@ const TRIGGERS: Record<string, z.ZodType<Trigger>> = {
         base: Side,
       }),
     })
-    .transform(({ pull_request: { number, user, comments, created_at, head, base } }) => ({
+    .transform(({ pull_request: pull }) => ({
       kind: "pull_request",
-      hasComments: comments !== 0,
-      openedAt: created_at,
-      pull: {
-        number,
-        author: user.login,
-        head: { sha: head.sha, ref: head.ref, repositoryId: head.repo?.id },
-        base: { sha: base.sha, ref: base.ref },
-        fromFork: head.repo?.id !== base.repo?.id,
-      },
+      hasComments: pull.comments !== 0,
+      openedAt: pull.created_at,
+      pull: toPull(pull),
     })),
   merge_group: z
     .object({ merge_group: z.object({ base_sha: Commit, base_ref: z.string(), head_ref: z.string() }) })

@@ -1,5 +1,6 @@
+import { failedWith, GitHubFailure } from "../../github/client.ts";
 import { keepOurs } from "../../github/comments.ts";
-import { failedWith, GitHubFailure } from "../../github/failure.ts";
+import type { Pull } from "../../github/pull-requests.ts";
 import {
   hasMarker,
   readMarker,
@@ -10,7 +11,6 @@ import {
 import { memoize } from "../../system/memo.ts";
 import { readDecisions } from "../decisions/read.ts";
 import { type JobContext, tolerate } from "../job/context.ts";
-import type { Pull } from "../job/event.ts";
 
 interface PullComment {
   render(limit: number): string;

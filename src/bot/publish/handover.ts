@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { canonicalDigest } from "../../evidence/digest.ts";
 import { caseName, type SuiteEntry } from "../../model/case.ts";
-import { fingerprint } from "../artifacts/fingerprints.ts";
+import { fingerprint } from "../artifacts/artifacts.ts";
 import { SnapshotFacts } from "../snapshot/snapshot.ts";
 
 export const RESULTS_FILE = "results.json";

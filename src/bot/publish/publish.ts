@@ -6,11 +6,10 @@ import type { ChangeContext } from "../../model/results/pull-request.ts";
 import { type Report, type RunFacts, runFacts } from "../../model/results/report.ts";
 import { renderComment } from "../../report/formats/comment.ts";
 import { createRun } from "../../store/runs.ts";
-import { writeDocuments } from "../artifacts/documents.ts";
-import { keepArtifact } from "../artifacts/names.ts";
+import { keepArtifact, writeDocuments } from "../artifacts/artifacts.ts";
 import { decisionsInForce } from "../decisions/apply.ts";
 import { readDecisions } from "../decisions/read.ts";
-import { commitOf, type JobContext, type JobOutcome, pullOf, tolerate } from "../job/context.ts";
+import { type JobContext, type JobOutcome, pullOf, tolerate } from "../job/context.ts";
 import type { CurrentRun } from "../job/event.ts";
 import { jobOutcomeOf, stackOfFault } from "../job/outcome.ts";
 import { gateOf } from "../job/settings.ts";
@@ -123,7 +122,8 @@ export interface UnpublishedReport {
 export function changeOf(context: JobContext, more: Partial<ChangeContext> = {}): ChangeContext {
   const { run, inputs } = context;
   return {
-    commit: commitOf(run),
+    // The one that people know the run by.
+    commit: pullOf(run)?.head.sha ?? run.sha,
     pull_request: pullOf(run)?.number,
     run_url: run.url,
     gate_changes: [],

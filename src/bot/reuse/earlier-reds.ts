@@ -1,5 +1,6 @@
 import { artifactsSupported } from "../../github/artifacts.ts";
-import { failedWith } from "../../github/failure.ts";
+import { failedWith } from "../../github/client.ts";
+import type { Pull } from "../../github/pull-requests.ts";
 import type { Marker } from "../../github/sticky-comment.ts";
 import type { WorkflowRun } from "../../github/workflow-runs.ts";
 import { caseName } from "../../model/case.ts";
@@ -11,7 +12,6 @@ import { nameList } from "../../model/text.ts";
 import { shortCommit } from "../../report/figures.ts";
 import { listPullRuns, readRunReports, workflowIdOf } from "../decisions/pull-runs.ts";
 import { type JobContext, pullOf } from "../job/context.ts";
-import type { Pull } from "../job/event.ts";
 import { readOwnMarker } from "../publish/comment.ts";
 
 // Pushing until a broken case gets lucky must not pay. Each result carries forward the reds that it knew, and so does

@@ -71,18 +71,13 @@ export function advanceSnapshot(
     const { model, runner } = before && isUndecided(result) ? before.latest : { model: model_id, runner: used };
     const lost = lostAfter(before?.lost ?? [], totalsOf(before?.record), result, run.sha);
     const hasEvidence = result.attempts.some(({ grading_manifest }) => grading_manifest);
+    const evidenceRun = hasEvidence ? run.id : (before?.latest.run ?? run.id);
     const passing = result.passed ? result : before?.passed ? undefined : asOnBase(result);
     const baseline = passing && toBaseline(passing, { runId: report.run_id, trigger: report.trigger });
     const commit = (!result.passed && report.change?.base_commit) || run.sha;
     cases.set(name, {
       passed: baseline ? { baseline, commit } : before?.passed,
-      latest: {
-        status: result.status,
-        run: hasEvidence ? run.id : (before?.latest.run ?? run.id),
-        model,
-        runner,
-        inputs_sha,
-      },
+      latest: { status: result.status, run: evidenceRun, model, runner, inputs_sha },
       review: facts.reviews[name] ?? before?.review,
       reads_skill_file: hasEvidence ? result.attempts.some(readsSkillFile) || undefined : before?.reads_skill_file,
       record: growRecord(before?.record, result, facts.judge),

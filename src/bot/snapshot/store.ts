@@ -1,13 +1,20 @@
 import { artifactsSupported, listRunArtifacts } from "../../github/artifacts.ts";
+import { failedWith, GitHubFailure } from "../../github/client.ts";
 import { listAncestors } from "../../github/commits.ts";
-import { failedWith, GitHubFailure } from "../../github/failure.ts";
 import { listTrustedRuns } from "../../github/workflow-runs.ts";
 import { Refusal } from "../../model/problem.ts";
 import { type CaseResult, isKnownFailure } from "../../model/results/case-result.ts";
 import type { Report } from "../../model/results/report.ts";
 import { memoize } from "../../system/memo.ts";
-import { downloadDocuments, newFolder, readDocument, writeDocuments } from "../artifacts/documents.ts";
-import { keepArtifact, type NamedArtifact, ownArtifacts } from "../artifacts/names.ts";
+import {
+  downloadDocuments,
+  keepArtifact,
+  type NamedArtifact,
+  newFolder,
+  ownArtifacts,
+  readDocument,
+  writeDocuments,
+} from "../artifacts/artifacts.ts";
 import { contentFingerprint, defaultBranchKeys, keyOf, restoreCopy, saveCopy } from "../artifacts/verified-cache.ts";
 import { isOnDefaultBranch, type JobContext } from "../job/context.ts";
 import type { CurrentRun } from "../job/event.ts";
