@@ -43,6 +43,15 @@ test("a folder imports only from lower layers", () => {
   expect(offences).toEqual([]);
 });
 
+test("only the table of runners, the choice of the judge and OpenCode's own harness import OpenCode's code", () => {
+  const isOpenCodes = (file: string) => file.startsWith("src/agent/opencode/");
+  const importers = sources.filter((file) => !isOpenCodes(file) && importsOf(file).some(isOpenCodes));
+  expect(importers.filter((file) => topFolderOf(file) !== "vitest-harness")).toEqual([
+    "src/agent/judge-service.ts",
+    "src/agent/runners.ts",
+  ]);
+});
+
 test(`no folder holds more than ${MOST_FILES_IN_A_FOLDER} files`, () => {
   const files = globSync("{src,test,bench,scripts}/**", { cwd: PROJECT_ROOT });
   const folders = grouped(files.map((file) => [dirname(file), file]));

@@ -1,14 +1,17 @@
 import { finalMessage, outlineTranscript } from "../evidence/transcript/outline.ts";
-import type { AgentRequest, Attempt, Judge, TurnOutcome } from "../model/agent.ts";
+import type { AgentRequest, Attempt, TurnOutcome } from "../model/agent.ts";
 import type { Evidence, Observation, UserTurn } from "../model/evidence.ts";
 import { NO_USAGE, sumUsage } from "../model/usage.ts";
 import { unlessAborted } from "../system/process/timing.ts";
 import { removeFolder } from "../system/remove-folder.ts";
 import { runInWorker } from "../system/workers/pool.ts";
 import { faultOf } from "./fault.ts";
+import { shellHostOf } from "./isolation.ts";
+import { judgeService } from "./judge-service.ts";
 import type { Conversation } from "./runner.ts";
 import { runnerOf } from "./runners.ts";
 import type { Runtime } from "./runtime.ts";
+import { judgeOf } from "./setup.ts";
 import { createTurn, type TurnOptions } from "./turn.ts";
 import { createUser } from "./user.ts";
 import { checkFilesTask, runSetupCommands } from "./workspace/case-setup.ts";
@@ -22,17 +25,12 @@ type NextTurn = () => Promise<string | undefined>;
 /** Of each of the agent's messages, the played user is shown this many characters. */
 const SHOWN_TO_USER = 50_000;
 
-export async function makeAttempt(
-  request: AgentRequest,
-  runtime: Runtime,
-  ask: Judge,
-  signal: AbortSignal,
-): Promise<Attempt> {
+export async function makeAttempt(request: AgentRequest, runtime: Runtime, signal: AbortSignal): Promise<Attempt> {
   let dir: string | undefined;
   let spent = { usage: NO_USAGE, durationMs: 0 };
   const release = async () => {
     // What cannot be deleted now is tried again, and reported, when the agent is closed.
-    if (dir) await runtime.finishLater(removeFolder(dir, runInWorker));
+    if (dir) await runtime.kept(removeFolder(dir, runInWorker)).catch(() => {});
   };
   try {
     signal.throwIfAborted();
@@ -40,7 +38,7 @@ export async function makeAttempt(
     const workspace = layOutWorkspace(dir);
     const staged = await runInWorker(fillTask, { workspace, request: { ...request, pacing: undefined } });
     signal.throwIfAborted();
-    const { outcome, usage, durationMs, setUp, seen } = await converse(request, workspace, runtime, ask, signal);
+    const { outcome, usage, durationMs, setUp, seen } = await converse(request, workspace, runtime, signal);
     spent = { usage, durationMs: Math.round(durationMs) };
     await checkWorkdir(workspace.work);
     const { checkFiles } = request;
@@ -60,22 +58,16 @@ export async function makeAttempt(
 }
 
 /** No process of the agent's is left when this ends. */
-async function converse(
-  request: AgentRequest,
-  workspace: Workspace,
-  runtime: Runtime,
-  ask: Judge,
-  signal: AbortSignal,
-) {
-  const variables = { ...runtime.setup().variables, ...request.env };
-  const starting = Promise.all([runtime.shellHost(), runnerOf(request.runner).install?.(runtime)]);
+async function converse(request: AgentRequest, workspace: Workspace, runtime: Runtime, signal: AbortSignal) {
+  const variables = { ...judgeService.setupOf(runtime).variables, ...request.env };
+  const starting = Promise.all([shellHostOf(runtime), runnerOf(request.runner).install?.(runtime)]);
   const [shell, program] = await unlessAborted(starting, signal);
   const host = program ? { ...shell, view: [...shell.view, { path: program.shared, access: "read" as const }] } : shell;
   const { whileLoading, list } = await watchOpenedFiles(workspace, request);
   const transcript = openTranscript(workspace.transcript);
   const done = new AbortController();
   const stop = AbortSignal.any([signal, watchWorkspace(workspace, done.signal)]);
-  const { answer, ...user } = createUser(request, ask);
+  const { answer, ...user } = createUser(request, judgeOf(runtime));
   const turns: UserTurn[] = [];
   async function nextTurn() {
     const text = await user.nextTurn(finalMessage(outlineTranscript(workspace.transcript, turns), SHOWN_TO_USER), stop);

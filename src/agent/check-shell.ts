@@ -3,6 +3,7 @@ import type { ShellOutput } from "../model/agent.ts";
 import type { Network } from "../model/network.ts";
 import { Refusal } from "../model/problem.ts";
 import { removeFolder } from "../system/remove-folder.ts";
+import { shellHostOf } from "./isolation.ts";
 import type { Runtime } from "./runtime.ts";
 import { openSandbox } from "./workspace/sandbox.ts";
 import { layOutWorkspace } from "./workspace/workspace.ts";
@@ -18,7 +19,7 @@ export async function runCheckCommand(
   network?: Network,
 ): Promise<ShellOutput> {
   signal.throwIfAborted();
-  const host = await runtime.shellHost();
+  const host = await shellHostOf(runtime);
   const workspace = { ...layOutWorkspace(runtime.scratch().folder("check")), work: realpathSync(workdir) };
   try {
     const { run, close } = await openSandbox(host, workspace, { EVAL_WORKDIR: workspace.work }, network);

@@ -50,3 +50,11 @@ export function caseServerDigest(testCase: Case, source: SetupSource, env: Envir
   const { files } = programFiles(entries, source.configRoot, env);
   return canonicalDigest([...digestsByPath(files, source.configRoot)]);
 }
+
+/** For the key under which evidence is reused. Unlike `setupFiles`, it covers programs outside the repository. */
+export function setupCodeDigests(source: SetupSource, env: Environment): [path: string, digest: string][] {
+  const { configRoot } = source;
+  const [plainValues, programs] = [namedBySetup(source, env, "plainValues"), namedBySetup(source, env, "programs")];
+  const values = plainValues.filter((file) => isWithin(configRoot, file) && statOf(file)?.isFile());
+  return [...digestsByPath([...programFiles(programs, configRoot, env).files, ...values], configRoot)];
+}

@@ -1,13 +1,18 @@
 import { canonicalDigest } from "../evidence/digest.ts";
-import { secretsIn } from "../evidence/secrets/redaction.ts";
+import { createRedactor, SECRET_FOR_JUDGE, secretsIn } from "../evidence/secrets/redaction.ts";
+import type { Judge } from "../model/agent.ts";
 import type { Environment } from "../model/host.ts";
 import type { Settings } from "../model/settings.ts";
+import { NO_USAGE } from "../model/usage.ts";
+import { mapTexts, textsUnder } from "../system/json-values.ts";
 import { once } from "../system/memo.ts";
-import { mapTexts, splitModel, textsUnder } from "./opencode/config-object.ts";
-import { providerVariables } from "./opencode/providers/access.ts";
-import { readUserSetup, type UserSetup } from "./opencode/providers/user-config.ts";
-import { setupCodeDigests } from "./opencode/server-inputs.ts";
+import { faultOf } from "./fault.ts";
+import { judgeService, type UserSetup } from "./judge-service.ts";
+import { splitModel } from "./provider.ts";
+import { oncePerRun, type Runtime } from "./runtime.ts";
+import { setupCodeDigests } from "./server-code.ts";
 
+const ADDRESS_NAME = /URL|ENDPOINT|REGION|LOCATION|RESOURCE/;
 const SECRET_KEY = /auth|credential|key|password|secret|token|cookie|^(access|refresh)$/i;
 /** Switches, numbers and placeholders such as `true`, `8080` or `ollama`. Redacting them would garble evidence. */
 const HARMLESS = /^(.{0,5}|[A-Za-z][a-z]{5,6}|[A-Z]{6,7}|v?[\d.]{6,7}|production|development|localhost|disabled)$/s;
@@ -29,45 +34,45 @@ export function secretsOf(setup: UserSetup | undefined, env: Environment): strin
   return [...new Set([...whole, ...parts])].filter((value) => !HARMLESS.test(value.trim()));
 }
 
-/** The user's providers, model and variables, which hold for every runner. They are read when first needed. */
-export function openSetup(settings: Settings, env: Environment) {
-  const read = once(() => readUserSetup(settings, env));
-  const code = once(() => setupCodeDigests(settings, env));
-
-  /** A new key does not change it; a new address, model option, shell variable or line of a plugin does. */
-  function digest(model: string): string {
-    const setup = read();
-    const { providerID } = splitModel(model);
-    const addresses = Object.entries(providerVariables(providerID, env)).filter(([name]) =>
-      /URL|ENDPOINT|REGION|LOCATION|RESOURCE/.test(name),
-    );
-    const shaping = {
-      // Subagents may use the others, and so may the judge, whose votes are kept with the evidence.
-      providers: setup.providers,
-      addresses: Object.fromEntries(addresses),
-      config: { ...setup.config, plugin: null },
-      variables: setup.variables,
-    };
-    return canonicalDigest({
-      filled: mapTexts(shaping, (text, key) => (SECRET_KEY.test(key) ? "" : text.replaceAll(settings.configRoot, ""))),
-      // As text, because the order of permission rules matters.
-      written: JSON.stringify([settings.opencode.config, settings.env]),
-      plugins: code(),
-      confined: settings.isolation !== "none",
-    });
+export const knownSecretsOf = oncePerRun((runtime) => {
+  const { host, password } = runtime;
+  try {
+    return [...secretsOf(judgeService.setupOf(runtime), host.env), password];
+  } catch {
+    // Whatever needs the set-up reports why it cannot be read.
+    return [...secretsOf(undefined, host.env), password];
   }
+});
 
-  return {
-    read,
-    defaultModel: () => read().model,
-    digest,
-    secrets(): string[] {
-      try {
-        return secretsOf(read(), env);
-      } catch {
-        // Whatever needs the set-up reports why it cannot be read.
-        return secretsOf(undefined, env);
-      }
-    },
-  };
+/** It is shown no secret, and never rejects. */
+export const judgeOf = oncePerRun((runtime): Judge => {
+  const redactor = once(() => createRedactor(knownSecretsOf(runtime), SECRET_FOR_JUDGE));
+  return (request, signal) =>
+    judgeService
+      .ask({ ...request, prompt: redactor().text(request.prompt) }, runtime, signal)
+      .catch((error) => ({ status: "failed", fault: faultOf(error, signal), usage: NO_USAGE }));
+});
+
+/** The model of the user's own set-up, where no agent is to run. It is read when first needed. */
+export function openSetup(settings: Settings, env: Environment) {
+  return { defaultModel: once(() => judgeService.readSetup(settings, env).model) };
+}
+
+const codeDigestsOf = oncePerRun(({ settings, host }) => setupCodeDigests(settings, host.env));
+
+/** A new key does not change it; a new address, model option, shell variable or line of a plugin does. */
+export function setupDigest(model: string, runtime: Runtime): string {
+  const { settings, host } = runtime;
+  const { providers, config, variables } = judgeService.setupOf(runtime);
+  const ofProvider = Object.entries(judgeService.providerVariables(splitModel(model).providerID, host.env));
+  const addresses = Object.fromEntries(ofProvider.filter(([name]) => ADDRESS_NAME.test(name)));
+  // Subagents may use the other providers, and so may the judge, whose votes are kept with the evidence.
+  const shaping = { providers, addresses, config: { ...config, plugin: null }, variables };
+  return canonicalDigest({
+    filled: mapTexts(shaping, (text, key) => (SECRET_KEY.test(key) ? "" : text.replaceAll(settings.configRoot, ""))),
+    // As text, because the order of permission rules matters.
+    written: JSON.stringify([settings.opencode.config, settings.env]),
+    plugins: codeDigestsOf(runtime),
+    confined: settings.isolation !== "none",
+  });
 }

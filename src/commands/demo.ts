@@ -1,8 +1,9 @@
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { applyPatch } from "diff";
-import { installRunner } from "../agent/install/runner.ts";
-import { provideTools } from "../agent/opencode/install.ts";
+import { installTools } from "../agent/judge-service.ts";
+import { runnerOf } from "../agent/runners.ts";
+import { withRuntime } from "../agent/runtime.ts";
 import { type Evaluator, withEvaluator } from "../engine/evaluator.ts";
 import { jobsFor, withBases } from "../engine/jobs.ts";
 import type { Host } from "../model/host.ts";
@@ -57,7 +58,7 @@ export async function runDemo(userHost: Host, runner: DemoAgent, audience: DemoA
       // The model is a script of ours, so there is no agent to guard against.
       EVAL_ISOLATION: "auto",
       HOME: scratch.folder("home"),
-      EVAL_TOOL_CACHE_DIR: await installTools(userHost, baseDir, runner),
+      EVAL_TOOL_CACHE_DIR: await fillToolCache(userHost, baseDir, runner),
     };
     const notify: Host["notify"] = (event) => event.type === "warning" && userHost.notify(event);
     const host = { cwd: baseDir, env, signal: userHost.signal, notify };
@@ -88,12 +89,12 @@ export async function runDemo(userHost: Host, runner: DemoAgent, audience: DemoA
 }
 
 /** Of the user's set-up the demo takes only the tool cache, and npm's settings should that need filling. */
-async function installTools(host: Host, root: string, runner: string): Promise<string> {
+async function fillToolCache(host: Host, root: string, runner: string): Promise<string> {
   const env = pickVariables(host.env, /^(HOME|XDG_CACHE_HOME|EVAL_TOOL_CACHE_DIR)$/);
   const settings = loadSettings({ ...host, env }, {}, { root });
-  const { toolCacheDir } = settings;
-  await Promise.all([provideTools({ ...host, toolCacheDir }), installRunner(runner, settings, host)]);
-  return toolCacheDir;
+  const { install } = runnerOf({ name: runner });
+  await withRuntime(settings, host, (runtime) => Promise.all([installTools(runtime), install?.(runtime)]));
+  return settings.toolCacheDir;
 }
 
 function openTree(host: Host, root: string): LoadedSuite {

@@ -1,7 +1,7 @@
 import { createAgent } from "../agent/agent.ts";
-import { installRunner } from "../agent/install/runner.ts";
-import { chooseOpenCode, provideOpenCode, provideRipgrep } from "../agent/opencode/install.ts";
+import { judgeService } from "../agent/judge-service.ts";
 import { DEFAULT_RUNNER, runnerOf } from "../agent/runners.ts";
+import { withRuntime } from "../agent/runtime.ts";
 import { defaultModel, MODEL_MISSING } from "../engine/model-choice.ts";
 import { createRedactor } from "../evidence/secrets/redaction.ts";
 import type { Agent } from "../model/agent.ts";
@@ -59,7 +59,6 @@ function answerWith(findings: DoctorFinding[]): Answer {
 }
 
 async function examine(settings: Settings, host: Host, agent: Agent, live: boolean): Promise<DoctorFinding[]> {
-  const tools = { ...host, toolCacheDir: settings.toolCacheDir, version: settings.opencode.version };
   const findings: DoctorFinding[] = [{ subject: "Config", ...ok(settings.configFile ?? "none, so the defaults hold") }];
   async function check(subject: string, look: () => Promise<CheckedState>): Promise<boolean> {
     const verdict = await look().catch((error) => problem(messageOf(error)));
@@ -68,25 +67,26 @@ async function examine(settings: Settings, host: Host, agent: Agent, live: boole
   }
 
   const name = settings.runner ?? settings.defaultRunner ?? DEFAULT_RUNNER;
-  const hasOwnProgram = runnerOf({ name }).install !== undefined;
-  if (hasOwnProgram) {
-    await check("Agent", async () => {
-      const found = await installRunner(name, settings, host);
-      return ok(`${found?.title} ${found?.version} at ${found?.file}`);
-    });
-  }
-  const hasOpenCode = await check("OpenCode", async () => {
-    const choice = await chooseOpenCode(tools);
-    return ok(`${choice.version} at ${await provideOpenCode(choice, tools)}`);
+  const { install, version } = runnerOf({ name });
+  let hasTools = true;
+  await withRuntime(settings, host, async (runtime) => {
+    if (install) {
+      await check("Agent", async () => {
+        const { title, file } = await install(runtime);
+        return ok(`${title} ${await version(runtime)} at ${file}`);
+      });
+    }
+    for (const [tool, provide] of Object.entries(judgeService.tools)) {
+      if (!(await check(tool, () => provide(runtime).then(ok)))) hasTools = false;
+    }
   });
-  const hasRipgrep = await check("rg", async () => ok(await provideRipgrep(tools)));
 
   async function checkModel(subjects: [string, string], choose: () => string | undefined, obstacleTo: Obstacle) {
     let model = "";
     const isKnown = await check(subjects[0], async () => {
       model = choose() ?? "";
       if (!model) return problem(MODEL_MISSING.message);
-      if (!hasOpenCode || !hasRipgrep) return skipped(`${model} cannot be looked up without the tools`);
+      if (!hasTools) return skipped(`${model} cannot be looked up without the tools`);
       const fault = await obstacleTo(model);
       return fault && fault.kind !== "authentication" ? problem(fault.message) : ok(model);
     });
@@ -100,7 +100,7 @@ async function examine(settings: Settings, host: Host, agent: Agent, live: boole
       return problem(`${reply.fault.message} Check the provider's key and address.`);
     });
   }
-  const obstacleToAgent: Obstacle = hasOwnProgram ? (model) => agent.preflight({ name }, model) : agent.unusableReason;
+  const obstacleToAgent: Obstacle = install ? (model) => agent.preflight({ name }, model) : agent.unusableReason;
   await checkModel(["Model", "Credentials"], () => defaultModel(settings, agent), obstacleToAgent);
   if (settings.judge.model)
     await checkModel(["Judge", "Judge credentials"], () => settings.judge.model, agent.unusableReason);

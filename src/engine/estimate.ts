@@ -1,5 +1,6 @@
-import { findPrice } from "../agent/prices.ts";
+import { judgeService } from "../agent/judge-service.ts";
 import { runnerOf } from "../agent/runners.ts";
+import { withRuntime } from "../agent/runtime.ts";
 import { openSetup } from "../agent/setup.ts";
 import { attemptCostOf } from "../compare/comparison.ts";
 import { attemptsWanted } from "../grading/sampling/conclusion.ts";
@@ -45,7 +46,9 @@ const RUNS_SEARCHED = 10;
 /** Estimates cases from earlier runs, or else from their model's price. Calls no model. */
 export function createEstimator(settings: Settings, host: Host) {
   const agent = openSetup(settings, host.env);
-  const priceOf = memoize(async (model: string) => (model === NO_MODEL ? undefined : findPrice(model, settings, host)));
+  const priceOf = memoize(async (model: string) =>
+    model === NO_MODEL ? undefined : withRuntime(settings, host, (runtime) => judgeService.lookUpPrice(model, runtime)),
+  );
   const runs = once(() => listStoredRuns(settings.stateDir).slice(0, RUNS_SEARCHED).filter(hasResults));
   const attemptsIn = memoize(readAttempts);
 

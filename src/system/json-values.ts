@@ -46,3 +46,21 @@ export function textOf(value: unknown): string {
 export function firstText(object: JsonObject, ...fields: string[]): string | undefined {
   return fields.map((field) => object[field]).find((value) => typeof value === "string");
 }
+
+/** A copy with each text replaced. */
+export function mapTexts<T>(value: T, replace: (text: string, key: string) => string, key = ""): T {
+  if (typeof value === "string") return replace(value, key) as T;
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, replace, key)) as T;
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mapTexts(item, replace, name)])) as T;
+}
+
+/** Each text that stands under a key which matches, at any depth. */
+export function textsUnder(value: unknown, key: RegExp): string[] {
+  const texts: string[] = [];
+  mapTexts(value, (text, name) => {
+    if (key.test(name)) texts.push(text);
+    return text;
+  });
+  return texts;
+}

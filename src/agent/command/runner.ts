@@ -7,6 +7,7 @@ import { sumUsage, type Usage, unknownUsage } from "../../model/usage.ts";
 import { readText } from "../../system/files.ts";
 import type { ProcessResult } from "../../system/process/process.ts";
 import { describeExit, failure, lastWords } from "../fault.ts";
+import { judgeService } from "../judge-service.ts";
 import type { Runner } from "../runner.ts";
 import { usageOfStep } from "../usage.ts";
 
@@ -51,7 +52,9 @@ export const command: Runner<{ command: string }> = {
         };
         return outcomeOf(await sandbox.run(runner.command, { variables, input: prompt, signal, onStdout: record }));
       },
-      close: async () => sumUsage(usageFiles.map((file) => readUsage(file, model, runtime.priceOf(model)))),
+      async close() {
+        return sumUsage(usageFiles.map((file) => readUsage(file, model, judgeService.knownPrice(model, runtime))));
+      },
     };
   },
 };

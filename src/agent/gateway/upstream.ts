@@ -5,7 +5,7 @@ import { hasCode } from "../../system/files.ts";
 import { memoize } from "../../system/memo.ts";
 import { proxyFor } from "../../system/network/rule.ts";
 import { FaultError } from "../fault.ts";
-import { splitModel } from "../opencode/config-object.ts";
+import { splitModel } from "../provider.ts";
 import { oncePerRun, type Runtime } from "../runtime.ts";
 import { SILENCE_MS } from "../turn.ts";
 import type { ModelApi } from "./apis.ts";

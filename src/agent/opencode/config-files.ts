@@ -87,7 +87,7 @@ function parseLeniently(text: string, file: string): Pick<Layer, "config" | "pro
   return { config: isJsonObject(value) ? value : {}, problem };
 }
 
-/** What the project's own files say, weakest first. */
-export function projectProviderSettings(root: string): [key: string, value: unknown][] {
-  return readLayers({ root, configRoot: root }, {}).flatMap(({ config }) => Object.entries(config));
+/** What the project's own files say. Of each key, the strongest file's value counts whole. */
+export function projectSettings(root: string): ConfigObject {
+  return Object.assign({}, ...readLayers({ root, configRoot: root }, {}).map(({ config }) => config));
 }

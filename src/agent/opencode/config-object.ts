@@ -22,24 +22,6 @@ export function mergeConfigs(...layers: ConfigObject[]): ConfigObject {
   return Object.fromEntries(merged);
 }
 
-/** A copy with each text replaced. */
-export function mapTexts<T>(value: T, replace: (text: string, key: string) => string, key = ""): T {
-  if (typeof value === "string") return replace(value, key) as T;
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, replace, key)) as T;
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mapTexts(item, replace, name)])) as T;
-}
-
-/** Each text that stands under a key which matches, at any depth. */
-export function textsUnder(value: unknown, key: RegExp): string[] {
-  const texts: string[] = [];
-  mapTexts(value, (text, name) => {
-    if (key.test(name)) texts.push(text);
-    return text;
-  });
-  return texts;
-}
-
 /** OpenCode takes `permission: allow` for `permission: { "*": allow }`. */
 export function permissionsOf(config: ConfigObject): ConfigObject {
   return typeof config.permission === "string" ? { "*": config.permission } : objectAt(config, "permission");
@@ -55,9 +37,4 @@ export function pluginsOf({ plugin = [] }: ConfigObject, dir: string): unknown[]
 export function pluginFiles({ plugin = [] }: ConfigObject): string[] {
   const names = [plugin].flat().map((entry) => String([entry].flat()[0]));
   return names.map((name) => (name.startsWith("file:") ? fileURLToPath(name) : name)).filter(isAbsolute);
-}
-
-export function splitModel(model: string): { providerID: string; modelID: string } {
-  const [providerID = "", ...rest] = model.split("/");
-  return { providerID, modelID: rest.join("/") };
 }

@@ -1,14 +1,18 @@
 import type { JudgeReply, JudgeRequest } from "../../model/agent.ts";
-import { NO_USAGE } from "../../model/usage.ts";
 import { unlessAborted } from "../../system/process/timing.ts";
-import { faultOf } from "../fault.ts";
+import { splitModel } from "../provider.ts";
 import { oncePerRun, type Runtime } from "../runtime.ts";
 import { usageOfCalls } from "../usage.ts";
 import { layOutWorkspace } from "../workspace/workspace.ts";
 import { configureDirectory } from "./case-config.ts";
-import { splitModel } from "./config-object.ts";
+import { projectSettings } from "./config-files.ts";
+import { provideOpenCode, provideRipgrep } from "./install.ts";
+import { providerVariables } from "./providers/access.ts";
+import { lookUpPrice, variableNames } from "./providers/look-up.ts";
+import { readUserSetup } from "./providers/user-config.ts";
+import type { Server } from "./server/server.ts";
 import { openCodeOf } from "./service.ts";
-import { runSession } from "./session/session.ts";
+import { runSession, type SessionRequest } from "./session/session.ts";
 
 const AGENT = "eval-harness-judge";
 /** A vote is one step, which starts again if its reply breaks off. */
@@ -24,59 +28,74 @@ const directoryOf = oncePerRun(({ scratch }) => {
   return work;
 });
 
-/** OpenCode would put an error in the place of an image for a model that takes none. */
-export async function takesImages(model: string, runtime: Runtime, signal: AbortSignal): Promise<boolean> {
-  const { providerID, modelID } = splitModel(model);
+export const openCodeJudge = {
+  title: "OpenCode",
+  ...{ ask, takesImages, lookUpPrice, variableNames, providerVariables, readSetup: readUserSetup },
+  access: (model: string, runtime: Runtime) => openCodeOf(runtime).access(model),
+  knownPrice: (model: string, runtime: Runtime) => openCodeOf(runtime).priceOf(model),
+  setupOf: (runtime: Runtime) => openCodeOf(runtime).setup(),
+  projectModel: (root: string) => projectSettings(root).model,
+  choose: (runtime: Runtime) => openCodeOf(runtime).choice(),
+  tools: {
+    async OpenCode(runtime: Runtime) {
+      const { choice, toolOptions } = openCodeOf(runtime);
+      const chosen = await choice();
+      return `${chosen.version} at ${await provideOpenCode(chosen, toolOptions)}`;
+    },
+    rg: (runtime: Runtime) => provideRipgrep(openCodeOf(runtime).toolOptions),
+  },
+};
+
+async function withServer<T>(
+  model: string,
+  runtime: Runtime,
+  signal: AbortSignal,
+  use: (server: Server) => Promise<T>,
+) {
   const lease = await openCodeOf(runtime).lease([model]);
-  try {
-    const { client } = await unlessAborted(lease.server, signal);
-    const { data } = await unlessAborted(client.config.providers({ directory: directoryOf(runtime) }), signal);
-    return data?.providers.find(({ id }) => id === providerID)?.models[modelID]?.capabilities.input.image ?? false;
-  } finally {
-    void runtime.finishLater(lease.release());
-  }
+  return unlessAborted(lease.server, signal)
+    .then(use)
+    .finally(() => void runtime.kept(lease.release()));
 }
 
-export async function askJudge(request: JudgeRequest, runtime: Runtime, signal: AbortSignal): Promise<JudgeReply> {
-  try {
-    signal.throwIfAborted();
-    const directory = directoryOf(runtime);
-    const lease = await openCodeOf(runtime).lease([request.model]);
-    try {
-      const server = await unlessAborted(lease.server, signal);
-      let text = "";
-      const { outcome, calls } = await runSession(server, {
-        directory,
-        agent: AGENT,
-        system: request.system,
-        prompt: request.prompt,
-        images: request.images?.map(({ url }) => url),
-        neverCompact: true,
-        signal,
-        pacing: request.pacing,
-        silenceMs: (await openCodeOf(runtime).access(request.model)).silenceMs,
-        model: splitModel(request.model),
-        timeoutMs: runtime.settings.judge.timeoutSeconds * 1000,
-        maxSteps: MAX_STEPS,
-        onPart(part) {
-          if (part.type === "step-start") text = "";
-          if (part.type === "text") text += part.text;
-        },
-      });
-      const usage = usageOfCalls(calls, runtime.priceOf);
-      if ("fault" in outcome) {
-        // A vote's time may be shorter than the silence that makes a provider's fault.
-        const isStall = outcome.fault.kind === "timeout" && calls.at(-1)?.state === "sent";
-        return { status: "failed", fault: isStall ? { ...outcome.fault, kind: "provider" } : outcome.fault, usage };
-      }
-      if (outcome.ending === "cut") {
-        return { status: "failed", fault: { kind: "limit", message: "The reply was cut at the token limit." }, usage };
-      }
-      return { status: "answered", text, usage };
-    } finally {
-      void runtime.finishLater(lease.release());
-    }
-  } catch (error) {
-    return { status: "failed", fault: faultOf(error, signal), usage: NO_USAGE };
+/** OpenCode would put an error in the place of an image for a model that takes none. */
+async function takesImages(model: string, runtime: Runtime, signal: AbortSignal): Promise<boolean> {
+  const { providerID, modelID } = splitModel(model);
+  const { data } = await withServer(model, runtime, signal, ({ client }) =>
+    unlessAborted(client.config.providers({ directory: directoryOf(runtime) }), signal),
+  );
+  return data?.providers.find(({ id }) => id === providerID)?.models[modelID]?.capabilities.input.image ?? false;
+}
+
+async function ask(request: JudgeRequest, runtime: Runtime, signal: AbortSignal): Promise<JudgeReply> {
+  const { model, system, prompt, images, pacing } = request;
+  const { access, priceOf } = openCodeOf(runtime);
+  signal.throwIfAborted();
+  let text = "";
+  const vote: SessionRequest = {
+    ...{ system, prompt, pacing, signal },
+    directory: directoryOf(runtime),
+    agent: AGENT,
+    images: images?.map(({ url }) => url),
+    neverCompact: true,
+    silenceMs: (await access(model)).silenceMs,
+    model: splitModel(model),
+    timeoutMs: runtime.settings.judge.timeoutSeconds * 1000,
+    maxSteps: MAX_STEPS,
+    onPart(part) {
+      if (part.type === "step-start") text = "";
+      if (part.type === "text") text += part.text;
+    },
+  };
+  const { outcome, calls } = await withServer(model, runtime, signal, (server) => runSession(server, vote));
+  const usage = usageOfCalls(calls, priceOf);
+  if ("fault" in outcome) {
+    // A vote's time may be shorter than the silence that makes a provider's fault.
+    const isStall = outcome.fault.kind === "timeout" && calls.at(-1)?.state === "sent";
+    return { status: "failed", fault: isStall ? { ...outcome.fault, kind: "provider" } : outcome.fault, usage };
   }
+  if (outcome.ending === "cut") {
+    return { status: "failed", fault: { kind: "limit", message: "The reply was cut at the token limit." }, usage };
+  }
+  return { status: "answered", text, usage };
 }

@@ -9,7 +9,7 @@ import { statOf } from "../../system/paths.ts";
 import { MARK_VARIABLE } from "../../system/process/marks.ts";
 import { unlessAborted } from "../../system/process/timing.ts";
 import { createRuntime } from "../runtime.ts";
-import { secretsOf } from "../setup.ts";
+import { knownSecretsOf } from "../setup.ts";
 import { needsPackages } from "./case-config.ts";
 import { parseConfig } from "./config-files.ts";
 import { mergeConfigs, objectAt } from "./config-object.ts";
@@ -51,9 +51,9 @@ const without = (env: Environment, names: RegExp) => Object.entries(env).filter(
 export function createProjectDriver(settings: Settings, host: Host, request: ProjectRequest) {
   const { plugin, agent, model } = request;
   const runtime = createRuntime(settings, host);
-  const { password, priceOf, close } = runtime;
-  const { tools } = openCodeOf(runtime);
-  const setup = runtime.setup();
+  const { password, close } = runtime;
+  const { tools, priceOf } = openCodeOf(runtime);
+  const setup = openCodeOf(runtime).setup();
   const [work, home] = [join(runtime.scratch().dir, "work"), join(runtime.scratch().dir, "home")];
   const statusFile = join(home, "plugin-status.json");
   let started: Server | undefined;
@@ -116,6 +116,6 @@ export function createProjectDriver(settings: Settings, host: Host, request: Pro
     };
   }
 
-  const secrets = [...secretsOf(setup, host.env), password];
+  const secrets = knownSecretsOf(runtime);
   return { work, home, secrets, tools, priceOf, start, stop: async () => started?.stop(), close };
 }

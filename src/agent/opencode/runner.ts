@@ -7,16 +7,18 @@ import type { AgentRequest } from "../../model/agent.ts";
 import { loadNameOf, type Skill } from "../../model/case.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { countedUsd } from "../../model/usage.ts";
+import { textsUnder } from "../../system/json-values.ts";
 import { isWithin, statOf } from "../../system/paths.ts";
 import { endsWithin, unlessAborted } from "../../system/process/timing.ts";
 import { removeFolder } from "../../system/remove-folder.ts";
 import { FaultError, mcpError } from "../fault.ts";
+import { splitModel } from "../provider.ts";
 import type { Conversation, OpenAttempt, Runner } from "../runner.ts";
 import { type ModelCall, usageOfCalls, usageOfStep } from "../usage.ts";
 import { stagedFolderOf, type Workspace } from "../workspace/workspace.ts";
 import { configureAttempt, privateSetupOf } from "./case-config.ts";
 import { configFiles, readLayers } from "./config-files.ts";
-import { type ConfigObject, mergeConfigs, objectAt, splitModel, textsUnder } from "./config-object.ts";
+import { type ConfigObject, mergeConfigs, objectAt } from "./config-object.ts";
 import { listenToPlugin } from "./plugin/harness-line.ts";
 import { dataFolderOf } from "./server/home.ts";
 import type { Server } from "./server/server.ts";
@@ -43,7 +45,7 @@ export const opencode: Runner = {
 async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversation> {
   const { request, workspace, sandbox, record, answer, runtime } = attempt;
   const service = openCodeOf(runtime);
-  const setup = runtime.setup();
+  const setup = service.setup();
   const own = privateSetupOf(request, workspace);
   const otherModels = textsUnder([setup.config.agent, request.opencode.agent], /^model$/);
   const access = await unlessAborted(service.access(request.model), signal);
@@ -59,7 +61,7 @@ async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversa
     line.close();
     // The next attempt need not wait for this.
     const disposed = Promise.resolve(server?.client.instance.dispose({ directory: workspace.work }));
-    void runtime.finishLater(endsWithin(disposed, DISPOSE_LIMIT_MS).then(lease.release));
+    void runtime.kept(endsWithin(disposed, DISPOSE_LIMIT_MS).then(lease.release));
   }
   try {
     configureAttempt(request, workspace, sandbox, setup.config, await line.address);
@@ -95,7 +97,7 @@ async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversa
         onPart(part, parent) {
           record(transcriptLine(part, parent));
           if (part.type !== "step-finish") return;
-          request.pacing?.charge(countedUsd(usageOfStep(request.model, part, runtime.priceOf(request.model)).cost));
+          request.pacing?.charge(countedUsd(usageOfStep(request.model, part, service.priceOf(request.model)).cost));
         },
       });
       earlier = session.soFar;
@@ -107,7 +109,7 @@ async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversa
     async close() {
       release();
       if (line.wasRaced()) await dropEvidence(workspace);
-      return usageOfCalls(calls, runtime.priceOf);
+      return usageOfCalls(calls, service.priceOf);
     },
   };
 }

@@ -1,17 +1,17 @@
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { isAbsolute, join, posix, resolve } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
-import { digestsByPath, programFiles } from "../../evidence/inputs/program-files.ts";
 import { SCRIPT } from "../../evidence/inputs/program-references.ts";
 import { fixtureFiles, visibleSkillFiles } from "../../evidence/inputs/visible-files.ts";
 import type { AgentRequest, SetupSource } from "../../model/agent.ts";
 import type { Case, Fixture } from "../../model/case.ts";
 import type { Environment } from "../../model/host.ts";
 import { readText } from "../../system/files.ts";
+import { mapTexts, textsUnder } from "../../system/json-values.ts";
 import { isWithin, statOf } from "../../system/paths.ts";
 import { FaultError } from "../fault.ts";
 import { inConfigRoot, type Layer, REFERENCE, readLayers, referencedFile } from "./config-files.ts";
-import { type ConfigObject, mapTexts, objectAt, pluginsOf, textsUnder } from "./config-object.ts";
+import { type ConfigObject, objectAt, pluginsOf } from "./config-object.ts";
 
 /** Any other key of a case's `opencode` is taken to bring code. */
 const PLAIN_KEYS = ["permission", "instructions", "agent", "tools", "compaction", "default_agent", "small_model"];
@@ -46,14 +46,6 @@ export function namedBySetup(source: SetupSource, env: Environment) {
     programs: programs.map((path) => inConfigRoot(source, path)),
     commands: commands.map((word) => resolve(configRoot, word)),
   };
-}
-
-/** For the key under which evidence is reused. Unlike `setupFiles`, it covers programs outside the repository. */
-export function setupCodeDigests(source: SetupSource, env: Environment): [path: string, digest: string][] {
-  const { configRoot } = source;
-  const { plainValues, programs } = namedBySetup(source, env);
-  const values = plainValues.filter((file) => isWithin(configRoot, file) && isFile(file));
-  return [...digestsByPath([...programFiles(programs, configRoot, env).files, ...values], configRoot)];
 }
 
 export function bringsServerCode({ opencode, fixtures, scripts }: Case, source: SetupSource): boolean {

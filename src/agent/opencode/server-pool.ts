@@ -1,38 +1,22 @@
 import { setMaxListeners } from "node:events";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import type { Environment } from "../../model/host.ts";
+import { textsUnder } from "../../system/json-values.ts";
 import { endMarkedProcesses } from "../../system/process/marks.ts";
 import { endsWithin } from "../../system/process/timing.ts";
 import { removeFolder } from "../../system/remove-folder.ts";
-import type { TempFolder } from "../../system/temp-folder.ts";
-import { type ConfigObject, mergeConfigs, permissionsOf, textsUnder } from "./config-object.ts";
+import type { Runtime } from "../runtime.ts";
+import { type ConfigObject, mergeConfigs, permissionsOf } from "./config-object.ts";
 import type { Tools } from "./install.ts";
 import type { ProviderAccess } from "./providers/access.ts";
 import type { UserSetup } from "./providers/user-config.ts";
 import { dataFolderOf, prepareServerHome } from "./server/home.ts";
 import { type Server, startServer } from "./server/server.ts";
 
-export interface PoolOptions {
-  tools: Tools;
-  setup: UserSetup;
-  scratch: TempFolder;
-  env: Environment;
-  password: string;
-  signal: AbortSignal;
-}
-
 /** What makes a server one case's own. */
 export interface PrivateSetup {
   config: ConfigObject;
   variables: Record<string, string>;
-}
-
-export interface Lease {
-  server: Promise<Server>;
-  home: string;
-  /** Resolves once the server has stopped, if this was the last use of one that is no longer needed. */
-  release(): Promise<void>;
 }
 
 interface Slot {
@@ -55,18 +39,59 @@ const HANDOVER_MS = 10_000;
 const PLUGIN = new URL(import.meta.url.endsWith(".ts") ? "plugin/main.ts" : "opencode-plugin.js", import.meta.url).href;
 
 /** One shared server at a time. It is replaced when it dies, has served its turn, or lacks a provider. */
-export function createServerPool(options: PoolOptions) {
+export function createServerPool(tools: Tools, setup: UserSetup, { scratch, host, password }: Runtime) {
   const slots = new Set<Slot>();
   let shared: Slot | undefined;
 
   function open(providers: ProviderAccess[], own?: PrivateSetup, after?: Promise<unknown>): Slot {
-    const dir = options.scratch.folder("server");
-    const server = Promise.resolve(after).then(() => launch(dir, providers, own, options));
+    const dir = scratch().folder("server");
+    const server = Promise.resolve(after).then(() => launch(dir, providers, own));
     const slot = { server, dir, providers, active: 0, uses: 0, retired: !!own };
     const retireSlot = () => void retire(slot);
     slot.server.then(({ lost }) => lost.addEventListener("abort", retireSlot), retireSlot);
     slots.add(slot);
     return slot;
+  }
+
+  async function launch(dir: string, providers: ProviderAccess[], own?: PrivateSetup) {
+    const layers = [setup.config, own?.config ?? {}];
+    const config = {
+      ...mergeConfigs(...layers.map((layer) => ({ ...layer, permission: permissionsOf(layer) }))),
+      provider: mergeConfigs(
+        ...providers.flatMap(({ providerID, modelID, unlisted }) => [
+          { [providerID]: setup.providers[providerID] ?? {} },
+          unlisted ? { [providerID]: { models: { [modelID]: unlisted.declaration } } } : {},
+        ]),
+      ),
+      plugin: [PLUGIN, ...layers.flatMap((layer) => layer.plugin ?? [])],
+      instructions: layers.flatMap((layer) => layer.instructions ?? []),
+      // Our plugin turns the providers on. OpenCode skips a broken plugin silently, and then no agent must run.
+      enabled_providers: [],
+    };
+    const parts = providers.map((access) => access.catalogue);
+    const needsWhole = parts.includes("whole") || textsUnder(layers, /^variant$/).length > 0;
+    const catalogue: ConfigObject | undefined = needsWhole ? undefined : Object.assign({}, ...parts);
+    const env = {
+      ...Object.assign({}, ...providers.map((access) => access.variables)),
+      ...prepareServerHome(dir, { tools, config, catalogue }, host.env),
+      ...loginVariables(dir, providers, setup),
+      // The server runs Git in a workdir, whose own config must not name a program for it.
+      GIT_CONFIG_COUNT: "1",
+      GIT_CONFIG_KEY_0: "core.fsmonitor",
+      GIT_CONFIG_VALUE_0: "false",
+      ...own?.variables,
+    };
+    const setupMustLoad = own !== undefined || Object.values(setup.config).flat().length > 0;
+    const server = await startServer({
+      program: tools.opencode,
+      cwd: dir,
+      env,
+      password,
+      signal: host.signal,
+      setupMustLoad,
+    });
+    setMaxListeners(0, server.lost);
+    return server;
   }
 
   async function retire(slot: Slot): Promise<void> {
@@ -95,10 +120,11 @@ export function createServerPool(options: PoolOptions) {
   }
 
   return {
-    lease(providers: ProviderAccess[], own?: PrivateSetup): Lease {
+    lease(providers: ProviderAccess[], own?: PrivateSetup) {
       const slot = own ? open(providers, own) : share(providers);
       slot.active++;
       slot.uses++;
+      /** Resolves once the server has stopped, if this was the last use of one that is no longer needed. */
       const release = async () => {
         slot.active--;
         if (slot.retired) await retire(slot);
@@ -116,41 +142,6 @@ function serves(access: ProviderAccess, wanted: ProviderAccess): boolean {
   if (wanted.unlisted && access.modelID !== wanted.modelID) return false;
   if (access.catalogue === "whole" || wanted.catalogue === "whole") return access.catalogue === "whole";
   return Object.keys(wanted.catalogue).every((id) => Object.hasOwn(access.catalogue as ConfigObject, id));
-}
-
-async function launch(dir: string, providers: ProviderAccess[], own: PrivateSetup | undefined, options: PoolOptions) {
-  const { tools, setup, password, signal } = options;
-  const layers = [setup.config, own?.config ?? {}];
-  const config = {
-    ...mergeConfigs(...layers.map((layer) => ({ ...layer, permission: permissionsOf(layer) }))),
-    provider: mergeConfigs(
-      ...providers.flatMap(({ providerID, modelID, unlisted }) => [
-        { [providerID]: setup.providers[providerID] ?? {} },
-        unlisted ? { [providerID]: { models: { [modelID]: unlisted.declaration } } } : {},
-      ]),
-    ),
-    plugin: [PLUGIN, ...layers.flatMap((layer) => layer.plugin ?? [])],
-    instructions: layers.flatMap((layer) => layer.instructions ?? []),
-    // Our plugin turns the providers on. OpenCode skips a broken plugin silently, and then no agent must run.
-    enabled_providers: [],
-  };
-  const parts = providers.map((access) => access.catalogue);
-  const needsWhole = parts.includes("whole") || textsUnder(layers, /^variant$/).length > 0;
-  const catalogue: ConfigObject | undefined = needsWhole ? undefined : Object.assign({}, ...parts);
-  const env = {
-    ...Object.assign({}, ...providers.map((access) => access.variables)),
-    ...prepareServerHome(dir, { tools, config, catalogue }, options.env),
-    ...loginVariables(dir, providers, setup),
-    // The server runs Git in a workdir, whose own config must not name a program for it.
-    GIT_CONFIG_COUNT: "1",
-    GIT_CONFIG_KEY_0: "core.fsmonitor",
-    GIT_CONFIG_VALUE_0: "false",
-    ...own?.variables,
-  };
-  const setupMustLoad = own !== undefined || Object.values(setup.config).flat().length > 0;
-  const server = await startServer({ program: tools.opencode, cwd: dir, env, password, signal, setupMustLoad });
-  setMaxListeners(0, server.lost);
-  return server;
 }
 
 export function loginVariables(

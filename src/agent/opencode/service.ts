@@ -1,38 +1,50 @@
 import type { Skill } from "../../model/case.ts";
+import type { Price } from "../../model/settings.ts";
 import { memoize, once } from "../../system/memo.ts";
+import { splitModel } from "../provider.ts";
 import { oncePerRun } from "../runtime.ts";
+import type { ListedPrice } from "../usage.ts";
+import { objectAt } from "./config-object.ts";
 import { chooseOpenCode, provideTools } from "./install.ts";
 import { resolveAccess } from "./providers/access.ts";
 import { catalogueEntry } from "./providers/catalogue.ts";
+import { readUserSetup } from "./providers/user-config.ts";
 import { createServerPool, type PrivateSetup } from "./server-pool.ts";
 
-/** The installation and the servers, which a run's attempts and its judge share. */
+/** The user's set-up, the installation and the servers, which a run's attempts and its judge share. */
 export const openCodeOf = oncePerRun((runtime) => {
-  const { settings, host, setup, scratch, password, kept } = runtime;
+  const { settings, host, kept } = runtime;
   const { env, signal } = host;
-  const { toolCacheDir } = settings;
-  const toolOptions = { ...host, toolCacheDir, version: settings.opencode.version };
+  const setup = once(() => readUserSetup(settings, env));
+  const toolOptions = { ...host, toolCacheDir: settings.toolCacheDir, version: settings.opencode.version };
   const choice = once(() => kept(chooseOpenCode(toolOptions)));
   const tools = once(() => kept(provideTools(toolOptions, choice())));
-  const lookUp = memoize(async (providerID: string) =>
-    kept(catalogueEntry(providerID, { tools: await tools(), toolCacheDir, env, signal })),
-  );
+  const lookUp = memoize(async (providerID: string) => kept(catalogueEntry(providerID, await tools(), runtime)));
   const access = memoize(async (model: string) => resolveAccess(model, setup(), env, lookUp, settings.skipAuthCheck));
-  const pool = once(async () => {
-    const options = { tools: await tools(), setup: setup(), scratch: scratch(), env, password, signal };
-    return runtime.closedAtEnd(createServerPool(options), (part) => part.close());
-  });
+  const pool = once(async () =>
+    runtime.closedAtEnd(createServerPool(await tools(), setup(), runtime), (part) => part.close()),
+  );
+  const assumedPrices = new Map<string, Price | undefined>();
 
   /** A server that can call these models. */
   async function lease(models: string[], own?: PrivateSetup) {
     const providers = await Promise.all(models.map((model) => access(model)));
     for (const { providerID, modelID, unlisted } of providers) {
-      runtime.assumedPrices.set(`${providerID}/${modelID}`, unlisted?.assumedPrice);
+      assumedPrices.set(`${providerID}/${modelID}`, unlisted?.assumedPrice);
     }
     const servers = await pool();
     signal.throwIfAborted();
     return servers.lease(providers, own);
   }
 
-  return { choice, tools, lookUp, access, lease, loadableSkills: new WeakSet<Skill>() };
+  /** For a step that OpenCode gives no cost. */
+  function priceOf(model: string): ListedPrice | undefined {
+    const { providerID, modelID } = splitModel(model);
+    const { input, output } = objectAt(setup().providers, providerID, "models", modelID, "cost");
+    const assumed = assumedPrices.get(model);
+    const isFree = input === 0 && output === 0;
+    return settings.prices[model] ?? (isFree ? { input, output } : assumed && { ...assumed, assumed: true });
+  }
+
+  return { setup, toolOptions, choice, tools, lookUp, access, lease, priceOf, loadableSkills: new WeakSet<Skill>() };
 });

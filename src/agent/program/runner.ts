@@ -15,7 +15,7 @@ import { endsWithin, unlessAborted } from "../../system/process/timing.ts";
 import { CANCELLED, describeExit, FaultError, failure, faultOf, faultOfAbort, lastWords } from "../fault.ts";
 import { createGateway } from "../gateway/gateway.ts";
 import { upstreamOf } from "../gateway/upstream.ts";
-import { pricesOf } from "../prices.ts";
+import { judgeService } from "../judge-service.ts";
 import type { Conversation, OpenAttempt, Runner } from "../runner.ts";
 import { type AgentTurn, createTurn } from "../turn.ts";
 import { stagedFolderOf, type Workspace } from "../workspace/workspace.ts";
@@ -38,7 +38,7 @@ export function programRunner(program: AgentProgram): Runner {
     },
     async preflight(model, runtime) {
       upstreamOf(title, api, model, runtime);
-      await Promise.all([installed(runtime).file(), pricesOf(runtime)(model)]);
+      await Promise.all([installed(runtime).file(), judgeService.lookUpPrice(model, runtime)]);
     },
     open: async (attempt, signal) => open(program, await installed(attempt.runtime).file(), attempt, signal),
   };
@@ -53,7 +53,8 @@ async function open(program: AgentProgram, file: string, attempt: OpenAttempt, s
     throw new FaultError("configuration", `${program.title} has no \`${lacked}\` setting. ${fix}`);
   }
   const upstream = upstreamOf(program.title, program.api, model, runtime);
-  const gateway = createGateway(upstream, request, await unlessAborted(pricesOf(runtime)(model), signal));
+  const price = await unlessAborted(judgeService.lookUpPrice(model, runtime), signal);
+  const gateway = createGateway(upstream, request, price);
   linkSkills(request.skills, join(workspace.home, program.skillsFolder), workspace);
 
   const input = new PassThrough();

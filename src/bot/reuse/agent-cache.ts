@@ -1,8 +1,7 @@
 import { readdirSync } from "node:fs";
-import { createAgent } from "../../agent/agent.ts";
-import { installRunner } from "../../agent/install/runner.ts";
-import { chooseOpenCode, provideTools } from "../../agent/opencode/install.ts";
+import { installTools, judgeService } from "../../agent/judge-service.ts";
 import { runnerOf, runnersWhere } from "../../agent/runners.ts";
+import { type Runtime, withRuntime } from "../../agent/runtime.ts";
 import { openSetup } from "../../agent/setup.ts";
 import { defaultModel } from "../../engine/model-choice.ts";
 import { restoreCache, saveCache } from "../../github/cache.ts";
@@ -19,21 +18,30 @@ interface Work {
   entries?: SuiteEntry[];
 }
 
-/** Keeps what we install, OpenCode above all. It is a program that grades, so only the default branch may supply it. */
-export async function withToolCache<T>(context: JobContext, { settings, entries }: Work, use: () => Promise<T>) {
+/** Keeps what we install, the judge above all. It is a program that grades, so only the default branch may supply it. */
+export function withToolCache<T>(context: JobContext, { settings, entries }: Work, use: () => Promise<T>) {
+  return withRuntime(settings, context.host, (runtime) => restoreOrSave(context, runtime, entries, use));
+}
+
+async function restoreOrSave<T>(
+  context: JobContext,
+  runtime: Runtime,
+  entries: Work["entries"],
+  use: () => Promise<T>,
+) {
   const { github, run, host } = context;
+  const { settings } = runtime;
   const { toolCacheDir } = settings;
   const isFilled = () => statOf(toolCacheDir) !== undefined && readdirSync(toolCacheDir).length > 0;
-  const isNeeded = entries?.some(needsOpenCode);
+  const isNeeded = entries?.some(needsTools);
   // A runner that keeps its disk has them already.
   if (isNeeded === false || isFilled()) return use();
 
-  const options = { ...host, toolCacheDir, version: settings.opencode.version };
-  // The cases that need OpenCode say why there is none to choose.
-  const choice = await chooseOpenCode(options).catch(() => undefined);
+  // The cases that need the judge say why there is none to choose.
+  const choice = await judgeService.choose(runtime).catch(() => undefined);
   if (!choice) return use();
   const source = choice.file === undefined ? "installed" : "found";
-  const programs = await programsOf(context, { settings, entries });
+  const programs = await programsOf(context, runtime, entries);
   const all = [`${choice.version}-${source}`, ...programs.map(({ name, version }) => `${name}-${version}`)];
   const key = keyOf("tools", `2-${process.platform}-${process.arch}-${all.join("-")}`);
   const entry = { paths: [toolCacheDir], key };
@@ -45,32 +53,29 @@ export async function withToolCache<T>(context: JobContext, { settings, entries 
   }
   const result = await use();
   if (!isOnDefaultBranch(run) || host.signal.aborted || !(isNeeded || isFilled())) return result;
-  await tolerate(context, "OpenCode was not cached.", async () => {
+  await tolerate(context, `${judgeService.title} was not cached.`, async () => {
     // Most runs here reuse their pull request's evidence. They have installed nothing, and looked up no model.
-    await provideTools(options, Promise.resolve(choice));
-    for (const { name } of programs) await installRunner(name, settings, host);
+    await installTools(runtime);
+    for (const { name } of programs) await runnerOf({ name }).install?.(runtime);
     const model = defaultModel(settings, openSetup(settings, host.env));
-    if (model) {
-      const agent = createAgent(settings, host);
-      await agent.unusableReason(model).finally(agent.close);
-    }
+    if (model) await judgeService.access(model, runtime).catch(() => {});
     const saved = isFilled() ? await saveCache(github, entry) : undefined;
-    if (saved?.outcome === "not_saved") context.note("info", `OpenCode was not cached: ${saved.reason}`);
+    if (saved?.outcome === "not_saved") context.note("info", `${judgeService.title} was not cached: ${saved.reason}`);
   });
   return result;
 }
 
-/** The agents that the job may install besides OpenCode, which gives them their prices and their judge. */
-async function programsOf({ host, inputs }: JobContext, { settings, entries = [] }: Work) {
+/** The agents that the job may install besides the judge, which also gives them their prices. */
+async function programsOf({ inputs }: JobContext, runtime: Runtime, entries: SuiteEntry[] = []) {
+  const { settings } = runtime;
   const ofCases = entries.flatMap((entry) => (isMalformed(entry) ? [] : entry.runner.name));
   const wanted = [settings.runner ?? settings.defaultRunner, inputs.baseRunner, inputs.candidateRunner, ...ofCases];
   const names = runnersWhere(({ install }) => install).filter((name) => wanted.includes(name));
-  const agent = createAgent(settings, host);
-  const withVersion = async (name: string) => ({ name, version: await agent.version({ name }).catch(() => "none") });
-  return Promise.all(names.map(withVersion)).finally(agent.close);
+  const versionOf = (name: string) => runnerOf({ name }).version(runtime);
+  return Promise.all(names.map(async (name) => ({ name, version: await versionOf(name).catch(() => "none") })));
 }
 
-function needsOpenCode(entry: SuiteEntry): boolean {
+function needsTools(entry: SuiteEntry): boolean {
   if (isMalformed(entry)) return false;
   return runnerOf(entry.runner).callsModel || entry.checks.some(needsJudge);
 }

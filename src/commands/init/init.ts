@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { projectProviderSettings } from "../../agent/opencode/config-files.ts";
+import { judgeService } from "../../agent/judge-service.ts";
 import type { Host } from "../../model/host.ts";
 import { describeProblem, Refusal, usageRefusal } from "../../model/problem.ts";
 import { nameList } from "../../model/text.ts";
@@ -95,6 +95,6 @@ export async function answerInit(host: Host, options: InitOptions): Promise<Answ
 }
 
 function projectModel(root: string): string | undefined {
-  const { model } = Object.fromEntries(projectProviderSettings(root));
+  const model = judgeService.projectModel(root);
   return typeof model === "string" && MODEL.test(model) ? model : undefined;
 }

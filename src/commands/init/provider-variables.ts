@@ -1,8 +1,6 @@
-import { projectProviderSettings } from "../../agent/opencode/config-files.ts";
-import { objectAt, splitModel } from "../../agent/opencode/config-object.ts";
-import { keysAmong } from "../../agent/opencode/providers/access.ts";
-import { openCodeOf } from "../../agent/opencode/service.ts";
-import { createRuntime } from "../../agent/runtime.ts";
+import { judgeService } from "../../agent/judge-service.ts";
+import { keysAmong, splitModel } from "../../agent/provider.ts";
+import { withRuntime } from "../../agent/runtime.ts";
 import type { Host } from "../../model/host.ts";
 import { messageOf } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
@@ -17,23 +15,12 @@ export async function findProviderVariables(model: string, settings: Settings, h
     steps: [`If ${model} needs a key, pass it under \`env\` in the workflow. ${why}`],
   });
   try {
-    const names = await variableNames(splitModel(model).providerID, settings, host);
+    const { providerID } = splitModel(model);
+    const names = await withRuntime(settings, host, (runtime) => judgeService.variableNames(providerID, runtime));
     return names.length > 0 ? describeVariables(model, names) : byHand("No variable is known for its provider.");
   } catch (error) {
-    return byHand(`OpenCode could not be asked for its name: ${messageOf(error)}`);
+    return byHand(`${judgeService.title} could not be asked for its name: ${messageOf(error)}`);
   }
-}
-
-async function variableNames(providerID: string, settings: Settings, host: Host): Promise<string[]> {
-  const declared = objectAt(Object.fromEntries(projectProviderSettings(settings.root)), "provider", providerID);
-  const referenced = [...JSON.stringify(declared).matchAll(/\{env:(\w+)\}/g)].map(([, name = ""]) => name);
-  const own = [...referenced, ...(Array.isArray(declared.env) ? declared.env.map(String) : [])];
-  if (declared.env || objectAt(declared, "options").apiKey) return own;
-  // The commonest providers are known even where OpenCode cannot be downloaded.
-  if (["anthropic", "openai"].includes(providerID)) return [...own, `${providerID.toUpperCase()}_API_KEY`];
-  const runtime = createRuntime(settings, host);
-  const entry = await openCodeOf(runtime).lookUp(providerID).finally(runtime.close);
-  return [...own, ...(entry?.env ?? [])];
 }
 
 function describeVariables(model: string, all: string[]) {

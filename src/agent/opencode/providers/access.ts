@@ -5,10 +5,11 @@ import { suggestKey } from "../../../system/nearest-key.ts";
 import { pickVariables } from "../../../system/sandbox/host.ts";
 import { FaultError } from "../../fault.ts";
 import { ANTHROPIC } from "../../gateway/apis.ts";
+import { keysAmong, splitModel } from "../../provider.ts";
 import { SILENCE_MS } from "../../turn.ts";
-import { type ConfigObject, objectAt, splitModel } from "../config-object.ts";
+import { type ConfigObject, objectAt } from "../config-object.ts";
 import type { CatalogueEntry } from "./catalogue.ts";
-import { assumeModel, isSlip, type UnlistedModel } from "./unlisted-model.ts";
+import { assumeModel, isSlip, type UnlistedModel } from "./catalogue.ts";
 import type { UserSetup } from "./user-config.ts";
 
 /** What a server needs in order to call one model. */
@@ -98,12 +99,6 @@ export async function resolveAccess(
 function withVersion(providerID: string, address: string | undefined): string[][] {
   const lacksIt = providerID === ANTHROPIC.provider && address && !/\/v\d[^/]*\/*$/.test(address);
   return lacksIt ? [[ANTHROPIC.addressVariable, ANTHROPIC.baseUrl(address)]] : [];
-}
-
-/** The catalogue lists a provider's region or account beside its keys, any one of which will do. */
-export function keysAmong(names: string[]): string[] {
-  const keys = names.filter((name) => /KEY|TOKEN|SECRET|_PAT$/.test(name));
-  return keys.length > 0 ? keys : names;
 }
 
 export function cloudOf(providerID: string) {

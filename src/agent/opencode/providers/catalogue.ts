@@ -2,11 +2,13 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Model, Provider } from "@opencode-ai/sdk/v2/client";
 import { sha256 } from "../../../evidence/digest.ts";
-import type { Environment } from "../../../model/host.ts";
+import type { Price } from "../../../model/settings.ts";
+import { nearestKey } from "../../../system/nearest-key.ts";
 import { unlessAborted } from "../../../system/process/timing.ts";
 import { createTempFolder } from "../../../system/temp-folder.ts";
 import { remember } from "../../install/versions.ts";
-import type { ConfigObject } from "../config-object.ts";
+import type { Runtime } from "../../runtime.ts";
+import { type ConfigObject, objectAt } from "../config-object.ts";
 import type { Tools } from "../install.ts";
 import { prepareServerHome } from "../server/home.ts";
 import { startServer } from "../server/server.ts";
@@ -21,24 +23,17 @@ export interface CatalogueEntry {
   small: ConfigObject;
 }
 
-export interface CatalogueOptions {
-  tools: Tools;
-  toolCacheDir: string;
-  env: Environment;
-  signal?: AbortSignal;
-}
-
 /** Null for a provider that is not in the catalogue. OpenCode is asked once for each version and provider. */
-export function catalogueEntry(providerID: string, options: CatalogueOptions): Promise<CatalogueEntry | null> {
-  const name = `catalogue-1-${options.tools.version}-${sha256(providerID).slice(0, 12)}.json`;
-  return remember(join(options.toolCacheDir, name), () => probe(providerID, options));
+export function catalogueEntry(providerID: string, tools: Tools, runtime: Runtime): Promise<CatalogueEntry | null> {
+  const name = `catalogue-1-${tools.version}-${sha256(providerID).slice(0, 12)}.json`;
+  return remember(join(runtime.settings.toolCacheDir, name), () => probe(providerID, tools, runtime));
 }
 
-async function probe(providerID: string, options: CatalogueOptions): Promise<CatalogueEntry | null> {
-  const whole = await askOpenCode(providerID, undefined, options);
+async function probe(providerID: string, tools: Tools, runtime: Runtime): Promise<CatalogueEntry | null> {
+  const whole = await askOpenCode(providerID, tools, runtime);
   if (!whole) return null;
   const small = toCatalogueShape(whole);
-  const rebuilt = await askOpenCode(providerID, { [providerID]: small }, options);
+  const rebuilt = await askOpenCode(providerID, tools, runtime, { [providerID]: small });
   const models = Object.entries(whole.models).map(([id, model]) => {
     // Variants cannot be rebuilt. They count only where a config names one, and then the whole catalogue is used.
     const exact = isDeepStrictEqual({ ...model, variants: {} }, { ...rebuilt?.models[id], variants: {} });
@@ -47,16 +42,16 @@ async function probe(providerID: string, options: CatalogueOptions): Promise<Cat
   return { env: whole.env, models: Object.fromEntries(models), small };
 }
 
-async function askOpenCode(providerID: string, catalogue: ConfigObject | undefined, options: CatalogueOptions) {
-  const { tools, signal } = options;
-  const scratch = createTempFolder(options.env);
+async function askOpenCode(providerID: string, tools: Tools, { host, password }: Runtime, catalogue?: ConfigObject) {
+  const { signal } = host;
+  const scratch = createTempFolder(host.env);
   try {
     const env = prepareServerHome(
       scratch.dir,
       { tools, catalogue, config: { enabled_providers: [providerID] } },
-      options.env,
+      host.env,
     );
-    const server = await startServer({ program: tools.opencode, cwd: scratch.dir, env, signal });
+    const server = await startServer({ program: tools.opencode, cwd: scratch.dir, env, password, signal });
     const listing = server.client.provider.list({ directory: scratch.dir });
     const { data } = await unlessAborted(listing, signal).finally(server.stop);
     return data?.all.find((provider) => provider.id === providerID);
@@ -106,4 +101,45 @@ function commonest(values: string[]): string | undefined {
   const counts = new Map<string, number>();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
   return [...counts].sort(([, left], [, right]) => right - left)[0]?.[0];
+}
+
+/** What is assumed of a model that is newer than the catalogue. */
+export interface UnlistedModel {
+  /** Its entry under a provider's `models`. It has no price, since its cost is not known. */
+  declaration: ConfigObject;
+  /** What it counts for against a budget. */
+  assumedPrice?: Price;
+}
+
+const withoutVersion = (id: string) => id.replace(/[\d._-]/g, "");
+
+/** A new model differs from its forerunner in a number or a word. A difference of a letter or two is a slip. */
+export function isSlip(modelID: string, known: readonly string[]): boolean {
+  const nearest = nearestKey(modelID, known);
+  return Boolean(nearest?.nearMiss) && !known.some((id) => withoutVersion(id) === withoutVersion(modelID));
+}
+
+/** Takes the limits and abilities of the newest model of its line, and that line's highest price. */
+export function assumeModel(modelID: string, { small }: CatalogueEntry): UnlistedModel {
+  const models = Object.keys(objectAt(small, "models")).map((id) => objectAt(small, "models", id));
+  const words = new Set(modelID.match(/[a-z]+/gi));
+  const likeness = ({ id }: ConfigObject) => {
+    const own = new Set(String(id).match(/[a-z]+/gi));
+    const shared = [...own].filter((word) => words.has(word)).length;
+    return shared / (words.size + own.size - shared || 1);
+  };
+  const best = Math.max(...models.map(likeness));
+  const line = models.filter((model) => likeness(model) === best);
+  const [newest = {}] = line.toSorted((a, b) => String(b.release_date).localeCompare(String(a.release_date)));
+  const { id: _id, name: _name, status: _status, cost: _cost, ...abilities } = newest;
+  const highest = (key: string) => Math.max(0, ...line.map((model) => Number(objectAt(model, "cost")[key]) || 0));
+  const [input, output] = [highest("input"), highest("output")];
+  return {
+    // Newer models tend to refuse a temperature, so none is sent unless a case asks for one.
+    declaration: { ...abilities, temperature: false },
+    assumedPrice:
+      output > 0
+        ? { input, output, cacheRead: highest("cache_read") || input, cacheWrite: highest("cache_write") || input }
+        : undefined,
+  };
 }

@@ -6,9 +6,10 @@ import type { Environment } from "../../../model/host.ts";
 import { messageOf, Refusal } from "../../../model/problem.ts";
 import type { Settings } from "../../../model/settings.ts";
 import { readText } from "../../../system/files.ts";
+import { mapTexts } from "../../../system/json-values.ts";
 import { isWithin, statOf } from "../../../system/paths.ts";
 import { parseConfig, REFERENCE, readLayers, referencedFile, type Trees, takenFrom } from "../config-files.ts";
-import { type ConfigObject, mapTexts, mergeConfigs, objectAt, pluginsOf } from "../config-object.ts";
+import { type ConfigObject, mergeConfigs, objectAt, pluginsOf } from "../config-object.ts";
 
 /** What an attempt takes from the user's own OpenCode set-up and from our config, with references filled in. */
 export interface UserSetup {

@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { createInterface } from "node:readline";
 import type { GlobalEvent, OpencodeClient } from "@opencode-ai/sdk/v2/client";
 import type { Environment } from "../../../model/host.ts";
@@ -16,8 +15,7 @@ export interface ServerOptions {
   cwd: string;
   /** All of its environment but the password; see `prepareServerHome`. */
   env: Environment;
-  /** By default a random one. */
-  password?: string;
+  password: string;
   /** Gives up the start. */
   signal?: AbortSignal;
   readyTimeoutMs?: number;
@@ -48,13 +46,9 @@ type CallDecider = (report: CallReport) => Promise<CallReply | undefined> | unde
 const READY_TIMEOUT_MS = 120_000;
 const OUTPUT_KEPT = 4096;
 
-export function newPassword(): string {
-  return randomBytes(24).toString("hex");
-}
-
 /** Starts `opencode serve` on loopback, behind a password, and resolves once its events are heard. */
 export async function startServer(options: ServerOptions): Promise<Server> {
-  const { program, cwd, password = newPassword(), readyTimeoutMs = READY_TIMEOUT_MS } = options;
+  const { program, cwd, password, readyTimeoutMs = READY_TIMEOUT_MS } = options;
   options.signal?.throwIfAborted();
   const env = { ...options.env, OPENCODE_SERVER_USERNAME: "opencode", OPENCODE_SERVER_PASSWORD: password };
   const args = ["serve", "--hostname=127.0.0.1", "--port=0", "--log-level=ERROR"];
