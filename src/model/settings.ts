@@ -9,14 +9,6 @@ export interface Price {
   cacheWrite?: number;
 }
 
-export interface AdaptiveSettings {
-  passLead: number;
-  /** Left out, it follows the size of the suite. */
-  failLead?: number;
-  /** Left out, 16, and more in a very large suite. */
-  maxAttempts?: number;
-}
-
 /** What a command line or an Action's inputs set. */
 export interface SettingFlags {
   model?: string;
@@ -79,7 +71,8 @@ export interface Settings {
   sampling: "single" | "adaptive";
   /** A flag, an input or the config set it, so it holds for eval files too. */
   samplingIsChosen: boolean;
-  adaptive: AdaptiveSettings;
+  /** Left out, `failLead` follows the size of the suite, and `maxAttempts` is 16, or more in a very large suite. */
+  adaptive: { passLead: number; failLead?: number; maxAttempts?: number };
   stabilitySamples: number;
   wilsonZ: number;
   /** Left out, it finds its own level. */

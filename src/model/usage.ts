@@ -4,12 +4,11 @@ export const Coverage = z.enum(["measured", "partial", "unavailable"]);
 export type Coverage = z.infer<typeof Coverage>;
 
 /** `input_tokens` includes cached tokens, `output_tokens` includes reasoning. Partial figures are a lower bound. */
-export const Tokens = z.object({
+const Tokens = z.object({
   status: Coverage,
   input_tokens: z.number().nullable(),
   output_tokens: z.number().nullable(),
 });
-export type Tokens = z.infer<typeof Tokens>;
 
 const unmeasured = {
   usd: z.null(),
@@ -31,7 +30,6 @@ export type Usage = z.infer<typeof Usage>;
 export const Resources = Usage.extend({
   duration_ms: z.object({ status: Coverage, value_ms: z.number().nullable() }),
 });
-export type Resources = z.infer<typeof Resources>;
 
 /** Known to be nothing, because no model was called. */
 export const NO_USAGE: Usage = {

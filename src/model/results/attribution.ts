@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Tally } from "../sampling.ts";
 
 export const AttributionClass = z.enum([
   "SKILL_CHANGED",
@@ -33,8 +34,6 @@ export const Attribution = z.object({
   suspected_skills: z.array(z.string()).optional(),
 });
 export type Attribution = z.infer<typeof Attribution>;
-
-const Tally = z.object({ passes: z.number().int(), failures: z.number().int() });
 
 /** One difference between base and head that an experiment can put back. */
 export const Change = z.object({

@@ -11,7 +11,6 @@ import { Reliability, Stability, Stochastic } from "./reliability.ts";
 
 /** `path` is relative to the run's folder. */
 export const ManifestLink = z.object({ path: z.string(), sha256: z.string() });
-export type ManifestLink = z.infer<typeof ManifestLink>;
 
 export const AttemptRecord = z.object({
   /** From 1. */
@@ -39,13 +38,12 @@ export type AttemptRecord = z.infer<typeof AttemptRecord>;
 export type AttemptResult = AttemptRecord & Grade;
 
 /** The attempts of the base that one run made for a case. */
-export const BaseRun = z.object({
+const BaseRun = z.object({
   attempts: z.array(AttemptRecord),
   env_manifest: EnvironmentManifest,
   /** Of these attempts alone, by the `key` of each of the base's checks. */
   tallies: z.record(z.string(), Tally),
 });
-export type BaseRun = z.infer<typeof BaseRun>;
 
 /** A case's result before it is compared with anything. */
 export const CaseOutcome = z.object({

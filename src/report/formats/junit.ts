@@ -68,15 +68,12 @@ function caseTest(result: CaseResult, view: ReportView): TestCase {
 
 /** What keeps a run from PASS without being a case. A reader of this file alone must not see all green. */
 function runTests(report: Report): TestCase[] {
-  const test = (name: string, outcome: JunitOutcome, type: string, message: string): TestCase => ({
-    attributes: { name, classname: "eval-harness" },
+  const test = (name: string, outcome: JunitOutcome, type: string, message: string, classname = "eval-harness") => ({
+    attributes: { name, classname },
     problem: { outcome, type, message },
   });
   return [
-    ...(report.skipped ?? []).map(({ skill, case_id, reason }) => ({
-      ...test(case_id, "skipped", "skip", reason),
-      attributes: { name: case_id, classname: skill },
-    })),
+    ...(report.skipped ?? []).map(({ skill, case_id, reason }) => test(case_id, "skipped", "skip", reason, skill)),
     ...runErrors(report).map((message, index) => test(`run error ${index + 1}`, "error", "ERROR", message)),
     ...pendingGateChanges(report).map(({ subject, description }) =>
       test(`gate change: ${subject}`, report.gate.strict ? "error" : "skipped", "NEEDS_REVIEW", description),

@@ -46,7 +46,7 @@ export interface EvidenceReader {
 const MOST_DIFFS = 20;
 
 export function attemptHtml(attempt: ShownAttempt): string {
-  const sent = sentToJudge(attempt);
+  const sent = (attempt.sentToJudge ?? []).map(sentToJudge).join("");
   return timeline(attempt) + files(attempt) + (sent && `<h5>What the judge was sent</h5>${sent}`);
 }
 
@@ -66,15 +66,10 @@ function said(text: string, isMarkdown = false): string {
   return `<p class="said${isMarkdown ? " markdown" : ""}">${htmlText(text.trim())}</p>`;
 }
 
-function sentToJudge(attempt: ShownAttempt): string {
-  const boxes = (attempt.sentToJudge ?? []).map(({ model, target_file, system, prompt, images }) =>
-    fileBox(
-      [code(model), " on ", target_file === null ? "the attempt" : code(target_file)],
-      [system, prompt].map((text) => preformatted(text)).join("") +
-        images.map((path) => remark(["With the image ", code(path)])).join(""),
-    ),
-  );
-  return boxes.join("");
+function sentToJudge({ model, target_file, system, prompt, images }: SentToJudge): string {
+  const title = [code(model), " on ", target_file === null ? "the attempt" : code(target_file)];
+  const notes = images.map((path) => note("With the image ", code(path)));
+  return fileBox(title, preformatted(system) + preformatted(prompt) + toHtml(notes));
 }
 
 export function sideBySide(...columns: string[]): string {

@@ -42,17 +42,13 @@ export function caseDetailsHtml(result: CaseResult, view: ReportView, attempts: 
   const plot = scorePlot("Scores", scores, ({ dimension }) => inlineHtml(name(dimension)));
   const facts = toHtml(about(result), caseFacts(result, limits)) + reliability(result);
   const step = nextStepFor(result, view);
+  const found = checks(result, attempts, limits) + gridHtml(result, attempts, limits) + plot;
+  const did = attemptsHtml(result, attempts, room);
   return [
     toHtml(result.description && paragraph(brief(result.description)), cautions(result, limits)),
-    section(
-      result.status === "FAIL" ? "What failed" : "What the checks found",
-      checks(result, attempts, limits) + gridHtml(result, attempts, limits) + plot,
-    ),
+    section(result.status === "FAIL" ? "What failed" : "What the checks found", found),
     section("What changed in the skill", changes(result, limits)),
-    section(
-      attempts.base.length > 0 ? "What the agent did differently" : "What the agent did",
-      attemptsHtml(result, attempts, room),
-    ),
+    section(attempts.base.length > 0 ? "What the agent did differently" : "What the agent did", did),
     section(step ? "What to do" : "Run it again", toHtml(step && paragraph(step), caseCommands(result, view))),
     `<div class="more-facts">${detailsHtml("Details and statistics", facts)}</div>`,
   ].join("");
