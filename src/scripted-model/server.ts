@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { messageOf } from "../model/problem.ts";
@@ -34,7 +34,8 @@ export async function startDemoModel(skills: SkillChoice) {
 export async function serveProtocols(
   answer: (protocol: Protocol, body: string, response: ServerResponse) => Promise<void>,
 ) {
-  const server = createServer(async (incoming, response) => {
+  // An import would load it at the start of every command.
+  const server = process.getBuiltinModule("node:http").createServer(async (incoming, response) => {
     const refuse = (status: number, message: string) =>
       response
         .writeHead(status, { "content-type": "application/json" })

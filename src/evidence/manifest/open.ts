@@ -5,7 +5,7 @@ import { LIMITS } from "../../model/limits.ts";
 import { messageOf, Refusal } from "../../model/problem.ts";
 import { unknownUsage } from "../../model/usage.ts";
 import { plainRelativePath, resolveConfined } from "../../system/confined-path.ts";
-import { decodeText, hasCode, readBytes } from "../../system/files.ts";
+import { decodeText, hasCode, PIECE_BYTES, readBytes } from "../../system/files.ts";
 import { isJsonObject } from "../../system/json-values.ts";
 import { parseShape, parseStoredJson } from "../../system/stored-json.ts";
 import { walkFiles } from "../../system/tree-files.ts";
@@ -140,12 +140,17 @@ function findBound(dir: string, { path, sha256: digest }: OptionalFile, what: st
     throw new Refusal({ message: `The ${what} "${path}" is missing, or is not a regular file.` });
   }
   refuseOver(limit, found.stats.size, what);
-  return { path: found.path, expect: (actual: string) => expectDigest(`${what} "${path}"`, digest, actual) };
+  return {
+    path: found.path,
+    size: found.stats.size,
+    expect: (actual: string) => expectDigest(`${what} "${path}"`, digest, actual),
+  };
 }
 
 function verifyBound(dir: string, entry: OptionalFile, what: string, limit: number): string {
-  const { path, expect } = findBound(dir, entry, what, limit);
-  expect(fileDigest(path));
+  const { path, size, expect } = findBound(dir, entry, what, limit);
+  // Setting up a hash that takes pieces costs more than a small file does to read.
+  expect(size <= PIECE_BYTES ? sha256(readFileSync(path)) : fileDigest(path));
   return path;
 }
 
