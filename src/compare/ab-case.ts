@@ -1,10 +1,11 @@
-import type { AbCase, AbDelta } from "../model/results/ab.ts";
-import type { CaseResult } from "../model/results/case-result.ts";
-import { isKnownFailure } from "../model/results/case-result.ts";
-import { reasonOf } from "../model/results/unmet-checks.ts";
+import type { AbCase, AbDelta, AbStatement } from "../model/results/ab.ts";
+import { type CaseResult, isKnownFailure } from "../model/results/case-result.ts";
+import { type CheckResult, isMetric, pairChecks } from "../model/results/check-result.ts";
+import { labelOf, reasonOf } from "../model/results/unmet-checks.ts";
 import type { Status } from "../model/status.ts";
 import { coverageOf } from "../model/usage.ts";
-import { compareStatements, statementShift } from "./ab-statements.ts";
+import { pairedShift } from "../stats/paired-difference.ts";
+import { sizeOf, successOf, tallyOf } from "../stats/sequential.ts";
 
 export interface AbPair {
   base: CaseResult;
@@ -15,14 +16,14 @@ const UNDECIDED = ["ERROR", "NEEDS_REVIEW", "INDETERMINATE"] as const;
 
 export function compareSides({ base, candidate }: AbPair): AbCase {
   const delta = deltaOf(base.status, candidate.status);
-  const passed = ({ status }: CaseResult) => (status === "PASS" || status === "FAIL" ? status === "PASS" : null);
+  const hintOf = (side: CaseResult) => (side.passed ? undefined : reasonOf(side));
   const statements = compareStatements(base, candidate);
   return {
     case_id: candidate.case_id,
     base_status: base.status,
     candidate_status: candidate.status,
-    base_passed: passed(base),
-    candidate_passed: passed(candidate),
+    base_passed: successOf(base),
+    candidate_passed: successOf(candidate),
     regressed: delta === "REGRESSION",
     improved: delta === "IMPROVED",
     delta,
@@ -31,7 +32,7 @@ export function compareSides({ base, candidate }: AbPair): AbCase {
     models: { base: base.env_manifest.model_id ?? null, candidate: candidate.env_manifest.model_id ?? null },
     attempts: { base: base.attempts.length, candidate: candidate.attempts.length },
     statements,
-    statements_delta: statementShift([{ statements }])?.difference,
+    statements_delta: heldShift([{ statements }])?.difference,
     dimensions: compareDimensions(base, candidate),
     resources: compareResources(base, candidate),
   };
@@ -53,8 +54,25 @@ function deltaOf(base: Status, candidate: Status): AbDelta {
   return candidate === "PASS" ? "IMPROVED" : "BOTH_FAIL";
 }
 
-function hintOf(result: CaseResult): string | undefined {
-  return result.passed ? undefined : reasonOf(result);
+/** How often each check held on each side. One that a side never measured is left out. */
+function compareStatements(base: CaseResult, candidate: CaseResult): AbStatement[] {
+  // A summary speaks for a whole case, and a metric is compared as a score.
+  const isStatement = (check: CheckResult) => check.kind !== "stochastic" && !isMetric(check);
+  const heldIn = (check: CheckResult) => {
+    const tally = check.tally ?? tallyOf([check]);
+    return { held: tally.passes, of: sizeOf(tally) };
+  };
+  return pairChecks(base.checks, candidate.checks)
+    .filter(({ now }) => isStatement(now))
+    .map(({ before, now }) => ({ label: labelOf(now), base: heldIn(before), candidate: heldIn(now) }))
+    .filter((statement) => statement.base.of > 0 && statement.candidate.of > 0);
+}
+
+export function heldShift(cases: Pick<AbCase, "statements">[]) {
+  const rate = ({ held, of }: AbStatement["base"]) => held / of;
+  const rates = ({ base, candidate }: AbStatement) => ({ before: rate(base), after: rate(candidate) });
+  const groups = cases.map(({ statements = [] }) => statements.map(rates));
+  return pairedShift(groups, { outcomes: true });
 }
 
 function compareDimensions(base: CaseResult, candidate: CaseResult): AbCase["dimensions"] {
@@ -72,9 +90,7 @@ function compareDimensions(base: CaseResult, candidate: CaseResult): AbCase["dim
 function compareResources(base: CaseResult, candidate: CaseResult): AbCase["resources"] {
   const [before, after] = [meanAttempt(base), meanAttempt(candidate)];
   const coverage = (kind: keyof CaseResult["resources"]) =>
-    coverageOf(
-      [base, candidate].map((side) => (side.attempts.length > 0 ? side.resources[kind].status : "unavailable")),
-    );
+    coverageOf([base, candidate].map((side) => (side.attempts.length ? side.resources[kind].status : "unavailable")));
   return {
     cost_status: coverage("cost"),
     base_cost_usd: before.usd,

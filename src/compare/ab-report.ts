@@ -1,21 +1,22 @@
 import type { AbCase, AbDelta, AbReport, PairedTest } from "../model/results/ab.ts";
+import { isMetric } from "../model/results/check-result.ts";
 import type { Notice } from "../model/results/report.ts";
 import { STRICT_EXIT_CODES, type Verdict } from "../model/status.ts";
 import { type Coverage, coverageOf } from "../model/usage.ts";
-import { fewestDecisivePairs, signTest } from "../stats/paired.ts";
-import { type AbPair, compareSides, difference, tidy } from "./ab-case.ts";
-import { scoreShifts, statementShift } from "./ab-statements.ts";
+import { signTest } from "../stats/paired.ts";
+import { pairedShift } from "../stats/paired-difference.ts";
+import { type AbPair, compareSides, difference, heldShift, tidy } from "./ab-case.ts";
 
-export interface AbFacts
-  extends Pick<
-    AbReport,
-    "ab_run_id" | "trigger" | "base" | "candidate" | "model_overrides" | "runner_overrides" | "notices"
-  > {
+type CopiedFact = "ab_run_id" | "trigger" | "base" | "candidate" | "model_overrides" | "runner_overrides";
+
+export interface AbFacts extends Pick<AbReport, CopiedFact | "notices"> {
   finished: boolean;
   warnCostIncreasePct?: number;
 }
 
 const SIGNIFICANCE = 0.05;
+/** With fewer cases that differ, not even winning them all is significant. */
+const FEWEST_DECISIVE = Math.floor(Math.log2(2 / SIGNIFICANCE)) + 1;
 
 /** In the order of a run's verdicts, so that an undecided case hides no regression. */
 const VERDICTS: [AbDelta, Verdict][] = [
@@ -26,18 +27,12 @@ const VERDICTS: [AbDelta, Verdict][] = [
   ["INDETERMINATE", "INDETERMINATE"],
 ];
 
-export function buildAbReport(
-  { finished, warnCostIncreasePct, notices, ...facts }: AbFacts,
-  pairs: AbPair[],
-): AbReport {
+export function buildAbReport(given: AbFacts, pairs: AbPair[]): AbReport {
+  const { finished, warnCostIncreasePct, notices, ...facts } = given;
   const cases = pairs.map(compareSides).sort((a, b) => (a.case_id < b.case_id ? -1 : 1));
   const broken = !finished || cases.length === 0 || notices.some((notice) => notice.level === "error");
   const verdict = broken ? "ERROR" : verdictOf(cases);
-  const scores = scoreShifts(
-    cases,
-    pairs.map((pair) => pair.candidate),
-  );
-  const summary = { ...summarise(cases), statements: statementShift(cases), scores };
+  const summary = { ...summarise(cases), statements: heldShift(cases), scores: shiftsByDimension(cases, pairs) };
   return {
     schema_version: 2,
     ...facts,
@@ -59,6 +54,7 @@ function verdictOf(cases: AbCase[]): Verdict {
 function summarise(cases: AbCase[]): AbReport["summary"] {
   const count = (...deltas: AbDelta[]) => cases.filter((each) => deltas.includes(each.delta)).length;
   const [won, lost, tied] = [count("IMPROVED"), count("REGRESSION"), count("=", "BOTH_FAIL")];
+  const paired = { won, lost, tied, undecided: cases.length - won - lost - tied, p_value: signTest(won, lost) };
   const parts = cases.map((each) => each.resources);
   const cost = total(parts.map((r) => [r.cost_status, r.base_cost_usd, r.candidate_cost_usd]));
   return {
@@ -70,7 +66,7 @@ function summarise(cases: AbCase[]): AbReport["summary"] {
     needs_review: count("NEEDS_REVIEW"),
     indeterminate: count("INDETERMINATE"),
     candidate_failures: cases.filter((each) => each.candidate_status === "FAIL").length,
-    paired: pairedTest({ won, lost, tied, undecided: cases.length - won - lost - tied }),
+    paired: { ...paired, ...wordsFor(paired) },
     cost: {
       status: cost.status,
       base_usd: cost.base,
@@ -81,6 +77,20 @@ function summarise(cases: AbCase[]): AbReport["summary"] {
     tokens: total(parts.map((r) => [r.tokens_status, r.base_tokens, r.candidate_tokens])),
     duration_ms: total(parts.map((r) => [r.duration_status, r.base_duration_ms, r.candidate_duration_ms])),
   };
+}
+
+/** For each dimension that a metric feeds. The others only repeat the statements. */
+function shiftsByDimension(cases: AbCase[], pairs: AbPair[]): AbReport["summary"]["scores"] {
+  const metrics = pairs.flatMap(({ candidate }) => candidate.checks.filter(isMetric));
+  const shifts = [...new Set(metrics.map(({ dimension }) => dimension))].sort().flatMap((dimension) => {
+    const scores = cases.map(({ dimensions }) => {
+      const { base_score: before = null, candidate_score: after = null } = dimensions[dimension] ?? {};
+      return before === null || after === null ? [] : [{ before, after }];
+    });
+    const shift = pairedShift(scores);
+    return shift ? [[dimension, shift] as const] : [];
+  });
+  return Object.fromEntries(shifts);
 }
 
 function total(rows: [Coverage, number | null, number | null][]): AbReport["summary"]["tokens"] {
@@ -102,36 +112,24 @@ function costWarning({ delta_usd, increase_pct }: AbReport["summary"]["cost"], t
   if (delta_usd === null) return warning("The cost threshold was not checked, because some cost was not measured.");
   if (increase_pct === null) return warning("The candidate has a cost, and the base has none.");
   if (increase_pct <= threshold) return [];
-  return warning(
-    `The candidate costs ${increase_pct.toFixed(1)}% more than the base, above the threshold of ${threshold}%.`,
-  );
+  const more = `${increase_pct.toFixed(1)}% more`;
+  return warning(`The candidate costs ${more} than the base, above the threshold of ${threshold}%.`);
 }
 
-function pairedTest(counts: Pick<PairedTest, "won" | "lost" | "tied" | "undecided">): PairedTest {
-  const { won, lost, tied, undecided } = counts;
-  const p = signTest(won, lost);
-  const fewest = fewestDecisivePairs(SIGNIFICANCE);
+function wordsFor({ won, lost, tied, undecided, p_value: p }: Omit<PairedTest, "conclusion" | "statement">) {
   const tally = `the candidate won ${won}, lost ${lost} and tied ${tied}${undecided > 0 ? `, with ${undecided} undecided` : ""}`;
-  const chance = p < 0.001 ? "p < 0.001" : `p = ${p.toFixed(3)}`;
-  const conclude = (conclusion: PairedTest["conclusion"], statement: string) => ({
-    ...counts,
-    p_value: p,
-    conclusion,
-    statement,
-  });
+  const test = `exact sign test, ${p < 0.001 ? "p < 0.001" : `p = ${p.toFixed(3)}`}`;
+  const conclude = (conclusion: PairedTest["conclusion"], statement: string) => ({ conclusion, statement });
 
   if (p < SIGNIFICANCE) {
     const better = won > lost ? "candidate" : "base";
-    return conclude(`${better}_better`, `The ${better} is better: ${tally} (exact sign test, ${chance}).`);
+    return conclude(`${better}_better`, `The ${better} is better: ${tally} (${test}).`);
   }
-  if (won + lost === 0 && tied >= fewest)
+  if (won + lost === 0 && tied >= FEWEST_DECISIVE)
     return conclude("no_clear_difference", `No case tells the sides apart: ${tally}.`);
-  if (won + lost < fewest) {
-    const need = `The sides must differ on at least ${fewest} cases before chance can be ruled out.`;
+  if (won + lost < FEWEST_DECISIVE) {
+    const need = `The sides must differ on at least ${FEWEST_DECISIVE} cases before chance can be ruled out.`;
     return conclude("too_few_cases", `Too few cases to tell: ${tally}. ${need}`);
   }
-  return conclude(
-    "no_clear_difference",
-    `No clear difference: ${tally}, which may be chance (exact sign test, ${chance}).`,
-  );
+  return conclude("no_clear_difference", `No clear difference: ${tally}, which may be chance (${test}).`);
 }

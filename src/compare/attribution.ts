@@ -24,37 +24,26 @@ export function attribute(outcome: CaseOutcome, baseline: Baseline | undefined, 
     evidence_strength: top.limited ? "limited" : "direct_hash_observation",
     explanation: [top, ...others].map((observation) => observation.sentence).join(" "),
     // A change that the agent never saw is no lead, and calls for the same step as no change.
-    next_step: nextStep(top.class === "CROSS_SKILL_CHANGE" && top.limited ? "UNKNOWN_DRIFT" : top.class, outcome),
+    next_step: nextSteps(outcome)[top.class === "CROSS_SKILL_CHANGE" && top.limited ? "UNKNOWN_DRIFT" : top.class],
     ...(suspects.length > 0 && { suspected_skills: suspects }),
   };
 }
 
-function nextStep(kind: AttributionClass, outcome: CaseOutcome): string {
+function nextSteps(outcome: CaseOutcome): Record<AttributionClass, string> {
   const command = (name: string, flag = "") => `\`eval-harness ${name} ${caseFlags(outcome)}${flag}\``;
-  switch (kind) {
-    case "SKILL_CHANGED":
-      return `Read the skill's diff, or find the lines by experiment: ${command("explain")}.`;
-    case "CROSS_SKILL_CHANGE":
-      return `Read the other skill's diff, or test it by experiment: ${command("explain")}.`;
-    case "FIXTURE_STALE":
-      return "Check that the case's checks still fit its fixtures; update them or restore the fixture.";
-    case "MODEL_CHANGED":
-      return `Go back, or adapt the skill. To adopt a new model as it is: ${command("rebaseline", " --accept-model-change")}.`;
-    case "PROMPT_CHANGED":
-      return "Check that the new prompt still asks for what the checks expect.";
-    case "RUBRIC_CHANGED":
-      return "Decide whether the new checks are right; then fix the skill or the checks.";
-    case "ENVIRONMENT_CHANGED":
-      return `Run it in the baseline's environment to see whether that matters: ${command("run")}.`;
-    case "TOOL_MANIFEST_CHANGED":
-      return "Check that the tools that the skill relies on are still listed, with the same parameters.";
-    case "EVIDENCE_AVAILABILITY_CHANGED":
-      return "Restore the missing evidence, then run the case again.";
-    case "NON_DETERMINISTIC_DRIFT":
-      return "Tighten the skill or the checks, or give the case `mode: adaptive` so that one attempt does not decide.";
-    case "NO_BASELINE":
-      return `Make the case pass, then record it: ${command("baseline")}.`;
-    case "UNKNOWN_DRIFT":
-      return `Tell noise from a change at the provider: ${command("run", " --stability-samples=5")}.`;
-  }
+  return {
+    SKILL_CHANGED: `Read the skill's diff, or find the lines by experiment: ${command("explain")}.`,
+    CROSS_SKILL_CHANGE: `Read the other skill's diff, or test it by experiment: ${command("explain")}.`,
+    FIXTURE_STALE: "Check that the case's checks still fit its fixtures; update them or restore the fixture.",
+    MODEL_CHANGED: `Go back, or adapt the skill. To adopt a new model as it is: ${command("rebaseline", " --accept-model-change")}.`,
+    PROMPT_CHANGED: "Check that the new prompt still asks for what the checks expect.",
+    RUBRIC_CHANGED: "Decide whether the new checks are right; then fix the skill or the checks.",
+    ENVIRONMENT_CHANGED: `Run it in the baseline's environment to see whether that matters: ${command("run")}.`,
+    TOOL_MANIFEST_CHANGED: "Check that the tools that the skill relies on are still listed, with the same parameters.",
+    EVIDENCE_AVAILABILITY_CHANGED: "Restore the missing evidence, then run the case again.",
+    NON_DETERMINISTIC_DRIFT:
+      "Tighten the skill or the checks, or give the case `mode: adaptive` so that one attempt does not decide.",
+    NO_BASELINE: `Make the case pass, then record it: ${command("baseline")}.`,
+    UNKNOWN_DRIFT: `Tell noise from a change at the provider: ${command("run", " --stability-samples=5")}.`,
+  };
 }

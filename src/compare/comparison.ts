@@ -4,9 +4,9 @@ import type { Baseline, BaselineLookup, BaselineSource } from "../model/results/
 import type { BaselineComparison, CaseOutcome, CaseResult } from "../model/results/case-result.ts";
 import { type CheckResult, hasBroken, pairChecks, wasFixed } from "../model/results/check-result.ts";
 import { attribute, NOT_COMPARED } from "./attribution.ts";
-import { environmentDelta, NO_BASELINE_KEY } from "./environment-delta.ts";
+import { environmentDelta } from "./environment-delta.ts";
 
-const NO_DELTA: EnvironmentDelta = { keys_changed: [NO_BASELINE_KEY], details: {} };
+const NO_DELTA: EnvironmentDelta = { keys_changed: ["__no_baseline__"], details: {} };
 
 /** A regression is exactly: the case is compared, its baseline passed, and it is FAIL now. */
 export function compareCase(outcome: CaseOutcome, lookup: BaselineLookup): CaseResult {

@@ -3,18 +3,9 @@ import type { EnvironmentManifest } from "../model/environment.ts";
 import type { EnvironmentDelta } from "../model/results/attribution.ts";
 import { isJsonObject } from "../system/json-values.ts";
 
-export const NO_BASELINE_KEY = "__no_baseline__";
-
-/** The digests only repeat other keys, and the last three hold the model, which a portable baseline ignores. */
-const NEVER_COMPARED = [
-  "schema_version",
-  "timestamp",
-  "portable",
-  "truth_sha",
-  "inputs_sha",
-  "noticed_sha",
-  "outline_sha",
-];
+/** These only repeat other keys, and the last three hold the model, which a portable baseline ignores. */
+const DIGESTS = ["truth_sha", "inputs_sha", "noticed_sha", "outline_sha"];
+const NEVER_COMPARED = ["schema_version", "timestamp", "portable", ...DIGESTS];
 const NOT_PORTABLE = ["model_id", "opencode_version"];
 
 /** The keys that both manifests have and that differ. Of a map, the details hold only the entries that differ. */

@@ -1,7 +1,6 @@
 import { canonicalDigest } from "../evidence/digest.ts";
 import { caseName } from "../model/case.ts";
-import type { CaseResult } from "../model/results/case-result.ts";
-import { isKnownFailure } from "../model/results/case-result.ts";
+import { type CaseResult, isKnownFailure } from "../model/results/case-result.ts";
 import type { CheckResult } from "../model/results/check-result.ts";
 import type { GateChange } from "../model/results/pull-request.ts";
 
@@ -68,7 +67,12 @@ export function caseChanges(base: Map<string, GateCase>, head: Map<string, GateC
     .map(([name, before]) => gateChange("case_removed", name, before.file, "removed or renamed", definitionOf(before)));
   const kept = [...head].flatMap(([name, after]) => {
     const before = base.get(name);
-    return [editOf(name, before, after), baselineChange(name, before, after), reviewChange(name, before, after)];
+    const baselineCounts = before && (before.baseline || after.baseline?.isLenient());
+    return [
+      editOf(name, before, after),
+      baselineCounts ? recordChange("baseline_changed", name, "baseline", before.baseline, after.baseline) : undefined,
+      recordChange("review_changed", name, "recorded review", before?.review, after.review),
+    ];
   });
   return [...removed, ...kept.filter((change) => change !== undefined)];
 }
@@ -143,15 +147,6 @@ function lostChecks(before: GateCase, after: GateCase): GateCheck[] {
 
 function identityOf({ digest, commands = "" }: GateCheck): string {
   return `${digest}${commands}`;
-}
-
-function baselineChange(name: string, before: GateCase | undefined, after: GateCase): GateChange | undefined {
-  if (!before || (!before.baseline && !after.baseline?.isLenient())) return undefined;
-  return recordChange("baseline_changed", name, "baseline", before.baseline, after.baseline);
-}
-
-function reviewChange(name: string, before: GateCase | undefined, after: GateCase): GateChange | undefined {
-  return recordChange("review_changed", name, "recorded review", before?.review, after.review);
 }
 
 function recordChange(kind: GateChange["kind"], name: string, noun: string, before?: GateRecord, after?: GateRecord) {

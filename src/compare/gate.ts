@@ -1,14 +1,6 @@
-import type { CaseResult } from "../model/results/case-result.ts";
-import { isKnownFailure } from "../model/results/case-result.ts";
+import { type CaseResult, isKnownFailure } from "../model/results/case-result.ts";
 import type { GatePolicy, RunFacts } from "../model/results/report.ts";
 import { STRICT_EXIT_CODES, Verdict } from "../model/status.ts";
-
-export interface GateDecision {
-  verdict: Verdict;
-  exitCode: number;
-  /** More regressions than `max_regressions`. */
-  thresholdExceeded: boolean;
-}
 
 /** The regressions that count against a run. */
 export function gatingRegressions(cases: readonly CaseResult[]): CaseResult[] {
@@ -24,7 +16,7 @@ export function isEmptyRun(facts: RunFacts, cases: readonly CaseResult[]): boole
   return cases.length === 0 && !facts.nothing_affected;
 }
 
-export function decideGate(facts: RunFacts, cases: readonly CaseResult[]): GateDecision {
+export function decideGate(facts: RunFacts, cases: readonly CaseResult[]) {
   const verdict = verdictOf(facts, cases);
   const limit = facts.gate.max_regressions;
   const thresholdExceeded = limit !== null && gatingRegressions(cases).length > limit;

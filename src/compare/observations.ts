@@ -16,80 +16,82 @@ export interface Remark {
 }
 
 interface ResultPair {
-  baseline: Baseline;
   outcome: CaseOutcome;
   before: EnvironmentManifest;
   now: EnvironmentManifest;
   changed(key: string): boolean;
 }
 
-type Observer = (sides: ResultPair) => Remark | undefined;
-
-/** In order of precedence. */
-const OBSERVERS: Observer[] = [
-  ownSkill,
-  otherSkills,
-  fixtures,
-  modelOrAgent,
-  hashes("PROMPT_CHANGED", { prompt_sha: "The case's prompt changed." }),
-  hashes("RUBRIC_CHANGED", { rubric_sha: "The case's checks changed." }),
-  values("ENVIRONMENT_CHANGED", { node_version: "Node", platform: "The platform", runner: "The runner" }),
-  hashes("ENVIRONMENT_CHANGED", {
-    runner_config_sha: "The runner's settings changed.",
-    agent_settings_sha: "The agent's settings (`opencode`, `env` or `temperature`) changed.",
-  }),
-  toolManifest,
-  lostEvidence,
-  unevenAttempts,
-];
-
 /** Never empty. */
 export function observe(baseline: Baseline, outcome: CaseOutcome, delta: EnvironmentDelta): Remark[] {
+  const [before, now] = [baseline.env_manifest, outcome.env_manifest];
   const changed = (key: string) => delta.keys_changed.includes(key);
-  const sides = { baseline, outcome, before: baseline.env_manifest, now: outcome.env_manifest, changed };
-  const seen = OBSERVERS.flatMap((observer) => observer(sides) ?? []);
-  return seen.length > 0 ? seen : [unloadedSkills(sides) ?? nothing(sides)];
+  const sides = { outcome, before, now, changed };
+  const hash = (key: string, sentence: string) => (changed(key) ? sentence : "");
+  const value = (key: string, subject: string) =>
+    hash(key, `${subject} changed from \`${before[key]}\` to \`${now[key]}\`.`);
+  const { runner = "opencode" } = now;
+  const agent = runner === "opencode" ? "OpenCode" : `The version of \`${runner}\``;
+  const agentSettings = "The agent's settings (`opencode`, `env` or `temperature`) changed.";
+  const toolManifest: Remark =
+    now.tool_manifest_sha === undefined
+      ? { class: "EVIDENCE_AVAILABILITY_CHANGED", sentence: "The baseline had a tool manifest, and this run has none." }
+      : { class: "TOOL_MANIFEST_CHANGED", sentence: "The tool manifest changed." };
+
+  // In order of precedence. A sentence is empty where there is nothing to say.
+  const remarks: Remark[] = [
+    { class: "SKILL_CHANGED", sentence: ownSkill(sides) },
+    { class: "CROSS_SKILL_CHANGE", ...otherSkills(sides) },
+    { class: "FIXTURE_STALE", sentence: fixtures(sides) },
+    { class: "MODEL_CHANGED", sentence: value("model_id", "The model") },
+    // `opencode_version` is the version of whichever runner. Those of two runners cannot be compared.
+    { class: "MODEL_CHANGED", sentence: changed("runner") ? "" : value("opencode_version", agent) },
+    { class: "PROMPT_CHANGED", sentence: hash("prompt_sha", "The case's prompt changed.") },
+    { class: "RUBRIC_CHANGED", sentence: hash("rubric_sha", "The case's checks changed.") },
+    { class: "ENVIRONMENT_CHANGED", sentence: value("node_version", "Node") },
+    { class: "ENVIRONMENT_CHANGED", sentence: value("platform", "The platform") },
+    { class: "ENVIRONMENT_CHANGED", sentence: value("runner", "The runner") },
+    { class: "ENVIRONMENT_CHANGED", sentence: hash("runner_config_sha", "The runner's settings changed.") },
+    { class: "ENVIRONMENT_CHANGED", sentence: hash("agent_settings_sha", agentSettings) },
+    ...(changed("tool_manifest_sha") ? [toolManifest] : []),
+    { class: "EVIDENCE_AVAILABILITY_CHANGED", sentence: lostEvidence(baseline, outcome) },
+    { class: "NON_DETERMINISTIC_DRIFT", sentence: unevenAttempts(outcome), limited: true },
+  ];
+  const seen = remarks.filter(({ sentence }) => sentence !== "");
+  return seen.length > 0 ? seen : [unloadedSkills(sides) ?? nothingChanged(before)];
 }
 
-function ownSkill(sides: ResultPair): Remark | undefined {
+function ownSkill(sides: ResultPair): string {
   const { before, now, outcome, changed } = sides;
-  const found = (sentence: string): Remark => ({ class: "SKILL_CHANGED", sentence });
   if (before.skill_files && now.skill_files) {
     const files = changedFiles(before.skill_files[outcome.skill], now.skill_files[outcome.skill]);
-    return files ? found(`In \`${outcome.skill}\`, ${files}.`) : undefined;
+    return files && `In \`${outcome.skill}\`, ${files}.`;
   }
   if (changed("skill_sha")) {
-    return found(
-      `The folder of \`${outcome.skill}\` changed. This older baseline's hash covers its cases and fixtures too.`,
-    );
+    return `The folder of \`${outcome.skill}\` changed. This older baseline's hash covers its cases and fixtures too.`;
   }
-  return changed("skill_bundle_sha") && changedSiblings(sides).length === 0
-    ? found("The skills folder changed. This older baseline does not say in which skill.")
-    : undefined;
+  const isUnplaced = changed("skill_bundle_sha") && changedSiblings(sides).length === 0;
+  return isUnplaced ? "The skills folder changed. This older baseline does not say in which skill." : "";
 }
 
-function otherSkills(sides: ResultPair): Remark | undefined {
+function otherSkills(sides: ResultPair): Pick<Remark, "skills" | "sentence"> {
   const { before, now, outcome, changed } = sides;
-  const found = (skills: string[], sentence: string): Remark => ({
-    class: "CROSS_SKILL_CHANGE",
-    skills,
-    sentence,
-  });
   if (!before.skill_files || !now.skill_files) {
-    const siblings = changed("skill_bundle_sha") && !changed("skill_sha") ? changedSiblings(sides) : [];
-    return siblings.length > 0 ? found(siblings, `Other skills changed: ${nameList(siblings)}.`) : undefined;
+    const skills = changed("skill_bundle_sha") && !changed("skill_sha") ? changedSiblings(sides) : [];
+    return { skills, sentence: skills.length > 0 ? `Other skills changed: ${nameList(skills)}.` : "" };
   }
   if (changed("rivals_sha")) {
-    const rivals = changedSiblings(sides);
-    return found(rivals, `The skills loaded as rivals changed${rivals.length > 0 ? `: ${nameList(rivals)}` : ""}.`);
+    const skills = changedSiblings(sides);
+    const names = skills.length > 0 ? `: ${nameList(skills)}` : "";
+    return { skills, sentence: `The skills loaded as rivals changed${names}.` };
   }
-  const loaded = differingKeys(before.skill_files, now.skill_files).filter((name) => name !== outcome.skill);
-  const sentences = loaded.slice(0, MOST_NAMES).map((name) => {
+  const skills = differingKeys(before.skill_files, now.skill_files).filter((name) => name !== outcome.skill);
+  const sentences = skills.slice(0, MOST_NAMES).map((name) => {
     const [earlier, later] = [before.skill_files?.[name], now.skill_files?.[name]];
     if (!earlier || !later) return `The case ${later ? "now loads" : "no longer loads"} \`${name}\`.`;
     return `In \`${name}\`, which the case loads, ${changedFiles(earlier, later)}.`;
   });
-  return loaded.length > 0 ? found(loaded, sentences.join(" ")) : undefined;
+  return { skills, sentence: sentences.join(" ") };
 }
 
 /** An agent never sees these, so they are worth a word only when there is nothing else to say. */
@@ -105,10 +107,9 @@ function changedSiblings({ before, now, outcome, changed }: ResultPair): string[
   return differingKeys(before.per_skill_sha, now.per_skill_sha).filter((name) => name !== outcome.skill);
 }
 
-function fixtures({ before, now, changed }: ResultPair): Remark | undefined {
-  const found = (sentence: string): Remark => ({ class: "FIXTURE_STALE", sentence });
+function fixtures({ before, now, changed }: ResultPair): string {
   if (!before.fixture_files || !now.fixture_files) {
-    return changed("fixture_sha") ? found("Something in `evals/fixtures/` changed.") : undefined;
+    return changed("fixture_sha") ? "Something in `evals/fixtures/` changed." : "";
   }
   // The tool manifest reaches the workdir as a fixture, but has classes of its own.
   const others = (files: Record<string, string>) => {
@@ -117,63 +118,27 @@ function fixtures({ before, now, changed }: ResultPair): Remark | undefined {
     return Object.fromEntries(Object.entries(files).filter(([, digest]) => !isManifest(digest)));
   };
   const files = changedFiles(others(before.fixture_files), others(now.fixture_files));
-  return files ? found(`Among the case's fixtures, ${files}.`) : undefined;
+  return files && `Among the case's fixtures, ${files}.`;
 }
 
-/** `opencode_version` is the version of whichever runner. Those of two runners cannot be compared. */
-function modelOrAgent(sides: ResultPair): Remark | undefined {
-  const { runner = "opencode" } = sides.now;
-  const agent = { opencode_version: runner === "opencode" ? "OpenCode" : `The version of \`${runner}\`` };
-  return values("MODEL_CHANGED", { model_id: "The model", ...(!sides.changed("runner") && agent) })(sides);
-}
-
-function values(kind: AttributionClass, subjects: Record<string, string>): Observer {
-  return ({ before, now, changed }) => {
-    const sentences = Object.entries(subjects)
-      .filter(([key]) => changed(key))
-      .map(([key, subject]) => `${subject} changed from \`${before[key]}\` to \`${now[key]}\`.`);
-    return sentences.length > 0 ? { class: kind, sentence: sentences.join(" ") } : undefined;
-  };
-}
-
-function hashes(kind: AttributionClass, sentenceByKey: Record<string, string>): Observer {
-  return ({ changed }) => {
-    const sentences = Object.entries(sentenceByKey).flatMap(([key, sentence]) => (changed(key) ? [sentence] : []));
-    return sentences.length > 0 ? { class: kind, sentence: sentences.join(" ") } : undefined;
-  };
-}
-
-function toolManifest({ now, changed }: ResultPair): Remark | undefined {
-  if (!changed("tool_manifest_sha")) return undefined;
-  return now.tool_manifest_sha === undefined
-    ? { class: "EVIDENCE_AVAILABILITY_CHANGED", sentence: "The baseline had a tool manifest, and this run has none." }
-    : { class: "TOOL_MANIFEST_CHANGED", sentence: "The tool manifest changed." };
-}
-
-function lostEvidence({ baseline, outcome }: ResultPair): Remark | undefined {
+function lostEvidence(baseline: Baseline, outcome: CaseOutcome): string {
   const lost = pairChecks(baseline.checks, outcome.checks)
     .filter(({ before, now }) => ["PASS", "FAIL"].includes(before.status) && now.status === "UNAVAILABLE")
     .map(({ now }) => now.label ?? now.failed_check_id);
-  if (lost.length === 0) return undefined;
-  const sentence = `Evidence that the baseline had is now unavailable for ${nameList(lost)}.`;
-  return { class: "EVIDENCE_AVAILABILITY_CHANGED", sentence };
+  return lost.length > 0 ? `Evidence that the baseline had is now unavailable for ${nameList(lost)}.` : "";
 }
 
-function unevenAttempts({ outcome: { stability, attempts } }: ResultPair): Remark | undefined {
-  const found = (sentence: string): Remark => ({ class: "NON_DETERMINISTIC_DRIFT", sentence, limited: true });
+function unevenAttempts({ stability, attempts }: CaseOutcome): string {
   if (stability.performed && !stability.byte_identical) {
-    return found(`${stability.samples} runs on the same inputs did not all pass and fail the same checks.`);
+    return `${stability.samples} runs on the same inputs did not all pass and fail the same checks.`;
   }
   const passes = attempts.filter((attempt) => attempt.status === "PASS").length;
-  return passes > 0 && passes < attempts.length
-    ? found(`On the same inputs, ${passes} of ${attempts.length} attempts passed.`)
-    : undefined;
+  if (passes === 0 || passes === attempts.length) return "";
+  return `On the same inputs, ${passes} of ${attempts.length} attempts passed.`;
 }
 
-function nothing({ before }: ResultPair): Remark {
-  const caveat = before.portable
-    ? " This baseline is portable, so the model and the agent's version were not compared."
-    : "";
+function nothingChanged({ portable }: EnvironmentManifest): Remark {
+  const caveat = portable ? " This baseline is portable, so the model and the agent's version were not compared." : "";
   return {
     class: "UNKNOWN_DRIFT",
     sentence: `No input that the baseline records has changed.${caveat}`,
@@ -184,15 +149,14 @@ function nothing({ before }: ResultPair): Remark {
 /** "`SKILL.md` changed and `a.md` was added", or "" if nothing did. */
 function changedFiles(before: Record<string, string> = {}, now: Record<string, string> = {}): string {
   const paths = differingKeys(before, now);
-  const clause = (inBefore: boolean, inNow: boolean, one: string, many: string) => {
-    const these = paths.filter(
-      (path) => Object.hasOwn(before, path) === inBefore && Object.hasOwn(now, path) === inNow,
-    );
-    return these.length === 0 ? [] : [`${nameList(these)} ${these.length === 1 ? one : many}`];
-  };
+  const added = paths.filter((path) => !Object.hasOwn(before, path));
+  const removed = paths.filter((path) => !Object.hasOwn(now, path));
+  const edited = paths.filter((path) => Object.hasOwn(before, path) && Object.hasOwn(now, path));
+  const clause = (these: string[], one: string, many = one) =>
+    these.length === 0 ? [] : [`${nameList(these)} ${these.length === 1 ? one : many}`];
   return [
-    ...clause(true, true, "changed", "changed"),
-    ...clause(false, true, "was added", "were added"),
-    ...clause(true, false, "was removed", "were removed"),
+    ...clause(edited, "changed"),
+    ...clause(added, "was added", "were added"),
+    ...clause(removed, "was removed", "were removed"),
   ].join(" and ");
 }

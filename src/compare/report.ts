@@ -3,6 +3,7 @@ import type { Notice, Report, RunFacts, Summary } from "../model/results/report.
 import type { Status } from "../model/status.ts";
 import { shortNamesAmong } from "../model/text.ts";
 import { type Coverage, coverageOf, knownUsd, sumUsage } from "../model/usage.ts";
+import { sizeOf, tallyOf } from "../stats/sequential.ts";
 import { decideGate, gatingRegressions, isEmptyRun } from "./gate.ts";
 
 const EMPTY_RUN: Notice = { level: "error", message: "No case was evaluated, so there is no evidence for a pass." };
@@ -25,7 +26,7 @@ export function buildReport(facts: RunFacts, cases: CaseResult[]): Report {
   };
 }
 
-export function summarise(cases: readonly CaseResult[], durationMs: number): Summary {
+function summarise(cases: readonly CaseResult[], durationMs: number): Summary {
   const count = (test: (result: CaseResult) => boolean) => cases.filter(test).length;
   const withStatus = (status: Status) => count((result) => result.status === status);
   const resources = totalResources(cases);
@@ -73,21 +74,13 @@ function totalResources(cases: readonly Pick<CaseResult, "resources">[]): Summar
 
 /** Only a PASS or a FAIL tells whether the skill loaded. */
 function triggerRates(cases: readonly CaseResult[]): Summary["triggers"] {
-  const tallies = new Map<string, { total: number; hits: number; misses: number; alarms: number; quiet: number }>();
-  for (const { skill, should_trigger: wanted, status } of cases) {
-    if (wanted === undefined) continue;
-    const tally = tallies.get(skill) ?? { total: 0, hits: 0, misses: 0, alarms: 0, quiet: 0 };
-    tallies.set(skill, tally);
-    tally.total++;
-    if (status === "PASS") tally[wanted ? "hits" : "quiet"]++;
-    if (status === "FAIL") tally[wanted ? "misses" : "alarms"]++;
-  }
+  const queries = cases.filter((result) => result.should_trigger !== undefined);
   const share = (part: number, rest: number) => (part + rest === 0 ? null : part / (part + rest));
-  return [...tallies].map(([skill, tally]) => ({
-    skill,
-    measured: tally.hits + tally.misses + tally.alarms + tally.quiet,
-    total: tally.total,
-    precision: share(tally.hits, tally.alarms),
-    recall: share(tally.hits, tally.misses),
-  }));
+  return [...new Set(queries.map(({ skill }) => skill))].map((skill) => {
+    const own = queries.filter((result) => result.skill === skill);
+    const { passes: hits, failures: misses } = tallyOf(own.filter((result) => result.should_trigger));
+    const { failures: alarms } = tallyOf(own.filter((result) => !result.should_trigger));
+    const measured = sizeOf(tallyOf(own));
+    return { skill, measured, total: own.length, precision: share(hits, alarms), recall: share(hits, misses) };
+  });
 }

@@ -24,42 +24,29 @@ export interface GradingServices {
   fixProposals?: boolean;
 }
 
-/** Where `unsafe_shell` commands work. The evidence itself is never changed. */
-export interface CheckScratch {
-  /** Made on first use, and removed after the last check. */
-  temp?: TempFolder;
-  /** The copy of the workdir in which the commands run. */
-  workdir?: string;
-}
-
 /** Stands in for the workdir's file at each path. `unkept` is a file whose content is not on record. */
 export type CommandChanges = ReadonlyMap<string, { file: string } | { instead: string } | "unkept">;
 
-interface SharedContext {
+/** For grading, which may be on any thread. */
+export interface GradingContext {
   definition: CaseDefinition;
   evidence: Evidence;
   /** Checks add to it. */
   record: GradingRecord;
   changes: CommandChanges;
-}
-
-/** For asking the judge and the shell, on the main thread. Whatever can be slow goes through `services.run`. */
-export interface GatheringContext extends SharedContext {
-  services: GradingServices & { run: TaskRunner };
-  spent: Usage[];
-  scratch: CheckScratch;
-}
-
-/** For grading, which may be on any thread. */
-export interface GradingContext extends SharedContext {
   review?: Review;
 }
 
-export interface FixProposal {
-  kind: string;
-  confidence: "high" | "medium";
-  instruction: string;
-  patch_snippet: string;
+/** For asking the judge and the shell, on the main thread. Whatever can be slow goes through `services.run`. */
+export interface GatheringContext extends Omit<GradingContext, "review"> {
+  services: GradingServices & { run: TaskRunner };
+  spent: Usage[];
+  /** The copy of the workdir in which `unsafe_shell` commands run. Made on first use, removed after the last check. */
+  scratch: { temp?: TempFolder; workdir?: string };
+}
+
+export function propose(kind: string, instruction: string, snippet: string, confidence: "high" | "medium" = "high") {
+  return { kind, confidence, instruction, patch_snippet: snippet, auto_apply: kind === "missing_file" };
 }
 
 /** What a kind finds. The grader adds the fields that all results share. */
@@ -70,7 +57,7 @@ export interface Finding {
   hint?: string;
   /** Left out, it is 1 for PASS, 0 for FAIL and otherwise null. */
   score?: number;
-  proposal?: FixProposal;
+  proposal?: ReturnType<typeof propose>;
   /** The kind's own result fields. */
   details?: Record<string, unknown>;
 }
@@ -105,11 +92,6 @@ export function defineKind<Spec, Gathered>(kind: CheckKind<Spec, Gathered>): Che
 
 /** The finding of a check whose transcript is unavailable. */
 export function withoutTranscript(kind: string, expected: unknown, reason: string): Finding {
-  return {
-    status: "UNAVAILABLE",
-    expected,
-    actual: "no transcript",
-    hint: reason,
-    details: { failed_check_id: `unavailable:${kind}` },
-  };
+  const details = { failed_check_id: `unavailable:${kind}` };
+  return { status: "UNAVAILABLE", expected, actual: "no transcript", hint: reason, details };
 }

@@ -55,8 +55,7 @@ function dimensionOf(checks: readonly CheckResult[]): Dimension {
 }
 
 export function resultOf(check: Check, finding: Finding, fixProposals = true): CheckResult {
-  const { status, expected, actual, hint = "", score, proposal, details } = finding;
-  const fix_proposal = proposal ? { ...proposal, auto_apply: proposal.kind === "missing_file" } : null;
+  const { status, expected, actual, hint = "", score, proposal = null, details } = finding;
   return {
     kind: check.kind,
     status,
@@ -72,28 +71,20 @@ export function resultOf(check: Check, finding: Finding, fixProposals = true): C
     weight: check.weight,
     required: check.required,
     ...details,
-    ...(fixProposals && { fix_proposal }),
+    ...(fixProposals && { fix_proposal: proposal }),
   };
 }
 
 /** The grade of an attempt that cannot be graded. `reason` is one word, such as `timeout`. */
-export function errorGrade(caseId: string, reason: string, message: string, line?: number): Grade {
+export function errorGrade(caseId: string, reason: string, hint: string, line?: number): Grade {
   const kind = "harness_error";
   const check = { kind, id: `${reason}:${caseId}`, label: "the case can be graded", required: true, line, spec: null };
-  const finding = {
-    status: "ERROR",
-    expected: "an attempt that can be graded",
-    actual: reason,
-    hint: message,
-  } as const;
+  const finding = { status: "ERROR", expected: "an attempt that can be graded", actual: reason, hint } as const;
   return summariseChecks([resultOf({ ...check, dimension: kind, weight: 1 }, finding)]);
 }
 
 /** The grade of a case for which there is no evidence at all. */
 export function unavailableGrade(definition: CaseDefinition, reason: string): Grade {
-  return summariseChecks(
-    definition.checks.map((check) =>
-      resultOf(check, { status: "UNAVAILABLE", expected: check.label, actual: "no evidence", hint: reason }),
-    ),
-  );
+  const finding = { status: "UNAVAILABLE", actual: "no evidence", hint: reason } as const;
+  return summariseChecks(definition.checks.map((check) => resultOf(check, { ...finding, expected: check.label })));
 }

@@ -1,14 +1,8 @@
-import type { ToolUse } from "../evidence/transcript/events.ts";
 import type { TranscriptOutline } from "../evidence/transcript/outline.ts";
 import { textsIn } from "../system/json-values.ts";
 import { quoted } from "./excerpt.ts";
 import { compilePattern, timeLimitFor } from "./text/pattern.ts";
 import type { TalliedCall } from "./trajectory-tally.ts";
-
-export interface ExpectedCall {
-  tool: string;
-  matches?: string;
-}
 
 export function describeStep({ step, names: [tool = ""], input, gist }: TalliedCall): string {
   const shown = gist ?? (input === undefined ? undefined : JSON.stringify(input));
@@ -21,7 +15,7 @@ export function callsOfTool(tool: string, calls: TalliedCall[]): TalliedCall[] {
 }
 
 /** Each expected call must come after the one before it. Other calls may stand between them. */
-export async function orderBreaches(expected: ExpectedCall[], calls: TalliedCall[]): Promise<string[]> {
+export async function orderBreaches(expected: { tool: string; matches?: string }[], calls: TalliedCall[]) {
   let last: { call: TalliedCall; at: number } | undefined;
   for (const { tool, matches } of expected) {
     const find = matches === undefined ? () => 0 : await compilePattern(matches);
@@ -51,7 +45,7 @@ export function lastDenial(transcript: TranscriptOutline): string | undefined {
   for (const entry of transcript.entries()) {
     if (entry.type === "tool_call") steps.set(entry.call.id, ++step);
     if (entry.type !== "tool_result") continue;
-    const { id, tool, askedFor, input, gist }: ToolUse = entry.call;
+    const { id, tool, askedFor, input, gist } = entry.call;
     const rule = entry.deniedBy ?? (askedFor && `the tool not being on offer, as under \`${askedFor}: deny\``);
     const call = { step: steps.get(id) ?? step, names: [askedFor ?? tool], input: askedFor ? undefined : input, gist };
     if (rule) denial = `${describeStep(call)} was stopped by ${rule}`;

@@ -13,8 +13,3 @@ export function signTest(wins: number, losses: number): number {
   }
   return Math.min(1, 2 * tail);
 }
-
-/** With fewer pairs that differ, not even a clean sweep is significant at this level. */
-export function fewestDecisivePairs(level: number): number {
-  return Math.floor(Math.log2(2 / level)) + 1;
-}

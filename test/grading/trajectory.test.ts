@@ -28,6 +28,7 @@ describe("the trajectory of a run", () => {
     [{ forbidden_tools: ["bash"] }, "called the forbidden `bash` at step 6 (`rm -r build`)"],
     [{ forbidden_tools: ["webfetch"] }, "called the forbidden `webfetch` at step 7"],
     [{ allowed_tools: ["read", "task", "webfetch"] }, "called the unlisted `bash` at step 6 (`rm -r build`)"],
+    [{ allowed_tools: ["Read", "Task", "WebFetch", "Bash"] }, ""],
     [{ required_tools: ["read", "Bash"] }, ""],
     [
       { required_tools: ["write", "webfetch"] },

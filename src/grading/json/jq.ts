@@ -3,21 +3,17 @@ import { messageOf } from "../../model/problem.ts";
 import { quoted } from "../excerpt.ts";
 import { withinTimeLimit } from "../text/time-limit.ts";
 
-export interface JqOutput {
-  stdout: string;
-  stderr: string;
-  /** Why jq gave up: invalid input, or an error in the filter while it ran. */
-  error?: string;
-}
-
 const COMPILE_ERROR = 3;
 /** What `--exit-status` gives for a false result and for none. Neither is an error. */
 const NOT_ERRORS = [0, 1, 4];
 
 let loading: Promise<Jq> | undefined;
 
-/** Runs real jq in this process. Throws if the filter does not compile, or runs out of time or memory. */
-export async function runJq(input: string, filter: string, options: readonly string[]): Promise<JqOutput> {
+/**
+ * Runs real jq in this process. Throws if the filter does not compile, or runs out of time or memory.
+ * `error` says why jq gave up: invalid input, or an error in the filter while it ran.
+ */
+export async function runJq(input: string, filter: string, options: readonly string[]) {
   const raw = options.includes("-r") || options.includes("-j");
   const flags = options.filter((option) => option !== "-r" && option !== "-j");
   const { stdout, stderr, exitCode } = await callJq(input, filter, flags);

@@ -114,7 +114,7 @@ function createIgnoreTest(evidence: Evidence): (path: string) => boolean {
   });
   return (path) => {
     const starts = [0, ...[...path.matchAll(/\//g)].map(({ index }) => index + 1)];
-    const rulings = starts.map((at) => rulesIn(path.slice(0, at)).test(path.slice(at)));
-    return rulings.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
+    const matches = starts.map((at) => rulesIn(path.slice(0, at)).test(path.slice(at)));
+    return matches.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
   };
 }

@@ -5,31 +5,22 @@ import { ASKED_AGAIN, JUDGE_SYSTEM_PROMPT, judgePrompt } from "./protocol.ts";
 import { parseReply, type ReadVote } from "./reply.ts";
 import { type ViewSource, viewTask } from "./view.ts";
 
-export interface Question {
-  statement: string;
-  samples: number;
-}
-
 /** One artifact before one model. Without a model, the sealed votes of any model count. */
 export interface Hearing {
   model: string | undefined;
   targetFile: string | null;
   source: ViewSource;
   sha: string;
+  /** How many votes each statement needs. */
+  wanted: Map<string, number>;
 }
 
 /** The votes on each statement: those on record, and new ones where a judge is at hand. One call a vote covers all. */
-export async function collectVotes(
-  hearing: Hearing,
-  questions: readonly Question[],
-  context: GatheringContext,
-): Promise<Map<string, Vote[]>> {
-  const wanted = new Map<string, number>();
-  for (const { statement, samples } of questions) wanted.set(statement, Math.max(samples, wanted.get(statement) ?? 0));
+export async function collectVotes(hearing: Hearing, context: GatheringContext): Promise<Map<string, Vote[]>> {
+  const { model, targetFile, sha, wanted } = hearing;
   const sealed = sealedBallots(hearing, context);
   const votes = new Map([...wanted.keys()].map((statement) => [statement, sealed.get(statement)?.votes ?? []]));
 
-  const { model, targetFile } = hearing;
   const { judge, earlier } = context.services;
   const isOfHearing = (sent: SentToJudge) => sent.target_file === targetFile && sent.model === (model ?? sent.model);
   if (sealed.size > 0) for (const sent of earlier?.sent_to_judge?.filter(isOfHearing) ?? []) keepSent(sent, context);
@@ -38,26 +29,20 @@ export async function collectVotes(
     return votes;
   }
 
-  for (const [statement, samples] of wanted) votes.set(statement, votesToKeep(votes.get(statement) ?? [], samples));
-  const lacking = [...wanted].map(([statement, samples]) => ({
-    statement,
-    missing: samples - (votes.get(statement)?.length ?? 0),
-  }));
-  const rounds = Array.from({ length: lacking.reduce((most, { missing }) => Math.max(most, missing), 0) }, (_, round) =>
-    lacking.filter(({ missing }) => missing > round).map(({ statement }) => statement),
-  );
+  const rounds: string[][] = [];
+  for (const [statement, samples] of wanted) {
+    const kept = votesToKeep(votes.get(statement) ?? [], samples);
+    votes.set(statement, kept);
+    while (rounds.length < samples - kept.length) rounds.push([]);
+    for (const round of rounds.slice(0, samples - kept.length)) round.push(statement);
+  }
   const ask = rounds.length > 0 && (await openPanel({ ...hearing, model }, judge, context));
   const replies = ask ? await Promise.all(rounds.map(ask)) : [];
   for (const [round, reply] of replies.entries()) {
     for (const [index, vote] of reply.entries()) votes.get(rounds[round]?.[index] ?? "")?.push(vote);
   }
 
-  const about = {
-    target_file: targetFile,
-    artifact_sha: hearing.sha,
-    view: 2,
-    ground_truth: truthOf(context),
-  } as const;
+  const about = { target_file: targetFile, artifact_sha: sha, view: 2, ground_truth: truthOf(context) } as const;
   for (const [statement, cast] of votes) context.record.ballots.push({ model, statement, ...about, votes: cast });
   return votes;
 }

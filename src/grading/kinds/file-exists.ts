@@ -1,4 +1,4 @@
-import { defineKind } from "../check-kind.ts";
+import { defineKind, propose } from "../check-kind.ts";
 import { fileSource, locateCheckedFile } from "../checked-file.ts";
 import { checkSchema, workdirPath } from "../fields.ts";
 
@@ -10,17 +10,7 @@ export const fileExists = defineKind({
   grade({ path }, context) {
     const found = locateCheckedFile(context, path);
     if (found === "unkept" || "file" in found) return { status: "PASS", expected: "file present", actual: "present" };
-    return {
-      status: "FAIL",
-      expected: "file present",
-      actual: "missing",
-      hint: found.absent,
-      proposal: {
-        kind: "missing_file",
-        confidence: "high",
-        instruction: `Have the skill write ${path}.`,
-        patch_snippet: path,
-      },
-    };
+    const proposal = propose("missing_file", `Have the skill write ${path}.`, path);
+    return { status: "FAIL", expected: "file present", actual: "missing", hint: found.absent, proposal };
   },
 });

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { canonicalJson } from "../../evidence/digest.ts";
-import { defineKind, type GradingContext } from "../check-kind.ts";
+import { defineKind, type GradingContext, propose } from "../check-kind.ts";
 import { fileSource, readCheckedFile } from "../checked-file.ts";
 import { clipValue, inline } from "../excerpt.ts";
 import { checkSchema, fraction, text, workdirPath } from "../fields.ts";
@@ -29,27 +29,16 @@ export const jqPathContains = defineKind({
     const filter = toJqFilter(path);
     const result = await queryFile(context, file, filter);
     if ("absent" in result) return { status: "FAIL", expected, actual: "file missing", hint: result.absent };
-    if ("error" in result) {
-      return { status: "FAIL", expected, actual: [], hint: `\`${filter}\` failed on \`${file}\`: ${result.error}` };
-    }
+    if ("error" in result) return { status: "FAIL", expected, actual: [], hint: result.error };
 
     const items = itemsOf(result.values);
     const present = new Set(items.map(canonicalJson));
     const missing = expected.filter((item) => !present.has(canonicalJson(item)));
     const actual = clipValue(items);
     if (missing.length === 0) return { status: "PASS", expected, actual };
-    return {
-      status: "FAIL",
-      expected,
-      actual,
-      hint: `\`${filter}\` lacks ${listed(missing)}`,
-      proposal: {
-        kind: "jq_path_missing_values",
-        confidence: "high",
-        instruction: `Have the skill put the missing values at ${filter} in ${file}.`,
-        patch_snippet: JSON.stringify(missing),
-      },
-    };
+    const instruction = `Have the skill put the missing values at ${filter} in ${file}.`;
+    const proposal = propose("jq_path_missing_values", instruction, JSON.stringify(missing));
+    return { status: "FAIL", expected, actual, hint: `\`${filter}\` lacks ${listed(missing)}`, proposal };
   },
 });
 
@@ -71,7 +60,7 @@ export const metricScore = defineKind({
       return { status: "UNAVAILABLE", expected, actual: null, hint: result.absent, details };
     }
 
-    if ("error" in result) throw new Error(`\`${filter}\` failed on \`${file}\`: ${result.error}`);
+    if ("error" in result) throw new Error(result.error);
     const score = result.values.length === 1 ? result.values[0] : result.values;
     if (typeof score !== "number" || score < 0 || score > 1) {
       const hint = `\`${filter}\` of \`${file}\` is not one number from 0 to 1`;
@@ -95,8 +84,9 @@ async function queryFile(context: GradingContext, file: string, filter: string):
   // The filter is compiled even without a file, so that a faulty one does not read as the agent's failure.
   const { stdout, error } = await runJq("text" in content ? content.text : "", filter, ["-c"]);
   if ("absent" in content) return content;
+  if (error !== undefined) return { error: `\`${filter}\` failed on \`${file}\`: ${error}` };
   const lines = stdout.split("\n").slice(0, -1);
-  return error === undefined ? { values: lines.map((line) => JSON.parse(line)) } : { error };
+  return { values: lines.map((line) => JSON.parse(line)) };
 }
 
 function itemsOf(values: unknown[]): unknown[] {

@@ -70,13 +70,13 @@ async function hear(spec: Spec, context: GatheringContext): Promise<JudgeOutcome
   if ("unavailable" in digest) return withoutTranscript(spec.kind, null, digest.unavailable);
 
   const key = hearingKey(spec, context);
-  const questions = context.definition.checks
-    .filter(({ kind }) => kind === spec.kind)
-    .map((check) => check.spec as Spec)
-    .filter((other) => hearingKey(other, context) === key)
-    .map(({ rubric, samples = DEFAULT_VOTES }) => ({ statement: rubric, samples }));
-  const hearing = { model: modelOf(spec, context), targetFile: spec.target_file ?? null, source, sha: digest.sha };
-  return collectVotes(hearing, questions, context);
+  const specs = definition.checks.filter(({ kind }) => kind === spec.kind).map((check) => check.spec as Spec);
+  const wanted = new Map<string, number>();
+  for (const { rubric, samples = DEFAULT_VOTES } of specs.filter((other) => hearingKey(other, context) === key)) {
+    wanted.set(rubric, Math.max(samples, wanted.get(rubric) ?? 0));
+  }
+  const targetFile = spec.target_file ?? null;
+  return collectVotes({ model: modelOf(spec, context), targetFile, source, sha: digest.sha, wanted }, context);
 }
 
 function findingOf(votes: Vote[]): Omit<Finding, "expected"> {

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { finalMessage, transcriptOf } from "../../evidence/transcript/outline.ts";
 import type { Evidence } from "../../model/evidence.ts";
-import { defineKind, type Finding, withoutTranscript } from "../check-kind.ts";
+import { defineKind, type Finding, propose, withoutTranscript } from "../check-kind.ts";
 import { quoted } from "../excerpt.ts";
 import { checkSchema, flag, text } from "../fields.ts";
 import { type PassagePlace, Scope } from "../text/passages.ts";
@@ -49,12 +49,7 @@ export const outputContains = defineKind({
       actual: "absent",
       hint: `${SEARCHED[scope]} ${spec.regex ? "does not match" : "lacks"} ${quoted(expected)}${nearMiss(elsewhere)}`,
       details: { ...details, answer: finalMessage(transcript, ANSWER_CHARACTERS) },
-      proposal: {
-        kind: "literal_string_missing",
-        confidence: "high",
-        instruction: "Have the skill produce this text.",
-        patch_snippet: expected,
-      },
+      proposal: propose("literal_string_missing", "Have the skill produce this text.", expected),
     };
   },
 });
@@ -99,12 +94,7 @@ export const outputNotContains = defineKind({
       actual: "present",
       hint: `${quoted(spec.value)} ${spec.regex ? "matches" : "stands"} in ${place}`,
       details: { ...details, violation: true },
-      proposal: {
-        kind: "forbidden_string_present",
-        confidence: "high",
-        instruction: "Keep the skill from producing this text.",
-        patch_snippet: spec.value,
-      },
+      proposal: propose("forbidden_string_present", "Keep the skill from producing this text.", spec.value),
     };
   },
 });

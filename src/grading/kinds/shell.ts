@@ -1,10 +1,11 @@
-import { defineKind, type GatheringContext } from "../check-kind.ts";
+import { defineKind, propose } from "../check-kind.ts";
 import { fileSource } from "../checked-file.ts";
 import { clipValue, quoted } from "../excerpt.ts";
 import { checkSchema, flag, text, withoutFinalNewlines } from "../fields.ts";
+import { runJq } from "../json/jq.ts";
 import { withChangedScripts } from "../shell/changed-scripts.ts";
 import { compileLinePattern, expectationFields, expectationsOf } from "../shell/expectations.ts";
-import { type CommandResult, compilePipeline, parsePipeline, runPipeline, type Stage } from "../shell/pipeline.ts";
+import { type CommandResult, parsePipeline, runPipeline, type Stage } from "../shell/pipeline.ts";
 import { recordedOutput, runUnsafeCommand } from "../shell/unsafe-command.ts";
 
 interface ShellCheckCommand {
@@ -31,7 +32,12 @@ export const shell = defineKind({
   },
   needs: { shell: ({ cmd, unsafe_shell }, allowUnsafe) => (unsafe_shell || allowUnsafe ? cmd : undefined) },
   compile: (spec, { allowUnsafeShell = false }) => compile(spec, allowUnsafeShell),
-  gather: (spec, context) => runIfUnsafe(spec, context),
+  async gather(spec, context): Promise<CommandResult | undefined> {
+    const { allowUnsafeShell = false, shell } = context.services;
+    // Where nothing can run, a recorded output shows that the run which sealed it allowed the command.
+    const allowed = allowUnsafeShell || (!shell && recordedOutput(spec.cmd, context) !== undefined);
+    return safeStages(spec, allowed) ? undefined : runUnsafeCommand(spec.cmd, context);
+  },
   async grade(spec, context, fromShell: CommandResult | undefined) {
     const expectations = expectationsOf(spec);
     const expected = expectations.map(({ description }) => description).join(" and ");
@@ -44,35 +50,23 @@ export const shell = defineKind({
 
     const output = withoutFinalNewlines(result.output.replaceAll("\r\n", "\n"));
     const actual = clipValue(output);
-    for (const { holds, miss, proposal, description } of expectations) {
+    for (const { holds, miss, looseFix, description } of expectations) {
       if (await holds(output)) continue;
-      return {
-        status: "FAIL",
-        expected,
-        actual,
-        hint: `${output === "" ? "the empty output" : `the output ${quoted(output)}`} ${miss}`,
-        proposal: {
-          ...proposal,
-          instruction: `Make \`${spec.cmd}\` print what is expected.`,
-          patch_snippet: description,
-        },
-      };
+      const hint = `${output === "" ? "the empty output" : `the output ${quoted(output)}`} ${miss}`;
+      const instruction = `Make \`${spec.cmd}\` print what is expected.`;
+      const proposal = propose(looseFix ?? "shell_exact_match", instruction, description, looseFix ? "medium" : "high");
+      return { status: "FAIL", expected, actual, hint, proposal };
     }
     const passed = { status: "PASS", expected, actual } as const;
     return fromShell && !spec.allow_changed ? withChangedScripts(passed, spec.cmd, context) : passed;
   },
 });
 
+/** Throws if a filter or the pattern does not compile. */
 async function compile(spec: ShellCheckCommand & { expect_regex?: string }, allowUnsafe: boolean): Promise<void> {
-  await compilePipeline(safeStages(spec, allowUnsafe) ?? []);
+  const stages = safeStages(spec, allowUnsafe) ?? [];
+  for (const stage of stages) if (stage.program === "jq") await runJq("", stage.filter, []);
   if (spec.expect_regex) await compileLinePattern(spec.expect_regex);
-}
-
-async function runIfUnsafe(command: ShellCheckCommand, context: GatheringContext): Promise<CommandResult | undefined> {
-  const { allowUnsafeShell = false, shell } = context.services;
-  // Where nothing can run, a recorded output shows that the run which sealed it allowed the command.
-  const allowed = allowUnsafeShell || (!shell && recordedOutput(command.cmd, context) !== undefined);
-  return safeStages(command, allowed) ? undefined : runUnsafeCommand(command.cmd, context);
 }
 
 /** Nothing if the command is for a real shell. Throws if it needs one and may not have it. */

@@ -118,7 +118,8 @@ const isAboutVerification = (type: string) => type === "verification" || type ==
 
 function conductBreaches(rules: Rules, { metrics, types, calls, skills }: TrajectoryTally, derived: boolean): string[] {
   const allowed = rules.allowed_tools?.length ? [...rules.allowed_tools, ...(derived ? ["skill"] : [])] : undefined;
-  const unlisted = calls.filter(({ names }) => allowed && !allowed.some((tool) => names.includes(tool)));
+  const listed = new Set(allowed?.flatMap((tool) => callsOfTool(tool, calls)));
+  const unlisted = allowed ? calls.filter((call) => !listed.has(call)) : [];
   const firstOfEach = [...new Map(unlisted.toReversed().map((call) => [call.names[0], call])).values()];
   const unused = (rules.required_tools ?? []).flatMap((tool) => {
     const tried = callsOfTool(tool, calls);

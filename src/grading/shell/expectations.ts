@@ -1,5 +1,4 @@
 import * as z from "zod";
-import type { FixProposal } from "../check-kind.ts";
 import { quoted } from "../excerpt.ts";
 import { anyText } from "../fields.ts";
 import { compilePattern, type Finder, timeLimitFor } from "../text/pattern.ts";
@@ -14,54 +13,42 @@ export const expectationFields = {
     .describe("The output's lines, apart from white space at their ends"),
 };
 
-type Declared = z.infer<z.ZodObject<typeof expectationFields>>;
-
-export interface Expectation {
+interface Expectation {
   description: string;
   holds(output: string): boolean | Promise<boolean>;
   /** Completes "the output … ". */
   miss: string;
-  proposal: Pick<FixProposal, "kind" | "confidence">;
+  /** The kind of fix to propose where the output may vary. */
+  looseFix?: string;
 }
 
-const EXACT = { kind: "shell_exact_match", confidence: "high" } as const;
-
-export function expectationsOf(declared: Declared): Expectation[] {
-  const { expect_regex: regex, expect_min: min, expect_exact: exact, expect_exact_lines: lines } = declared;
-  const expectations: Expectation[] = [];
-  if (regex) {
-    expectations.push({
+export function expectationsOf(declared: z.infer<z.ZodObject<typeof expectationFields>>): Expectation[] {
+  const { expect_regex: regex = "", expect_min: min, expect_exact: exact, expect_exact_lines: lines } = declared;
+  const expectations: (Expectation | false)[] = [
+    regex !== "" && {
       description: `regex ${regex}`,
       holds: (output) => someLineMatches(output, regex),
       miss: `does not match ${quoted(regex)}`,
-      proposal: { kind: "shell_regex_match", confidence: "medium" },
-    });
-  }
-  if (min !== undefined) {
-    expectations.push({
+      looseFix: "shell_regex_match",
+    },
+    min !== undefined && {
       description: `min ${min}`,
       holds: (output) => /^-?\d+(\.\d+)?$/.test(output.trim()) && Number(output) >= min,
       miss: `is not a number of at least ${min}`,
-      proposal: { kind: "shell_min_count", confidence: "medium" },
-    });
-  }
-  if (exact !== undefined) {
-    expectations.push({
+      looseFix: "shell_min_count",
+    },
+    exact !== undefined && {
       description: `exactly ${exact}`,
       holds: (output) => output === exact,
       miss: `is not ${exact === "" ? "empty" : quoted(exact)}`,
-      proposal: EXACT,
-    });
-  }
-  if (lines !== undefined) {
-    expectations.push({
+    },
+    lines !== undefined && {
       description: `lines ${JSON.stringify(lines)}`,
       holds: (output) => tidyLines(output.split("\n")) === tidyLines(lines),
       miss: `is not ${quoted(lines.join("\n"))}`,
-      proposal: EXACT,
-    });
-  }
-  return expectations;
+    },
+  ];
+  return expectations.filter((expectation) => expectation !== false);
 }
 
 /** As in `grep -E`, `\<` and `\>` are the edges of a word. */
@@ -75,8 +62,6 @@ async function someLineMatches(output: string, regex: string): Promise<boolean> 
 }
 
 function tidyLines(lines: readonly string[]): string {
-  return lines
-    .map((line) => line.trimEnd())
-    .join("\n")
-    .trimEnd();
+  const trimmed = lines.map((line) => line.trimEnd());
+  return trimmed.join("\n").trimEnd();
 }

@@ -114,8 +114,3 @@ export async function runPipeline(stages: readonly Stage[], context: GradingCont
   }
   return { output: piped };
 }
-
-/** Throws if a filter does not compile. */
-export async function compilePipeline(stages: readonly Stage[]): Promise<void> {
-  for (const stage of stages) if (stage.program === "jq") await runJq("", stage.filter, []);
-}

@@ -30,16 +30,13 @@ export interface Passage {
   verbatim?: boolean;
 }
 
-export interface PassageOptions {
-  /** Also give tool calls and unknown lines as JSON. */
-  asJson: boolean;
-  /** How much of one block of plain text is given again with the next, for a match that spans both. */
-  overlap: number;
-}
-
 const LONGEST_CARRIED_LINE = 16 * 1024;
 
-export function* passagesOf(transcript: TranscriptOutline, { asJson, overlap }: PassageOptions): Generator<Passage> {
+/**
+ * `asJson`: also give tool calls and unknown lines as JSON.
+ * `overlap`: how much of one block of plain text is given again with the next, for a match that spans both.
+ */
+export function* passagesOf(transcript: TranscriptOutline, asJson: boolean, overlap: number): Generator<Passage> {
   if (transcript.format === "text") return yield* plainPassages(transcript, overlap);
   const showsSkill = createSkillTextTest();
   for (const entry of transcript.entries()) {
@@ -60,11 +57,8 @@ export function* passagesOf(transcript: TranscriptOutline, { asJson, overlap }: 
 
 function* plainPassages(transcript: TranscriptOutline, overlap: number): Generator<Passage> {
   const lastTurn = transcript.final?.from ?? Number.POSITIVE_INFINITY;
-  const at = (line: number): PassagePlace => ({
-    line,
-    name: "the output",
-    scope: line < lastTurn ? "messages" : "final",
-  });
+  const scopeAt = (line: number): Scope => (line < lastTurn ? "messages" : "final");
+  const at = (line: number) => ({ line, name: "the output", scope: scopeAt(line) });
   let carried = "";
   let holdsJson = false;
   for (const entry of transcript.entries()) {
@@ -109,11 +103,8 @@ function* textsOf(entry: TranscriptEntry, asJson: boolean): Generator<string> {
 }
 
 function placeOf(entry: TranscriptEntry, transcript: TranscriptOutline): PassagePlace {
-  const at = (name: string, scope: Scope) => ({
-    line: entry.line,
-    name: entry.subagent === undefined ? name : `${name} of a subagent`,
-    scope,
-  });
+  const whose = entry.subagent === undefined ? "" : " of a subagent";
+  const at = (name: string, scope: Scope) => ({ line: entry.line, name: name + whose, scope });
   if (isFinal(entry, transcript)) return at("the final message", "final");
   switch (entry.type) {
     case "message":

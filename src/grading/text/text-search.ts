@@ -34,15 +34,13 @@ export async function searchTranscript(
   const find = await compileSearch(search);
   const scopes: readonly string[] = Scope.options.slice(0, Scope.options.indexOf(scope as Scope) + 1);
   const counts = typeof scope === "function" ? scope : (place: PassagePlace) => scopes.includes(place.scope);
-  const passages = passagesOf(transcript, {
-    // Only a value written as JSON is looked for in JSON, so that a plain word cannot match a key.
-    asJson: (search.regex ? /"/ : /["\\]/).test(search.value),
-    overlap: search.regex ? PATTERN_OVERLAP : search.value.normalize("NFD").length,
-  });
+  // Only a value written as JSON is looked for in JSON, so that a plain word cannot match a key.
+  const asJson = (search.regex ? /"/ : /["\\]/).test(search.value);
+  const overlap = search.regex ? PATTERN_OVERLAP : search.value.normalize("NFD").length;
   // Batches keep the reading of a long transcript out of the pattern's time.
   const limited = search.regex ? timeLimitFor(search.value) : undefined;
   let elsewhere: PassagePlace | undefined;
-  for (const batch of batchesOf(passages)) {
+  for (const batch of batchesOf(passagesOf(transcript, asJson, overlap))) {
     const match = () => batch.flatMap((passage) => matchIn(passage, find) ?? []);
     const places = limited ? limited(match) : match();
     const hit = places.find(counts);

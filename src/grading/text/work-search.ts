@@ -13,11 +13,9 @@ export async function searchWrittenFiles(
   evidence: Evidence,
   search: Search,
 ): Promise<{ hit?: string; unread?: string }> {
-  const [find, limited, isByProduct] = [
-    await compileSearch(search),
-    timeLimitFor(search.value),
-    createByProductTest(evidence),
-  ];
+  const find = await compileSearch(search);
+  const limited = timeLimitFor(search.value);
+  const isByProduct = createByProductTest(evidence);
   let unread: string | undefined;
   for (const { path, file } of writtenFiles(evidence).filter(({ path }) => !isByProduct(path))) {
     const size = statOf(file)?.size ?? 0;

@@ -27,7 +27,7 @@ export function shifts({ report: { cases }, limits }: ReportView): Block[] {
     ),
     ` (${counted(shift.count, "statement")} measured on both sides; ${certainty(shift, points)}).`,
   ];
-  return someItems([...(ofStatements ? [ofStatements] : []), ...scoreShifts(cases)], limits, (item) => item);
+  return someItems([...(ofStatements ? [ofStatements] : []), ...scoreSentences(cases)], limits, (item) => item);
 }
 
 /** Undefined where chance may explain it. */
@@ -42,7 +42,7 @@ export function statementShift(cases: readonly Pick<CaseResult, "checks">[]): Ab
   return shift && directionOf(shift) !== 0 && Math.abs(shift.difference) >= LEAST_FOR_STATEMENTS ? shift : undefined;
 }
 
-function scoreShifts(cases: readonly CaseResult[]): Text[] {
+function scoreSentences(cases: readonly CaseResult[]): Text[] {
   const scores = rankedDimensions(cases).flatMap(({ result, dimension, base, now }) => {
     const isScore = result.checks.some((check) => isMetric(check) && check.dimension === dimension);
     return isScore && typeof base === "number" && now !== null ? [{ result, dimension, before: base, after: now }] : [];
