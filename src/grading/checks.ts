@@ -34,7 +34,7 @@ const KINDS = new Map<string, CheckKind>(
 
 export const CHECK_SCHEMAS: z.ZodObject[] = [...KINDS.values()].map(({ schema }) => schema);
 
-export interface CheckIssue {
+interface CheckIssue {
   /** Within the check. */
   path: (string | number)[];
   message: string;
@@ -48,7 +48,7 @@ export function parseCheck(raw: unknown): { check: Check } | { issues: CheckIssu
   }
   const name = typeof raw.kind === "string" ? raw.kind : "";
   const kind = KINDS.get(name);
-  if (!kind) return { issues: [kindIssue(raw)] };
+  if (!kind) return { issues: [kindIssue(raw.kind)] };
 
   // A known key with nothing after it counts as left out.
   const given = Object.fromEntries(Object.entries(raw).filter(([key, value]) => value !== null || !knows(kind, key)));
@@ -63,10 +63,10 @@ function knows(kind: CheckKind, key: string): boolean {
   return Object.hasOwn(kind.schema.shape, key);
 }
 
-function kindIssue(raw: JsonObject): CheckIssue {
-  const fix = suggestKey(typeof raw.kind === "string" ? raw.kind : "", [...KINDS.keys()]);
-  if (raw.kind === undefined) return { path: [], message: "This check has no `kind`.", fix };
-  const typed = typeof raw.kind === "string" ? raw.kind : JSON.stringify(raw.kind);
+function kindIssue(kind: unknown): CheckIssue {
+  const fix = suggestKey(typeof kind === "string" ? kind : "", [...KINDS.keys()]);
+  if (kind === undefined) return { path: [], message: "This check has no `kind`.", fix };
+  const typed = typeof kind === "string" ? kind : JSON.stringify(kind);
   return { path: ["kind"], message: `${quoted(typed)} is not a kind of check.`, fix };
 }
 

@@ -14,7 +14,7 @@ import { inline } from "./excerpt.ts";
 import { errorGrade, resultOf, summariseChecks } from "./grade.ts";
 import { sourceDigestTask, viewTask } from "./judge/view.ts";
 import { reconcile } from "./regrade.ts";
-import { SCRATCH_TASKS } from "./shell/scratch.ts";
+import { SCRATCH_TASKS } from "./shell/unsafe-command.ts";
 import { lastDenial } from "./tool-rules.ts";
 
 export type { GradingServices };

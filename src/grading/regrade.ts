@@ -5,16 +5,14 @@ import { checkDigest, kindOf, namedFiles, needsJudge, needsReview, shellCommandO
 import { isOnRecord } from "./shell/unsafe-command.ts";
 
 /** Whether sealed evidence can answer all of today's checks. If not, only a fresh attempt can. */
-export function canRegrade(definition: CaseDefinition, record: GradingRecord | undefined): boolean {
+export function canRegrade({ checks }: CaseDefinition, record: GradingRecord | undefined): boolean {
   if (!record) return true;
-  if (record.altered.includes("shell") && !holdsCommandsOf(definition, record)) return false;
-  return definition.checks.every((check) => checkDigest(check) in record.statuses || !readsAltered(check, record));
-}
-
-function holdsCommandsOf({ checks }: CaseDefinition, record: GradingRecord): boolean {
   const inShell = checks.filter((check) => kindOf(check).reads(check.spec).includes("shell"));
-  const commands = inShell.map((check) => shellCommandOf(check, true) ?? "");
-  return commands.length === 0 || isOnRecord(commands, namedFiles(checks), record);
+  if (inShell.length > 0 && record.altered.includes("shell")) {
+    const commands = inShell.map((check) => shellCommandOf(check, true) ?? "");
+    if (!isOnRecord(commands, namedFiles(checks), record)) return false;
+  }
+  return checks.every((check) => checkDigest(check) in record.statuses || !readsAltered(check, record));
 }
 
 /** What a check finds on altered evidence stands only if it found the same on the original. */

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { openManifest } from "../../src/evidence/manifest/open.ts";
@@ -172,4 +174,22 @@ describe("sealed votes", () => {
     const { grade } = await gradeAttempt(definition, evidenceOf({ transcript: "Else" }), { signal, earlier: record });
     expect(grade.status).toBe("INDETERMINATE");
   });
+});
+
+test("a judge sees a file as the commands before its check left it, in a run and in a regrade", async () => {
+  const definition = caseWith([
+    statement("It is a draft.", { target_file: "notes.md", samples: 1 }),
+    { kind: "shell", cmd: "./publish", unsafe_shell: true, expect_exact: "" },
+    statement("It is ready.", { target_file: "notes.md", samples: 1 }),
+  ]);
+  const shell = async (_: string, workdir: string) => {
+    writeFileSync(join(workdir, "notes.md"), "garbled");
+    return { stdout: "", stderr: "", exitCode: 0, timedOut: false };
+  };
+  const judge = judgeSaying("1: PASS - a draft\n2: PASS - ready", "1: FAIL - garbled");
+  const evidence = evidenceOf({ files: { "notes.md": "fine" } });
+  const { grade, record } = await gradeAttempt(definition, evidence, { signal, judge, shell });
+  expect(grade.checks.map(({ status }) => status)).toEqual(["PASS", "PASS", "FAIL"]);
+  expect(judge.requests.map(({ prompt }) => /^\| (\w+)$/m.exec(prompt)?.[1])).toEqual(["fine", "garbled"]);
+  expect((await gradeAttempt(definition, evidence, { signal, earlier: record })).grade).toEqual(grade);
 });

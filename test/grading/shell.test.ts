@@ -3,7 +3,7 @@ import { quote } from "shlex";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { runJq } from "../../src/grading/json/jq.ts";
 import { parsePipeline } from "../../src/grading/shell/pipeline.ts";
-import { shareTimeLimit, withinTimeLimit } from "../../src/grading/text/time-limit.ts";
+import { timeLimit } from "../../src/grading/text/time-limit.ts";
 import { resultOf } from "../support/grading.ts";
 
 const files = {
@@ -107,11 +107,11 @@ test("endless work is stopped at its limit", () => {
   const spin = () => {
     for (;;);
   };
-  expect(() => withinTimeLimit("The filter", spin, 20)).toThrow("The filter was stopped at the limit of 0.02 s");
+  expect(() => timeLimit("The filter", 20)(spin)).toThrow("The filter was stopped at the limit of 0.02 s");
 });
 
 test("work in parts shares one limit", () => {
-  const limited = shareTimeLimit("The pattern", 200);
+  const limited = timeLimit("The pattern", 200);
   const work = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 80);
   expect(() => [1, 2, 3, 4].map(() => limited(work))).toThrow("stopped at the limit of 0.2 s");
 });

@@ -1,7 +1,7 @@
 import type { Jq } from "jq-wasm/inline";
 import { messageOf } from "../../model/problem.ts";
 import { quoted } from "../excerpt.ts";
-import { withinTimeLimit } from "../text/time-limit.ts";
+import { timeLimit } from "../text/time-limit.ts";
 
 const COMPILE_ERROR = 3;
 /** What `--exit-status` gives for a false result and for none. Neither is an error. */
@@ -33,7 +33,7 @@ async function callJq(input: string, filter: string, flags: string[]) {
   const jq = await instance;
   if (loading !== instance) return callJq(input, filter, flags);
   try {
-    return quietly(() => withinTimeLimit("it", () => jq.raw(input, filter, [...flags, "--"])));
+    return quietly(() => timeLimit("it")(() => jq.raw(input, filter, [...flags, "--"])));
   } catch (error) {
     // An instance that was stopped half-way has a broken heap.
     loading = undefined;

@@ -9,7 +9,7 @@ import { defineKind, type Finding, withoutTranscript } from "../check-kind.ts";
 import { CHECKED_FILE_BYTES, fileSource, readCheckedFile } from "../checked-file.ts";
 import { clipValue, inline } from "../excerpt.ts";
 import { checkSchema, workdirPath } from "../fields.ts";
-import { withinTimeLimit } from "../text/time-limit.ts";
+import { timeLimit } from "../text/time-limit.ts";
 
 const expected = "JSON that satisfies the schema";
 const SHOWN_ERRORS = 10;
@@ -56,7 +56,7 @@ function validateText(text: string, name: string, validate: ValidateFunction): F
   } catch {
     return { status: "FAIL", expected, actual: clipValue(text), hint: `${name} is not JSON` };
   }
-  if (withinTimeLimit("The schema", () => validate(value))) return { status: "PASS", expected, actual: "valid" };
+  if (timeLimit("The schema")(() => validate(value))) return { status: "PASS", expected, actual: "valid" };
   const errors = (validate.errors ?? []).slice(0, SHOWN_ERRORS).map(describeError);
   return { status: "FAIL", expected, actual: errors, hint: `${name}: ${errors[0]}` };
 }

@@ -35,7 +35,9 @@ export const llmJudge = defineKind({
   needs: { judge: (spec) => spec.judge_model },
   gather(spec, context): Promise<JudgeOutcome> {
     const held = hearings.get(context) ?? new Map<string, Promise<JudgeOutcome>>();
-    const key = hearingKey(spec, context);
+    // A file that a command has changed since is another artifact.
+    const change = spec.target_file && context.changes.get(plainPath(spec.target_file));
+    const key = JSON.stringify([hearingKey(spec, context), change]);
     const hearing = held.get(key) ?? hear(spec, context);
     hearings.set(context, held.set(key, hearing));
     return hearing;
@@ -71,8 +73,9 @@ async function hear(spec: Spec, context: GatheringContext): Promise<JudgeOutcome
 
   const key = hearingKey(spec, context);
   const specs = definition.checks.filter(({ kind }) => kind === spec.kind).map((check) => check.spec as Spec);
+  const ungraded = specs.slice(specs.indexOf(spec));
   const wanted = new Map<string, number>();
-  for (const { rubric, samples = DEFAULT_VOTES } of specs.filter((other) => hearingKey(other, context) === key)) {
+  for (const { rubric, samples = DEFAULT_VOTES } of ungraded.filter((other) => hearingKey(other, context) === key)) {
     wanted.set(rubric, Math.max(samples, wanted.get(rubric) ?? 0));
   }
   const targetFile = spec.target_file ?? null;

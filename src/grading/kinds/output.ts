@@ -5,8 +5,7 @@ import { defineKind, type Finding, propose, withoutTranscript } from "../check-k
 import { quoted } from "../excerpt.ts";
 import { checkSchema, flag, text } from "../fields.ts";
 import { type PassagePlace, Scope } from "../text/passages.ts";
-import { compileSearch, searchTranscript } from "../text/text-search.ts";
-import { searchWrittenFiles, stoodInChangedFile } from "../text/work-search.ts";
+import { compileSearch, searchTranscript, searchWrittenFiles, stoodInChangedFile } from "../text/text-search.ts";
 
 const searchFields = {
   value: text.describe("The text to look for"),

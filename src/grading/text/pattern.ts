@@ -1,6 +1,6 @@
 import { messageOf } from "../../model/problem.ts";
 import { quoted } from "../excerpt.ts";
-import { shareTimeLimit } from "./time-limit.ts";
+import { timeLimit } from "./time-limit.ts";
 
 /** Where a text first matches, or -1. */
 export type Finder = (text: string) => number;
@@ -38,5 +38,5 @@ function compileBacktracking(source: string, ignoreCase: boolean): RegExp | unde
 
 /** One limit for all the searches that are given to the result. */
 export function timeLimitFor(source: string) {
-  return shareTimeLimit(`The regular expression ${quoted(source)}`);
+  return timeLimit(`The regular expression ${quoted(source)}`);
 }

@@ -3,13 +3,11 @@ import { LIMITS } from "../../model/limits.ts";
 
 let runner: { script: Script; context: Context } | undefined;
 
-/** Runs synchronous work that a case's author or an agent could make endless, and throws once its time is up. */
-export function withinTimeLimit<T>(what: string, task: () => T, limitMs?: number): T {
-  return shareTimeLimit(what, limitMs)(task);
-}
-
-/** The same, for work in several parts. The time between them does not count. */
-export function shareTimeLimit(what: string, limitMs: number = LIMITS.queryMs) {
+/**
+ * Gives a function that runs synchronous work which a case's author or an agent could make endless, and throws once
+ * the time is up. All its calls share the limit, and the time between them does not count.
+ */
+export function timeLimit(what: string, limitMs: number = LIMITS.queryMs) {
   let spentMs = 0;
   return <T>(task: () => T): T => {
     runner ??= { script: new Script("task()"), context: createContext({}) };
