@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { gradeManifests } from "../commands/grade/grade.ts";
-import { runCases } from "../commands/run/run.ts";
+import { runCases } from "../commands/run.ts";
 import type { Host } from "../model/host.ts";
 import { loadSettings } from "../suite/settings/settings.ts";
 import type { CommonOptions, GradeOptions, Report, RunOptions } from "./types.ts";

@@ -43,12 +43,22 @@ export function addEvaluationOptions(command: Command): Command {
 export interface SelectionFlags {
   skill?: string[];
   case?: string[];
-  all?: boolean;
+  tag?: string[];
 }
 
-export function addSelectionOptions(command: Command): Command {
+/** `missing` is said where no flag selects a case. */
+export function addSelectionOptions(command: Command, missing: string): Command {
+  const isGiven = (flag: string) => command.getOptionValue(flag);
   return command
     .option("--skill <name>", "the cases of this skill; repeat it for several", names)
     .option("--case <id>", "only this case; repeat it for several", names)
-    .addOption(new Option("--all", "the cases of every skill").conflicts("skill"));
+    .addOption(new Option("--all", "the cases of every skill").conflicts("skill"))
+    .hook("preAction", () => {
+      if (!["skill", "case", "tag", "all", "changed"].some(isGiven)) command.error(`error: ${missing}`);
+    });
+}
+
+/** The flags, with those that select cases under the names that a use case has for them. */
+export function asRequest<Flags extends SelectionFlags>(flags: Flags) {
+  return { ...flags, skills: flags.skill, cases: flags.case, tags: flags.tag };
 }

@@ -1,7 +1,6 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { Refusal } from "../model/problem.ts";
-import { STRICT_EXIT_CODES, USAGE_EXIT_CODE } from "../model/status.ts";
+import { USAGE_EXIT_CODE } from "../model/status.ts";
 import { addBaselineCommands } from "./commands/baselines.ts";
 import { addGradingCommands } from "./commands/grade.ts";
 import { addHistoryCommands } from "./commands/history.ts";
@@ -16,8 +15,8 @@ const COMMANDS = {
   "Advanced, for gating pushes without the Action:": [addHook, addHistoryCommands],
 };
 
-/** Runs one command line and gives its exit code. */
-export async function runProgram(args: string[]): Promise<number> {
+/** Runs one command line and sets the exit code. */
+export async function runProgram(args: string[]): Promise<void> {
   const terminal = openTerminal();
   const program = new Command("eval-harness")
     .description("Evaluate agent skills on real agents")
@@ -30,11 +29,9 @@ export async function runProgram(args: string[]): Promise<number> {
   try {
     refuseUnknownCommand(program, args);
     await program.parseAsync(args, { from: "user" });
-    return terminal.exitCode();
   } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE_EXIT_CODE;
-    terminal.showError(error);
-    return error instanceof Refusal ? error.exitCode : STRICT_EXIT_CODES.ERROR;
+    if (error instanceof CommanderError) terminal.exitWith(error.exitCode === 0 ? 0 : USAGE_EXIT_CODE);
+    else terminal.fail(error);
   } finally {
     terminal.close();
   }

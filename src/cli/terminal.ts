@@ -18,11 +18,8 @@ export interface Terminal {
   /** Asks on the terminal. Anything but yes, or no input at all, is no. */
   confirm(question: string): Promise<boolean>;
   exitWith(code: number): void;
-}
-
-export interface ProcessTerminal extends Terminal {
-  showError(error: unknown): void;
-  exitCode(): number;
+  /** Shows what stopped the command, and sets the exit code. */
+  fail(error: unknown): void;
   close(): void;
 }
 
@@ -30,9 +27,8 @@ const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** npm passes on a Ctrl-C that we also get from the terminal, so two signals this close together are one. */
 const ECHO_MS = 500;
 
-export function openTerminal(): ProcessTerminal {
+export function openTerminal(): Terminal {
   const { stdout, stderr } = process;
-  let code = 0;
   const stdoutReserved = process.argv.includes("--json");
   let outputLost = false;
   let progress: Progress | undefined;
@@ -75,16 +71,15 @@ export function openTerminal(): ProcessTerminal {
       stdout.write(text.endsWith("\n") ? text : `${text}\n`);
     },
     confirm,
-    exitWith(value) {
-      code = value;
+    exitWith(code) {
+      if (!outputLost) process.exitCode = code;
     },
-    exitCode: () => (outputLost ? STRICT_EXIT_CODES.ERROR : code),
-    showError(thrown) {
+    fail(thrown) {
       const error = explainedFileError(thrown);
       progress?.clear();
-      complain(
-        error instanceof Error && !(error instanceof Refusal) ? (error.stack ?? error.message) : messageOf(error),
-      );
+      const isOurFault = error instanceof Error && !(error instanceof Refusal);
+      complain((isOurFault && error.stack) || messageOf(error));
+      process.exitCode = thrown instanceof Refusal ? thrown.exitCode : STRICT_EXIT_CODES.ERROR;
     },
     close() {
       progress?.clear();

@@ -44,8 +44,8 @@ export async function validateProject(host: Host, skills: string[] = []) {
   return { schema_version: 1, valid: problems.length === 0, counts, problems, warnings };
 }
 
-export async function answerValidate(host: Host, skills?: string[]): Promise<Answer> {
-  const document = await validateProject(host, skills);
+export async function answerValidate(host: Host, flags: { skill?: string[] }): Promise<Answer> {
+  const document = await validateProject(host, flags.skill);
   const { valid, counts, problems, warnings } = document;
   const line = (level: string) => (problem: Problem) => terminalText(oneLine(`${level}: ${describeProblem(problem)}`));
   const checked = (["skill", "case", "check", "baseline"] as const).map((noun) => counted(counts[`${noun}s`], noun));

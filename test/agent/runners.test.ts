@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { runCases } from "../../src/commands/run/run.ts";
+import { runCases } from "../../src/commands/run.ts";
 import { DECODERS } from "../../src/evidence/transcript/read.ts";
 import { CHECK_SCHEMAS } from "../../src/grading/checks.ts";
 import { loadSettings } from "../../src/suite/settings/settings.ts";

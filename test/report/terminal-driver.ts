@@ -20,5 +20,4 @@ else {
   terminal.print(process.argv[2] === "ask" ? String(await terminal.confirm("Go on?")) : "{}");
   terminal.exitWith(12);
   terminal.close();
-  process.exitCode = terminal.exitCode();
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runCases } from "../../src/commands/run/run.ts";
+import { runCases } from "../../src/commands/run.ts";
 import { loadSettings } from "../../src/suite/settings/settings.ts";
 import { hostIn } from "../suite/project.ts";
 import { echoCase } from "../support/echo-project.ts";

@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { runRebaseline } from "../../commands/baselines/rebaseline.ts";
-import { planRebaseline, type RebaselinePlan } from "../../commands/baselines/rebaseline-plan.ts";
+import { planRebaseline, type RebaselinePlan, runRebaseline } from "../../commands/baselines/rebaseline.ts";
 import { commitFiles } from "../../github/commits.ts";
 import { upsertPullRequest } from "../../github/pull-requests.ts";
 import { Refusal } from "../../model/problem.ts";

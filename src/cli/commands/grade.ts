@@ -1,10 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { answerGrade, type GradeFlags } from "../../commands/grade/answer.ts";
 import { type SealOptions, sealEvidence } from "../../commands/grade/seal.ts";
-import { type ReviewOptions, review } from "../../commands/review/review.ts";
-import { type ViewOptions, viewRun } from "../../commands/view.ts";
-import { terminalText } from "../../report/markup/escape.ts";
-import { printAnswer, showAnswer } from "../answer.ts";
+import { type ReviewOptions, review } from "../../commands/review.ts";
+import { viewRun } from "../../commands/view.ts";
+import { answerWith, printAnswer, withSettings } from "../answer.ts";
 import { numberWhere, repeated, wholeNumber } from "../options.ts";
 import type { Terminal } from "../terminal.ts";
 
@@ -57,18 +56,14 @@ export function addGradingCommands(program: Command, terminal: Terminal): void {
     .option("--reviewer <name>", "who decided (default: Git's user.name)")
     .option("--score <0..1>", "the check's score (default: 1 for pass, 0 for fail)", score)
     .option("--json", "print the evidence, or the recorded review, as JSON")
-    .action((options: ReviewOptions & { json?: boolean }) =>
-      showAnswer(terminal, { json: options.json }, (settings) => review(settings, terminal.host, options)),
-    );
+    .action(withSettings(terminal, review));
 
   program
     .command("view")
     .description("Write the HTML report of a run, and print its path")
     .option("--run <run>", "a run's id or folder, such as a downloaded artifact (default: the newest run)")
     .option("--out <file>", "where to write it (default: report.html in the run's folder)")
-    .action(async (options: ViewOptions) => {
-      terminal.print(terminalText(await viewRun(options, terminal.host)));
-    });
+    .action(answerWith(terminal, viewRun));
 }
 
 function verdict(text: string): ReviewOptions["verdict"] {

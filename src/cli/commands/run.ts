@@ -1,20 +1,19 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { AGENTS } from "../../agent/runners.ts";
-import { type AbRequest, answerAb } from "../../commands/ab/ab.ts";
-import { type ExplainRequest, explainCase } from "../../commands/explain/explain.ts";
-import { forecastRun } from "../../commands/run/forecast.ts";
-import { applyBypass, runCases } from "../../commands/run/run.ts";
-import type { RunSelection } from "../../commands/run/selection.ts";
+import { answerAb } from "../../commands/ab/ab.ts";
+import { reportAnswer } from "../../commands/answer.ts";
+import { explainCase } from "../../commands/explain/explain.ts";
+import { applyBypass, forecastRun, type RunRequest, type RunSelection, runCases } from "../../commands/run.ts";
 import type { SettingFlags } from "../../model/settings.ts";
 import { STRICT_EXIT_CODES } from "../../model/status.ts";
-import { renderCause, renderForecast, renderTerminal } from "../../report/formats/terminal.ts";
 import { loadSettings } from "../../suite/settings/settings.ts";
 import { formatJson } from "../../system/files.ts";
-import { showAnswer } from "../answer.ts";
+import { printAnswer, withSettings } from "../answer.ts";
 import {
   addEvaluationOptions,
   addSelectionOptions,
   amount,
+  asRequest,
   names,
   repeated,
   type SelectionFlags,
@@ -22,9 +21,7 @@ import {
 } from "../options.ts";
 import type { Terminal } from "../terminal.ts";
 
-interface RunFlags extends SettingFlags, SelectionFlags, Pick<RunSelection, "changed" | "shard"> {
-  trigger: string;
-  tag?: string[];
+interface RunFlags extends SettingFlags, SelectionFlags, RunRequest {
   report?: string[];
   json?: boolean;
   dryRun?: boolean;
@@ -32,7 +29,7 @@ interface RunFlags extends SettingFlags, SelectionFlags, Pick<RunSelection, "cha
 
 export function addRun(program: Command, terminal: Terminal): void {
   const command = program.command("run", { isDefault: true }).description("Run cases and grade them");
-  addSelectionOptions(command)
+  addSelectionOptions(command, "say which cases to run: --skill=NAME, --all or --changed. See eval-harness --help.")
     .option("--tag <name>", "only the cases with this tag; repeat it for any of several", names)
     .option("--changed [ref]", "the cases that differ from a Git revision (default: where the branch began)")
     .option("--shard <i/n>", "only part i of n of the selection", parseShard)
@@ -49,48 +46,30 @@ export function addRun(program: Command, terminal: Terminal): void {
     // The 0.5 tool accepts these and does nothing with them.
     .addOption(new Option("--debug").hideHelp())
     .addOption(new Option("--pin-env <value>").hideHelp())
-    .action(async (flags: RunFlags) => {
-      if (!flags.skill && !flags.case && !flags.tag && !flags.all && !flags.changed) {
-        command.error("error: say which cases to run: --skill=NAME, --all or --changed. See eval-harness --help.");
-      }
-      await run(flags, terminal);
-    });
+    .action((flags: RunFlags) => run(flags, terminal));
 }
 
 async function run(flags: RunFlags, terminal: Terminal): Promise<void> {
-  const { host, colour } = terminal;
-  const { skill: skills, case: cases, tag: tags, changed, shard, trigger } = flags;
-  const request = { skills, cases, tags, changed, shard, trigger };
+  const { host } = terminal;
+  const request = asRequest(flags);
   if (!flags.dryRun && applyBypass(host, request)) {
     if (flags.json) terminal.print(formatJson({ bypassed: true }));
     return;
   }
   const settings = loadSettings(host, { ...flags, reports: flags.report });
-
-  if (flags.dryRun) {
-    const forecast = await forecastRun(settings, host, request);
-    terminal.print(flags.json ? formatJson(forecast) : renderForecast(forecast, { colour }));
-    if (forecast.cases.some(({ status }) => status === "malformed")) terminal.exitWith(STRICT_EXIT_CODES.ERROR);
-    return;
-  }
+  if (flags.dryRun) return printAnswer(terminal, flags, await forecastRun(settings, host, request));
 
   const report = await runCases(settings, host, request);
-  terminal.print(flags.json ? formatJson(report) : renderTerminal(report, { colour }));
+  printAnswer(terminal, flags, reportAnswer(report));
   if (report.exit_code === STRICT_EXIT_CODES.REGRESSION) {
     host.notify({ type: "info", message: "EVAL_HARNESS_REGRESSION=1" });
   }
-  terminal.exitWith(report.exit_code);
 }
 
 function parseShard(text: string): RunSelection["shard"] {
   const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
   if (index >= 1 && index <= count) return { index, count };
   throw new InvalidArgumentError("Write it as 2/4: the part, from 1, and the number of parts.");
-}
-
-interface ExplainFlags extends SettingFlags, Omit<ExplainRequest, "caseId"> {
-  case: string;
-  json?: boolean;
 }
 
 export function addExplain(program: Command, terminal: Terminal): void {
@@ -101,15 +80,7 @@ export function addExplain(program: Command, terminal: Terminal): void {
     .requiredOption("--case <id>", "the case that fails")
     .option("--base <ref>", "a Git revision at which it passed (default: where the branch began)")
     .option("--max-attempts <n>", "give up after this many attempts", wholeNumber(1), 60);
-  addEvaluationOptions(command)
-    .option("--json", "print the cause as JSON")
-    .action(async (flags: ExplainFlags) => {
-      const { host, colour } = terminal;
-      const explanation = await explainCase(loadSettings(host, flags), host, { ...flags, caseId: flags.case });
-      terminal.print(flags.json ? formatJson(explanation) : renderCause(explanation, { colour }));
-      if (host.signal.aborted) terminal.exitWith(STRICT_EXIT_CODES.ERROR);
-      else if (explanation.cause.outcome === "undecided") terminal.exitWith(STRICT_EXIT_CODES.INDETERMINATE);
-    });
+  addEvaluationOptions(command).option("--json", "print the cause as JSON").action(withSettings(terminal, explainCase));
 }
 
 export function addAb(program: Command, terminal: Terminal): void {
@@ -126,7 +97,5 @@ export function addAb(program: Command, terminal: Terminal): void {
     .option("--warn-cost-increase-pct <n>", "warn if the candidate costs more than this much extra", amount)
     .option("--trigger <name>", "what started the run, for the history", "ab-compare")
     .option("--json", "print results.json alone on stdout");
-  addEvaluationOptions(command).action((flags: AbRequest & SettingFlags & { json?: boolean }) =>
-    showAnswer(terminal, flags, (settings) => answerAb(settings, terminal.host, flags)),
-  );
+  addEvaluationOptions(command).action(withSettings(terminal, answerAb));
 }

@@ -6,14 +6,13 @@ import { doctor } from "../../commands/doctor.ts";
 import { draftCases } from "../../commands/draft/draft.ts";
 import { installHook, uninstallHook } from "../../commands/hook/install.ts";
 import { evaluatePushes } from "../../commands/hook/pre-push.ts";
-import { answerInit, type InitOptions } from "../../commands/init/init.ts";
+import { answerInit } from "../../commands/init/init.ts";
 import { answerValidate } from "../../commands/validate.ts";
 import { Refusal } from "../../model/problem.ts";
 import type { Report } from "../../model/results/report.ts";
-import type { SettingFlags } from "../../model/settings.ts";
 import { renderComment } from "../../report/formats/comment.ts";
 import { renderTerminal } from "../../report/formats/terminal.ts";
-import { printAnswer, showAnswer } from "../answer.ts";
+import { answerWith, withSettings } from "../answer.ts";
 import { addEvaluationOptions, names } from "../options.ts";
 import type { Terminal } from "../terminal.ts";
 
@@ -22,15 +21,11 @@ export function addHook(program: Command, terminal: Terminal): void {
   hook
     .command("install")
     .description("Add the pre-push hook, keeping any hook that is there")
-    .action(async () => {
-      terminal.print(await installHook(terminal.host));
-    });
+    .action(async () => terminal.print(await installHook(terminal.host)));
   hook
     .command("uninstall")
     .description("Remove it, and put the earlier hook back")
-    .action(async () => {
-      terminal.print(await uninstallHook(terminal.host));
-    });
+    .action(async () => terminal.print(await uninstallHook(terminal.host)));
   hook
     .command("pre-push")
     .description("What the hook runs; it reads Git's list of pushed refs")
@@ -43,7 +38,7 @@ export function addSetupCommands(program: Command, terminal: Terminal): void {
     .description("Write the config and the workflows")
     .option("--model <provider/model>", "the model to evaluate with")
     .option("--skill <names>", "report only on these skills, separated by commas", names)
-    .action(async (options: InitOptions) => printAnswer(terminal, {}, await answerInit(terminal.host, options)));
+    .action(answerWith(terminal, answerInit));
 
   const draft = program
     .command("draft")
@@ -51,9 +46,7 @@ export function addSetupCommands(program: Command, terminal: Terminal): void {
     .requiredOption("--skill <name>", "the skill to draft cases for");
   addEvaluationOptions(draft)
     .option("--json", "print what was kept and dropped as JSON")
-    .action((flags: SettingFlags & { skill: string; json?: boolean }) =>
-      showAnswer(terminal, flags, (settings) => draftCases(settings, terminal.host, flags.skill)),
-    );
+    .action(withSettings(terminal, draftCases));
 
   program
     .command("validate")
@@ -61,9 +54,7 @@ export function addSetupCommands(program: Command, terminal: Terminal): void {
     .option("--skill <names>", "only these skills, separated by commas", names)
     .addOption(new Option("--all", "every skill (the default)").conflicts("skill"))
     .option("--json", "print the findings as JSON")
-    .action(async (options: { skill?: string[]; json?: boolean }) =>
-      printAnswer(terminal, options, await answerValidate(terminal.host, options.skill)),
-    );
+    .action(answerWith(terminal, answerValidate));
 
   program
     .command("doctor")
@@ -72,9 +63,7 @@ export function addSetupCommands(program: Command, terminal: Terminal): void {
     .option("--runner <name>", "the agent to check, in place of the configured one")
     .option("--live", "make one small call to each model, to try its key")
     .option("--json", "print the findings as JSON")
-    .action(async ({ json, ...options }: { model?: string; runner?: string; live?: boolean; json?: boolean }) => {
-      printAnswer(terminal, { json }, await doctor(terminal.host, options));
-    });
+    .action(answerWith(terminal, doctor));
 
   program
     .command("demo")
@@ -89,10 +78,8 @@ async function prePush(terminal: Terminal): Promise<void> {
   for await (const report of evaluatePushes(host, refs)) {
     terminal.print(renderTerminal(report, terminal));
     if (report.exit_code === 0) continue;
-    host.notify({
-      type: "warning",
-      message: "The push is stopped. EVAL_BYPASS=1 git push goes ahead, and is recorded.",
-    });
+    const message = "The push is stopped. EVAL_BYPASS=1 git push goes ahead, and is recorded.";
+    host.notify({ type: "warning", message });
     return terminal.exitWith(report.exit_code);
   }
 }

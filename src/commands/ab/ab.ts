@@ -16,8 +16,7 @@ import { resultsPath } from "../../store/runs.ts";
 import { formatJson, writeAtomically } from "../../system/files.ts";
 import type { Answer } from "../answer.ts";
 import { withOneTier } from "../baselines/measure.ts";
-import { type Arm, withSide } from "./arms.ts";
-import { type EntryPair, onRunner, pairEntries } from "./pairs.ts";
+import { type Arm, type EntryPair, onRunner, pairEntries, withSide } from "./arms.ts";
 
 export interface AbRequest {
   /** `NAME`, `NAME@GIT_REF` or `none`. */
@@ -33,16 +32,11 @@ export interface AbRequest {
   evaluator?: Partial<EvaluatorOptions>;
 }
 
-export interface AbRun {
-  report: AbReport;
-  dir: string;
-}
-
 type Overrides = AbReport["model_overrides"];
 
 const SIDES = ["base", "candidate"] as const;
 
-export function runAb(settings: Settings, host: Host, request: AbRequest): Promise<AbRun> {
+export function runAb(settings: Settings, host: Host, request: AbRequest) {
   return withSide(settings, host, request.base, (base) =>
     withSide(settings, host, request.candidate, (candidate) => compare(settings, host, request, base, candidate)),
   );
@@ -58,7 +52,7 @@ export async function answerAb(settings: Settings, host: Host, request: AbReques
   };
 }
 
-function compare(settings: Settings, host: Host, request: AbRequest, base: Arm, candidate: Arm): Promise<AbRun> {
+function compare(settings: Settings, host: Host, request: AbRequest, base: Arm, candidate: Arm) {
   const { pairs, notices } = pairEntries(base, candidate, request.cases);
   const models = { base: request.baseModel ?? null, candidate: request.candidateModel ?? null };
   const runners = { base: request.baseRunner ?? null, candidate: request.candidateRunner ?? null };
@@ -68,40 +62,31 @@ function compare(settings: Settings, host: Host, request: AbRequest, base: Arm, 
   const selection = pairs.map((pair) => pair.candidate);
   const options = { trigger: request.trigger, runPrefix: "ab", flat: true, selection, ...request.evaluator };
 
-  return withEvaluator(evenly, host, options, async (evaluator) => {
-    for (const warning of new Set([...base.warnings, ...candidate.warnings]))
-      evaluator.runContext.note("warning", warning);
-    const results = await evaluator.evaluate(jobs);
-    const whole = await evaluator.finish(results, { notices });
+  return withEvaluator(evenly, host, options, async ({ runContext, runDir: dir, evaluate, finish }) => {
+    for (const warning of [...base.warnings, ...candidate.warnings]) runContext.note("warning", warning);
+    const results = await evaluate(jobs);
+    const whole = await finish(results, { notices });
     const resultsOf = (side: string) => results.filter((_, index) => jobs[index]?.folder === side);
     const cases = { base: resultsOf("base"), candidate: resultsOf("candidate") };
-    const sides = cases.base.map((result, index) => ({
-      base: result,
-      candidate: cases.candidate[index] as CaseResult,
-    }));
+    const sides = cases.base.map((base, index) => ({ base, candidate: cases.candidate[index] as CaseResult }));
     for (const side of SIDES) {
       const missed = cases[side].filter((result) => result.skill_use?.missed).map((result) => result.case_id);
       if (missed.length > 0)
         notices.push({ level: "warning", message: `${NEVER_LOADED}: ${side}, ${nameList(missed)}.` });
     }
-    const reportNow = () =>
-      buildAbReport(
-        {
-          ab_run_id: whole.run_id,
-          trigger: request.trigger,
-          base: request.base,
-          candidate: request.candidate,
-          model_overrides: models,
-          ...((runners.base || runners.candidate) && { runner_overrides: runners }),
-          notices: [...evaluator.runContext.notices(), ...notices],
-          finished: whole.state === "finished",
-          warnCostIncreasePct: request.warnCostIncreasePct,
-        },
-        sides,
-      );
+    const facts = {
+      ab_run_id: whole.run_id,
+      trigger: request.trigger,
+      base: request.base,
+      candidate: request.candidate,
+      model_overrides: models,
+      ...((runners.base || runners.candidate) && { runner_overrides: runners }),
+      finished: whole.state === "finished",
+      warnCostIncreasePct: request.warnCostIncreasePct,
+    };
+    const reportNow = () => buildAbReport({ ...facts, notices: [...runContext.notices(), ...notices] }, sides);
     const report = reportNow();
-    const dir = evaluator.runDir;
-    const saved = await evaluator.runContext.save(() => {
+    const saved = await runContext.save(() => {
       for (const side of SIDES) {
         const document = { ...sideReport(whole, cases[side]), ab_skill: request[side], model_override: models[side] };
         writeAtomically(join(dir, `${side}-results.json`), formatJson(document));

@@ -1,12 +1,18 @@
-import type { Skill, SuiteEntry } from "../../model/case.ts";
+import { isDeepStrictEqual } from "node:util";
+import { runnerOf } from "../../agent/runners.ts";
+import { type Case, isMalformed, loadNameOf, type Skill, type SuiteEntry } from "../../model/case.ts";
 import type { Host } from "../../model/host.ts";
 import { describeProblem, Refusal, usageRefusal } from "../../model/problem.ts";
+import type { Notice } from "../../model/results/report.ts";
 import type { Settings } from "../../model/settings.ts";
+import { nameList } from "../../model/text.ts";
+import { sightOf } from "../../suite/cases/inputs.ts";
 import { withBase } from "../../suite/change/revision.ts";
-import { describeSkipped, selectSkills } from "../../suite/selection.ts";
+import { describeSkipped, selectCases, selectSkills } from "../../suite/selection.ts";
 import type { FoundSkill } from "../../suite/skills/found-skill.ts";
 import { findSkills } from "../../suite/skills/skills.ts";
 import { loadSuite } from "../../suite/suite.ts";
+import { withoutLoadChecks, withSkillRenamed } from "./checks.ts";
 
 export interface Arm {
   /** Absent for `none`. */
@@ -16,17 +22,10 @@ export interface Arm {
 }
 
 /** Lends the skill and the cases that `NAME`, `NAME@GIT_REF` or `none` stands for. */
-export async function withSide<T>(
-  settings: Settings,
-  host: Host,
-  spec: string,
-  use: (side: Arm) => Promise<T>,
-): Promise<T> {
+export async function withSide<T>(settings: Settings, host: Host, spec: string, use: (side: Arm) => Promise<T>) {
   if (spec === "none") return use({ entries: [], warnings: [] });
   const [, name, ref] = /^([^@]+)(?:@(.+))?$/.exec(spec) ?? [];
-  if (name === undefined) {
-    throw usageRefusal(`\`${spec}\` is not a side.`, "Write NAME, NAME@GIT_REF or none.");
-  }
+  if (name === undefined) throw usageRefusal(`\`${spec}\` is not a side.`, "Write NAME, NAME@GIT_REF or none.");
   if (ref === undefined) return use(loadRevision(settings, name));
   return withBase(settings, host, ref, (revision) => use(loadRevision(revision.settings, name, `At ${ref}: `)));
 }
@@ -36,11 +35,8 @@ function loadRevision(settings: Settings, name: string, where = ""): Arm {
     const [{ skill, evalFiles, problem }] = selectSkills(findSkills(settings).found, [name], settings) as [FoundSkill];
     if (evalFiles.length > 0) {
       const { entries, warnings, skipped } = loadSuite(settings, { skills: [name] });
-      return {
-        skill,
-        entries,
-        warnings: [...warnings.map(describeProblem), ...(skipped ? [describeSkipped(skipped)] : [])],
-      };
+      const remarks = [...warnings.map(describeProblem), ...(skipped ? [describeSkipped(skipped)] : [])];
+      return { skill, entries, warnings: remarks };
     }
     // No case of its own would report this.
     if (problem) throw new Refusal(problem);
@@ -49,4 +45,80 @@ function loadRevision(settings: Settings, name: string, where = ""): Arm {
     if (!(error instanceof Refusal)) throw error;
     throw new Refusal({ ...error.problem, message: where + error.problem.message }, error.exitCode);
   }
+}
+
+export interface EntryPair {
+  base: SuiteEntry;
+  candidate: SuiteEntry;
+}
+
+/** Gives each side every selected case. A case that only one side has is run on both. */
+export function pairEntries(base: Arm, candidate: Arm, wanted: string[] = []) {
+  const byId = (side: Arm) => new Map(side.entries.map((entry) => [entry.id, entry]));
+  const [ofBase, ofCandidate] = [byId(base), byId(candidate)];
+  const ids = new Set(selectCases([...candidate.entries, ...base.entries], wanted).map((entry) => entry.id));
+  // Two versions of one skill are held to one test, or an edit of the case would pass for an effect of the skill.
+  const oneSkill = base.skill?.name === candidate.skill?.name;
+  const withoutSkill = !base.skill || !candidate.skill;
+  const [pairs, unequal, leftOut]: [EntryPair[], string[], string[]] = [[], [], []];
+
+  for (const id of ids) {
+    const [baseOwn, candidateOwn] = [ofBase.get(id), ofCandidate.get(id)];
+    if (baseOwn && candidateOwn && !isSameTest(baseOwn, candidateOwn)) unequal.push(id);
+    const written = (candidateOwn ?? baseOwn) as SuiteEntry;
+    const shared =
+      withoutSkill && !isMalformed(written) ? withoutLoadChecks(written, loadNameOf(written.skill)) : written;
+    if (shared === undefined) leftOut.push(id);
+    else {
+      const forBase = baseOwn && !oneSkill && !withoutSkill ? baseOwn : shared;
+      pairs.push({
+        base: fitTo(forBase, base.skill, candidate.skill),
+        candidate: fitTo(shared, candidate.skill, base.skill),
+      });
+    }
+  }
+  const whyLeftOut = `${nameList(leftOut)}: a case that only tests whether the skill loads says nothing against \`none\`.`;
+  if (pairs.length === 0) {
+    const message =
+      leftOut.length > 0 ? `Nothing is left to compare without ${whyLeftOut}` : "Neither side has a case.";
+    throw new Refusal({ message, fix: "Add a case that checks what the agent produces." });
+  }
+
+  const notices: Notice[] = [];
+  if (unequal.length > 0) {
+    const effect = oneSkill ? "Both ran the candidate's." : "Each ran its own, so a difference may be the case's.";
+    const message = `The sides have different prompts or checks for ${nameList(unequal)}. ${effect}`;
+    notices.push({ level: oneSkill ? "info" : "warning", message });
+  }
+  if (leftOut.length > 0) notices.push({ level: "info", message: `Left out ${whyLeftOut}` });
+  return { pairs, notices };
+}
+
+/** A case whose agent is a command of its own keeps that. */
+export function onRunner(entry: SuiteEntry, name: string | null): SuiteEntry {
+  if (name === null || isMalformed(entry) || !runnerOf(entry.runner).callsModel) return entry;
+  const moved = { ...entry, runner: { name } };
+  return { ...moved, sight: sightOf(moved) };
+}
+
+/** The case as the side with this skill, or with none, runs it. */
+export function fitTo(entry: SuiteEntry, skill?: Skill, opponent?: Skill): SuiteEntry {
+  if (isMalformed(entry)) return { ...entry, skill: skill ?? entry.skill };
+  const owner = entry.skill;
+  const named = skill ? withSkillRenamed(entry, loadNameOf(owner), loadNameOf(skill)) : entry;
+  return { ...named, skill: skill ?? owner, skillsLoaded: skillsFor(entry, skill, opponent), compareToBaseline: false };
+}
+
+/** This side's skill stands in for the case's own. The other side's is no rival of it. */
+function skillsFor({ skill: owner, skillsLoaded, trigger }: Case, skill?: Skill, opponent?: Skill): Skill[] {
+  const replaced = [owner, skill, trigger && opponent].flatMap((each) => (each ? loadNameOf(each) : []));
+  const companions = skillsLoaded.filter((each) => !replaced.includes(loadNameOf(each)));
+  return skill && companions.length < skillsLoaded.length ? [skill, ...companions] : companions;
+}
+
+function isSameTest(a: SuiteEntry, b: SuiteEntry): boolean {
+  if (isMalformed(a) || isMalformed(b)) return true;
+  const renamed = withSkillRenamed(a, loadNameOf(a.skill), loadNameOf(b.skill));
+  const specsOf = ({ checks }: Case) => checks.map(({ kind, spec, required }) => [kind, spec, required]);
+  return isDeepStrictEqual([a.prompt, a.user, specsOf(renamed)], [b.prompt, b.user, specsOf(b)]);
 }

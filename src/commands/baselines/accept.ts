@@ -3,7 +3,6 @@ import { caseName, isMalformed, type SuiteEntry } from "../../model/case.ts";
 import { stillHolds } from "../../model/evidence.ts";
 import type { Host } from "../../model/host.ts";
 import { Refusal } from "../../model/problem.ts";
-import type { Baseline } from "../../model/results/baseline.ts";
 import type { CaseResult } from "../../model/results/case-result.ts";
 import type { Settings } from "../../model/settings.ts";
 import { STRICT_EXIT_CODES, USAGE_EXIT_CODE } from "../../model/status.ts";
@@ -13,11 +12,9 @@ import { baselinePath, toBaseline, trustedBaseline } from "../../store/baselines
 import { loadSuite } from "../../suite/suite.ts";
 import { displayPath } from "../../system/paths.ts";
 import type { Answer } from "../answer.ts";
-import { findRecordedCase } from "../history/recorded-case.ts";
+import { type CaseFlags, findRecordedCase } from "../named-case.ts";
 
-export interface AcceptOptions {
-  skill: string;
-  case: string;
+export interface AcceptOptions extends CaseFlags {
   run?: string;
   blessEnv?: boolean;
   /** Asked before the environment is adopted. */
@@ -28,6 +25,7 @@ const DECLINED_EXIT_CODE = 1;
 
 /** Makes a recorded pass the case's baseline. It runs nothing. */
 export async function accept(settings: Settings, host: Host, options: AcceptOptions): Promise<Answer> {
+  const { blessEnv = false } = options;
   const entry = selectEntry(settings, options);
   const name = caseName(entry);
   finishBaselineWrites(settings.stateDir);
@@ -40,25 +38,19 @@ export async function accept(settings: Settings, host: Host, options: AcceptOpti
   if (hasChangedSince(settings, entry, result)) {
     host.notify({ type: "warning", message: `The inputs or checks of ${name} have changed since run ${runId}.` });
   }
-  if (options.blessEnv && !(await options.confirm(blessQuestion(name, runId, result)))) {
-    throw new Refusal(
-      { message: "Nothing was changed.", fix: "To bless without being asked, add --yes." },
-      DECLINED_EXIT_CODE,
-    );
+  const model = result.env_manifest.model_id ?? "unknown";
+  const question = `Adopt the environment of run ${runId} (model ${model}) as the baseline's for ${name}?`;
+  if (blessEnv && !(await options.confirm(question))) {
+    const fix = "To bless without being asked, add --yes.";
+    throw new Refusal({ message: "Nothing was changed.", fix }, DECLINED_EXIT_CODE);
   }
 
   const file = baselinePath(entry.skill, entry.id);
   const { keptEnvironment } = await updateBaselines(settings.stateDir, () => {
-    const kept = options.blessEnv ? undefined : trustedBaseline(entry.skill, entry.id)?.env_manifest;
-    const fresh = toBaseline(result, { runId, trigger: options.blessEnv ? "accept-bless-env" : "accept" });
-    const baseline: Baseline = { ...fresh, env_manifest: kept ?? fresh.env_manifest };
-    const audit = {
-      event: "accept",
-      skill: result.skill,
-      case_id: entry.id,
-      run_id: runId,
-      bless_env: options.blessEnv === true,
-    };
+    const kept = blessEnv ? undefined : trustedBaseline(entry.skill, entry.id)?.env_manifest;
+    const fresh = toBaseline(result, { runId, trigger: blessEnv ? "accept-bless-env" : "accept" });
+    const baseline = { ...fresh, env_manifest: kept ?? fresh.env_manifest };
+    const audit = { event: "accept", skill: result.skill, case_id: entry.id, run_id: runId, bless_env: blessEnv };
     return { writes: [{ file, baseline }], audit, keptEnvironment: kept !== undefined };
   });
   const shown = displayPath(settings.root, file);
@@ -83,8 +75,4 @@ function hasChangedSince(settings: Settings, entry: SuiteEntry, { env_manifest: 
   if (isMalformed(entry) || then.inputs_sha === undefined) return false;
   const now = createEnvironmentReader(settings)(entry, { model: then.model_id ?? "" });
   return !stillHolds(then, now);
-}
-
-function blessQuestion(name: string, runId: string, { env_manifest }: CaseResult): string {
-  return `Adopt the environment of run ${runId} (model ${env_manifest.model_id ?? "unknown"}) as the baseline's for ${name}?`;
 }

@@ -7,15 +7,10 @@ import { updateBaselines } from "../../store/baseline-writes.ts";
 import { baselinePath, toBaseline } from "../../store/baselines.ts";
 import { statOf } from "../../system/paths.ts";
 import type { Answer } from "../answer.ts";
-import {
-  answerAfterWriting,
-  type BaselineOutcome,
-  type BaselineRun,
-  type BaselineRunRequest,
-  runForBaselines,
-} from "./measure.ts";
+import type { MeasuredRun, RunRequest } from "../run.ts";
+import { answerAfterWriting, runForBaselines } from "./measure.ts";
 
-export interface BaselineRequest extends BaselineRunRequest {
+export interface BaselineRequest extends RunRequest {
   force?: boolean;
   portable?: boolean;
 }
@@ -28,11 +23,7 @@ export async function recordBaselines(settings: Settings, host: Host, request: B
   return answerAfterWriting(settings, run.report, () => writePasses(settings, run, request));
 }
 
-async function writePasses(
-  settings: Settings,
-  { report, results }: BaselineRun,
-  request: BaselineRequest,
-): Promise<BaselineOutcome> {
+async function writePasses(settings: Settings, { report, results }: MeasuredRun, request: BaselineRequest) {
   if (report.verdict !== "PASS") {
     const message = `The run's verdict is ${report.verdict}, and only a passing run is recorded.`;
     throw new Refusal({ message, fix: "Fix the cases above, or record the others with --case." }, report.exit_code);

@@ -1,56 +1,24 @@
-import { type EvaluatorOptions, type Job, withEvaluator } from "../../engine/evaluator.ts";
-import { jobsFor } from "../../engine/jobs.ts";
-import type { Host } from "../../model/host.ts";
 import { Refusal } from "../../model/problem.ts";
-import type { CaseResult } from "../../model/results/case-result.ts";
 import type { Report } from "../../model/results/report.ts";
 import type { Settings } from "../../model/settings.ts";
 import { counted } from "../../report/figures.ts";
-import { renderTerminal } from "../../report/formats/terminal.ts";
 import { type Block, list, paragraph } from "../../report/markup/document.ts";
 import { displayPath } from "../../system/paths.ts";
-import type { Answer } from "../answer.ts";
-import { type RunSelection, selectForRun } from "../run/selection.ts";
-
-export interface BaselineRunRequest extends Pick<RunSelection, "skills" | "cases"> {
-  trigger: string;
-  evaluator?: Partial<EvaluatorOptions>;
-}
-
-export interface BaselineRun {
-  report: Report;
-  results: (Job & { result: CaseResult })[];
-}
+import { type Answer, reportAnswer } from "../answer.ts";
+import { measureCases } from "../run.ts";
 
 /** A second tier would let a result stand for another model than the one that later runs use. */
 export function withOneTier(settings: Settings): Settings {
   return settings.mode === "2tier" ? { ...settings, mode: "smoke" } : settings;
 }
 
-/** A strict run whose results may become baselines. `prepare` can change its jobs, or refuse before anything is spent. */
-export async function runForBaselines(
-  settings: Settings,
-  host: Host,
-  request: BaselineRunRequest,
-  prepare: (jobs: Job[]) => Job[] | Promise<Job[]>,
-): Promise<BaselineRun> {
-  const { entries, warnings } = await selectForRun(settings, host, request);
-  const jobs = await prepare(jobsFor(entries, settings));
-  const options: EvaluatorOptions = {
-    trigger: request.trigger,
-    flat: request.skills?.length === 1,
-    gate: { strict: true, blocking: true, max_regressions: null },
-    ...request.evaluator,
-  };
-  return withEvaluator(withOneTier(settings), host, options, async (evaluator) => {
-    for (const warning of warnings) evaluator.runContext.note("warning", warning);
-    const results = await evaluator.evaluate(jobs);
-    const report = await evaluator.finish(results);
-    return { report, results: jobs.map((job, index) => ({ ...job, result: results[index] as CaseResult })) };
-  });
-}
+/** A strict run whose results may become baselines. */
+export const runForBaselines: typeof measureCases = (settings, host, request, prepare) => {
+  const gate = { strict: true, blocking: true, max_regressions: null };
+  return measureCases(withOneTier(settings), host, { ...request, evaluator: { gate, ...request.evaluator } }, prepare);
+};
 
-export interface BaselineOutcome {
+interface BaselineOutcome {
   /** Absolute files. */
   written: string[];
   /** They exist, and were not to be replaced. */
@@ -67,7 +35,7 @@ export async function answerAfterWriting(
   report: Report,
   write: () => Promise<BaselineOutcome>,
 ): Promise<Answer> {
-  const preface = (colour: boolean) => renderTerminal(report, { colour });
+  const { preface } = reportAnswer(report);
   const run = { schema_version: 1, run_id: report.run_id, verdict: report.verdict };
   const shown = (files: string[]) => files.map((file) => displayPath(settings.root, file));
   try {
@@ -77,12 +45,8 @@ export async function answerAfterWriting(
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const document = { ...run, written: [], kept: [], skipped: [], refusal: error.message };
-    return {
-      preface,
-      document,
-      blocks: [paragraph(`No baseline was written. ${error.message}`)],
-      exitCode: error.exitCode,
-    };
+    const blocks = [paragraph(`No baseline was written. ${error.message}`)];
+    return { preface, document, blocks, exitCode: error.exitCode };
   }
 }
 

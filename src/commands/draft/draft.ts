@@ -20,7 +20,7 @@ import { findSkills } from "../../suite/skills/skills.ts";
 import { loadSuite } from "../../suite/suite.ts";
 import { formatJson } from "../../system/files.ts";
 import { displayPath } from "../../system/paths.ts";
-import { pairEntries } from "../ab/pairs.ts";
+import { fitTo } from "../ab/arms.ts";
 import type { Answer } from "../answer.ts";
 import { withOneTier } from "../baselines/measure.ts";
 import { createFile, ignoredByGit, schemaHint } from "../init/files.ts";
@@ -37,9 +37,9 @@ interface DraftOutcome {
 }
 
 /** Has the model propose cases for a skill, and writes what its attempts bear out. Overwrites nothing. */
-export async function draftCases(settings: Settings, host: Host, name: string): Promise<Answer> {
+export async function draftCases(settings: Settings, host: Host, flags: { skill: string }): Promise<Answer> {
   const { found } = findSkills(settings);
-  const [owner] = selectSkills(found, [name], settings) as [FoundSkill];
+  const [owner] = selectSkills(found, [flags.skill], settings) as [FoundSkill];
   if (owner.problem) throw new Refusal(owner.problem);
   if (!settings.judge.live)
     throw new Refusal({ message: "Drafting needs the judge.", fix: "Unset EVAL_LLM_JUDGE_LIVE." });
@@ -49,21 +49,16 @@ export async function draftCases(settings: Settings, host: Host, name: string): 
   /** With the skill, and for a task also without. */
   const jobsOf = (proposal: Proposal, index: number): Job[] => {
     const file = join(skill.dir, "SKILL.md");
-    const fields = {
-      id: `proposal-${index + 1}`,
-      mode: "stochastic",
-      samples: ATTEMPTS,
-      ...caseFieldsOf(proposal, skill),
-    };
+    const id = `proposal-${index + 1}`;
+    const fields = { id, mode: "stochastic", samples: ATTEMPTS, ...caseFieldsOf(proposal, skill) };
     const parsed = parseCase(formatJson(fields), displayPath(settings.root, file));
     const entry = "definition" in parsed ? resolve(parsed, owner, file) : parsed;
     if ("problems" in entry) throw new Refusal(entry.problems[0] ?? { message: "The case cannot be read." });
     if (entry.trigger) return [{ entry, folder: "with" }];
-    const { pairs } = pairEntries({ entries: [], warnings: [] }, { skill, entries: [entry], warnings: [] });
-    return pairs.flatMap(({ base, candidate }) => [
-      { entry: candidate, folder: "with" },
-      { entry: { ...base, id: `${base.id}-without-skill` }, folder: "without" },
-    ]);
+    return [
+      { entry: fitTo(entry, skill), folder: "with" },
+      { entry: { ...fitTo(entry), id: `${id}-without-skill` }, folder: "without" },
+    ];
   };
 
   const options = { trigger: "draft", runPrefix: "draft", flat: true };

@@ -6,6 +6,7 @@ import { Refusal } from "../../model/problem.ts";
 import { clip } from "../../model/text.ts";
 import { judged } from "../../suite/evals-json/statement.ts";
 import { readText } from "../../system/files.ts";
+import { objectOf, tryParseJson } from "../../system/json-values.ts";
 
 /** A task with statements for the judge, or a trigger query. */
 export type Proposal = { prompt: string; statements: string[] } | { prompt: string; should_trigger: boolean };
@@ -53,22 +54,17 @@ const Reply = z.object({
 
 export function readProposals(reply: string): Proposal[] {
   const text = /^```(?:json)?\s*(\{.*?\})\s*^```/ms.exec(reply)?.[1] ?? reply;
-  const fix = `Try again, or name another model with --model. It began: ${clip(reply.trim(), 200)}`;
-  const unusable = new Refusal({ message: "The model's reply holds no case.", fix });
-  let parsed: z.infer<typeof Reply>;
-  try {
-    parsed = Reply.parse(JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1)));
-  } catch {
-    throw unusable;
-  }
-  const tasks = parsed.cases
+  const json = tryParseJson(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
+  const { cases, queries } = Reply.parse(objectOf(json));
+  const tasks = cases
     .map(({ prompt, statements }) => ({
       prompt,
       statements: [...new Set(statements)].filter((each) => !ABOUT_LOADING.test(each)),
     }))
     .filter(({ statements }) => statements.length > 0);
-  if (tasks.length === 0) throw unusable;
-  return [...tasks, ...parsed.queries];
+  if (tasks.length > 0) return [...tasks, ...queries];
+  const fix = `Try again, or with another judge or --model. It began: ${clip(reply.trim(), 200)}`;
+  throw new Refusal({ message: "The model's reply holds no case.", fix });
 }
 
 /** In the YAML format, without an id or a mode. */

@@ -26,7 +26,9 @@ export type Difference = { change: Change } & (
   | { kind: "hunk"; skill: string; path: string; hunk: Hunk }
 );
 
-const SETTING_FIELDS = ["temperature", "runner", "opencode", "env", "network", "mcp", "maxSeconds"] as const;
+type Field = keyof RunnableCase;
+
+const SETTINGS: Field[] = ["temperature", "runner", "opencode", "env", "network", "mcp", "maxSeconds"];
 
 /** One list for each input that changed. Skills come first, because they are the likeliest cause. */
 export function findDifferences(base: RunnableCase, head: RunnableCase, root: string): Difference[][] {
@@ -34,42 +36,21 @@ export function findDifferences(base: RunnableCase, head: RunnableCase, root: st
   const loaded = (version: RunnableCase, name: string) => version.skillsLoaded.find((skill) => skill.name === name);
   const skills = [...names].map((name) => skillDifferences(name, loaded(base, name), loaded(head, name), root));
 
-  const input = (
-    name: Change["input"],
-    description: string,
-    view: (version: RunnableCase) => unknown,
-    fields: Partial<RunnableCase>,
-  ) =>
-    isDeepStrictEqual(view(base), view(head))
-      ? []
-      : [{ kind: "fields", fields, change: { input: name, description } } satisfies Difference];
-  const settingsOf = (version: RunnableCase) =>
-    Object.fromEntries(SETTING_FIELDS.map((field) => [field, version[field]]));
-  const fixturesOf = (version: RunnableCase) =>
-    ownInputsOf(version).map((own) => [own.name, listDigests(own.files()).digest]);
-  const hasSetup = [base, head].some((version) => ownInputsOf(version).length > 1);
-  const { model, prompt, user, fixtures, scripts, checkFiles, checks, document, text } = base;
+  /** An input is these fields of the case. `view` gives what is compared, if not their values. */
+  function input(name: Change["input"], description: string, keys: Field[], view?: (version: Case) => unknown) {
+    const fieldsOf = (version: RunnableCase) => Object.fromEntries(keys.map((key) => [key, version[key]]));
+    if (isDeepStrictEqual((view ?? fieldsOf)(base), (view ?? fieldsOf)(head))) return [];
+    return [{ kind: "fields", fields: fieldsOf(base), change: { input: name, description } } satisfies Difference];
+  }
+  const fixturesOf = (version: Case) => ownInputsOf(version).map((own) => [own.name, listDigests(own.files()).digest]);
+  const orSetup = [base, head].some((version) => ownInputsOf(version).length > 1) ? " or set-up" : "";
   return [
     ...skills,
-    input("model", `the model, ${base.model} → ${head.model}`, (version) => version.model, { model }),
-    input(
-      "prompt",
-      `the case's prompt${user || head.user ? " or turns" : ""}`,
-      (version) => [version.prompt, version.user],
-      { prompt, user },
-    ),
-    input("fixtures", `the case's fixtures${hasSetup ? " or set-up" : ""}`, fixturesOf, {
-      fixtures,
-      scripts,
-      checkFiles,
-    }),
-    input("checks", "the case's checks", (version) => version.document.checks, { checks, document, text }),
-    input(
-      "settings",
-      "the case's runner, temperature, timeout, network, MCP servers, `opencode` or `env`",
-      settingsOf,
-      settingsOf(base),
-    ),
+    input("model", `the model, ${base.model} → ${head.model}`, ["model"]),
+    input("prompt", `the case's prompt${base.user || head.user ? " or turns" : ""}`, ["prompt", "user"]),
+    input("fixtures", `the case's fixtures${orSetup}`, ["fixtures", "scripts", "checkFiles"], fixturesOf),
+    input("checks", "the case's checks", ["checks", "document", "text"], (version) => version.document.checks),
+    input("settings", "the case's runner, temperature, timeout, network, MCP servers, `opencode` or `env`", SETTINGS),
   ].filter((differences) => differences.length > 0);
 }
 
@@ -86,12 +67,7 @@ function skillDifferences(skill: string, base: Skill | undefined, head: Skill | 
 }
 
 /** `file` is the name to show; `from` and `to` are the base's and the head's copy. */
-function fileDifferences(
-  place: { skill: string; path: string },
-  file: string,
-  from: string | undefined,
-  to: string | undefined,
-): Difference[] {
+function fileDifferences(place: { skill: string; path: string }, file: string, from?: string, to?: string) {
   const { path } = place;
   const changeOf = (description: string): Change => ({ input: "skill", description, file });
   const whole = (what: string): Difference[] => [

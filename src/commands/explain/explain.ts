@@ -5,17 +5,19 @@ import { type Evaluator, withEvaluator } from "../../engine/evaluator.ts";
 import { withBases } from "../../engine/jobs.ts";
 import { type Case, caseName, isMalformed, type Suite } from "../../model/case.ts";
 import type { Host } from "../../model/host.ts";
-import { describeProblem, Refusal } from "../../model/problem.ts";
+import { Refusal } from "../../model/problem.ts";
 import type { Cause } from "../../model/results/attribution.ts";
 import type { CaseResult } from "../../model/results/case-result.ts";
 import type { Settings } from "../../model/settings.ts";
+import { STRICT_EXIT_CODES } from "../../model/status.ts";
+import { renderCause } from "../../report/formats/terminal.ts";
 import { findBaseline } from "../../store/baselines.ts";
 import { withBase } from "../../suite/change/revision.ts";
-import { loadSuite } from "../../suite/suite.ts";
 import { formatJson, writeAtomically } from "../../system/files.ts";
-import { investigate, openCasePair, type SuiteRevision } from "./case-pair.ts";
+import type { Answer } from "../answer.ts";
+import { type CaseFlags, loadNamedCase } from "../named-case.ts";
+import { investigate, openCasePair, runTrials, type SuiteRevision, toCause } from "./case-pair.ts";
 import type { Difference } from "./differences.ts";
-import { runTrials, toCause } from "./trials.ts";
 
 export interface ExplainOptions {
   /** How many regressions get an experiment of their own. */
@@ -39,9 +41,7 @@ export async function explainRegressions(
   const casePairOf = (result: CaseResult) => {
     const [now, before] = [heads.get(caseName(result)), bases.get(caseName(result))];
     const recorded = result.env_delta.details.model_id?.baseline;
-    return now && before
-      ? openCasePair(runContext, now, { ...base, testCase: before }, { result, recorded })
-      : undefined;
+    return now && before && openCasePair(runContext, now, { ...base, testCase: before }, { result, recorded });
   };
   const regressions = gatingRegressions(results);
   const asked = results.filter((result) => result.status === "FAIL" && requested.includes(caseName(result)));
@@ -74,25 +74,14 @@ export async function explainRegressions(
   return results.map((result) => (causes.has(result) ? { ...result, cause: causes.get(result) } : result));
 }
 
-export interface ExplainRequest {
-  skill: string;
-  caseId: string;
+export interface ExplainRequest extends CaseFlags {
   base?: string;
   maxAttempts: number;
 }
 
-export interface Explanation {
-  schema_version: 1;
-  skill: string;
-  case_id: string;
-  base_commit: string;
-  cause: Cause;
-}
-
 /** The experiment on one case, between the working tree and a Git revision. */
-export async function explainCase(settings: Settings, host: Host, request: ExplainRequest): Promise<Explanation> {
-  const [head] = loadSuite(settings, { skills: [request.skill], cases: [request.caseId] }).entries;
-  if (!head || isMalformed(head)) throw new Refusal({ message: head?.problems.map(describeProblem).join("\n") ?? "" });
+export async function explainCase(settings: Settings, host: Host, request: ExplainRequest): Promise<Answer> {
+  const head = loadNamedCase(settings, request);
   return withBase(settings, host, request.base, async (base) => {
     const testCase = casesByName(base.suite).get(caseName(head));
     if (!testCase) {
@@ -102,27 +91,19 @@ export async function explainCase(settings: Settings, host: Host, request: Expla
     return withEvaluator(settings, host, { trigger: "explain", runPrefix: "explain" }, async (evaluator) => {
       const result = head.ratchet ? await findBrokenStatements(evaluator, base, head) : undefined;
       const { runContext, runDir } = evaluator;
-      const casePair = await openCasePair(
-        runContext,
-        head,
-        { ...base, testCase },
-        { result, recorded: recordedModel(head) },
-      );
+      const known = { result, recorded: recordedModel(head) };
+      const casePair = await openCasePair(runContext, head, { ...base, testCase }, known);
       const cause = toCause(await investigate(runContext, casePair, request.maxAttempts));
       if (cause.outcome === "undecided") {
         const obstacle = await runContext.obstacleTo(head.runner, casePair.head.model);
         if (obstacle) throw new Refusal({ message: runContext.redactor().text(obstacle.message) });
       }
-      const explanation: Explanation = {
-        schema_version: 1,
-        skill: head.skill.name,
-        case_id: head.id,
-        base_commit: base.commit,
-        cause,
-      };
-      await runContext.save(() => writeAtomically(join(runDir, "cause.json"), formatJson(explanation)));
+      const document = { schema_version: 1, skill: head.skill.name, case_id: head.id, base_commit: base.commit, cause };
+      await runContext.save(() => writeAtomically(join(runDir, "cause.json"), formatJson(document)));
       if (cause.attempts > 0) host.notify({ type: "info", message: `The evidence of each attempt is in ${runDir}` });
-      return explanation;
+      const exitCode = cause.outcome === "undecided" ? STRICT_EXIT_CODES.INDETERMINATE : 0;
+      const preface = (colour: boolean) => renderCause(document, { colour });
+      return { document, preface, exitCode: host.signal.aborted ? STRICT_EXIT_CODES.ERROR : exitCode };
     });
   });
 }

@@ -9,12 +9,7 @@ import { revertHunks } from "./hunks.ts";
 type FileEdit = Extract<Difference, { path: string }>;
 
 /** The head with some differences put back. Edited skills are written below `scratch`. */
-export function buildVariant(
-  base: RunnableCase,
-  head: RunnableCase,
-  reverted: readonly Difference[],
-  scratch: string,
-): RunnableCase {
+export function buildVariant(base: RunnableCase, head: RunnableCase, reverted: Difference[], scratch: string) {
   const variant = { ...head };
   const skills = new Map(head.skillsLoaded.map((skill) => [skill.name, skill]));
   for (const difference of reverted) {
@@ -23,8 +18,7 @@ export function buildVariant(
     else if (difference.kind === "skill") skills.delete(difference.skill);
   }
   variant.skillsLoaded = [...skills.values()].map((skill) => {
-    const edits = reverted.filter((edit) => "path" in edit);
-    const own = edits.filter((edit) => edit.skill === skill.name);
+    const own = reverted.filter((edit) => "path" in edit).filter((edit) => edit.skill === skill.name);
     if (own.length === 0) return skill;
     const renamed = own.some((edit) => edit.kind === "hunk" && edit.path === "SKILL.md" && setsName(edit.hunk.removed));
     const { loadName } = (renamed && base.skillsLoaded.find(({ name }) => name === skill.name)) || skill;

@@ -14,6 +14,8 @@ export function showBudget(settings: Settings): Answer {
   const unknown = unknownByRun(spend);
   const spent = `${complete ? "" : "at least "}${formatUsd(spend.measuredUsd)} spent`;
   const limit = cap === undefined ? "; no daily budget is set" : ` of ${formatUsd(cap)}`;
+  const measuredRows = [...spend.usdByModel].map(([model, usd]) => [model, formatUsd(usd)]);
+  const unknownRows = unknown.map((row) => [row.run_id, row.model, String(row.entries)]);
   return {
     document: {
       schema_version: 1,
@@ -28,14 +30,8 @@ export function showBudget(settings: Settings): Answer {
     },
     blocks: [
       paragraph(`${spend.day} (${settings.budget.timeZone}): ${spent}${limit}.`),
-      ...table(
-        ["Model", "Measured"],
-        [...spend.usdByModel].map(([model, usd]) => [model, formatUsd(usd)]),
-      ),
-      ...table(
-        ["Unknown spend in run", "Model", "Entries"],
-        unknown.map((row) => [row.run_id, row.model, String(row.entries)]),
-      ),
+      ...table(["Model", "Measured"], measuredRows),
+      ...table(["Unknown spend in run", "Model", "Entries"], unknownRows),
       ...(blocked ? [paragraph(`Runs are blocked. ${blocked}`)] : []),
       note(`Ledger: ${spend.file}`),
     ],
@@ -46,9 +42,7 @@ export function showBudget(settings: Settings): Answer {
 export function reconcileBudget(settings: Settings, { usd, reason }: { usd: number; reason?: string }): Answer {
   const spend = readDaySpend(settings);
   const entries = spend.unknown.length;
-  if (entries === 0) {
-    throw usageRefusal(`All spend on ${spend.day} is known, so there is nothing to reconcile.`);
-  }
+  if (entries === 0) throw usageRefusal(`All spend on ${spend.day} is known, so there is nothing to reconcile.`);
   const runIds = [...new Set(spend.unknown.map((entry) => entry.run_id))];
   appendEvent(settings.stateDir, { event: "reconcile", day: spend.day, usd, entries, run_ids: runIds, reason });
   settleDay(spend, usd);

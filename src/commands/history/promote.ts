@@ -1,14 +1,7 @@
 import type { Settings } from "../../model/settings.ts";
 import { USAGE_EXIT_CODE } from "../../model/status.ts";
 import { type Block, list, paragraph, table } from "../../report/markup/document.ts";
-import {
-  assessPromotion,
-  type DailyStats,
-  isPromoted,
-  markPromoted,
-  promotionMarker,
-  type Readiness,
-} from "../../store/promotion.ts";
+import { assessPromotion, isPromoted, markPromoted, promotionMarker, type Readiness } from "../../store/promotion.ts";
 import type { Answer } from "../answer.ts";
 
 export function promote(settings: Settings, options: { check?: boolean; force?: boolean }): Answer {
@@ -32,15 +25,14 @@ export function promote(settings: Settings, options: { check?: boolean; force?: 
 
 function describeReadiness({ ready, obstacles, days }: Readiness): Block[] {
   const test = `a green record for each of the last ${days.length} days, and no bypass`;
+  const rows = days.map(({ day, runs, passed_runs, bypasses, green }) => {
+    const record = runs === 0 ? "none" : green ? "green" : "red";
+    return [day, record, `${passed_runs}/${runs}`, bypasses > 0 ? String(bypasses) : ""];
+  });
   return [
     paragraph(ready ? `Ready for promotion: there is ${test}.` : `Not ready for promotion. It needs ${test}.`),
     ...list(obstacles),
-    ...table(["Day", "Record", "Runs passed", "Bypasses"], days.map(dayRow)),
+    ...table(["Day", "Record", "Runs passed", "Bypasses"], rows),
     ...(ready ? [] : [paragraph("`eval-harness promote --force` promotes anyway.")]),
   ];
-}
-
-function dayRow({ day, runs, passed_runs, bypasses, green }: DailyStats): string[] {
-  const record = runs === 0 ? "none" : green ? "green" : "red";
-  return [day, record, `${passed_runs}/${runs}`, bypasses > 0 ? String(bypasses) : ""];
 }

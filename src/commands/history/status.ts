@@ -51,16 +51,6 @@ function latestRun(settings: Settings, { skill, json }: StatusRequest): Answer {
   return { document: {}, preface: () => terminalText(readText(diff, Number.POSITIVE_INFINITY)) };
 }
 
-interface RunRow {
-  run_id: string;
-  timestamp: string | null;
-  trigger: string | null;
-  verdict: string;
-  pass: number | null;
-  total: number | null;
-  skills: string[];
-}
-
 export function trend(settings: Settings, options: { skill?: string; last: number }): Answer {
   const history = readHistory(settings.stateDir);
   const runs = recordedRuns(settings, options.skill, history).slice(-options.last);
@@ -73,7 +63,7 @@ export function trend(settings: Settings, options: { skill?: string; last: numbe
 }
 
 /** Oldest first. With a skill, a run of several skills gives that skill's own verdict and counts. */
-export function recordedRuns(settings: Settings, skill?: string, history = readHistory(settings.stateDir)): RunRow[] {
+export function recordedRuns(settings: Settings, skill?: string, history = readHistory(settings.stateDir)) {
   return history.flatMap((entry) => {
     if (entry.kind !== "run" || !isOrdinaryRun(entry.run.run_id)) return [];
     const { run, at } = entry;
@@ -92,7 +82,7 @@ export function recordedRuns(settings: Settings, skill?: string, history = readH
   });
 }
 
-function runTable(runs: RunRow[], skill?: string): Block[] {
+function runTable(runs: ReturnType<typeof recordedRuns>, skill?: string): Block[] {
   if (runs.length === 0) return [paragraph(`No run${skill === undefined ? "" : ` of ${skill}`} is recorded.`)];
   const rows = runs.map(({ run_id, trigger, verdict, pass, total, skills }) => [
     run_id,

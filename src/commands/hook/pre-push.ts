@@ -10,11 +10,10 @@ import { affectedEntries } from "../../suite/change/affected.ts";
 import { type Revision, withBase } from "../../suite/change/revision.ts";
 import { locateProject } from "../../suite/settings/config-file.ts";
 import { loadSettings } from "../../suite/settings/settings.ts";
-import type { LoadedSuite } from "../../suite/suite.ts";
-import { loadSuite } from "../../suite/suite.ts";
+import { type LoadedSuite, loadSuite } from "../../suite/suite.ts";
 import { readCommit, runGit } from "../../system/git/git.ts";
 import { isWithin, realPath } from "../../system/paths.ts";
-import { applyBypass } from "../run/run.ts";
+import { applyBypass } from "../run.ts";
 
 interface Push {
   branch: string;
@@ -33,11 +32,10 @@ export async function* evaluatePushes(host: Host, refs: string): AsyncGenerator<
 }
 
 async function* evaluatePush(top: Host, push: Push): AsyncGenerator<Report> {
-  const projects = [];
-  for (const host of await hostsOfProjects(top, push.commit)) {
+  const projects = (await hostsOfProjects(top, push.commit)).map((host) => {
     const settings = loadSettings(host);
-    projects.push({ host, settings, isGated: gates(settings.prePush, push) });
-  }
+    return { host, settings, isGated: gates(settings.prePush, push) };
+  });
   if (!projects.some(({ isGated }) => isGated)) return;
   // An outer project may find an inner one's skills too, but has not its config.
   const taken = new Set<string>();
@@ -82,12 +80,7 @@ function gates({ include, exclude }: Settings["prePush"], { branch }: Push): boo
 }
 
 /** What is pushed is evaluated, not what is being edited. A clean checkout of it also has the files that Git ignores. */
-async function withPushed<T>(
-  settings: Settings,
-  host: Host,
-  push: Push,
-  use: (head: LoadedSuite) => Promise<T>,
-): Promise<T> {
+async function withPushed<T>(settings: Settings, host: Host, push: Push, use: (head: LoadedSuite) => Promise<T>) {
   const isCheckedOut = (await readCommit(settings.root, "HEAD", host))?.id === push.commit;
   const isClean = async () => (await runGit(settings.root, ["status", "--porcelain"], host)).length === 0;
   if (isCheckedOut && (await isClean())) return use({ settings, suite: loadSuite(settings) });
