@@ -21,11 +21,7 @@ export function addGradingCommands(program: Command, terminal: Terminal): void {
     .option("--json", "print the result document; one manifest always does")
     .option("--report <format:path>", "write a junit, sarif or html report; may be repeated", repeated)
     .option("--save-baselines", "record the passing tests of Vitest reports as baselines")
-    .action(async (flags: GradeFlags) => {
-      // Grading keeps little and discards much. Left alone, V8 answers with a heap that doubles the peak memory.
-      process.getBuiltinModule("node:v8").setFlagsFromString("--semi-space-growth-factor=1");
-      printAnswer(terminal, flags, await answerGrade(flags, terminal.host));
-    });
+    .action(async (flags: GradeFlags) => printAnswer(terminal, flags, await answerGrade(flags, terminal.host)));
 
   program
     .command("seal")

@@ -37,6 +37,7 @@ export async function answerGrade(given: GradeFlags, host: Host): Promise<Answer
   const [first = "", ...others] = flags.manifest.map((path) => resolve(host.cwd, path));
   return withManifestGrader(host, async (graderFor) => {
     const result = others.length === 0 && !statOf(first)?.isDirectory() ? await graderFor([first])(first) : undefined;
+    if (!result) tuneForManyManifests();
     const makeReport = async () => {
       const report = await reportOn(flags.manifest, result ? () => async () => result : graderFor, flags, host);
       await writeReportFiles(report, requests, host.cwd);
@@ -48,6 +49,17 @@ export async function answerGrade(given: GradeFlags, host: Host): Promise<Answer
     if (requests.length > 0) await makeReport();
     return "refusal" in result ? answerRefusal(result, host) : answerAttempt(result, flags, host);
   });
+}
+
+/** These hold for the whole process, so they are the command's alone and not the API's. */
+function tuneForManyManifests(): void {
+  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
+  // Grading keeps little and discards much. Left alone, V8 answers with a heap that doubles the peak memory.
+  setFlagsFromString("--semi-space-growth-factor=1");
+  // The worker's young heap would then stay at 1 MB, and be collected every few manifests.
+  setFlagsFromString("--min-semi-space-size=4");
+  // With Node 24's quick compiler at work, the thorough one costs more than it saves on all but the hottest code.
+  if (process.version.startsWith("v24.")) setFlagsFromString("--invocation-count-for-turbofan=30000");
 }
 
 function answerRefusal({ refusal }: Refused, host: Host): Answer {

@@ -130,7 +130,7 @@ const ESCAPE = /\\(u[0-9a-fA-F]{4}|["\\/bfnrt])/g;
 const DEEPEST = 3;
 
 function holdsJsonStrings(text: string): boolean {
-  return JSON_SIGN.test(text);
+  return text.includes('"') && JSON_SIGN.test(text);
 }
 
 /** The decoded strings of any JSON in a text. It need not parse: it may be one line of a document, or follow a log prefix. */
