@@ -1,5 +1,5 @@
 import type { ArtifactClient } from "@actions/artifact";
-import { explainFailure, type GitHub, GitHubFailure, type RequestPurpose } from "./client.ts";
+import { explainFailure, type GitHub, GitHubFailure, type RequestPurpose, whyNoArtifacts } from "./client.ts";
 import { withToolkitLog } from "./toolkit-log.ts";
 
 export interface Artifact {
@@ -39,17 +39,13 @@ function newestFirst(artifacts: Artifact[]): Artifact[] {
   return artifacts.sort((one, other) => other.id - one.id);
 }
 
-export function artifactsSupported(github: GitHub): boolean {
-  return whyUnsupported(github) === undefined;
-}
-
 /** Calls the runner's artifact service, which knows only the current run and needs no permission. */
 export async function askArtifactService<T>(
   github: GitHub,
   purpose: RequestPurpose,
   call: (client: ArtifactClient) => Promise<T>,
 ): Promise<T> {
-  const reason = whyUnsupported(github);
+  const reason = whyNoArtifacts(github.serverUrl, github.env);
   if (reason !== undefined) throw new GitHubFailure("unsupported", purpose, reason);
   const { DefaultArtifactClient } = await import("@actions/artifact");
   try {
@@ -57,12 +53,4 @@ export async function askArtifactService<T>(
   } catch (error) {
     throw explainFailure(error, purpose);
   }
-}
-
-function whyUnsupported({ serverUrl, env }: GitHub): string | undefined {
-  // The client's own test for GitHub Enterprise Server, which it does not export.
-  if (!/^github\.com$|\.ghe\.com$|\.localhost$/.test(new URL(serverUrl).hostname)) {
-    return "GitHub Enterprise Server does not have the artifact service that this Action uses";
-  }
-  return env.ACTIONS_RUNTIME_TOKEN && env.ACTIONS_RESULTS_URL ? undefined : "this runner offers no artifact service";
 }

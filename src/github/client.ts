@@ -7,6 +7,7 @@ export interface GitHub {
   owner: string;
   serverUrl: string;
   repositoryUrl: string;
+  hasArtifacts: boolean;
   /** The job's variables, which say what the runner offers. */
   env: Environment;
   /** Makes requests, and throws a `GitHubFailure` if one fails. */
@@ -27,6 +28,7 @@ export function connectGitHub({ token, env }: { token: string; env: Environment 
     owner,
     serverUrl,
     repositoryUrl: `${serverUrl}/${owner}/${repo}`,
+    hasArtifacts: whyNoArtifacts(serverUrl, env) === undefined,
     env,
     async ask(purpose, requests) {
       if (token === "") throw new GitHubFailure("permission", purpose, "the token is empty", "Pass a token.");
@@ -104,4 +106,12 @@ export function ignoring(...kinds: FailureKind[]) {
   return (error: unknown): undefined => {
     if (!failedWith(error, ...kinds)) throw error;
   };
+}
+
+export function whyNoArtifacts(serverUrl: string, env: Environment): string | undefined {
+  // The artifact client's own test for GitHub Enterprise Server, which it does not export.
+  if (!/^github\.com$|\.ghe\.com$|\.localhost$/.test(new URL(serverUrl).hostname)) {
+    return "GitHub Enterprise Server does not have the artifact service that this Action uses";
+  }
+  return env.ACTIONS_RUNTIME_TOKEN && env.ACTIONS_RESULTS_URL ? undefined : "this runner offers no artifact service";
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RestEndpointMethodTypes } from "@octokit/plugin-rest-endpoint-methods";
-import { failedWith, type GitHub } from "./client.ts";
+import { memoize } from "../system/memo.ts";
+import { failedWith, type GitHub, ignoring } from "./client.ts";
 
 export type Comment = ReturnType<typeof toComment>;
 
@@ -89,4 +90,21 @@ function toComment(comment: RestEndpointMethodTypes["issues"]["getComment"]["res
     edited: comment.updated_at !== comment.created_at,
     url: comment.html_url,
   };
+}
+
+const answersOf = memoize((github: GitHub) => memoize((login: string) => askCanWrite(github, login)));
+
+/** Asks once for each person. A comment's `author_association` is no permission, so it is never used. */
+export function canWrite(github: GitHub, login: string): Promise<boolean> {
+  return answersOf(github)(login);
+}
+
+async function askCanWrite(github: GitHub, username: string): Promise<boolean> {
+  if (username === "") return false;
+  const asked = github.ask({ to: `look up the permission of ${username}` }, (octokit, repository) =>
+    octokit.rest.repos.getCollaboratorPermissionLevel({ ...repository, username }),
+  );
+  const permission = (await asked.catch(ignoring("not_found")))?.data.permission;
+  // "write" covers the maintain role, and "read" covers triage.
+  return permission === "admin" || permission === "write";
 }

@@ -8,10 +8,7 @@ let diverted = false;
  * Runs a call of the cache or artifact client, and collects what it logs instead of printing it.
  * The cache client reports a failure in no other way, and both fill the job's log with progress lines.
  */
-export async function withToolkitLog<T>(
-  env: Environment,
-  call: () => Promise<T>,
-): Promise<{ value: T; log: string[] }> {
+export async function withToolkitLog<T>(env: Environment, call: () => Promise<T>) {
   divertStandardOutput(env.RUNNER_DEBUG === "1" ? /^::(add-mask|debug)::/ : /^::add-mask::/);
   const log: string[] = [];
   return { value: await listeners.run(log, call), log };

@@ -9,7 +9,7 @@ import {
   encodeArtifactPath,
   uploadArtifact,
 } from "../../src/github/artifact-transfer.ts";
-import { type Artifact, artifactsSupported, listOwnArtifacts, listRunArtifacts } from "../../src/github/artifacts.ts";
+import { type Artifact, listOwnArtifacts, listRunArtifacts } from "../../src/github/artifacts.ts";
 import { listTrustedRuns } from "../../src/github/workflow-runs.ts";
 import { startScenario } from "../support/github/scenario.ts";
 import type { StoredArtifact } from "../support/github/state.ts";
@@ -109,7 +109,7 @@ test.each([
   ["https://github.com", true],
 ])("artifacts on %s: %s", async (url, supported) => {
   const github = connect(await startScenario(), { env: { GITHUB_SERVER_URL: url } });
-  expect(artifactsSupported(github)).toBe(supported);
+  expect(github.hasArtifacts).toBe(supported);
   expect(await listOwnArtifacts(github).catch((error) => error.kind)).toEqual(supported ? [] : "unsupported");
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { connectGitHub } from "../../src/github/client.ts";
-import { canWrite } from "../../src/github/permissions.ts";
+import { canWrite } from "../../src/github/comments.ts";
 import { getPullRequest } from "../../src/github/pull-requests.ts";
 import { startScenario } from "../support/github/scenario.ts";
 import type { Fault } from "../support/github/server.ts";

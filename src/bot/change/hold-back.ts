@@ -7,16 +7,7 @@ import { caseChanges, settingChanges } from "../../compare/gate-changes.ts";
 import { defaultModel } from "../../engine/model-choice.ts";
 import { digestsByPath } from "../../evidence/inputs/program-files.ts";
 import { judgeNamedBy, needsJudge } from "../../grading/checks.ts";
-import {
-  type Case,
-  type Check,
-  caseName,
-  isMalformed,
-  loadNameOf,
-  type Skill,
-  type Suite,
-  type SuiteEntry,
-} from "../../model/case.ts";
+import { type Case, caseName, isMalformed, loadNameOf, type Skill, type SuiteEntry } from "../../model/case.ts";
 import type { Environment } from "../../model/host.ts";
 import { Refusal, unlessRefused } from "../../model/problem.ts";
 import type { GateChange } from "../../model/results/pull-request.ts";
@@ -38,8 +29,10 @@ export interface HeldBackRevision extends LoadedSuite {
   gateChanges: GateChange[];
   /** The cases whose new baseline a dispatch run vouches for. */
   rebaselined: Set<string>;
-  isHeldBack(name: string, kind: GateChange["kind"]): boolean;
+  isHeldBack: IsHeldBack;
 }
+
+type IsHeldBack = (name: string, kind: GateChange["kind"]) => boolean;
 
 export function withNothingHeldBack(settings: Settings): HeldBackRevision {
   return { settings, suite: loadSuite(settings), gateChanges: [], rebaselined: new Set(), isHeldBack: () => false };
@@ -67,7 +60,7 @@ export async function holdBack(
 
   const trusted = trustedSettings(context, base);
   const isFirstConfig = installs && trusted.configFile === undefined;
-  const judge = findJudgeChange(base.suite, trusted, own, env);
+  const judge = findJudgeChange(base, trusted, own, env);
   const changed = [
     ...settingChanges(gateSettingsOf(trusted, env), gateSettingsOf(own, env)),
     ...(judge?.changes ?? []),
@@ -92,7 +85,7 @@ export async function holdBack(
   const pathOf = (cases: typeof before, name: string) => cases.get(name)?.skillPaths?.get("");
   // The records of a copy say nothing about the skill that the base's case goes on running on.
   const hasMoved = (name: string) => held.has(`case_changed ${name}`) && pathOf(before, name) !== pathOf(after, name);
-  const isHeldBack = (name: string, kind: GateChange["kind"]) =>
+  const isHeldBack: IsHeldBack = (name, kind) =>
     held.has(`${kind} ${name}`) || (kind !== "case_removed" && hasMoved(name));
   const canRun = settings === own || lendPackages(trusted, own, env);
   if (!canRun) {
@@ -100,13 +93,11 @@ export async function holdBack(
       "No case runs until the gate changes are accepted: the packages of OpenCode's plugins differ from the base's.";
     context.note("warning", message);
   }
+  const skipped = suite.skipped?.filter((each) => !isHeldBack(caseName(each), "case_removed"));
+  const entries = canRun ? entriesInForce({ settings, suite }, base, isHeldBack, env) : [];
   return {
     settings,
-    suite: {
-      ...suite,
-      skipped: suite.skipped?.filter((each) => !isHeldBack(caseName(each), "case_removed")),
-      entries: canRun ? entriesInForce({ settings, suite }, base, isHeldBack, env) : [],
-    },
+    suite: { ...suite, skipped, entries },
     gateChanges: [...ofCases, ...ofSettings],
     rebaselined: new Set(rebaselined.keys()),
     isHeldBack,
@@ -124,12 +115,7 @@ function trustedSettings(context: JobContext, base: Revision): Settings {
   }
 }
 
-function entriesInForce(
-  head: LoadedSuite,
-  base: LoadedSuite,
-  isHeldBack: HeldBackRevision["isHeldBack"],
-  env: Environment,
-): SuiteEntry[] {
+function entriesInForce(head: LoadedSuite, base: LoadedSuite, isHeldBack: IsHeldBack, env: Environment): SuiteEntry[] {
   const onProposal = createCaseMover(head, base, env);
   const before = new Map(base.suite.entries.map((entry) => [caseName(entry), entry]));
   const edited = head.suite.entries.flatMap((entry) => {
@@ -172,11 +158,9 @@ export function lendPackages(trusted: Settings, own: Settings, env: Environment)
   );
   if (needed.length === 0) return true;
   const [before, after] = [trusted, own].map(({ configRoot }) => {
-    const files = [...needed, ...proposed].map((path) => join(configRoot, path));
-    return digestsByPath(
-      files.filter((file) => statOf(file)?.isFile()),
-      configRoot,
-    );
+    const paths = [...needed, ...proposed].map((path) => join(configRoot, path));
+    const files = paths.filter((path) => statOf(path)?.isFile());
+    return digestsByPath(files, configRoot);
   });
   if (!isDeepStrictEqual(before, after)) return false;
 
@@ -192,8 +176,9 @@ export function lendPackages(trusted: Settings, own: Settings, env: Environment)
  * A judge that nobody names is the model under test. So a change of model, which needs no acceptance, would also
  * replace the judge of the base's cases, which does.
  */
-function findJudgeChange(base: Suite, trusted: Settings, own: Settings, env: Environment) {
-  const hasUnnamedJudge = base.entries.some((entry) => !isMalformed(entry) && entry.checks.some(namesNoJudge));
+function findJudgeChange(base: LoadedSuite, trusted: Settings, own: Settings, env: Environment) {
+  const checks = base.suite.entries.flatMap((entry) => (isMalformed(entry) ? [] : entry.checks));
+  const hasUnnamedJudge = checks.some((check) => needsJudge(check) && judgeNamedBy(check) === undefined);
   if (!hasUnnamedJudge || trusted.judge.model !== undefined) return undefined;
   // An OpenCode config that cannot be read is reported by the cases that need it.
   const modelIn = (settings: Settings) => unlessRefused(() => defaultModel(settings, openSetup(settings, env)));
@@ -206,8 +191,4 @@ function findJudgeChange(base: Suite, trusted: Settings, own: Settings, env: Env
     changes: own.judge.model === undefined ? settingChanges(asSetting(before), asSetting(after)) : [],
     onBase: { ...trusted.judge, model: before },
   };
-}
-
-function namesNoJudge(check: Check): boolean {
-  return needsJudge(check) && judgeNamedBy(check) === undefined;
 }

@@ -6,16 +6,11 @@ import type { JobContext } from "../job/context.ts";
 
 // A queue may merge a whole group once its last entry passes. So an entry answers for all those ahead of it.
 
-export interface QueueEntry {
-  pullNumber: number;
-  /** The entry ahead of it, or else a commit of the target branch. */
-  baseSha: string;
-}
-
 /** The most that a queue builds at once. */
 const MOST_ENTRIES = 100;
 
-export function parseQueueBranch(branch: string): QueueEntry | undefined {
+/** `baseSha` is the entry ahead of it, or else a commit of the target branch. */
+export function parseQueueBranch(branch: string) {
   const [, number, baseSha] = /\/pr-(\d+)-([0-9a-f]+)$/.exec(branch) ?? [];
   return baseSha ? { pullNumber: Number(number), baseSha } : undefined;
 }
@@ -28,7 +23,7 @@ export const groupBaseOf = memoize(({ github, run: { trigger } }: JobContext) =>
 /** The entries that would be merged with this run's, each with its runs. The first in the queue comes first. */
 export const entriesAhead = memoize(async (context: JobContext) => {
   const { trigger } = context.run;
-  const entries: (QueueEntry & { runs: WorkflowRun[] })[] = [];
+  const entries: { pullNumber: number; runs: WorkflowRun[] }[] = [];
   if (trigger.kind !== "merge_group") return entries;
   const start = await groupBaseOf(context);
   try {
@@ -36,7 +31,7 @@ export const entriesAhead = memoize(async (context: JobContext) => {
       const runs = await listRuns(context.github, { event: "merge_group", headSha: sha });
       const entry = parseQueueBranch(runs[0]?.headBranch ?? "");
       if (!entry) break;
-      entries.unshift({ ...entry, runs });
+      entries.unshift({ pullNumber: entry.pullNumber, runs });
       sha = entry.baseSha;
     }
   } catch (error) {

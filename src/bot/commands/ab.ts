@@ -19,12 +19,9 @@ import { withToolCache } from "../reuse/agent-cache.ts";
 export async function compareArms(context: JobContext): Promise<JobOutcome> {
   const { inputs } = context;
   const { retentionDays } = inputs;
-  const comment = (render: (limit: number) => string, onlyUpdate = false) => {
-    const pull = pullOf(context.run);
-    return pull && inputs.comment
-      ? commentOnPull(context, pull, { key: `${inputs.key}.ab`, render, onlyUpdate })
-      : undefined;
-  };
+  const pull = inputs.comment ? pullOf(context.run) : undefined;
+  const comment = (render: (limit: number) => string, onlyUpdate = false) =>
+    pull && commentOnPull(context, pull, { key: `${inputs.key}.ab`, render, onlyUpdate });
   const { report, dir } = await measure(context).catch(async (error) => {
     // The table of an earlier commit must not stand.
     await comment(() => `### A/B: ERROR\n\n${markdownText(context.redactor.text(messageOf(error)))}`, true);

@@ -5,13 +5,12 @@ import { getRun, type WorkflowRun } from "../../github/workflow-runs.ts";
 import { Refusal } from "../../model/problem.ts";
 import type { Report } from "../../model/results/report.ts";
 import { renderComment } from "../../report/formats/comment.ts";
-import { ownArtifacts, readDocument } from "../artifacts/artifacts.ts";
+import { ownArtifacts } from "../artifacts/artifacts.ts";
 import { decisionsInForce, markAccepted } from "../decisions/apply.ts";
 import { readRunReports } from "../decisions/pull-runs.ts";
 import { readDecisions } from "../decisions/read.ts";
 import type { JobContext, JobOutcome } from "../job/context.ts";
 import { commentOnPull } from "../publish/comment.ts";
-import { HANDOVER_FILE, Handover } from "../publish/handover.ts";
 import { isUneventful } from "../publish/publish.ts";
 import { redsForMarker } from "../reuse/earlier-reds.ts";
 
@@ -45,13 +44,13 @@ export async function commentForRun(
 ) {
   const found = await readRunReports(context, run, key);
   let url: string | undefined;
-  for (const { report: claimed, artifact, dir } of found) {
+  for (const { report: claimed, handover, artifact } of found) {
     const report = await restate(context, claimed, run, pull, artifact.key);
     url = await commentOnPull(context, pull, {
       render: (limit) => renderComment(report, { limit }),
       key: artifact.key,
       stamp: { commit: run.headSha, runId: run.id, attempt: artifact.attempt },
-      vouchers: readDocument(dir, HANDOVER_FILE, Handover, `run ${run.id}`).vouchers,
+      vouchers: handover.vouchers,
       reds: redsForMarker(report),
       onlyUpdate: onlyUpdate || isUneventful(report),
     });

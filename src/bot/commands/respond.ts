@@ -1,15 +1,14 @@
 import { sha256 } from "../../evidence/digest.ts";
-import { artifactsSupported } from "../../github/artifacts.ts";
 import { failedWith, GitHubFailure } from "../../github/client.ts";
 import {
   addReaction,
   type Comment,
+  canWrite,
   keepOurs,
   listComments,
   postComment,
   type Reaction,
 } from "../../github/comments.ts";
-import { canWrite } from "../../github/permissions.ts";
 import { getPullRequest } from "../../github/pull-requests.ts";
 import { readMarker } from "../../github/sticky-comment.ts";
 import type { WorkflowRun } from "../../github/workflow-runs.ts";
@@ -68,7 +67,7 @@ async function answer(context: JobContext, pullNumber: number, comment: Given): 
     const receipt: Receipt = { version: 1, comment_id: comment.id, body_sha256: sha256(comment.body), bindings: [] };
     for (const command of commands) {
       const commit = "commit" in command ? history.resolve(command.commit) : pull.head.sha;
-      const reports = artifactsSupported(github) ? await history.reportsAt(commit) : undefined;
+      const reports = github.hasArtifacts ? await history.reportsAt(commit) : undefined;
       receipt.bindings.push(scopeOf(command, commit, reports));
     }
     await postComment(github, pullNumber, receiptReply(receipt, commands, comment.author, pull));
@@ -76,7 +75,7 @@ async function answer(context: JobContext, pullNumber: number, comment: Given): 
 
   const runs = await history.runsAt(pull.head.sha);
   // A fork's run cannot comment, and a re-run that a job's token starts raises no `workflow_run`. So it falls to us.
-  const speaksForRuns = pull.fromFork && runIds.length > 0 && artifactsSupported(github);
+  const speaksForRuns = pull.fromFork && runIds.length > 0 && github.hasArtifacts;
   const updateComment = (ended: () => Promise<WorkflowRun>) =>
     tolerate(context, "The comment may be out of date.", async () =>
       commentForRun(context, await ended(), pull, { onlyUpdate: true }),

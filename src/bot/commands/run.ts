@@ -126,8 +126,7 @@ async function explain(context: JobContext, plan: Plan, evaluator: Evaluator, re
   const requested = ofKind(commands, "explain").flatMap(
     ({ decision, isCurrent }) => (isCurrent && decision.case) || [],
   );
-  const isWanted = requested.length > 0 || (limit > 0 && results.some(({ regression }) => regression));
-  if (!plan.base || !isWanted || context.host.signal.aborted) return results;
+  if (!plan.base || context.host.signal.aborted) return results;
   const explained = await explainRegressions(evaluator, results, plan.head, plan.base, { limit, requested });
   const unexplained = explained.filter(({ status, cause }) => status === "FAIL" && !cause).map(caseName);
   for (const name of unexplained.filter((each) => requested.includes(each))) {

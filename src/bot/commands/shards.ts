@@ -5,13 +5,13 @@ import { errorGrade } from "../../grading/grade.ts";
 import { caseName } from "../../model/case.ts";
 import { Refusal } from "../../model/problem.ts";
 import type { CaseResult } from "../../model/results/case-result.ts";
-import { Report, type RunFacts } from "../../model/results/report.ts";
+import type { Report, RunFacts } from "../../model/results/report.ts";
 import { sumCosts } from "../../model/usage.ts";
 import { counted } from "../../report/figures.ts";
-import { downloadDocuments, type NamedArtifact, ownArtifacts, readDocument } from "../artifacts/artifacts.ts";
+import { ownArtifacts } from "../artifacts/artifacts.ts";
 import { refuseEmptySuite, withPlan } from "../change/selection.ts";
 import { type JobContext, type JobOutcome, tolerate } from "../job/context.ts";
-import { HANDOVER_FILE, Handover, planFingerprint, RESULTS_FILE } from "../publish/handover.ts";
+import { downloadResults, type Handover, type JobResults, planFingerprint } from "../publish/handover.ts";
 import { changeOf, publish, unpublishedReportOf } from "../publish/publish.ts";
 import { findSnapshot, publishSnapshot } from "../snapshot/store.ts";
 
@@ -29,11 +29,6 @@ export async function planMatrix(context: JobContext): Promise<JobOutcome> {
   const shard = Array.from({ length: count }, (_, index) => `${index + 1}/${count}`);
   const headline = `${counted(total, "case")} in ${counted(count, "shard")}.`;
   return { exitCode: 0, headline, outputs: { matrix: JSON.stringify({ shard }), total } };
-}
-
-interface ShardResult {
-  report: Report;
-  handover: Handover;
 }
 
 /** Joins this run's shards into one report. It needs no checkout, so its token is never near the agent. */
@@ -57,33 +52,28 @@ export async function merge(context: JobContext): Promise<JobOutcome> {
   return publish(context, { ...unpublished, handover: { vouchers } });
 }
 
-async function collectShards(context: JobContext): Promise<ShardResult[]> {
+async function collectShards(context: JobContext): Promise<JobResults[]> {
   const all = ownArtifacts(await listOwnArtifacts(context.github), "results", context.inputs.key);
   const count = all.find(({ shard }) => shard)?.shard?.count;
   if (count === undefined) {
     const fix = "See the log of the jobs before this one, and give them the same `comment-key`.";
     throw new Refusal({ message: "No shard has reported.", fix });
   }
-  const shards: ShardResult[] = [];
+  const shards: JobResults[] = [];
   for (let index = 1; index <= count; index++) {
     const name = `${index}/${count}`;
     const artifact = all.find(({ shard }) => shard?.index === index && shard.count === count);
-    const result = artifact && (await tolerate(context, "", () => readShard(context, artifact, `shard ${name}`)));
-    if (result) shards.push(result);
+    const result = artifact && (await tolerate(context, "", () => downloadResults(context, artifact, `shard ${name}`)));
+    const isOfThisCommit = result?.handover.sha === context.run.sha;
+    if (result && !isOfThisCommit) context.note("warning", `The result of shard ${name} is of another commit.`);
+    if (isOfThisCommit) shards.push(result);
     else context.note("error", `Shard ${name} has not reported. See its job's log, then re-run the failed jobs.`);
   }
   return shards;
 }
 
-async function readShard(context: JobContext, artifact: NamedArtifact, origin: string): Promise<ShardResult> {
-  const dir = await downloadDocuments(context, artifact);
-  const handover = readDocument(dir, HANDOVER_FILE, Handover, origin);
-  if (handover.sha !== context.run.sha) throw new Refusal({ message: `The result of ${origin} is of another commit.` });
-  return { handover, report: readDocument(dir, RESULTS_FILE, Report, origin) };
-}
-
 /** Every planned case is in the report, in the order that an unsharded run has. */
-function joinCases(planned: NonNullable<Handover["planned"]>, shards: ShardResult[]): CaseResult[] {
+function joinCases(planned: NonNullable<Handover["planned"]>, shards: JobResults[]): CaseResult[] {
   const results = new Map(shards.flatMap(({ report }) => report.cases).map((result) => [caseName(result), result]));
   const joined = planned.map((each) => results.get(caseName(each)) ?? unreported(each));
   for (const each of planned) results.delete(caseName(each));
@@ -107,7 +97,7 @@ function joinShortfalls(reports: Report[]): Report["shortfall"] {
   return { cases, usd: Math.ceil((needed - left_usd) * 100 - 1e-6) / 100, left_usd };
 }
 
-function joinFacts(context: JobContext, shards: ShardResult[]): Partial<RunFacts> {
+function joinFacts(context: JobContext, shards: JobResults[]): Partial<RunFacts> {
   const reports = shards.map(({ report }) => report);
   const planned = shards.find(({ handover }) => handover.planned)?.report;
   const { base_commit, gate_changes = [], gate_changes_block = true, earlier_reds } = planned?.change ?? {};

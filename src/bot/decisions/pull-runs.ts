@@ -1,13 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { artifactsSupported, listRunArtifacts } from "../../github/artifacts.ts";
+import { listRunArtifacts } from "../../github/artifacts.ts";
 import type { Pull } from "../../github/pull-requests.ts";
 import { getRun, listRuns, rerunWorkflow, type WorkflowRun } from "../../github/workflow-runs.ts";
 import { Refusal } from "../../model/problem.ts";
-import { Report } from "../../model/results/report.ts";
 import { memoize } from "../../system/memo.ts";
-import { downloadDocuments, ownArtifacts, readDocument } from "../artifacts/artifacts.ts";
+import { ownArtifacts } from "../artifacts/artifacts.ts";
 import type { JobContext } from "../job/context.ts";
-import { RESULTS_FILE } from "../publish/handover.ts";
+import { downloadResults } from "../publish/handover.ts";
 
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 20_000;
@@ -33,9 +32,8 @@ export async function readRunReports(context: JobContext, run: WorkflowRun, key?
   const latest = whole.filter((artifact) => whole.find((other) => other.key === artifact.key) === artifact);
   const reports = [];
   for (const artifact of latest) {
-    const dir = await downloadDocuments(context, artifact);
-    const report = readDocument(dir, RESULTS_FILE, Report, `run ${run.id}`);
-    if (report.change?.commit === run.headSha) reports.push({ report, artifact, dir });
+    const { report, handover } = await downloadResults(context, artifact, `run ${run.id}`);
+    if (report.change?.commit === run.headSha) reports.push({ report, handover, artifact });
   }
   return reports;
 }
@@ -86,7 +84,7 @@ export async function openPullHistory(context: JobContext, pull: Pull, commentin
       const isOurs = ourWorkflows.has(listed.workflowId);
       // An earlier command may have started it again, which hides its results until it ends.
       const run = isOurs ? await waitForRun(context, listed) : listed;
-      const reports = artifactsSupported(context.github) ? await readRunReports(context, run) : [];
+      const reports = context.github.hasArtifacts ? await readRunReports(context, run) : [];
       if (isOurs || reports.length > 0) found.push({ run, reports: reports.map(({ report }) => report) });
     }
     return found;

@@ -1,7 +1,6 @@
 import { sha256 } from "../../evidence/digest.ts";
 import { failedWith, GitHubFailure } from "../../github/client.ts";
-import { type Comment, keepOurs, listComments } from "../../github/comments.ts";
-import { canWrite } from "../../github/permissions.ts";
+import { type Comment, canWrite, keepOurs, listComments } from "../../github/comments.ts";
 import { getPullRequest, type Pull, pullRequestsForCommit } from "../../github/pull-requests.ts";
 import type { Decision } from "../../model/results/pull-request.ts";
 import { memoize } from "../../system/memo.ts";

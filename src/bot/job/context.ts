@@ -1,11 +1,12 @@
+import * as z from "zod";
 import type { Redactor } from "../../evidence/secrets/redaction.ts";
-import type { GitHub } from "../../github/client.ts";
-import type { Pull } from "../../github/pull-requests.ts";
-import type { Host, Notices } from "../../model/host.ts";
-import { messageOf } from "../../model/problem.ts";
+import { type GitHub, jobVariable } from "../../github/client.ts";
+import { type Pull, toPull } from "../../github/pull-requests.ts";
+import type { Environment, Host, Notices } from "../../model/host.ts";
+import { messageOf, Refusal } from "../../model/problem.ts";
 import type { Annotation } from "../../report/formats/annotations.ts";
+import { readText } from "../../system/files.ts";
 import type { GitCredentials } from "../../system/git/git.ts";
-import type { CurrentRun } from "./event.ts";
 import type { ActionInputs } from "./inputs.ts";
 
 /** What is noted is redacted, said in the log at once, and entered in the report if that is still to be made. */
@@ -61,5 +62,111 @@ export async function tolerate<T>(
   } catch (error) {
     context.note("warning", `${messageOf(error)} ${consequence}`.trim());
     return undefined;
+  }
+}
+
+export type Trigger =
+  | { kind: "pull_request"; pull: Pull; hasComments: boolean; openedAt?: string }
+  /** `baseSha` is the entry ahead in the queue, if there is one. `target` is the branch that the queue merges into. */
+  | { kind: "merge_group"; baseSha: string; target: string; headRef: string }
+  /** `before` is undefined for a new branch. */
+  | { kind: "push"; before: string | undefined; commits: string[] }
+  /** `pullNumber` is undefined unless the comment is new and on a pull request. */
+  | { kind: "issue_comment"; pullNumber: number | undefined; comment: { id: number; body: string; author: string } }
+  | { kind: "workflow_run"; runId: number }
+  | { kind: "other" };
+
+const Commit = z.string().regex(/^[0-9a-f]{40,64}$/);
+const User = z.object({ login: z.string() });
+const Side = z.object({ sha: Commit, ref: z.string(), repo: z.object({ id: z.number() }).nullish() });
+const Repository = z.object({ repository: z.object({ default_branch: z.string() }).optional() });
+
+const TRIGGERS: Record<string, z.ZodType<Trigger>> = {
+  pull_request: z
+    .object({
+      pull_request: z.object({
+        number: z.number(),
+        user: User,
+        comments: z.number().optional(),
+        created_at: z.string().optional(),
+        head: Side,
+        base: Side,
+      }),
+    })
+    .transform(({ pull_request: pull }) => ({
+      kind: "pull_request",
+      hasComments: pull.comments !== 0,
+      openedAt: pull.created_at,
+      pull: toPull(pull),
+    })),
+  merge_group: z
+    .object({ merge_group: z.object({ base_sha: Commit, base_ref: z.string(), head_ref: z.string() }) })
+    .transform(({ merge_group: { base_sha, base_ref, head_ref } }) => ({
+      kind: "merge_group",
+      baseSha: base_sha,
+      target: base_ref.replace(/^refs\/heads\//, ""),
+      headRef: head_ref,
+    })),
+  push: z
+    .object({ before: Commit.optional(), commits: z.array(z.object({ id: Commit })).default([]) })
+    .transform(({ before, commits }) => ({
+      kind: "push",
+      before: before && /[^0]/.test(before) ? before : undefined,
+      commits: commits.map((commit) => commit.id),
+    })),
+  issue_comment: z
+    .object({
+      action: z.string(),
+      issue: z.object({ number: z.number(), pull_request: z.unknown().optional() }),
+      comment: z.object({ id: z.number(), body: z.string(), user: User }),
+    })
+    .transform(({ action, issue, comment }) => ({
+      kind: "issue_comment",
+      pullNumber: action === "created" && issue.pull_request ? issue.number : undefined,
+      comment: { id: comment.id, body: comment.body, author: comment.user.login },
+    })),
+  workflow_run: z
+    .object({ workflow_run: z.object({ id: z.number() }) })
+    .transform(({ workflow_run }) => ({ kind: "workflow_run", runId: workflow_run.id })),
+};
+
+/** The workflow run that this process is a step of. */
+export type CurrentRun = ReturnType<typeof readCurrentRun>;
+
+export function readCurrentRun(env: Environment) {
+  const required = (name: string) => jobVariable(env, name);
+  const file = required("GITHUB_EVENT_PATH");
+  const event = required("GITHUB_EVENT_NAME");
+  const id = Number(required("GITHUB_RUN_ID"));
+  const repository = required("GITHUB_REPOSITORY");
+  const { trigger, about } = readPayload(file, event);
+  const branch = env.GITHUB_REF?.match(/^refs\/heads\/(.+)/)?.[1];
+  return {
+    id,
+    attempt: Number(env.GITHUB_RUN_ATTEMPT ?? 1),
+    url: `${required("GITHUB_SERVER_URL")}/${repository}/actions/runs/${id}`,
+    event,
+    trigger,
+    actor: env.GITHUB_ACTOR ?? "unknown",
+    /** On a pull request, GitHub's test merge commit. */
+    sha: required("GITHUB_SHA"),
+    /** Undefined on a pull request or a tag. */
+    branch,
+    // A scheduled run is always on the default branch, and its payload may not name it.
+    defaultBranch: about?.default_branch ?? (event === "schedule" ? branch : undefined),
+    workflowFile: env.GITHUB_WORKFLOW_REF?.match(/\.github\/workflows\/([^@]+)/)?.[1],
+    /** A ruleset requires the workflow from another repository, so a file of its name in this one is not it. */
+    hasOutsideWorkflow: !(env.GITHUB_WORKFLOW_REF || `${repository}/`).startsWith(`${repository}/`),
+  };
+}
+
+function readPayload(file: string, event: string) {
+  try {
+    const payload: unknown = JSON.parse(readText(file, Number.POSITIVE_INFINITY));
+    const trigger: Trigger = TRIGGERS[event]?.parse(payload) ?? { kind: "other" };
+    return { trigger, about: Repository.parse(payload).repository };
+  } catch (error) {
+    const reason = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+    throw new Refusal({ file, message: `This is not the payload of a ${event} event: ${reason}` });
   }
 }

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { artifactsSupported } from "../../github/artifacts.ts";
 import type { WorkflowRun } from "../../github/workflow-runs.ts";
 import { runsDir } from "../../store/runs.ts";
 import { contentFingerprint, defaultBranchKeys, keyOf, restoreCopy, saveCopy } from "../artifacts/verified-cache.ts";
@@ -28,9 +27,9 @@ export async function cacheEvidence(context: JobContext, runDir: string): Promis
 /** The cache digests for this job that our comment holds. Where there are artifacts, only if this run wrote them. */
 export async function readCacheDigests(context: JobContext, run: RunAttempt = context.run): Promise<string[]> {
   const { github } = context;
-  if (!pullOf(context.run) || (run.attempt === 1 && artifactsSupported(github))) return [];
+  if (!pullOf(context.run) || (run.attempt === 1 && github.hasArtifacts)) return [];
   const marker = await readOwnMarker(context);
-  if (!marker || (marker.stamp.runId !== run.id && artifactsSupported(github))) return [];
+  if (!marker || (marker.stamp.runId !== run.id && github.hasArtifacts)) return [];
   return marker.state.filter((word) => word.startsWith(`${shardNameOf(context)}.`) && CACHE_DIGEST.test(word));
 }
 

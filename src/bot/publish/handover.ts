@@ -1,10 +1,13 @@
 import * as z from "zod";
 import { canonicalDigest } from "../../evidence/digest.ts";
+import type { Artifact } from "../../github/artifacts.ts";
 import { caseName, type SuiteEntry } from "../../model/case.ts";
-import { fingerprint } from "../artifacts/artifacts.ts";
+import { Report } from "../../model/results/report.ts";
+import { downloadDocuments, fingerprint, keepArtifact, readDocument, writeDocuments } from "../artifacts/artifacts.ts";
+import type { JobContext } from "../job/context.ts";
 import { SnapshotFacts } from "../snapshot/snapshot.ts";
 
-export const RESULTS_FILE = "results.json";
+const RESULTS_FILE = "results.json";
 export const HANDOVER_FILE = "part.json";
 
 /** A shard, a dot, and the fingerprint of its cached evidence. */
@@ -32,4 +35,24 @@ export type Handover = z.infer<typeof Handover>;
 
 export function planFingerprint(planned: readonly (SuiteEntry | { skill: string; case_id: string })[]): string {
   return fingerprint(canonicalDigest(planned.map(caseName)));
+}
+
+export async function uploadResults(context: JobContext, report: Report, handover: Handover): Promise<void> {
+  const { github, inputs } = context;
+  if (!inputs.shard && !github.hasArtifacts) return;
+  const dir = writeDocuments(context, { [RESULTS_FILE]: report, [HANDOVER_FILE]: handover });
+  const consequence = inputs.shard
+    ? "The merge job will miss this shard."
+    : "`/eval` commands cannot refer to this result.";
+  const uploaded = await keepArtifact(context, "results", consequence, { dir, retentionDays: inputs.retentionDays });
+  // Red, so that "re-run failed jobs" takes this shard too.
+  if (!uploaded && inputs.shard) context.note("error", "This shard could not hand over its result.");
+}
+
+export type JobResults = Awaited<ReturnType<typeof downloadResults>>;
+
+export async function downloadResults(context: JobContext, artifact: Artifact, origin: string) {
+  const dir = await downloadDocuments(context, artifact);
+  const handover = readDocument(dir, HANDOVER_FILE, Handover, origin);
+  return { handover, report: readDocument(dir, RESULTS_FILE, Report, origin) };
 }

@@ -1,22 +1,20 @@
 import { buildReport } from "../../compare/report.ts";
 import { parseReportRequests, saveReport, writeHtmlReport, writeReportFiles } from "../../engine/report-files.ts";
-import { artifactsSupported } from "../../github/artifacts.ts";
 import { messageOf } from "../../model/problem.ts";
 import type { ChangeContext } from "../../model/results/pull-request.ts";
 import { type Report, type RunFacts, runFacts } from "../../model/results/report.ts";
 import { renderComment } from "../../report/formats/comment.ts";
 import { createRun } from "../../store/runs.ts";
-import { keepArtifact, writeDocuments } from "../artifacts/artifacts.ts";
+import { keepArtifact } from "../artifacts/artifacts.ts";
 import { decisionsInForce } from "../decisions/apply.ts";
 import { readDecisions } from "../decisions/read.ts";
-import { type JobContext, type JobOutcome, pullOf, tolerate } from "../job/context.ts";
-import type { CurrentRun } from "../job/event.ts";
+import { type CurrentRun, type JobContext, type JobOutcome, pullOf, tolerate } from "../job/context.ts";
 import { jobOutcomeOf, stackOfFault } from "../job/outcome.ts";
 import { gateOf } from "../job/settings.ts";
 import { noteEarlierReds, recallFromComment, redsForMarker } from "../reuse/earlier-reds.ts";
 import { commentOnPull } from "./comment.ts";
 import { cacheEvidence, readCacheDigests } from "./evidence-cache.ts";
-import { HANDOVER_FILE, type Handover, planFingerprint, RESULTS_FILE } from "./handover.ts";
+import { type Handover, planFingerprint, uploadResults } from "./handover.ts";
 
 /** Stores and shows a result. Nothing that fails here can lose it, or turn it green. */
 export async function publish(context: JobContext, unpublished: UnpublishedReport): Promise<JobOutcome> {
@@ -77,7 +75,7 @@ function withNotices({ notices }: JobContext, report: Report): Report {
 
 async function uploadEvidence(context: JobContext, { runDir, handover }: UnpublishedReport, report: Report) {
   const { github, inputs, host } = context;
-  if (!artifactsSupported(github)) {
+  if (!github.hasArtifacts) {
     context.note("info", "This server keeps no artifacts: there is no HTML report, and no snapshot of baselines.");
     return undefined;
   }
@@ -96,18 +94,6 @@ async function cacheDigestsFor(context: JobContext, { isReusable, runDir }: Unpu
   }
   // An attempt that broke early must not make the next one forget the attempts before.
   return isQuiet ? [] : readCacheDigests(context);
-}
-
-async function uploadResults(context: JobContext, report: Report, handover: Handover): Promise<void> {
-  const { github, inputs } = context;
-  if (!inputs.shard && !artifactsSupported(github)) return;
-  const dir = writeDocuments(context, { [RESULTS_FILE]: report, [HANDOVER_FILE]: handover });
-  const consequence = inputs.shard
-    ? "The merge job will miss this shard."
-    : "`/eval` commands cannot refer to this result.";
-  const uploaded = await keepArtifact(context, "results", consequence, { dir, retentionDays: inputs.retentionDays });
-  // Red, so that "re-run failed jobs" takes this shard too.
-  if (!uploaded && inputs.shard) context.note("error", "This shard could not hand over its result.");
 }
 
 /** A report as a command made it, before decisions and notices are entered. */
@@ -134,11 +120,7 @@ export function changeOf(context: JobContext, more: Partial<ChangeContext> = {})
 }
 
 /** The report of a job that evaluated nothing itself. */
-export function unpublishedReportOf(
-  context: JobContext,
-  facts: Partial<RunFacts>,
-  cases: Report["cases"] = [],
-): UnpublishedReport {
+export function unpublishedReportOf(context: JobContext, facts: Partial<RunFacts>, cases: Report["cases"] = []) {
   const { id, dir } = createRun(context.stateDir);
   const idle = runFacts({ run_id: id, trigger: context.run.event, gate: gateOf(context), change: changeOf(context) });
   return { report: buildReport({ ...idle, ...facts }, cases), runDir: dir };

@@ -1,4 +1,3 @@
-import { artifactsSupported } from "../../github/artifacts.ts";
 import { failedWith } from "../../github/client.ts";
 import type { Pull } from "../../github/pull-requests.ts";
 import type { Marker } from "../../github/sticky-comment.ts";
@@ -16,8 +15,6 @@ import { readOwnMarker } from "../publish/comment.ts";
 
 // Pushing until a broken case gets lucky must not pay. Each result carries forward the reds that it knew, and so does
 // our comment, since a re-run hides a run's results. Where both are gone, GitHub still knows that a run failed.
-
-type Reds = EarlierReds["cases"];
 
 const MOST_RUNS_LISTED = 50;
 /** More than one, because a slow run may end after the next has started. */
@@ -42,11 +39,11 @@ export async function recallReds(context: JobContext): Promise<EarlierReds | und
   try {
     let read = 0;
     for (const earlier of await listEarlierRuns(context, pull)) {
-      const report = artifactsSupported(github) ? await readReport(context, earlier) : undefined;
+      const report = github.hasArtifacts ? await readReport(context, earlier) : undefined;
       // A branch's name can serve one pull request after another.
       if (report && report.change?.pull_request !== pull.number) break;
       if (report) found.push(redsAfter(report).cases);
-      else if (earlier.conclusion === "failure") complete &&= !artifactsSupported(github) && isInComment(earlier.id);
+      else if (earlier.conclusion === "failure") complete &&= !github.hasArtifacts && isInComment(earlier.id);
       if (report?.change?.earlier_reds?.complete && ++read === ENOUGH_RESULTS) break;
     }
   } catch (error) {
@@ -98,7 +95,7 @@ function isRed(result: CaseResult): boolean {
 }
 
 /** The first that names a case gives its commit. */
-function union(all: Reds[]): Reds {
+function union(all: EarlierReds["cases"][]): EarlierReds["cases"] {
   return Object.assign({}, ...all.toReversed());
 }
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { downloadArtifact } from "../../github/artifact-transfer.ts";
-import { artifactsSupported, listRunArtifacts } from "../../github/artifacts.ts";
+import { listRunArtifacts } from "../../github/artifacts.ts";
 import { fileDigestAt } from "../../github/commits.ts";
 import type { Pull } from "../../github/pull-requests.ts";
 import { listRuns } from "../../github/workflow-runs.ts";
@@ -25,7 +25,7 @@ const WITHOUT = "Its evidence is not reused.";
 
 /** Puts the run folders of verified earlier runs into the state folder, where the evaluator looks for evidence. */
 export async function restoreEvidence(context: JobContext, plan: Plan, entries: SuiteEntry[]): Promise<void> {
-  if (!artifactsSupported(context.github)) {
+  if (!context.github.hasArtifacts) {
     await restoreCachedEvidence(context);
     return;
   }

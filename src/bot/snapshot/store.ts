@@ -1,4 +1,4 @@
-import { artifactsSupported, listRunArtifacts } from "../../github/artifacts.ts";
+import { listRunArtifacts } from "../../github/artifacts.ts";
 import { failedWith, GitHubFailure } from "../../github/client.ts";
 import { listAncestors } from "../../github/commits.ts";
 import { listTrustedRuns } from "../../github/workflow-runs.ts";
@@ -16,8 +16,7 @@ import {
   writeDocuments,
 } from "../artifacts/artifacts.ts";
 import { contentFingerprint, defaultBranchKeys, keyOf, restoreCopy, saveCopy } from "../artifacts/verified-cache.ts";
-import { isOnDefaultBranch, type JobContext } from "../job/context.ts";
-import type { CurrentRun } from "../job/event.ts";
+import { type CurrentRun, isOnDefaultBranch, type JobContext } from "../job/context.ts";
 import { describeLost } from "./lost-checks.ts";
 import { advanceSnapshot, Snapshot, type SnapshotFacts } from "./snapshot.ts";
 
@@ -52,7 +51,7 @@ async function lookUp(context: JobContext, commit: string): Promise<SnapshotLook
   const branch = context.run.defaultBranch;
   if (branch === undefined) return { obstacle: "lasting" };
   try {
-    if (!artifactsSupported(context.github)) {
+    if (!context.github.hasArtifacts) {
       return { obstacle: "lasting", ...(await earlierVerdicts(context, branch)) };
     }
     for (const { from, workflow } of searchesFor(context.run, commit)) {
