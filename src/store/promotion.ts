@@ -19,13 +19,7 @@ export interface DailyStats {
   green: boolean;
 }
 
-export interface Readiness {
-  ready: boolean;
-  /** Why not. */
-  obstacles: string[];
-  /** Oldest first. */
-  days: DailyStats[];
-}
+export type Readiness = ReturnType<typeof assessPromotion>;
 
 export function promotionMarker(stateDir: string): string {
   return join(stateDir, "promoted");
@@ -40,8 +34,8 @@ export function markPromoted(stateDir: string, how: { forced: boolean; auto: boo
   writeAtomically(promotionMarker(stateDir), "");
 }
 
-/** The one test for `promote` and for auto-promotion. */
-export function assessPromotion(settings: PromotionSettings, history = readHistory(settings.stateDir)): Readiness {
+/** The one test for `promote` and for auto-promotion. `days` has the oldest first. */
+export function assessPromotion(settings: PromotionSettings, history = readHistory(settings.stateDir)) {
   const recent = recentStats(settings, history);
   // A day that has only begun is not held against anyone, unless something has happened on it.
   const today = recent.at(-1);

@@ -37,20 +37,21 @@ export function whereSkillsGo(settings: Settings): string {
 
 export function selectCases(entries: SuiteEntry[], wanted: string[]): SuiteEntry[] {
   if (wanted.length === 0) return entries;
-  const byName = indexBy(entries, (entry) => [entry.id, caseName(entry)]);
-  const byFile = indexBy(entries, ({ source: { file, format } }) =>
-    format === "yaml" ? [basename(file, extname(file)), basename(file)] : [],
-  );
-  const selected = new Set(
-    wanted.flatMap((name) => {
-      const matches = byName.get(name) ?? byFile.get(name);
-      if (matches) return matches;
-      const known = entries.map((entry) => (name.includes("/") ? caseName(entry) : entry.id));
-      const fix = known.length > 0 ? suggestKey(name, [...new Set(known)]) : "No cases were found at all.";
-      throw new Refusal({ message: `There is no case \`${name}\`.`, fix });
-    }),
-  );
-  return entries.filter((entry) => selected.has(entry));
+  const namesOf = (entry: SuiteEntry) => [entry.id, caseName(entry)];
+  const fileNamesOf = ({ source: { file, format } }: SuiteEntry) =>
+    format === "yaml" ? [basename(file, extname(file)), basename(file)] : [];
+  const [names, fileNames] = [new Set(entries.flatMap(namesOf)), new Set(entries.flatMap(fileNamesOf))];
+
+  const unknown = wanted.find((name) => !names.has(name) && !fileNames.has(name));
+  if (unknown !== undefined) {
+    const known = entries.map((entry) => (unknown.includes("/") ? caseName(entry) : entry.id));
+    const fix = known.length > 0 ? suggestKey(unknown, [...new Set(known)]) : "No cases were found at all.";
+    throw new Refusal({ message: `There is no case \`${unknown}\`.`, fix });
+  }
+  // A file's name counts only where no case has that name.
+  const asked = new Set(wanted);
+  const keysOf = (entry: SuiteEntry) => [...namesOf(entry), ...fileNamesOf(entry).filter((name) => !names.has(name))];
+  return entries.filter((entry) => keysOf(entry).some((key) => asked.has(key)));
 }
 
 /** A file that cannot be read may hold the tag, so its error is not left out. */
@@ -85,28 +86,13 @@ export function refuseAllSkipped({ entries, skipped }: Pick<Suite, "entries" | "
   throw new Refusal({ message, fix: "Select other cases, or remove a `skip`." });
 }
 
-function indexBy(entries: SuiteEntry[], keysOf: (entry: SuiteEntry) => string[]): Map<string, SuiteEntry[]> {
-  const index = new Map<string, SuiteEntry[]>();
-  for (const entry of entries) {
-    for (const key of keysOf(entry)) {
-      if (!index.get(key)?.push(entry)) index.set(key, [entry]);
-    }
-  }
-  return index;
-}
-
 /**
  * Shard `index` of `count`, from 1. Cases are dealt out in order of name, so that sizes differ by one at most,
  * a slow skill is spread over all shards, and the order in which they were found makes no difference.
  */
-export function shardEntries<Entry extends SuiteEntry>(
-  entries: readonly Entry[],
-  index: number,
-  count: number,
-): Entry[] {
+export function shardEntries<Entry extends SuiteEntry>(entries: readonly Entry[], index: number, count: number) {
   if (!Number.isInteger(index) || !Number.isInteger(count) || index < 1 || index > count) {
-    const fix = "Write I/N, with I from 1 to N.";
-    throw usageRefusal(`There is no shard ${index}/${count}.`, fix);
+    throw usageRefusal(`There is no shard ${index}/${count}.`, "Write I/N, with I from 1 to N.");
   }
   const names = entries.map(caseName).sort();
   const own = new Set(names.filter((_, position) => position % count === index - 1));

@@ -11,7 +11,9 @@ export function isWithin(folder: string, path: string): boolean {
 
 /** From `start` upward, nearest first. */
 export function ancestorsOf(start: string): string[] {
-  return dirname(start) === start ? [start] : [start, ...ancestorsOf(dirname(start))];
+  const paths = [start];
+  for (let above = dirname(start); above !== paths.at(-1); above = dirname(above)) paths.push(above);
+  return paths;
 }
 
 /** Relative to `root`, with `/`, when it is inside; otherwise as it is. */

@@ -27,6 +27,12 @@ export function createTempFolder(env: Environment) {
   return {
     dir,
     removeNow,
+    /** For a process that has no more use for it and should not wait: the janitor deletes it, perhaps after we end. */
+    removeLater() {
+      if (dir.includes("\n")) return removeNow();
+      removers.delete(removeNow);
+      janitor.child.stdin?.end();
+    },
     /** A new folder with a random name. */
     folder: (prefix: string) => mkdtempSync(join(dir, `${prefix}-`)),
     /** Ends the marked processes and deletes the folder. */

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { sha256 } from "../../src/evidence/digest.ts";
 import { affectedEntries } from "../../src/suite/change/affected.ts";
 import { openRevision } from "../../src/suite/change/revision.ts";
@@ -60,6 +60,7 @@ describe("a change selects", () => {
     ["a review", { "skills/b/evals/reviews/1.review.json": "{}" }, ["b/1"]],
     ["only the model", { [CONFIG]: "model: p/two\n" }, UNPINNED],
     ["the judge", { [CONFIG]: "model: p/one\nllm_judge: {model: p/judge}\n" }, ["b/1"]],
+    ["one attempt where eval files had many", { [CONFIG]: "model: p/one\nsampling: single\n" }, ["b/1"]],
     ["the agent", { [CONFIG]: "model: p/one\nrunner: codex\n" }, ALL],
     ["the version of an agent that no case uses", { [CONFIG]: "model: p/one\nrunner_versions: {codex: 1.0.0}\n" }, []],
     ["the shell's variables", { [CONFIG]: "model: p/one\nenv: {A: b}\n" }, ALL],
@@ -199,6 +200,12 @@ describe("a revision", () => {
     expect(casesIn(base.suite)[0].source.file).toBe("skills/a/evals/cases/main.yaml");
     base.dispose();
     expect(existsSync(base.dir)).toBe(false);
+  });
+
+  test("is deleted without a wait, if its user has no more to do", async () => {
+    const { base } = await open(committed());
+    base.disposeLater();
+    await vi.waitFor(() => expect(existsSync(base.dir)).toBe(false), 20_000);
   });
 
   test("ignores `export-ignore`, and runs no filter", async () => {

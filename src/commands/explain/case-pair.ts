@@ -15,7 +15,7 @@ import type { Tally } from "../../model/sampling.ts";
 import type { Settings } from "../../model/settings.ts";
 import { type Experiment, type ExperimentResult, runExperiment, type TrialResult } from "../../schedule/experiment.ts";
 import { leadOf, NO_ATTEMPTS } from "../../stats/sequential.ts";
-import type { ServerComparison } from "../../suite/change/server-revision.ts";
+import type { ServerComparison } from "../../suite/change/revision.ts";
 import type { LoadedSuite } from "../../suite/suite.ts";
 import { memoize } from "../../system/memo.ts";
 import { createTempFolder } from "../../system/temp-folder.ts";

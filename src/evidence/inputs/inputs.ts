@@ -60,8 +60,10 @@ export function nestingOf(dir: string, paths: readonly string[]): string {
   return depth === 0 ? "" : dir.split(sep).slice(-depth).join("/");
 }
 
+export type InputReader = (input: Input) => FileListing;
+
 /** A reader takes each input as it first finds it. To see an edit, make a new reader. */
-export function createInputReader(): (input: Input) => FileListing {
+export function createInputReader(): InputReader {
   return memoize(
     (input: Input) => listDigests(input.files()),
     ({ key }) => key,

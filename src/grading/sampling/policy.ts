@@ -33,16 +33,22 @@ export function ruleFor(entries: readonly SuiteEntry[], { adaptive }: Pick<Setti
   return { ...adaptive, maxAttempts, odds };
 }
 
+export function samplingModeOf(
+  { sampling, source }: CaseDefinition,
+  settings: Pick<Settings, "sampling" | "samplingIsChosen">,
+) {
+  // An eval file has no way to name a mode.
+  const follows = sampling.mode === "unset" || (source.format !== "yaml" && settings.samplingIsChosen);
+  return follows ? settings.sampling : sampling.mode;
+}
+
 export function policyFor(
   definition: CaseDefinition,
   settings: Pick<Settings, "sampling" | "samplingIsChosen" | "wilsonZ">,
   rule: CheckRule,
   known: Circumstances = {},
 ): SamplingPolicy {
-  // An eval file has no way to name a mode.
-  const follows =
-    definition.sampling.mode === "unset" || (definition.source.format !== "yaml" && settings.samplingIsChosen);
-  const mode = follows ? settings.sampling : definition.sampling.mode;
+  const mode = samplingModeOf(definition, settings);
   const z = settings.wilsonZ;
   if (mode === "stochastic") return { mode, z };
   if (mode !== "adaptive" && !definition.ratchet) return { mode: "single" };

@@ -18,15 +18,19 @@ import { idFromFileName } from "../case-id.ts";
 import { parseYaml } from "../syntax/parse-text.ts";
 import { readFields, readNode, unknownKeys } from "../syntax/read-schema.ts";
 import { itemsOf, lineAt, membersOf, nodeAt, type SourceNode, withValues } from "../syntax/source-node.ts";
-import { CASE_ID, CaseFields, MODES } from "./schema.ts";
+import { CASE_ID, CaseFields, MODES, StochasticFields } from "./schema.ts";
 
 export type ParsedCase = { marks?: CaseMarks } & (
   | { definition: CaseDefinition; warnings: Problem[]; fields: CaseFields; node: SourceNode }
   | { id: string; line: number; problems: Problem[] }
 );
 
+/** Takes what is wrong with one top-level key of a case. */
+type Complaints = Record<"problem" | "warning", (key: string, message: string, fix: string) => void>;
+
 /** Its cases can still be graded, but no longer run. */
 export const RETIRED_RUNNER = "langgraph-node";
+const STOCHASTIC_KEYS = StochasticFields.keyof().options;
 const DEFAULT_MAX_TURNS = 5;
 const CaseFieldsOfRetiredRunner = CaseFields.omit({ runner: true, runner_config: true });
 
@@ -77,9 +81,8 @@ export function defineCase(node: SourceNode, text: string, origin: Omit<CaseSour
 
   if (!fields) {
     // With a key missing, an unknown one is probably meant for it.
-    const suspects = nodeAt(node, ["checks"])
-      ? []
-      : warnings.map((warning) => ({ ...warning, fix: "The list of checks goes under `checks`." }));
+    const fix = "The list of checks goes under `checks`.";
+    const suspects = nodeAt(node, ["checks"]) ? [] : warnings.map((warning) => ({ ...warning, fix }));
     return { id: idOf(node, file), line, problems: [...problems, ...suspects, ...reading.problems] };
   }
   const complainTo = (list: Problem[]) => (key: string, message: string, fix: string) =>
@@ -167,21 +170,6 @@ function idOf(node: SourceNode, file: string): string {
   const text = id?.written ?? id?.value;
   return typeof text === "string" && CASE_ID.test(text) ? text : idFromFileName(file);
 }
-
-/** Takes what is wrong with one top-level key of a case. */
-interface Complaints {
-  problem(key: string, message: string, fix: string): void;
-  warning(key: string, message: string, fix: string): void;
-}
-
-const STOCHASTIC_KEYS = [
-  "samples",
-  "pass_threshold",
-  "pass_k",
-  "ci_gate",
-  "ci_required_rate",
-  "reliability_gate",
-] as const;
 
 function samplingOf(fields: CaseFields, complain: Complaints): Sampling {
   const { mode } = fields;

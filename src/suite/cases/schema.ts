@@ -14,6 +14,21 @@ const runnerKeys: z.ZodRawShape = Object.assign({}, ...Object.values(RUNNERS).ma
 export const CASE_ID = /^[A-Za-z0-9][A-Za-z0-9._-]{0,199}$/;
 export const MODES = ["deterministic", "stochastic", "adaptive"];
 
+export const StochasticFields = z.object({
+  samples: z.int().min(1).max(10_000).describe("Stochastic: the number of attempts (5)."),
+  pass_threshold: z.int().min(0).describe("Stochastic: how many attempts must pass (all)."),
+  pass_k: z.int().min(1).describe("Stochastic: the k of pass@k and pass^k (3, or `samples` if fewer)."),
+  ci_gate: z.literal("lower_bound").describe("Stochastic: gate on the Wilson lower bound of the success rate."),
+  ci_required_rate: rate.describe("Stochastic: the least lower bound that passes `ci_gate`."),
+  reliability_gate: z
+    .object({
+      metric: z.enum(["pass_at_k", "pass_power_k"]),
+      minimum: rate,
+      confidence: z.literal("lower").optional(),
+    })
+    .describe("Stochastic: gate on the lower bound of pass@k or pass^k."),
+});
+
 /** A YAML case. Each check is parsed by its own kind. */
 export const CaseFields = z
   .object({
@@ -71,18 +86,7 @@ export const CaseFields = z
       .partial(),
 
     mode: text.meta({ description: "One attempt, a fixed number, or as many as a verdict needs.", examples: MODES }),
-    samples: z.int().min(1).max(10_000).describe("Stochastic: the number of attempts (5)."),
-    pass_threshold: z.int().min(0).describe("Stochastic: how many attempts must pass (all)."),
-    pass_k: z.int().min(1).describe("Stochastic: the k of pass@k and pass^k (3, or `samples` if fewer)."),
-    ci_gate: z.literal("lower_bound").describe("Stochastic: gate on the Wilson lower bound of the success rate."),
-    ci_required_rate: rate.describe("Stochastic: the least lower bound that passes `ci_gate`."),
-    reliability_gate: z
-      .object({
-        metric: z.enum(["pass_at_k", "pass_power_k"]),
-        minimum: rate,
-        confidence: z.literal("lower").optional(),
-      })
-      .describe("Stochastic: gate on the lower bound of pass@k or pass^k."),
+    ...StochasticFields.shape,
     ratchet: z.boolean().describe("Adaptive: treat the checks as statements, which must be no worse than on the base."),
     trigger: z
       .object({ skill: text, should_trigger: z.boolean() })

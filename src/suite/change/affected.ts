@@ -3,14 +3,15 @@ import { isDeepStrictEqual } from "node:util";
 import { fileDigest } from "../../evidence/digest.ts";
 import {
   type CaseFiles,
-  createInputReader,
   type Input,
+  type InputReader,
   inputsOf,
   ownInputsOf,
   skillInput,
 } from "../../evidence/inputs/inputs.ts";
 import { createNoticeReader } from "../../evidence/inputs/noticed.ts";
 import { needsJudge, needsReview } from "../../grading/checks.ts";
+import { samplingModeOf } from "../../grading/sampling/policy.ts";
 import { type Case, caseName, isMalformed, type MalformedCase, type Skill, type SuiteEntry } from "../../model/case.ts";
 import { unlessRefused } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
@@ -38,9 +39,8 @@ export function describeUnnoticed(count: number): string {
   return `${cases} no attempt: the edit is to front matter that the agent is not shown, or leaves alone what a trigger query depends on.`;
 }
 
-/** Give `read` if another comparison of the same two sides has read their inputs already. */
-export function affectedEntries(head: LoadedSuite, base: Revision, read = createInputReader()): Affected {
-  const same = createFileComparison(read);
+export function affectedEntries(head: LoadedSuite, base: Revision): Affected {
+  const same = createFileComparison(base.read);
   const baseEntries = new Map(base.suite.entries.map((entry) => [caseName(entry), entry]));
   const sameSetup = base.server.sameSetup(head.settings);
 
@@ -87,10 +87,9 @@ export function affectedEntries(head: LoadedSuite, base: Revision, read = create
 
 /** The settings that bear on this case's attempts or its grade. */
 function settingsFor(testCase: Case, settings: Settings): unknown[] {
-  const { mode } = testCase.sampling;
   const isJudged = testCase.checks.some(needsJudge);
   const hasPlayedUser = testCase.user !== undefined && "brief" in testCase.user;
-  const sampling = mode === "unset" ? settings.sampling : mode;
+  const sampling = samplingModeOf(testCase, settings);
   return [
     // The judge, whose model also plays the user, falls back on the configured model.
     (testCase.model === undefined || isJudged || hasPlayedUser) && settings.models,
@@ -113,7 +112,7 @@ export function withoutRemarks({ document }: Case): Record<string, unknown> {
 }
 
 /** Whether two sides hold the same content. Each input is read once, however many cases share it. */
-function createFileComparison(read: ReturnType<typeof createInputReader>) {
+function createFileComparison(read: InputReader) {
   const isSame = (a: Input, b: Input | undefined) =>
     a.area === b?.area && a.name === b.name && unlessRefused(() => read(a).digest === read(b).digest) === true;
   const notice = createNoticeReader(read);

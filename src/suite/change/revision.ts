@@ -1,22 +1,34 @@
-import { rmSync } from "node:fs";
+import { copyFileSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join, posix, relative } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { DISK_FULL } from "../../agent/fault.ts";
-import type { Suite } from "../../model/case.ts";
-import type { Host } from "../../model/host.ts";
+import {
+  caseServerDigest,
+  configFiles,
+  namedByCase,
+  namedBySetup,
+  readLayers,
+  setupFiles,
+  setupState,
+} from "../../agent/server-code.ts";
+import { createInputReader, type InputReader } from "../../evidence/inputs/inputs.ts";
+import type { SetupSource } from "../../model/agent.ts";
+import { type Case, isMalformed, type Suite } from "../../model/case.ts";
+import type { Environment, Host } from "../../model/host.ts";
 import { Refusal } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
 import { hasCode } from "../../system/files.ts";
 import { defaultBaseRef, ensureCommit, type GitCredentials } from "../../system/git/git.ts";
 import { type CommitTree, openCommitTree } from "../../system/git/tree.ts";
-import { isWithin, pathsInside, realPath } from "../../system/paths.ts";
+import { ancestorsOf, isWithin, pathsInside, realPath, statOf } from "../../system/paths.ts";
 import { mapValues } from "../../system/records.ts";
 import { createTempFolder } from "../../system/temp-folder.ts";
+import { versionedFiles } from "../../system/tree-files.ts";
 import { ifPresent } from "../cases/fixtures.ts";
 import { configPaths, locateProject } from "../settings/config-file.ts";
 import { loadSettings } from "../settings/settings.ts";
 import { isProjectRoot, PLUGIN_MANIFEST } from "../skills/folders.ts";
 import { type LoadedSuite, loadSuite } from "../suite.ts";
-import { type ServerComparison, writeServerInputs } from "./server-revision.ts";
 
 /** A commit's skills, cases, baselines, config and workflows, in a temporary folder. */
 export interface Revision extends LoadedSuite {
@@ -26,7 +38,11 @@ export interface Revision extends LoadedSuite {
   server: ServerComparison;
   /** Adds more of the commit's files to the folder. */
   write: CommitTree["write"];
+  /** For every comparison with it, so that each input of either side is read once. */
+  read: InputReader;
   dispose(): void;
+  /** Does not wait until the folder is gone. */
+  disposeLater(): void;
 }
 
 /** As much of the working tree's settings as is known even if its config cannot be loaded. */
@@ -39,7 +55,7 @@ export async function openRevision(
   credentials?: GitCredentials,
 ): Promise<Revision> {
   const commit = await ensureCommit(settings.root, ref, host, credentials);
-  const { dir, removeNow: dispose } = createTempFolder(host.env);
+  const { dir, removeNow: dispose, removeLater: disposeLater } = createTempFolder(host.env);
   try {
     const tree = await openCommitTree({ repository: settings.root, commit, into: dir }, host, credentials);
     await tree.write(configPaths(settings.root, host));
@@ -47,7 +63,7 @@ export async function openRevision(
     await tree.write(skillPaths(own, tree));
     const side = { settings: own, suite: await loadWithFixtures(own, tree, settings.root) };
     const server = await writeServerInputs(side, settings.root, tree, host.env);
-    return { ...side, commit, dir, server, write: tree.write, dispose };
+    return { ...side, commit, dir, server, write: tree.write, read: createInputReader(), dispose, disposeLater };
   } catch (error) {
     dispose();
     throw error;
@@ -124,4 +140,59 @@ export async function withBase<T>(
   } finally {
     base.dispose();
   }
+}
+
+/** Compares what a runner's server runs or reads at a commit with what it does in the working tree. */
+export type ServerComparison = Awaited<ReturnType<typeof writeServerInputs>>;
+
+/** Adds to a commit's copy all that its server needs. `root` is the working tree. */
+async function writeServerInputs(side: LoadedSuite, root: string, tree: CommitTree, env: Environment) {
+  const { settings, suite } = side;
+  const dir = settings.root;
+  const base = { ...settings, root, configRoot: dir };
+  await tree.write(pathsInside(dir, configFiles(base, env)));
+  await tree.write(pathsInside(dir, namedBySetup(base, env, "values", "commands")));
+  const ofCases = suite.entries.flatMap((entry) => (isMalformed(entry) ? [] : namedByCase(entry, base)));
+  // What a program imports can be told only once it is there.
+  if ([...namedBySetup(base, env, "programs"), ...ofCases].some((path) => isWithin(dir, path))) await tree.write(["."]);
+  const hasGenerated = copyGenerated({ ...base, configRoot: root }, dir, env);
+
+  const proposed = (head: Settings) => ({ ...head, configRoot: root });
+  return {
+    /** Part of the set-up is not in Git, so what it was at the commit is unknown. */
+    hasGenerated,
+    sameSetup: (head: Settings) =>
+      !hasGenerated && isDeepStrictEqual(setupState(proposed(head), env), setupState(base, env)),
+    sameForCase: (now: Case, before: Case, head: Settings) =>
+      caseServerDigest(now, proposed(head), env) === caseServerDigest(before, base, env),
+  };
+}
+
+/**
+ * A file that Git does not track, such as a built plugin or a key, is the workflow's doing and serves both sides.
+ * Says whether there is one that may have changed with its sources, which a provider's key does not.
+ */
+function copyGenerated(working: SetupSource, dir: string, env: Environment): boolean {
+  const { root } = working;
+  const [values, plainValues] = [namedBySetup(working, env, "values"), namedBySetup(working, env, "plainValues")];
+  const copyOf = (file: string) => join(dir, relative(root, file));
+  const configs = readLayers(working, env).flatMap(({ file, config }) =>
+    file && Object.keys(config).length > 0 ? [file] : [],
+  );
+  const lacking = [...new Set([...configs, ...setupFiles(working, env).files])].filter(
+    (file) => isWithin(root, file) && realPath(file) === file && statOf(file)?.isFile() && isFreePlace(copyOf(file)),
+  );
+  const tracked = new Set(lacking.length > 0 ? versionedFiles(root, env) : []);
+  const generated = lacking.filter((file) => !tracked.has(file));
+  for (const file of generated) {
+    mkdirSync(dirname(copyOf(file)), { recursive: true });
+    copyFileSync(file, copyOf(file));
+  }
+  return generated.some((file) => !values.includes(file) || plainValues.includes(file));
+}
+
+/** Nothing is there, and only real folders lead to it. */
+function isFreePlace(path: string): boolean {
+  const isPlainFolder = (part: string) => lstatSync(part, { throwIfNoEntry: false })?.isDirectory() ?? true;
+  return ancestorsOf(path).reverse().every(isPlainFolder) && !statOf(path);
 }

@@ -1,6 +1,7 @@
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
 import { Refusal } from "../../model/problem.ts";
+import { memoize } from "../memo.ts";
 import { ancestorsOf, isWithin, statOf } from "../paths.ts";
 import { createCheckoutConverter } from "./checkout.ts";
 import { type GitCredentials, type GitHost, runGit, tryGit } from "./git.ts";
@@ -43,9 +44,10 @@ export async function openCommitTree(
   const paths = blobs.map(({ path }) => path);
   const convert = createCheckoutConverter({ repository, commit, into, paths }, host);
 
+  const makeFolder = memoize((dir: string) => mkdirSync(dir, { recursive: true }));
   const writeBlob = ({ path, mode }: Blob, content: Buffer) => {
     const file = join(into, path);
-    mkdirSync(dirname(file), { recursive: true });
+    makeFolder(dirname(file));
     if (mode !== LINK) return writeFileSync(file, content, { mode: mode === EXECUTABLE ? 0o755 : 0o644, flag: "wx" });
     const target = resolve(repository, dirname(path), content.toString());
     const isInside = isWithin(repository, target);
@@ -67,6 +69,7 @@ export async function openCommitTree(
       written.add(blob.path);
     }
     await convert(needed.filter(({ mode }) => mode !== LINK).map(({ path }) => path));
+    if (linkTargets.size === 0) return needed.length > 0;
     // A path through a link goes on below the link's target. Only a loop makes one longer than any real path.
     const beyondLinks = [...wanted, ...needed.map(({ path }) => path)].flatMap((path) =>
       ancestorsOf(path).flatMap((part) => {
