@@ -12,8 +12,7 @@ import type { Report } from "../model/results/report.ts";
 import { DEFAULT_PRICE, startDemoModel } from "../scripted-model/server.ts";
 import { baselinePath, formatBaseline, toBaseline } from "../store/baselines.ts";
 import { loadSettings } from "../suite/settings/settings.ts";
-import type { LoadedSuite } from "../suite/suite.ts";
-import { loadSuite } from "../suite/suite.ts";
+import { type LoadedSuite, loadSuite } from "../suite/suite.ts";
 import { readText, writeAtomically } from "../system/files.ts";
 import { packageRoot } from "../system/package-root.ts";
 import { pickVariables } from "../system/sandbox/host.ts";
@@ -71,12 +70,8 @@ export async function runDemo(userHost: Host, runner: DemoAgent, audience: DemoA
       const head = openTree(host, headDir);
       const { agent } = evaluator.runContext;
       return withEvaluator(head.settings, host, { trigger: TRIGGER, agent }, async (second) => {
-        const jobs = withBases(
-          jobsFor(head.suite.entries, head.settings),
-          { ...base, commit: "sample" },
-          head.settings,
-        );
-        const results = await second.evaluate(jobs);
+        const jobs = jobsFor(head.suite.entries, head.settings);
+        const results = await second.evaluate(withBases(jobs, { ...base, commit: "sample" }, head.settings));
         const report = await second.finish(await explainRegressions(second, results, head, base, { limit: 1 }));
         audience.finished?.(report, second.runContext.run.dir);
         return report;

@@ -71,6 +71,8 @@ export interface CheckKind<Spec = unknown, Gathered = unknown> {
   reads(spec: NoInfer<Spec>): Source[];
   /** It only forbids things, so an agent that does nothing passes it. */
   onlyForbids?(spec: Spec): boolean;
+  /** For A/B: the check with the loading of `to` in place of that of `from`. Nothing, if without a skill it tests nothing. */
+  withSkill?(spec: NoInfer<Spec>, from: string, to?: string): NoInfer<Spec> | undefined;
   /** What it needs besides the evidence. The rest of the program asks this, and never for a kind's name. */
   needs?: {
     /** Gives the judge that the check names, if it names one. */

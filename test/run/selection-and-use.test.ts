@@ -21,6 +21,10 @@ test("tags select cases, and skipped ones are named but never counted", async ()
   expect(report.byId.quick.skill_use).toBeUndefined();
   expect(readFileSync(join(project.dir, "out.xml"), "utf8")).toContain('skipped="2"');
 
+  const dryRun = ["run", "--tag=smoke", "--dry-run"];
+  expect(await project.json(dryRun)).toMatchObject({ cases: [{ name: "greet/quick" }], skipped: report.skipped });
+  expect((await project.run(dryRun)).stdout).toContain("greet/off (the service is gone)");
+
   const [none, typo] = await Promise.all(["old", "smoky"].map((tag) => project.run(["run", `--tag=${tag}`])));
   expect(none).toMatchObject({ code: 13, stderr: expect.stringContaining("Every selected case is skipped") });
   expect(typo).toMatchObject({ code: 13, stderr: expect.stringContaining("`smoke`") });

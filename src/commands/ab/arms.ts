@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { runnerOf } from "../../agent/runners.ts";
+import { kindOf } from "../../grading/checks.ts";
 import { type Case, isMalformed, loadNameOf, type Skill, type SuiteEntry } from "../../model/case.ts";
 import type { Host } from "../../model/host.ts";
 import { describeProblem, Refusal, usageRefusal } from "../../model/problem.ts";
@@ -7,12 +8,14 @@ import type { Notice } from "../../model/results/report.ts";
 import type { Settings } from "../../model/settings.ts";
 import { nameList } from "../../model/text.ts";
 import { sightOf } from "../../suite/cases/inputs.ts";
+import { parseCase } from "../../suite/cases/parse.ts";
 import { withBase } from "../../suite/change/revision.ts";
 import { describeSkipped, selectCases, selectSkills } from "../../suite/selection.ts";
 import type { FoundSkill } from "../../suite/skills/found-skill.ts";
 import { findSkills } from "../../suite/skills/skills.ts";
 import { loadSuite } from "../../suite/suite.ts";
-import { withoutLoadChecks, withSkillRenamed } from "./checks.ts";
+import { formatJson } from "../../system/files.ts";
+import { objectOf, objectsIn } from "../../system/json-values.ts";
 
 export interface Arm {
   /** Absent for `none`. */
@@ -66,8 +69,7 @@ export function pairEntries(base: Arm, candidate: Arm, wanted: string[] = []) {
     const [baseOwn, candidateOwn] = [ofBase.get(id), ofCandidate.get(id)];
     if (baseOwn && candidateOwn && !isSameTest(baseOwn, candidateOwn)) unequal.push(id);
     const written = (candidateOwn ?? baseOwn) as SuiteEntry;
-    const shared =
-      withoutSkill && !isMalformed(written) ? withoutLoadChecks(written, loadNameOf(written.skill)) : written;
+    const shared = withoutSkill && !isMalformed(written) ? withSkill(written, undefined) : written;
     if (shared === undefined) leftOut.push(id);
     else {
       const forBase = baseOwn && !oneSkill && !withoutSkill ? baseOwn : shared;
@@ -105,7 +107,7 @@ export function onRunner(entry: SuiteEntry, name: string | null): SuiteEntry {
 export function fitTo(entry: SuiteEntry, skill?: Skill, opponent?: Skill): SuiteEntry {
   if (isMalformed(entry)) return { ...entry, skill: skill ?? entry.skill };
   const owner = entry.skill;
-  const named = skill ? withSkillRenamed(entry, loadNameOf(owner), loadNameOf(skill)) : entry;
+  const named = (skill && withSkill(entry, skill)) ?? entry;
   return { ...named, skill: skill ?? owner, skillsLoaded: skillsFor(entry, skill, opponent), compareToBaseline: false };
 }
 
@@ -116,9 +118,37 @@ function skillsFor({ skill: owner, skillsLoaded, trigger }: Case, skill?: Skill,
   return skill && companions.length < skillsLoaded.length ? [skill, ...companions] : companions;
 }
 
+/**
+ * The case with its checks that name its skill made to name this one. With none, it is without what only says whether
+ * the skill was loaded, since that would inflate the difference; and nothing, if no required check is left.
+ */
+function withSkill(testCase: Case, skill: Skill | undefined): Case | undefined {
+  const { document, trigger, source } = testCase;
+  const [from, to] = [loadNameOf(testCase.skill), skill && loadNameOf(skill)];
+  if (from === to) return testCase;
+  const written = objectsIn(document.checks);
+  const checks = testCase.checks.flatMap((check, index) => {
+    const { withSkill: change } = kindOf(check);
+    const spec = change ? change(check.spec, from, to) : check.spec;
+    if (spec === check.spec) return [written[index]];
+    // The label is dropped, because it may speak of the rule that was changed.
+    const { required, dimension, weight } = check;
+    return spec ? [{ ...objectOf(spec), required, dimension, weight }] : [];
+  });
+  const query = to && trigger?.skill === from && { trigger: { skill: to, should_trigger: trigger.shouldTrigger } };
+  const changed = { ...document, checks, ...query };
+  if (isDeepStrictEqual(changed, document)) return testCase;
+
+  const parsed = parseCase(formatJson(changed), source.file);
+  if (!("definition" in parsed)) return undefined;
+  // The parsed lines are those of the text just made, which is in no file.
+  const placed = parsed.definition.checks.map((check) => ({ ...check, line: source.line }));
+  return { ...testCase, ...parsed.definition, source, checks: placed };
+}
+
 function isSameTest(a: SuiteEntry, b: SuiteEntry): boolean {
   if (isMalformed(a) || isMalformed(b)) return true;
-  const renamed = withSkillRenamed(a, loadNameOf(a.skill), loadNameOf(b.skill));
+  const renamed = withSkill(a, b.skill) ?? a;
   const specsOf = ({ checks }: Case) => checks.map(({ kind, spec, required }) => [kind, spec, required]);
   return isDeepStrictEqual([a.prompt, a.user, specsOf(renamed)], [b.prompt, b.user, specsOf(b)]);
 }

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { finalMessage, transcriptOf } from "../../evidence/transcript/outline.ts";
+import { DECODERS } from "../../evidence/transcript/read.ts";
 import type { Evidence } from "../../model/evidence.ts";
 import { defineKind, type Finding, propose, withoutTranscript } from "../check-kind.ts";
 import { quoted } from "../excerpt.ts";
@@ -26,11 +27,18 @@ const SEARCHED = {
   transcript: "the transcript",
 };
 
+/** A value such as `"name":"greet"` matches the call that loads the skill. */
+function withSkill<Spec extends { value: string }>(spec: Spec, from: string, to?: string): Spec | undefined {
+  if (!Object.values(DECODERS).some(({ loadMarker }) => loadMarker?.exec(spec.value.trim())?.[1] === from)) return spec;
+  return to === undefined ? undefined : { ...spec, value: spec.value.replace(`"${from}"`, () => `"${to}"`) };
+}
+
 export const outputContains = defineKind({
   schema: checkSchema("output_contains", searchFields),
   subject: ({ value }) => value,
   describe: ({ value, regex }) => `output ${regex ? "matches" : "contains"} ${quoted(value)}`,
   reads: () => ["transcript"],
+  withSkill,
   compile: async (spec) => compileSearch(spec),
   async grade(spec, { evidence }) {
     const expected = spec.value;
@@ -69,6 +77,7 @@ export const outputNotContains = defineKind({
   describe: ({ value, regex }) => `output does not ${regex ? "match" : "contain"} ${quoted(value)}`,
   reads: () => ["transcript"],
   onlyForbids: () => true,
+  withSkill,
   compile: async (spec) => compileSearch(spec),
   async grade(spec, { evidence }) {
     const expected = `absence of ${spec.value}`;

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { transcriptOf } from "../../evidence/transcript/outline.ts";
 import { deriveTrajectory } from "../../evidence/transcript/trajectory.ts";
@@ -55,6 +56,7 @@ export const trajectory = defineKind({
     rules.file === undefined &&
     !(rules.required_tools?.length || rules.calls_in_order?.length) &&
     !(rules.required_events?.length || rules.required_skills?.length || rules.require_verification),
+  withSkill,
   compile: ({ calls_in_order = [] }) => Promise.all(calls_in_order.map(({ matches = "" }) => compilePattern(matches))),
   async grade(rules, context) {
     const path = rules.file ?? DEFAULT_FILE;
@@ -91,6 +93,19 @@ export const trajectory = defineKind({
     };
   },
 });
+
+const NOT_RULES = ["kind", "file", "verify_commands"];
+
+function withSkill(rules: Rules, from: string, to?: string): Rules | undefined {
+  const changed = { ...rules };
+  for (const key of ["required_skills", "forbidden_skills"] as const) {
+    changed[key] &&= changed[key].flatMap((name) => (name === from ? (to ?? []) : name));
+  }
+  if (to === undefined) changed.required_events &&= changed.required_events.filter((type) => type !== "skill_selected");
+  if (isDeepStrictEqual(changed, rules)) return rules;
+  const left = Object.entries<unknown>(changed).flatMap(([key, value]) => (NOT_RULES.includes(key) ? [] : value));
+  return left.some((rule) => rule !== false) ? changed : undefined;
+}
 
 function eventsOfRun(rules: Rules, context: GradingContext): TrajectoryEvent[] | string {
   const transcript = transcriptOf(context.evidence);
