@@ -21,13 +21,14 @@ import { openSandbox } from "./workspace/sandbox.ts";
 import { digestTask, fillTask, layOutWorkspace, type Workspace } from "./workspace/workspace.ts";
 
 type NextTurn = () => Promise<string | undefined>;
+type Spent = Pick<Attempt, "usage" | "durationMs">;
 
 /** Of each of the agent's messages, the played user is shown this many characters. */
 const SHOWN_TO_USER = 50_000;
 
 export async function makeAttempt(request: AgentRequest, runtime: Runtime, signal: AbortSignal): Promise<Attempt> {
   let dir: string | undefined;
-  let spent = { usage: NO_USAGE, durationMs: 0 };
+  const spent: Spent = { usage: NO_USAGE, durationMs: 0 };
   const release = async () => {
     // What cannot be deleted now is tried again, and reported, when the agent is closed.
     if (dir) await runtime.kept(removeFolder(dir, runInWorker)).catch(() => {});
@@ -38,8 +39,7 @@ export async function makeAttempt(request: AgentRequest, runtime: Runtime, signa
     const workspace = layOutWorkspace(dir);
     const staged = await runInWorker(fillTask, { workspace, request: { ...request, pacing: undefined } });
     signal.throwIfAborted();
-    const { outcome, usage, durationMs, setUp, seen } = await converse(request, workspace, runtime, signal);
-    spent = { usage, durationMs: Math.round(durationMs) };
+    const { outcome, setUp, seen } = await converse(request, workspace, runtime, spent, signal);
     await checkWorkdir(workspace.work);
     const { checkFiles } = request;
     const placed = checkFiles && (await runInWorker(checkFilesTask, { work: workspace.work, checkFiles }));
@@ -57,8 +57,14 @@ export async function makeAttempt(request: AgentRequest, runtime: Runtime, signa
   }
 }
 
-/** No process of the agent's is left when this ends. */
-async function converse(request: AgentRequest, workspace: Workspace, runtime: Runtime, signal: AbortSignal) {
+/** No process of the agent's is left when this ends. It fills in `spent` even if it then throws. */
+async function converse(
+  request: AgentRequest,
+  workspace: Workspace,
+  runtime: Runtime,
+  spent: Spent,
+  signal: AbortSignal,
+) {
   const variables = { ...judgeService.setupOf(runtime).variables, ...request.env };
   const starting = Promise.all([shellHostOf(runtime), runnerOf(request.runner).install?.(runtime)]);
   const [shell, program] = await unlessAborted(starting, signal);
@@ -82,7 +88,6 @@ async function converse(request: AgentRequest, workspace: Workspace, runtime: Ru
     let ended: Awaited<ReturnType<typeof takeTurns>>;
     let setUp: Record<string, string> | undefined;
     let failures: string[] = [];
-    let usage = NO_USAGE;
     try {
       conversation = await runnerOf(request.runner).open(attempt, stop);
       if (request.scripts?.commands) {
@@ -91,9 +96,10 @@ async function converse(request: AgentRequest, workspace: Workspace, runtime: Ru
       }
       await conversation.start?.(stop);
       ended = await takeTurns(conversation, request, nextTurn, stop);
+      spent.durationMs = Math.round(ended.durationMs);
     } finally {
       await sandbox.close().finally(async () => {
-        if (conversation) usage = await conversation.close();
+        if (conversation) spent.usage = sumUsage([await conversation.close(), ...user.spent]);
       });
     }
     const seen = {
@@ -101,7 +107,7 @@ async function converse(request: AgentRequest, workspace: Workspace, runtime: Ru
       ...(turns.length > 0 && { turns }),
       ...(failures.length > 0 && { setup_failures: failures }),
     };
-    return { ...ended, usage: sumUsage([usage, ...user.spent]), setUp, seen };
+    return { outcome: ended.outcome, setUp, seen };
   } finally {
     done.abort();
     transcript.close();

@@ -4,7 +4,6 @@ import type { Case, Sight } from "../model/case.ts";
 import type { Environment } from "../model/host.ts";
 import type { Usage } from "../model/usage.ts";
 import type { Runtime } from "./runtime.ts";
-import type { OpenedFiles } from "./workspace/opened-files.ts";
 import type { Sandbox } from "./workspace/sandbox.ts";
 import type { Workspace } from "./workspace/workspace.ts";
 
@@ -39,7 +38,8 @@ export interface OpenAttempt<Config = unknown> {
   record(data: string | Buffer): void;
   /** What the user says to the agent's question tool: the next turn, or that it must decide for itself. May throw a fault. */
   answer(question: string, signal: AbortSignal): Promise<string>;
-  whileLoading: OpenedFiles["whileLoading"];
+  /** For a runner that can have its skills read ahead. Whatever reads a SKILL.md at another time is then the agent. */
+  whileLoading(load: () => Promise<void>): Promise<void>;
   runtime: Runtime;
 }
 

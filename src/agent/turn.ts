@@ -120,7 +120,11 @@ export function createTurn(options: TurnOptions, modelOf: (sessionID: string) =>
 
   const allWaitedMs = () => waitedMs + (held.size > 0 ? performance.now() - heldSince : 0);
   return {
-    ...{ outcome, ended, end, fail, decide },
+    outcome,
+    ended,
+    end,
+    fail,
+    decide,
     /** The agent is going to try again by itself, as after a reply that broke off. It passes on only the provider's words. */
     hearRetry(sessionID: string, { message, next, attempt }: { message: string; next: number; attempt: number }): void {
       const fault = refusals.get(sessionID) ?? classifyAnswer({ body: message }).fault;

@@ -33,8 +33,6 @@ export function scriptedAnswer(conversation: ModelConversation, direction: Direc
 
 /** Keeps nothing between requests: it plays the script from the start, feeding it the results so far. */
 function nextAnswer(conversation: ModelConversation, direction: Direction): ModelAnswer {
-  const brief = /^You play the user[\s\S]*?^The brief:$([\s\S]*)/m.exec(conversation.system)?.[1];
-  if (brief !== undefined) return { text: playUser(brief, conversation.prompt) };
   const stage: PlayerStage = {
     ...direction,
     prompt: conversation.prompt,
@@ -52,12 +50,6 @@ function nextAnswer(conversation: ModelConversation, direction: Direction): Mode
     if (heard === undefined) return typeof step === "string" ? { text: step } : { call: step };
     step = steps.next(heard).value ?? "";
   }
-}
-
-function playUser(brief: string, conversation: string): string {
-  const actions = parseScript(brief).instructions.flatMap(({ actions }) => actions);
-  const messages = actions.flatMap((action) => (action.verb === "say" ? action.value : []));
-  return messages[(conversation.match(/^\{"user":/gm) ?? []).length - 1] ?? "[END]";
 }
 
 function* endTurn(stage: PlayerStage): Steps {

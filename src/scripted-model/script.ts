@@ -23,7 +23,6 @@
  *
  * In a value, {output} is the last tool's output, {prompt} the prompt, and {skill} the skill's folder.
  * With nothing to say, the answer is "Done." Each further message of the user's is obeyed in its turn.
- * Given a brief for playing the user, it sends each value of Say as one message.
  */
 
 export type Action =

@@ -1,8 +1,8 @@
 import type { ToolPart } from "@opencode-ai/sdk/v2/client";
 import type { JsonValue, TranscriptEvent } from "vitest-evals/harness";
-import type { ObservedPart } from "../agent/opencode/session/read-back.ts";
 import type { Redactor } from "../evidence/secrets/redaction.ts";
 import { opencode } from "../evidence/transcript/opencode.ts";
+import type { ObservedPart } from "./read-back.ts";
 
 type EventJson = Record<string, JsonValue>;
 

@@ -1,10 +1,10 @@
 import type { HarnessRun, UsageSummary } from "vitest-evals/harness";
-import type { SessionObservation } from "../agent/opencode/session/read-back.ts";
 import { type ModelCall, type PriceList, usageOfCalls } from "../agent/usage.ts";
 import type { Redactor } from "../evidence/secrets/redaction.ts";
 import { eventsOf } from "./events.ts";
 import type { Availability, ChangedFile, Diagnostic, OpenCodeEvidence } from "./evidence.ts";
 import type { ResolvedOptions } from "./options.ts";
+import type { SessionObservation } from "./read-back.ts";
 
 /** What has been learnt of a run so far, not yet redacted. */
 export interface HarnessFindings extends SessionObservation {

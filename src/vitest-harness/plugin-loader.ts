@@ -1,15 +1,9 @@
 // OpenCode loads this file in the place of the plugin under test, because it would skip a broken one in silence.
 // It calls each export of this file, so there must be no other.
 import { writeFileSync } from "node:fs";
-import {
-  type Hooks,
-  LOADER_VARIABLE,
-  type LoaderConfig,
-  mergeHooks,
-  pluginsIn,
-} from "../agent/opencode/plugin/under-test.ts";
 import { endWithHarness } from "../agent/opencode/plugin/watchdog.ts";
 import { messageOf } from "../model/problem.ts";
+import { type Hooks, LOADER_VARIABLE, type LoaderConfig, mergeHooks, pluginsIn } from "./plugin-under-test.ts";
 
 endWithHarness();
 

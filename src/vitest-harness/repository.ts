@@ -3,7 +3,6 @@ import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { lastWords } from "../agent/fault.ts";
-import type { ProjectDriver } from "../agent/opencode/project-driver.ts";
 import { checkWorkdir } from "../agent/workspace/limits.ts";
 import { copyFiles } from "../agent/workspace/workspace.ts";
 import { compareBytewise, fileDigests } from "../evidence/digest.ts";
@@ -14,6 +13,7 @@ import { statOf } from "../system/paths.ts";
 import { runProcess } from "../system/process/process.ts";
 import type { ChangedFile } from "./evidence.ts";
 import type { ResolvedOptions } from "./options.ts";
+import type { ProjectDriver } from "./project-driver.ts";
 
 const GIT_CONFIG = "[user]\nname = eval-harness\nemail = eval-harness@example.invalid\n[init]\ndefaultBranch = main\n";
 const GIT_COMMANDS = [["init"], ["add", "--all"], ["commit", "--allow-empty", "--message=Fixture"]];

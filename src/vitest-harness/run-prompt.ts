@@ -1,16 +1,14 @@
 import type { HarnessContext, HarnessRun } from "vitest-evals/harness";
-import { createProjectDriver, type ProjectDriver, WRITTEN_AT_START } from "../agent/opencode/project-driver.ts";
 import { fileDigests } from "../evidence/digest.ts";
 import { createRedactor, secretsIn } from "../evidence/secrets/redaction.ts";
 import type { Host } from "../model/host.ts";
-import { loadSettings } from "../suite/settings/settings.ts";
 import { startTimer, unlessAborted } from "../system/process/timing.ts";
 import { type FailureStage, OpenCodeHarnessError } from "./evidence.ts";
 import { assembleRun, type HarnessFindings, openDiagnostic, withEarlierRuns } from "./harness-run.ts";
 import type { ResolvedOptions } from "./options.ts";
+import { createProjectDriver, type ProjectDriver, WRITTEN_AT_START } from "./project-driver.ts";
 import { changedFiles, createRepository, isContent, requirePath } from "./repository.ts";
 
-const loader = new URL(import.meta.url.endsWith(".ts") ? "plugin-loader.ts" : "evals-plugin.js", import.meta.url);
 const RAISE_TIMEOUT = "Raise `readinessTimeoutMs` if it needs longer.";
 
 /** Takes every step whatever became of those before it, so that nothing is left behind and each failure is known. */
@@ -50,7 +48,7 @@ export async function runPrompt(
     signal.throwIfAborted();
     if (typeof prompt !== "string" || prompt.trim() === "")
       throw new TypeError("The prompt must be one piece of text.");
-    driver = createProjectDriver(loadSettings(host), host, { ...options, loader });
+    driver = createProjectDriver(host, options);
     const { work, start } = driver;
     findings.priceOf = driver.priceOf;
     redactor = createRedactor([...secrets, ...driver.secrets]);

@@ -1,7 +1,10 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { watchOpenedFiles } from "../../src/agent/workspace/opened-files.ts";
 import type { AgentRequest } from "../../src/model/agent.ts";
 import { scratchDir } from "../support/scratch.ts";
 import { evidenceOf, faultOf, NEVER, type Rig, startRig, transcriptOf, workFile } from "./rig.ts";
+
+vi.mock("../../src/agent/workspace/opened-files.ts", { spy: true });
 
 let rig: Rig;
 beforeAll(async () => {
@@ -47,6 +50,13 @@ describe("a command as the agent", () => {
     ['mkfifo "$EVAL_USAGE_FILE"', "none", null, null],
   ])("has only the usage that it reports: %s", async (command, model, input_tokens, usd) => {
     expect((await run(command, { model })).usage).toMatchObject({ tokens: { input_tokens }, cost: { usd } });
+  });
+
+  test("keeps what it spent when the harness fails after its turn", async () => {
+    const list = () => Promise.reject(new Error("The worker has gone."));
+    vi.mocked(watchOpenedFiles).mockResolvedValueOnce({ whileLoading: (load) => load(), list });
+    const attempt = await run(report('{"cost_usd":0.5}'));
+    expect(attempt).toMatchObject({ fault: { kind: "infrastructure" }, usage: { cost: { usd: 0.5 } } });
   });
 
   test.each([

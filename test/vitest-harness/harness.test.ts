@@ -2,9 +2,9 @@ import { readdirSync } from "node:fs";
 import { HarnessRunSchema } from "@vitest-evals/core";
 import { expect, test } from "vitest";
 import { latestAssistantMessageContent, toolCalls, userMessages } from "vitest-evals/harness";
-import { mergeHooks, pluginsIn } from "../../src/agent/opencode/plugin/under-test.ts";
 import { createRedactor } from "../../src/evidence/secrets/redaction.ts";
 import { openDiagnostic } from "../../src/vitest-harness/harness-run.ts";
+import { mergeHooks, pluginsIn } from "../../src/vitest-harness/plugin-under-test.ts";
 import { expectNoSecret, openRig, SECRET } from "./rig.ts";
 
 const PLUGIN = `

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { LOADER_VARIABLE } from "../../src/agent/opencode/plugin/under-test.ts";
 import { loadPluginUnderTest } from "../../src/vitest-harness/plugin-loader.ts";
+import { LOADER_VARIABLE } from "../../src/vitest-harness/plugin-under-test.ts";
 import { scratchDir } from "../support/scratch.ts";
 
 vi.mock("../../src/agent/opencode/plugin/watchdog.ts");

@@ -30,7 +30,12 @@ const directoryOf = oncePerRun(({ scratch }) => {
 
 export const openCodeJudge = {
   title: "OpenCode",
-  ...{ ask, takesImages, lookUpPrice, variableNames, providerVariables, readSetup: readUserSetup },
+  ask,
+  takesImages,
+  lookUpPrice,
+  variableNames,
+  providerVariables,
+  readSetup: readUserSetup,
   access: (model: string, runtime: Runtime) => openCodeOf(runtime).access(model),
   knownPrice: (model: string, runtime: Runtime) => openCodeOf(runtime).priceOf(model),
   setupOf: (runtime: Runtime) => openCodeOf(runtime).setup(),
@@ -73,7 +78,10 @@ async function ask(request: JudgeRequest, runtime: Runtime, signal: AbortSignal)
   signal.throwIfAborted();
   let text = "";
   const vote: SessionRequest = {
-    ...{ system, prompt, pacing, signal },
+    system,
+    prompt,
+    pacing,
+    signal,
     directory: directoryOf(runtime),
     agent: AGENT,
     images: images?.map(({ url }) => url),

@@ -22,23 +22,17 @@ interface MarkedFile {
 }
 
 /** Learns which of its skills' files an attempt opens, by any tool or process, from the access times of its own copy. */
-export interface OpenedFiles {
-  /** For a runner that can have its skills read ahead. Whatever reads a SKILL.md at another time is then the agent. */
-  whileLoading(load: () => Promise<void>): Promise<void>;
-  /** Undefined where it cannot be told. */
-  list(): Promise<string[] | undefined>;
-}
-
-export async function watchOpenedFiles(workspace: Workspace, { skills, sight }: AgentRequest): Promise<OpenedFiles> {
+export async function watchOpenedFiles(workspace: Workspace, { skills, sight }: AgentRequest) {
   const marked = sight?.picksBy ? undefined : await runInWorker(markTask, { workspace, skills, sight });
   let watched = marked?.filter(({ isLoaded }) => !isLoaded);
   return {
-    async whileLoading(load) {
+    async whileLoading(load: () => Promise<void>) {
       const untouched = marked?.filter((each) => each.isLoaded && !isOpened(each)) ?? [];
       await load();
       for (const each of untouched) each.stamp = mark(each.file);
       watched = marked;
     },
+    /** Undefined where it cannot be told. */
     async list() {
       const opened = watched && (await runInWorker(openedTask, watched));
       return opened && opened.length <= MOST_OPENED ? opened : undefined;

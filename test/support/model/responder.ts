@@ -3,6 +3,7 @@ import type { IncomingHttpHeaders } from "node:http";
 import type { ModelAnswer, ModelConversation, TokenCounts } from "../../../src/scripted-model/conversation.ts";
 import { asksForVerdicts } from "../../../src/scripted-model/judge.ts";
 import { scriptedAnswer, workdirOf } from "../../../src/scripted-model/player.ts";
+import { parseScript } from "../../../src/scripted-model/script.ts";
 import { DEFAULT_USAGE } from "../../../src/scripted-model/server.ts";
 import type { SkillChoice } from "../../../src/scripted-model/word-matching.ts";
 import type { ProviderFaults } from "./provider-faults.ts";
@@ -85,8 +86,17 @@ function misbehave(request: ModelRequest, scripted: ModelAnswer): Reply {
 }
 
 function playScript(request: ModelRequest, { seed = 0, skills = "fitting" }: Behaviour): ModelAnswer {
+  const brief = /^You play the user[\s\S]*?^The brief:$([\s\S]*)/m.exec(request.system)?.[1];
+  if (brief !== undefined) return { text: playUser(brief, request.prompt) };
   const draw = (index: number) =>
     createHash("sha256").update(`${seed} ${request.attempt} ${index} ${request.prompt}`).digest().readUInt32BE() /
     2 ** 32;
   return scriptedAnswer(request, { skills, draw });
+}
+
+/** Sends each value of Say in the brief as one message. */
+function playUser(brief: string, conversation: string): string {
+  const actions = parseScript(brief).instructions.flatMap(({ actions }) => actions);
+  const messages = actions.flatMap((action) => (action.verb === "say" ? action.value : []));
+  return messages[(conversation.match(/^\{"user":/gm) ?? []).length - 1] ?? "[END]";
 }

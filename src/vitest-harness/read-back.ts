@@ -1,7 +1,7 @@
 import type { Message, Part } from "@opencode-ai/sdk/v2/client";
-import type { ModelCall } from "../../usage.ts";
-import type { Server } from "../server/server.ts";
-import { isProse } from "./watch.ts";
+import type { Server } from "../agent/opencode/server/server.ts";
+import { isProse } from "../agent/opencode/session/watch.ts";
+import type { ModelCall } from "../agent/usage.ts";
 
 export interface ObservedPart {
   part: Part;

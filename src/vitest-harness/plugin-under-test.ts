@@ -1,4 +1,4 @@
-import { isJsonObject } from "../../../system/json-values.ts";
+import { isJsonObject } from "../system/json-values.ts";
 
 export type Hooks = Record<string, unknown>;
 type Plugin = (input: unknown) => Hooks | Promise<Hooks>;

@@ -1,37 +1,27 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Environment, Host } from "../../model/host.ts";
-import { Refusal } from "../../model/problem.ts";
-import type { Settings } from "../../model/settings.ts";
-import { readText } from "../../system/files.ts";
-import { statOf } from "../../system/paths.ts";
-import { MARK_VARIABLE } from "../../system/process/marks.ts";
-import { unlessAborted } from "../../system/process/timing.ts";
-import { createRuntime } from "../runtime.ts";
-import { knownSecretsOf } from "../setup.ts";
-import { needsPackages } from "./case-config.ts";
-import { parseConfig } from "./config-files.ts";
-import { mergeConfigs, objectAt } from "./config-object.ts";
-import { LOADER_VARIABLE, type LoaderConfig } from "./plugin/under-test.ts";
-import { prepareServerHome, skipPackageInstall } from "./server/home.ts";
-import { type Server, type ServerOptions, startServer } from "./server/server.ts";
-import { loginVariables } from "./server-pool.ts";
-import { openCodeOf } from "./service.ts";
-import { faultOfCall } from "./session/faults.ts";
-import { readBackSessions } from "./session/read-back.ts";
-import { runSession, type SessionRequest } from "./session/session.ts";
-
-interface ProjectRequest {
-  plugin: URL;
-  /** The module that OpenCode loads in the plugin's place. */
-  loader: URL;
-  agent: string;
-  model: { providerID: string; id: string; variant?: string };
-  /** Already part of the host's. These also win over our own. */
-  environment: Record<string, string>;
-  shutdownGraceMs: number;
-}
+import { needsPackages } from "../agent/opencode/case-config.ts";
+import { parseConfig } from "../agent/opencode/config-files.ts";
+import { mergeConfigs, objectAt } from "../agent/opencode/config-object.ts";
+import { prepareServerHome, skipPackageInstall } from "../agent/opencode/server/home.ts";
+import { type Server, type ServerOptions, startServer } from "../agent/opencode/server/server.ts";
+import { loginVariables } from "../agent/opencode/server-pool.ts";
+import { openCodeOf } from "../agent/opencode/service.ts";
+import { faultOfCall } from "../agent/opencode/session/faults.ts";
+import { runSession, type SessionRequest } from "../agent/opencode/session/session.ts";
+import { createRuntime } from "../agent/runtime.ts";
+import { knownSecretsOf } from "../agent/setup.ts";
+import type { Environment, Host } from "../model/host.ts";
+import { Refusal } from "../model/problem.ts";
+import { loadSettings } from "../suite/settings/settings.ts";
+import { readText } from "../system/files.ts";
+import { statOf } from "../system/paths.ts";
+import { MARK_VARIABLE } from "../system/process/marks.ts";
+import { unlessAborted } from "../system/process/timing.ts";
+import type { ResolvedOptions } from "./options.ts";
+import { LOADER_VARIABLE, type LoaderConfig } from "./plugin-under-test.ts";
+import { readBackSessions } from "./read-back.ts";
 
 export type ProjectDriver = ReturnType<typeof createProjectDriver>;
 
@@ -39,6 +29,8 @@ export type ProjectDriver = ReturnType<typeof createProjectDriver>;
 export const WRITTEN_AT_START =
   /^(\.opencode\/)?opencode\.jsonc?$|^\.opencode\/(package(-lock)?\.json|bun\.lock|\.gitignore)$/;
 
+/** The module that OpenCode loads in the plugin's place. */
+const LOADER = new URL(import.meta.url.endsWith(".ts") ? "plugin-loader.ts" : "evals-plugin.js", import.meta.url);
 /** Inherited, they would lead the server to the user's own set-up, or Git to the user's repository. */
 const LEADS_ELSEWHERE = /^(XDG_\w+_HOME|OPENCODE_CONFIG(_DIR)?|GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX))$/;
 /** The fixture is a repository of its own in an empty home, so all that OpenCode finds is the fixture's. */
@@ -48,9 +40,9 @@ const HIDDEN_FROM_SHELL = ["OPENCODE_SERVER_PASSWORD", "OPENCODE_AUTH_CONTENT", 
 const without = (env: Environment, names: RegExp) => Object.entries(env).filter(([name]) => !names.test(name));
 
 /** OpenCode with one plugin, on a project that brings its own set-up. Unlike in an attempt, nothing confines the agent. */
-export function createProjectDriver(settings: Settings, host: Host, request: ProjectRequest) {
-  const { plugin, agent, model } = request;
-  const runtime = createRuntime(settings, host);
+export function createProjectDriver(host: Host, options: ResolvedOptions) {
+  const { plugin, agent, model } = options;
+  const runtime = createRuntime(loadSettings(host), host);
   const { password, close } = runtime;
   const { tools, priceOf } = openCodeOf(runtime);
   const setup = openCodeOf(runtime).setup();
@@ -66,7 +58,7 @@ export function createProjectDriver(settings: Settings, host: Host, request: Pro
     // A refused `doom_loop` would end the session.
     const config = mergeConfigs({ permission: { question: "deny", doom_loop: "allow" } }, inline, {
       provider: setup.providers,
-      plugin: [request.loader.href, inline.plugin ?? []].flat(),
+      plugin: [LOADER.href, inline.plugin ?? []].flat(),
     });
     const own = prepareServerHome(home, { tools: await tools(), config }, host.env);
     const logins = [...new Set([model.providerID, ...Object.keys(setup.providers)])].map((providerID) => ({
@@ -78,7 +70,8 @@ export function createProjectDriver(settings: Settings, host: Host, request: Pro
       ...Object.fromEntries([...without(host.env, LEADS_ELSEWHERE), ...without(own, FIXTURE_SETUP)]),
       ...loginVariables(home, logins, setup),
       OPENCODE_DISABLE_SHARE: "1",
-      ...request.environment,
+      // They are already part of the host's, and also win over our own.
+      ...options.environment,
       // These already hold the caller's values, or must not be replaced.
       PATH: own.PATH,
       OPENCODE_CONFIG_CONTENT: own.OPENCODE_CONFIG_CONTENT,
@@ -104,7 +97,7 @@ export function createProjectDriver(settings: Settings, host: Host, request: Pro
 
   async function start(signal: AbortSignal, onOutput: ServerOptions["onOutput"]) {
     const [{ opencode: program }, env] = [await tools(), await prepareServer()];
-    const limits = { readyTimeoutMs: Number.POSITIVE_INFINITY, graceMs: request.shutdownGraceMs };
+    const limits = { readyTimeoutMs: Number.POSITIVE_INFINITY, graceMs: options.shutdownGraceMs };
     const server = await startServer({ program, cwd: home, env, password, signal, onOutput, ...limits });
     started = server;
     await unlessAborted(openProject(server), AbortSignal.any([signal, server.lost]));
