@@ -86,11 +86,11 @@ export function configFileOf({ configRoot, configFile }: Settings): string {
 export function gateCasesOf(
   { suite: { entries }, settings }: LoadedSuite,
   env: Environment,
+  read = createInputReader(),
   workingTree = settings.root,
 ): Map<string, GateCase> {
   const { root } = settings;
   const source = { ...settings, root: workingTree, configRoot: root };
-  const read = createInputReader();
   const recordAt = (path: string): GateRecord | undefined =>
     statOf(path)?.isFile() ? { file: displayPath(root, path), digest: fileDigest(path) } : undefined;
 

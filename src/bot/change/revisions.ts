@@ -44,7 +44,7 @@ export async function withRevisions<T>(context: JobContext, use: (revisions: Rev
     }
     return await use({ head, base, workflow, snapshot });
   } finally {
-    base?.dispose();
+    base?.disposeLater();
   }
 }
 
