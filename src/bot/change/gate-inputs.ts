@@ -86,8 +86,8 @@ export function configFileOf({ configRoot, configFile }: Settings): string {
 export function gateCasesOf(
   { suite: { entries }, settings }: LoadedSuite,
   env: Environment,
-  read = createInputReader(),
   workingTree = settings.root,
+  read = createInputReader(),
 ): Map<string, GateCase> {
   const { root } = settings;
   const source = { ...settings, root: workingTree, configRoot: root };

@@ -73,8 +73,8 @@ export async function holdBack(
   // Cases are compared as the settings in force find them. So accepting other skill roots brings up the cases they drop.
   const suite = loadSuite(settings);
   const [before, after] = [
-    gateCasesOf(base, env, base.read, own.root),
-    gateCasesOf({ settings, suite }, env, base.read),
+    gateCasesOf(base, env, own.root, base.read),
+    gateCasesOf({ settings, suite }, env, settings.root, base.read),
   ];
   const rebaselined = await findRebaselined(context, before, after, settings.root);
   const reasons = new Map(suite.skipped?.map((each) => [caseName(each), each.reason]));
