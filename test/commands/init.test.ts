@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -61,6 +61,19 @@ test("it overwrites nothing, and a second run adds nothing", async () => {
   expect(step.with).toEqual({ model: "openai/gpt" });
   expect(Object.keys(step.env)).toEqual(["OPENAI_API_KEY"]);
   expect((await initProject(hostIn(dir))).files.map(({ written }) => written)).toEqual([false, false, false]);
+});
+
+test("a repository with only the commands' workflow gets the other, for its own branch", async () => {
+  const dir = scratchDir(skillAt("skills/a"));
+  commitAll(dir);
+  git(dir, "branch", "-m", "develop");
+  await initProject(hostIn(dir));
+  rmSync(join(dir, WORKFLOW));
+
+  expect((await initProject(hostIn(dir))).files).toContainEqual({ path: WORKFLOW, written: true });
+  expect(parse(read(dir, WORKFLOW)).on.push.branches).toEqual(["develop"]);
+  const { notes } = await initProject(hostIn(dir), { model: "openai/gpt" });
+  expect(notes).toEqual([expect.stringContaining("--model changed no file")]);
 });
 
 test("it warns of what Git ignores", async () => {

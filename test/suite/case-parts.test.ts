@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { gateCasesOf } from "../../src/bot/change/gate-inputs.ts";
-import { findDifferences } from "../../src/commands/explain/differences.ts";
-import { buildVariant } from "../../src/commands/explain/variant.ts";
+import { buildVariant, findDifferences } from "../../src/commands/explain/differences.ts";
 import { caseChanges } from "../../src/compare/gate-changes.ts";
 import { createEnvironmentReader } from "../../src/evidence/inputs/environment.ts";
 import { affectedEntries } from "../../src/suite/change/affected.ts";

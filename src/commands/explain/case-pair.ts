@@ -19,8 +19,7 @@ import type { ServerComparison } from "../../suite/change/revision.ts";
 import type { LoadedSuite } from "../../suite/suite.ts";
 import { memoize } from "../../system/memo.ts";
 import { createTempFolder } from "../../system/temp-folder.ts";
-import { type Difference, findDifferences, type RunnableCase } from "./differences.ts";
-import { buildVariant } from "./variant.ts";
+import { buildVariant, type Difference, findDifferences, type RunnableCase } from "./differences.ts";
 
 export interface SuiteRevision extends LoadedSuite {
   /** Of a commit's copy. */

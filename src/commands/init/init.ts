@@ -64,6 +64,9 @@ export async function initProject(host: Host, options: InitOptions = {}) {
   const budget = await proposeBudget(settings, host, model);
   const choice = { model, isModelInConfig, env: variables.lines, budgetUsd: budget.usd };
   for (const { file, text } of await planWorkflows(root, host, choice)) create(file, text);
+  if (options.model && !isModelInConfig && !files.some(({ written }) => written)) {
+    notes.push(`--model changed no file. To use it, put \`model: ${model}\` in the config.`);
+  }
   const paths = files.map(({ path }) => path);
   notes.push(...(await ignoredByGit(root, paths, host)));
   for (const { problem } of selected) if (problem) notes.push(describeProblem(problem));

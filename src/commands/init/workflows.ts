@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { parseDocument } from "yaml";
 import { type CaseEstimate, createEstimator, likelyUsd, sumEstimates } from "../../engine/estimate.ts";
 import type { Host } from "../../model/host.ts";
 import type { Settings } from "../../model/settings.ts";
@@ -6,7 +7,7 @@ import { describeEstimate } from "../../report/formats/estimate.ts";
 import { namesIn } from "../../suite/skills/folders.ts";
 import { loadSuite } from "../../suite/suite.ts";
 import { readText } from "../../system/files.ts";
-import { defaultBranch } from "../../system/git/git.ts";
+import { defaultBranch, tryGit } from "../../system/git/git.ts";
 import { packageRoot } from "../../system/package-root.ts";
 import { statOf } from "../../system/paths.ts";
 
@@ -31,6 +32,12 @@ export function actionReference(): string {
   return /uses: (\S+\/eval-harness@\S+)/.exec(recipe("evals.yml"))?.[1] ?? "";
 }
 
+/** Where Git knows of no default branch, the present one is a better guess than one that does not exist. */
+async function mainBranch(root: string, host: Host): Promise<string> {
+  const known = (await defaultBranch(root, host))?.replace(/^origin\//, "");
+  return known ?? (await tryGit(root, ["branch", "--show-current"], host)).stdout.toString().trim();
+}
+
 /** The recipes, fitted to this repository. Where one of ours exists under any name, that file is given. */
 export async function planWorkflows(
   root: string,
@@ -41,7 +48,8 @@ export async function planWorkflows(
   const ours = namesIn(folder)
     .map((name) => join(folder, name))
     .filter((file) => statOf(file)?.isFile() && /uses:.*\/eval-harness@/.test(readText(file)));
-  const branch = statOf(join(root, ".git")) ? (await defaultBranch(root, host))?.replace(/^origin\//, "") : undefined;
+  const eventsOf = (file: string) => String(parseDocument(readText(file)).get("on"));
+  const branch = statOf(join(root, ".git")) && (await mainBranch(root, host));
   const quoted = (text: string) => (/^[a-z][\w./-]*$/i.test(text) ? text : JSON.stringify(text));
   const inputs = [
     ...(choice.isModelInConfig ? [] : [`model: ${quoted(choice.model)}`]),
@@ -52,10 +60,10 @@ export async function planWorkflows(
 
   return RECIPES.map(({ name, event }) => ({
     file:
-      ours.find((file) => event.test(readText(file))) ??
+      ours.find((file) => event.test(eventsOf(file))) ??
       join(folder, statOf(join(folder, name)) ? `skill-${name}` : name),
     text: recipe(name)
-      .replace("branches: [main]", () => `branches: [${quoted(branch ?? "main")}]`)
+      .replace("branches: [main]", () => `branches: [${quoted(branch || "main")}]`)
       .replace(MODEL_INPUT, (_, indent) => mapping(indent, "with", inputs))
       .replace(KEY_VARIABLE, (_, indent) => mapping(indent, "env", choice.env)),
   }));
