@@ -13,12 +13,8 @@ export interface Progress {
   clear(): void;
 }
 
-interface Output {
-  write(text: string): unknown;
-}
-
 /** A line an event. `results` gets those that scripts parse, and `messages` the rest. */
-export function plainProgress(results: Output, messages: Output): Progress {
+export function plainProgress(results: NodeJS.WriteStream, messages: NodeJS.WriteStream): Progress {
   return {
     show(event) {
       const line = progressLine(event);

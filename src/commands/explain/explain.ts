@@ -24,7 +24,6 @@ export interface ExplainOptions {
   limit: number;
   /** Names of failing cases that get one in any case. */
   requested?: string[];
-  maxAttempts?: number;
 }
 
 const ATTEMPTS_IN_A_RUN = 30;
@@ -35,7 +34,7 @@ export async function explainRegressions(
   results: CaseResult[],
   head: SuiteRevision,
   base: SuiteRevision,
-  { limit, requested = [], maxAttempts = ATTEMPTS_IN_A_RUN }: ExplainOptions,
+  { limit, requested = [] }: ExplainOptions,
 ): Promise<CaseResult[]> {
   const [heads, bases] = [casesByName(head.suite), casesByName(base.suite)];
   const casePairOf = (result: CaseResult) => {
@@ -55,7 +54,7 @@ export async function explainRegressions(
     if (!casePair) continue;
     if (!asked.includes(result)) left--;
     runContext.host.notify({ type: "info", message: `Looking for the cause of ${caseName(result)}.` });
-    const experiment = await investigate(runContext, casePair, maxAttempts);
+    const experiment = await investigate(runContext, casePair, ATTEMPTS_IN_A_RUN);
     causes.set(result, toCause(experiment));
     if (experiment.outcome !== "found") continue;
 
@@ -67,7 +66,7 @@ export async function explainRegressions(
       if (!sibling || same?.length !== blamed.length) return;
       // Only these changes are put back, so the base's attempts say nothing of the trial.
       const seen = { onHead: sibling.seen?.onHead };
-      const tried = await runTrials(runContext, { ...sibling, inputs: [[same]], maxAttempts, seen });
+      const tried = await runTrials(runContext, { ...sibling, inputs: [[same]], maxAttempts: ATTEMPTS_IN_A_RUN, seen });
       if (tried.outcome === "found" || !causes.has(other)) causes.set(other, toCause(tried, caseName(result)));
     });
   }
