@@ -151,6 +151,10 @@ describe("text that JSON has escaped", () => {
 
 test.each([
   ["UTF-16", Buffer.from("\ufeffTraceback", "utf16le")],
+  [
+    "a gzip file that keeps its name and time",
+    Buffer.concat([Buffer.from("1f8b08080727396b00036100", "hex"), gzipSync("Traceback").subarray(10)]),
+  ],
   ["UTF-16 without a byte order mark", Buffer.from("Traceback", "utf16le")],
   ["gzip", gzipSync("Traceback")],
   ["Latin-1", Buffer.from("un café", "latin1"), "café"],

@@ -112,6 +112,9 @@ test.each([
 
 test.each([
   ["npm test 2>&1 | tail -20", "UNAVAILABLE"],
+  ["npm test > log 2>&1 &", "UNAVAILABLE"],
+  ["npm test & wait", "UNAVAILABLE"],
+  ["npm test &> log", "PASS"],
   ["npm test || true", "UNAVAILABLE"],
   ['npm test; echo "exit $?"', "UNAVAILABLE"],
   ["npm test\nls", "UNAVAILABLE"],

@@ -9,8 +9,7 @@ import { hasCode } from "../../system/files.ts";
 import { memoize } from "../../system/memo.ts";
 import { isWithin, statOf } from "../../system/paths.ts";
 import { canonicalDigest, compareBytewise, listingDigest, sha256 } from "../digest.ts";
-import { contentDigest } from "./file-listing.ts";
-import { createInputReader, ownInputsOf, skillInput } from "./inputs.ts";
+import { contentDigest, createInputReader, ownInputsOf, skillInput } from "./inputs.ts";
 import { createNoticeReader } from "./noticed.ts";
 import { fixtureFiles } from "./visible-files.ts";
 

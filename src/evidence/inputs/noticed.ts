@@ -2,7 +2,7 @@ import type { Case, Sight, Skill } from "../../model/case.ts";
 import { readText } from "../../system/files.ts";
 import { memoize } from "../../system/memo.ts";
 import { canonicalDigest, sha256 } from "../digest.ts";
-import type { FileListing } from "./file-listing.ts";
+import type { FileListing } from "./inputs.ts";
 import { type Input, skillInput } from "./inputs.ts";
 import { splitSkillText } from "./skill-text.ts";
 
@@ -11,36 +11,34 @@ export const SKILL_FILE = "SKILL.md";
 const INERT_KEYS = ["version", "metadata", "license", "author", "compatibility"];
 const EMPTY = sha256("");
 
-/** A case's skills, as far as its agent can tell one version from another. */
-export interface NoticedSkills {
-  /** Of all that it is shown or may open, less front matter that it is not shown. */
-  digest: string;
-  /** Of what it learns without opening a file: the text that it is shown, and the files' names and modes. */
-  outline: string;
-  /** The digest of each file that it may open, by `skill/path`. */
-  files: Record<string, string>;
-}
+export type NoticeReader = ReturnType<typeof createNoticeReader>;
 
-export type NoticeReader = (testCase: Pick<Case, "skillsLoaded" | "sight">) => NoticedSkills;
-
-export function createNoticeReader(read: (input: Input) => FileListing): NoticeReader {
+/** Reads a case's skills, as far as its agent can tell one version from another. */
+export function createNoticeReader(read: (input: Input) => FileListing) {
   const withSight = (sight: Sight) => {
     const ofSkill = memoize(
       (skill: Skill) => noticeSkill(skill, sight, read(skillInput(skill))),
       ({ name, dir }) => `${name} ${dir}`,
     );
     // A skill's trigger cases share one list of skills, which is as long as the repository is large.
-    return memoize((skills: Skill[]): NoticedSkills => {
+    return memoize((skills: Skill[]) => {
       const digestOf = (key: "digest" | "outline") =>
         canonicalDigest(Object.fromEntries(skills.map((skill) => [skill.name, ofSkill(skill)[key]])));
       const files = skills.flatMap((skill) =>
-        ofSkill(skill).files.map(([path, sha]) => [`${skill.name}/${path}`, sha]),
+        ofSkill(skill).files.map(([path, sha]) => [`${skill.name}/${path}`, sha] as const),
       );
-      return { digest: digestOf("digest"), outline: digestOf("outline"), files: Object.fromEntries(files) };
+      return {
+        /** Of all that it is shown or may open, less front matter that it is not shown. */
+        digest: digestOf("digest"),
+        /** Of what it learns without opening a file: the text that it is shown, and the files' names and modes. */
+        outline: digestOf("outline"),
+        /** The digest of each file that it may open, by `skill/path`. */
+        files: Object.fromEntries(files),
+      };
     });
   };
   const readerFor = memoize(withSight, (sight) => JSON.stringify(sight));
-  return ({ skillsLoaded, sight = {} }) => readerFor(sight)(skillsLoaded);
+  return ({ skillsLoaded, sight = {} }: Pick<Case, "skillsLoaded" | "sight">) => readerFor(sight)(skillsLoaded);
 }
 
 function noticeSkill(skill: Skill, { picksBy, hidesFrontMatter }: Sight, { files }: FileListing) {

@@ -7,7 +7,7 @@ import { isJsonObject, objectOf } from "../../system/json-values.ts";
 import { memoize } from "../../system/memo.ts";
 import { displayPath, isWithin, realPath, statOf } from "../../system/paths.ts";
 import { filesBelow, versionedFiles } from "../../system/tree-files.ts";
-import { listDigests } from "./file-listing.ts";
+import { listDigests } from "./inputs.ts";
 import { JAVASCRIPT, referencesOf, SCRIPT, spellingsOf } from "./program-references.ts";
 
 /** Absolute paths of regular files, or of links to them. */

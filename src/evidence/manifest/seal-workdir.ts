@@ -9,30 +9,21 @@ import { workdirMeter } from "../size-limits.ts";
 import { findWorkdirFile } from "../workdir-files.ts";
 import { copyRedacted } from "./redacted-copy.ts";
 
-export interface SealedWorkdir {
-  /** Each sealed file's path and digest, in bytewise order. */
-  digests: [string, string][];
-  renamed: Map<string, string>;
-  /** The paths that were redacted or left out. */
-  altered: string[];
-  /** It had what an artifact does not carry: a link, an empty folder or an executable bit. */
-  simplified: boolean;
-}
+export type SealedWorkdir = ReturnType<typeof sealWorkdir>;
 
 /** GitHub refuses a whole artifact for one of these in a name, or takes it for a separator. */
 const UNPORTABLE = /["*:<>?\\|\r\n]/g;
 /** A file that cannot be read or named is no evidence, but is no reason to lose the rest. */
 const UNCOPYABLE = ["EACCES", "ENOENT", "ELOOP", "EEXIST", "ENOTDIR", "ENAMETOOLONG"];
 
-/** Copies the regular files of a workdir, redacted. A link that a check names becomes a copy of its file. */
-export function sealWorkdir(
-  evidence: Evidence | undefined,
-  namedFiles: readonly string[],
-  target: string,
-  redactor: Redactor,
-): SealedWorkdir {
-  const { files, leftOut, simplified } = surveyOf(evidence, namedFiles);
-  const sealed: SealedWorkdir = { digests: [], renamed: new Map(), altered: leftOut, simplified };
+/**
+ * Copies the regular files of a workdir, redacted. A link that a check names becomes a copy of its file.
+ * Gives each copy's path and digest in bytewise order, and as `altered` the paths that were redacted or left out.
+ */
+export function sealWorkdir(evidence: Evidence | undefined, namedFiles: string[], target: string, redactor: Redactor) {
+  const { files, leftOut: altered, simplified } = surveyOf(evidence, namedFiles);
+  const digests: [string, string][] = [];
+  const renamed = new Map<string, string>();
   const folders = new Set([target]);
   mkdirSync(target, { recursive: true });
   for (const [path, file] of files) {
@@ -43,22 +34,23 @@ export function sealWorkdir(
       if (!folders.has(dirname(copy))) mkdirSync(dirname(copy), { recursive: true });
       folders.add(dirname(copy));
       const { sha256, redacted } = copyRedacted(file, copy, redactor);
-      sealed.digests.push([name, sha256]);
-      if (name !== shown) sealed.renamed.set(name, shown);
-      if (redacted || shown !== path) sealed.altered.push(path);
+      digests.push([name, sha256]);
+      if (name !== shown) renamed.set(name, shown);
+      if (redacted || shown !== path) altered.push(path);
     } catch (error) {
       if (!hasCode(error, ...UNCOPYABLE)) throw error;
-      sealed.altered.push(path);
+      altered.push(path);
     }
   }
-  sealed.digests.sort(([left], [right]) => compareBytewise(left, right));
-  return sealed;
+  digests.sort(([left], [right]) => compareBytewise(left, right));
+  return { digests, renamed, altered, simplified };
 }
 
 function percentEncoded(character: string): string {
   return `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
 }
 
+/** `simplified`: it has what an artifact does not carry, which is a link, an empty folder or an executable bit. */
 function surveyOf(evidence: Evidence | undefined, namedFiles: readonly string[]) {
   const survey = { files: new Map(evidence?.files), leftOut: [] as string[], simplified: false };
   if (!evidence || evidence.files) return survey;

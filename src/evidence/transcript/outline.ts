@@ -21,8 +21,10 @@ export interface TranscriptOutline {
 
 type OpenTranscript = TranscriptOutline | { unavailable: string };
 
-/** Such files have a NUL this early. Further on, one may be a command's real output. */
+/** Most binary files have a NUL this early. Further on, one may be a command's real output. */
 const BINARY_HEADER = 8;
+/** How the others start, read as UTF-8: UTF-16, gzip, Zstandard and bzip2. */
+const BINARY_STARTS = ["\ufffd\ufffd", "\x1f\ufffd", "(\ufffd/\ufffd", "BZh91AY&SY"];
 
 const opened = new WeakMap<Evidence, OpenTranscript>();
 
@@ -52,7 +54,9 @@ function openTranscript({ transcript, files, observation }: Evidence): OpenTrans
 function isNotText(outline: TranscriptOutline): boolean {
   const [first] = outline.entries();
   if (first?.type !== "text") return false;
-  return first.text.startsWith("\ufffd\ufffd") || first.text.slice(0, BINARY_HEADER).includes("\0");
+  return (
+    BINARY_STARTS.some((start) => first.text.startsWith(start)) || first.text.slice(0, BINARY_HEADER).includes("\0")
+  );
 }
 
 /** Up to this size the entries are kept, so that the checks of a case share one reading. */

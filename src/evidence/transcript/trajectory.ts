@@ -77,11 +77,11 @@ function runsCommand(command: string, text: string): boolean {
   return false;
 }
 
-/** After `npm test | tail` or `npm test; echo done`, the exit status is that of another program. */
+/** After `npm test | tail`, `npm test; echo done` or `npm test &`, the exit status is not that of the tests. */
 function hidesExitStatus(command: string, text: string): boolean {
   const rest = command.slice(command.lastIndexOf(text) + text.length).replace(/"[^"]*"|'[^']*'|\\\n/g, "");
   const isPiped = /^(?:[^&|]|>&|&>)*\|/.test(rest.slice(0, NEARBY)) && !command.includes("pipefail");
-  return isPiped || /\|\||[;\n]/.test(rest.trimEnd().replace(/;$/, ""));
+  return isPiped || /\|\||[;\n]|(?<![&<>|])&(?![&>])/.test(rest.trimEnd().replace(/;$/, ""));
 }
 
 /** Follows one verification command: which of its failures are open, and whether anything changed since. */

@@ -1,5 +1,4 @@
-import { copyFileSync, lstatSync, mkdirSync, statSync, writeFileSync } from "node:fs";
-import { cp } from "node:fs/promises";
+import { copyFileSync, lstatSync, mkdirSync, promises, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileDigest, sha256 } from "../../evidence/digest.ts";
 import { workdirMeter } from "../../evidence/size-limits.ts";
@@ -100,7 +99,7 @@ function copyLive(workdir: string, copy: string): Promise<void> {
     if (!stats.isDirectory()) measure(stats.size);
     return stats.isFile() || stats.isDirectory() || stats.isSymbolicLink();
   };
-  return cp(workdir, copy, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter });
+  return promises.cp(workdir, copy, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter });
 }
 
 function contentOf(file: string): { text?: string } {

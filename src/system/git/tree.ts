@@ -14,13 +14,7 @@ interface Blob {
   store: string;
 }
 
-/** A commit's files, written into a folder as they are asked for. Paths are relative, with `/`; the top is `.`. */
-export interface CommitTree {
-  /** Every file and link. */
-  paths: string[];
-  /** Writes these files and folders, and all that their links lead to. Says whether anything new was written. */
-  write(paths: string[]): Promise<boolean>;
-}
+export type CommitTree = Awaited<ReturnType<typeof openCommitTree>>;
 
 const LINK = "120000";
 const SUBMODULE = "160000";
@@ -29,12 +23,15 @@ const LIST = ["ls-tree", "-r", "-z"];
 const BLOBS_AT_ONCE = 2000;
 const NO_CONTENT = { message: "This clone lacks the file's content.", fix: "Clone without `--filter`." };
 
-/** Reads objects directly, so that no hook or filter runs and `export-ignore` hides nothing. */
+/**
+ * A commit's files and links, written into a folder as they are asked for. Paths are relative, with `/`; the top is `.`.
+ * Reads objects directly, so that no hook or filter runs and `export-ignore` hides nothing.
+ */
 export async function openCommitTree(
   { repository, commit, into }: { repository: string; commit: string; into: string },
   host: GitHost,
   credentials?: GitCredentials,
-): Promise<CommitTree> {
+) {
   const listing = await runGit(repository, [...LIST, commit], host);
   const blobs = withoutFilesBelowLinks(await blobsOf(repository, listing, host));
   const linkTargets = new Map<string, string>();
@@ -55,6 +52,7 @@ export async function openCommitTree(
     symlinkSync(isInside ? join(into, linkTargets.get(path) ?? "") : target, file);
   };
 
+  /** Writes these files and folders, and all that their links lead to. Says whether anything new was written. */
   const write = async (paths: string[]): Promise<boolean> => {
     const wanted = new Set(paths.filter((path) => !asked.has(path)));
     if (wanted.size === 0) return false;

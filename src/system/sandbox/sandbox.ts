@@ -12,18 +12,6 @@ import { type AccessRule, accessTo, type FileView, simplifyView } from "./view.t
 const PROGRAMS = ["bwrap", "nsenter", "setpriv", "bash"] as const;
 export type ConfinementTools = Record<(typeof PROGRAMS)[number], string>;
 
-/** A set of namespaces that lasts over many commands, so that a job which one starts is there for the next. */
-export interface Namespaces {
-  /** Its first process, as the host numbers it. */
-  pid: number;
-  /** The words to put before a command so that it runs inside, with no privileges. */
-  enter: string[];
-  /** The same for a program of ours that joins only its network. Absent where it has the machine's. */
-  enterNetwork?: string[];
-  /** Ends every process inside. */
-  close(): Promise<void>;
-}
-
 const START_LIMIT_MS = 30_000;
 const INFO_FD = 3;
 const BLOCK_FD = 4;
@@ -35,12 +23,15 @@ export function findConfinementTools(env: Environment): ConfinementTools | strin
   return missing ? missing[0] : (Object.fromEntries(found) as ConfinementTools);
 }
 
-/** Starts a sandbox that shows `view`, and `temporaryDir` as `/tmp`. It ends with this process at the latest. */
+/**
+ * Starts a sandbox that shows `view`, and `temporaryDir` as `/tmp`. It lasts over many commands, so that a job which one
+ * starts is there for the next, and ends with this process at the latest.
+ */
 export async function openSandbox(
   tools: ConfinementTools,
   view: FileView,
   { temporaryDir, ownNetwork = true }: { temporaryDir?: string; ownNetwork?: boolean } = {},
-): Promise<Namespaces> {
+) {
   const args = [
     ...["--unshare-user", "--unshare-pid", "--unshare-ipc", "--die-with-parent", "--cap-drop", "ALL"],
     ...(ownNetwork ? ["--unshare-net"] : []),
@@ -68,13 +59,20 @@ export async function openSandbox(
     mapOwnUser(pid);
     block.end("\n");
     if (!(await endsWithin(ready, START_LIMIT_MS)) || !(await ready)) throw new Error("The sandbox did not start.");
-    const close = async () => {
-      if (holder.child.exitCode === null && holder.child.signalCode === null) sendSignal(pid, "SIGKILL");
-      if (!(await endsWithin(holder.exited, START_LIMIT_MS))) await holder.stop();
-    };
     const network = ownNetwork ? ["--net"] : [];
-    const enter = enterArguments(tools, pid, ["--mount", "--pid", "--ipc", ...network]);
-    return { pid, enter, enterNetwork: ownNetwork ? enterArguments(tools, pid, network) : undefined, close };
+    return {
+      /** Its first process, as the host numbers it. */
+      pid,
+      /** The words to put before a command so that it runs inside, with no privileges. */
+      enter: enterArguments(tools, pid, ["--mount", "--pid", "--ipc", ...network]),
+      /** The same for a program of ours that joins only its network. Absent where it has the machine's. */
+      enterNetwork: ownNetwork ? enterArguments(tools, pid, network) : undefined,
+      /** Ends every process inside. */
+      async close() {
+        if (holder.child.exitCode === null && holder.child.signalCode === null) sendSignal(pid, "SIGKILL");
+        if (!(await endsWithin(holder.exited, START_LIMIT_MS))) await holder.stop();
+      },
+    };
   } catch (error) {
     await holder.stop();
     const reason = (await complaint).trim();
