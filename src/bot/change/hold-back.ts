@@ -5,6 +5,7 @@ import { caseServerDigest, setupFiles } from "../../agent/server-code.ts";
 import { openSetup } from "../../agent/setup.ts";
 import { caseChanges, settingChanges } from "../../compare/gate-changes.ts";
 import { defaultModel } from "../../engine/model-choice.ts";
+import { createInputReader, type InputReader } from "../../evidence/inputs/inputs.ts";
 import { digestsByPath } from "../../evidence/inputs/program-files.ts";
 import { judgeNamedBy, needsJudge } from "../../grading/checks.ts";
 import { type Case, caseName, isMalformed, loadNameOf, type Skill, type SuiteEntry } from "../../model/case.ts";
@@ -30,6 +31,8 @@ export interface HeldBackRevision extends LoadedSuite {
   /** The cases whose new baseline a dispatch run vouches for. */
   rebaselined: Set<string>;
   isHeldBack: IsHeldBack;
+  /** It has read the fixtures of both sides for the gate, so selection need not. */
+  read?: InputReader;
 }
 
 type IsHeldBack = (name: string, kind: GateChange["kind"]) => boolean;
@@ -72,10 +75,9 @@ export async function holdBack(
 
   // Cases are compared as the settings in force find them. So accepting other skill roots brings up the cases they drop.
   const suite = loadSuite(settings);
-  const [before, after] = [
-    gateCasesOf(base, env, own.root, base.read),
-    gateCasesOf({ settings, suite }, env, settings.root, base.read),
-  ];
+  const read = createInputReader();
+  const before = gateCasesOf(base, env, own.root, read);
+  const after = gateCasesOf({ settings, suite }, env, settings.root, read);
   const rebaselined = await findRebaselined(context, before, after, settings.root);
   const reasons = new Map(suite.skipped?.map((each) => [caseName(each), each.reason]));
   const worded = (change: GateChange) =>
@@ -104,6 +106,7 @@ export async function holdBack(
     gateChanges: [...ofCases, ...ofSettings],
     rebaselined: new Set(rebaselined.keys()),
     isHeldBack,
+    read,
   };
 }
 

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { fileDigest } from "../../evidence/digest.ts";
 import {
   type CaseFiles,
+  createInputReader,
   type Input,
   type InputReader,
   inputsOf,
@@ -39,8 +40,9 @@ export function describeUnnoticed(count: number): string {
   return `${cases} no attempt: the edit is to front matter that the agent is not shown, or leaves alone what a trigger query depends on.`;
 }
 
-export function affectedEntries(head: LoadedSuite, base: Revision): Affected {
-  const same = createFileComparison(base.read);
+/** `head.read` may come from a comparison of the same two sides that has just read their inputs. */
+export function affectedEntries(head: LoadedSuite & { read?: InputReader }, base: Revision): Affected {
+  const same = createFileComparison(head.read ?? createInputReader());
   const baseEntries = new Map(base.suite.entries.map((entry) => [caseName(entry), entry]));
   const sameSetup = base.server.sameSetup(head.settings);
 

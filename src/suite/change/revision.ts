@@ -11,7 +11,6 @@ import {
   setupFiles,
   setupState,
 } from "../../agent/server-code.ts";
-import { createInputReader, type InputReader } from "../../evidence/inputs/inputs.ts";
 import type { SetupSource } from "../../model/agent.ts";
 import { type Case, isMalformed, type Suite } from "../../model/case.ts";
 import type { Environment, Host } from "../../model/host.ts";
@@ -38,8 +37,6 @@ export interface Revision extends LoadedSuite {
   server: ServerComparison;
   /** Adds more of the commit's files to the folder. */
   write: CommitTree["write"];
-  /** For every comparison with it, so that each input of either side is read once. */
-  read: InputReader;
   dispose(): void;
   /** Does not wait until the folder is gone. */
   disposeLater(): void;
@@ -63,7 +60,7 @@ export async function openRevision(
     await tree.write(skillPaths(own, tree));
     const side = { settings: own, suite: await loadWithFixtures(own, tree, settings.root) };
     const server = await writeServerInputs(side, settings.root, tree, host.env);
-    return { ...side, commit, dir, server, write: tree.write, read: createInputReader(), dispose, disposeLater };
+    return { ...side, commit, dir, server, write: tree.write, dispose, disposeLater };
   } catch (error) {
     dispose();
     throw error;
