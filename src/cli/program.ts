@@ -1,19 +1,8 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { USAGE_EXIT_CODE } from "../model/status.ts";
-import { addBaselineCommands } from "./commands/baselines.ts";
 import { addGradingCommands } from "./commands/grade.ts";
-import { addHistoryCommands } from "./commands/history.ts";
-import { addAb, addExplain, addRun } from "./commands/run.ts";
-import { addHook, addSetupCommands } from "./commands/setup.ts";
 import { openTerminal } from "./terminal.ts";
-
-/** By their heading in the help. */
-const COMMANDS = {
-  "Getting started:": [addSetupCommands],
-  "Commands:": [addRun, addExplain, addAb, addGradingCommands, addBaselineCommands],
-  "Advanced, for gating pushes without the Action:": [addHook, addHistoryCommands],
-};
 
 /** Runs one command line and sets the exit code. */
 export async function runProgram(args: string[]): Promise<void> {
@@ -22,10 +11,9 @@ export async function runProgram(args: string[]): Promise<void> {
     .description("Evaluate agent skills on real agents")
     .version(`eval-harness v${manifest.version}`)
     .exitOverride();
-  for (const [heading, adders] of Object.entries(COMMANDS)) {
-    program.commandsGroup(heading);
-    for (const add of adders) add(program, terminal);
-  }
+  // Scripts grade one manifest at a time, and would wait each time for all the other commands to load.
+  const add = args[0] === "grade" ? addGradingCommands : (await import("./commands/all.ts")).addAllCommands;
+  add(program, terminal);
   try {
     refuseUnknownCommand(program, args);
     await program.parseAsync(args, { from: "user" });
