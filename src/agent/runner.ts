@@ -1,7 +1,6 @@
 import type * as z from "zod";
-import type { AgentRequest, SetupSource, TurnOutcome } from "../model/agent.ts";
-import type { Case, Sight } from "../model/case.ts";
-import type { Environment } from "../model/host.ts";
+import type { AgentRequest, TurnOutcome } from "../model/agent.ts";
+import type { Sight } from "../model/case.ts";
 import type { Usage } from "../model/usage.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Sandbox } from "./workspace/sandbox.ts";
@@ -25,8 +24,6 @@ export interface Runner<Config = unknown> {
   preflight?(model: string, runtime: Runtime): Promise<unknown>;
   /** What it throws breaks the attempt, and it must then leave nothing running outside the sandbox. */
   open(attempt: OpenAttempt<Config>, signal: AbortSignal): Promise<Conversation>;
-  /** Left out by a runner that runs whole inside the sandbox. */
-  serverCode?: ServerCode;
 }
 
 /** What a runner is given. The workspace is filled, and all of it is closed for the runner. */
@@ -59,19 +56,3 @@ export interface Conversation {
   /** Called once the sandbox is closed, so no process of the agent's is left. Gives the usage of all turns. */
   close(): Promise<Usage>;
 }
-
-/** What a runner runs or reads of a repository outside the sandbox, beside the key. Paths need not exist. */
-export interface ServerCode {
-  configFiles(source: SetupSource, env: Environment): string[];
-  readLayers(source: SetupSource, env: Environment): { file?: string; config: object; problem?: unknown }[];
-  /**
-   * `values` are files that are read into the config, and `plainValues` those that cannot be a provider's key.
-   * `commands` are relative words of commands, which name a file of the project only if there is one.
-   */
-  namedBySetup(source: SetupSource, env: Environment): Record<NamedPaths, string[]>;
-  /** What a case's code reaches besides its fixtures. `isOwn`: it is this runner's case. */
-  namedByCase(testCase: Case, source: SetupSource, isOwn: boolean): string[];
-  /** Whether the case decides, in whole or part, what code its server runs. */
-  bringsServerCode(testCase: Case, source: SetupSource): boolean;
-}
-export type NamedPaths = "values" | "plainValues" | "programs" | "commands";

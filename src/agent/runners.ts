@@ -6,6 +6,10 @@ import { codex } from "./program/codex.ts";
 import { programRunner } from "./program/runner.ts";
 import type { Runner } from "./runner.ts";
 
+// Only OpenCode runs or reads a repository's files outside the sandbox, beside the key.
+export { configFiles, readLayers } from "./opencode/config-files.ts";
+export { bringsServerCode, namedByCase, namedBySetup } from "./opencode/server-inputs.ts";
+
 /** By the name that a case gives as `runner`. */
 export const RUNNERS: Record<string, Runner> = {
   opencode,

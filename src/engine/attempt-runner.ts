@@ -3,8 +3,7 @@ import { timeoutFault } from "../agent/fault.ts";
 import { caseServerDigest } from "../agent/server-code.ts";
 import { canonicalDigest } from "../evidence/digest.ts";
 import { openManifestTask } from "../evidence/manifest/open.ts";
-import type { Sealing } from "../evidence/manifest/seal.ts";
-import { sealTask } from "../evidence/manifest/seal.ts";
+import { type Sealing, sealTask } from "../evidence/manifest/seal.ts";
 import { isTriggerQuery } from "../grading/checks.ts";
 import { errorGrade, unavailableGrade } from "../grading/grade.ts";
 import { gradeAttempt } from "../grading/grader.ts";
@@ -12,7 +11,7 @@ import { canRegrade } from "../grading/regrade.ts";
 import { type AgentRequest, type Fault, isPermanent } from "../model/agent.ts";
 import { type Case, caseName } from "../model/case.ts";
 import type { EnvironmentManifest } from "../model/environment.ts";
-import type { Review } from "../model/evidence.ts";
+import { type Review, stillHolds } from "../model/evidence.ts";
 import { messageOf, Refusal } from "../model/problem.ts";
 import type { AttemptResult } from "../model/results/case-result.ts";
 import type { SamplingPolicy } from "../model/sampling.ts";
@@ -52,9 +51,15 @@ const MANIFEST = "grading-manifest.json";
 const EDITED_MEANWHILE =
   "A skill or fixture was edited during this run, so its attempts may have seen different versions. They will not be reused.";
 
-/** The base shares this with a case's first generation, so that each can be served the other's attempts. */
-export function seriesName(escalated: boolean, generation = 0): string {
-  return `${escalated ? "full" : "first"} ${generation}`;
+/** The samples of a head or a base. The base is named like a first generation, so each can be served the other's attempts. */
+export function seriesOf(facts: Omit<Series, "name" | "folderOf">, folder: () => string, generation = 0): Series {
+  const { review, environment, policy, escalated } = facts;
+  return {
+    ...facts,
+    review: review && stillHolds(review, environment) ? review : undefined,
+    name: `${escalated ? "full" : "first"} ${generation}`,
+    folderOf: (sample) => posix.join(folder(), policy.mode === "single" ? "" : `stochastic/sample-${sample}`),
+  };
 }
 
 /** Gets one attempt's evidence, from an earlier run or from the agent, then grades and seals it. Never rejects. */
@@ -157,24 +162,17 @@ async function attemptAnew(runContext: RunContext, series: Series, sample: numbe
   }
   if (obstacle) return notMade(runContext, series, sample, obstacle);
 
+  const { runner, prompt, temperature, fixtures, scripts, checkFiles, sight, opencode, env, mcp } = testCase;
+  const asWritten = { runner, prompt, temperature, fixtures, scripts, checkFiles, sight, opencode, env, mcp };
   const request: AgentRequest = {
-    runner: testCase.runner,
-    prompt: testCase.prompt,
+    ...asWritten,
     model,
-    temperature: testCase.temperature,
     skills: testCase.skillsLoaded,
-    fixtures: testCase.fixtures,
-    scripts: testCase.scripts,
-    checkFiles: testCase.checkFiles,
     user: testCase.user && { ...testCase.user, model: userModel ?? model },
     timeoutMs: timeoutOf(runContext, testCase),
     stopOnSkill: testCase.trigger?.skill,
     stopAfterSteps: stepLimitOf(testCase),
-    sight: testCase.sight,
-    opencode: testCase.opencode,
-    env: testCase.env,
     network: testCase.network ?? runContext.settings.network,
-    mcp: testCase.mcp,
   };
   const scheduled = await runContext.scheduler.call(
     model,
@@ -231,26 +229,12 @@ async function gradeAndSeal(
     runContext.note("warning", redactor.text(message));
   }
   const { opencode_version: version, model_id, schema_version: manifest_schema } = environment;
+  const provenance = { runner: { name: testCase.runner.name, version }, model_id, manifest_schema };
+  const ofSeries = { runId: runContext.run.id, skill: skill.name, definition, environment, policy, role, escalated };
+  const ofAttempt = { sample, evidence, fault, durationMs, usage, grade: graded.grade, record: graded.record };
   try {
-    const { sha256 } = await runInWorker(sealTask, {
-      dir,
-      runId: runContext.run.id,
-      skill: skill.name,
-      definition,
-      provenance: { runner: { name: testCase.runner.name, version }, model_id, manifest_schema },
-      record: graded.record,
-      grade: graded.grade,
-      sample,
-      role,
-      escalated,
-      policy,
-      evidence,
-      environment,
-      usage,
-      durationMs,
-      secrets: runContext.agent.secrets(),
-      fault,
-    });
+    const secrets = runContext.agent.secrets();
+    const { sha256 } = await runInWorker(sealTask, { dir, provenance, secrets, ...ofSeries, ...ofAttempt });
     return {
       ...redactor.json({ ...graded.grade, fault, opened: evidence?.observation?.opened }),
       skill_loaded: own && graded.skills?.some((name) => name === own.name || name === own.loadName),

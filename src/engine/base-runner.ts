@@ -7,7 +7,6 @@ import { isOutage, talliesOf } from "../grading/sampling/sides.ts";
 import type { SamplingState } from "../grading/sampling/state.ts";
 import { type Case, caseName } from "../model/case.ts";
 import { withoutLongSkillList } from "../model/environment.ts";
-import { stillHolds } from "../model/evidence.ts";
 import type { BaselineLookup } from "../model/results/baseline.ts";
 import { type AttemptResult, type CaseOutcome, type CaseResult, isKnownFailure } from "../model/results/case-result.ts";
 import { isMetric } from "../model/results/check-result.ts";
@@ -16,8 +15,8 @@ import type { BaseRecord } from "../model/sampling.ts";
 import type { Settings } from "../model/settings.ts";
 import { type Attemptable, sampleCase } from "../schedule/sampler.ts";
 import { toBaseline } from "../store/baselines.ts";
-import { memoize } from "../system/memo.ts";
-import { runAttempt, type Series, seriesName } from "./attempt-runner.ts";
+import { once } from "../system/memo.ts";
+import { runAttempt, type Series, seriesOf } from "./attempt-runner.ts";
 import { caseOutcomeOf } from "./case-outcome.ts";
 import type { Job, Placement } from "./jobs.ts";
 import { modelOf } from "./model-choice.ts";
@@ -56,19 +55,8 @@ export async function openBase(
     ...(own.mode === "adaptive" && own),
   } as const;
   const policy = isPaired ? { ...paired, ofBase: true } : own;
-  const home = memoize((wanted: string) => runContext.claimFolder(posix.join("base", wanted)));
-  const series: Series = {
-    testCase,
-    model,
-    environment,
-    policy,
-    escalated,
-    aside: true,
-    review: review && stillHolds(review, environment) ? review : undefined,
-    role: "side",
-    name: seriesName(escalated),
-    folderOf: (sample) => posix.join(home(folder), policy.mode === "single" ? "" : `stochastic/sample-${sample}`),
-  };
+  const home = once(() => runContext.claimFolder(posix.join("base", folder)));
+  const series = seriesOf({ testCase, model, environment, policy, escalated, review, aside: true, role: "side" }, home);
   const recorded = isPaired && !escalated ? (record?.samples ?? 0) : 0;
   return { series, definition: testCase, attempt: (sample) => runAttempt(runContext, series, recorded + sample) };
 }

@@ -4,21 +4,18 @@ import { canonicalDigest } from "../evidence/digest.ts";
 import { concludeAttempts } from "../grading/sampling/conclusion.ts";
 import { policyFor } from "../grading/sampling/policy.ts";
 import { type Case, isMalformed } from "../model/case.ts";
-import { stillHolds } from "../model/evidence.ts";
 import { messageOf } from "../model/problem.ts";
 import type { AttemptResult, CaseOutcome, CaseResult } from "../model/results/case-result.ts";
 import type { Stability } from "../model/results/reliability.ts";
 import type { Settings } from "../model/settings.ts";
 import { sampleCase } from "../schedule/sampler.ts";
-import { runAttempt, type Series, seriesName } from "./attempt-runner.ts";
+import { runAttempt, type Series, seriesOf } from "./attempt-runner.ts";
 import { compareWithBase, openBase, recordFor } from "./base-runner.ts";
 import { caseOutcomeOf, malformedOutcome, unrunOutcome } from "./case-outcome.ts";
 import { skillDiffOf } from "./html/skill-diff.ts";
 import type { Job, Placement } from "./jobs.ts";
 import { modelOf } from "./model-choice.ts";
 import type { RunContext } from "./run-context.ts";
-
-export type { Job } from "./jobs.ts";
 
 export function compareWithBaseline(job: Job, outcome: CaseOutcome): CaseResult {
   return compareCase(outcome, job.baseline ?? { status: "absent" });
@@ -69,19 +66,9 @@ async function measureCase(
     mustHold: job.mustHold,
     runIsRed: placement.runIsRed && base !== undefined && !job.provesAll,
   });
-  const reviewHolds = review !== undefined && stillHolds(review, environment);
-  const series: Series = {
-    testCase,
-    model,
-    environment,
-    policy,
-    escalated,
-    aside,
-    review: reviewHolds ? review : undefined,
-    role: job.folder === undefined ? "sample" : "side",
-    name: seriesName(escalated, job.generation),
-    folderOf: (sample) => (policy.mode === "single" ? folder : posix.join(folder, "stochastic", `sample-${sample}`)),
-  };
+  const role = job.folder === undefined ? "sample" : "side";
+  const facts = { testCase, model, environment, policy, escalated, review, aside, role } as const;
+  const series = seriesOf(facts, () => folder, job.generation);
 
   const head = { definition: testCase, attempt: (sample: number) => runAttempt(runContext, series, sample) };
   const { attempts, base: onBase } = await sampleCase(policy, head, base);
@@ -103,13 +90,8 @@ async function measureCase(
     warnings: warningsOf(testCase, attempts, settings),
   };
   if (!base) return compareWithBaseline(job, measured);
-  return compareWithBase(
-    runContext,
-    job,
-    measured,
-    { ...base, ...ofBase, attempts: onBase?.attempts ?? [] },
-    placement,
-  );
+  const sampledBase = { ...base, ...ofBase, attempts: onBase?.attempts ?? [] };
+  return compareWithBase(runContext, job, measured, sampledBase, placement);
 }
 
 function rerunForStability(runContext: RunContext, series: Series, folder: string): Promise<AttemptResult[]> {

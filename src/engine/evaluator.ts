@@ -18,14 +18,15 @@ import { capSpending, withTotal } from "../schedule/spending.ts";
 import { openLedger } from "../store/ledger.ts";
 import { createRun, writeResults } from "../store/runs.ts";
 import { unrunOutcome } from "./case-outcome.ts";
-import { compareWithBaseline, type Job, runCase } from "./case-runner.ts";
+import { compareWithBaseline, runCase } from "./case-runner.ts";
 import { type CaseEstimate, createEstimator, statePrice, sumEstimates } from "./estimate.ts";
+import type { Job } from "./jobs.ts";
 import { likeliestToBreakFirst } from "./priority.ts";
 import { parseReportRequests, saveReport, writeReportFiles } from "./report-files.ts";
 import { openRunContext, type RunContext } from "./run-context.ts";
 import { gatePolicy, recordRun } from "./run-history.ts";
 
-export type { Job } from "./case-runner.ts";
+export type { Job };
 
 export interface EvaluatorOptions {
   trigger: string;
@@ -42,17 +43,7 @@ export interface EvaluatorOptions {
   agent?: Agent;
 }
 
-export interface Evaluator {
-  runId: string;
-  runDir: string;
-  runContext: RunContext;
-  /** States the price of jobs like those to come, where a call is paid for before them. It is not stated again. */
-  statePrice(jobs: readonly Job[]): Promise<unknown>;
-  /** One result a job, in order. Jobs `aside` are left out of the progress and of the partial report. */
-  evaluate(jobs: readonly Job[], options?: { aside?: boolean }): Promise<CaseResult[]>;
-  /** Writes the run's report and enters the run in the history. */
-  finish(cases: CaseResult[], facts?: Partial<RunFacts>): Promise<Report>;
-}
+export type Evaluator = ReturnType<typeof openEvaluator>;
 
 const LEAST_SAVE_INTERVAL_MS = 2000;
 /** Saving the partial report takes at most about this share of a run's time, however large the report is. */
@@ -73,7 +64,7 @@ export async function withEvaluator<T>(
   }
 }
 
-function openEvaluator(settings: Settings, host: Host, options: EvaluatorOptions, agent: Agent): Evaluator {
+function openEvaluator(settings: Settings, host: Host, options: EvaluatorOptions, agent: Agent) {
   const startedAt = performance.now();
   const reportRequests = parseReportRequests(settings.reports, host.cwd);
   const run = createRun(settings.stateDir, options.runPrefix);
@@ -121,8 +112,9 @@ function openEvaluator(settings: Settings, host: Host, options: EvaluatorOptions
     return runContext.claimFolder(posix.join(folder, options.flat ? "" : entry.skill.name, entry.id));
   }
 
-  /** With a set-up or a ledger that cannot be read, each case is ERROR at its first attempt, and says why. */
+  /** States the price once. Where a call is paid for before the jobs, the caller gives jobs like those to come. */
   async function price(jobs: readonly Job[], { aside = false } = {}) {
+    // With a set-up or a ledger that cannot be read, each case is ERROR at its first attempt, and says why.
     const estimates = await estimate(jobs, options.selection).catch(() => new Map<Job, CaseEstimate>());
     const leftUsd = await Promise.resolve()
       .then(budget.leftUsd)
@@ -134,6 +126,7 @@ function openEvaluator(settings: Settings, host: Host, options: EvaluatorOptions
     return { estimates, leftUsd };
   }
 
+  /** One result a job, in order. Jobs `aside` are left out of the progress and of the partial report. */
   async function evaluate(jobs: readonly Job[], { aside = false } = {}): Promise<CaseResult[]> {
     const rule = ruleFor(options.selection ?? jobs.map((job) => job.entry), settings);
     const { estimates, leftUsd } = await price(jobs, { aside });
@@ -171,6 +164,7 @@ function openEvaluator(settings: Settings, host: Host, options: EvaluatorOptions
     });
   }
 
+  /** Writes the run's report and enters the run in the history. */
   async function finish(cases: CaseResult[], more: Partial<RunFacts> = {}): Promise<Report> {
     if (spendCapUsd !== undefined && budget.total().status !== "measured") {
       runContext.note("warning", estimatedUsd(budget.total()) > 0 ? ESTIMATED_UNDER_CAP : UNMEASURED_UNDER_CAP);
@@ -193,7 +187,7 @@ function openEvaluator(settings: Settings, host: Host, options: EvaluatorOptions
     return report;
   }
 
-  return { runId: run.id, runDir: run.dir, runContext, statePrice: price, evaluate, finish };
+  return { runDir: run.dir, runContext, statePrice: price, evaluate, finish };
 }
 
 const UNMEASURED_UNDER_CAP =

@@ -1,19 +1,19 @@
 import { runnerOf } from "../agent/runners.ts";
 import { createEnvironmentReader } from "../evidence/inputs/environment.ts";
-import { createInputWatch, type InputWatch } from "../evidence/inputs/input-watch.ts";
+import { createInputWatch } from "../evidence/inputs/input-watch.ts";
 import { createInputReader } from "../evidence/inputs/inputs.ts";
-import { createNoticeReader, type NoticeReader } from "../evidence/inputs/noticed.ts";
+import { createNoticeReader } from "../evidence/inputs/noticed.ts";
 import { createRedactor, type Redactor } from "../evidence/secrets/redaction.ts";
 import type { Agent, Fault, Isolation } from "../model/agent.ts";
 import type { Case, RunnerChoice } from "../model/case.ts";
 import type { EnvironmentManifest } from "../model/environment.ts";
-import { collectNotices, type Host, type Notices } from "../model/host.ts";
+import { collectNotices, type Host } from "../model/host.ts";
 import { messageOf } from "../model/problem.ts";
 import { RUN_STOPPED } from "../model/results/report.ts";
 import type { Settings } from "../model/settings.ts";
-import { createScheduler, type Scheduler } from "../schedule/scheduler.ts";
+import { createScheduler } from "../schedule/scheduler.ts";
 import type { Budget } from "../schedule/spending.ts";
-import { type EvidenceIndex, openEvidenceIndex } from "../store/reusable-evidence.ts";
+import { openEvidenceIndex } from "../store/reusable-evidence.ts";
 import { memoize } from "../system/memo.ts";
 import { findJudgeObstacle } from "./judging.ts";
 import { MODEL_MISSING, NO_MODEL } from "./model-choice.ts";
@@ -28,25 +28,7 @@ interface Supplies {
 }
 
 /** What all the attempts of one run share. */
-export interface RunContext extends Supplies, Notices {
-  scheduler: Scheduler;
-  evidenceIndex: EvidenceIndex;
-  inputWatch: InputWatch;
-  noticedSkills: NoticeReader;
-  /** A path inside the run's folder that nothing else has, and that an artifact can hold. */
-  claimFolder(wanted: string): string;
-  redactor(): Redactor;
-  /** Hashes a case's files ahead of `environmentOf`, which would else hold this thread while other attempts run. */
-  readInputs(testCase: Case): void;
-  environmentOf(testCase: Case, model: string): Promise<EnvironmentManifest>;
-  /** Why no attempt can be made with this runner and model. It is found out once, before anything is spent. */
-  obstacleTo(runner: RunnerChoice, model: string): Promise<Fault | undefined>;
-  obstacleToJudge(model: string): Promise<Fault | undefined>;
-  /** Null until an agent has had to run. */
-  isolation(): Isolation | null;
-  /** Says whether it worked. A failure makes the run ERROR, but does not keep its results from being shown. */
-  save(write: () => void | Promise<void>): Promise<boolean>;
-}
+export type RunContext = ReturnType<typeof openRunContext>;
 
 const RESERVED_NAMES = ["results.json", "diff.md", "report.html", "reuse.ndjson", "explain"];
 
@@ -57,7 +39,7 @@ export function lacksKeyByDesign({ keyless }: Pick<Supplies, "keyless">, fault: 
   return keyless === "indeterminate" && fault.kind === "authentication";
 }
 
-export function openRunContext(supplies: Supplies, budget: Budget): RunContext {
+export function openRunContext(supplies: Supplies, budget: Budget) {
   const { settings, host, agent, run } = supplies;
   const read = createInputReader();
   const noticedSkills = createNoticeReader(read);
@@ -81,39 +63,42 @@ export function openRunContext(supplies: Supplies, budget: Budget): RunContext {
   }
   const obstacleOf = memoize(findObstacle, ({ runner, model }) => `${runner.name} ${model}`);
 
-  function noteStop(fault: Fault): void {
-    if (!lacksKeyByDesign(supplies, fault))
-      note("error", `${RUN_STOPPED} ${runContext.redactor().text(fault.message)}`);
+  function redactor(): Redactor {
+    // The list grows when a server starts.
+    const secrets = agent.secrets();
+    if (redaction.secrets !== secrets.join("\0")) {
+      redaction = { secrets: secrets.join("\0"), redactor: createRedactor(secrets) };
+    }
+    return redaction.redactor;
   }
 
-  const runContext: RunContext = {
+  const scheduler = createScheduler({
+    concurrency: settings.concurrency,
+    budget,
+    signal: host.signal,
+    onPause: ({ kind }) => note("info", kind === "rate_limit" ? RATE_LIMITED : PROVIDER_FAILED),
+    onStop(fault) {
+      if (!lacksKeyByDesign(supplies, fault)) note("error", `${RUN_STOPPED} ${redactor().text(fault.message)}`);
+    },
+  });
+
+  return {
     ...supplies,
-    scheduler: createScheduler({
-      concurrency: settings.concurrency,
-      budget,
-      signal: host.signal,
-      onPause: ({ kind }) => note("info", kind === "rate_limit" ? RATE_LIMITED : PROVIDER_FAILED),
-      onStop: noteStop,
-    }),
+    scheduler,
     evidenceIndex: openEvidenceIndex(run.dir),
     inputWatch,
     noticedSkills,
-    claimFolder(wanted) {
+    redactor,
+    /** A path inside the run's folder that nothing else has, and that an artifact can hold. */
+    claimFolder(wanted: string): string {
       const plain = wanted.replace(/(?<=^|\/)\.|[\\"<>:|*?\p{Cc}]/gu, "_");
       let free = plain;
       for (let copy = 2; takenFolders.has(free.toLowerCase()); copy++) free = `${plain}~${copy}`;
       takenFolders.add(free.toLowerCase());
       return free;
     },
-    redactor() {
-      // The list grows when a server starts.
-      const secrets = agent.secrets();
-      if (redaction.secrets !== secrets.join("\0")) {
-        redaction = { secrets: secrets.join("\0"), redactor: createRedactor(secrets) };
-      }
-      return redaction.redactor;
-    },
-    readInputs(testCase) {
+    /** Hashes a case's files ahead of `environmentOf`, which would else hold this thread while other attempts run. */
+    readInputs(testCase: Case): void {
       try {
         inputWatch.begin(testCase);
         readEnvironment(testCase, { model: NO_MODEL });
@@ -121,17 +106,20 @@ export function openRunContext(supplies: Supplies, budget: Budget): RunContext {
         // `environmentOf` meets the same fault, and makes it that case's ERROR.
       }
     },
-    async environmentOf(testCase, model) {
+    async environmentOf(testCase: Case, model: string): Promise<EnvironmentManifest> {
       const version = await agent.version(testCase.runner);
       inputWatch.begin(testCase);
       return readEnvironment(testCase, { model, version });
     },
-    obstacleTo: (runner, model) => obstacleOf({ runner, model }),
-    obstacleToJudge: memoize((model: string) => findJudgeObstacle(runContext, model)),
+    /** Why no attempt can be made with this runner and model. It is found out once, before anything is spent. */
+    obstacleTo: (runner: RunnerChoice, model: string) => obstacleOf({ runner, model }),
+    obstacleToJudge: memoize((model: string) => findJudgeObstacle({ ...supplies, scheduler }, model)),
+    /** Null until an agent has had to run. */
     isolation: () => isolation,
     note,
     notices,
-    async save(write) {
+    /** Says whether it worked. A failure makes the run ERROR, but does not keep its results from being shown. */
+    async save(write: () => void | Promise<void>): Promise<boolean> {
       try {
         await write();
         return true;
@@ -141,5 +129,4 @@ export function openRunContext(supplies: Supplies, budget: Budget): RunContext {
       }
     },
   };
-  return runContext;
 }

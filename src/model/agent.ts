@@ -1,21 +1,17 @@
 import * as z from "zod";
-import type { Fixture, RunnerChoice, SetupScripts, Sight, Skill, UserPart } from "./case.ts";
+import type { Case, Fixture, RunnerChoice, Skill, UserPart } from "./case.ts";
 import type { Evidence, Observation } from "./evidence.ts";
-import type { McpServers } from "./mcp.ts";
 import type { Network } from "./network.ts";
 import type { Settings } from "./settings.ts";
 import type { Usage } from "./usage.ts";
 
+type AsWritten = "runner" | "prompt" | "temperature" | "fixtures" | "scripts" | "sight" | "opencode" | "env" | "mcp";
+
 /** All that an agent may learn of a case. Checks are deliberately not part of it. */
-export interface AgentRequest {
-  runner: RunnerChoice;
-  prompt: string;
+export interface AgentRequest extends Pick<Case, AsWritten> {
   /** `provider/model`; `none` for a command that was given no model. */
   model: string;
-  temperature?: number;
   skills: Skill[];
-  fixtures: Fixture[];
-  scripts?: SetupScripts;
   /** These two are for the harness, and no runner reads them. `model` plays a user who has a brief. */
   checkFiles?: Fixture[];
   user?: UserPart & { model: string };
@@ -24,12 +20,8 @@ export interface AgentRequest {
   stopOnSkill?: string;
   /** End it after this many model steps. That is no fault. */
   stopAfterSteps?: number;
-  sight?: Sight;
-  opencode: Record<string, unknown>;
-  env: Record<string, string>;
   /** The case's, or else the config's. */
   network?: Network;
-  mcp?: McpServers;
   pacing?: Pacing;
 }
 

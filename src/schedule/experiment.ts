@@ -44,7 +44,7 @@ class Undecided extends Error {}
 /** Finds the changes that broke a case, or says what is left undecided. */
 export async function runExperiment<Change>(experiment: Experiment<Change>): Promise<ExperimentResult<Change>> {
   const lab = openLab(experiment);
-  const finding: Omit<ExperimentResult<Change>, "attempts"> = {
+  const finding: PendingTrial<Change> = {
     outcome: "undecided",
     changes: experiment.inputs.flat(),
     independent: false,

@@ -1,3 +1,4 @@
+import type { Fault } from "../model/agent.ts";
 import type { Shortfall } from "../model/results/report.ts";
 import type { Budget } from "./spending.ts";
 
@@ -17,13 +18,7 @@ export interface PlannedCalls {
 export type CasePlan = Record<Purpose, PlannedCalls> & { leastAttempts: number };
 
 /** One case's dealings with the budget. Without a plan, each call stands alone. */
-export interface Account {
-  plan?: CasePlan;
-  started: Record<Purpose, number>;
-  ended: Record<Purpose, number>;
-  costs: Map<string, Costs>;
-  wasRefused: boolean;
-}
+export type Account = ReturnType<typeof openAccount>;
 
 export interface Call {
   account: Account;
@@ -43,12 +38,12 @@ export type Reservation = ReturnType<ReturnType<typeof createReservations>["star
 const GUESS_MARGIN = 5;
 const PROOF_ATTEMPTS = 12;
 
-export function openAccount(plan?: CasePlan): Account {
+export function openAccount(plan?: CasePlan) {
   return {
     plan,
     started: { attempt: 0, vote: 0 },
     ended: { attempt: 0, vote: 0 },
-    costs: new Map(),
+    costs: new Map<string, Costs>(),
     wasRefused: false,
   };
 }
@@ -61,6 +56,7 @@ export function createReservations(budget: Budget) {
   /** The attempts of the cases that have ended. A steady suite takes fewer than planned. */
   const past = { planned: 0, made: 0 };
 
+  const isNew = (account: Account) => account.plan !== undefined && !underWay.has(account);
   const kindOf = ({ account, purpose, model }: Call) => `${purpose} ${account.plan?.[purpose].kind} ${model}`;
 
   /** `cautious` decides what may run side by side. Only what is known, `mean` and `highest`, refuses anything. */
@@ -103,11 +99,8 @@ export function createReservations(budget: Budget) {
     const left = budget.leftUsd();
     if (left === Number.POSITIVE_INFINITY) return 0;
     const cost = costOf(call);
-    const isNew = account.plan !== undefined && !underWay.has(account);
-    const rest = (figure: "mean" | "cautious") => (isNew ? restOf(account, figure, purpose === "attempt") : 0);
-    if (isNew && underWay.size > 0 && setAside() + rest("cautious") > left) {
-      return "wait";
-    }
+    const rest = (figure: "mean" | "cautious") => (isNew(account) ? restOf(account, figure, purpose === "attempt") : 0);
+    if (isNew(account) && underWay.size > 0 && setAside() + rest("cautious") > left) return "wait";
     const inFlight = sum(running, ([each, { chargedUsd }]) => Math.max(costOf(each).cautious, chargedUsd));
     return running.size > 0 && inFlight + cost.cautious > left ? "wait" : Math.max(rest("mean"), cost.highest);
   }
@@ -122,15 +115,15 @@ export function createReservations(budget: Budget) {
       return account;
     },
 
-    isUnderWay: (account: Account) => underWay.has(account),
+    isNew,
 
-    /** A call waits only while others are under way, whose end may leave enough. */
-    decide(call: Call): "start" | "wait" | { refusal: string } {
+    /** Nothing if the call may start. It waits only while others are under way, whose end may leave enough. */
+    obstacleTo(call: Call): Fault | "wait" | undefined {
       const needed = neededFor(call);
       if (needed === "wait") return needed;
       const refusal = budget.refusal(needed);
       call.account.wasRefused ||= refusal !== undefined;
-      return refusal === undefined ? "start" : { refusal };
+      return refusal === undefined ? undefined : { kind: "budget", message: refusal };
     },
 
     start(call: Call) {

@@ -96,10 +96,9 @@ export function createScheduler(options: SchedulerOptions): Scheduler {
   const halt = (cause: unknown) => stop({ kind: "infrastructure", message: messageOf(cause) });
 
   /** Money that cannot be accounted for is not spent. */
-  function book(step: () => void): Fault | undefined {
+  function book<T>(step: () => T): T | Fault {
     try {
-      step();
-      return undefined;
+      return step();
     } catch (error) {
       return halt(error);
     }
@@ -124,9 +123,9 @@ export function createScheduler(options: SchedulerOptions): Scheduler {
       let refused = refusal(call.model);
       if (!refused) {
         if (!places.hasRoom()) continue;
-        const isNew = call.account.plan !== undefined && !reservations.isUnderWay(call.account);
+        const isNew = reservations.isNew(call.account);
         if (isNew && newCasesWait) continue;
-        const decision = decide(call);
+        const decision = book(() => reservations.obstacleTo(call));
         if (decision === "wait" && !isNew) return;
         newCasesWait ||= decision === "wait";
         if (decision === "wait") continue;
@@ -134,16 +133,6 @@ export function createScheduler(options: SchedulerOptions): Scheduler {
       }
       queue.splice(queue.indexOf(request), 1);
       request.answer(refused ? { refused } : { place: places.enter(), reservation: reservations.start(call) });
-    }
-  }
-
-  function decide(call: Call): Fault | "wait" | undefined {
-    try {
-      const decision = reservations.decide(call);
-      if (decision === "start") return undefined;
-      return decision === "wait" ? decision : { kind: "budget", message: decision.refusal };
-    } catch (error) {
-      return halt(error);
     }
   }
 
@@ -164,7 +153,7 @@ export function createScheduler(options: SchedulerOptions): Scheduler {
     let usd: number | undefined;
     try {
       await pauseOf(model).wait(ended);
-      const refused = refusal(model) ?? book(() => budget.begin?.(model, reservation.reservedUsd));
+      const refused = refusal(model) ?? book(() => void budget.begin?.(model, reservation.reservedUsd));
       if (refused) return { refused };
       const made = await make({
         setBack(called, setback) {

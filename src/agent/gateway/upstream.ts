@@ -19,12 +19,7 @@ export interface ModelPost {
 type PostAnswer = { refused: ProviderAnswer } | { headers: IncomingHttpHeaders; body: AsyncIterable<Buffer> };
 
 /** The provider, as the holder of the key reaches it. */
-export interface Upstream {
-  api: ModelApi;
-  modelID: string;
-  /** Throws, as does reading the body, if a call that may have been billed gave no whole reply. */
-  post(call: ModelPost, signal: AbortSignal): Promise<PostAnswer>;
-}
+export type Upstream = ReturnType<typeof upstreamOf>;
 
 const connectionsOf = oncePerRun(({ host, closedAtEnd }) =>
   memoize(async (origin: string) => {
@@ -37,7 +32,7 @@ const connectionsOf = oncePerRun(({ host, closedAtEnd }) =>
 );
 
 /** Throws the fault that keeps `agent` from calling the model at all. */
-export function upstreamOf(agent: string, api: ModelApi, model: string, runtime: Runtime): Upstream {
+export function upstreamOf(agent: string, api: ModelApi, model: string, runtime: Runtime) {
   const { env } = runtime.host;
   const { providerID, modelID } = splitModel(model);
   if (providerID !== api.provider || !modelID) {
@@ -56,7 +51,8 @@ export function upstreamOf(agent: string, api: ModelApi, model: string, runtime:
   }
   const { origin, pathname } = new URL(baseUrl);
 
-  const post: Upstream["post"] = async ({ path, headers, body }, signal) => {
+  /** Throws, as does reading the body, if a call that may have been billed gave no whole reply. */
+  const post = async ({ path, headers, body }: ModelPost, signal: AbortSignal): Promise<PostAnswer> => {
     const connections = await connectionsOf(runtime)(origin);
     const call = { origin, path: pathname.replace(/\/$/, "") + path, method: "POST" as const, body, signal };
     try {

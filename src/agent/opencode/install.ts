@@ -7,11 +7,7 @@ import { findProgram, isProgram } from "../../system/process/process.ts";
 import { installPackage, resolveVersion } from "../install/npm-cache.ts";
 import { firstThatRuns, isOlder, packageOf, resolveFrom, type ToolOptions, versionOf } from "../install/versions.ts";
 
-export interface Tools {
-  opencode: string;
-  version: string;
-  ripgrep: string;
-}
+export type Tools = Awaited<ReturnType<typeof provideTools>>;
 
 export interface OpenCodeChoice {
   version: string;
@@ -26,7 +22,7 @@ const RIPGREP_VERSION = "1.18.0";
 const BUILDS = ["", "-baseline", "-musl", "-baseline-musl"];
 
 /** Finds OpenCode and `rg`, installing what is missing. */
-export async function provideTools(options: ToolOptions, choice = chooseOpenCode(options)): Promise<Tools> {
+export async function provideTools(options: ToolOptions, choice = chooseOpenCode(options)) {
   const chosen = await choice;
   const [opencode, ripgrep] = await Promise.all([provideOpenCode(chosen, options), provideRipgrep(options)]);
   return { opencode, version: chosen.version, ripgrep };

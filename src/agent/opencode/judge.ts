@@ -36,11 +36,16 @@ export const openCodeJudge = {
   variableNames,
   providerVariables,
   readSetup: readUserSetup,
+  /** Throws why the model cannot be called at all. */
   access: (model: string, runtime: Runtime) => openCodeOf(runtime).access(model),
+  /** Starts and installs nothing. */
   knownPrice: (model: string, runtime: Runtime) => openCodeOf(runtime).priceOf(model),
+  /** Read once for the run. */
   setupOf: (runtime: Runtime) => openCodeOf(runtime).setup(),
+  /** What the project's own files name, without the user's. */
   projectModel: (root: string) => projectSettings(root).model,
   choose: (runtime: Runtime) => openCodeOf(runtime).choice(),
+  /** Its programs by name. Each finds or installs one, and says where it is. */
   tools: {
     async OpenCode(runtime: Runtime) {
       const { choice, toolOptions } = openCodeOf(runtime);

@@ -17,12 +17,11 @@ import type { Conversation, OpenAttempt, Runner } from "../runner.ts";
 import { type ModelCall, usageOfCalls, usageOfStep } from "../usage.ts";
 import { stagedFolderOf, type Workspace } from "../workspace/workspace.ts";
 import { configureAttempt, privateSetupOf } from "./case-config.ts";
-import { configFiles, readLayers } from "./config-files.ts";
 import { type ConfigObject, mergeConfigs, objectAt } from "./config-object.ts";
 import { listenToPlugin } from "./plugin/harness-line.ts";
 import { dataFolderOf } from "./server/home.ts";
 import type { Server } from "./server/server.ts";
-import { bringsServerCode, checkSetUpWorkdir, namedByCase, namedBySetup } from "./server-inputs.ts";
+import { checkSetUpWorkdir } from "./server-inputs.ts";
 import { openCodeOf } from "./service.ts";
 import { faultOfCall } from "./session/faults.ts";
 import { runSession } from "./session/session.ts";
@@ -39,7 +38,6 @@ export const opencode: Runner = {
   version: async (runtime) => (await openCodeOf(runtime).choice()).version,
   preflight: (model, runtime) => openCodeOf(runtime).access(model),
   open,
-  serverCode: { configFiles, readLayers, namedBySetup, namedByCase, bringsServerCode },
 };
 
 async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversation> {

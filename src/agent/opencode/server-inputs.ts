@@ -21,6 +21,7 @@ const PROGRAM_KEYS = ["mcp", "lsp", "formatter"];
 const SETUP_NAMES = [".opencode", "opencode.json", "opencode.jsonc", ".git"];
 const SKILLS_BESIDE_WORKDIR = /\.\.[/"',\s]+skills\b/;
 
+/** The paths need not exist. */
 export function namedBySetup(source: SetupSource, env: Environment) {
   const { configRoot, opencode } = source;
   const { provider = null, ...rest } = opencode.config;
@@ -41,24 +42,29 @@ export function namedBySetup(source: SetupSource, env: Environment) {
     ...commands.map((word) => resolve(configRoot, word)).filter((path) => isWithin(configRoot, path) && isFile(path)),
   ];
   return {
+    /** Files that are read into the config. */
     values: layers.flatMap(valuesOf),
+    /** Those of them that cannot be a provider's key. */
     plainValues: valuesOf(own),
     programs: programs.map((path) => inConfigRoot(source, path)),
+    /** Relative words of commands, which name a file of the project only if there is one. */
     commands: commands.map((word) => resolve(configRoot, word)),
   };
 }
 
-export function bringsServerCode({ opencode, fixtures, scripts }: Case, source: SetupSource): boolean {
+/** Whether the case decides, in whole or part, what code its server runs. */
+export function bringsServerCode({ runner, opencode, fixtures, scripts }: Case, source: SetupSource): boolean {
+  if (runner.name !== "opencode") return false;
   const shared = source.opencode.config;
   const hasOwnCode = Object.entries(opencode).some(([key, value]) => value !== false && !PLAIN_KEYS.includes(key));
   const fillsWorkdir = fixtures.length > 0 || scripts?.commands !== undefined;
   return hasOwnCode || fixtures.some(holdsSetup) || (fillsWorkdir && startsPrograms(shared));
 }
 
-/** The repository by absolute paths, and the scripts of the case's skills. */
-export function namedByCase(testCase: Case, source: SetupSource, isOwn: boolean): string[] {
+/** What a case's code reaches besides its fixtures: the repository by absolute paths, and the scripts of its skills. */
+export function namedByCase(testCase: Case, source: SetupSource): string[] {
   const shared = source.opencode.config;
-  if (!(isOwn && bringsServerCode(testCase, source)) && !startsPrograms(shared)) return [];
+  if (!bringsServerCode(testCase, source) && !startsPrograms(shared)) return [];
   const code = fixtureFiles(testCase.fixtures).filter(
     ({ path }) => SCRIPT.test(path) || /opencode\.jsonc?$/.test(path),
   );

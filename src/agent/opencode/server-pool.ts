@@ -82,14 +82,8 @@ export function createServerPool(tools: Tools, setup: UserSetup, { scratch, host
       ...own?.variables,
     };
     const setupMustLoad = own !== undefined || Object.values(setup.config).flat().length > 0;
-    const server = await startServer({
-      program: tools.opencode,
-      cwd: dir,
-      env,
-      password,
-      signal: host.signal,
-      setupMustLoad,
-    });
+    const { signal } = host;
+    const server = await startServer({ program: tools.opencode, cwd: dir, env, password, signal, setupMustLoad });
     setMaxListeners(0, server.lost);
     return server;
   }

@@ -19,18 +19,9 @@ import { readText } from "../../system/files.ts";
 import { defineTask } from "../../system/workers/tasks.ts";
 
 /** One attempt's folder. The agent can reach the four folders in it, and nothing that lies beside them. */
-export interface Workspace {
-  dir: string;
-  work: string;
-  skills: string;
-  home: string;
-  tmp: string;
-  /** The case's set-up commands and stubs, if it has any. The sandbox shows it, read-only. */
-  setup: string;
-  transcript: string;
-}
+export type Workspace = ReturnType<typeof layOutWorkspace>;
 
-export function layOutWorkspace(dir: string): Workspace {
+export function layOutWorkspace(dir: string) {
   const folders = {
     work: join(dir, "work"),
     skills: join(dir, "skills"),
@@ -38,7 +29,9 @@ export function layOutWorkspace(dir: string): Workspace {
     tmp: join(dir, "tmp"),
   };
   for (const folder of Object.values(folders)) mkdirSync(folder);
-  return { dir, ...folders, setup: join(dir, "setup"), transcript: join(dir, "transcript.jsonl") };
+  // The case's set-up commands and stubs, if it has any. The sandbox shows it, read-only.
+  const setup = join(dir, "setup");
+  return { dir, ...folders, setup, transcript: join(dir, "transcript.jsonl") };
 }
 
 export const fillTask = defineTask("fill the workspace", fillWorkspace);

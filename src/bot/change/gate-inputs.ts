@@ -1,4 +1,5 @@
-import { bringsServerCode, caseServerDigest, readLayers, setupFiles } from "../../agent/server-code.ts";
+import { bringsServerCode, readLayers } from "../../agent/runners.ts";
+import { caseServerDigest, setupFiles } from "../../agent/server-code.ts";
 import type { GateCase, GateCheck, GateRecord, GateSetting } from "../../compare/gate-changes.ts";
 import { canonicalDigest, fileDigest } from "../../evidence/digest.ts";
 import { createInputReader, ownInputsOf } from "../../evidence/inputs/inputs.ts";

@@ -2,15 +2,8 @@ import { copyFileSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join, posix, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { DISK_FULL } from "../../agent/fault.ts";
-import {
-  caseServerDigest,
-  configFiles,
-  namedByCase,
-  namedBySetup,
-  readLayers,
-  setupFiles,
-  setupState,
-} from "../../agent/server-code.ts";
+import { configFiles, namedByCase, namedBySetup, readLayers } from "../../agent/runners.ts";
+import { caseServerDigest, setupFiles, setupState } from "../../agent/server-code.ts";
 import type { SetupSource } from "../../model/agent.ts";
 import { type Case, isMalformed, type Suite } from "../../model/case.ts";
 import type { Environment, Host } from "../../model/host.ts";
@@ -148,10 +141,11 @@ async function writeServerInputs(side: LoadedSuite, root: string, tree: CommitTr
   const dir = settings.root;
   const base = { ...settings, root, configRoot: dir };
   await tree.write(pathsInside(dir, configFiles(base, env)));
-  await tree.write(pathsInside(dir, namedBySetup(base, env, "values", "commands")));
+  const { values, commands } = namedBySetup(base, env);
+  await tree.write(pathsInside(dir, [...values, ...commands]));
   const ofCases = suite.entries.flatMap((entry) => (isMalformed(entry) ? [] : namedByCase(entry, base)));
   // What a program imports can be told only once it is there.
-  if ([...namedBySetup(base, env, "programs"), ...ofCases].some((path) => isWithin(dir, path))) await tree.write(["."]);
+  if ([...namedBySetup(base, env).programs, ...ofCases].some((path) => isWithin(dir, path))) await tree.write(["."]);
   const hasGenerated = copyGenerated({ ...base, configRoot: root }, dir, env);
 
   const proposed = (head: Settings) => ({ ...head, configRoot: root });
@@ -171,7 +165,7 @@ async function writeServerInputs(side: LoadedSuite, root: string, tree: CommitTr
  */
 function copyGenerated(working: SetupSource, dir: string, env: Environment): boolean {
   const { root } = working;
-  const [values, plainValues] = [namedBySetup(working, env, "values"), namedBySetup(working, env, "plainValues")];
+  const { values, plainValues } = namedBySetup(working, env);
   const copyOf = (file: string) => join(dir, relative(root, file));
   const configs = readLayers(working, env).flatMap(({ file, config }) =>
     file && Object.keys(config).length > 0 ? [file] : [],

@@ -8,25 +8,11 @@ import { ANTHROPIC } from "../../gateway/apis.ts";
 import { keysAmong, splitModel } from "../../provider.ts";
 import { SILENCE_MS } from "../../turn.ts";
 import { type ConfigObject, objectAt } from "../config-object.ts";
-import type { CatalogueEntry } from "./catalogue.ts";
-import { assumeModel, isSlip, type UnlistedModel } from "./catalogue.ts";
+import { assumeModel, type CatalogueEntry, isSlip } from "./catalogue.ts";
 import type { UserSetup } from "./user-config.ts";
 
 /** What a server needs in order to call one model. */
-export interface ProviderAccess {
-  providerID: string;
-  modelID: string;
-  /** Set if neither the catalogue nor the user's config has the model. */
-  unlisted?: UnlistedModel;
-  /** Its part of a small catalogue, or `whole` if only OpenCode's own will do. */
-  catalogue: ConfigObject | "whole";
-  variables: Record<string, string>;
-  /** The user's login, if there is one. */
-  auth?: ConfigObject;
-  takesTemperature: boolean;
-  /** How long it may send nothing. */
-  silenceMs: number | undefined;
-}
+export type ProviderAccess = Awaited<ReturnType<typeof resolveAccess>>;
 
 /** Providers whose client finds credentials for itself: the variables that it reads, and its files below HOME. */
 const CLOUDS = [
@@ -49,7 +35,7 @@ export async function resolveAccess(
   env: Environment,
   lookUp: (providerID: string) => Promise<CatalogueEntry | null>,
   skipAuthCheck = false,
-): Promise<ProviderAccess> {
+) {
   const { providerID, modelID } = splitModel(model);
   checkEnabled(model, setup);
   const declared = objectAt(setup.providers, providerID);
@@ -74,16 +60,19 @@ export async function resolveAccess(
   const hasKey = auth !== undefined || key !== undefined;
   if (!skipAuthCheck) checkKey(providerID, setup, keyNames, hasKey);
 
-  const small = entry ? { [providerID]: entry.small } : {};
+  const small: ConfigObject = entry ? { [providerID]: entry.small } : {};
   const { chunkTimeout = SILENCE_MS } = objectAt(declared, "options");
   const namedKeys = variableNames.flatMap((name) => (env[name] ? [[name, env[name]]] : []));
   const isAlias = objectAt(declared, "models", modelID).id !== undefined && entry !== null;
   return {
     providerID,
     modelID,
+    /** Set if neither the catalogue nor the user's config has the model. */
     unlisted: isUnlisted && entry ? assumeModel(modelID, entry) : undefined,
+    /** How long it may send nothing. */
     silenceMs: typeof chunkTimeout === "number" ? chunkTimeout : undefined,
-    catalogue: builtIn?.exact === false || isAlias || auth?.type === "oauth" ? "whole" : small,
+    /** Its part of a small catalogue, or `whole` if only OpenCode's own will do. */
+    catalogue: builtIn?.exact === false || isAlias || auth?.type === "oauth" ? ("whole" as const) : small,
     // A workflow passes a secret that does not exist as an empty variable.
     variables: Object.fromEntries([
       ...Object.entries(providerVariables(providerID, env)).filter(([, value]) => value),

@@ -2,7 +2,6 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Model, Provider } from "@opencode-ai/sdk/v2/client";
 import { sha256 } from "../../../evidence/digest.ts";
-import type { Price } from "../../../model/settings.ts";
 import { nearestKey } from "../../../system/nearest-key.ts";
 import { unlessAborted } from "../../../system/process/timing.ts";
 import { createTempFolder } from "../../../system/temp-folder.ts";
@@ -46,11 +45,8 @@ async function askOpenCode(providerID: string, tools: Tools, { host, password }:
   const { signal } = host;
   const scratch = createTempFolder(host.env);
   try {
-    const env = prepareServerHome(
-      scratch.dir,
-      { tools, catalogue, config: { enabled_providers: [providerID] } },
-      host.env,
-    );
+    const config = { enabled_providers: [providerID] };
+    const env = prepareServerHome(scratch.dir, { tools, catalogue, config }, host.env);
     const server = await startServer({ program: tools.opencode, cwd: scratch.dir, env, password, signal });
     const listing = server.client.provider.list({ directory: scratch.dir });
     const { data } = await unlessAborted(listing, signal).finally(server.stop);
@@ -103,14 +99,6 @@ function commonest(values: string[]): string | undefined {
   return [...counts].sort(([, left], [, right]) => right - left)[0]?.[0];
 }
 
-/** What is assumed of a model that is newer than the catalogue. */
-export interface UnlistedModel {
-  /** Its entry under a provider's `models`. It has no price, since its cost is not known. */
-  declaration: ConfigObject;
-  /** What it counts for against a budget. */
-  assumedPrice?: Price;
-}
-
 const withoutVersion = (id: string) => id.replace(/[\d._-]/g, "");
 
 /** A new model differs from its forerunner in a number or a word. A difference of a letter or two is a slip. */
@@ -119,8 +107,8 @@ export function isSlip(modelID: string, known: readonly string[]): boolean {
   return Boolean(nearest?.nearMiss) && !known.some((id) => withoutVersion(id) === withoutVersion(modelID));
 }
 
-/** Takes the limits and abilities of the newest model of its line, and that line's highest price. */
-export function assumeModel(modelID: string, { small }: CatalogueEntry): UnlistedModel {
+/** A model that is newer than the catalogue gets the abilities of the newest of its line, and that line's highest price. */
+export function assumeModel(modelID: string, { small }: CatalogueEntry) {
   const models = Object.keys(objectAt(small, "models")).map((id) => objectAt(small, "models", id));
   const words = new Set(modelID.match(/[a-z]+/gi));
   const likeness = ({ id }: ConfigObject) => {
@@ -135,8 +123,10 @@ export function assumeModel(modelID: string, { small }: CatalogueEntry): Unliste
   const highest = (key: string) => Math.max(0, ...line.map((model) => Number(objectAt(model, "cost")[key]) || 0));
   const [input, output] = [highest("input"), highest("output")];
   return {
+    // Its entry under a provider's `models` has no price, since its cost is not known.
     // Newer models tend to refuse a temperature, so none is sent unless a case asks for one.
     declaration: { ...abilities, temperature: false },
+    /** What it counts for against a budget. */
     assumedPrice:
       output > 0
         ? { input, output, cacheRead: highest("cache_read") || input, cacheWrite: highest("cache_write") || input }

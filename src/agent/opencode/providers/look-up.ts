@@ -7,6 +7,7 @@ import { type ConfigObject, objectAt } from "../config-object.ts";
 import { openCodeOf } from "../service.ts";
 import { assumeModel } from "./catalogue.ts";
 
+/** The names of the variables that a provider needs in a workflow. */
 export async function variableNames(providerID: string, runtime: Runtime): Promise<string[]> {
   const declared = objectAt(projectSettings(runtime.settings.root), "provider", providerID);
   const referenced = [...JSON.stringify(declared).matchAll(/\{env:(\w+)\}/g)].map(([, name = ""]) => name);
@@ -18,6 +19,7 @@ export async function variableNames(providerID: string, runtime: Runtime): Promi
   return [...own, ...(entry?.env ?? [])];
 }
 
+/** What the user declared, or else what the catalogue says, so that a model costs the same on every runner. */
 export async function lookUpPrice(model: string, runtime: Runtime): Promise<ListedPrice | undefined> {
   const { setup, priceOf, lookUp } = openCodeOf(runtime);
   try {

@@ -12,31 +12,13 @@ import { parseConfig, REFERENCE, readLayers, referencedFile, type Trees, takenFr
 import { type ConfigObject, mergeConfigs, objectAt, pluginsOf } from "../config-object.ts";
 
 /** What an attempt takes from the user's own OpenCode set-up and from our config, with references filled in. */
-export interface UserSetup {
-  model?: string;
-  providers: ConfigObject;
-  enabledProviders?: unknown[];
-  disabledProviders?: unknown[];
-  /** Logins, by provider. */
-  auth: ConfigObject;
-  authFile?: string;
-  /** The rest of our config's `opencode:`. */
-  config: ConfigObject;
-  /** Our config's `env:`. */
-  variables: Record<string, string>;
-  /** Why a reference gave nothing, by provider. */
-  gaps: Record<string, string>;
-  /** What the references gave that may be secret. */
-  referenced: string[];
-  /** The files that were read, which the agent must not see. */
-  files: string[];
-}
+export type UserSetup = ReturnType<typeof readUserSetup>;
 
 /** Every report names the model, and a prompt that is kept in a file is evidence. */
 const MODEL_KEY = /^(model|small_model|(en|dis)abled_providers)$/;
 const PROSE_KEY = /^(model|small_model|prompt|template|description)$/;
 
-export function readUserSetup(settings: Settings, env: Environment): UserSetup {
+export function readUserSetup(settings: Settings, env: Environment) {
   const layers = readLayers(settings, env);
   for (const { problem } of layers) if (problem) throw new Refusal(problem);
   layers.push({ config: takenFrom(settings.opencode.config), dir: settings.configRoot });
@@ -72,12 +54,18 @@ export function readUserSetup(settings: Settings, env: Environment): UserSetup {
     providers: withPathsInForce(objectAt(merged, "provider"), settings),
     enabledProviders: Array.isArray(merged.enabled_providers) ? merged.enabled_providers : undefined,
     disabledProviders: Array.isArray(merged.disabled_providers) ? merged.disabled_providers : undefined,
+    /** Logins, by provider. */
     auth: readAuth(authFile, env),
     authFile,
-    config: { ...filled, plugin: pluginsOf(filled, settings.configRoot) },
+    /** The rest of our config's `opencode:`. */
+    config: { ...filled, plugin: pluginsOf(filled, settings.configRoot) } as ConfigObject,
+    /** Our config's `env:`. */
     variables: fill(settings.env, settings.configRoot),
+    /** Why a reference gave nothing, by provider. */
     gaps,
+    /** What the references gave that may be secret. */
     referenced,
+    /** The files that were read, which the agent must not see. */
     files: authFile ? [...files, authFile] : files,
   };
 }

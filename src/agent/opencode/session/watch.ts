@@ -1,7 +1,6 @@
 import type { AssistantMessage, Part, SessionStatus, ToolPart } from "@opencode-ai/sdk/v2/client";
 import { faultOf } from "../../fault.ts";
-import type { CallReport } from "../../turn.ts";
-import { createTurn, type TurnOptions } from "../../turn.ts";
+import { type CallReport, createTurn, type TurnOptions } from "../../turn.ts";
 import type { ModelCall } from "../../usage.ts";
 import type { ServerEvent } from "../server/server.ts";
 import { faultOfError, faultOfTool, outcomeOfLastStep, refusalIn } from "./faults.ts";
