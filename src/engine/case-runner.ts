@@ -75,10 +75,8 @@ async function measureCase(
   const { conclusion, ...ofBase } = concludeAttempts(testCase, attempts, policy, onBase);
   const [first] = attempts;
   if (first?.fault && attempts.every((attempt) => attempt.duration_ms === null && !attempt.grading_manifest)) {
-    return compareWithBaseline(job, {
-      ...unrunOutcome(testCase, first.fault.message, first),
-      env_manifest: environment,
-    });
+    const unrun = unrunOutcome(testCase, first.fault.message, first);
+    return compareWithBaseline(job, { ...unrun, env_manifest: environment });
   }
   const unstable = policy.mode === "single" && !conclusion.passed && conclusion.status !== "ERROR";
   const reruns = unstable ? await rerunForStability(runContext, series, folder) : [];

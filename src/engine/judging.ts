@@ -8,7 +8,7 @@ import type { CallOptions, Scheduler } from "../schedule/scheduler.ts";
 import { defaultModel, NO_MODEL } from "./model-choice.ts";
 
 /** What judging needs of a run's context. */
-interface JudgingContext {
+export interface JudgingContext {
   settings: Settings;
   host: Host;
   agent: Agent;

@@ -64,10 +64,8 @@ export function createManifestGrader(
     // What one of our runs did not record, it refused, and a regrade must not get round that.
     const mayRun = shell !== undefined && (attempt === undefined || attempt.role === "external");
     const services = { signal: host.signal, earlier: record, review: record?.review, fixProposals };
-    const { grade } = await gradeAttempt(definition, evidence, {
-      ...services,
-      ...(mayRun && { shell, allowUnsafeShell: true }),
-    });
+    const unsafe = mayRun && { shell, allowUnsafeShell: true };
+    const { grade } = await gradeAttempt(definition, evidence, { ...services, ...unsafe });
     return redactor?.json(grade) ?? grade;
   }
 

@@ -4,24 +4,20 @@ import { createInputWatch } from "../evidence/inputs/input-watch.ts";
 import { createInputReader } from "../evidence/inputs/inputs.ts";
 import { createNoticeReader } from "../evidence/inputs/noticed.ts";
 import { createRedactor, type Redactor } from "../evidence/secrets/redaction.ts";
-import type { Agent, Fault, Isolation } from "../model/agent.ts";
+import type { Fault, Isolation } from "../model/agent.ts";
 import type { Case, RunnerChoice } from "../model/case.ts";
 import type { EnvironmentManifest } from "../model/environment.ts";
-import { collectNotices, type Host } from "../model/host.ts";
+import { collectNotices } from "../model/host.ts";
 import { messageOf } from "../model/problem.ts";
 import { RUN_STOPPED } from "../model/results/report.ts";
-import type { Settings } from "../model/settings.ts";
 import { createScheduler } from "../schedule/scheduler.ts";
 import type { Budget } from "../schedule/spending.ts";
 import { openEvidenceIndex } from "../store/reusable-evidence.ts";
 import { memoize } from "../system/memo.ts";
-import { findJudgeObstacle } from "./judging.ts";
+import { findJudgeObstacle, type JudgingContext } from "./judging.ts";
 import { MODEL_MISSING, NO_MODEL } from "./model-choice.ts";
 
-interface Supplies {
-  settings: Settings;
-  host: Host;
-  agent: Agent;
+interface Supplies extends Omit<JudgingContext, "scheduler"> {
   run: { id: string; dir: string };
   /** What a missing key makes of a case. A fork's pull request cannot have one. */
   keyless: "error" | "indeterminate";

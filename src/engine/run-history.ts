@@ -5,6 +5,7 @@ import type { CaseResult } from "../model/results/case-result.ts";
 import type { RunEvent } from "../model/results/history.ts";
 import type { GatePolicy, Report } from "../model/results/report.ts";
 import type { Settings } from "../model/settings.ts";
+import { groupBy } from "../report/severity.ts";
 import { appendEvent } from "../store/history.ts";
 import { readDaySpend, whyBlocked } from "../store/ledger.ts";
 import { assessPromotion, isPromoted, markPromoted } from "../store/promotion.ts";
@@ -47,12 +48,7 @@ function appendRun(settings: Settings, report: Report): void {
 }
 
 function skillResults(report: Report): NonNullable<RunEvent["skills"]> {
-  const bySkill = new Map<string, CaseResult[]>();
-  for (const result of report.cases) {
-    const cases = bySkill.get(result.skill) ?? [];
-    cases.push(result);
-    bySkill.set(result.skill, cases);
-  }
+  const bySkill = groupBy(report.cases, (result) => [result.skill]);
   const resultOf = (cases: CaseResult[]) => ({
     verdict: decideGate(report, cases).verdict,
     pass: cases.filter((result) => result.passed).length,

@@ -1,6 +1,6 @@
 import type { Cause } from "../model/results/attribution.ts";
 import type { Tally } from "../model/sampling.ts";
-import { leadOf } from "../stats/sequential.ts";
+import { leadOf, NO_ATTEMPTS } from "../stats/sequential.ts";
 import { type Belief, mostTellingTrial, openTrials, type Suspect } from "../stats/suspects.ts";
 
 /** `unusable`: the attempt says nothing either way. `halt`: no further attempt can be made. */
@@ -48,8 +48,8 @@ export async function runExperiment<Change>(experiment: Experiment<Change>): Pro
     outcome: "undecided",
     changes: experiment.inputs.flat(),
     independent: false,
-    withChanges: { passes: 0, failures: 0 },
-    reverted: { passes: 0, failures: 0 },
+    withChanges: NO_ATTEMPTS,
+    reverted: NO_ATTEMPTS,
   };
   if (finding.changes.length === 0) return { ...finding, outcome: "nothing_changed", attempts: 0 };
   try {
@@ -100,7 +100,7 @@ function tallyOf(outcomes: readonly boolean[]): Tally {
   return { passes, failures: outcomes.length - passes };
 }
 
-function outcomesOf({ passes, failures }: Tally = { passes: 0, failures: 0 }): boolean[] {
+function outcomesOf({ passes, failures }: Tally = NO_ATTEMPTS): boolean[] {
   return Array.from({ length: passes + failures }, (_, index) => index < passes);
 }
 
@@ -159,8 +159,8 @@ async function narrow<Change>(
     const fresh = confirmations.get(leader.suspect) ?? { alone: [], without: [] };
     confirmations.set(leader.suspect, fresh);
     const [withChanges, reverted] = [tallyOf(fresh.alone), tallyOf(fresh.without)];
-    const breaks = withChanges.failures - withChanges.passes;
-    const mends = reverted.passes - reverted.failures;
+    const breaks = -leadOf(withChanges);
+    const mends = leadOf(reverted);
     const confirmed = Math.min(breaks, mends) >= CONFIRMING_LEAD;
     if (confirmed && leader.probability < ACCEPT_FROM) {
       await observe(mostTellingTrial(beliefs, changes.length));

@@ -87,6 +87,13 @@ describe("the user's set-up", () => {
     expect(agent.secrets()).toEqual([...keys, serverPassword]);
   });
 
+  test("names no file to renew logins in, where a variable gives them", () => {
+    const files = { "home/.local/share/opencode/auth.json": "{}" };
+    expect(setUp(files).read().authFile).toMatch(/auth\.json$/);
+    const { authFile, files: hidden } = setUp(files, { OPENCODE_AUTH_CONTENT: "{}" }).read();
+    expect({ authFile, hidden }).toEqual({ authFile: undefined, hidden: [expect.stringMatching(/auth\.json$/)] });
+  });
+
   test("has a digest that changes with an address or a permission, and not with a key or a folder", () => {
     const digest = (options: object, MY_KEY: string, config = "{}") => {
       const provider = JSON.stringify({ provider: { a: custom(options) } });

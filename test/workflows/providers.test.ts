@@ -65,6 +65,18 @@ test("GEMINI_API_KEY alone reaches the provider", async () => {
   expect(faultOf(await rig.attempt("Hi", { model: "google/gemini-2.5-flash" }))?.message).toContain("answered 404");
 });
 
+test("GEMINI_API_KEY reaches its provider on a server that also has a subscription's login", async () => {
+  const login = { type: "oauth", access: "made-up-access", refresh: "made-up-refresh", expires: 4e12 };
+  const rig = await startRig({
+    files: { "home/.local/share/opencode/auth.json": JSON.stringify({ anthropic: login }) },
+    env: ({ url }) => ({ ...pointedAt("google", url), GEMINI_API_KEY: KEY }),
+  });
+  onTestFinished(rig.close);
+  const opencode = { agent: { general: { model: "anthropic/claude-sonnet-5-5" } } };
+  const attempt = await rig.attempt("Hi", { model: "google/gemini-2.5-flash", opencode });
+  expect(faultOf(attempt)?.message).toContain("answered 404");
+});
+
 test("Bedrock without credentials stops the run", async () => {
   const project = await openProject({ ...GREET, ...caseFile("greet", "a"), ...caseFile("greet", "b") });
   const variables = { ...pointedAt("amazon-bedrock", project.model.url), AWS_EC2_METADATA_DISABLED: "true" };

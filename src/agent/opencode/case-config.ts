@@ -69,6 +69,8 @@ export function configureAttempt(
 ): void {
   const { work, tmp } = workspace;
   const { temperature, stopOnSkill, opencode } = request;
+  const { view, network, program: shell, pid: sandboxPid } = sandbox;
+  const hasUser = request.user !== undefined;
   configureDirectory(work, {
     config: {
       skills: { paths: request.skills.map((skill) => stagedFolderOf(skill, workspace)) },
@@ -88,18 +90,7 @@ export function configureAttempt(
       "external_directory*": outsideRules(workspace, sandbox),
     },
     instructions: copyInstructions(work, shared, opencode),
-    attempt: {
-      work,
-      tmp,
-      view: sandbox.view,
-      shell: sandbox.program,
-      sandboxPid: sandbox.pid,
-      network: sandbox.network,
-      harness,
-      temperature,
-      stopOnSkill,
-      hasUser: request.user !== undefined,
-    },
+    attempt: { work, tmp, view, shell, sandboxPid, network, harness, temperature, stopOnSkill, hasUser },
   });
 }
 

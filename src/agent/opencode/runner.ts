@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, truncateSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import type { Part } from "@opencode-ai/sdk/v2/client";
 import * as z from "zod";
@@ -29,6 +29,8 @@ import type { EarlierTurns } from "./session/watch.ts";
 
 const LISTING_LIMIT_MS = 120_000;
 const DISPOSE_LIMIT_MS = 5000;
+/** A saved output is a command's own if its start holds this much of what the command printed early on. */
+const MATCHED = { characters: 10_000, withinBytes: 4 * 2 ** 20 };
 
 /** The server is shared and runs outside the sandbox. Only the agent's commands run inside. */
 export const opencode: Runner = {
@@ -91,7 +93,7 @@ async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversa
         pacing: request.pacing,
         silenceMs: access.silenceMs,
         signal: AbortSignal.any([signal, line.broken]),
-        checkOutput: () => checkSavedOutput(lease.home),
+        checkOutput: (excerpt) => checkSavedOutput(lease.home, excerpt),
         onPart(part, parent) {
           record(transcriptLine(part, parent));
           if (part.type !== "step-finish") return;
@@ -125,19 +127,32 @@ function transcriptLine(part: Part, parentSessionID: string | undefined): string
   return `${JSON.stringify({ type, timestamp: Date.now(), sessionID: part.sessionID, parentSessionID, part })}\n`;
 }
 
-/** OpenCode saves all that a command prints in its own folder, with no limit. */
-function checkSavedOutput(serverHome: string): void {
+/** OpenCode saves all that a command prints, with no limit, in a folder of all attempts. Only its text tells whose a file is. */
+function checkSavedOutput(serverHome: string, excerpt: string): void {
   const folder = join(dataFolderOf(serverHome), "tool-output");
-  const names = existsSync(folder) ? readdirSync(folder) : [];
-  if (names.some((name) => (statOf(join(folder, name))?.size ?? 0) > LIMITS.transcriptBytes)) {
+  const files = existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+  const tooLarge = files.filter((file) => (statOf(file)?.size ?? 0) > LIMITS.transcriptBytes);
+  const isOwn = (file: string) => readStart(file).includes(excerpt.slice(-MATCHED.characters));
+  if (excerpt.length >= MATCHED.characters && tooLarge.some(isOwn)) {
     throw new FaultError("limit", `A command's output is over the limit of ${LIMITS.transcriptBytes / 2 ** 20} MB.`);
   }
 }
 
-function sessionOf(
-  { model, skills, timeoutMs, stopOnSkill, stopAfterSteps, opencode }: AgentRequest,
-  shared: ConfigObject,
-) {
+/** Empty if the file has been moved meanwhile. */
+function readStart(file: string): string {
+  const start = Buffer.alloc(MATCHED.withinBytes);
+  try {
+    const descriptor = openSync(file, "r");
+    readSync(descriptor, start);
+    closeSync(descriptor);
+    return start.toString();
+  } catch {
+    return "";
+  }
+}
+
+function sessionOf(request: AgentRequest, shared: ConfigObject) {
+  const { model, skills, timeoutMs, stopOnSkill, stopAfterSteps, opencode } = request;
   // To OpenCode, `steps` is only a reason to warn the model.
   const { steps } = objectAt(mergeConfigs(shared, opencode), "agent", "build");
   const maxSteps = typeof steps === "number" ? steps : undefined;

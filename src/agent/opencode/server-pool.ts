@@ -6,7 +6,7 @@ import { endMarkedProcesses } from "../../system/process/marks.ts";
 import { endsWithin } from "../../system/process/timing.ts";
 import { removeFolder } from "../../system/remove-folder.ts";
 import type { Runtime } from "../runtime.ts";
-import { type ConfigObject, mergeConfigs, permissionsOf } from "./config-object.ts";
+import { type ConfigObject, mergeConfigs, objectAt, permissionsOf } from "./config-object.ts";
 import type { Tools } from "./install.ts";
 import type { ProviderAccess } from "./providers/access.ts";
 import type { UserSetup } from "./providers/user-config.ts";
@@ -58,8 +58,8 @@ export function createServerPool(tools: Tools, setup: UserSetup, { scratch, host
     const config = {
       ...mergeConfigs(...layers.map((layer) => ({ ...layer, permission: permissionsOf(layer) }))),
       provider: mergeConfigs(
-        ...providers.flatMap(({ providerID, modelID, unlisted }) => [
-          { [providerID]: setup.providers[providerID] ?? {} },
+        ...providers.flatMap(({ providerID, modelID, unlisted, options }) => [
+          { [providerID]: mergeConfigs({ options }, objectAt(setup.providers, providerID)) },
           unlisted ? { [providerID]: { models: { [modelID]: unlisted.declaration } } } : {},
         ]),
       ),

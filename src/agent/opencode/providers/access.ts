@@ -56,8 +56,7 @@ export async function resolveAccess(
   const login = setup.auth[providerID] ? objectAt(setup.auth, providerID) : undefined;
   // Of a provider's several variables, OpenCode passes on none as the key, and the provider's client reads only one.
   const needsPassing = key && variableNames.length > 1 && !cloudOf(providerID);
-  const auth = login ?? (needsPassing ? { type: "api", key } : undefined);
-  const hasKey = auth !== undefined || key !== undefined;
+  const hasKey = login !== undefined || key !== undefined;
   if (!skipAuthCheck) checkKey(providerID, setup, keyNames, hasKey);
 
   const small: ConfigObject = entry ? { [providerID]: entry.small } : {};
@@ -72,14 +71,16 @@ export async function resolveAccess(
     /** How long it may send nothing. */
     silenceMs: typeof chunkTimeout === "number" ? chunkTimeout : undefined,
     /** Its part of a small catalogue, or `whole` if only OpenCode's own will do. */
-    catalogue: builtIn?.exact === false || isAlias || auth?.type === "oauth" ? ("whole" as const) : small,
+    catalogue: builtIn?.exact === false || isAlias || login?.type === "oauth" ? ("whole" as const) : small,
     // A workflow passes a secret that does not exist as an empty variable.
     variables: Object.fromEntries([
       ...Object.entries(providerVariables(providerID, env)).filter(([, value]) => value),
       ...namedKeys,
       ...withVersion(providerID, env.ANTHROPIC_BASE_URL),
     ]),
-    auth,
+    auth: login,
+    /** Its options, where the user's config sets no others. */
+    options: needsPassing && !login ? { apiKey: key } : {},
     takesTemperature: (objectAt(declared, "models", modelID).temperature ?? builtIn?.temperature) !== false,
   };
 }

@@ -67,17 +67,9 @@ function toCatalogueShape({ id, name, env, models }: Provider): ConfigObject {
 function toModelShape({ id, name, family, api, status, cost, limit, release_date, capabilities }: Model): ConfigObject {
   const { temperature, reasoning, attachment, toolcall, interleaved, input, output } = capabilities;
   const enabled = (flags: Record<string, boolean>) => Object.keys(flags).filter((flag) => flags[flag]);
+  const sameInBoth = { id, name, family, status, limit, release_date, temperature, reasoning, attachment, interleaved };
   return {
-    id,
-    name,
-    family,
-    status,
-    limit,
-    release_date,
-    temperature,
-    reasoning,
-    attachment,
-    interleaved,
+    ...sameInBoth,
     tool_call: toolcall,
     provider: { npm: api.npm, api: api.url },
     modalities: { input: enabled(input), output: enabled(output) },

@@ -56,7 +56,8 @@ export function readUserSetup(settings: Settings, env: Environment) {
     disabledProviders: Array.isArray(merged.disabled_providers) ? merged.disabled_providers : undefined,
     /** Logins, by provider. */
     auth: readAuth(authFile, env),
-    authFile,
+    /** Set only if the logins come from it. */
+    authFile: env.OPENCODE_AUTH_CONTENT ? undefined : authFile,
     /** The rest of our config's `opencode:`. */
     config: { ...filled, plugin: pluginsOf(filled, settings.configRoot) } as ConfigObject,
     /** Our config's `env:`. */

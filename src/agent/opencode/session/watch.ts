@@ -1,4 +1,5 @@
 import type { AssistantMessage, Part, SessionStatus, ToolPart } from "@opencode-ai/sdk/v2/client";
+import { textOf } from "../../../system/json-values.ts";
 import { faultOf } from "../../fault.ts";
 import { type CallReport, createTurn, type TurnOptions } from "../../turn.ts";
 import type { ModelCall } from "../../usage.ts";
@@ -23,8 +24,8 @@ export interface WatchOptions extends TurnOptions {
   stopAfterSteps?: number;
   /** Model steps, subagents' included. */
   maxSteps?: number;
-  /** Asked now and then while one command goes on printing. It may throw a fault. */
-  checkOutput?(): void;
+  /** Asked now and then while one command goes on printing, with an early piece of that. It may throw a fault. */
+  checkOutput?(excerpt: string): void;
   /** Each part once it is complete, in order of time, subagents' too. The prompts are left out. */
   onPart?(part: Part, parentSessionID: string | undefined): void;
 }
@@ -40,7 +41,7 @@ export function createSessionWatch(options: WatchOptions) {
   const calls = new Map<string, ModelCall>();
   const reported = new Set<string>();
   const summaries = new Set<string>();
-  const updates = new Map<string, number>();
+  const updates = new Map<string, { count: number; excerpt: string }>();
   let root: string | undefined;
   let lastMessage: AssistantMessage | undefined;
   let triggeringMessage: string | undefined;
@@ -96,7 +97,8 @@ export function createSessionWatch(options: WatchOptions) {
 
   function hearPart(part: Part): void {
     if (old.has(part.messageID)) return;
-    if (part.type === "tool" && part.state.status === "running") countUpdate(part.id);
+    if (part.type === "tool" && part.state.status === "running")
+      countUpdate(part.id, textOf(part.state.metadata?.output));
     if (!isComplete(part) || reported.has(part.id)) return;
     reported.add(part.id);
     if (!(summaries.has(part.messageID) && isProse(part))) onPart?.(part, parents.get(part.sessionID));
@@ -118,10 +120,12 @@ export function createSessionWatch(options: WatchOptions) {
     }
   }
 
-  function countUpdate(partID: string): void {
-    const count = (updates.get(partID) ?? 0) + 1;
-    updates.set(partID, count);
-    if (count % UPDATES_A_CHECK === 0) options.checkOutput?.();
+  /** OpenCode shows the end of the output so far, up to a fixed length. The first that is so long is kept. */
+  function countUpdate(partID: string, shown: string): void {
+    const seen = updates.get(partID) ?? { count: 0, excerpt: "" };
+    updates.set(partID, seen);
+    if (shown.length > seen.excerpt.length) seen.excerpt = shown;
+    if (++seen.count % UPDATES_A_CHECK === 0) options.checkOutput?.(seen.excerpt);
   }
 
   function hearTool(part: ToolPart): void {
