@@ -60,6 +60,19 @@ test.each([
   expect(base.entry.runner).toEqual({ name });
 });
 
+test.each([
+  ["its config", { ".opencode/eval-harness.yaml": "model: p/old" }],
+  ["its OpenCode config", { "opencode.json": '{"model": "p/old"}' }],
+])("without a snapshot, a new input `model` leaves the base on the model of %s", async (_, files) => {
+  const head = side("", { model: "p/new" });
+  const dir = scratchDir(files);
+  const plan = { head, base: { dir }, workflow: { kind: "edited", baseModel: null }, snapshot: async () => ({}) };
+  const context = { host: hostIn(head.settings.root), inputs: { model: "p/new" }, run: { trigger: {} } };
+  const job = { entry: head.entry, base: { entry: head.entry, description: "" } };
+  const [{ base }] = await withHistory(context, plan, {}, [job], undefined);
+  expect(base.model).toBe("p/old");
+});
+
 test("the snapshot keeps the base's agent and model until the change to others has been measured", () => {
   const before = { cases: { "a/main": { latest: { status: "PASS", run: 1, model: "p/old", runner: "claude-code" } } } };
   const latestAfter = (outcome: object) => {

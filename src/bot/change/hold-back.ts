@@ -2,15 +2,13 @@ import { symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { caseServerDigest, setupFiles } from "../../agent/server-code.ts";
-import { openSetup } from "../../agent/setup.ts";
 import { caseChanges, settingChanges } from "../../compare/gate-changes.ts";
-import { defaultModel } from "../../engine/model-choice.ts";
 import { createInputReader, type InputReader } from "../../evidence/inputs/inputs.ts";
 import { digestsByPath } from "../../evidence/inputs/program-files.ts";
 import { judgeNamedBy, needsJudge } from "../../grading/checks.ts";
 import { type Case, caseName, isMalformed, loadNameOf, type Skill, type SuiteEntry } from "../../model/case.ts";
 import type { Environment } from "../../model/host.ts";
-import { Refusal, unlessRefused } from "../../model/problem.ts";
+import { Refusal } from "../../model/problem.ts";
 import type { GateChange } from "../../model/results/pull-request.ts";
 import type { Settings } from "../../model/settings.ts";
 import type { Revision } from "../../suite/change/revision.ts";
@@ -21,7 +19,7 @@ import { newFolder } from "../artifacts/artifacts.ts";
 import { markAccepted } from "../decisions/apply.ts";
 import { readDecisions } from "../decisions/read.ts";
 import type { JobContext } from "../job/context.ts";
-import { loadActionSettings } from "../job/settings.ts";
+import { loadActionSettings, usableModelIn } from "../job/settings.ts";
 import { configFileOf, gateCasesOf, gateSettingsOf } from "./gate-inputs.ts";
 import { findRebaselined } from "./rebaseline-record.ts";
 
@@ -186,10 +184,8 @@ function findJudgeChange(base: LoadedSuite, trusted: Settings, own: Settings, en
   const checks = base.suite.entries.flatMap((entry) => (isMalformed(entry) ? [] : entry.checks));
   const hasUnnamedJudge = checks.some((check) => needsJudge(check) && judgeNamedBy(check) === undefined);
   if (!hasUnnamedJudge || trusted.judge.model !== undefined) return undefined;
-  // An OpenCode config that cannot be read is reported by the cases that need it.
-  const modelIn = (settings: Settings) => unlessRefused(() => defaultModel(settings, openSetup(settings, env)));
-  const before = modelIn(trusted);
-  const after = own.judge.model ?? modelIn(own);
+  const before = usableModelIn(trusted, env);
+  const after = own.judge.model ?? usableModelIn(own, env);
   if (before === after) return undefined;
   const asSetting = (value?: string) => new Map([["the judge's model", { file: configFileOf(own), value }]]);
   return {

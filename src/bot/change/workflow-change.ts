@@ -18,9 +18,9 @@ const SETS_UP = /GITHUB_(ENV|OUTPUT|PATH)|opencode|claude|codex|eval-harness/i;
 export interface WorkflowChange {
   /** `installed`: the base does not run the Action yet. `edited`: the workflow may now set another model or setting. */
   kind: "none" | "edited" | "installed";
-  /** The model that the base's workflow spells out, where it was edited. */
-  baseModel?: string;
-  /** The same for its agent. Null if the edit adds that input. */
+  /** The model that the base's workflow spells out, where it was edited. Null if the edit adds that input. */
+  baseModel?: string | null;
+  /** The same for its agent. */
   baseRunner?: string | null;
 }
 
@@ -35,17 +35,13 @@ export function workflowChange(baseDir: string, headDir: string, file?: string):
   const [was = [], now = []] = [before, after].map(({ texts }) => texts.flatMap((text) => settingsIn(text, isNamed)));
   const digestOf = (settings: Setting[]) => [...new Set(settings.map(canonicalDigest))].sort().join();
   if (digestOf(was) === digestOf(now)) return { kind: "none" };
-  const addsRunner = valuesOf(was, "runner").length === 0 && valuesOf(now, "runner").length > 0;
-  return { kind: "edited", baseModel: speltOut(was, "model"), baseRunner: addsRunner ? null : speltOut(was, "runner") };
+  return { kind: "edited", baseModel: inputOnBase("model", was, now), baseRunner: inputOnBase("runner", was, now) };
 }
 
-function valuesOf(settings: Setting[], input: string): string[] {
-  return settings.flatMap(([name, value]) => (name === input ? String(value) : []));
-}
-
-function speltOut(settings: Setting[], input: string): string | undefined {
-  const [value, other] = new Set(valuesOf(settings, input));
-  return other === undefined && !value?.includes("${{") ? value : undefined;
+function inputOnBase(input: string, was: Setting[], now: Setting[]): string | null | undefined {
+  const [value, other] = new Set(was.flatMap(([name, given]) => (name === input ? String(given) : [])));
+  if (value === undefined) return now.some(([name]) => name === input) ? null : undefined;
+  return other === undefined && !value.includes("${{") ? value : undefined;
 }
 
 /** All workflows, and the repository's own actions that this one calls. */

@@ -1,4 +1,8 @@
+import { openSetup } from "../../agent/setup.ts";
 import type { EvaluatorOptions } from "../../engine/evaluator.ts";
+import { defaultModel } from "../../engine/model-choice.ts";
+import type { Environment } from "../../model/host.ts";
+import { unlessRefused } from "../../model/problem.ts";
 import type { GatePolicy } from "../../model/results/report.ts";
 import type { Settings } from "../../model/settings.ts";
 import { loadSettings } from "../../suite/settings/settings.ts";
@@ -44,4 +48,9 @@ export function evaluatorOptionsOf(context: JobContext, budgetUsd = context.inpu
     spendCapUsd: budgetUsd / (inputs.shard?.count ?? 1),
     keyless: getsNoSecrets ? "indeterminate" : "error",
   };
+}
+
+/** The model of cases that name none. An OpenCode config that cannot be read is reported by the cases that need it. */
+export function usableModelIn(settings: Settings, env: Environment): string | undefined {
+  return unlessRefused(() => defaultModel(settings, openSetup(settings, env)));
 }

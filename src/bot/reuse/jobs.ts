@@ -15,7 +15,7 @@ import { counted, shortCommit } from "../../report/figures.ts";
 import { findBaseline } from "../../store/baselines.ts";
 import { findReview } from "../../store/reviews.ts";
 import { runsDir } from "../../store/runs.ts";
-import { sightOf } from "../../suite/cases/inputs.ts";
+import { withRunner } from "../../suite/cases/inputs.ts";
 import { namesIn } from "../../suite/skills/folders.ts";
 import { resolveConfined } from "../../system/confined-path.ts";
 import { statOf } from "../../system/paths.ts";
@@ -23,7 +23,7 @@ import type { Plan } from "../change/selection.ts";
 import { ofKind, reviewsOf } from "../decisions/apply.ts";
 import { readDecisions } from "../decisions/read.ts";
 import { isOnDefaultBranch, type JobContext, pullOf } from "../job/context.ts";
-import { loadActionSettings } from "../job/settings.ts";
+import { loadActionSettings, usableModelIn } from "../job/settings.ts";
 import { conditionsOf, toBaseRecord } from "../snapshot/record.ts";
 import type { SnapshotCase } from "../snapshot/snapshot.ts";
 import type { SnapshotLookup } from "../snapshot/store.ts";
@@ -77,18 +77,17 @@ export async function withHistory(
   const known = (await plan.snapshot()).snapshot?.cases ?? {};
   const { settings } = plan.head;
   if (reds?.complete === false) context.note("warning", UNKNOWN_REDS);
-  // The base's copy of the settings has this run's inputs, not those that its own workflow gave.
-  const workflowRunner = runnerOfBase(context, plan);
+  const unedited = inputsOfBase(context, plan);
 
   const complete = async (job: Job): Promise<Job> => {
     const name = caseName(job.entry);
     const { record, latest } = known[name] ?? {};
     const earlier = plan.workflow.kind === "edited" ? latest : undefined;
-    const earlierRunner = (earlier?.model && (earlier.runner ?? DEFAULT_RUNNER)) || workflowRunner;
+    const earlierRunner = (earlier?.model && (earlier.runner ?? DEFAULT_RUNNER)) || unedited.runner;
     const base = job.base && {
       ...job.base,
       entry: onEarlierRunner(job.base.entry, earlierRunner),
-      model: job.base.entry.model ?? plan.workflow.baseModel ?? earlier?.model ?? job.base.model,
+      model: job.base.entry.model ?? plan.workflow.baseModel ?? earlier?.model ?? unedited.model ?? job.base.model,
     };
     const recorded = base?.entry ?? job.entry;
     const isOfBase = async (conditions: string) => {
@@ -110,17 +109,20 @@ export async function withHistory(
   return Promise.all(jobs.map(complete));
 }
 
-function runnerOfBase(context: JobContext, { workflow, base }: Plan): string | undefined {
-  if (workflow.baseRunner !== null) return workflow.baseRunner;
-  const withoutInput = { ...context, inputs: { ...context.inputs, runner: undefined } };
-  return unlessRefused(() => loadActionSettings(withoutInput, base?.dir))?.defaultRunner ?? DEFAULT_RUNNER;
+/** The base's copy of the settings has this run's inputs. Where the edit adds one, the base's config stands for it. */
+function inputsOfBase(context: JobContext, { workflow: { baseModel, baseRunner }, base }: Plan) {
+  if (baseModel !== null && baseRunner !== null) return { model: baseModel, runner: baseRunner };
+  const withoutInputs = { ...context, inputs: { ...context.inputs, model: undefined, runner: undefined } };
+  const settings = unlessRefused(() => loadActionSettings(withoutInputs, base?.dir));
+  return {
+    model: baseModel === null ? settings && usableModelIn(settings, context.host.env) : baseModel,
+    runner: baseRunner === null ? (settings?.defaultRunner ?? DEFAULT_RUNNER) : baseRunner,
+  };
 }
 
 /** On the new agent the base would fail alike, and what the change of agent broke would block nothing. */
 function onEarlierRunner(entry: Case, name: string | undefined): Case {
-  if (name === undefined || entry.document.runner || !AGENTS.includes(name)) return entry;
-  const moved = { ...entry, runner: { name } };
-  return { ...moved, sight: sightOf(moved) };
+  return name === undefined || entry.document.runner || !AGENTS.includes(name) ? entry : withRunner(entry, name);
 }
 
 /** The checks that keep the default branch red. A snapshot of 0.6 names none, so there it is those of the last PASS. */

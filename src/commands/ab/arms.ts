@@ -7,7 +7,7 @@ import { describeProblem, Refusal, usageRefusal } from "../../model/problem.ts";
 import type { Notice } from "../../model/results/report.ts";
 import type { Settings } from "../../model/settings.ts";
 import { nameList } from "../../model/text.ts";
-import { sightOf } from "../../suite/cases/inputs.ts";
+import { withRunner } from "../../suite/cases/inputs.ts";
 import { parseCase } from "../../suite/cases/parse.ts";
 import { withBase } from "../../suite/change/revision.ts";
 import { describeSkipped, selectCases, selectSkills } from "../../suite/selection.ts";
@@ -98,9 +98,7 @@ export function pairEntries(base: Arm, candidate: Arm, wanted: string[] = []) {
 
 /** A case whose agent is a command of its own keeps that. */
 export function onRunner(entry: SuiteEntry, name: string | null): SuiteEntry {
-  if (name === null || isMalformed(entry) || !runnerOf(entry.runner).callsModel) return entry;
-  const moved = { ...entry, runner: { name } };
-  return { ...moved, sight: sightOf(moved) };
+  return name === null || isMalformed(entry) || !runnerOf(entry.runner).callsModel ? entry : withRunner(entry, name);
 }
 
 /** The case as the side with this skill, or with none, runs it. */

@@ -3,6 +3,7 @@ import { runnerOf } from "../../agent/runners.ts";
 import { listFixture, listSkill } from "../../evidence/inputs/visible-files.ts";
 import { isTriggerQuery } from "../../grading/checks.ts";
 import {
+  type Case,
   type CaseDefinition,
   type Fixture,
   loadNameOf,
@@ -148,6 +149,11 @@ export function sightOf(definition: CaseDefinition): Sight | undefined {
   const { sight } = runnerOf(definition.runner);
   const hidesFrontMatter = sight?.hidesFrontMatter ?? definition.runner.hides_front_matter === true;
   return { hidesFrontMatter, ...(isTriggerQuery(definition) && sight) };
+}
+
+export function withRunner(testCase: Case, name: string): Case {
+  const moved = { ...testCase, runner: { name } };
+  return { ...moved, sight: sightOf(moved) };
 }
 
 function checkRunnable({ definition }: Defined, settings: Settings, complain: Complain): void {

@@ -64,3 +64,8 @@ test.each([
   );
   expect(change).toEqual({ kind: "edited", baseModel: "acme/old", baseRunner });
 });
+
+test("an edit that adds the input `model` says that the base had none", () => {
+  const without = ours.replace("model: acme/old", "comment: true");
+  expect(workflowChange(tree(without), tree(ours), "evals.yml")).toEqual({ kind: "edited", baseModel: null });
+});
