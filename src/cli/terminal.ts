@@ -9,25 +9,13 @@ import { explainedFileError } from "../system/write-errors.ts";
 import { liveProgress, type Progress, plainProgress } from "./progress.ts";
 
 /** What a command gets from the process: a host for its use case, and a way to answer. */
-export interface Terminal {
-  host: Host;
-  /** Writes the command's result to stdout, with a final newline. Progress goes to stderr through `host.notify`. */
-  print(text: string): void;
-  /** Whether stdout takes colour. */
-  colour: boolean;
-  /** Asks on the terminal. Anything but yes, or no input at all, is no. */
-  confirm(question: string): Promise<boolean>;
-  exitWith(code: number): void;
-  /** Shows what stopped the command, and sets the exit code. */
-  fail(error: unknown): void;
-  close(): void;
-}
+export type Terminal = ReturnType<typeof openTerminal>;
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** npm passes on a Ctrl-C that we also get from the terminal, so two signals this close together are one. */
 const ECHO_MS = 500;
 
-export function openTerminal(): Terminal {
+export function openTerminal() {
   const { stdout, stderr } = process;
   const stdoutReserved = process.argv.includes("--json");
   let outputLost = false;
@@ -51,6 +39,7 @@ export function openTerminal(): Terminal {
     process.exitCode = STRICT_EXIT_CODES.ERROR;
   });
 
+  /** Asks on the terminal. Anything but yes, or no input at all, is no. */
   async function confirm(question: string): Promise<boolean> {
     progress?.clear();
     const events: ProgressEvent[] = [];
@@ -62,19 +51,28 @@ export function openTerminal(): Terminal {
     return /^y(es)?$/i.test(answer);
   }
   const isAttended = isatty(0) && stderr.isTTY;
+  const host: Host = {
+    cwd: process.cwd(),
+    env: process.env,
+    signal: stop.signal,
+    notify,
+    ...(isAttended && { confirm }),
+  };
 
   return {
-    host: { cwd: process.cwd(), env: process.env, signal: stop.signal, notify, ...(isAttended && { confirm }) },
+    host,
     colour: hasColours(stdout),
-    print(text) {
+    /** Writes the command's result to stdout, with a final newline. Progress goes to stderr through `host.notify`. */
+    print(text: string) {
       progress?.clear();
       stdout.write(text.endsWith("\n") ? text : `${text}\n`);
     },
     confirm,
-    exitWith(code) {
+    exitWith(code: number) {
       if (!outputLost) process.exitCode = code;
     },
-    fail(thrown) {
+    /** Shows what stopped the command, and sets the exit code. */
+    fail(thrown: unknown) {
       const error = explainedFileError(thrown);
       progress?.clear();
       const isOurFault = error instanceof Error && !(error instanceof Refusal);

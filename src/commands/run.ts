@@ -14,25 +14,22 @@ import { appendEvent } from "../store/history.ts";
 import { type Affected, affectedEntries, describeUnnoticed } from "../suite/change/affected.ts";
 import { type Revision, withBase } from "../suite/change/revision.ts";
 import {
-  describeSkipped,
-  HOW_TO_GET_CASES,
+  howToFill,
   refuseAllSkipped,
+  type Selection,
+  type Shard,
   shardEntries,
-  whereSkillsGo,
+  warningsOf,
 } from "../suite/selection.ts";
 import { loadSettings } from "../suite/settings/settings.ts";
 import { readVariable } from "../suite/settings/variables.ts";
 import { loadSuite } from "../suite/suite.ts";
 import type { Answer } from "./answer.ts";
 
-export interface RunSelection {
-  skills?: string[];
-  cases?: string[];
-  tags?: string[];
+export interface RunSelection extends Selection {
   /** Only the cases that differ from this Git revision; `true` is where the branch left the default branch. */
   changed?: string | true;
-  /** `index` counts from 1. */
-  shard?: { index: number; count: number };
+  shard?: Shard;
 }
 
 interface SelectedCases {
@@ -97,11 +94,8 @@ async function withSelection<T>(
   const suite = loadSuite(settings, { skills, cases, tags });
   if (changed === undefined) refuseAllSkipped(suite);
   if (suite.entries.length === 0 && (changed === undefined || suite.skills.length === 0)) {
-    throw new Refusal(
-      suite.skills.length === 0
-        ? { message: "No skill was found.", fix: whereSkillsGo(settings) }
-        : { message: "No skill has a case.", fix: HOW_TO_GET_CASES },
-    );
+    const message = suite.skills.length === 0 ? "No skill was found." : "No skill has a case.";
+    throw new Refusal({ message, fix: howToFill(suite, settings) });
   }
   const select = (base?: Revision) => {
     const affected = base
@@ -115,17 +109,17 @@ async function withSelection<T>(
 
 /** What a run would do and what it would cost. Calls no model and records nothing. */
 export function forecastRun(settings: Settings, host: Host, request: RunSelection): Promise<Answer> {
-  return withSelection(settings, host, request, async ({ suite: { warnings, skipped }, affected, entries }) => {
+  return withSelection(settings, host, request, async ({ suite, affected, entries }) => {
     const jobs = jobsFor(entries, settings);
     const estimates = await createEstimator(settings, host)(jobs, affected.entries);
     const forecast: Forecast = {
       cases: jobs.map((job) => forecastCase(job.entry, estimates.get(job))),
       estimate: sumEstimates(estimates.values(), settings),
       uncovered_skills: affected.uncoveredSkills,
-      warnings: [...warnings.map(describeProblem), ...(skipped ? [describeSkipped(skipped)] : [])],
+      warnings: warningsOf(suite),
     };
     return {
-      document: { ...forecast, skipped },
+      document: { ...forecast, skipped: suite.skipped },
       preface: (colour) => renderForecast(forecast, { colour }),
       exitCode: entries.some(isMalformed) ? STRICT_EXIT_CODES.ERROR : 0,
     };
@@ -139,4 +133,9 @@ function forecastCase(entry: SuiteEntry, estimate: CaseEstimate | undefined): Fo
   const { attempt, sampling, leastAttempts: attempts, source } = estimate;
   const likely_cost_usd = source === "none" ? null : likelyUsd(estimate);
   return { name, status: "ready", model: attempt.model, sampling, attempts, likely_cost_usd };
+}
+
+/** A second tier would let a result stand for another model than the one that later runs use. */
+export function withOneTier(settings: Settings): Settings {
+  return settings.mode === "2tier" ? { ...settings, mode: "smoke" } : settings;
 }

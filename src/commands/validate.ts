@@ -104,11 +104,8 @@ function inspectBaselines(skill: Skill, cases: Set<string>, root: string, findin
     const file = displayPath(root, baselinePath(skill, id));
     findings.counts.baselines++;
     if (!cases.has(caseName({ skill, id }))) {
-      findings.warnings.push({
-        file,
-        message: `No case has the id \`${id}\`.`,
-        fix: "Rename or delete this baseline.",
-      });
+      const message = `No case has the id \`${id}\`.`;
+      findings.warnings.push({ file, message, fix: "Rename or delete this baseline." });
     }
     try {
       parseBaseline(readText(baselinePath(skill, id)));

@@ -5,7 +5,7 @@ import { failedWith, type GitHub, ignoring } from "./client.ts";
 
 export type Comment = ReturnType<typeof toComment>;
 
-export type Reaction = "+1" | "-1" | "confused" | "eyes" | "rocket";
+export type Reaction = "+1" | "confused" | "eyes";
 
 /** The author of whatever is written with a workflow's own token. */
 const WORKFLOW_BOT = "github-actions[bot]";
@@ -59,18 +59,6 @@ export async function postOnce(github: GitHub, pullRequest: number, body: string
     octokit.rest.issues.createComment({ ...repository, issue_number: pullRequest, body, request: { retries: 0 } }),
   );
   return toComment(data);
-}
-
-export async function editComment(github: GitHub, id: number, body: string): Promise<void> {
-  await github.ask({ to: "update the comment", needs }, (octokit, repository) =>
-    octokit.rest.issues.updateComment({ ...repository, comment_id: id, body }),
-  );
-}
-
-export async function deleteComment(github: GitHub, id: number): Promise<void> {
-  await github.ask({ to: "delete a duplicate comment", needs }, (octokit, repository) =>
-    octokit.rest.issues.deleteComment({ ...repository, comment_id: id }),
-  );
 }
 
 export async function addReaction(github: GitHub, commentId: number, content: Reaction): Promise<void> {

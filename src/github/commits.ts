@@ -36,19 +36,16 @@ export interface NewCommit {
   branch: string;
   parent: string;
   message: string;
-  /** Text by path from the repository's root; null deletes a file. */
-  files: Record<string, string | null>;
+  /** Text by path from the repository's root. */
+  files: Record<string, string>;
 }
 
 /** Makes one commit on `parent` and points the branch at it, whatever the branch held. Needs no Git credentials. */
 export async function commitFiles(github: GitHub, { branch, parent, message, files }: NewCommit): Promise<string> {
   const purpose = { to: `push the branch ${branch}`, needs: "contents: write" } as const;
-  const entries = Object.entries(files).map(([path, content]) => ({
-    path,
-    mode: "100644" as const,
-    type: "blob" as const,
-    ...(content === null ? { sha: null } : { content }),
-  }));
+  const entries = Object.entries(files).map(
+    ([path, content]) => ({ path, mode: "100644", type: "blob", content }) as const,
+  );
   return github.ask(purpose, async ({ rest: { git } }, repository) => {
     const base = await git.getCommit({ ...repository, commit_sha: parent });
     const tree = await git.createTree({ ...repository, base_tree: base.data.tree.sha, tree: entries });

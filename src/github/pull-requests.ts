@@ -4,11 +4,6 @@ import { failedWith, type GitHub } from "./client.ts";
 export type Pull = ReturnType<typeof toPull>;
 export type PullRequest = ReturnType<typeof toPullRequest>;
 
-export type PullRequestOutcome =
-  | { outcome: "opened" | "updated"; pullRequest: PullRequest }
-  /** The repository's settings forbid Actions to open pull requests. A person can, at `compareUrl`. */
-  | { outcome: "not_allowed"; compareUrl: string };
-
 export async function getPullRequest(github: GitHub, number: number): Promise<PullRequest> {
   const { data } = await github.ask(
     { to: `read pull request #${number}`, needs: "pull-requests: read" },
@@ -42,7 +37,7 @@ export async function pullRequestsByHead(github: GitHub, { owner, branch }: { ow
 export async function upsertPullRequest(
   github: GitHub,
   { branch, base, title, body }: { branch: string; base: string; title: string; body: string },
-): Promise<PullRequestOutcome> {
+) {
   const purpose = { to: `open a pull request from ${branch}`, needs: "pull-requests: write" } as const;
   const findOpen = async () =>
     (await pullRequestsByHead(github, { owner: github.owner, branch })).find(
@@ -54,20 +49,22 @@ export async function upsertPullRequest(
     const { data } = await github.ask({ ...purpose, to: `update #${open.number}` }, (octokit, repository) =>
       octokit.rest.pulls.update({ ...repository, pull_number: open.number, title, body }),
     );
-    return { outcome: "updated", pullRequest: toPullRequest(data) };
+    return { outcome: "updated" as const, pullRequest: toPullRequest(data) };
   }
   try {
     const { data } = await github.ask(purpose, (octokit, repository) =>
       octokit.rest.pulls.create({ ...repository, head: branch, base, title, body }),
     );
-    return { outcome: "opened", pullRequest: toPullRequest(data) };
+    return { outcome: "opened" as const, pullRequest: toPullRequest(data) };
   } catch (error) {
     if (failedWith(error, "invalid") && /not permitted to create/i.test(error.message)) {
-      return { outcome: "not_allowed", compareUrl: `${github.repositoryUrl}/compare/${base}...${branch}?expand=1` };
+      // The repository's settings forbid Actions to open pull requests. A person can.
+      const compareUrl = `${github.repositoryUrl}/compare/${base}...${branch}?expand=1`;
+      return { outcome: "not_allowed" as const, compareUrl };
     }
     // A retry is told that the pull request exists when the first try had gone through after all.
     const opened = failedWith(error, "invalid") ? await findOpen() : undefined;
-    if (opened) return { outcome: "opened", pullRequest: opened };
+    if (opened) return { outcome: "opened" as const, pullRequest: opened };
     throw error;
   }
 }

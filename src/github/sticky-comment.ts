@@ -1,13 +1,5 @@
 import { type GitHub, ignoring } from "./client.ts";
-import {
-  type Comment,
-  deleteComment,
-  editComment,
-  keepOurs,
-  listComments,
-  postOnce,
-  retryAfterLooking,
-} from "./comments.ts";
+import { type Comment, keepOurs, listComments, postOnce, retryAfterLooking } from "./comments.ts";
 import { getPullRequest } from "./pull-requests.ts";
 
 /** Which run wrote a comment, and about which head commit of the pull request. */
@@ -118,4 +110,16 @@ async function keepOldest(
 
 function isLater(one: Stamp, other: Stamp): boolean {
   return one.runId === other.runId ? one.attempt > other.attempt : one.runId > other.runId;
+}
+
+export async function editComment(github: GitHub, id: number, body: string): Promise<void> {
+  await github.ask({ to: "update the comment", needs: "pull-requests: write" }, (octokit, repository) =>
+    octokit.rest.issues.updateComment({ ...repository, comment_id: id, body }),
+  );
+}
+
+async function deleteComment(github: GitHub, id: number): Promise<void> {
+  await github.ask({ to: "delete a duplicate comment", needs: "pull-requests: write" }, (octokit, repository) =>
+    octokit.rest.issues.deleteComment({ ...repository, comment_id: id }),
+  );
 }

@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import type { RestEndpointMethodTypes } from "@octokit/plugin-rest-endpoint-methods";
 import { failedWith, type GitHub } from "./client.ts";
 
@@ -86,8 +85,6 @@ function toRun(run: RestEndpointMethodTypes["actions"]["getWorkflowRun"]["respon
     id: run.id,
     attempt: run.run_attempt ?? 1,
     workflowId: run.workflow_id,
-    /** The name of the file in `.github/workflows`. */
-    workflowFile: posix.basename(run.path.replace(/@.*/, "")),
     event: run.event,
     status: run.status ?? "",
     conclusion: run.conclusion ?? undefined,

@@ -1,6 +1,6 @@
 import { basename, extname } from "node:path";
 import { caseName, type SkippedCase, type Suite, type SuiteEntry } from "../model/case.ts";
-import { Refusal, usageRefusal } from "../model/problem.ts";
+import { describeProblem, Refusal, usageRefusal } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
 import { nameList } from "../model/text.ts";
 import { suggestKey } from "../system/nearest-key.ts";
@@ -29,6 +29,11 @@ export function selectSkills(found: FoundSkill[], names: string[], settings: Set
 }
 
 export const HOW_TO_GET_CASES = "`eval-harness draft --skill=NAME` has the model draft some.";
+
+/** What to do about a suite that has no cases. */
+export function howToFill({ skills }: Suite, settings: Settings): string {
+  return skills.length === 0 ? whereSkillsGo(settings) : HOW_TO_GET_CASES;
+}
 
 export function whereSkillsGo(settings: Settings): string {
   const places = settings.skillRoots.map((root) => `\`${displayPath(settings.root, root)}\``).join(", ");
@@ -80,10 +85,23 @@ export function describeSkipped(skipped: SkippedCase[]): string {
   return `Skipped: ${nameList(skipped.map((each) => `${caseName(each)} (${each.reason})`))}.`;
 }
 
+export function warningsOf({ warnings, skipped }: Suite): string[] {
+  return [...warnings.map(describeProblem), ...(skipped ? [describeSkipped(skipped)] : [])];
+}
+
 export function refuseAllSkipped({ entries, skipped }: Pick<Suite, "entries" | "skipped">): void {
   if (entries.length > 0 || !skipped) return;
   const message = `Every selected case is skipped, so nothing would be measured. ${describeSkipped(skipped)}`;
   throw new Refusal({ message, fix: "Select other cases, or remove a `skip`." });
+}
+
+/** `index` counts from 1. */
+export type Shard = { index: number; count: number };
+
+/** Nothing unless the text is I/N, with I from 1 to N. */
+export function parseShard(text: string): Shard | undefined {
+  const [index = 0, count = 0] = /^(\d+)\s*\/\s*(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  return index >= 1 && index <= count ? { index, count } : undefined;
 }
 
 /**

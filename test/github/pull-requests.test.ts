@@ -38,7 +38,7 @@ test("committing again replaces the branch's commit and rewrites its one pull re
 
   await commitFiles(github, { ...commit, files: { "first.json": "1" } });
   expect(await upsertPullRequest(github, proposal)).toMatchObject({ outcome: "opened" });
-  const sha = await commitFiles(github, { ...commit, files: { "a/second.json": "é\n", "old.txt": null } });
+  const sha = await commitFiles(github, { ...commit, files: { "a/second.json": "é\n", "old.txt": "new" } });
   expect(await upsertPullRequest(github, { ...proposal, body: "second" })).toMatchObject({
     outcome: "updated",
     pullRequest: { number: 1, body: "second", head: { sha } },

@@ -5,7 +5,8 @@ import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { connectGitHub } from "../../src/github/client.ts";
-import { editComment, listComments } from "../../src/github/comments.ts";
+import { listComments } from "../../src/github/comments.ts";
+import { editComment } from "../../src/github/sticky-comment.ts";
 
 const JSON_TYPE = { "content-type": "application/json" };
 const COMMENTS = JSON.stringify([{ id: 1, body: "é" }]);

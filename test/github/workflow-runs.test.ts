@@ -24,7 +24,7 @@ test("a run says where it came from, and is found by its head commit", async () 
   const github = connect(hub);
   const pull = hub.openPullRequest({}, { fork: "outsider" });
   const run = await getRun(github, hub.startRun(hub.events.pullRequest(pull)).id);
-  expect(run).toMatchObject({ workflowFile: "evals.yml", headOwner: "outsider", fromThisRepository: false });
+  expect(run).toMatchObject({ headOwner: "outsider", fromThisRepository: false });
   expect(await listRuns(github, { headSha: hub.head(pull) })).toEqual([run]);
   expect(await listRuns(github, { workflow: "never-ran.yml" })).toEqual([]);
 });

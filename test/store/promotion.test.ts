@@ -1,6 +1,5 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
-import { promote } from "../../src/commands/history/promote.ts";
-import { recordedRuns, status, trend } from "../../src/commands/history/status.ts";
+import { promote, recordedRuns, status, trend } from "../../src/commands/history/status.ts";
 import { buildReport } from "../../src/compare/report.ts";
 import { gatePolicy, recordRun } from "../../src/engine/run-history.ts";
 import { appendEvent } from "../../src/store/history.ts";

@@ -7,19 +7,11 @@ import { messageOf, Refusal } from "../../model/problem.ts";
 import { readText, writeAtomically } from "../../system/files.ts";
 import { describeMismatch } from "../../system/stored-json.ts";
 import { type JobContext, tolerate } from "../job/context.ts";
-import type { Shard } from "../job/inputs.ts";
 
 /** `run` holds the evidence and the HTML report, `results` only the small documents that other jobs read. */
 export type ArtifactKind = "run" | "results" | "snapshot" | "rebaseline" | "ab";
 
-export interface NamedArtifact extends Artifact {
-  kind: string;
-  key: string;
-  shard?: Shard;
-  attempt: number;
-  /** A fingerprint: of a snapshot, by which its copy in the cache is known; of the plan that a shard was part of. */
-  content?: string;
-}
+export type NamedArtifact = ReturnType<typeof parseName>[number];
 
 const NAME =
   /^eval-harness-(?<kind>[a-z]+)-\d+(?:\.key-(?<key>[\w-]+))?(?:\.shard-(?<index>\d+)-of-(?<count>\d+))?(?:\.attempt-(?<attempt>\d+))?(?:\.of-(?<content>[\w-]{22}))?$/;
@@ -56,7 +48,8 @@ export function ownArtifacts(artifacts: readonly Artifact[], kind: ArtifactKind,
     .sort((one, other) => other.attempt - one.attempt);
 }
 
-function parseName(artifact: Artifact): NamedArtifact[] {
+/** `content` is a fingerprint: of a snapshot, by which its cached copy is known; of the plan that a shard was part of. */
+function parseName(artifact: Artifact) {
   const { kind, key = "", index, count, attempt = 1, content } = NAME.exec(artifact.name)?.groups ?? {};
   const shard = index ? { index: Number(index), count: Number(count) } : undefined;
   return kind ? [{ ...artifact, kind, key, shard, attempt: Number(attempt), content }] : [];

@@ -9,7 +9,7 @@ import { getRun, isTrustedRun } from "../../github/workflow-runs.ts";
 import { Refusal } from "../../model/problem.ts";
 import { counted } from "../../report/figures.ts";
 import { readText } from "../../system/files.ts";
-import { downloadDocuments, ownArtifacts, readDocument } from "../artifacts/artifacts.ts";
+import { downloadDocuments, keepArtifact, ownArtifacts, readDocument, writeDocuments } from "../artifacts/artifacts.ts";
 import { readDecisions } from "../decisions/read.ts";
 import { type JobContext, tolerate } from "../job/context.ts";
 
@@ -22,7 +22,6 @@ export const RebaselineRecord = z.object({
   files: z.record(z.string(), z.string()),
   audit: z.unknown(),
 });
-export type RebaselineRecord = z.infer<typeof RebaselineRecord>;
 
 const BRANCH_PREFIX = "eval-harness/rebaseline";
 /** Only a pointer: anyone who can push can write it. */
@@ -41,6 +40,14 @@ export function runTrailer(runId: number): string {
 
 export function baselineDigest(text: string): string {
   return sha256(text.replaceAll("\r\n", "\n"));
+}
+
+/** `texts` are the baselines, each after its path. */
+export function keepRecord(context: JobContext, texts: (readonly [string, string])[], audit: unknown) {
+  const files = Object.fromEntries(texts.map(([path, text]) => [path, baselineDigest(text)]));
+  const record: z.infer<typeof RebaselineRecord> = { schema_version: 1, files, audit };
+  const dir = writeDocuments(context, { [RECORD_FILE]: record });
+  return keepArtifact(context, "rebaseline", "The pull request will need `/eval accept`.", { dir });
 }
 
 /** The cases whose new baseline is exactly what a verified dispatch run recorded, each with the person who asked. */

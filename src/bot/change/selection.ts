@@ -4,13 +4,12 @@ import { Refusal } from "../../model/problem.ts";
 import { type Affected, affectedEntries, describeUnnoticed } from "../../suite/change/affected.ts";
 import type { Revision } from "../../suite/change/revision.ts";
 import {
-  HOW_TO_GET_CASES,
+  howToFill,
   refuseAllSkipped,
   type Selection,
   selectCases,
   selectSkills,
   selectTagged,
-  whereSkillsGo,
 } from "../../suite/selection.ts";
 import { findSkills } from "../../suite/skills/skills.ts";
 import { loadSuite } from "../../suite/suite.ts";
@@ -20,25 +19,21 @@ import type { HeldBackRevision } from "./hold-back.ts";
 import { type Revisions, withRevisions } from "./revisions.ts";
 
 /** What a run will evaluate. Making it calls no model and runs nothing from the tree. */
-export interface Plan extends Revisions {
-  /** Before sharding. */
-  selected: SuiteEntry[];
-  /** The names of the cases that the change affects. Undefined where there is no base. */
-  changed: string[] | undefined;
-  changedSkills: string[];
-  uncoveredSkills: string[];
-}
+export type Plan = Awaited<ReturnType<typeof makePlan>>;
 
 export function withPlan<T>(context: JobContext, use: (plan: Plan) => Promise<T>): Promise<T> {
-  return withRevisions(context, async (revisions) => {
-    const { head, base } = revisions;
-    const find = revisions.workflow.kind === "installed" ? affectedByInstallation : affectedEntries;
-    const affected = base && (await withReaders(context, revisions, find(withoutRebaselined(head, base), base)));
-    const selected = await select(context, revisions, affected?.entries);
-    const changed = (revisions.workflow.kind === "edited" ? selected : affected?.entries)?.map(caseName);
-    const { changedSkills = [], uncoveredSkills = [] } = affected ?? {};
-    return use({ ...revisions, selected, changed, changedSkills, uncoveredSkills });
-  });
+  return withRevisions(context, async (revisions) => use(await makePlan(context, revisions)));
+}
+
+/** `selected` is before sharding. `changed` names the cases that the change affects, where there is a base. */
+async function makePlan(context: JobContext, revisions: Revisions) {
+  const { head, base } = revisions;
+  const find = revisions.workflow.kind === "installed" ? affectedByInstallation : affectedEntries;
+  const affected = base && (await withReaders(context, revisions, find(withoutRebaselined(head, base), base)));
+  const selected = await select(context, revisions, affected?.entries);
+  const changed = (revisions.workflow.kind === "edited" ? selected : affected?.entries)?.map(caseName);
+  const { changedSkills = [], uncoveredSkills = [] } = affected ?? {};
+  return { ...revisions, selected, changed, changedSkills, uncoveredSkills };
 }
 
 /** An agent that has opened a SKILL.md as a file sees all of its front matter. */
@@ -118,6 +113,5 @@ function selectNamed(head: HeldBackRevision, { skills = [], cases = [], tags }: 
 export function refuseEmptySuite({ head: { suite, settings, gateChanges }, base }: Plan): void {
   if (suite.entries.length > 0 || gateChanges.length > 0 || (base?.suite.entries.length ?? 0) > 0) return;
   refuseAllSkipped(suite);
-  const fix = suite.skills.length === 0 ? whereSkillsGo(settings) : HOW_TO_GET_CASES;
-  throw new Refusal({ message: "The repository has no cases.", fix });
+  throw new Refusal({ message: "The repository has no cases.", fix: howToFill(suite, settings) });
 }

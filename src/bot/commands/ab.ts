@@ -48,8 +48,7 @@ export async function compareArms(context: JobContext): Promise<JobOutcome> {
 }
 
 function measure(context: JobContext) {
-  const { base, candidate, selection, baseModel, candidateModel, baseRunner, candidateRunner } = context.inputs;
-  const options = { baseModel, candidateModel, baseRunner, candidateRunner };
+  const { base, candidate, selection } = context.inputs;
   return withRevisions(context, async ({ head: { settings } }) => {
     if (base === undefined || candidate === undefined) {
       throw new Refusal({ message: "`command: ab` needs two sides.", fix: "Give the inputs `base` and `candidate`." });
@@ -58,15 +57,14 @@ function measure(context: JobContext) {
       throw new Refusal({ message: "`command: ab` does not take the input `tag`.", fix: "Name the cases in `case`." });
     }
     const request = {
-      ...options,
-      warnCostIncreasePct: context.inputs.warnCostIncreasePct,
+      ...context.inputs,
       base: await fetchArm(context, settings.root, base),
       candidate: await fetchArm(context, settings.root, candidate),
       cases: typeof selection === "object" ? selection.cases : undefined,
       trigger: context.run.event,
       evaluator: evaluatorOptionsOf(context),
     };
-    return withToolCache(context, { settings }, () => runAb(settings, context.host, request));
+    return withToolCache(context, settings, () => runAb(settings, context.host, request));
   });
 }
 

@@ -1,14 +1,13 @@
 import { join, resolve } from "node:path";
 import { gradeManifests } from "../../commands/grade/grade.ts";
 import { baselinedTests } from "../../commands/grade/vitest/baselines.ts";
-import { compareCase } from "../../compare/comparison.ts";
 import { caseChanges, evidenceChanges, type GateCase, type KnownCase } from "../../compare/gate-changes.ts";
 import { fileDigest } from "../../evidence/digest.ts";
 import { downloadArtifact } from "../../github/artifact-transfer.ts";
 import { listOwnArtifacts } from "../../github/artifacts.ts";
 import { caseName } from "../../model/case.ts";
 import { Refusal } from "../../model/problem.ts";
-import type { CaseOutcome, CaseResult } from "../../model/results/case-result.ts";
+import type { CaseOutcome } from "../../model/results/case-result.ts";
 import type { GateChange } from "../../model/results/pull-request.ts";
 import { newFolder } from "../artifacts/artifacts.ts";
 import { acceptedChanges, isPending } from "../change/hold-back.ts";
@@ -36,11 +35,7 @@ export function grade(context: JobContext): Promise<JobOutcome> {
     };
     const baselineRoot = ofTests.some((change) => isPending(context, change)) ? trusted?.dir : root;
     const options = { settings, gate: gateOf(context), trigger: context.run.event, root, baselineRoot, baselineOf };
-    const graded = await gradeManifests(paths, options, context.host);
-    // A Vitest case has been compared with its committed baseline only.
-    const cases = graded.cases.map((result) =>
-      isUncompared(result) ? compareCase(result, baselineOf(result)) : result,
-    );
+    const { cases, state, notices, duration_ms } = await gradeManifests(paths, options, context.host);
 
     noteUnprovenFailures(context, lookup, cases);
     if (trusted && lookup.obstacle === "outage") {
@@ -58,7 +53,6 @@ export function grade(context: JobContext): Promise<JobOutcome> {
     const weakened = trusted ? evidenceChanges(new Map(expected), cases) : [];
     const changes: GateChange[] = [...head.gateChanges, ...ofTests, ...(await acceptedChanges(context, weakened))];
     const change = changeOf(context, { base_commit: base?.commit, gate_changes: changes });
-    const { state, notices, duration_ms } = graded;
     const unpublished = unpublishedReportOf(context, { state, notices, duration_ms, change }, cases);
 
     if (isOnDefaultBranch(context.run)) {
@@ -99,10 +93,6 @@ function skillWithRecords(context: JobContext, { head, base }: Revisions, outcom
 
 function toKnownCase({ latest, passed }: SnapshotCase): KnownCase {
   return { passes: latest.status === "PASS", checks: passed?.baseline.checks ?? [] };
-}
-
-function isUncompared({ baseline, status }: CaseResult): boolean {
-  return baseline === null && status !== "ERROR";
 }
 
 function testsIn(root: string): Map<string, GateCase> {

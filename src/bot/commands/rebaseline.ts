@@ -10,14 +10,7 @@ import { formatBaseline } from "../../store/baselines.ts";
 import { runsDir } from "../../store/runs.ts";
 import { formatJson } from "../../system/files.ts";
 import { displayPath } from "../../system/paths.ts";
-import { keepArtifact, writeDocuments } from "../artifacts/artifacts.ts";
-import {
-  baselineDigest,
-  RECORD_FILE,
-  type RebaselineRecord,
-  rebaselineBranch,
-  runTrailer,
-} from "../change/rebaseline-record.ts";
+import { keepRecord, rebaselineBranch, runTrailer } from "../change/rebaseline-record.ts";
 import type { JobContext, JobOutcome } from "../job/context.ts";
 import { verdictOfRefusal } from "../job/outcome.ts";
 import { evaluatorOptionsOf, loadActionSettings } from "../job/settings.ts";
@@ -46,7 +39,7 @@ export async function rebaseline(context: JobContext): Promise<JobOutcome> {
     evaluator,
     recorded: (name: string) => snapshotBaseline(context, name, snapshot),
   };
-  const measured = await withToolCache(context, { settings }, () => runRebaseline(settings, host, request));
+  const measured = await withToolCache(context, settings, () => runRebaseline(settings, host, request));
   const runDir = join(runsDir(settings.stateDir), measured.report.run_id);
   const evaluated = await publish(context, { report: measured.report, runDir });
 
@@ -70,11 +63,8 @@ async function propose(context: JobContext, plan: RebaselinePlan, root: string, 
   if (plan.writes.length === 0) throw new Refusal({ message: "Each of these cases is a known failure." });
   const texts = plan.writes.map(({ file, baseline }) => [displayPath(root, file), formatBaseline(baseline)] as const);
   const audit = { ...plan.audit, by: run.actor, commit: run.sha, workflow_run: run.url };
-  const files = Object.fromEntries(texts.map(([path, text]) => [path, baselineDigest(text)]));
-  const record: RebaselineRecord = { schema_version: 1, files, audit };
-  const dir = writeDocuments(context, { [RECORD_FILE]: record });
   // Before the push, which may start the check that looks for it.
-  await keepArtifact(context, "rebaseline", "The pull request will need `/eval accept`.", { dir });
+  await keepRecord(context, texts, audit);
 
   const title = `Rebaseline ${counted(plan.writes.length, "case")}${audit.override ? " for a new model" : ""}`;
   const message = `${title}\n\n${formatJson(audit)}\n${runTrailer(run.id)}`;

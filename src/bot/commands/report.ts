@@ -60,7 +60,7 @@ export async function commentForRun(
 
 /** Links, decisions and totals come from GitHub and from the cases, so that a run cannot make our comment lie about them. */
 async function restate(context: JobContext, claimed: Report, run: WorkflowRun, pull: Pull, key: string) {
-  const trigger = { kind: "pull_request" as const, pull, hasComments: true };
+  const trigger = { kind: "pull_request" as const, pull, hasComments: true, openedAt: undefined };
   const { commands } = await readDecisions({ ...context, run: { ...context.run, trigger } });
   const evidence = ownArtifacts(await listRunArtifacts(context.github, run.id), "run", key).find(({ shard }) => !shard);
   const { base_commit, gate_changes = [], gate_changes_block = true, earlier_reds } = claimed.change ?? {};

@@ -1,14 +1,6 @@
 import { sha256 } from "../../evidence/digest.ts";
 import { failedWith, GitHubFailure } from "../../github/client.ts";
-import {
-  addReaction,
-  type Comment,
-  canWrite,
-  keepOurs,
-  listComments,
-  postComment,
-  type Reaction,
-} from "../../github/comments.ts";
+import { addReaction, canWrite, keepOurs, listComments, postComment, type Reaction } from "../../github/comments.ts";
 import { getPullRequest } from "../../github/pull-requests.ts";
 import { readMarker } from "../../github/sticky-comment.ts";
 import type { WorkflowRun } from "../../github/workflow-runs.ts";
@@ -18,10 +10,10 @@ import { openPullHistory, restartRun, waitForRun } from "../decisions/pull-runs.
 import { mayDecide, readReceipts } from "../decisions/read.ts";
 import { helpReply, type Receipt, receiptReply, refusalReply } from "../decisions/replies.ts";
 import { scopeOf } from "../decisions/scope.ts";
-import { type JobContext, type JobOutcome, tolerate } from "../job/context.ts";
+import { type JobContext, type JobOutcome, type Trigger, tolerate } from "../job/context.ts";
 import { commentForRun } from "./report.ts";
 
-type Given = Pick<Comment, "id" | "body" | "author">;
+type Given = Extract<Trigger, { kind: "issue_comment" }>["comment"];
 
 /** Answers `/eval` comments. The event is privileged, so nothing of the pull request is checked out or run. */
 export async function respond(context: JobContext): Promise<JobOutcome> {

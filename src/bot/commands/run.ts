@@ -93,20 +93,19 @@ async function evaluate(context: JobContext, plan: Plan, entries: SuiteEntry[], 
 
   const budgetUsd = extendedBudget(context.inputs.budgetUsd, isProposal(context.run) ? commands : []);
   const options = { ...evaluatorOptionsOf(context, budgetUsd), selection: plan.selected };
-  return withToolCache(context, { settings, entries }, () =>
-    withEvaluator(settings, context.host, options, async (evaluator) => {
-      const made = await jobsOf(context, plan, evaluator, entries);
-      const jobs = await withHistory(context, plan, evaluator, made, facts.change?.earlier_reds);
-      const measured = await evaluator.evaluate(jobs);
-      if (isProposal(context.run)) noteFailuresOnBase(context, measured, snapshot);
-      noteUnprovenFailures(context, snapshot, measured);
-      const explained = await explain(context, plan, evaluator, measured);
-      const results = explained.map((result) => withEarlierResults(result, commands));
-      const report = await evaluator.finish(results, facts);
-      const given = jobs.flatMap(({ entry, review }) => (review?.evidence.commit ? [[caseName(entry), review]] : []));
-      return { report, runDir: evaluator.runDir, isReusable: settings.reuse, reviews: Object.fromEntries(given) };
-    }),
-  );
+  const measure = async (evaluator: Evaluator) => {
+    const made = await jobsOf(context, plan, evaluator, entries);
+    const jobs = await withHistory(context, plan, evaluator, made, facts.change?.earlier_reds);
+    const measured = await evaluator.evaluate(jobs);
+    if (isProposal(context.run)) noteFailuresOnBase(context, measured, snapshot);
+    noteUnprovenFailures(context, snapshot, measured);
+    const explained = await explain(context, plan, evaluator, measured);
+    const results = explained.map((result) => withEarlierResults(result, commands));
+    const report = await evaluator.finish(results, facts);
+    const given = jobs.flatMap(({ entry, review }) => (review?.evidence.commit ? [[caseName(entry), review]] : []));
+    return { report, runDir: evaluator.runDir, isReusable: settings.reuse, reviews: Object.fromEntries(given) };
+  };
+  return withToolCache(context, settings, () => withEvaluator(settings, context.host, options, measure), entries);
 }
 
 /** Its baseline is still its last PASS, so it counts as a regression; but this change may not be to blame. */

@@ -82,8 +82,11 @@ function joinCases(planned: NonNullable<Handover["planned"]>, shards: JobResults
 
 function unreported({ skill, case_id: id, source }: NonNullable<Handover["planned"]>[number]): CaseResult {
   const reason = "Its shard has not reported it.";
-  const facts = { skill: { name: skill }, id, source: { ...source, format: "yaml" as const } };
-  const outcome = caseOutcomeOf(facts, conclusionOf(errorGrade(id, "not_run", reason)), []);
+  const outcome = caseOutcomeOf(
+    { skill: { name: skill }, id, source },
+    conclusionOf(errorGrade(id, "not_run", reason)),
+    [],
+  );
   return compareCase({ ...outcome, not_run: reason }, { status: "absent" });
 }
 

@@ -11,14 +11,7 @@ import { type CommentCommand, parseCommands } from "./parse.ts";
 import { type DecisionScope, parseReceipt } from "./replies.ts";
 
 /** A command that someone with write permission gave, and that still stands as they wrote it. */
-export interface VerifiedCommand {
-  command: CommentCommand;
-  scope: DecisionScope;
-  decision: Decision;
-  givenAt: string;
-  /** The pull request is still at the commit that the command names. */
-  isCurrent: boolean;
-}
+export type VerifiedCommand = ReturnType<typeof toVerifiedCommands>[number];
 
 export interface PullDecisions {
   pulls: Pull[];
@@ -30,9 +23,7 @@ export interface PullDecisions {
 }
 
 /** What was decided on the pull requests behind this run. It is read once, when first needed. */
-export const readDecisions = memoize(readFromPulls);
-
-async function readFromPulls(context: JobContext): Promise<PullDecisions> {
+export const readDecisions = memoize(async (context: JobContext): Promise<PullDecisions> => {
   const found: PullDecisions = { pulls: [], commands: [], comments: [] };
   try {
     found.pulls = await findPulls(context);
@@ -49,7 +40,7 @@ async function readFromPulls(context: JobContext): Promise<PullDecisions> {
     const isLasting = failedWith(error, "permission") && found.comments.length === 0;
     return { ...found, commands: [], unreadable: isLasting ? undefined : error.message };
   }
-}
+});
 
 /** Whether this person may give this command here, given that they have write permission. */
 export function mayDecide(context: JobContext, pull: Pull, login: string, { kind }: CommentCommand): boolean {
@@ -87,7 +78,8 @@ async function readVerifiedCommands(context: JobContext, pull: Pull, comments: C
   return commands;
 }
 
-function toVerifiedCommands(pull: Pull, comment: Comment, scopes: DecisionScope[]): VerifiedCommand[] {
+/** A command `isCurrent` while the pull request is still at the commit that it names. */
+function toVerifiedCommands(pull: Pull, comment: Comment, scopes: DecisionScope[]) {
   return parseCommands(comment.body).flatMap((command, index) => {
     const scope = scopes[index];
     if (!scope || command.kind === "help") return [];

@@ -65,23 +65,14 @@ export async function tolerate<T>(
   }
 }
 
-export type Trigger =
-  | { kind: "pull_request"; pull: Pull; hasComments: boolean; openedAt?: string }
-  /** `baseSha` is the entry ahead in the queue, if there is one. `target` is the branch that the queue merges into. */
-  | { kind: "merge_group"; baseSha: string; target: string; headRef: string }
-  /** `before` is undefined for a new branch. */
-  | { kind: "push"; before: string | undefined; commits: string[] }
-  /** `pullNumber` is undefined unless the comment is new and on a pull request. */
-  | { kind: "issue_comment"; pullNumber: number | undefined; comment: { id: number; body: string; author: string } }
-  | { kind: "workflow_run"; runId: number }
-  | { kind: "other" };
+export type Trigger = z.infer<(typeof TRIGGERS)[keyof typeof TRIGGERS]> | { kind: "other" };
 
 const Commit = z.string().regex(/^[0-9a-f]{40,64}$/);
 const User = z.object({ login: z.string() });
 const Side = z.object({ sha: Commit, ref: z.string(), repo: z.object({ id: z.number() }).nullish() });
 const Repository = z.object({ repository: z.object({ default_branch: z.string() }).optional() });
 
-const TRIGGERS: Record<string, z.ZodType<Trigger>> = {
+const TRIGGERS = {
   pull_request: z
     .object({
       pull_request: z.object({
@@ -94,7 +85,7 @@ const TRIGGERS: Record<string, z.ZodType<Trigger>> = {
       }),
     })
     .transform(({ pull_request: pull }) => ({
-      kind: "pull_request",
+      kind: "pull_request" as const,
       hasComments: pull.comments !== 0,
       openedAt: pull.created_at,
       pull: toPull(pull),
@@ -102,15 +93,18 @@ const TRIGGERS: Record<string, z.ZodType<Trigger>> = {
   merge_group: z
     .object({ merge_group: z.object({ base_sha: Commit, base_ref: z.string(), head_ref: z.string() }) })
     .transform(({ merge_group: { base_sha, base_ref, head_ref } }) => ({
-      kind: "merge_group",
+      kind: "merge_group" as const,
+      /** The entry ahead in the queue, if there is one. */
       baseSha: base_sha,
+      /** The branch that the queue merges into. */
       target: base_ref.replace(/^refs\/heads\//, ""),
       headRef: head_ref,
     })),
   push: z
     .object({ before: Commit.optional(), commits: z.array(z.object({ id: Commit })).default([]) })
     .transform(({ before, commits }) => ({
-      kind: "push",
+      kind: "push" as const,
+      /** Undefined for a new branch. */
       before: before && /[^0]/.test(before) ? before : undefined,
       commits: commits.map((commit) => commit.id),
     })),
@@ -121,13 +115,13 @@ const TRIGGERS: Record<string, z.ZodType<Trigger>> = {
       comment: z.object({ id: z.number(), body: z.string(), user: User }),
     })
     .transform(({ action, issue, comment }) => ({
-      kind: "issue_comment",
+      kind: "issue_comment" as const,
       pullNumber: action === "created" && issue.pull_request ? issue.number : undefined,
       comment: { id: comment.id, body: comment.body, author: comment.user.login },
     })),
   workflow_run: z
     .object({ workflow_run: z.object({ id: z.number() }) })
-    .transform(({ workflow_run }) => ({ kind: "workflow_run", runId: workflow_run.id })),
+    .transform(({ workflow_run }) => ({ kind: "workflow_run" as const, runId: workflow_run.id })),
 };
 
 /** The workflow run that this process is a step of. */
@@ -163,7 +157,8 @@ export function readCurrentRun(env: Environment) {
 function readPayload(file: string, event: string) {
   try {
     const payload: unknown = JSON.parse(readText(file, Number.POSITIVE_INFINITY));
-    const trigger: Trigger = TRIGGERS[event]?.parse(payload) ?? { kind: "other" };
+    const schemas: Record<string, z.ZodType<Trigger>> = TRIGGERS;
+    const trigger: Trigger = schemas[event]?.parse(payload) ?? { kind: "other" };
     return { trigger, about: Repository.parse(payload).repository };
   } catch (error) {
     const reason = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);

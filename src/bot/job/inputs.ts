@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { parse } from "yaml";
 import * as z from "zod";
 import { Refusal } from "../../model/problem.ts";
+import { parseShard } from "../../suite/selection.ts";
 import { Config, Mode } from "../../suite/settings/config-schema.ts";
 import { readNamed } from "../../suite/settings/variables.ts";
 import { readText } from "../../system/files.ts";
@@ -14,11 +15,12 @@ const amount = z.number().min(0);
 const list = (separator: RegExp) =>
   text.transform((all = "") => all.split(separator).flatMap((item) => item.trim() || []));
 
-const Shard = z
+const shard = z
   .string()
-  .refine(isShard, { error: `I/N, with I from 1 to N and N at most ${MAX_MATRIX_JOBS}` })
-  .transform(shardIn);
-export type Shard = z.infer<typeof Shard>;
+  .refine((written) => (parseShard(written)?.count ?? Number.POSITIVE_INFINITY) <= MAX_MATRIX_JOBS, {
+    error: `I/N, with I from 1 to N and N at most ${MAX_MATRIX_JOBS}`,
+  })
+  .transform(parseShard);
 
 /** An input that is not optional here has its default in action.yml. For the others, the config or the event decides. */
 export const InputSchema = z.object({
@@ -49,7 +51,7 @@ export const InputSchema = z.object({
   report: list(/\n/),
   retentionDays: z.int().min(1),
   shards: z.int().min(1).max(MAX_MATRIX_JOBS),
-  shard: Shard.optional(),
+  shard: shard.optional(),
   manifest: list(/\n/),
   artifact: text,
   base: text,
@@ -84,14 +86,4 @@ export function readInputs(source: (name: string) => string) {
 
 export function inputName(field: string): string {
   return field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-}
-
-function shardIn(written: string) {
-  const [index = 0, count = 0] = /^(\d+)\s*\/\s*(\d+)$/.exec(written)?.slice(1).map(Number) ?? [];
-  return { index, count };
-}
-
-function isShard(written: string): boolean {
-  const { index, count } = shardIn(written);
-  return index >= 1 && index <= count && count <= MAX_MATRIX_JOBS;
 }

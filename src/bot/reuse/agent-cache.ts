@@ -12,23 +12,20 @@ import { statOf } from "../../system/paths.ts";
 import { defaultBranchKeys, keyOf } from "../artifacts/verified-cache.ts";
 import { isOnDefaultBranch, type JobContext, tolerate } from "../job/context.ts";
 
-interface Work {
-  settings: Settings;
-  /** Where the cases are known beforehand. */
-  entries?: SuiteEntry[];
-}
-
-/** Keeps what we install, the judge above all. It is a program that grades, so only the default branch may supply it. */
-export function withToolCache<T>(context: JobContext, { settings, entries }: Work, use: () => Promise<T>) {
-  return withRuntime(settings, context.host, (runtime) => restoreOrSave(context, runtime, entries, use));
-}
-
-async function restoreOrSave<T>(
+/**
+ * Keeps what we install, the judge above all. It is a program that grades, so only the default branch may supply it.
+ * `entries` are given where the cases are known beforehand.
+ */
+export function withToolCache<T>(
   context: JobContext,
-  runtime: Runtime,
-  entries: Work["entries"],
+  settings: Settings,
   use: () => Promise<T>,
+  entries?: SuiteEntry[],
 ) {
+  return withRuntime(settings, context.host, (runtime) => restoreOrSave(context, runtime, use, entries));
+}
+
+async function restoreOrSave<T>(context: JobContext, runtime: Runtime, use: () => Promise<T>, entries?: SuiteEntry[]) {
   const { github, run, host } = context;
   const { settings } = runtime;
   const { toolCacheDir } = settings;

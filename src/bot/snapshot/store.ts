@@ -17,8 +17,7 @@ import {
 } from "../artifacts/artifacts.ts";
 import { contentFingerprint, defaultBranchKeys, keyOf, restoreCopy, saveCopy } from "../artifacts/verified-cache.ts";
 import { type CurrentRun, isOnDefaultBranch, type JobContext } from "../job/context.ts";
-import { describeLost } from "./lost-checks.ts";
-import { advanceSnapshot, Snapshot, type SnapshotFacts } from "./snapshot.ts";
+import { advanceSnapshot, describeLost, Snapshot, type SnapshotFacts } from "./snapshot.ts";
 
 export interface SnapshotLookup {
   /** Without one, no case is known to pass. */

@@ -1,9 +1,8 @@
 import type { Command } from "commander";
 import type { Terminal } from "../terminal.ts";
-import { addBaselineCommands } from "./baselines.ts";
 import { addGradingCommands } from "./grade.ts";
 import { addHistoryCommands } from "./history.ts";
-import { addAb, addExplain, addRun } from "./run.ts";
+import { addAb, addBaselineCommands, addExplain, addRun } from "./run.ts";
 import { addHook, addSetupCommands } from "./setup.ts";
 
 /** By their heading in the help. */

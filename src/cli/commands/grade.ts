@@ -21,7 +21,7 @@ export function addGradingCommands(program: Command, terminal: Terminal): void {
     .option("--json", "print the result document; one manifest always does")
     .option("--report <format:path>", "write a junit, sarif or html report; may be repeated", repeated)
     .option("--save-baselines", "record the passing tests of Vitest reports as baselines")
-    .action(async (flags: GradeFlags) => printAnswer(terminal, flags, await answerGrade(flags, terminal.host)));
+    .action(answerWith(terminal, (host, flags: GradeFlags) => answerGrade(flags, host)));
 
   program
     .command("seal")

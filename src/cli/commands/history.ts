@@ -1,8 +1,7 @@
 import { type Command, Option } from "commander";
 import type { Answer } from "../../commands/answer.ts";
 import { reconcileBudget, showBudget } from "../../commands/history/budget.ts";
-import { promote } from "../../commands/history/promote.ts";
-import { status, trend } from "../../commands/history/status.ts";
+import { promote, status, trend } from "../../commands/history/status.ts";
 import type { Settings } from "../../model/settings.ts";
 import { withSettings } from "../answer.ts";
 import { amount, wholeNumber } from "../options.ts";

@@ -2,10 +2,14 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { AGENTS } from "../../agent/runners.ts";
 import { answerAb } from "../../commands/ab/ab.ts";
 import { reportAnswer } from "../../commands/answer.ts";
+import { type AcceptOptions, accept } from "../../commands/baselines/accept.ts";
+import { recordBaselines } from "../../commands/baselines/baseline.ts";
+import { rebaseline } from "../../commands/baselines/rebaseline.ts";
 import { explainCase } from "../../commands/explain/explain.ts";
-import { applyBypass, forecastRun, type RunRequest, type RunSelection, runCases } from "../../commands/run.ts";
+import { applyBypass, forecastRun, type RunRequest, runCases } from "../../commands/run.ts";
 import type { SettingFlags } from "../../model/settings.ts";
 import { STRICT_EXIT_CODES } from "../../model/status.ts";
+import { parseShard, type Shard } from "../../suite/selection.ts";
 import { loadSettings } from "../../suite/settings/settings.ts";
 import { formatJson } from "../../system/files.ts";
 import { printAnswer, withSettings } from "../answer.ts";
@@ -32,7 +36,7 @@ export function addRun(program: Command, terminal: Terminal): void {
   addSelectionOptions(command, "say which cases to run: --skill=NAME, --all or --changed. See eval-harness --help.")
     .option("--tag <name>", "only the cases with this tag; repeat it for any of several", names)
     .option("--changed [ref]", "the cases that differ from a Git revision (default: where the branch began)")
-    .option("--shard <i/n>", "only part i of n of the selection", parseShard)
+    .option("--shard <i/n>", "only part i of n of the selection", shard)
     .option("--strict", "exit 12 to 16 unless the verdict is PASS")
     .option("--max-regressions <n>", "exit 12 above this many regressions", wholeNumber(0));
   addEvaluationOptions(command)
@@ -66,9 +70,9 @@ async function run(flags: RunFlags, terminal: Terminal): Promise<void> {
   }
 }
 
-function parseShard(text: string): RunSelection["shard"] {
-  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
-  if (index >= 1 && index <= count) return { index, count };
+function shard(text: string): Shard {
+  const parsed = parseShard(text);
+  if (parsed) return parsed;
   throw new InvalidArgumentError("Write it as 2/4: the part, from 1, and the number of parts.");
 }
 
@@ -98,4 +102,44 @@ export function addAb(program: Command, terminal: Terminal): void {
     .option("--trigger <name>", "what started the run, for the history", "ab-compare")
     .option("--json", "print results.json alone on stdout");
   addEvaluationOptions(command).action(withSettings(terminal, answerAb));
+}
+
+/** A command that runs cases in order to record them. */
+function addRecording(command: Command, terminal: Terminal, record: typeof recordBaselines): void {
+  addSelectionOptions(command, "say which cases: --skill=NAME or --all.");
+  addEvaluationOptions(command.option("--json", "print what was written as JSON")).action(
+    withSettings(terminal, (settings, host, flags: SelectionFlags) =>
+      record(settings, host, { ...asRequest(flags), trigger: command.name() }),
+    ),
+  );
+}
+
+export function addBaselineCommands(program: Command, terminal: Terminal): void {
+  const baselineCommand = program
+    .command("baseline")
+    .description("Run cases and, if all pass, record them as baselines")
+    .option("--force", "replace baselines that exist")
+    .option("--portable", "later runs do not count another model or OpenCode version as a change");
+  addRecording(baselineCommand, terminal, recordBaselines);
+
+  program
+    .command("accept")
+    .description("Make a recorded pass the baseline of a case")
+    .requiredOption("--skill <name>", "the case's skill")
+    .requiredOption("--case <id>", "the case")
+    .option("--run <id>", "exactly this run (default: the newest that holds the case)")
+    .option("--bless-env", "adopt the run's environment too")
+    .option("--yes", "do not ask before adopting it")
+    .option("--json", "print what was written as JSON")
+    .action(
+      withSettings(terminal, (settings, host, flags: Omit<AcceptOptions, "confirm"> & { yes?: boolean }) =>
+        accept(settings, host, { ...flags, confirm: async (question) => flags.yes || terminal.confirm(question) }),
+      ),
+    );
+
+  const rebaselineCommand = program
+    .command("rebaseline")
+    .description("Run cases and replace all of their baselines, or none")
+    .option("--accept-model-change", "after a change of model, record failing cases too");
+  addRecording(rebaselineCommand, terminal, rebaseline);
 }

@@ -15,7 +15,7 @@ import { findReview } from "../../store/reviews.ts";
 import { resultsPath } from "../../store/runs.ts";
 import { formatJson, writeAtomically } from "../../system/files.ts";
 import type { Answer } from "../answer.ts";
-import { withOneTier } from "../baselines/measure.ts";
+import { withOneTier } from "../run.ts";
 import { type Arm, type EntryPair, onRunner, pairEntries, withSide } from "./arms.ts";
 
 export interface AbRequest {

@@ -3,14 +3,14 @@ import { runnerOf } from "../../agent/runners.ts";
 import { kindOf } from "../../grading/checks.ts";
 import { type Case, isMalformed, loadNameOf, type Skill, type SuiteEntry } from "../../model/case.ts";
 import type { Host } from "../../model/host.ts";
-import { describeProblem, Refusal, usageRefusal } from "../../model/problem.ts";
+import { Refusal, usageRefusal } from "../../model/problem.ts";
 import type { Notice } from "../../model/results/report.ts";
 import type { Settings } from "../../model/settings.ts";
 import { nameList } from "../../model/text.ts";
 import { withRunner } from "../../suite/cases/inputs.ts";
 import { parseCase } from "../../suite/cases/parse.ts";
 import { withBase } from "../../suite/change/revision.ts";
-import { describeSkipped, selectCases, selectSkills } from "../../suite/selection.ts";
+import { selectCases, selectSkills, warningsOf } from "../../suite/selection.ts";
 import type { FoundSkill } from "../../suite/skills/found-skill.ts";
 import { findSkills } from "../../suite/skills/skills.ts";
 import { loadSuite } from "../../suite/suite.ts";
@@ -37,9 +37,8 @@ function loadRevision(settings: Settings, name: string, where = ""): Arm {
   try {
     const [{ skill, evalFiles, problem }] = selectSkills(findSkills(settings).found, [name], settings) as [FoundSkill];
     if (evalFiles.length > 0) {
-      const { entries, warnings, skipped } = loadSuite(settings, { skills: [name] });
-      const remarks = [...warnings.map(describeProblem), ...(skipped ? [describeSkipped(skipped)] : [])];
-      return { skill, entries, warnings: remarks };
+      const suite = loadSuite(settings, { skills: [name] });
+      return { skill, entries: suite.entries, warnings: warningsOf(suite) };
     }
     // No case of its own would report this.
     if (problem) throw new Refusal(problem);

@@ -14,7 +14,7 @@ import { type BaselineWrite, updateBaselines } from "../../store/baseline-writes
 import { baselinePath, toBaseline, trustedBaseline } from "../../store/baselines.ts";
 import type { Answer } from "../answer.ts";
 import type { MeasuredRun, RunRequest } from "../run.ts";
-import { answerAfterWriting, runForBaselines } from "./measure.ts";
+import { answerAfterWriting, runForBaselines } from "./baseline.ts";
 
 export interface RebaselineRequest extends RunRequest {
   acceptModelChange?: boolean;

@@ -22,8 +22,8 @@ import { formatJson } from "../../system/files.ts";
 import { displayPath } from "../../system/paths.ts";
 import { fitTo } from "../ab/arms.ts";
 import type { Answer } from "../answer.ts";
-import { withOneTier } from "../baselines/measure.ts";
 import { createFile, ignoredByGit, schemaHint } from "../init/files.ts";
+import { withOneTier } from "../run.ts";
 import { caseFieldsOf, LARGEST_PROPOSAL, type Proposal, proposalRequest, readProposals } from "./proposal.ts";
 
 /** On each side. One would keep whatever held or failed by luck. */

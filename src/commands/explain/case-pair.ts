@@ -9,7 +9,7 @@ import { canonicalDigest } from "../../evidence/digest.ts";
 import { SKILL_FILE } from "../../evidence/inputs/noticed.ts";
 import type { Case } from "../../model/case.ts";
 import type { Cause } from "../../model/results/attribution.ts";
-import type { AttemptRecord, AttemptResult, CaseResult } from "../../model/results/case-result.ts";
+import type { AttemptResult, CaseResult } from "../../model/results/case-result.ts";
 import type { CheckResult } from "../../model/results/check-result.ts";
 import type { Tally } from "../../model/sampling.ts";
 import type { Settings } from "../../model/settings.ts";
@@ -19,7 +19,7 @@ import type { ServerComparison } from "../../suite/change/revision.ts";
 import type { LoadedSuite } from "../../suite/suite.ts";
 import { memoize } from "../../system/memo.ts";
 import { createTempFolder } from "../../system/temp-folder.ts";
-import { buildVariant, type Difference, findDifferences, type RunnableCase } from "./differences.ts";
+import { buildVariant, type Difference, findDifferences } from "./differences.ts";
 
 export interface SuiteRevision extends LoadedSuite {
   /** Of a commit's copy. */
@@ -27,18 +27,7 @@ export interface SuiteRevision extends LoadedSuite {
 }
 
 /** A case on the base and on the head, with what differs between them. */
-interface CasePair {
-  base: RunnableCase;
-  head: RunnableCase;
-  differences: Difference[][];
-  /** Of an adaptive case: the labels of the checks that broke. Only they count. */
-  watched?: string[];
-  seen?: Experiment<unknown>["seen"];
-  /** The attempts that showed the failure, if any. */
-  attempts: AttemptRecord[];
-  /** Every attempt runs with the head's config, so the base that they try is then not quite the real one. */
-  configDiffers: boolean;
-}
+type CasePair = Awaited<ReturnType<typeof openCasePair>>;
 
 /** More differences than this are searched in bundles of neighbours. */
 const MOST_BUNDLES = 64;
@@ -51,7 +40,7 @@ export async function openCasePair(
   now: Case,
   before: SuiteRevision & { testCase: Case },
   { result, recorded }: { result?: CaseResult; recorded?: unknown },
-): Promise<CasePair> {
+) {
   const { settings, agent, host } = runContext;
   const head = { ...now, model: result?.env_manifest.model_id ?? modelOf(now, settings, agent) };
   const base = { ...before.testCase, model: modelOf(before.testCase, before.settings, agent) };
@@ -68,15 +57,18 @@ export async function openCasePair(
     base,
     head,
     differences: findDifferences(base, head, settings.root),
+    /** Of an adaptive case: the labels of the checks that broke. Only they count. */
     watched: watched?.map((check) => check.label ?? ""),
     seen: seenOf(broken),
+    /** Those that showed the failure, if any. */
     attempts: result?.attempts ?? [],
+    /** Every attempt runs with the head's config, so the base that they try is then not quite the real one. */
     configDiffers: before.server?.hasGenerated || !isDeepStrictEqual(configOf(before.settings), configOf(settings)),
   };
 }
 
 /** What the run's own attempts showed. A trial fails if any watched check does, so each side's worst check speaks. */
-function seenOf(broken: CheckResult[]): CasePair["seen"] {
+function seenOf(broken: CheckResult[]): Experiment<unknown>["seen"] {
   if (broken.length === 0 || broken.some(({ ruling, violation }) => !ruling || violation)) return undefined;
   const worst = (tallies: Tally[]) => tallies.reduce((one, other) => (leadOf(other) < leadOf(one) ? other : one));
   const isProved = broken.every(({ ruling }) => ruling === "broke");

@@ -1,31 +1,28 @@
-import { dirname, resolve } from "node:path";
+import { readdirSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { compareCase } from "../../compare/comparison.ts";
 import { buildReport } from "../../compare/report.ts";
 import type { Refused, Regraded } from "../../engine/manifest-grader.ts";
 import { SEALED } from "../../evidence/manifest/format.ts";
 import type { Host } from "../../model/host.ts";
-import type { BaselineLookup } from "../../model/results/baseline.ts";
-import type { CaseOutcome } from "../../model/results/case-result.ts";
+import { Refusal } from "../../model/problem.ts";
 import { type GatePolicy, type Notice, type Report, runFacts } from "../../model/results/report.ts";
 import type { Settings } from "../../model/settings.ts";
 import { newRunId } from "../../store/run-id.ts";
 import { readVariable } from "../../suite/settings/variables.ts";
-import { ancestorsOf } from "../../system/paths.ts";
+import { ancestorsOf, statOf } from "../../system/paths.ts";
 import { type GraderFor, withManifestGrader } from "./manifest.ts";
 import { createOutcomeList } from "./outcomes.ts";
-import { findInputs } from "./search.ts";
-import { gradeVitestReports, readVitestReport, type VitestFolders, type VitestReport } from "./vitest/report.ts";
+import { gradeVitestReports, readVitestReport, type VitestOptions, type VitestReport } from "./vitest/report.ts";
 
-export interface GradeRequest extends VitestFolders {
+export interface GradeRequest extends VitestOptions {
   strict?: boolean;
   /** In place of `strict`. */
   gate?: GatePolicy;
   trigger?: string;
   /** How `unsafe_shell` commands are confined, where the operator allows them. */
   settings?: Settings;
-  /** Finds the baseline of a manifest's case. Without it, none is compared. */
-  baselineOf?: (outcome: CaseOutcome) => BaselineLookup;
 }
 
 /** Grading seldom waits for anything, so it must pause now and then to hear Ctrl-C and the worker. */
@@ -90,4 +87,43 @@ function isBelowAny(workdirs: ReadonlySet<string>, file: string): boolean {
 function isAside(result: Regraded | Refused): boolean {
   const role = "manifest" in result ? result.manifest.attempt?.role : undefined;
   return role === "stability" || role === "side";
+}
+
+const NEVER_EVIDENCE = new Set([".git", "node_modules"]);
+/** An agent can write anything there, a manifest of its own included. */
+const AGENT_FOLDERS = new Set<string>([SEALED.workdir, "sandbox"]);
+
+/**
+ * The files to grade, each with whether it was named itself, and the folders that hold a `results.json`.
+ * A path that leads nowhere is a file, and is reported as refused.
+ */
+function findInputs(paths: readonly string[], cwd: string) {
+  const files = new Map<string, boolean>();
+  const runs = new Set<string>();
+
+  /** Goes in the order of the paths, and follows no link. Gives the number of manifests. */
+  function search(folder: string): number {
+    const entries = readdirSync(folder, { withFileTypes: true });
+    const has = (name: string) => entries.some((entry) => entry.name === name && entry.isFile());
+    const manifest = has(SEALED.manifest) && join(folder, SEALED.manifest);
+    if (manifest) files.set(manifest, files.get(manifest) ?? false);
+    else if (has("results.json")) runs.add(folder);
+
+    const isAttempt = manifest || has(SEALED.case);
+    const below = entries
+      .filter((entry) => entry.isDirectory() && !NEVER_EVIDENCE.has(entry.name))
+      .filter((entry) => !(isAttempt && AGENT_FOLDERS.has(entry.name)))
+      .map((entry) => entry.name);
+    return below.sort().reduce((count, name) => count + search(join(folder, name)), manifest ? 1 : 0);
+  }
+
+  for (const path of paths) {
+    const absolute = resolve(cwd, path);
+    if (!statOf(absolute)?.isDirectory()) files.set(absolute, true);
+    else if (search(absolute) === 0) {
+      const fix = "Name a manifest, or a folder that `run` or `seal` wrote.";
+      throw new Refusal({ file: path, message: `No ${SEALED.manifest} is in this folder or below it.`, fix });
+    }
+  }
+  return { files, runs };
 }

@@ -58,9 +58,7 @@ export function createOutcomeList(cwd: string) {
       if (cases.has(JSON.stringify([report?.run_id, skill, case_id]))) continue;
       if (link && files.has(join(runDir, link.path))) continue;
       const why = link ? `${link.path} is missing` : (not_run ?? result.checks[0]?.diff_hint);
-      const grade = errorGrade(case_id, "harness", `The run holds no evidence of this case: ${why}`);
-      const source = { ...result.source, format: "yaml" as const };
-      rows.push(caseOutcomeOf({ skill: { name: skill }, id: case_id, source }, conclusionOf(grade), []));
+      rows.push(errorOutcome(skill, case_id, result.source, `The run holds no evidence of this case: ${why}`));
     }
   }
 
@@ -107,15 +105,9 @@ function conclude(series: GradedSeries, cwd: string, mode?: "single", onBase: Re
   const skill = { name: typeof named === "string" ? named : NO_SKILL };
   const source = { ...definition.source, file: manifest.attempt?.source_file ?? displayPath(cwd, caseFile) };
   const shown = displayPath(cwd, policy.mode === "single" ? file : dirname(dirname(file)));
-  return {
-    ...caseOutcomeOf(
-      { ...definition, skill, source },
-      concludeAttempts(definition, attempts, policy, base).conclusion,
-      attempts,
-    ),
-    env_manifest: environment,
-    rerun: rerunCommand(shown),
-  };
+  const { conclusion } = concludeAttempts(definition, attempts, policy, base);
+  const outcome = caseOutcomeOf({ ...definition, skill, source }, conclusion, attempts);
+  return { ...outcome, env_manifest: environment, rerun: rerunCommand(shown) };
 }
 
 function attemptOf(result: Regraded, cwd: string): AttemptResult {
@@ -142,12 +134,12 @@ function missingAttempt({ definition }: Regraded, sample: number): AttemptResult
 function refusedOutcome({ file, refusal }: Refused, cwd: string): CaseOutcome {
   const shown = displayPath(cwd, file);
   const id = refusal.caseId ?? basename(dirname(file));
-  const grade = errorGrade(id, "harness", describeProblem({ ...refusal.problem, file: shown }));
-  const source = { file: shown, line: 1, format: "yaml" as const };
-  return {
-    ...caseOutcomeOf({ skill: { name: NO_SKILL }, id, source }, conclusionOf(grade), []),
-    rerun: rerunCommand(shown),
-  };
+  const reason = describeProblem({ ...refusal.problem, file: shown });
+  return { ...errorOutcome(NO_SKILL, id, { file: shown, line: 1 }, reason), rerun: rerunCommand(shown) };
+}
+
+function errorOutcome(name: string, id: string, source: CaseOutcome["source"], reason: string): CaseOutcome {
+  return caseOutcomeOf({ skill: { name }, id, source }, conclusionOf(errorGrade(id, "harness", reason)), []);
 }
 
 function rerunCommand(path: string): string {

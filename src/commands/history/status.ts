@@ -1,18 +1,18 @@
 import { join } from "node:path";
 import { Refusal } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
+import { USAGE_EXIT_CODE } from "../../model/status.ts";
 import { timestamp } from "../../model/text.ts";
 import { counted } from "../../report/figures.ts";
-import { type Block, note, paragraph, strong, table } from "../../report/markup/document.ts";
+import { type Block, list, note, paragraph, strong, table } from "../../report/markup/document.ts";
 import { terminalText } from "../../report/markup/escape.ts";
 import { historyPath, readHistory } from "../../store/history.ts";
-import { isPromoted } from "../../store/promotion.ts";
+import { assessPromotion, isPromoted, markPromoted, promotionMarker, type Readiness } from "../../store/promotion.ts";
 import { isOrdinaryRun } from "../../store/run-id.ts";
 import { findRun, readResults } from "../../store/runs.ts";
 import { readText } from "../../system/files.ts";
 import { statOf } from "../../system/paths.ts";
 import type { Answer } from "../answer.ts";
-import { promote } from "./promote.ts";
 
 export interface StatusRequest {
   skill?: string;
@@ -92,4 +92,37 @@ function runTable(runs: ReturnType<typeof recordedRuns>, skill?: string): Block[
     skills.length > 3 ? `${skills.length} skills` : skills.join(", "),
   ]);
   return table(["Run", "Trigger", "Verdict", "Passed", "Skill"], rows);
+}
+
+export function promote(settings: Settings, options: { check?: boolean; force?: boolean }): Answer {
+  const { stateDir } = settings;
+  const readiness = assessPromotion(settings);
+  const already = isPromoted(stateDir);
+  const promotes = !already && !options.check && (readiness.ready || options.force === true);
+  if (promotes) markPromoted(stateDir, { forced: options.force === true, auto: false });
+
+  const promoted = already || promotes;
+  const blocking = `a regression exits 12. To go back to warnings, delete ${promotionMarker(stateDir)}.`;
+  return {
+    document: { schema_version: 1, promoted, ...readiness },
+    blocks:
+      promoted && !options.check
+        ? [paragraph(already ? `Already promoted: ${blocking}` : `Promoted: from now on ${blocking}`)]
+        : describeReadiness(readiness),
+    exitCode: (options.check ? readiness.ready : promoted) ? 0 : USAGE_EXIT_CODE,
+  };
+}
+
+function describeReadiness({ ready, obstacles, days }: Readiness): Block[] {
+  const test = `a green record for each of the last ${days.length} days, and no bypass`;
+  const rows = days.map(({ day, runs, passed_runs, bypasses, green }) => {
+    const record = runs === 0 ? "none" : green ? "green" : "red";
+    return [day, record, `${passed_runs}/${runs}`, bypasses > 0 ? String(bypasses) : ""];
+  });
+  return [
+    paragraph(ready ? `Ready for promotion: there is ${test}.` : `Not ready for promotion. It needs ${test}.`),
+    ...list(obstacles),
+    ...table(["Day", "Record", "Runs passed", "Bypasses"], rows),
+    ...(ready ? [] : [paragraph("`eval-harness promote --force` promotes anyway.")]),
+  ];
 }

@@ -13,8 +13,7 @@ import { displayPath, isWithin } from "../../system/paths.ts";
 import type { Answer } from "../answer.ts";
 import { createFile, ignoredByGit, schemaHint } from "./files.ts";
 import { surveyLayout } from "./layout.ts";
-import { findProviderVariables } from "./provider-variables.ts";
-import { exampleModel, planWorkflows, proposeBudget } from "./workflows.ts";
+import { exampleModel, findProviderVariables, planWorkflows, proposeBudget } from "./workflows.ts";
 
 export interface InitOptions {
   model?: string;

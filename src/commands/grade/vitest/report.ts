@@ -17,6 +17,7 @@ import { caseName } from "../../../model/case.ts";
 import type { EnvironmentManifest } from "../../../model/environment.ts";
 import type { Host } from "../../../model/host.ts";
 import { LIMITS } from "../../../model/limits.ts";
+import type { BaselineLookup } from "../../../model/results/baseline.ts";
 import { type CaseOutcome, type CaseResult, VITEST_RUNNER } from "../../../model/results/case-result.ts";
 import type { Grade } from "../../../model/results/check-result.ts";
 import { shellWord } from "../../../model/text.ts";
@@ -53,11 +54,13 @@ function textOf(file: string): string {
   }
 }
 
-export interface VitestFolders {
+export interface VitestOptions {
   /** The project whose Vitest reports these are. By default, the working directory. */
   root?: string;
   /** The tree that holds their baselines, such as the base commit's. By default, `root`. */
   baselineRoot?: string;
+  /** Finds the baseline of a manifest's case, or of a test that has none committed. */
+  baselineOf?: (outcome: CaseOutcome) => BaselineLookup;
 }
 
 interface TestSubject {
@@ -71,9 +74,9 @@ const LONGEST_NAME = 60;
 const MISSING = "This test has a baseline but is not in the report. Run it, or delete its baseline.";
 
 /** Each test as a case of its outermost suite. Pass all the reports at once: a baselined test in none is a case too. */
-export function gradeVitestReports(reports: VitestReport[], folders: VitestFolders, host: Host): CaseResult[] {
+export function gradeVitestReports(reports: VitestReport[], options: VitestOptions, host: Host): CaseResult[] {
   if (reports.length === 0) return [];
-  const { root = host.cwd, baselineRoot = root } = folders;
+  const { root = host.cwd, baselineRoot = root, baselineOf } = options;
   const redactor = createRedactor(secretsOf(undefined, host.env));
   const uses = new Map<string, number>();
   const name: Namer = (suiteTitle, title, file) => {
@@ -93,9 +96,11 @@ export function gradeVitestReports(reports: VitestReport[], folders: VitestFolde
     .map((subject) => outcomeFor(subject, unmeasuredGrade(MISSING)))
     .filter((outcome) => !names.has(caseName(outcome)));
 
-  return [...found, ...missing].map((outcome) =>
-    compareCase(outcome, findBaseline(suiteFolder(baselineRoot, outcome.skill), outcome.case_id)),
-  );
+  return [...found, ...missing].map((outcome) => {
+    const committed = findBaseline(suiteFolder(baselineRoot, outcome.skill), outcome.case_id);
+    const mayLookOn = baselineOf && committed.status === "absent" && outcome.status !== "ERROR";
+    return compareCase(outcome, mayLookOn ? baselineOf(outcome) : committed);
+  });
 }
 
 type Namer = (suiteTitle: string, title: string, file: string) => TestSubject;
