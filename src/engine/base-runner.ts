@@ -25,9 +25,7 @@ import type { RunContext } from "./run-context.ts";
 type RunnableJob = Job & { entry: Case };
 
 /** A case as the base has it. Nothing is spent on it until `attempt` is called. */
-interface OpenBase extends Attemptable {
-  series: Series;
-}
+type OpenBase = Attemptable & { series: Series };
 
 type SampledBase = OpenBase & Pick<SamplingState, "failsOnBase" | "baseFault"> & { attempts: readonly AttemptResult[] };
 

@@ -1,13 +1,13 @@
-import { renameSync } from "node:fs";
+import { mkdirSync, renameSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import type { Event } from "@opencode-ai/sdk/v2/client";
+import type { Event, Model } from "@opencode-ai/sdk/v2/client";
 import { once } from "../../../system/memo.ts";
 import type { ConfigObject } from "../config-object.ts";
 import { createCommandQueue } from "./command-queue.ts";
 import type { AttemptConfig } from "./directory-config.ts";
 import { guardPaths, touchesFiles } from "./file-guard.ts";
 import { tellHarness } from "./harness-line.ts";
-import { promptHooks } from "./prompt-hooks.ts";
 import type { createRepeatGuard } from "./repeats.ts";
 import { createToolLock } from "./tool-lock.ts";
 import { beginFetch, endFetch } from "./web-fetch.ts";
@@ -90,6 +90,30 @@ export function attemptHooks(attempt: AttemptConfig, repeats: ReturnType<typeof 
       commands.finish(keyOf(part));
       endFetch(keyOf(part));
       await toolLock.finish(keyOf(part)).catch(() => {});
+    },
+  };
+}
+
+/** OpenCode marks cache breakpoints for these. Others cache by prefix, and some refuse a second system message. */
+const TAKES_BREAKPOINTS = /anthropic|claude|alibaba/;
+
+/** Keeps the start of a request, its tools and its first system block, the same in every attempt. */
+function promptHooks({ tmp, sandboxPid }: AttemptConfig) {
+  mkdirSync(join(tmp, "opencode"), { recursive: true });
+  const advertised = sandboxPid === undefined ? "$TMPDIR/opencode" : "/tmp/opencode";
+  return {
+    /** The bash tool offers the server's temporary folder, which the agent cannot use. */
+    async "tool.definition"(_: unknown, tool: { description: string }) {
+      tool.description = tool.description.replaceAll(join(tmpdir(), "opencode"), () => advertised);
+    },
+
+    /** The attempt's own paths start at `<env>`, and each block gets a breakpoint. */
+    async "experimental.chat.system.transform"({ model }: { model: Model }, { system }: { system: string[] }) {
+      const [whole = ""] = system;
+      const at = whole.indexOf("\n<env>\n  Working directory: ");
+      if (at > 0 && TAKES_BREAKPOINTS.test([model.providerID, model.id, model.api.id, model.api.npm].join())) {
+        system.splice(0, 1, whole.slice(0, at), whole.slice(at + 1));
+      }
     },
   };
 }

@@ -13,14 +13,7 @@ import { prepareServerHome } from "../server/home.ts";
 import { startServer } from "../server/server.ts";
 
 /** What OpenCode's built-in catalogue says of one provider. */
-export interface CatalogueEntry {
-  /** The variables that hold its key. */
-  env: string[];
-  /** `exact`: OpenCode makes the same model of `small` as of its whole catalogue. */
-  models: Record<string, { exact: boolean; temperature: boolean }>;
-  /** The provider alone, in the shape of models.dev. */
-  small: ConfigObject;
-}
+export type CatalogueEntry = NonNullable<Awaited<ReturnType<typeof probe>>>;
 
 /** Null for a provider that is not in the catalogue. OpenCode is asked once for each version and provider. */
 export function catalogueEntry(providerID: string, tools: Tools, runtime: Runtime): Promise<CatalogueEntry | null> {
@@ -28,15 +21,17 @@ export function catalogueEntry(providerID: string, tools: Tools, runtime: Runtim
   return remember(join(runtime.settings.toolCacheDir, name), () => probe(providerID, tools, runtime));
 }
 
-async function probe(providerID: string, tools: Tools, runtime: Runtime): Promise<CatalogueEntry | null> {
+/** `env` names the variables that hold its key. `small` is the provider alone, in the shape of models.dev. */
+async function probe(providerID: string, tools: Tools, runtime: Runtime) {
   const whole = await askOpenCode(providerID, tools, runtime);
   if (!whole) return null;
   const small = toCatalogueShape(whole);
   const rebuilt = await askOpenCode(providerID, tools, runtime, { [providerID]: small });
   const models = Object.entries(whole.models).map(([id, model]) => {
+    // Whether OpenCode makes the same model of `small` as of its whole catalogue.
     // Variants cannot be rebuilt. They count only where a config names one, and then the whole catalogue is used.
     const exact = isDeepStrictEqual({ ...model, variants: {} }, { ...rebuilt?.models[id], variants: {} });
-    return [id, { exact, temperature: model.capabilities.temperature }];
+    return [id, { exact, temperature: model.capabilities.temperature }] as const;
   });
   return { env: whole.env, models: Object.fromEntries(models), small };
 }

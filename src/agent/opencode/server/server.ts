@@ -26,19 +26,9 @@ export interface ServerOptions {
   onOutput?(stream: "stdout" | "stderr", text: string): void;
 }
 
-export interface Server {
-  /** Calls reject on an error. Pass each one its `directory`. */
-  client: OpencodeClient;
-  /** Aborted, with a `FaultError`, once the server can no longer be used. */
-  lost: AbortSignal;
-  /** Hears the events of every directory. Gives a function that stops listening. */
-  listen(listener: ServerListener): () => void;
-  /** Decides on the requests to a model that our plugin reports. Gives a function that stops deciding. */
-  decideCalls(decider: CallDecider): () => void;
-  /** Rejects if the process would not end. */
-  stop(): Promise<void>;
-}
+export type Server = Awaited<ReturnType<typeof startServer>>;
 
+/** Hears the events of every directory. */
 type ServerListener = (event: ServerEvent, directory: string) => void;
 /** Gives nothing for a session that is not its own. A request that gets no reply stays unsent. */
 type CallDecider = (report: CallReport) => Promise<CallReply | undefined> | undefined;
@@ -47,7 +37,7 @@ const READY_TIMEOUT_MS = 120_000;
 const OUTPUT_KEPT = 4096;
 
 /** Starts `opencode serve` on loopback, behind a password, and resolves once its events are heard. */
-export async function startServer(options: ServerOptions): Promise<Server> {
+export async function startServer(options: ServerOptions) {
   const { program, cwd, password, readyTimeoutMs = READY_TIMEOUT_MS } = options;
   options.signal?.throwIfAborted();
   const env = { ...options.env, OPENCODE_SERVER_USERNAME: "opencode", OPENCODE_SERVER_PASSWORD: password };
@@ -55,6 +45,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   if (options.setupMustLoad) args.push("--print-logs");
   const running = startProcess(program, args, { cwd, env, stdio: "pipe" });
   const decideCalls = followCalls(running);
+  // Aborted, with a `FaultError`, once the server can no longer be used.
   const loss = new AbortController();
   const output = followOutput(running, (stream, text) => {
     options.onOutput?.(stream, text);
@@ -65,8 +56,10 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const lose = (message: string) => loss.abort(new FaultError("infrastructure", message));
   void running.exited.then((exit) => lose(`The OpenCode server ${describeExit(exit)}${lastWords(output.tail())}`));
   const listeners = new Set<ServerListener>();
+  // Rejects if the process would not end.
   const stop = () => running.stop(options.graceMs);
 
+  /** The client's calls reject on an error. Pass each one its `directory`. */
   async function connect(): Promise<OpencodeClient> {
     // Loading the SDK loads Node's own HTTP client, which most commands do without.
     const [{ createOpencodeClient }, baseUrl] = await Promise.all([import("@opencode-ai/sdk/v2/client"), output.url]);
@@ -99,7 +92,8 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   }
 }
 
-function followCalls({ child: { stdin, stdout } }: RunningProcess): Server["decideCalls"] {
+/** Takes deciders for the requests to a model that our plugin reports. */
+function followCalls({ child: { stdin, stdout } }: RunningProcess) {
   const deciders = new Set<CallDecider>();
   async function reply(line: string) {
     const report: CallReport & { id: number } = JSON.parse(line.slice(CALL_MARK.length));
@@ -114,6 +108,7 @@ function followCalls({ child: { stdin, stdout } }: RunningProcess): Server["deci
   return subscribeTo(deciders);
 }
 
+/** Subscribing gives a function that ends the subscription. */
 function subscribeTo<T>(members: Set<T>): (member: T) => () => void {
   return (member) => {
     members.add(member);
