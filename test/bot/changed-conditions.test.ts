@@ -67,7 +67,8 @@ test.each([
   const head = side("", { model: "p/new" });
   const dir = scratchDir(files);
   const plan = { head, base: { dir }, workflow: { kind: "edited", baseModel: null }, snapshot: async () => ({}) };
-  const context = { host: hostIn(head.settings.root), inputs: { model: "p/new" }, run: { trigger: {} } };
+  const host = hostIn(head.settings.root, { EVAL_MODEL: "p/new" });
+  const context = { host, inputs: { model: "p/new" }, run: { trigger: {} } };
   const job = { entry: head.entry, base: { entry: head.entry, description: "" } };
   const [{ base }] = await withHistory(context, plan, {}, [job], undefined);
   expect(base.model).toBe("p/old");

@@ -18,7 +18,7 @@ const SETS_UP = /GITHUB_(ENV|OUTPUT|PATH)|opencode|claude|codex|eval-harness/i;
 export interface WorkflowChange {
   /** `installed`: the base does not run the Action yet. `edited`: the workflow may now set another model or setting. */
   kind: "none" | "edited" | "installed";
-  /** The model that the base's workflow spells out, where it was edited. Null if the edit adds that input. */
+  /** The model that the base's workflow spells out, where it was edited. Null if the edit adds one. */
   baseModel?: string | null;
   /** The same for its agent. */
   baseRunner?: string | null;
@@ -35,12 +35,15 @@ export function workflowChange(baseDir: string, headDir: string, file?: string):
   const [was = [], now = []] = [before, after].map(({ texts }) => texts.flatMap((text) => settingsIn(text, isNamed)));
   const digestOf = (settings: Setting[]) => [...new Set(settings.map(canonicalDigest))].sort().join();
   if (digestOf(was) === digestOf(now)) return { kind: "none" };
-  return { kind: "edited", baseModel: inputOnBase("model", was, now), baseRunner: inputOnBase("runner", was, now) };
+  const baseModel = valueOnBase(["model", "env EVAL_MODEL"], was, now);
+  return { kind: "edited", baseModel, baseRunner: valueOnBase(["env EVAL_RUNNER", "runner"], was, now) };
 }
 
-function inputOnBase(input: string, was: Setting[], now: Setting[]): string | null | undefined {
-  const [value, other] = new Set(was.flatMap(([name, given]) => (name === input ? String(given) : [])));
-  if (value === undefined) return now.some(([name]) => name === input) ? null : undefined;
+/** Of the `names` for one setting, the first beats the others. */
+function valueOnBase(names: string[], was: Setting[], now: Setting[]): string | null | undefined {
+  const used = (settings: Setting[]) => names.find((wanted) => settings.some(([name]) => name === wanted));
+  const [value, other] = new Set(was.flatMap(([name, given]) => (name === used(was) ? String(given) : [])));
+  if (value === undefined) return used(now) ? null : undefined;
   return other === undefined && !value.includes("${{") ? value : undefined;
 }
 
@@ -98,12 +101,14 @@ function settingsIn(text: string, isNamed: boolean): Setting[] {
     if (own.length === 0) return [];
     const declared = [node, fieldsOf(node.on).workflow_call].flatMap((each) => inputsOf(fieldsOf(each).inputs));
     const around = [
-      ...entriesOf(node.env).filter(([name]) => !CREDENTIAL.test(name)),
       ...inputsOf(fieldsOf(node.strategy).matrix),
       ...declared,
       ...(node.container ? [["container", node.container] as Setting] : []),
     ];
-    return [...own, ...around.map((setting): Setting => ["around", setting])];
+    const env = entriesOf(node.env).flatMap(([name, given]): Setting[] =>
+      CREDENTIAL.test(name) ? [] : [[`env ${name}`, given]],
+    );
+    return [...own, ...env, ...around.map((setting): Setting => ["around", setting])];
   };
   return visit(document.toJS());
 }

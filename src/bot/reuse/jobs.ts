@@ -112,7 +112,8 @@ export async function withHistory(
 /** The base's copy of the settings has this run's inputs. Where the edit adds one, the base's config stands for it. */
 function inputsOfBase(context: JobContext, { workflow: { baseModel, baseRunner }, base }: Plan) {
   if (baseModel !== null && baseRunner !== null) return { model: baseModel, runner: baseRunner };
-  const withoutInputs = { ...context, inputs: { ...context.inputs, model: undefined, runner: undefined } };
+  const host = { ...context.host, env: { ...context.host.env, EVAL_MODEL: undefined, EVAL_RUNNER: undefined } };
+  const withoutInputs = { ...context, host, inputs: { ...context.inputs, model: undefined, runner: undefined } };
   const settings = unlessRefused(() => loadActionSettings(withoutInputs, base?.dir));
   return {
     model: baseModel === null ? settings && usableModelIn(settings, context.host.env) : baseModel,

@@ -69,3 +69,15 @@ test("an edit that adds the input `model` says that the base had none", () => {
   const without = ours.replace("model: acme/old", "comment: true");
   expect(workflowChange(tree(without), tree(ours), "evals.yml")).toEqual({ kind: "edited", baseModel: null });
 });
+
+test.each([
+  ["changes them", "{ EVAL_MODEL: acme/old, EVAL_RUNNER: codex }", "acme/old", "codex"],
+  ["adds them", "{}", null, null],
+])(
+  "the base keeps its model and agent where variables set them, and an edit %s",
+  (_, before, baseModel, baseRunner) => {
+    const withEnv = (env: string) => tree(`env: ${env}\n${ours.replace("model: acme/old", "comment: true")}`);
+    const after = withEnv("{ EVAL_MODEL: acme/new, EVAL_RUNNER: claude-code }");
+    expect(workflowChange(withEnv(before), after, "evals.yml")).toEqual({ kind: "edited", baseModel, baseRunner });
+  },
+);
