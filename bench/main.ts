@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { cpus, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
@@ -11,6 +11,7 @@ import { actionSpeed } from "./speed/action.ts";
 import { agentLoad, agentScale, agentSpeed } from "./speed/agent.ts";
 import { gradingSpeed } from "./speed/grading.ts";
 import { growth } from "./speed/growth.ts";
+import { AGENT_NODE } from "./speed/measure.ts";
 import { installSdks, programSpeed } from "./speed/programs.ts";
 import { hasOnlyLoopback, installPromptfoo, PROMPTFOO_VERSION } from "./speed/promptfoo.ts";
 import { SEED } from "./speed/workload.ts";
@@ -31,7 +32,7 @@ const SECTIONS: Record<string, Section> = {
 };
 const WITH_PROMPTFOO = ["agent", "programs", "grade"];
 
-/** promptfoo needs Node.js 22.22. Where this one is older, both sides run on the one that `.ci/run` installs. */
+/** promptfoo needs Node.js 22.22. Where this one is older, the benchmark goes on with the one that `.ci/run` installs. */
 function nodeForPromptfoo(): string {
   const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
   if (major > 22 || (major === 22 && minor >= 22)) return process.execPath;
@@ -48,7 +49,8 @@ function restartWithoutNetwork(needsAgents: boolean): number {
   if (needsAgents) installSdks();
   const wrappers = [...(needsAgents ? ["test/agents/with-agents"] : []), "test/workflows/loopback-only"];
   const [first = "", ...rest] = wrappers.map((path) => join(packageRoot(), path));
-  return spawnSync(first, [...rest, ...script], { stdio: "inherit" }).status ?? 1;
+  const env = { BENCH_AGENT_NODE: process.execPath, ...process.env };
+  return spawnSync(first, [...rest, ...script], { stdio: "inherit", env }).status ?? 1;
 }
 
 async function runSections(names: string[]): Promise<number> {
@@ -61,7 +63,8 @@ async function runSections(names: string[]): Promise<number> {
     return restartWithoutNetwork(names.includes("programs"));
 
   const machine = `${cpus().length} × ${cpus()[0]?.model}, ${megabytes(totalmem())}`;
-  console.log(`${machine}, Node.js ${process.version}, promptfoo ${PROMPTFOO_VERSION}, BENCH_SEED=${SEED}`);
+  const node = `Node.js ${process.version} (${execFileSync(AGENT_NODE, ["--version"]).toString().trim()} for our attempts)`;
+  console.log(`${machine}, ${node}, promptfoo ${PROMPTFOO_VERSION}, BENCH_SEED=${SEED}`);
   let met = true;
   for (const section of sections) met = (await printSection(section)) && met;
   return met ? 0 : 1;

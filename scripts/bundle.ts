@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { posix, relative, sep } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { licencesOf } from "./licences.ts";
@@ -67,10 +67,17 @@ const bundled = new Set<string>();
 async function bundle(options: BuildOptions): Promise<void> {
   // With links preserved, the paths in the output do not depend on where node_modules really is.
   const common = { bundle: true, preserveSymlinks: true, legalComments: "none", logLevel: "warning" } as const;
-  const { metafile } = await build({ ...common, ...options, metafile: true });
+  const { metafile, outputFiles } = await build({ ...common, ...options, metafile: true, write: false });
+  for (const { path, text } of outputFiles)
+    writeFileSync(path, asAscii(text), { mode: text.startsWith("#!") ? 0o755 : 0o644 });
   for (const { inputs } of Object.values(metafile.outputs)) {
     for (const [path, { bytesInOutput }] of Object.entries(inputs)) if (bytesInOutput > 0) bundled.add(path);
   }
+}
+
+/** esbuild leaves patterns and comments as they are. One such character makes Node.js slow to read the whole file. */
+function asAscii(code: string): string {
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 /** A file that maps the name of each module to a function that loads it. */
@@ -127,6 +134,7 @@ async function bundleEntriesAndCore(): Promise<void> {
 }
 
 rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist");
 await Promise.all([
   bundleEntriesAndCore(),
   bundle({ ...ES_MODULE, entryPoints: STANDALONE, plugins: [libraries] }),

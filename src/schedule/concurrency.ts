@@ -4,8 +4,10 @@ export const MOST_AT_ONCE = 64;
 /** Processor load takes the level no lower, since the load may be another program's. */
 const FIRST_LEVEL = 8;
 const TICK_MS = 200;
-/** A shorter burst is attempts starting up, which then wait on the model. */
-const SATURATED = { busy: 0.9, ticks: 10 };
+/** Load is averaged over about this many ticks. A shorter burst is attempts starting up, which then wait on the model. */
+const AVERAGED_TICKS = 10;
+/** Shares of two cores. A server that is one busy thread always leaves some of the second idle. */
+const IDLE = { shrinkBelow: 0.25, growAbove: 0.45 };
 const MOST_THREADS_A_CORE = 4;
 const SPARE_BYTES = 512 * 2 ** 20;
 /** An attempt may start a server of its own, whose memory shows only after a while. */
@@ -25,7 +27,7 @@ export function createConcurrency(fixed: number | undefined, readLoad: () => Mac
   const most = fixed ?? MOST_AT_ONCE;
   const running = new Set<{ since: number }>();
   let [forProvider, slowDowns, calm] = [most, 0, 0];
-  let [forMachine, ticks, busyTicks, lostMs] = [FIRST_LEVEL, 0, 0, 0];
+  let [forMachine, ticks, busy, lostMs] = [FIRST_LEVEL, 0, 0, 0];
   let freeBytes = Number.POSITIVE_INFINITY;
   let timer: NodeJS.Timeout | undefined;
 
@@ -33,12 +35,14 @@ export function createConcurrency(fixed: number | undefined, readLoad: () => Mac
     const load = readLoad();
     ticks++;
     freeBytes = load.freeBytes;
-    busyTicks = load.busy > SATURATED.busy ? busyTicks + 1 : 0;
+    busy += (load.busy - busy) / AVERAGED_TICKS;
+    const idle = (1 - busy) * Math.max(1, load.cores / 2);
+    const canGrow = idle > IDLE.growAbove && load.runnable <= MOST_THREADS_A_CORE * load.cores;
     lostMs += TICK_MS * (1 - load.cores / Math.max(load.cores, Math.min(load.runnable, running.size)));
     const fewer = Math.floor(0.75 * Math.min(forMachine, running.size));
     if (freeBytes < SPARE_BYTES) forMachine = Math.max(1, fewer);
-    else if (busyTicks >= SATURATED.ticks) forMachine = Math.max(FIRST_LEVEL, fewer);
-    else if (running.size >= forMachine && load.runnable <= MOST_THREADS_A_CORE * load.cores) forMachine *= 2;
+    else if (idle < IDLE.shrinkBelow) forMachine = Math.max(FIRST_LEVEL, fewer);
+    else if (running.size >= forMachine && canGrow) forMachine *= 2;
     onRoom();
   }
 

@@ -50,7 +50,16 @@ test("a lasting load lowers the level, a burst does not, and it rises again afte
   after(5000);
   expect(turnOver()).toBe(8);
   Object.assign(load, { busy: 0.1, runnable: 0 });
-  expect(after(1000)).toBe(64);
+  expect([after(600), after(1400)]).toEqual([8, 64]);
+});
+
+test.each([
+  [2, 8],
+  [16, 64],
+])("with %i cores that a server and its commands keep 80%% busy, the level settles at %i", (cores, level) => {
+  const { after, turnOver } = open({ cores, busy: 0.8, runnable: 2 });
+  after(20_000);
+  expect(turnOver()).toBe(level);
 });
 
 test("it grows only as fast as memory could hold, and falls to one when memory is short", () => {

@@ -28,7 +28,6 @@ import { runSession } from "./session/session.ts";
 import type { EarlierTurns } from "./session/watch.ts";
 
 const LISTING_LIMIT_MS = 120_000;
-const DISPOSE_LIMIT_MS = 5000;
 /** A saved output is a command's own if its start holds this much of what the command printed early on. */
 const MATCHED = { characters: 10_000, withinBytes: 4 * 2 ** 20 };
 
@@ -60,12 +59,13 @@ async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversa
   function release(): void {
     line.close();
     // The next attempt need not wait for this.
-    const disposed = Promise.resolve(server?.client.instance.dispose({ directory: workspace.work }));
-    void runtime.kept(endsWithin(disposed, DISPOSE_LIMIT_MS).then(lease.release));
+    void runtime.kept(lease.release(server && workspace.work));
   }
   try {
     configureAttempt(request, workspace, sandbox, setup.config, await line.address);
     if (request.mcp) await sandbox.connect();
+    // The first attempts have to wait for the server anyway. A failure is reported when a command needs the network.
+    else if (!request.stopOnSkill) sandbox.connect().catch(() => {});
     server = await unlessAborted(lease.server, signal);
   } catch (error) {
     release();

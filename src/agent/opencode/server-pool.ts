@@ -26,6 +26,8 @@ interface Slot {
   active: number;
   uses: number;
   retired: boolean;
+  /** Directories whose attempts have ended, and which it still holds. */
+  vacated: string[];
   /** Called once its server has stopped. */
   onGone?(): void;
 }
@@ -46,7 +48,7 @@ export function createServerPool(tools: Tools, setup: UserSetup, { scratch, host
   function open(providers: ProviderAccess[], own?: PrivateSetup, after?: Promise<unknown>): Slot {
     const dir = scratch().folder("server");
     const server = Promise.resolve(after).then(() => launch(dir, providers, own));
-    const slot = { server, dir, providers, active: 0, uses: 0, retired: !!own };
+    const slot = { server, dir, providers, active: 0, uses: 0, retired: !!own, vacated: [] };
     const retireSlot = () => void retire(slot);
     slot.server.then(({ lost }) => lost.addEventListener("abort", retireSlot), retireSlot);
     slots.add(slot);
@@ -118,9 +120,14 @@ export function createServerPool(tools: Tools, setup: UserSetup, { scratch, host
       const slot = own ? open(providers, own) : share(providers);
       slot.active++;
       slot.uses++;
+      // Letting go of a directory takes the server some time, which is wasted if no other attempt follows.
+      for (const directory of slot.vacated.splice(0)) {
+        slot.server.then(({ client }) => client.instance.dispose({ directory })).catch(() => {});
+      }
       /** Resolves once the server has stopped, if this was the last use of one that is no longer needed. */
-      const release = async () => {
+      const release = async (directory?: string) => {
         slot.active--;
+        if (directory) slot.vacated.push(directory);
         if (slot.retired) await retire(slot);
       };
       return { server: slot.server, home: slot.dir, release };

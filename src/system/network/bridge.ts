@@ -1,7 +1,9 @@
 import { once } from "node:events";
 import type { RequestListener } from "node:http";
 import { type AddressInfo, connect, createServer, type Server, type Socket } from "node:net";
+import { availableParallelism } from "node:os";
 import { text } from "node:stream/consumers";
+import pLimit from "p-limit";
 import { startProcess } from "../process/process.ts";
 import type { Uplink } from "./proxy.ts";
 
@@ -23,6 +25,9 @@ const LISTEN = `for (const port of process.argv.slice(1).map(Number)) {
   const server = require("net").createServer();
   server.listen(port, "127.0.0.1", () => process.send(port, server, () => server.close()));
 }`;
+
+/** Each start of Node.js takes a core and 40 MB for a moment, so more at once would only take memory. */
+const starting = pLimit(availableParallelism());
 
 type Acceptor = (listener: Server, port: number) => void;
 
@@ -49,7 +54,7 @@ export function createBridge(enter: string[] | undefined, hosts: readonly string
         else splice(socket, connect({ host: "localhost", port, autoSelectFamily: true, allowHalfOpen: true }));
       });
     };
-    return enter ? listenInside(enter, accept) : listenHere(accept);
+    return enter ? starting(() => listenInside(enter, accept)) : listenHere(accept);
   }
 
   async function listenInside([command = "", ...args]: string[], accept: Acceptor): Promise<string> {

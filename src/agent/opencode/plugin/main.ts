@@ -5,10 +5,11 @@ import { attemptHooks } from "./attempt-hooks.ts";
 import { type DirectoryConfig, directoryConfigFile } from "./directory-config.ts";
 import { holdProviderCalls } from "./provider-calls.ts";
 import { createRepeatGuard } from "./repeats.ts";
-import { endWithHarness } from "./watchdog.ts";
+import { collectGarbage, endWithHarness } from "./watchdog.ts";
 import { routeWebFetches } from "./web-fetch.ts";
 
 endWithHarness();
+collectGarbage();
 holdProviderCalls();
 routeWebFetches();
 
