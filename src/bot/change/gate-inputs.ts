@@ -14,7 +14,9 @@ import { reviewPath } from "../../store/reviews.ts";
 import { withoutRemarks } from "../../suite/change/affected.ts";
 import { CONFIG_PATH } from "../../suite/settings/config-file.ts";
 import type { LoadedSuite } from "../../suite/suite.ts";
+import { memoize } from "../../system/memo.ts";
 import { displayPath, isWithin, statOf } from "../../system/paths.ts";
+import { mapValues } from "../../system/records.ts";
 
 // Reads from one side of a change all that its gate rests on, in a form that two sides can be compared in.
 
@@ -83,6 +85,9 @@ export function configFileOf({ configRoot, configFile }: Settings): string {
   return configFile ? displayPath(configRoot, configFile) : CONFIG_PATH;
 }
 
+/** The two sides share the parsed text of each case that is unchanged. */
+const digestOf = memoize(canonicalDigest);
+
 /** `workingTree` is where an absolute path in a case leads. On the base's side, it stands for the base's copy. */
 export function gateCasesOf(
   { suite: { entries }, settings }: LoadedSuite,
@@ -98,7 +103,7 @@ export function gateCasesOf(
   const definitionOf = (testCase: Case) => {
     // `setup` and `check_files` say where files are kept. What they hold is compared instead.
     const { checks, setup: _, check_files: __, ...document } = withoutRemarks(testCase);
-    const fields = Object.fromEntries(Object.entries(document).map(([key, value]) => [key, canonicalDigest(value)]));
+    const fields = mapValues(document, digestOf);
     for (const input of ownInputsOf(testCase)) {
       if (input.name !== "fixtures" || testCase.fixtures.length > 0) fields[input.name] = read(input).digest;
     }
@@ -138,7 +143,7 @@ export function gateCasesOf(
 function gateChecksOf(checks: readonly Check[], written: unknown[], { allowUnsafeShell }: Settings): GateCheck[] {
   let commands: string | undefined;
   return checks.map((check, index) => {
-    const gateCheck = { label: check.label, digest: canonicalDigest(written[index]), commands };
+    const gateCheck = { label: check.label, digest: digestOf(written[index]), commands };
     const command = shellCommandOf(check, allowUnsafeShell);
     if (command !== undefined) commands = canonicalDigest([commands ?? null, command]);
     return gateCheck;

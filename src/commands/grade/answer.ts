@@ -57,7 +57,9 @@ function tuneForManyManifests(): void {
   // Grading keeps little and discards much. Left alone, V8 answers with a heap that doubles the peak memory.
   setFlagsFromString("--semi-space-growth-factor=1");
   // The worker's young heap would then stay at 1 MB, and be collected every few manifests.
-  setFlagsFromString("--min-semi-space-size=4");
+  setFlagsFromString("--min-semi-space-size=16");
+  // The worker has the other core, so a collection would only wait for its helpers.
+  setFlagsFromString("--no-parallel-scavenge");
   // With Node 24's quick compiler at work, the thorough one costs more than it saves on all but the hottest code.
   if (process.version.startsWith("v24.")) setFlagsFromString("--invocation-count-for-turbofan=30000");
 }

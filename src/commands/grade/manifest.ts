@@ -39,11 +39,12 @@ function sharedWithWorker(files: readonly string[], host: Host): ManifestGrader 
   const grade = createManifestGrader(host);
   if (files.length < FEWEST_TO_SHARE || availableParallelism() === 1) return grade;
   const ready = new Map<string, Regraded>();
-  const untaken = [...files];
+  // The next comes last, where taking it is cheap.
+  const untaken = files.toReversed();
 
   async function help(): Promise<void> {
-    while (untaken.length > LEFT_AHEAD && !host.signal.aborted) {
-      const batch = { files: untaken.splice(LEFT_AHEAD, BATCH), env: { ...host.env } };
+    while (untaken.length > LEFT_AHEAD + BATCH && !host.signal.aborted) {
+      const batch = { files: untaken.splice(-LEFT_AHEAD - BATCH, BATCH), env: { ...host.env } };
       for (const result of await runInWorker(regradeTask, batch)) ready.set(result.file, result);
     }
   }
@@ -52,7 +53,8 @@ function sharedWithWorker(files: readonly string[], host: Host): ManifestGrader 
 
   return async (file) => {
     const result = ready.get(file);
-    if (!ready.delete(file)) untaken.splice(0, untaken.indexOf(file) + 1);
+    const at = ready.delete(file) ? -1 : untaken.lastIndexOf(file);
+    if (at >= 0) untaken.length = at;
     return result ?? grade(file);
   };
 }

@@ -63,7 +63,7 @@ export function affectedEntries(head: LoadedSuite & { read?: InputReader }, base
       sameSetup &&
       base.server.sameForCase(now, before, head.settings) &&
       isDeepStrictEqual(settingsFor(now, head.settings), settingsFor(before, base.settings)) &&
-      isDeepStrictEqual(withoutRemarks(now), withoutRemarks(before)) &&
+      (now.document === before.document || isDeepStrictEqual(withoutRemarks(now), withoutRemarks(before))) &&
       (same.inputs(now, before) || same.toAgent(now, before)) &&
       [baselinePath, reviewPath].every((pathOf) => same.file(pathOf(now.skill, now.id), pathOf(before.skill, now.id)))
     );

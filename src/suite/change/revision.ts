@@ -12,6 +12,7 @@ import type { Settings } from "../../model/settings.ts";
 import { hasCode } from "../../system/files.ts";
 import { defaultBaseRef, ensureCommit, type GitCredentials } from "../../system/git/git.ts";
 import { type CommitTree, openCommitTree } from "../../system/git/tree.ts";
+import { memoize } from "../../system/memo.ts";
 import { ancestorsOf, isWithin, pathsInside, realPath, statOf } from "../../system/paths.ts";
 import { mapValues } from "../../system/records.ts";
 import { createTempFolder } from "../../system/temp-folder.ts";
@@ -88,9 +89,8 @@ function loadOrDropConfig(dir: string, commit: string, { root, given }: WorkingT
 function skillPaths({ root, skillRoots, evalFiles }: Settings, tree: CommitTree): string[] {
   const skills = tree.paths.filter((path) => /(^|\/)skill\.md$/i.test(path)).map((path) => posix.dirname(path));
   // A link at the project's top may lead to a skill.
-  const linked = tree.paths
-    .filter((path) => isProjectRoot(join(root, posix.dirname(path)), skillRoots))
-    .map((path) => `${path}/SKILL.md`);
+  const isTop = memoize((folder: string) => isProjectRoot(join(root, folder), skillRoots));
+  const linked = tree.paths.filter((path) => isTop(posix.dirname(path))).map((path) => `${path}/SKILL.md`);
   const plugins = tree.paths
     .filter((path) => path.endsWith(`/${PLUGIN_MANIFEST}`))
     .flatMap((path) => [path, posix.join(path, "../../skills")]);

@@ -4,7 +4,7 @@ import type { Bounds, Skill } from "../../model/case.ts";
 import type { Problem } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
 import { suggestKey } from "../../system/nearest-key.ts";
-import { ancestorsOf, displayPath, isWithin, realPath } from "../../system/paths.ts";
+import { ancestorsOf, displayPath, isWithin, realPath, statOf } from "../../system/paths.ts";
 import { slugOf } from "../case-id.ts";
 import { ifPresent, type PathProbe } from "../cases/fixtures.ts";
 import { evalFilesIn, evalFilesOf } from "./eval-files.ts";
@@ -178,6 +178,7 @@ function hideFromAgents(
   }
 }
 
+/** Most of these paths do not exist, which `realPath` is slow to find out. */
 function resolved(path: string): string {
-  return realPath(path) ?? path;
+  return (statOf(path) && realPath(path)) ?? path;
 }
