@@ -74,10 +74,10 @@ export function listFixture({ from, to, bounds }: { from: string; to: string; bo
 export function whyOutOfBounds(target: string, home: string, bounds: Bounds): string | undefined {
   const isTestData = bounds.testData !== undefined && isWithin(bounds.testData, target);
   const homes = [...bounds.within.slice(0, 1), home];
-  if (relative(home, target).split(sep).includes(".git")) return "leads into Git's own folder";
+  const steps = stepsTo(target, home);
+  if (steps.some((path) => path.endsWith(`${sep}.git`))) return "leads into Git's own folder";
   if (ancestorsOf(target).some((path) => isHidden(path, bounds))) return HIDDEN;
-  if (!isTestData && stepsTo(target, home).some((path) => isCredential(path, homes)))
-    return "leads to a credential file";
+  if (!isTestData && steps.some((path) => isCredential(path, homes))) return "leads to a credential file";
   if (isWithin(home, target)) return undefined;
   const allowed = bounds.within.some((folder) => isWithin(folder, target));
   return allowed && !SYSTEM_FOLDERS.some((folder) => isWithin(folder, target)) ? undefined : OUTSIDE;

@@ -54,7 +54,7 @@ export async function openCommitTree(
 
   /** Writes these files and folders, and all that their links lead to. Says whether anything new was written. */
   const write = async (paths: string[]): Promise<boolean> => {
-    const wanted = new Set(paths.filter((path) => !asked.has(path)));
+    const wanted = new Set(paths.filter((path) => !asked.has(path) && !written.has(path)));
     if (wanted.size === 0) return false;
     for (const path of wanted) asked.add(path);
     const onTheWay = new Set([...wanted].flatMap(ancestorsOf));
