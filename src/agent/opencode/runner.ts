@@ -55,11 +55,12 @@ async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversa
 
   const lease = await service.lease([request.model, ...otherModels], own);
   let server: Server;
+  let earlier: EarlierTurns | undefined;
   const line = listenToPlugin(sandbox.connect);
   function release(): void {
     line.close();
-    // The next attempt need not wait for this.
-    void runtime.kept(lease.release(server && workspace.work));
+    // Asked to let go of a directory that it never opened, the server would open it, and find its config deleted.
+    void runtime.kept(lease.release(earlier?.sessionID && workspace.work));
   }
   try {
     configureAttempt(request, workspace, sandbox, setup.config, await line.address);
@@ -74,7 +75,6 @@ async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversa
 
   const calls: ModelCall[] = [];
   let waitedMs = 0;
-  let earlier: EarlierTurns | undefined;
   return {
     // OpenCode looks at a directory once, so it must not before that is set up.
     async start(signal) {
