@@ -1,16 +1,23 @@
 import { setMaxListeners } from "node:events";
-import type { Agent } from "../model/agent.ts";
+import { realpathSync } from "node:fs";
+import type { Agent, ShellOutput } from "../model/agent.ts";
 import type { Host } from "../model/host.ts";
+import type { Network } from "../model/network.ts";
+import { Refusal } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
 import { onAbort } from "../system/process/timing.ts";
+import { removeFolder } from "../system/remove-folder.ts";
 import { makeAttempt } from "./attempt.ts";
-import { runCheckCommand } from "./check-shell.ts";
 import { faultOf } from "./fault.ts";
-import { isolationOf } from "./isolation.ts";
+import { isolationOf, shellHostOf } from "./isolation.ts";
 import { judgeService } from "./judge-service.ts";
 import { runnerOf } from "./runners.ts";
-import { createRuntime } from "./runtime.ts";
+import { createRuntime, type Runtime } from "./runtime.ts";
 import { judgeOf, knownSecretsOf, setupDigest } from "./setup.ts";
+import { openSandbox } from "./workspace/sandbox.ts";
+import { layOutWorkspace } from "./workspace/workspace.ts";
+
+const CHECK_TIMEOUT_MS = 60_000;
 
 /** Nothing is read, installed or started until a method needs it. */
 export function createAgent(settings: Settings, host: Host): Agent {
@@ -55,4 +62,27 @@ export function createAgent(settings: Settings, host: Host): Agent {
       await runtime.close();
     },
   };
+}
+
+/** Runs a check's command as an agent's would be run, but with none of the case's or the config's variables. */
+async function runCheckCommand(
+  command: string,
+  workdir: string,
+  runtime: Runtime,
+  signal: AbortSignal,
+  network?: Network,
+): Promise<ShellOutput> {
+  signal.throwIfAborted();
+  const host = await shellHostOf(runtime);
+  const workspace = { ...layOutWorkspace(runtime.scratch().folder("check")), work: realpathSync(workdir) };
+  try {
+    const { run, close } = await openSandbox(host, workspace, { EVAL_WORKDIR: workspace.work }, network);
+    const { truncated, ...output } = await run(command, { timeoutMs: CHECK_TIMEOUT_MS, signal }).finally(close);
+    signal.throwIfAborted();
+    if (truncated)
+      throw new Refusal({ message: "The command's output is over the limit of 10 MB.", fix: "Filter it." });
+    return output;
+  } finally {
+    await removeFolder(workspace.dir);
+  }
 }

@@ -3,7 +3,7 @@ import { digestsByPath, type ProgramFiles, programFiles } from "../evidence/inpu
 import type { SetupSource } from "../model/agent.ts";
 import type { Case } from "../model/case.ts";
 import type { Environment } from "../model/host.ts";
-import { isWithin, statOf } from "../system/paths.ts";
+import { isWithin, statOf } from "../system/files.ts";
 import { namedByCase, namedBySetup, readLayers } from "./runners.ts";
 
 // What a server runs or reads outside the sandbox, for selection, the gate and reuse.

@@ -2,8 +2,7 @@ import { type Case, caseName, isMalformed } from "../model/case.ts";
 import type { Host } from "../model/host.ts";
 import { describeProblem, messageOf, Refusal, usageRefusal } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
-import { isOrdinaryRun } from "../store/run-id.ts";
-import { findRun, hasResults, listStoredRuns, readResults } from "../store/runs.ts";
+import { findRun, hasResults, isOrdinaryRun, listStoredRuns, readResults } from "../store/runs.ts";
 import { loadSuite } from "../suite/suite.ts";
 
 /** What `--skill` and `--case` say to a command that is about one case. */

@@ -16,8 +16,7 @@ import { namesIn } from "../suite/skills/folders.ts";
 import { problemOf } from "../suite/skills/link-problems.ts";
 import { findSkills } from "../suite/skills/skills.ts";
 import { loadSuite } from "../suite/suite.ts";
-import { readText } from "../system/files.ts";
-import { displayPath } from "../system/paths.ts";
+import { displayPath, readText } from "../system/files.ts";
 import type { Answer } from "./answer.ts";
 
 interface ProjectFindings {

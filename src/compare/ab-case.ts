@@ -4,7 +4,7 @@ import { type CheckResult, isMetric, pairChecks } from "../model/results/check-r
 import { labelOf, reasonOf } from "../model/results/unmet-checks.ts";
 import type { Status } from "../model/status.ts";
 import { coverageOf } from "../model/usage.ts";
-import { pairedShift } from "../stats/paired-difference.ts";
+import { pairedShift } from "../stats/paired.ts";
 import { sizeOf, successOf, tallyOf } from "../stats/sequential.ts";
 
 export interface AbPair {

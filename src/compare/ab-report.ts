@@ -3,8 +3,7 @@ import { isMetric } from "../model/results/check-result.ts";
 import type { Notice } from "../model/results/report.ts";
 import { STRICT_EXIT_CODES, type Verdict } from "../model/status.ts";
 import { type Coverage, coverageOf } from "../model/usage.ts";
-import { signTest } from "../stats/paired.ts";
-import { pairedShift } from "../stats/paired-difference.ts";
+import { pairedShift, signTest } from "../stats/paired.ts";
 import { type AbPair, compareSides, difference, heldShift, tidy } from "./ab-case.ts";
 
 type CopiedFact = "ab_run_id" | "trigger" | "base" | "candidate" | "model_overrides" | "runner_overrides";

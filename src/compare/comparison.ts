@@ -3,8 +3,7 @@ import type { EnvironmentDelta } from "../model/results/attribution.ts";
 import type { Baseline, BaselineLookup, BaselineSource } from "../model/results/baseline.ts";
 import type { BaselineComparison, CaseOutcome, CaseResult } from "../model/results/case-result.ts";
 import { type CheckResult, hasBroken, pairChecks, wasFixed } from "../model/results/check-result.ts";
-import { attribute, NOT_COMPARED } from "./attribution.ts";
-import { environmentDelta } from "./environment-delta.ts";
+import { attribute, environmentDelta, NOT_COMPARED } from "./attribution.ts";
 
 const NO_DELTA: EnvironmentDelta = { keys_changed: ["__no_baseline__"], details: {} };
 

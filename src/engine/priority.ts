@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { isMalformed } from "../model/case.ts";
 import { unlessRefused } from "../model/problem.ts";
-import { readText } from "../system/files.ts";
+import { readText, statOf } from "../system/files.ts";
 import { memoize } from "../system/memo.ts";
-import { statOf } from "../system/paths.ts";
 import type { Job } from "./jobs.ts";
 
 const wordsOf = (text: string) => new Set(text.toLowerCase().match(/[\p{L}\p{N}]{3,}/gu));

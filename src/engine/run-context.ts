@@ -1,8 +1,7 @@
 import { runnerOf } from "../agent/runners.ts";
 import { createEnvironmentReader } from "../evidence/inputs/environment.ts";
 import { createInputWatch } from "../evidence/inputs/input-watch.ts";
-import { createInputReader } from "../evidence/inputs/inputs.ts";
-import { createNoticeReader } from "../evidence/inputs/noticed.ts";
+import { createInputReader, createNoticeReader } from "../evidence/inputs/inputs.ts";
 import { createRedactor, type Redactor } from "../evidence/secrets/redaction.ts";
 import type { Fault, Isolation } from "../model/agent.ts";
 import type { Case, RunnerChoice } from "../model/case.ts";

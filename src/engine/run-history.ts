@@ -1,12 +1,11 @@
 import { decideGate } from "../compare/gate.ts";
+import { groupBy } from "../model/collections.ts";
 import type { Host } from "../model/host.ts";
 import { messageOf } from "../model/problem.ts";
 import type { CaseResult } from "../model/results/case-result.ts";
-import type { RunEvent } from "../model/results/history.ts";
 import type { GatePolicy, Report } from "../model/results/report.ts";
 import type { Settings } from "../model/settings.ts";
-import { groupBy } from "../report/severity.ts";
-import { appendEvent } from "../store/history.ts";
+import { appendEvent, type RunEvent } from "../store/history.ts";
 import { readDaySpend, whyBlocked } from "../store/ledger.ts";
 import { assessPromotion, isPromoted, markPromoted } from "../store/promotion.ts";
 import { pruneRuns } from "../store/runs.ts";

@@ -3,9 +3,12 @@ import type { Agent, Judge } from "../model/agent.ts";
 import type { CaseDefinition } from "../model/case.ts";
 import type { Evidence, GradingRecord, Review, Source } from "../model/evidence.ts";
 import type { CheckStatus } from "../model/status.ts";
+import { clip } from "../model/text.ts";
 import type { Usage } from "../model/usage.ts";
 import type { TempFolder } from "../system/temp-folder.ts";
 import type { TaskRunner } from "../system/workers/tasks.ts";
+
+const SHOWN_CHARACTERS = 2000;
 
 export interface GradingServices {
   signal: AbortSignal;
@@ -96,4 +99,19 @@ export function defineKind<Spec, Gathered>(kind: CheckKind<Spec, Gathered>): Che
 export function withoutTranscript(kind: string, expected: unknown, reason: string): Finding {
   const details = { failed_check_id: `unavailable:${kind}` };
   return { status: "UNAVAILABLE", expected, actual: "no transcript", hint: reason, details };
+}
+
+/** A text as part of a one-line message. */
+export function inline(text: string, characters = 120): string {
+  return clip(text, characters).replace(/\r?\n/g, "\\n");
+}
+
+export function quoted(text: string): string {
+  return `\`${inline(text)}\``;
+}
+
+/** A value for a result's `actual`: itself, or the start of its JSON if it is long. */
+export function clipValue(value: unknown): unknown {
+  const json = typeof value === "string" ? value : JSON.stringify(value);
+  return json.length <= SHOWN_CHARACTERS ? value : clip(json, SHOWN_CHARACTERS);
 }

@@ -1,5 +1,6 @@
 import { compareBytewise } from "../evidence/digest.ts";
 import type { CaseDefinition, Check } from "../model/case.ts";
+import { groupBy } from "../model/collections.ts";
 import type { CheckResult, Dimension, Grade, Quality } from "../model/results/check-result.ts";
 import type { CheckStatus, Status } from "../model/status.ts";
 import type { Finding } from "./check-kind.ts";
@@ -30,11 +31,7 @@ export function summariseChecks(checks: CheckResult[]): Grade {
 }
 
 function qualityOf(checks: readonly CheckResult[]): Quality {
-  const members = new Map<string, CheckResult[]>();
-  for (const check of checks) {
-    if (check.kind === "harness_error") continue;
-    if (!members.get(check.dimension)?.push(check)) members.set(check.dimension, [check]);
-  }
+  const members = groupBy(checks, (check) => (check.kind === "harness_error" ? [] : [check.dimension]));
   const sorted = [...members].sort(([left], [right]) => compareBytewise(left, right));
   return {
     dimensions: Object.fromEntries(sorted.map(([name, group]) => [name, dimensionOf(group)])),

@@ -8,13 +8,18 @@ import { messageOf } from "../model/problem.ts";
 import type { Grade } from "../model/results/check-result.ts";
 import { NO_USAGE, sumUsage, type Usage } from "../model/usage.ts";
 import { defineTask, runHere } from "../system/workers/tasks.ts";
-import type { CommandChanges, Finding, GatheringContext, GradingContext, GradingServices } from "./check-kind.ts";
-import { checkDigest, isTriggerQuery, kindOf, namedFiles } from "./checks.ts";
-import { inline } from "./excerpt.ts";
+import {
+  type CommandChanges,
+  type Finding,
+  type GatheringContext,
+  type GradingContext,
+  type GradingServices,
+  inline,
+} from "./check-kind.ts";
+import { checkDigest, isTriggerQuery, kindOf, namedFiles, needsJudge, needsReview, shellCommandOf } from "./checks.ts";
 import { errorGrade, resultOf, summariseChecks } from "./grade.ts";
 import { sourceDigestTask, viewTask } from "./judge/view.ts";
-import { reconcile } from "./regrade.ts";
-import { SCRATCH_TASKS } from "./shell/unsafe-command.ts";
+import { isOnRecord, SCRATCH_TASKS } from "./shell/unsafe-command.ts";
 import { lastDenial } from "./tool-rules.ts";
 
 export type { GradingServices };
@@ -158,4 +163,32 @@ function unfinishedReply(evidence: Evidence): string | undefined {
   if (ending === "cut" || transcript.cut) return "the reply was cut at the token limit";
   if (ending === "stopped") return "the attempt was stopped early";
   return transcript.final ? undefined : "the reply is empty";
+}
+
+/** Whether sealed evidence can answer all of today's checks. If not, only a fresh attempt can. */
+export function canRegrade({ checks }: CaseDefinition, record: GradingRecord | undefined): boolean {
+  if (!record) return true;
+  const inShell = checks.filter((check) => kindOf(check).reads(check.spec).includes("shell"));
+  if (inShell.length > 0 && record.altered.includes("shell")) {
+    const commands = inShell.map((check) => shellCommandOf(check, true) ?? "");
+    if (!isOnRecord(commands, namedFiles(checks), record)) return false;
+  }
+  return checks.every((check) => checkDigest(check) in record.statuses || !readsAltered(check, record));
+}
+
+/** What a check finds on altered evidence stands only if it found the same on the original. */
+function reconcile(check: Check, finding: Finding, earlier: GradingRecord): Finding {
+  if (!readsAltered(check, earlier)) return finding;
+  const original = earlier.statuses[checkDigest(check)];
+  if (original === finding.status) return finding;
+  const then = original === undefined ? "" : `; on the original it was ${original}`;
+  const hint = `what this check reads was redacted or left out when it was sealed${then}`;
+  return { status: "UNAVAILABLE", expected: finding.expected, actual: "undecidable", hint };
+}
+
+function readsAltered(check: Check, { altered }: GradingRecord): boolean {
+  // Redaction cannot change a sealed verdict.
+  if (altered.length === 0 || needsJudge(check) || needsReview(check)) return false;
+  const sources = ["checks", ...kindOf(check).reads(check.spec)];
+  return sources.some((source) => altered.some((changed) => source === changed || source.startsWith(`${changed}/`)));
 }

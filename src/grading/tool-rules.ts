@@ -1,6 +1,6 @@
 import type { TranscriptOutline } from "../evidence/transcript/outline.ts";
 import { textsIn } from "../system/json-values.ts";
-import { quoted } from "./excerpt.ts";
+import { quoted } from "./check-kind.ts";
 import { compilePattern, timeLimitFor } from "./text/pattern.ts";
 import type { TalliedCall } from "./trajectory-tally.ts";
 

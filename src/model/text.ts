@@ -58,3 +58,8 @@ export function switchIn(text: string): boolean | undefined {
   if (typeof value !== "number") return value;
   return value === 0 || value === 1 ? value === 1 : undefined;
 }
+
+/** One UTF-16 unit as JSON escapes it. */
+export function unicodeEscape(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}

@@ -1,3 +1,4 @@
+import { groupBy } from "../model/collections.ts";
 import type { CaseResult } from "../model/results/case-result.ts";
 import type { Report } from "../model/results/report.ts";
 import type { CheckStatus, Status, Verdict } from "../model/status.ts";
@@ -27,18 +28,6 @@ export function severityOf(result: CaseResult): Severity {
   if (result.status !== "FAIL") return UNDECIDED[result.status];
   if (result.known_failure !== undefined) return "known";
   return result.regression ? "regression" : "fail";
-}
-
-/** Each item goes under each of its keys. Keys and items keep their order. */
-export function groupBy<T, Key>(items: readonly T[], keysOf: (item: T) => Key[]): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    for (const key of keysOf(item)) {
-      if (!groups.has(key)) groups.set(key, []);
-      groups.get(key)?.push(item);
-    }
-  }
-  return groups;
 }
 
 export function groupBySeverity(cases: readonly CaseResult[]): CasesBySeverity {

@@ -1,10 +1,11 @@
 import { caseName } from "../model/case.ts";
+import { groupBy, sumOf } from "../model/collections.ts";
 import type { CaseResult } from "../model/results/case-result.ts";
 import type { Report } from "../model/results/report.ts";
 import { clip } from "../model/text.ts";
 import { counted, formatCount } from "./figures.ts";
 import { type Block, code, joined, list, note, type Text, table } from "./markup/document.ts";
-import { type CasesBySeverity, groupBy, groupBySeverity, problemsOf } from "./severity.ts";
+import { type CasesBySeverity, groupBySeverity, problemsOf } from "./severity.ts";
 
 /** How much there is room to show. Whatever is left out is counted. */
 export interface DisplayLimits {
@@ -59,8 +60,7 @@ export function nameOf(result: Pick<CaseResult, "skill" | "case_id">): Text {
 
 /** Counts the cases that are left out when only these problems are shown. */
 export function omittedCases({ problems, alike }: ReportView, shown: readonly CaseResult[]): Block[] {
-  const count = (cases: readonly CaseResult[]) =>
-    cases.reduce((sum, each) => sum + 1 + (alike.get(each)?.length ?? 0), 0);
+  const count = (cases: readonly CaseResult[]) => sumOf(cases, (each) => 1 + (alike.get(each)?.length ?? 0));
   return omitted(count(problems), count(shown), "case");
 }
 

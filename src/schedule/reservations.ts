@@ -1,4 +1,5 @@
 import type { Fault } from "../model/agent.ts";
+import { sumOf } from "../model/collections.ts";
 import type { Shortfall } from "../model/results/report.ts";
 import type { Budget } from "./spending.ts";
 
@@ -91,7 +92,7 @@ export function createReservations(budget: Budget) {
       if (!attempt || account.started.attempt <= leastAttempts) continue;
       proof = Math.max(proof, PROOF_ATTEMPTS * costOf({ account, purpose: "attempt", model: attempt.model }).mean);
     }
-    return proof + sum(underWay, (account) => restOf(account, "cautious"));
+    return proof + sumOf(underWay, (account) => restOf(account, "cautious"));
   }
 
   function neededFor(call: Call): number | "wait" {
@@ -101,7 +102,7 @@ export function createReservations(budget: Budget) {
     const cost = costOf(call);
     const rest = (figure: "mean" | "cautious") => (isNew(account) ? restOf(account, figure, purpose === "attempt") : 0);
     if (isNew(account) && underWay.size > 0 && setAside() + rest("cautious") > left) return "wait";
-    const inFlight = sum(running, ([each, { chargedUsd }]) => Math.max(costOf(each).cautious, chargedUsd));
+    const inFlight = sumOf(running, ([each, { chargedUsd }]) => Math.max(costOf(each).cautious, chargedUsd));
     return running.size > 0 && inFlight + cost.cautious > left ? "wait" : Math.max(rest("mean"), cost.highest);
   }
 
@@ -145,7 +146,7 @@ export function createReservations(budget: Budget) {
           meter.unreported = Math.min(2, meter.unreported + 1);
           if (meter.chargedUsd === 0) return undefined;
           const refusal = budget.refusal(
-            sum(running.values(), (each) => each.chargedUsd + each.unreported * each.lastUsd),
+            sumOf(running.values(), (each) => each.chargedUsd + each.unreported * each.lastUsd),
           );
           account.wasRefused ||= refusal !== undefined;
           return refusal;
@@ -174,8 +175,8 @@ export function createReservations(budget: Budget) {
     shortfall(accounts: readonly Account[]): Shortfall | undefined {
       const refused = accounts.filter(({ wasRefused }) => wasRefused);
       if (refused.length === 0) return undefined;
-      const needed = sum(refused, (account) =>
-        sum(["attempt", "vote"] as const, (purpose) => {
+      const needed = sumOf(refused, (account) =>
+        sumOf(["attempt", "vote"] as const, (purpose) => {
           const { count = 0, model = "", usd = 0 } = account.plan?.[purpose] ?? {};
           const call = { account, purpose, model };
           const each = costsByKind.has(kindOf(call)) ? costOf(call).highest : usd;
@@ -188,10 +189,4 @@ export function createReservations(budget: Budget) {
       return { cases: refused.length, usd: Math.max(1, Math.ceil((needed - left) * 100 - 1e-6)) / 100, left_usd: left };
     },
   };
-}
-
-function sum<T>(items: Iterable<T>, part: (item: T) => number): number {
-  let total = 0;
-  for (const item of items) total += part(item);
-  return total;
 }

@@ -4,12 +4,10 @@ import { dirname, join } from "node:path";
 import * as z from "zod";
 import { Refusal } from "../model/problem.ts";
 import type { Baseline } from "../model/results/baseline.ts";
-import type { HistoryEvent } from "../model/results/history.ts";
-import { formatJson, hasCode, unlessCode, writeAtomically } from "../system/files.ts";
-import { statOf } from "../system/paths.ts";
+import { formatJson, hasCode, statOf, unlessCode, writeAtomically } from "../system/files.ts";
 import { explainedWriteError, explainWrite } from "../system/write-errors.ts";
 import { formatBaseline } from "./baselines.ts";
-import { appendEvent } from "./history.ts";
+import { appendEvent, type HistoryEvent } from "./history.ts";
 import { keepRun } from "./runs.ts";
 
 // A set of baselines is written in three steps: each is staged beside its file; a journal that lists them is renamed

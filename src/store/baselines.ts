@@ -7,8 +7,7 @@ import { messageOf, Refusal } from "../model/problem.ts";
 import { Baseline, type BaselineLookup, type BaselineSource } from "../model/results/baseline.ts";
 import type { CaseOutcome } from "../model/results/case-result.ts";
 import { type CheckResult, isFromJudge } from "../model/results/check-result.ts";
-import { formatJson, readText } from "../system/files.ts";
-import { statOf } from "../system/paths.ts";
+import { formatJson, readText, statOf } from "../system/files.ts";
 import { parseShape, parseStoredJson } from "../system/stored-json.ts";
 import { agreeingStatus, StoredCheck, StoredEnvironment, StoredStatus } from "./older-fields.ts";
 

@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { RunEvent } from "../model/results/history.ts";
 import type { Settings } from "../model/settings.ts";
 import { writeAtomically } from "../system/files.ts";
 import { calendarOf, DAY_MS, daysBefore } from "./calendar.ts";
-import { appendEvent, type HistoryEntry, historyPath, readHistory } from "./history.ts";
-import { isOrdinaryRun } from "./run-id.ts";
+import { appendEvent, type HistoryEntry, historyPath, type RunEvent, readHistory } from "./history.ts";
+import { isOrdinaryRun } from "./runs.ts";
 
 type PromotionSettings = Pick<Settings, "stateDir" | "promotion" | "budget">;
 

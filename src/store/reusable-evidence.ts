@@ -4,8 +4,8 @@ import * as z from "zod";
 import { canonicalDigest } from "../evidence/digest.ts";
 import { LIMITS } from "../model/limits.ts";
 import { timestamp } from "../model/text.ts";
+import { isWithin, statOf } from "../system/files.ts";
 import { memoize, once } from "../system/memo.ts";
-import { isWithin, statOf } from "../system/paths.ts";
 import { DAY_MS } from "./calendar.ts";
 import { appendRecord, readRecords } from "./event-log.ts";
 

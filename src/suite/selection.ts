@@ -3,8 +3,8 @@ import { caseName, type SkippedCase, type Suite, type SuiteEntry } from "../mode
 import { describeProblem, Refusal, usageRefusal } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
 import { nameList } from "../model/text.ts";
+import { displayPath } from "../system/files.ts";
 import { suggestKey } from "../system/nearest-key.ts";
-import { displayPath } from "../system/paths.ts";
 import type { FoundSkill } from "./skills/found-skill.ts";
 import { skillNamed } from "./skills/skills.ts";
 

@@ -4,8 +4,7 @@ import { splitSkillText } from "../evidence/inputs/skill-text.ts";
 import { visibleSkillFiles } from "../evidence/inputs/visible-files.ts";
 import { loadNameOf, type Skill } from "../model/case.ts";
 import { type Problem, unlessRefused } from "../model/problem.ts";
-import { readText } from "../system/files.ts";
-import { displayPath, isWithin, statOf } from "../system/paths.ts";
+import { displayPath, isWithin, readText, statOf } from "../system/files.ts";
 import type { FoundSkill } from "./skills/found-skill.ts";
 
 /** From https://agentskills.io/specification. It advises under 5,000 tokens for the body, at about 4 characters each. */

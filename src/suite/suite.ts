@@ -2,9 +2,9 @@ import { type CaseSource, caseName, type Suite, type SuiteEntry } from "../model
 import { LIMITS } from "../model/limits.ts";
 import { type Problem, Refusal } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
+import { displayPath } from "../system/files.ts";
 import { memoize } from "../system/memo.ts";
 import { suggestKey } from "../system/nearest-key.ts";
-import { displayPath } from "../system/paths.ts";
 import { idFromFileName } from "./case-id.ts";
 import { ifPresent, type PathProbe } from "./cases/fixtures.ts";
 import { createInputResolver } from "./cases/inputs.ts";

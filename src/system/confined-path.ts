@@ -1,7 +1,6 @@
 import { lstatSync, type Stats, statSync } from "node:fs";
 import { posix, win32 } from "node:path";
-import { unlessCode } from "./files.ts";
-import { isWithin, realPath } from "./paths.ts";
+import { isWithin, realPath, unlessCode } from "./files.ts";
 
 export type ConfinedPath = { status: "found"; path: string; stats: Stats } | { status: "missing" | "outside" };
 

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../model/host.ts";
-import { statOf } from "./paths.ts";
+import { statOf } from "./files.ts";
 
 const BY_PRODUCTS = [".git", ".DS_Store", "__pycache__"];
 

@@ -9,7 +9,7 @@ import { compareBytewise, fileDigests } from "../evidence/digest.ts";
 import { listFixture } from "../evidence/inputs/visible-files.ts";
 import type { Host } from "../model/host.ts";
 import { Refusal } from "../model/problem.ts";
-import { statOf } from "../system/paths.ts";
+import { statOf } from "../system/files.ts";
 import { runProcess } from "../system/process/process.ts";
 import type { ChangedFile } from "./evidence.ts";
 import type { ResolvedOptions } from "./options.ts";

@@ -7,8 +7,7 @@ import { listFiles } from "../../src/evidence/digest.ts";
 import { openManifest } from "../../src/evidence/manifest/open.ts";
 import { sealAttempt } from "../../src/evidence/manifest/seal.ts";
 import { createRedactor } from "../../src/evidence/secrets/redaction.ts";
-import { gradeAttempt } from "../../src/grading/grader.ts";
-import { canRegrade } from "../../src/grading/regrade.ts";
+import { canRegrade, gradeAttempt } from "../../src/grading/grader.ts";
 import type { Review } from "../../src/model/evidence.ts";
 import { LIMITS } from "../../src/model/limits.ts";
 import {

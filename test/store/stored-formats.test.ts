@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { environmentDelta } from "../../src/compare/environment-delta.ts";
+import { environmentDelta } from "../../src/compare/attribution.ts";
 import { createEnvironmentReader } from "../../src/evidence/inputs/environment.ts";
 import { openManifest } from "../../src/evidence/manifest/open.ts";
 import type { Case } from "../../src/model/case.ts";

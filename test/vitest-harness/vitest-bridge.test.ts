@@ -3,8 +3,7 @@ import { mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync } from "no
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { saveVitestBaselines } from "../../src/commands/grade/vitest/baselines.ts";
-import { gradeVitestReports } from "../../src/commands/grade/vitest/report.ts";
+import { gradeVitestReports, saveVitestBaselines } from "../../src/commands/grade/vitest/report.ts";
 import { buildReport } from "../../src/compare/report.ts";
 import { caseName } from "../../src/model/case.ts";
 import { NO_USAGE } from "../../src/model/usage.ts";

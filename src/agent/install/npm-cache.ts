@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { messageOf, Refusal } from "../../model/problem.ts";
-import { isWithin } from "../../system/paths.ts";
+import { isWithin } from "../../system/files.ts";
 import { findProgram, isProgram, runProcess } from "../../system/process/process.ts";
 import { removeFolder } from "../../system/remove-folder.ts";
 import { NETWORK_VARIABLE, pickVariables } from "../../system/sandbox/host.ts";

@@ -3,9 +3,8 @@ import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import type { Environment } from "../../model/host.ts";
 import { type Problem, Refusal } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
-import { readText } from "../../system/files.ts";
+import { isWithin, readText, statOf } from "../../system/files.ts";
 import { isJsonObject } from "../../system/json-values.ts";
-import { isWithin, statOf } from "../../system/paths.ts";
 import type { ConfigObject } from "./config-object.ts";
 
 // The one reader of `opencode.json`. Attempts, selection and the gate all see the same files and the same keys.

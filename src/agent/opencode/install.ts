@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
 import { messageOf, Refusal } from "../../model/problem.ts";
+import { realPath } from "../../system/files.ts";
 import { packageRoot } from "../../system/package-root.ts";
-import { realPath } from "../../system/paths.ts";
 import { findProgram, isProgram } from "../../system/process/process.ts";
 import { installPackage, resolveVersion } from "../install/npm-cache.ts";
 import { firstThatRuns, isOlder, packageOf, resolveFrom, type ToolOptions, versionOf } from "../install/versions.ts";

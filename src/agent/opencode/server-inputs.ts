@@ -6,9 +6,8 @@ import { fixtureFiles, visibleSkillFiles } from "../../evidence/inputs/visible-f
 import type { AgentRequest, SetupSource } from "../../model/agent.ts";
 import type { Case, Fixture } from "../../model/case.ts";
 import type { Environment } from "../../model/host.ts";
-import { readText } from "../../system/files.ts";
+import { isWithin, readText, statOf } from "../../system/files.ts";
 import { mapTexts, textsUnder } from "../../system/json-values.ts";
-import { isWithin, statOf } from "../../system/paths.ts";
 import { FaultError } from "../fault.ts";
 import { inConfigRoot, type Layer, REFERENCE, readLayers, referencedFile } from "./config-files.ts";
 import { type ConfigObject, objectAt, pluginsOf } from "./config-object.ts";
@@ -39,7 +38,9 @@ export function namedBySetup(source: SetupSource, env: Environment) {
   const programs = [
     ...plugins.map(withoutScheme).filter(isAbsolute),
     ...pathsInto(source.root, textsUnder(opened, /^/).map(fill)),
-    ...commands.map((word) => resolve(configRoot, word)).filter((path) => isWithin(configRoot, path) && isFile(path)),
+    ...commands
+      .map((word) => resolve(configRoot, word))
+      .filter((path) => isWithin(configRoot, path) && statOf(path)?.isFile()),
   ];
   return {
     /** Files that are read into the config. */
@@ -105,10 +106,6 @@ function withoutScheme(name: string): string {
 
 function wordsOf(text: string): string[] {
   return [text, ...text.split(/[\s"'=;]+/)].filter((word) => /\w/.test(word));
-}
-
-function isFile(path: string): boolean {
-  return statOf(path)?.isFile() === true;
 }
 
 /** The lines that `git init`, `clone`, `remote` and `push -u` write, and a few more that name no program or folder. */

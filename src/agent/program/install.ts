@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { realPath } from "../../system/files.ts";
 import { once } from "../../system/memo.ts";
-import { realPath } from "../../system/paths.ts";
 import { findProgram } from "../../system/process/process.ts";
 import { installPackage, resolveVersion } from "../install/npm-cache.ts";
 import { firstThatRuns, isOlder, LEAST_BUILD_BYTES, resolveFrom, versionOf } from "../install/versions.ts";

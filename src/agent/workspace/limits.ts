@@ -1,7 +1,6 @@
 import { closeSync, lstatSync, openSync, readdirSync, statfsSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep, setImmediate as yieldToOthers } from "node:timers/promises";
-import { workdirMeter } from "../../evidence/size-limits.ts";
-import { LIMITS } from "../../model/limits.ts";
+import { LIMITS, workdirMeter } from "../../model/limits.ts";
 import { messageOf, Refusal } from "../../model/problem.ts";
 import { countNewlines } from "../../system/text-lines.ts";
 import { DISK_FULL, FaultError } from "../fault.ts";

@@ -1,7 +1,6 @@
 import { constants, copyFileSync, lstatSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { skillInput } from "../../evidence/inputs/inputs.ts";
-import { SKILL_FILE } from "../../evidence/inputs/noticed.ts";
+import { SKILL_FILE, skillInput } from "../../evidence/inputs/inputs.ts";
 import type { AgentRequest } from "../../model/agent.ts";
 import { runInWorker } from "../../system/workers/pool.ts";
 import { defineTask } from "../../system/workers/tasks.ts";

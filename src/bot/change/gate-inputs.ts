@@ -6,6 +6,7 @@ import { createInputReader, ownInputsOf } from "../../evidence/inputs/inputs.ts"
 import { digestsByPath } from "../../evidence/inputs/program-files.ts";
 import { shellCommandOf } from "../../grading/checks.ts";
 import { type Case, type Check, caseName, isMalformed, loadNameOf, type SuiteEntry } from "../../model/case.ts";
+import { mapValues } from "../../model/collections.ts";
 import type { Environment } from "../../model/host.ts";
 import { opensMore } from "../../model/network.ts";
 import type { Settings } from "../../model/settings.ts";
@@ -14,9 +15,8 @@ import { reviewPath } from "../../store/reviews.ts";
 import { withoutRemarks } from "../../suite/change/affected.ts";
 import { CONFIG_PATH } from "../../suite/settings/config-file.ts";
 import type { LoadedSuite } from "../../suite/suite.ts";
+import { displayPath, isWithin, statOf } from "../../system/files.ts";
 import { memoize } from "../../system/memo.ts";
-import { displayPath, isWithin, statOf } from "../../system/paths.ts";
-import { mapValues } from "../../system/records.ts";
 
 // Reads from one side of a change all that its gate rests on, in a form that two sides can be compared in.
 

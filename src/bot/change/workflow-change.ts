@@ -2,8 +2,7 @@ import { join, posix } from "node:path";
 import { parseDocument } from "yaml";
 import { canonicalDigest } from "../../evidence/digest.ts";
 import { namesIn } from "../../suite/skills/folders.ts";
-import { readText } from "../../system/files.ts";
-import { statOf } from "../../system/paths.ts";
+import { readTextIfAny } from "../../system/files.ts";
 
 export const WORKFLOWS = ".github/workflows";
 const LOCAL_USE = /^[\s-]*uses:\s*["']?\.\/([^\s"'#]*)/gm;
@@ -27,8 +26,8 @@ export interface WorkflowChange {
 export function workflowChange(baseDir: string, headDir: string, file?: string): WorkflowChange {
   const after = readWorkflow(headDir, file && [file]);
   if (!after.text) return { kind: "none" };
-  const renamed = () => ourWorkflows(baseDir).filter((name) => !textOf(headDir, `${WORKFLOWS}/${name}`));
-  const before = readWorkflow(baseDir, file && (textOf(baseDir, `${WORKFLOWS}/${file}`) ? [file] : renamed()));
+  const renamed = () => ourWorkflows(baseDir).filter((name) => !readTextIfAny(join(headDir, WORKFLOWS, name)));
+  const before = readWorkflow(baseDir, file && (readTextIfAny(join(baseDir, WORKFLOWS, file)) ? [file] : renamed()));
   const isNamed = OUR_NAME.test(after.text);
   if (!before.text || (isNamed && !OUR_NAME.test(before.text))) return { kind: "installed" };
   // A copy of the Action under another name could be any step.
@@ -52,12 +51,8 @@ export function workflowFiles(root: string, file?: string): string[] {
   return [WORKFLOWS, ...readWorkflow(root, file && [file]).files];
 }
 
-function textOf(root: string, path: string): string {
-  return statOf(join(root, path))?.isFile() ? readText(join(root, path)) : "";
-}
-
 function ourWorkflows(root: string): string[] {
-  return namesIn(join(root, WORKFLOWS)).filter((name) => OUR_NAME.test(textOf(root, `${WORKFLOWS}/${name}`)));
+  return namesIn(join(root, WORKFLOWS)).filter((name) => OUR_NAME.test(readTextIfAny(join(root, WORKFLOWS, name))));
 }
 
 /** Where the runner does not name the workflow, all those that mention the Action. */
@@ -65,7 +60,7 @@ function readWorkflow(root: string, names: string[] | "" | undefined) {
   const files = new Set((names || ourWorkflows(root)).map((name) => `${WORKFLOWS}/${name}`));
   const texts: string[] = [];
   for (const path of files) {
-    const text = textOf(root, path);
+    const text = readTextIfAny(join(root, path));
     texts.push(text);
     for (const [, used = ""] of text.matchAll(LOCAL_USE)) {
       if (used.split("/").includes("..")) continue;

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { gradeManifests } from "../../commands/grade/grade.ts";
-import { baselinedTests } from "../../commands/grade/vitest/baselines.ts";
+import { baselinedTests } from "../../commands/grade/vitest/report.ts";
 import { caseChanges, evidenceChanges, type GateCase, type KnownCase } from "../../compare/gate-changes.ts";
 import { fileDigest } from "../../evidence/digest.ts";
 import { downloadArtifact } from "../../github/artifact-transfer.ts";

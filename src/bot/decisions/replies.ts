@@ -1,8 +1,10 @@
 import * as z from "zod";
 import type { Pull } from "../../github/pull-requests.ts";
 import { Status } from "../../model/status.ts";
+import { unicodeEscape } from "../../model/text.ts";
 import { counted, formatUsd, shortCommit } from "../../report/figures.ts";
 import { markdownCell, markdownCode, markdownText } from "../../report/markup/escape.ts";
+import { tryParseJson } from "../../system/json-values.ts";
 import { COMMAND_HELP, type CommentCommand } from "./parse.ts";
 
 /** The case as a reviewer saw it. Several uses of the Action may each have run it. */
@@ -48,21 +50,12 @@ const MARKER = /^<!-- eval-harness receipt (\{.*?\}) -->/;
 
 function formatReceipt(receipt: Receipt): string {
   // Without angle brackets, no text inside can end the HTML comment.
-  const json = JSON.stringify(receipt).replace(/[<>@\u2028\u2029]/g, escapeCharacter);
+  const json = JSON.stringify(receipt).replace(/[<>@\u2028\u2029]/g, unicodeEscape);
   return `<!-- eval-harness receipt ${json} -->`;
 }
 
 export function parseReceipt(body: string): Receipt | undefined {
-  const json = MARKER.exec(body)?.[1];
-  try {
-    return json === undefined ? undefined : Receipt.parse(JSON.parse(json));
-  } catch {
-    return undefined;
-  }
-}
-
-function escapeCharacter(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return Receipt.safeParse(tryParseJson(MARKER.exec(body)?.[1] ?? "")).data;
 }
 
 export function helpReply(): string {

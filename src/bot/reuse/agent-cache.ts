@@ -8,7 +8,7 @@ import { restoreCache, saveCache } from "../../github/cache.ts";
 import { needsJudge } from "../../grading/checks.ts";
 import { isMalformed, type SuiteEntry } from "../../model/case.ts";
 import type { Settings } from "../../model/settings.ts";
-import { statOf } from "../../system/paths.ts";
+import { statOf } from "../../system/files.ts";
 import { defaultBranchKeys, keyOf } from "../artifacts/verified-cache.ts";
 import { isOnDefaultBranch, type JobContext, tolerate } from "../job/context.ts";
 

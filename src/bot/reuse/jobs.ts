@@ -18,7 +18,7 @@ import { runsDir } from "../../store/runs.ts";
 import { withRunner } from "../../suite/cases/inputs.ts";
 import { namesIn } from "../../suite/skills/folders.ts";
 import { resolveConfined } from "../../system/confined-path.ts";
-import { statOf } from "../../system/paths.ts";
+import { statOf } from "../../system/files.ts";
 import type { Plan } from "../change/selection.ts";
 import { ofKind, reviewsOf } from "../decisions/apply.ts";
 import { readDecisions } from "../decisions/read.ts";

@@ -6,7 +6,7 @@ import { runAttempt, type Series } from "../../engine/attempt-runner.ts";
 import { modelOf } from "../../engine/model-choice.ts";
 import type { RunContext } from "../../engine/run-context.ts";
 import { canonicalDigest } from "../../evidence/digest.ts";
-import { SKILL_FILE } from "../../evidence/inputs/noticed.ts";
+import { SKILL_FILE } from "../../evidence/inputs/inputs.ts";
 import type { Case } from "../../model/case.ts";
 import type { Cause } from "../../model/results/attribution.ts";
 import type { AttemptResult, CaseResult } from "../../model/results/case-result.ts";

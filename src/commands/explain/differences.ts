@@ -6,7 +6,7 @@ import { listDigests, nestingOf, ownInputsOf } from "../../evidence/inputs/input
 import { visibleSkillFiles } from "../../evidence/inputs/visible-files.ts";
 import type { Case, Skill } from "../../model/case.ts";
 import type { Change } from "../../model/results/attribution.ts";
-import { displayPath } from "../../system/paths.ts";
+import { displayPath } from "../../system/files.ts";
 import { findHunks, formatHunk, type Hunk, linesOfHunk, revertHunks } from "./hunks.ts";
 
 /** A case with the model that it runs on. */

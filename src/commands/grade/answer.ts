@@ -10,14 +10,12 @@ import type { Report } from "../../model/results/report.ts";
 import { STRICT_EXIT_CODES } from "../../model/status.ts";
 import { counted } from "../../report/figures.ts";
 import { readVariable } from "../../suite/settings/variables.ts";
-import { formatJson } from "../../system/files.ts";
-import { statOf } from "../../system/paths.ts";
+import { formatJson, statOf } from "../../system/files.ts";
 import { explainWrite } from "../../system/write-errors.ts";
 import { type Answer, reportAnswer } from "../answer.ts";
 import { reportOn } from "./grade.ts";
 import { withManifestGrader } from "./manifest.ts";
-import { saveVitestBaselines } from "./vitest/baselines.ts";
-import { readVitestReport } from "./vitest/report.ts";
+import { readVitestReport, saveVitestBaselines } from "./vitest/report.ts";
 
 export interface GradeFlags {
   manifest: string[];

@@ -8,7 +8,7 @@ import type { AttemptResult, CaseOutcome } from "../../model/results/case-result
 import { shellWord } from "../../model/text.ts";
 import { unknownUsage } from "../../model/usage.ts";
 import { readResults } from "../../store/runs.ts";
-import { displayPath } from "../../system/paths.ts";
+import { displayPath } from "../../system/files.ts";
 
 const NO_SKILL = "external";
 

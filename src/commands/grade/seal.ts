@@ -15,8 +15,7 @@ import { describeProblem, Refusal, usageRefusal } from "../../model/problem.ts";
 import type { SamplingPolicy } from "../../model/sampling.ts";
 import { parseCase } from "../../suite/cases/parse.ts";
 import { DEFAULTS } from "../../suite/settings/settings.ts";
-import { readText, writeAtomically } from "../../system/files.ts";
-import { displayPath, isWithin, realPath, statOf } from "../../system/paths.ts";
+import { displayPath, isWithin, readText, realPath, statOf, writeAtomically } from "../../system/files.ts";
 import { parseShape, parseStoredJson } from "../../system/stored-json.ts";
 import { explainWrite } from "../../system/write-errors.ts";
 

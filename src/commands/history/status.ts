@@ -8,10 +8,8 @@ import { type Block, list, note, paragraph, strong, table } from "../../report/m
 import { terminalText } from "../../report/markup/escape.ts";
 import { historyPath, readHistory } from "../../store/history.ts";
 import { assessPromotion, isPromoted, markPromoted, promotionMarker, type Readiness } from "../../store/promotion.ts";
-import { isOrdinaryRun } from "../../store/run-id.ts";
-import { findRun, readResults } from "../../store/runs.ts";
-import { readText } from "../../system/files.ts";
-import { statOf } from "../../system/paths.ts";
+import { findRun, isOrdinaryRun, readResults } from "../../store/runs.ts";
+import { readText, statOf } from "../../system/files.ts";
 import type { Answer } from "../answer.ts";
 
 export interface StatusRequest {

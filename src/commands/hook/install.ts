@@ -3,10 +3,9 @@ import { join, resolve } from "node:path";
 import type { Host } from "../../model/host.ts";
 import { Refusal } from "../../model/problem.ts";
 import { shellWord } from "../../model/text.ts";
-import { readText, writeAtomically } from "../../system/files.ts";
+import { readTextIfAny, writeAtomically } from "../../system/files.ts";
 import { runGit, tryGit } from "../../system/git/git.ts";
 import { packageRoot } from "../../system/package-root.ts";
-import { statOf } from "../../system/paths.ts";
 
 const MARK = "# Written by `eval-harness hook install`.";
 const KEPT = ".before-eval-harness";
@@ -84,7 +83,7 @@ function isOurs(hook: string): boolean {
 }
 
 function textOf(file: string): string {
-  return statOf(file)?.isFile() ? readText(file, Number.POSITIVE_INFINITY) : "";
+  return readTextIfAny(file, Number.POSITIVE_INFINITY);
 }
 
 /** A link that leads nowhere counts too. */

@@ -11,8 +11,8 @@ import { type Revision, withBase } from "../../suite/change/revision.ts";
 import { locateProject } from "../../suite/settings/config-file.ts";
 import { loadSettings } from "../../suite/settings/settings.ts";
 import { type LoadedSuite, loadSuite } from "../../suite/suite.ts";
+import { isWithin, realPath } from "../../system/files.ts";
 import { readCommit, runGit } from "../../system/git/git.ts";
-import { isWithin, realPath } from "../../system/paths.ts";
 import { applyBypass } from "../run.ts";
 
 interface Push {

@@ -1,8 +1,8 @@
 import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import type { Host } from "../../model/host.ts";
+import { statOf } from "../../system/files.ts";
 import { tryGit } from "../../system/git/git.ts";
-import { statOf } from "../../system/paths.ts";
 import { explainWrite } from "../../system/write-errors.ts";
 import { actionReference } from "./workflows.ts";
 

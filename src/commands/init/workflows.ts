@@ -4,16 +4,16 @@ import { judgeService } from "../../agent/judge-service.ts";
 import { keysAmong, splitModel } from "../../agent/provider.ts";
 import { withRuntime } from "../../agent/runtime.ts";
 import { type CaseEstimate, createEstimator, likelyUsd, sumEstimates } from "../../engine/estimate.ts";
+import { groupBy, sumOf } from "../../model/collections.ts";
 import type { Host } from "../../model/host.ts";
 import { messageOf } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
 import { describeEstimate } from "../../report/formats/estimate.ts";
 import { namesIn } from "../../suite/skills/folders.ts";
 import { loadSuite } from "../../suite/suite.ts";
-import { readText } from "../../system/files.ts";
+import { readText, statOf } from "../../system/files.ts";
 import { defaultBranch, tryGit } from "../../system/git/git.ts";
 import { packageRoot } from "../../system/package-root.ts";
-import { statOf } from "../../system/paths.ts";
 
 /** Each with the event that tells a workflow which already does its job. */
 const RECIPES = [
@@ -81,11 +81,9 @@ const MARGIN = 2;
 export async function proposeBudget(project: Settings, host: Host, model: string) {
   const settings: Settings = { ...project, sampling: "adaptive", models: { configured: model } };
   const estimates = await createEstimator(settings, host)(loadSuite(settings).entries.map((entry) => ({ entry })));
-  const bySkill = new Map<string, CaseEstimate[]>();
-  for (const [{ entry }, each] of estimates) {
-    if (!bySkill.get(entry.skill.name)?.push(each)) bySkill.set(entry.skill.name, [each]);
-  }
-  const totalOf = (own: CaseEstimate[]) => own.reduce((sum, each) => sum + likelyUsd(each), 0);
+  const cases = [...estimates].map(([{ entry }, estimate]) => ({ ...estimate, skill: entry.skill.name }));
+  const bySkill = groupBy(cases, ({ skill }) => [skill]);
+  const totalOf = (own: CaseEstimate[]) => sumOf(own, likelyUsd);
   const [dearest] = [...bySkill].sort(([, a], [, b]) => totalOf(b) - totalOf(a));
   if (!dearest) return {};
   const [skill, own] = dearest;

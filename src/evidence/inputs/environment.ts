@@ -5,12 +5,10 @@ import type { Case, Skill } from "../../model/case.ts";
 import type { EnvironmentManifest } from "../../model/environment.ts";
 import type { Settings } from "../../model/settings.ts";
 import { timestamp } from "../../model/text.ts";
-import { hasCode } from "../../system/files.ts";
+import { hasCode, isWithin, statOf } from "../../system/files.ts";
 import { memoize } from "../../system/memo.ts";
-import { isWithin, statOf } from "../../system/paths.ts";
 import { canonicalDigest, compareBytewise, listingDigest, sha256 } from "../digest.ts";
-import { contentDigest, createInputReader, ownInputsOf, skillInput } from "./inputs.ts";
-import { createNoticeReader } from "./noticed.ts";
+import { contentDigest, createInputReader, createNoticeReader, ownInputsOf, skillInput } from "./inputs.ts";
 import { fixtureFiles } from "./visible-files.ts";
 
 /** A reader takes each folder as it first finds it. To see an edit, make a new reader. */

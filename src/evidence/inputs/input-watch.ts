@@ -1,4 +1,4 @@
-import { statOf } from "../../system/paths.ts";
+import { statOf } from "../../system/files.ts";
 import { runInWorker } from "../../system/workers/pool.ts";
 import { defineTask } from "../../system/workers/tasks.ts";
 import { sha256 } from "../digest.ts";

@@ -1,9 +1,17 @@
 import { statSync } from "node:fs";
 import { sep } from "node:path";
-import type { Case, Fixture, Skill } from "../../model/case.ts";
+import type { Case, Fixture, Sight, Skill } from "../../model/case.ts";
+import { groupBy } from "../../model/collections.ts";
+import { readText } from "../../system/files.ts";
 import { memoize } from "../../system/memo.ts";
 import { canonicalDigest, fileDigest, sha256 } from "../digest.ts";
+import { splitSkillText } from "./skill-text.ts";
 import { fixtureFiles, type InputFile, visibleSkillFiles } from "./visible-files.ts";
+
+export const SKILL_FILE = "SKILL.md";
+/** No agent obeys these keys of the front matter. */
+const INERT_KEYS = ["version", "metadata", "license", "author", "compatibility"];
+const EMPTY = sha256("");
 
 /**
  * A group of files that a case gets. Staging, selection, reuse, attribution and gate changes all go by `inputsOf`, so
@@ -106,11 +114,48 @@ function shorten(entries: ListedFile[]): ListedFile[] {
 }
 
 function merge(entries: ListedFile[], nameOf: (path: string) => string): ListedFile[] {
-  const groups = new Map<string, ListedFile[]>();
-  for (const entry of entries) {
-    const name = nameOf(entry[0]);
-    if (!groups.has(name)) groups.set(name, []);
-    groups.get(name)?.push(entry);
-  }
+  const groups = groupBy(entries, ([path]) => [nameOf(path)]);
   return [...groups].map(([name, group]) => (group[0]?.[0] === name ? group[0] : [name, canonicalDigest(group)]));
+}
+
+/** Reads a case's skills, as far as its agent can tell one version from another. */
+export function createNoticeReader(read: (input: Input) => FileListing) {
+  const withSight = (sight: Sight) => {
+    const ofSkill = memoize(
+      (skill: Skill) => noticeSkill(skill, sight, read(skillInput(skill))),
+      ({ name, dir }) => `${name} ${dir}`,
+    );
+    // A skill's trigger cases share one list of skills, which is as long as the repository is large.
+    return memoize((skills: Skill[]) => {
+      const digestOf = (key: "digest" | "outline") =>
+        canonicalDigest(Object.fromEntries(skills.map((skill) => [skill.name, ofSkill(skill)[key]])));
+      const files = skills.flatMap((skill) =>
+        ofSkill(skill).files.map(([path, sha]) => [`${skill.name}/${path}`, sha] as const),
+      );
+      return {
+        /** Of all that it is shown or may open, less front matter that it is not shown. */
+        digest: digestOf("digest"),
+        /** Of what it learns without opening a file: the text that it is shown, and the files' names and modes. */
+        outline: digestOf("outline"),
+        /** The digest of each file that it may open, by `skill/path`. */
+        files: Object.fromEntries(files),
+      };
+    });
+  };
+  const readerFor = memoize(withSight, (sight) => JSON.stringify(sight));
+  return ({ skillsLoaded, sight = {} }: Pick<Case, "skillsLoaded" | "sight">) => readerFor(sight)(skillsLoaded);
+}
+
+function noticeSkill(skill: Skill, { picksBy, hidesFrontMatter }: Sight, { files }: FileListing) {
+  const isShown = picksBy || hidesFrontMatter;
+  const hasText = isShown && files.some(([path]) => path === SKILL_FILE);
+  const { fields, body } = splitSkillText(hasText ? readText(`${skill.dir}/${SKILL_FILE}`) : "");
+  if (picksBy) {
+    const digest = canonicalDigest(fields ? picksBy.map((key) => fields[key]) : body);
+    return { digest, outline: digest, files: [] };
+  }
+  const shown = [Object.entries(fields ?? {}).filter(([key]) => !INERT_KEYS.includes(key)), body];
+  const others = files.filter(([path]) => !(isShown && path === SKILL_FILE));
+  const names = files.map(([path, sha]) => [path, sha.endsWith("+x"), sha.startsWith(EMPTY)]);
+  return { digest: canonicalDigest([shown, names, others]), outline: canonicalDigest([shown, names]), files };
 }

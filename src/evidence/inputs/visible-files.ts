@@ -3,8 +3,7 @@ import { basename, dirname, join, posix, relative, sep } from "node:path";
 import type { Bounds, Fixture, Skill } from "../../model/case.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { Refusal } from "../../model/problem.ts";
-import { readText } from "../../system/files.ts";
-import { ancestorsOf, isWithin, realPath, statOf } from "../../system/paths.ts";
+import { ancestorsOf, isWithin, readText, realPath, statOf } from "../../system/files.ts";
 
 export interface VisibleFile {
   /** Relative, with `/`. That of a file which a skill links to may start with `../`. */

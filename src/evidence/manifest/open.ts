@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { TranscriptFile } from "../../model/evidence.ts";
-import { LIMITS } from "../../model/limits.ts";
+import { LIMITS, refuseOver, workdirMeter } from "../../model/limits.ts";
 import { messageOf, Refusal } from "../../model/problem.ts";
 import { unknownUsage } from "../../model/usage.ts";
 import { plainRelativePath, resolveConfined } from "../../system/confined-path.ts";
@@ -11,7 +11,6 @@ import { parseShape, parseStoredJson } from "../../system/stored-json.ts";
 import { walkFiles } from "../../system/tree-files.ts";
 import { defineTask } from "../../system/workers/tasks.ts";
 import { compareBytewise, fileDigest, sha256, treeDigestOf } from "../digest.ts";
-import { refuseOver, workdirMeter } from "../size-limits.ts";
 import { GradingManifest, type OptionalFile, RECORD_ROLE, SealedRecord, sealOf } from "./format.ts";
 
 export type OpenedManifest = ReturnType<typeof openManifest>;

@@ -1,3 +1,5 @@
+import { unicodeEscape } from "../../model/text.ts";
+
 // How a secret looks once a program has printed it.
 
 export type Span = [start: number, end: number];
@@ -30,10 +32,15 @@ function escaped(text: string): string {
 
 /** As JavaScript, Python, PHP and Go write it. */
 function inJson(secret: string): string[] {
-  const code = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const json = escaped(secret);
-  const ascii = json.replace(/[^ -~]/g, code);
-  return [json, ascii, json.replaceAll("/", "\\/"), ascii.replaceAll("/", "\\/"), json.replace(/[<>&]/g, code)];
+  const ascii = json.replace(/[^ -~]/g, unicodeEscape);
+  return [
+    json,
+    ascii,
+    json.replaceAll("/", "\\/"),
+    ascii.replaceAll("/", "\\/"),
+    json.replace(/[<>&]/g, unicodeEscape),
+  ];
 }
 
 /** Encoders differ in what they leave alone, in how they write a space, and in the case of their digits. */

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { isWithin } from "../../system/paths.ts";
+import { isWithin } from "../../system/files.ts";
 import type { ToolUse } from "./events.ts";
 import type { TranscriptEntry } from "./read.ts";
 

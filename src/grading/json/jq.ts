@@ -1,6 +1,6 @@
 import type { Jq } from "jq-wasm/inline";
 import { messageOf } from "../../model/problem.ts";
-import { quoted } from "../excerpt.ts";
+import { quoted } from "../check-kind.ts";
 import { timeLimit } from "../text/time-limit.ts";
 
 const COMPILE_ERROR = 3;

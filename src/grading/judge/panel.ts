@@ -1,6 +1,5 @@
 import type { Ballot, SentToJudge, Vote } from "../../model/evidence.ts";
-import type { GatheringContext, GradingServices } from "../check-kind.ts";
-import { inline } from "../excerpt.ts";
+import { type GatheringContext, type GradingServices, inline } from "../check-kind.ts";
 import { ASKED_AGAIN, JUDGE_SYSTEM_PROMPT, judgePrompt } from "./protocol.ts";
 import { parseReply, type ReadVote } from "./reply.ts";
 import { type ViewSource, viewTask } from "./view.ts";

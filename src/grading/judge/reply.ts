@@ -1,6 +1,6 @@
 import type { Vote } from "../../model/evidence.ts";
 import { isJsonObject, tryParseJson } from "../../system/json-values.ts";
-import { inline } from "../excerpt.ts";
+import { inline } from "../check-kind.ts";
 
 const VERDICT = "(?<verdict>PASS|FAIL|UNKNOWN)";
 const NUMBERED = /^(?:[-#*]+ )?(?:(?:statement )?#?(?<number>\d+) ?(?:[:.)-] ?|$| (?=PASS|FAIL)))?(?<rest>.*)$/is;

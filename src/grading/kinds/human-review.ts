@@ -6,9 +6,8 @@ import type { Evidence } from "../../model/evidence.ts";
 import { clip } from "../../model/text.ts";
 import { isJsonObject } from "../../system/json-values.ts";
 import { parseStoredJson } from "../../system/stored-json.ts";
-import { defineKind, type Finding } from "../check-kind.ts";
+import { defineKind, type Finding, inline } from "../check-kind.ts";
 import { fileSource, findCheckedFile, readCheckedFile } from "../checked-file.ts";
-import { inline } from "../excerpt.ts";
 import { checkSchema, fraction, plainPath, text, workdirPath } from "../fields.ts";
 
 const PREVIEW = { files: 5, characters: 3000 };

@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { canonicalJson } from "../../evidence/digest.ts";
-import { defineKind, type GradingContext, propose } from "../check-kind.ts";
+import { clipValue, defineKind, type GradingContext, inline, propose } from "../check-kind.ts";
 import { fileSource, readCheckedFile } from "../checked-file.ts";
-import { clipValue, inline } from "../excerpt.ts";
 import { checkSchema, fraction, text, workdirPath } from "../fields.ts";
 import { runJq } from "../json/jq.ts";
 

@@ -1,13 +1,12 @@
 import type { ErrorObject, ValidateFunction } from "ajv";
 import * as z from "zod";
-import { refuseOver } from "../../evidence/size-limits.ts";
 import { finalMessage, transcriptOf } from "../../evidence/transcript/outline.ts";
+import { refuseOver } from "../../model/limits.ts";
 import { messageOf } from "../../model/problem.ts";
 import type { JsonObject } from "../../system/json-values.ts";
 import { memoize } from "../../system/memo.ts";
-import { defineKind, type Finding, withoutTranscript } from "../check-kind.ts";
+import { clipValue, defineKind, type Finding, inline, withoutTranscript } from "../check-kind.ts";
 import { CHECKED_FILE_BYTES, fileSource, readCheckedFile } from "../checked-file.ts";
-import { clipValue, inline } from "../excerpt.ts";
 import { checkSchema, workdirPath } from "../fields.ts";
 import { timeLimit } from "../text/time-limit.ts";
 

@@ -1,6 +1,5 @@
-import { defineKind, propose } from "../check-kind.ts";
+import { clipValue, defineKind, propose, quoted } from "../check-kind.ts";
 import { fileSource } from "../checked-file.ts";
-import { clipValue, quoted } from "../excerpt.ts";
 import { checkSchema, flag, text, withoutFinalNewlines } from "../fields.ts";
 import { runJq } from "../json/jq.ts";
 import { withChangedScripts } from "../shell/changed-scripts.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { quoted } from "../excerpt.ts";
+import { quoted } from "../check-kind.ts";
 import { anyText } from "../fields.ts";
 import { compilePattern, type Finder, timeLimitFor } from "../text/pattern.ts";
 

@@ -2,9 +2,8 @@ import { split } from "shlex";
 import { messageOf } from "../../model/problem.ts";
 import { plainRelativePath } from "../../system/confined-path.ts";
 import { countNewlines } from "../../system/text-lines.ts";
-import type { GradingContext } from "../check-kind.ts";
+import { type GradingContext, quoted } from "../check-kind.ts";
 import { readCheckedFile } from "../checked-file.ts";
-import { quoted } from "../excerpt.ts";
 import { runJq } from "../json/jq.ts";
 import { printf } from "./printf.ts";
 

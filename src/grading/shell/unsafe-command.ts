@@ -1,14 +1,12 @@
 import { copyFileSync, lstatSync, mkdirSync, promises, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileDigest, sha256 } from "../../evidence/digest.ts";
-import { workdirMeter } from "../../evidence/size-limits.ts";
 import { findWorkdirFile, readTextStart } from "../../evidence/workdir-files.ts";
 import type { CommandOutput, Evidence, GradingRecord } from "../../model/evidence.ts";
-import { LIMITS } from "../../model/limits.ts";
+import { LIMITS, workdirMeter } from "../../model/limits.ts";
 import { createTempFolder } from "../../system/temp-folder.ts";
 import { defineTask } from "../../system/workers/tasks.ts";
-import type { GatheringContext } from "../check-kind.ts";
-import { inline } from "../excerpt.ts";
+import { type GatheringContext, inline } from "../check-kind.ts";
 import type { CommandResult } from "./pipeline.ts";
 
 const copyTask = defineTask("copy the workdir", ({ workdir, files, copy }: Evidence & { copy: string }) =>

@@ -1,5 +1,5 @@
 import { messageOf } from "../../model/problem.ts";
-import { quoted } from "../excerpt.ts";
+import { quoted } from "../check-kind.ts";
 import { timeLimit } from "./time-limit.ts";
 
 /** Where a text first matches, or -1. */

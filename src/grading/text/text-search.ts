@@ -2,7 +2,7 @@ import { isDocument, readDocument } from "../../evidence/documents/document.ts";
 import type { TranscriptOutline } from "../../evidence/transcript/outline.ts";
 import { readTextStart, writtenFiles } from "../../evidence/workdir-files.ts";
 import type { Evidence } from "../../model/evidence.ts";
-import { statOf } from "../../system/paths.ts";
+import { statOf } from "../../system/files.ts";
 import { countNewlines } from "../../system/text-lines.ts";
 import { CHECKED_FILE_BYTES } from "../checked-file.ts";
 import { createByProductTest } from "../judge/files.ts";

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { groupBy } from "../collections.ts";
 import { Tally } from "../sampling.ts";
 import { CheckStatus, Status } from "../status.ts";
 
@@ -63,12 +64,7 @@ export interface CheckPair {
 
 /** The checks that both sides have. Two checks can share an id; they then pair in order. */
 export function pairChecks(before: readonly CheckResult[], now: readonly CheckResult[]): CheckPair[] {
-  const waiting = new Map<string, CheckResult[]>();
-  for (const check of before.toReversed()) {
-    const sameId = waiting.get(check.failed_check_id) ?? [];
-    sameId.push(check);
-    waiting.set(check.failed_check_id, sameId);
-  }
+  const waiting = groupBy(before.toReversed(), (check) => [check.failed_check_id]);
   return now.flatMap((check) => {
     const earlier = waiting.get(check.failed_check_id)?.pop();
     return earlier ? [{ before: earlier, now: check }] : [];

@@ -1,12 +1,11 @@
 // Text from a user or a model passes through one of these on its way out, so that it stays text.
+import { unicodeEscape } from "../../model/text.ts";
 
 /** Control characters but tab and line feed, and the marks that reorder or break the text around them. */
 const INVISIBLE = /[^\P{Cc}\t\n]|[\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]|\p{Cs}/gu;
 
 function showControls(text: string): string {
-  return text.replaceAll("\r\n", "\n").replace(INVISIBLE, (character) => {
-    return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  });
+  return text.replaceAll("\r\n", "\n").replace(INVISIBLE, unicodeEscape);
 }
 
 export function oneLine(text: string): string {

@@ -1,5 +1,5 @@
 import type { AbReport, AbShift } from "../../model/results/ab.ts";
-import { directionOf } from "../../stats/paired-difference.ts";
+import { directionOf } from "../../stats/paired.ts";
 import { counted, formatDelta, formatRate, formatScore } from "../figures.ts";
 import { type Block, fold, paragraph, strong, type Text } from "../markup/document.ts";
 import { brief, type DisplayLimits, name, someItems, someRows } from "../view.ts";

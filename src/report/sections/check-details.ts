@@ -1,10 +1,11 @@
 import * as z from "zod";
+import { groupBy } from "../../model/collections.ts";
 import type { CheckResult } from "../../model/results/check-result.ts";
 import { heldText, labelOf } from "../../model/results/unmet-checks.ts";
 import { clip } from "../../model/text.ts";
 import { excerpt, formatValue } from "../figures.ts";
 import { type Block, between, joined, list, strong, type Text } from "../markup/document.ts";
-import { badgeOf, groupBy } from "../severity.ts";
+import { badgeOf } from "../severity.ts";
 import { brief, type DisplayLimits, omitted, someBlocks } from "../view.ts";
 
 const Votes = z.object({

@@ -1,10 +1,11 @@
+import { groupBy } from "../../model/collections.ts";
 import type { CaseResult } from "../../model/results/case-result.ts";
 import type { Decision } from "../../model/results/pull-request.ts";
 import { brokenChecks, fixedChecks, heldText, labelOf } from "../../model/results/unmet-checks.ts";
 import { clip } from "../../model/text.ts";
 import { counted, formatRate, formatUsd, shortCommit } from "../figures.ts";
 import { type Block, code, joined, type Text, titled } from "../markup/document.ts";
-import { groupBy, isReused } from "../severity.ts";
+import { isReused } from "../severity.ts";
 import { brief, type DisplayLimits, name, nameOf, type ReportView, series, someItems } from "../view.ts";
 import { earlierResults, namedChecks } from "./case-details.ts";
 

@@ -2,7 +2,7 @@ import type { AbShift } from "../../model/results/ab.ts";
 import type { CaseResult } from "../../model/results/case-result.ts";
 import { isMetric } from "../../model/results/check-result.ts";
 import type { Tally } from "../../model/sampling.ts";
-import { directionOf, pairedShift } from "../../stats/paired-difference.ts";
+import { directionOf, pairedShift } from "../../stats/paired.ts";
 import { sizeOf } from "../../stats/sequential.ts";
 import { counted, formatDelta, formatRate, formatScore } from "../figures.ts";
 import { type Block, strong, type Text } from "../markup/document.ts";

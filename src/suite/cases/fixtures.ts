@@ -3,7 +3,7 @@ import { whyOutOfBounds } from "../../evidence/inputs/visible-files.ts";
 import type { Bounds, Fixture } from "../../model/case.ts";
 import type { Problem } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
-import { displayPath, isWithin, realPath, statOf } from "../../system/paths.ts";
+import { displayPath, isWithin, realPath, statOf } from "../../system/files.ts";
 import type { FoundSkill } from "../skills/found-skill.ts";
 import { fixForBounds } from "../skills/link-problems.ts";
 

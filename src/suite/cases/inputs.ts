@@ -13,9 +13,9 @@ import {
 } from "../../model/case.ts";
 import type { Problem } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
+import { isWithin } from "../../system/files.ts";
 import { memoize } from "../../system/memo.ts";
 import { suggestKey } from "../../system/nearest-key.ts";
-import { isWithin } from "../../system/paths.ts";
 import type { FoundSkill } from "../skills/found-skill.ts";
 import { listingProblems, problemOf } from "../skills/link-problems.ts";
 import { createSiblingFinder } from "../skills/links.ts";

@@ -4,13 +4,13 @@ import { fileDigest } from "../../evidence/digest.ts";
 import {
   type CaseFiles,
   createInputReader,
+  createNoticeReader,
   type Input,
   type InputReader,
   inputsOf,
   ownInputsOf,
   skillInput,
 } from "../../evidence/inputs/inputs.ts";
-import { createNoticeReader } from "../../evidence/inputs/noticed.ts";
 import { needsJudge, needsReview } from "../../grading/checks.ts";
 import { samplingModeOf } from "../../grading/sampling/policy.ts";
 import { type Case, caseName, isMalformed, type MalformedCase, type Skill, type SuiteEntry } from "../../model/case.ts";
@@ -18,7 +18,7 @@ import { unlessRefused } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
 import { baselinePath } from "../../store/baselines.ts";
 import { reviewPath } from "../../store/reviews.ts";
-import { statOf } from "../../system/paths.ts";
+import { statOf } from "../../system/files.ts";
 import type { LoadedSuite } from "../suite.ts";
 import type { Revision } from "./revision.ts";
 

@@ -6,15 +6,14 @@ import { configFiles, namedByCase, namedBySetup, readLayers } from "../../agent/
 import { caseServerDigest, setupFiles, setupState } from "../../agent/server-code.ts";
 import type { SetupSource } from "../../model/agent.ts";
 import { type Case, isMalformed, type Suite } from "../../model/case.ts";
+import { mapValues } from "../../model/collections.ts";
 import type { Environment, Host } from "../../model/host.ts";
 import { Refusal } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
-import { hasCode } from "../../system/files.ts";
+import { ancestorsOf, hasCode, isWithin, pathsInside, realPath, statOf } from "../../system/files.ts";
 import { defaultBaseRef, ensureCommit, type GitCredentials } from "../../system/git/git.ts";
 import { type CommitTree, openCommitTree } from "../../system/git/tree.ts";
 import { memoize } from "../../system/memo.ts";
-import { ancestorsOf, isWithin, pathsInside, realPath, statOf } from "../../system/paths.ts";
-import { mapValues } from "../../system/records.ts";
 import { createTempFolder } from "../../system/temp-folder.ts";
 import { versionedFiles } from "../../system/tree-files.ts";
 import { ifPresent } from "../cases/fixtures.ts";

@@ -1,8 +1,7 @@
 import { basename, dirname, join, posix, relative, sep } from "node:path";
 import type { Problem } from "../../model/problem.ts";
-import { formatJson } from "../../system/files.ts";
+import { displayPath, formatJson, isWithin, statOf } from "../../system/files.ts";
 import { isJsonObject, objectOf } from "../../system/json-values.ts";
-import { displayPath, isWithin, statOf } from "../../system/paths.ts";
 import { findPath, type PathProbe } from "../cases/fixtures.ts";
 import type { FoundSkill } from "../skills/found-skill.ts";
 import { itemsOf, listNode, mappingNode, membersOf, nodeOf, type SourceNode } from "../syntax/source-node.ts";

@@ -1,12 +1,19 @@
 import { join, relative, resolve } from "node:path";
 import * as z from "zod";
 import { whyOutOfBounds } from "../../evidence/inputs/visible-files.ts";
+import { mapValues } from "../../model/collections.ts";
 import type { Host } from "../../model/host.ts";
 import { type Problem, Refusal } from "../../model/problem.ts";
 import { DAY_MS } from "../../store/calendar.ts";
-import { readStrictText } from "../../system/files.ts";
-import { ancestorsOf, displayPath, isWithin, pathsInside, realPath, statOf } from "../../system/paths.ts";
-import { mapValues } from "../../system/records.ts";
+import {
+  ancestorsOf,
+  displayPath,
+  isWithin,
+  pathsInside,
+  readStrictText,
+  realPath,
+  statOf,
+} from "../../system/files.ts";
 import { parseJson, parseYaml } from "../syntax/parse-text.ts";
 import { readFields, unknownKeys } from "../syntax/read-schema.ts";
 import type { SourceNode } from "../syntax/source-node.ts";

@@ -1,11 +1,11 @@
 import { homedir } from "node:os";
 import { join, parse, resolve } from "node:path";
+import { mapValues } from "../../model/collections.ts";
 import type { Environment, Host } from "../../model/host.ts";
 import { Refusal } from "../../model/problem.ts";
 import type { Price, SettingFlags, Settings } from "../../model/settings.ts";
 import { switchIn } from "../../model/text.ts";
-import { displayPath } from "../../system/paths.ts";
-import { mapValues } from "../../system/records.ts";
+import { displayPath } from "../../system/files.ts";
 import { personalSkillRoots, usualSkillRoots } from "../skills/folders.ts";
 import { locateProject, type Project, readConfig, readPricingFile, refuseLinkedConfig } from "./config-file.ts";
 import type { Config } from "./config-schema.ts";

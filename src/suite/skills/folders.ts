@@ -1,8 +1,7 @@
 import type { Dirent } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../../model/problem.ts";
-import { unlessCode } from "../../system/files.ts";
-import { ancestorsOf, realPath, statOf } from "../../system/paths.ts";
+import { ancestorsOf, realPath, statOf, unlessCode } from "../../system/files.ts";
 import { readFolder } from "../../system/tree-files.ts";
 
 const SKILL_PLACES = [

@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { frontMatterOf, mendFrontMatter } from "../../evidence/inputs/skill-text.ts";
 import { messageOf, type Problem, Refusal } from "../../model/problem.ts";
-import { readText } from "../../system/files.ts";
-import { statOf } from "../../system/paths.ts";
+import { readText, statOf } from "../../system/files.ts";
 import { parseYaml } from "../syntax/parse-text.ts";
 import { nodeAt, type SourceNode } from "../syntax/source-node.ts";
 

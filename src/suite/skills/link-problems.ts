@@ -1,7 +1,6 @@
 import { DANGLING, type Listing, OUTSIDE } from "../../evidence/inputs/visible-files.ts";
 import { type Problem, Refusal } from "../../model/problem.ts";
-import { readText } from "../../system/files.ts";
-import { displayPath, statOf } from "../../system/paths.ts";
+import { displayPath, readText, statOf } from "../../system/files.ts";
 
 const MOST_NAMED = 10;
 const LFS_POINTER =

@@ -2,9 +2,9 @@ import { dirname, join, posix, relative, resolve, sep } from "node:path";
 import { unescape as decodeUrlPart } from "node:querystring";
 import { type VisibleFile, visibleSkillFiles, whyNotForSkill } from "../../evidence/inputs/visible-files.ts";
 import { loadNameOf, type Skill } from "../../model/case.ts";
+import { groupBy } from "../../model/collections.ts";
 import type { Problem } from "../../model/problem.ts";
-import { readText } from "../../system/files.ts";
-import { ancestorsOf, displayPath, isWithin, realPath, statOf } from "../../system/paths.ts";
+import { ancestorsOf, displayPath, isWithin, readText, realPath, statOf } from "../../system/files.ts";
 import type { PathProbe } from "../cases/fixtures.ts";
 import type { FoundSkill } from "./found-skill.ts";
 
@@ -109,12 +109,10 @@ const LISTED_NAMES = /^[ \t]*(?:requires|dependencies|depends[-_]on|(?:\w+[-_])?
 
 /** Finds the other skills that a skill's own Markdown names. Of namesakes it takes the nearest. */
 export function createSiblingFinder(found: FoundSkill[]): (owner: FoundSkill) => FoundSkill[] {
-  const byName = new Map<string, FoundSkill[]>();
-  for (const each of found.filter(({ skill }) => statOf(join(skill.dir, "SKILL.md")))) {
-    for (const name of new Set([each.skill.name, loadNameOf(each.skill)].map((text) => text.toLowerCase()))) {
-      byName.set(name, [...(byName.get(name) ?? []), each]);
-    }
-  }
+  const loadable = found.filter(({ skill }) => statOf(join(skill.dir, "SKILL.md")));
+  const byName = groupBy(loadable, ({ skill }) => [
+    ...new Set([skill.name.toLowerCase(), loadNameOf(skill).toLowerCase()]),
+  ]);
   return ({ skill }) => {
     const distance = (other: FoundSkill) => relative(skill.dir, other.skill.dir).split(sep).length;
     return [...namesIn(skill)]

@@ -3,17 +3,16 @@ import { whyOutOfBounds } from "../../evidence/inputs/visible-files.ts";
 import type { Bounds, Skill } from "../../model/case.ts";
 import type { Problem } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
+import { ancestorsOf, displayPath, isWithin, realPath, statOf } from "../../system/files.ts";
 import { suggestKey } from "../../system/nearest-key.ts";
-import { ancestorsOf, displayPath, isWithin, realPath, statOf } from "../../system/paths.ts";
 import { slugOf } from "../case-id.ts";
 import { ifPresent, type PathProbe } from "../cases/fixtures.ts";
-import { evalFilesIn, evalFilesOf } from "./eval-files.ts";
+import { claimProjectEvals, claimScenarios, evalFilesIn, evalFilesOf } from "./eval-files.ts";
 import { findSkillFolders, isProjectRoot } from "./folders.ts";
 import type { FoundSkill } from "./found-skill.ts";
 import { readFrontMatter } from "./front-matter.ts";
 import { outOfBounds, problemOf } from "./link-problems.ts";
 import { followLinks } from "./links.ts";
-import { claimProjectEvals, claimScenarios } from "./project-evals.ts";
 import { type Survey, surveyProject, unreadEvalFiles } from "./survey.ts";
 
 /** What the top of a project holds besides the skill, when the project is itself one. */

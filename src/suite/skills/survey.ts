@@ -3,8 +3,7 @@ import { LIMITS } from "../../model/limits.ts";
 import { type Problem, Refusal } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
 import { nameList } from "../../model/text.ts";
-import { readText } from "../../system/files.ts";
-import { ancestorsOf, displayPath, isWithin, realPath, statOf } from "../../system/paths.ts";
+import { ancestorsOf, displayPath, isWithin, readTextIfAny, realPath, statOf } from "../../system/files.ts";
 import { evalFilesIn, mayHoldCases } from "./eval-files.ts";
 import { entriesIn, isProjectRoot, refuseClosed } from "./folders.ts";
 
@@ -30,7 +29,7 @@ export function surveyProject(settings: Settings, claimed: Set<string>): Survey 
   const roots = skillRoots.flatMap((each) => realPath(each) ?? []);
   const ofSkills = skillRoots.filter((each) => !isProjectRoot(each, skillRoots));
   const isChosen = ofSkills.length === skillRoots.length;
-  const gitModules = statOf(join(root, ".gitmodules"))?.isFile() ? readText(join(root, ".gitmodules")) : "";
+  const gitModules = readTextIfAny(join(root, ".gitmodules"));
   const modules = new Set([...gitModules.matchAll(/^\s*path\s*=\s*(.*\S)/gm)].map(([, path]) => path));
   const survey: Survey = { skillFolders: [], evalFiles: [], gaps: [] };
   const noteGap = (path: string, message: string, fix?: string) =>

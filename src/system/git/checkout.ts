@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { ancestorsOf, statOf } from "../paths.ts";
+import { ancestorsOf, statOf } from "../files.ts";
 import { type GitHost, runGit, tryGit } from "./git.ts";
 
 const LFS_POINTER = /^version https:\/\/git-lfs\S+\noid sha256:([0-9a-f]{64})\n/;

@@ -1,8 +1,8 @@
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
 import { Refusal } from "../../model/problem.ts";
+import { ancestorsOf, isWithin, statOf } from "../files.ts";
 import { memoize } from "../memo.ts";
-import { ancestorsOf, isWithin, statOf } from "../paths.ts";
 import { createCheckoutConverter } from "./checkout.ts";
 import { type GitCredentials, type GitHost, runGit, tryGit } from "./git.ts";
 

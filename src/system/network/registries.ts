@@ -1,8 +1,7 @@
 import { constants } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Environment } from "../../model/host.ts";
-import { mayAccess, readText } from "../files.ts";
-import { realPath, statOf } from "../paths.ts";
+import { mayAccess, readText, realPath, statOf } from "../files.ts";
 import { findProgram } from "../process/process.ts";
 import { endpointOf } from "./rule.ts";
 

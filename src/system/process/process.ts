@@ -3,8 +3,7 @@ import { constants } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import type { Readable } from "node:stream";
 import type { Environment } from "../../model/host.ts";
-import { decodeText, mayAccess, unlessCode } from "../files.ts";
-import { statOf } from "../paths.ts";
+import { decodeText, mayAccess, statOf, unlessCode } from "../files.ts";
 import { endsWithin, onAbort, startTimer } from "./timing.ts";
 
 export interface ProcessOptions {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import type { Environment } from "../../model/host.ts";
-import { isWithin, realPath } from "../paths.ts";
+import { isWithin, realPath } from "../files.ts";
 import { type Access, type AccessRule, accessTo, type FileView, simplifyView } from "./view.ts";
 
 /** The part of this machine that an agent may use: its programs, and none of its secrets. */

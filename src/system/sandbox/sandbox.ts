@@ -2,7 +2,7 @@ import { lstatSync, readlinkSync, writeFileSync } from "node:fs";
 import type { Readable, Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import type { Environment } from "../../model/host.ts";
-import { statOf } from "../paths.ts";
+import { statOf } from "../files.ts";
 import { MARK_VARIABLE } from "../process/marks.ts";
 import { findProgram, sendSignal, startProcess } from "../process/process.ts";
 import { endsWithin } from "../process/timing.ts";

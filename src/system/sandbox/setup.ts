@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Isolation } from "../../model/agent.ts";
 import type { Environment, Host } from "../../model/host.ts";
 import { messageOf } from "../../model/problem.ts";
-import { realPath } from "../paths.ts";
+import { realPath } from "../files.ts";
 import { findProgram, runProcess } from "../process/process.ts";
 import { NETWORK_VARIABLE, pickVariables, shareHost } from "./host.ts";
 import { findConfinementTools, openSandbox } from "./sandbox.ts";

@@ -1,4 +1,4 @@
-import { isWithin } from "../paths.ts";
+import { isWithin } from "../files.ts";
 
 export type Access = "none" | "read" | "write";
 

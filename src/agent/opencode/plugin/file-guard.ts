@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { isWithin, realPath, statOf } from "../../../system/paths.ts";
+import { isWithin, realPath, statOf } from "../../../system/files.ts";
 import { accessTo } from "../../../system/sandbox/view.ts";
 import type { ConfigObject } from "../config-object.ts";
 import type { AttemptConfig } from "./directory-config.ts";

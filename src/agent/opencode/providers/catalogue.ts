@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Model, Provider } from "@opencode-ai/sdk/v2/client";
 import { sha256 } from "../../../evidence/digest.ts";
+import { groupBy } from "../../../model/collections.ts";
 import { nearestKey } from "../../../system/nearest-key.ts";
 import { unlessAborted } from "../../../system/process/timing.ts";
 import { createTempFolder } from "../../../system/temp-folder.ts";
@@ -81,9 +82,7 @@ function toPriceShape({ input, output, cache }: Pick<Model["cost"], "input" | "o
 }
 
 function commonest(values: string[]): string | undefined {
-  const counts = new Map<string, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].sort(([, left], [, right]) => right - left)[0]?.[0];
+  return [...groupBy(values, (value) => [value]).values()].sort((left, right) => right.length - left.length)[0]?.[0];
 }
 
 const withoutVersion = (id: string) => id.replace(/[\d._-]/g, "");

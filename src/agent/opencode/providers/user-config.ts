@@ -5,9 +5,8 @@ import { SCRIPT } from "../../../evidence/inputs/program-references.ts";
 import type { Environment } from "../../../model/host.ts";
 import { messageOf, Refusal } from "../../../model/problem.ts";
 import type { Settings } from "../../../model/settings.ts";
-import { readText } from "../../../system/files.ts";
+import { isWithin, readText, statOf } from "../../../system/files.ts";
 import { mapTexts } from "../../../system/json-values.ts";
-import { isWithin, statOf } from "../../../system/paths.ts";
 import { parseConfig, REFERENCE, readLayers, referencedFile, type Trees, takenFrom } from "../config-files.ts";
 import { type ConfigObject, mergeConfigs, objectAt, pluginsOf } from "../config-object.ts";
 

@@ -1,8 +1,8 @@
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { secretsOf } from "../../../agent/setup.ts";
 import { compareCase } from "../../../compare/comparison.ts";
 import { caseOutcomeOf, conclusionOf } from "../../../engine/case-outcome.ts";
-import { canonicalDigest, compareBytewise, sha256 } from "../../../evidence/digest.ts";
+import { canonicalDigest, compareBytewise, listFiles, sha256 } from "../../../evidence/digest.ts";
 import { createRedactor } from "../../../evidence/secrets/redaction.ts";
 import {
   type HarnessRun,
@@ -18,16 +18,17 @@ import type { EnvironmentManifest } from "../../../model/environment.ts";
 import type { Host } from "../../../model/host.ts";
 import { LIMITS } from "../../../model/limits.ts";
 import type { BaselineLookup } from "../../../model/results/baseline.ts";
-import { type CaseOutcome, type CaseResult, VITEST_RUNNER } from "../../../model/results/case-result.ts";
+import { type CaseOutcome, type CaseResult, isVitestCase, VITEST_RUNNER } from "../../../model/results/case-result.ts";
 import type { Grade } from "../../../model/results/check-result.ts";
+import type { Report } from "../../../model/results/report.ts";
 import { shellWord } from "../../../model/text.ts";
 import { type Usage, unknownUsage } from "../../../model/usage.ts";
-import { findBaseline } from "../../../store/baselines.ts";
-import { readText } from "../../../system/files.ts";
-import { displayPath } from "../../../system/paths.ts";
+import { baselinePath, findBaseline, formatBaseline, toBaseline } from "../../../store/baselines.ts";
+import { displayPath, readText, statOf, writeAtomically } from "../../../system/files.ts";
 import { parseStoredJson } from "../../../system/stored-json.ts";
-import { baselinedTests, suiteFolder } from "./baselines.ts";
 import { gradeVitestTest, unmeasuredGrade } from "./checks.ts";
+
+const VITEST_BASELINES = ".opencode/vitest-evals";
 
 export interface VitestReport {
   file: string;
@@ -173,4 +174,30 @@ function slugOf(title: string): string {
   const letters = [...words.join("-")];
   if (letters.length > 0 && letters.length <= LONGEST_NAME) return letters.join("");
   return letters.slice(0, LONGEST_NAME - 8).join("") + sha256(title).slice(0, 8);
+}
+
+/** A suite stands in for a skill. Its folder holds only its baselines. */
+function suiteFolder(root: string, name: string): { name: string; dir: string } {
+  return { name, dir: join(root, VITEST_BASELINES, name) };
+}
+
+/** Each test that has a baseline. `file` is relative to the root. */
+export function baselinedTests(root: string): { suite: string; id: string; file: string }[] {
+  const dir = join(root, VITEST_BASELINES);
+  return (statOf(dir)?.isDirectory() ? listFiles(dir) : []).flatMap((path) => {
+    const [suite = ""] = path.split("/");
+    const id = basename(path, ".baseline.json");
+    const isBaseline = baselinePath(suiteFolder(root, suite), id) === join(dir, path);
+    return isBaseline ? [{ suite, id, file: `${VITEST_BASELINES}/${path}` }] : [];
+  });
+}
+
+/** Records each test that passed, and gives the files written. No other result ever replaces a baseline. */
+export function saveVitestBaselines(report: Report, root: string): string[] {
+  const passed = report.cases.filter((result) => result.passed && isVitestCase(result));
+  return passed.map((result) => {
+    const file = baselinePath(suiteFolder(root, result.skill), result.case_id);
+    writeAtomically(file, formatBaseline(toBaseline(result, { runId: report.run_id, trigger: report.trigger })));
+    return file;
+  });
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { seededRandom } from "../../bench/random.ts";
-import { directionOf, pairedShift } from "../../src/stats/paired-difference.ts";
+import { directionOf, pairedShift } from "../../src/stats/paired.ts";
 
 const scores = (...differences: number[]) => differences.map((after) => [{ before: 0, after }]);
 
