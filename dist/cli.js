@@ -46,4 +46,4 @@ var require_program = __commonJS({
 
 // src/cli/main.ts
 var import_program = __toESM(require_program(), 1);
-process.exitCode = await (0, import_program.runProgram)(process.argv.slice(2));
+await (0, import_program.runProgram)(process.argv.slice(2));

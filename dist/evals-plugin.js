@@ -9,44 +9,6 @@ var __export = (target, all) => {
 // src/vitest-harness/plugin-loader.ts
 import { writeFileSync } from "node:fs";
 
-// src/system/json-values.ts
-function isJsonObject(value) {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-// src/agent/opencode/plugin/under-test.ts
-var LOADER_VARIABLE = "EVAL_HARNESS_PLUGIN";
-function pluginsIn(module) {
-  const { default: main } = module;
-  const isDeclared = isJsonObject(main) && "server" in main;
-  if (isDeclared && !main.id) throw new Error("Its default export needs an `id`.");
-  const plugins = Object.entries(isDeclared ? { default: main } : module).map(([name, value]) => {
-    const plugin = isJsonObject(value) ? value.server : value;
-    if (typeof plugin !== "function") throw new Error(`Its export \`${name}\` is not a function.`);
-    return plugin;
-  });
-  if (plugins.length === 0) throw new Error("It exports nothing.");
-  return [...new Set(plugins)];
-}
-function mergeHooks(all) {
-  const merged = {};
-  for (const hooks of all) {
-    if (!isJsonObject(hooks)) throw new Error("It must return an object of hooks.");
-    for (const [name, hook] of Object.entries(hooks)) {
-      const earlier = merged[name];
-      if (typeof hook === "function") {
-        merged[name] = async (...parameters) => {
-          if (typeof earlier === "function") await earlier(...parameters);
-          await hook.apply(hooks, parameters);
-        };
-      } else if (isJsonObject(hook)) {
-        merged[name] = name === "tool" && isJsonObject(earlier) ? { ...earlier, ...hook } : hook;
-      }
-    }
-  }
-  return merged;
-}
-
 // src/agent/opencode/plugin/watchdog.ts
 function endWithHarness() {
   const harness = process.ppid;
@@ -1404,7 +1366,7 @@ var $ZodCheckMultipleOf = /* @__PURE__ */ $constructor("$ZodCheckMultipleOf", (i
     if (typeof payload.value !== typeof def.value)
       throw new Error("Cannot mix number and bigint in multiple_of check.");
     const isMultiple = typeof payload.value === "bigint" ? (
-      // `value % 0n` throws, and nothing is a multiple of zero — the number branch already fails this way via NaN
+      // `value % 0n` throws, and nothing is a multiple of zero \u2014 the number branch already fails this way via NaN
       def.value !== BigInt(0) && payload.value % def.value === BigInt(0)
     ) : floatSafeRemainder(payload.value, def.value) === 0;
     if (isMultiple)
@@ -5861,6 +5823,44 @@ var Problem = object({
 });
 function messageOf(error2) {
   return error2 instanceof Error ? error2.message : String(error2);
+}
+
+// src/system/json-values.ts
+function isJsonObject(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+// src/vitest-harness/plugin-under-test.ts
+var LOADER_VARIABLE = "EVAL_HARNESS_PLUGIN";
+function pluginsIn(module) {
+  const { default: main } = module;
+  const isDeclared = isJsonObject(main) && "server" in main;
+  if (isDeclared && !main.id) throw new Error("Its default export needs an `id`.");
+  const plugins = Object.entries(isDeclared ? { default: main } : module).map(([name, value]) => {
+    const plugin = isJsonObject(value) ? value.server : value;
+    if (typeof plugin !== "function") throw new Error(`Its export \`${name}\` is not a function.`);
+    return plugin;
+  });
+  if (plugins.length === 0) throw new Error("It exports nothing.");
+  return [...new Set(plugins)];
+}
+function mergeHooks(all) {
+  const merged = {};
+  for (const hooks of all) {
+    if (!isJsonObject(hooks)) throw new Error("It must return an object of hooks.");
+    for (const [name, hook] of Object.entries(hooks)) {
+      const earlier = merged[name];
+      if (typeof hook === "function") {
+        merged[name] = async (...parameters) => {
+          if (typeof earlier === "function") await earlier(...parameters);
+          await hook.apply(hooks, parameters);
+        };
+      } else if (isJsonObject(hook)) {
+        merged[name] = name === "tool" && isJsonObject(earlier) ? { ...earlier, ...hook } : hook;
+      }
+    }
+  }
+  return merged;
 }
 
 // src/vitest-harness/plugin-loader.ts

@@ -43,10 +43,10 @@ var require_grade = __commonJS({
   }
 });
 
-// shared:./src/commands/run/run.ts
+// shared:./src/commands/run.ts
 var require_run = __commonJS({
-  "shared:./src/commands/run/run.ts"(exports, module) {
-    module.exports = __require("./core.cjs")["./src/commands/run/run.ts"]();
+  "shared:./src/commands/run.ts"(exports, module) {
+    module.exports = __require("./core.cjs")["./src/commands/run.ts"]();
   }
 });
 

@@ -311,7 +311,7 @@ var require_lib = __commonJS({
   "node_modules/write-file-atomic/lib/index.js"(exports, module) {
     "use strict";
     module.exports = writeFile;
-    module.exports.sync = writeFileSync;
+    module.exports.sync = writeFileSync2;
     module.exports._getTmpname = getTmpname;
     module.exports._cleanupOnExit = cleanupOnExit;
     var fs = __require("fs");
@@ -451,7 +451,7 @@ var require_lib = __commonJS({
       }
       return promise;
     }
-    function writeFileSync(filename, data, options) {
+    function writeFileSync2(filename, data, options) {
       if (typeof options === "string") {
         options = { encoding: options };
       } else if (!options) {
@@ -531,7 +531,7 @@ var require_lib = __commonJS({
 });
 
 // src/agent/opencode/plugin/main.ts
-import { readFileSync as readFileSync3 } from "node:fs";
+import { readFileSync as readFileSync4 } from "node:fs";
 
 // src/agent/opencode/config-object.ts
 import { isAbsolute, resolve } from "node:path";
@@ -565,8 +565,9 @@ function pluginFiles({ plugin = [] }) {
 }
 
 // src/agent/opencode/plugin/attempt-hooks.ts
-import { renameSync } from "node:fs";
-import { basename as basename2, join as join3 } from "node:path";
+import { mkdirSync as mkdirSync2, renameSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename as basename2, join as join2 } from "node:path";
 
 // src/system/memo.ts
 function memoize(compute, keyOf = (input) => input) {
@@ -630,23 +631,20 @@ import { existsSync, lstatSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname as dirname2, join, resolve as resolve2 } from "node:path";
 
-// src/system/paths.ts
-import { realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute as isAbsolute2, relative, sep } from "node:path";
-
 // src/system/files.ts
 var import_write_file_atomic = __toESM(require_lib(), 1);
-
-// src/model/limits.ts
-var MB = 1024 * 1024;
-var LIMITS = {
-  documentBytes: 10 * MB,
-  transcriptBytes: 256 * MB,
-  workdirFiles: 2e5,
-  workdirBytes: 2048 * MB,
-  queryMs: 1e4,
-  cases: 1e5
-};
+import {
+  accessSync,
+  closeSync,
+  mkdirSync,
+  openSync,
+  readFileSync as readFileSync2,
+  readSync,
+  realpathSync,
+  statSync,
+  writeFileSync
+} from "node:fs";
+import { dirname, isAbsolute as isAbsolute2, relative, sep } from "node:path";
 
 // node_modules/zod/v4/core/util.js
 var util_exports = {};
@@ -1999,7 +1997,7 @@ var $ZodCheckMultipleOf = /* @__PURE__ */ $constructor("$ZodCheckMultipleOf", (i
     if (typeof payload.value !== typeof def.value)
       throw new Error("Cannot mix number and bigint in multiple_of check.");
     const isMultiple = typeof payload.value === "bigint" ? (
-      // `value % 0n` throws, and nothing is a multiple of zero — the number branch already fails this way via NaN
+      // `value % 0n` throws, and nothing is a multiple of zero \u2014 the number branch already fails this way via NaN
       def.value !== BigInt(0) && payload.value % def.value === BigInt(0)
     ) : floatSafeRemainder(payload.value, def.value) === 0;
     if (isMultiple)
@@ -6455,7 +6453,19 @@ var Problem = object({
   fix: string2().optional()
 });
 
+// src/model/limits.ts
+var MB = 1024 * 1024;
+var LIMITS = {
+  documentBytes: 10 * MB,
+  transcriptBytes: 256 * MB,
+  workdirFiles: 2e5,
+  workdirBytes: 2048 * MB,
+  queryMs: 1e4,
+  cases: 1e5
+};
+
 // src/system/files.ts
+var ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
 var utf8 = new TextDecoder();
 var strictUtf8 = new TextDecoder("utf-8", { fatal: true });
 var PIECE_BYTES = 256 * 1024;
@@ -6471,11 +6481,8 @@ function unlessCode(codes, step) {
     throw error2;
   }
 }
-
-// src/system/paths.ts
-var ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
 function isWithin(folder, path) {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === sep || folder.endsWith(sep));
 }
 function realPath(path) {
   return unlessCode(ABSENT, () => realpathSync.native(path));
@@ -6508,27 +6515,26 @@ var INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md", "CONTEXT.md"];
 function touchesFiles(tool, args) {
   return Object.hasOwn(FILE_TOOLS, tool) || tool === "apply_patch" || tool === "task" && mentions(args).length > 0;
 }
-function guardPaths(tool, args, directoryConfig) {
+function guardPaths(tool, args, attempt) {
   const [argument, use] = FILE_TOOLS[tool] ?? [];
-  if (argument && use && typeof args[argument] === "string")
-    args[argument] = guard(args[argument], use, directoryConfig);
-  if (tool === "bash" && typeof args.workdir === "string") args.workdir = locate(args.workdir, directoryConfig);
+  if (argument && use && typeof args[argument] === "string") args[argument] = guard(args[argument], use, attempt);
+  if (tool === "bash" && typeof args.workdir === "string") args.workdir = locate(args.workdir, attempt);
   if (tool === "apply_patch" && typeof args.patchText === "string") {
-    const guardHeader = (_, header, path) => `${header} ${guard(path.trim(), "write", directoryConfig)}`;
+    const guardHeader = (_, header, path) => `${header} ${guard(path.trim(), "write", attempt)}`;
     args.patchText = args.patchText.replace(PATCH_HEADER, guardHeader);
   }
   if (tool === "task" && typeof args.prompt === "string") {
     const quote = (mention) => `${mention.replaceAll("@", "`@")}\``;
     args.prompt = args.prompt.replace(
       MENTION,
-      (mention, name) => mayAttach(name, directoryConfig) ? mention : quote(mention)
+      (mention, name) => mayAttach(name, attempt) ? mention : quote(mention)
     );
   }
 }
-function mayAttach(name, directoryConfig) {
-  const paths = name.startsWith("~/") ? [join(homedir(), name.slice(2))] : ["/", directoryConfig.work].map((base) => resolve2(base, name));
+function mayAttach(name, attempt) {
+  const paths = name.startsWith("~/") ? [join(homedir(), name.slice(2))] : ["/", attempt.work].map((base) => resolve2(base, name));
   try {
-    for (const path of paths.filter(existsSync)) if (name) checkReading(path, directoryConfig);
+    for (const path of paths.filter(existsSync)) if (name) checkReading(path, attempt);
     return true;
   } catch {
     return false;
@@ -6537,13 +6543,12 @@ function mayAttach(name, directoryConfig) {
 function mentions({ prompt }) {
   return [...String(prompt).matchAll(MENTION)].flatMap(([, name]) => name ? [name] : []);
 }
-function guard(given, use, directoryConfig) {
-  const located = locate(given, directoryConfig);
-  const path = resolve2(directoryConfig.work, located);
-  if (use === "read") checkReading(path, directoryConfig);
-  else check(path, use, directoryConfig);
-  if (use === "search" && !statOf(path)?.isDirectory())
-    check(dirname2(resolveLinks(path) ?? path), use, directoryConfig);
+function guard(given, use, attempt) {
+  const located = locate(given, attempt);
+  const path = resolve2(attempt.work, located);
+  if (use === "read") checkReading(path, attempt);
+  else check(path, use, attempt);
+  if (use === "search" && !statOf(path)?.isDirectory()) check(dirname2(resolveLinks(path) ?? path), use, attempt);
   return located;
 }
 function locate(given, { work, tmp, view, sandboxPid }) {
@@ -6553,11 +6558,12 @@ function locate(given, { work, tmp, view, sandboxPid }) {
   if (isInShellsTmp) return join(tmp, path.slice("/tmp".length));
   return given.split("/").includes("..") ? path : given;
 }
-function checkReading(path, directoryConfig) {
-  check(path, "read", directoryConfig);
-  for (let folder = dirname2(path); folder !== directoryConfig.work && folder.startsWith(directoryConfig.work); folder = dirname2(folder)) {
+function checkReading(path, attempt) {
+  check(path, "read", attempt);
+  const { work } = attempt;
+  for (let folder = dirname2(path); folder !== work && folder.startsWith(work); folder = dirname2(folder)) {
     const files = INSTRUCTION_FILES.map((name) => join(folder, name));
-    for (const file of files.filter(existsSync)) check(file, "read", directoryConfig);
+    for (const file of files.filter(existsSync)) check(file, "read", attempt);
   }
 }
 function check(path, use, { view }) {
@@ -6588,33 +6594,9 @@ async function tellHarness({ port, token }, word) {
   await once2(socket.resume(), "close");
 }
 
-// src/agent/opencode/plugin/prompt-hooks.ts
-import { mkdirSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join as join2 } from "node:path";
-var TAKES_BREAKPOINTS = /anthropic|claude|alibaba/;
-function promptHooks({ tmp, sandboxPid }) {
-  mkdirSync(join2(tmp, "opencode"), { recursive: true });
-  const advertised = sandboxPid === void 0 ? "$TMPDIR/opencode" : "/tmp/opencode";
-  return {
-    /** The bash tool offers the server's temporary folder, which the agent cannot use. */
-    async "tool.definition"(_, tool) {
-      tool.description = tool.description.replaceAll(join2(tmpdir(), "opencode"), () => advertised);
-    },
-    /** The attempt's own paths start at `<env>`, and each block gets a breakpoint. */
-    async "experimental.chat.system.transform"({ model }, { system }) {
-      const [whole = ""] = system;
-      const at = whole.indexOf("\n<env>\n  Working directory: ");
-      if (at > 0 && TAKES_BREAKPOINTS.test([model.providerID, model.id, model.api.id, model.api.npm].join())) {
-        system.splice(0, 1, whole.slice(0, at), whole.slice(at + 1));
-      }
-    }
-  };
-}
-
 // src/agent/opencode/plugin/tool-lock.ts
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync as readFileSync2 } from "node:fs";
+import { readdirSync, readFileSync as readFileSync3 } from "node:fs";
 import { setTimeout as sleep2 } from "node:timers/promises";
 import { promisify } from "node:util";
 var PAUSE = { rounds: 10, looks: 100, lookMs: 5 };
@@ -6690,7 +6672,7 @@ function jobsIn(sandboxPid) {
 function restOf(sandboxPid) {
   const first = `/proc/${sandboxPid}/root/proc/1`;
   try {
-    const threads = [first, ...jobsIn(sandboxPid)].flatMap((job) => readdirSync(`${job}/task`).map((thread) => `${job}/task/${thread}`)).map((path) => ({ path, status: readFileSync2(`${path}/status`, "utf8") })).map(({ path, status }) => ({
+    const threads = [first, ...jobsIn(sandboxPid)].flatMap((job) => readdirSync(`${job}/task`).map((thread) => `${job}/task/${thread}`)).map((path) => ({ path, status: readFileSync3(`${path}/status`, "utf8") })).map(({ path, status }) => ({
       path,
       state: /\nState:\s+(\w)/.exec(status)?.[1] ?? "",
       runs: status.match(/ctxt_switches:.*/g)
@@ -6763,32 +6745,32 @@ async function fetchFrom({ enter, variables }, url, init) {
 
 // src/agent/opencode/plugin/attempt-hooks.ts
 var commands = createCommandQueue();
-function attemptHooks(directoryConfig, repeats) {
-  const toolLock = createToolLock(directoryConfig);
+function attemptHooks(attempt, repeats) {
+  const toolLock = createToolLock(attempt);
   const keyOf = ({ sessionID, callID }) => `${sessionID} ${callID}`;
   const delegations = /* @__PURE__ */ new Map();
-  const connect2 = once(() => directoryConfig.network && tellHarness(directoryConfig.harness, "connect"));
+  const connect2 = once(() => attempt.network && tellHarness(attempt.harness, "connect"));
   let triggered = false;
   return {
-    ...promptHooks(directoryConfig),
+    ...promptHooks(attempt),
     async "shell.env"(_, { env }) {
       for (const name of Object.keys(process.env)) env[name] ??= void 0;
     },
     async "chat.params"(_, params) {
       if (triggered) throw new Error("The awaited skill has loaded.");
       await toolLock.verify();
-      params.temperature = directoryConfig.temperature ?? params.temperature;
+      params.temperature = attempt.temperature ?? params.temperature;
     },
     async "tool.execute.before"(call, { args }) {
-      if (call.tool === "question" && !directoryConfig.hasUser)
+      if (call.tool === "question" && !attempt.hasUser)
         throw new Error("Nobody is there to answer. Decide for yourself.");
       repeats.check(call.sessionID, call.tool, args);
       if (call.tool === "bash" || call.tool === "webfetch") await connect2();
-      if (call.tool === "webfetch") await beginFetch(keyOf(call), String(args.url), directoryConfig.network);
+      if (call.tool === "webfetch") await beginFetch(keyOf(call), String(args.url), attempt.network);
       if (call.tool === "bash") await commands.take(keyOf(call));
       if (call.tool === "bash") await toolLock.take(keyOf(call), "shell");
       else if (touchesFiles(call.tool, args)) await toolLock.take(keyOf(call), "files");
-      guardPaths(call.tool, args, directoryConfig);
+      guardPaths(call.tool, args, attempt);
       if (call.tool === "task") delegations.set(keyOf(call), String(args.prompt));
     },
     /** A subagent's first message shows that the files which its prompt mentions have been read. */
@@ -6802,10 +6784,10 @@ function attemptHooks(directoryConfig, repeats) {
       await toolLock.finish(keyOf(call));
       if (endFetch(keyOf(call)) === "bypassed")
         throw new Error("This version of OpenCode cannot fetch within `network`.");
-      if (call.tool === "skill" && call.args.name === directoryConfig.stopOnSkill) triggered = true;
+      if (call.tool === "skill" && call.args.name === attempt.stopOnSkill) triggered = true;
       const shared = result?.metadata?.outputPath;
       if (!result?.metadata || typeof shared !== "string") return;
-      const own2 = join3(directoryConfig.tmp, basename2(shared));
+      const own2 = join2(attempt.tmp, basename2(shared));
       renameSync(shared, own2);
       result.output = result.output.replaceAll(shared, own2);
       result.metadata.outputPath = own2;
@@ -6821,11 +6803,30 @@ function attemptHooks(directoryConfig, repeats) {
     }
   };
 }
+var TAKES_BREAKPOINTS = /anthropic|claude|alibaba/;
+function promptHooks({ tmp, sandboxPid }) {
+  mkdirSync2(join2(tmp, "opencode"), { recursive: true });
+  const advertised = sandboxPid === void 0 ? "$TMPDIR/opencode" : "/tmp/opencode";
+  return {
+    /** The bash tool offers the server's temporary folder, which the agent cannot use. */
+    async "tool.definition"(_, tool) {
+      tool.description = tool.description.replaceAll(join2(tmpdir(), "opencode"), () => advertised);
+    },
+    /** The attempt's own paths start at `<env>`, and each block gets a breakpoint. */
+    async "experimental.chat.system.transform"({ model }, { system }) {
+      const [whole = ""] = system;
+      const at = whole.indexOf("\n<env>\n  Working directory: ");
+      if (at > 0 && TAKES_BREAKPOINTS.test([model.providerID, model.id, model.api.id, model.api.npm].join())) {
+        system.splice(0, 1, whole.slice(0, at), whole.slice(at + 1));
+      }
+    }
+  };
+}
 
 // src/agent/opencode/plugin/directory-config.ts
-import { join as join4 } from "node:path";
+import { join as join3 } from "node:path";
 function directoryConfigFile(directory) {
-  return join4(directory, "../directory-config.json");
+  return join3(directory, "../directory-config.json");
 }
 
 // src/agent/opencode/plugin/provider-calls.ts
@@ -6947,28 +6948,29 @@ function endWithHarness() {
   const harness = process.ppid;
   setInterval(() => process.ppid !== harness && process.kill(-process.pid, "SIGKILL"), 1e3).unref();
 }
+function collectGarbage() {
+  const { Bun } = globalThis;
+  setInterval(() => process.memoryUsage.rss() > 700 * 2 ** 20 && Bun?.gc(true), 5e3).unref();
+}
 
 // src/agent/opencode/plugin/main.ts
 endWithHarness();
+collectGarbage();
 holdProviderCalls();
 routeWebFetches();
-async function applyOrders({ directory }) {
-  const directoryConfig = JSON.parse(readFileSync3(directoryConfigFile(directory), "utf8"));
+async function applyDirectoryConfig({ directory }) {
+  const { attempt, ...own2 } = JSON.parse(readFileSync4(directoryConfigFile(directory), "utf8"));
   const repeats = createRepeatGuard();
   return {
-    ...directoryConfig.attempt && attemptHooks(directoryConfig.attempt, repeats),
+    ...attempt && attemptHooks(attempt, repeats),
     async config(config2) {
-      const inherited = directoryConfig.attempt && Array.isArray(config2.instructions) ? config2.instructions : [];
-      const permission = mergeConfigs(
-        directoryConfig.permission,
-        permissionsOf(config2),
-        permissionsOf(directoryConfig.config)
-      );
-      Object.assign(config2, mergeConfigs(config2, directoryConfig.config), {
+      const inherited = attempt && Array.isArray(config2.instructions) ? config2.instructions : [];
+      const permission = mergeConfigs(own2.permission, permissionsOf(config2), permissionsOf(own2.config));
+      Object.assign(config2, mergeConfigs(config2, own2.config), {
         permission,
-        instructions: [...inherited, ...directoryConfig.instructions],
+        instructions: [...inherited, ...own2.instructions],
         enabled_providers: Object.keys(objectAt(config2, "provider")),
-        ...directoryConfig.attempt ? { shell: directoryConfig.attempt.shell } : { mcp: {} }
+        ...attempt ? { shell: attempt.shell } : { mcp: {} }
       });
       repeats.takeOver(config2);
       for (const file of pluginFiles(config2)) {
@@ -6978,5 +6980,5 @@ async function applyOrders({ directory }) {
   };
 }
 export {
-  applyOrders
+  applyDirectoryConfig
 };

@@ -349,13 +349,13 @@ var require_lib = __commonJS({
       };
     }
     function serializeActiveFile(absoluteName) {
-      return new Promise((resolve5) => {
+      return new Promise((resolve7) => {
         if (!activeFiles[absoluteName]) {
           activeFiles[absoluteName] = [];
         }
-        activeFiles[absoluteName].push(resolve5);
+        activeFiles[absoluteName].push(resolve7);
         if (activeFiles[absoluteName].length === 1) {
-          resolve5();
+          resolve7();
         }
       });
     }
@@ -1520,5507 +1520,6 @@ var require_ignore = __commonJS({
 var require_re2js = __commonJS({
   "shared:re2js"(exports, module) {
     module.exports = __require("./lib-checks.cjs")["re2js"]();
-  }
-});
-
-// node_modules/@opencode-ai/sdk/dist/v2/gen/types.gen.js
-var init_types_gen = __esm({
-  "node_modules/@opencode-ai/sdk/dist/v2/gen/types.gen.js"() {
-  }
-});
-
-// node_modules/@opencode-ai/sdk/dist/v2/gen/core/serverSentEvents.gen.js
-var createSseClient;
-var init_serverSentEvents_gen = __esm({
-  "node_modules/@opencode-ai/sdk/dist/v2/gen/core/serverSentEvents.gen.js"() {
-    createSseClient = ({ onRequest, onSseError, onSseEvent, responseTransformer, responseValidator, sseDefaultRetryDelay, sseMaxRetryAttempts, sseMaxRetryDelay, sseSleepFn, url, ...options }) => {
-      let lastEventId;
-      const sleep2 = sseSleepFn ?? ((ms) => new Promise((resolve5) => setTimeout(resolve5, ms)));
-      const createStream2 = async function* () {
-        let retryDelay = sseDefaultRetryDelay ?? 3e3;
-        let attempt = 0;
-        const signal = options.signal ?? new AbortController().signal;
-        while (true) {
-          if (signal.aborted)
-            break;
-          attempt++;
-          const headers = options.headers instanceof Headers ? options.headers : new Headers(options.headers);
-          if (lastEventId !== void 0) {
-            headers.set("Last-Event-ID", lastEventId);
-          }
-          try {
-            const requestInit = {
-              redirect: "follow",
-              ...options,
-              body: options.serializedBody,
-              headers,
-              signal
-            };
-            let request = new Request(url, requestInit);
-            if (onRequest) {
-              request = await onRequest(url, requestInit);
-            }
-            const _fetch = options.fetch ?? globalThis.fetch;
-            const response = await _fetch(request);
-            if (!response.ok)
-              throw new Error(`SSE failed: ${response.status} ${response.statusText}`);
-            if (!response.body)
-              throw new Error("No body in SSE response");
-            const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-            let buffer = "";
-            const abortHandler = () => {
-              try {
-                reader.cancel();
-              } catch {
-              }
-            };
-            signal.addEventListener("abort", abortHandler);
-            try {
-              while (true) {
-                const { done, value } = await reader.read();
-                if (done)
-                  break;
-                buffer += value;
-                buffer = buffer.replace(/\r\n/g, "\n").replace(/\r/g, "\n");
-                const chunks = buffer.split("\n\n");
-                buffer = chunks.pop() ?? "";
-                for (const chunk2 of chunks) {
-                  const lines = chunk2.split("\n");
-                  const dataLines = [];
-                  let eventName;
-                  for (const line of lines) {
-                    if (line.startsWith("data:")) {
-                      dataLines.push(line.replace(/^data:\s*/, ""));
-                    } else if (line.startsWith("event:")) {
-                      eventName = line.replace(/^event:\s*/, "");
-                    } else if (line.startsWith("id:")) {
-                      lastEventId = line.replace(/^id:\s*/, "");
-                    } else if (line.startsWith("retry:")) {
-                      const parsed = Number.parseInt(line.replace(/^retry:\s*/, ""), 10);
-                      if (!Number.isNaN(parsed)) {
-                        retryDelay = parsed;
-                      }
-                    }
-                  }
-                  let data;
-                  let parsedJson = false;
-                  if (dataLines.length) {
-                    const rawData = dataLines.join("\n");
-                    try {
-                      data = JSON.parse(rawData);
-                      parsedJson = true;
-                    } catch {
-                      data = rawData;
-                    }
-                  }
-                  if (parsedJson) {
-                    if (responseValidator) {
-                      await responseValidator(data);
-                    }
-                    if (responseTransformer) {
-                      data = await responseTransformer(data);
-                    }
-                  }
-                  onSseEvent?.({
-                    data,
-                    event: eventName,
-                    id: lastEventId,
-                    retry: retryDelay
-                  });
-                  if (dataLines.length) {
-                    yield data;
-                  }
-                }
-              }
-            } finally {
-              signal.removeEventListener("abort", abortHandler);
-              reader.releaseLock();
-            }
-            break;
-          } catch (error2) {
-            onSseError?.(error2);
-            if (sseMaxRetryAttempts !== void 0 && attempt >= sseMaxRetryAttempts) {
-              break;
-            }
-            const backoff = Math.min(retryDelay * 2 ** (attempt - 1), sseMaxRetryDelay ?? 3e4);
-            await sleep2(backoff);
-          }
-        }
-      };
-      const stream = createStream2();
-      return { stream };
-    };
-  }
-});
-
-// node_modules/@opencode-ai/sdk/dist/v2/gen/core/pathSerializer.gen.js
-var separatorArrayExplode, separatorArrayNoExplode, separatorObjectExplode, serializeArrayParam, serializePrimitiveParam, serializeObjectParam;
-var init_pathSerializer_gen = __esm({
-  "node_modules/@opencode-ai/sdk/dist/v2/gen/core/pathSerializer.gen.js"() {
-    separatorArrayExplode = (style) => {
-      switch (style) {
-        case "label":
-          return ".";
-        case "matrix":
-          return ";";
-        case "simple":
-          return ",";
-        default:
-          return "&";
-      }
-    };
-    separatorArrayNoExplode = (style) => {
-      switch (style) {
-        case "form":
-          return ",";
-        case "pipeDelimited":
-          return "|";
-        case "spaceDelimited":
-          return "%20";
-        default:
-          return ",";
-      }
-    };
-    separatorObjectExplode = (style) => {
-      switch (style) {
-        case "label":
-          return ".";
-        case "matrix":
-          return ";";
-        case "simple":
-          return ",";
-        default:
-          return "&";
-      }
-    };
-    serializeArrayParam = ({ allowReserved, explode, name: name2, style, value }) => {
-      if (!explode) {
-        const joinedValues2 = (allowReserved ? value : value.map((v) => encodeURIComponent(v))).join(separatorArrayNoExplode(style));
-        switch (style) {
-          case "label":
-            return `.${joinedValues2}`;
-          case "matrix":
-            return `;${name2}=${joinedValues2}`;
-          case "simple":
-            return joinedValues2;
-          default:
-            return `${name2}=${joinedValues2}`;
-        }
-      }
-      const separator = separatorArrayExplode(style);
-      const joinedValues = value.map((v) => {
-        if (style === "label" || style === "simple") {
-          return allowReserved ? v : encodeURIComponent(v);
-        }
-        return serializePrimitiveParam({
-          allowReserved,
-          name: name2,
-          value: v
-        });
-      }).join(separator);
-      return style === "label" || style === "matrix" ? separator + joinedValues : joinedValues;
-    };
-    serializePrimitiveParam = ({ allowReserved, name: name2, value }) => {
-      if (value === void 0 || value === null) {
-        return "";
-      }
-      if (typeof value === "object") {
-        throw new Error("Deeply-nested arrays/objects aren\u2019t supported. Provide your own `querySerializer()` to handle these.");
-      }
-      return `${name2}=${allowReserved ? value : encodeURIComponent(value)}`;
-    };
-    serializeObjectParam = ({ allowReserved, explode, name: name2, style, value, valueOnly }) => {
-      if (value instanceof Date) {
-        return valueOnly ? value.toISOString() : `${name2}=${value.toISOString()}`;
-      }
-      if (style !== "deepObject" && !explode) {
-        let values = [];
-        Object.entries(value).forEach(([key, v]) => {
-          values = [...values, key, allowReserved ? v : encodeURIComponent(v)];
-        });
-        const joinedValues2 = values.join(",");
-        switch (style) {
-          case "form":
-            return `${name2}=${joinedValues2}`;
-          case "label":
-            return `.${joinedValues2}`;
-          case "matrix":
-            return `;${name2}=${joinedValues2}`;
-          default:
-            return joinedValues2;
-        }
-      }
-      const separator = separatorObjectExplode(style);
-      const joinedValues = Object.entries(value).map(([key, v]) => serializePrimitiveParam({
-        allowReserved,
-        name: style === "deepObject" ? `${name2}[${key}]` : key,
-        value: v
-      })).join(separator);
-      return style === "label" || style === "matrix" ? separator + joinedValues : joinedValues;
-    };
-  }
-});
-
-// node_modules/@opencode-ai/sdk/dist/v2/gen/core/utils.gen.js
-function getValidRequestBody(options) {
-  const hasBody = options.body !== void 0;
-  const isSerializedBody = hasBody && options.bodySerializer;
-  if (isSerializedBody) {
-    if ("serializedBody" in options) {
-      const hasSerializedBody = options.serializedBody !== void 0 && options.serializedBody !== "";
-      return hasSerializedBody ? options.serializedBody : null;
-    }
-    return options.body !== "" ? options.body : null;
-  }
-  if (hasBody) {
-    return options.body;
-  }
-  return void 0;
-}
-var PATH_PARAM_RE, defaultPathSerializer, getUrl;
-var init_utils_gen = __esm({
-  "node_modules/@opencode-ai/sdk/dist/v2/gen/core/utils.gen.js"() {
-    init_pathSerializer_gen();
-    PATH_PARAM_RE = /\{[^{}]+\}/g;
-    defaultPathSerializer = ({ path, url: _url2 }) => {
-      let url = _url2;
-      const matches = _url2.match(PATH_PARAM_RE);
-      if (matches) {
-        for (const match of matches) {
-          let explode = false;
-          let name2 = match.substring(1, match.length - 1);
-          let style = "simple";
-          if (name2.endsWith("*")) {
-            explode = true;
-            name2 = name2.substring(0, name2.length - 1);
-          }
-          if (name2.startsWith(".")) {
-            name2 = name2.substring(1);
-            style = "label";
-          } else if (name2.startsWith(";")) {
-            name2 = name2.substring(1);
-            style = "matrix";
-          }
-          const value = path[name2];
-          if (value === void 0 || value === null) {
-            continue;
-          }
-          if (Array.isArray(value)) {
-            url = url.replace(match, serializeArrayParam({ explode, name: name2, style, value }));
-            continue;
-          }
-          if (typeof value === "object") {
-            url = url.replace(match, serializeObjectParam({
-              explode,
-              name: name2,
-              style,
-              value,
-              valueOnly: true
-            }));
-            continue;
-          }
-          if (style === "matrix") {
-            url = url.replace(match, `;${serializePrimitiveParam({
-              name: name2,
-              value
-            })}`);
-            continue;
-          }
-          const replaceValue = encodeURIComponent(style === "label" ? `.${value}` : value);
-          url = url.replace(match, replaceValue);
-        }
-      }
-      return url;
-    };
-    getUrl = ({ baseUrl, path, query, querySerializer, url: _url2 }) => {
-      const pathUrl = _url2.startsWith("/") ? _url2 : `/${_url2}`;
-      let url = (baseUrl ?? "") + pathUrl;
-      if (path) {
-        url = defaultPathSerializer({ path, url });
-      }
-      let search = query ? querySerializer(query) : "";
-      if (search.startsWith("?")) {
-        search = search.substring(1);
-      }
-      if (search) {
-        url += `?${search}`;
-      }
-      return url;
-    };
-  }
-});
-
-// node_modules/@opencode-ai/sdk/dist/v2/gen/core/auth.gen.js
-var getAuthToken;
-var init_auth_gen = __esm({
-  "node_modules/@opencode-ai/sdk/dist/v2/gen/core/auth.gen.js"() {
-    getAuthToken = async (auth, callback) => {
-      const token = typeof callback === "function" ? await callback(auth) : callback;
-      if (!token) {
-        return;
-      }
-      if (auth.scheme === "bearer") {
-        return `Bearer ${token}`;
-      }
-      if (auth.scheme === "basic") {
-        return `Basic ${btoa(token)}`;
-      }
-      return token;
-    };
-  }
-});
-
-// node_modules/@opencode-ai/sdk/dist/v2/gen/core/bodySerializer.gen.js
-var jsonBodySerializer;
-var init_bodySerializer_gen = __esm({
-  "node_modules/@opencode-ai/sdk/dist/v2/gen/core/bodySerializer.gen.js"() {
-    jsonBodySerializer = {
-      bodySerializer: (body) => JSON.stringify(body, (_key, value) => typeof value === "bigint" ? value.toString() : value)
-    };
-  }
-});
-
-// node_modules/@opencode-ai/sdk/dist/v2/gen/client/utils.gen.js
-var createQuerySerializer, getParseAs, checkForExistence, setAuthParams, buildUrl, mergeConfigs2, headersEntries, mergeHeaders, Interceptors, createInterceptors, defaultQuerySerializer, defaultHeaders, createConfig;
-var init_utils_gen2 = __esm({
-  "node_modules/@opencode-ai/sdk/dist/v2/gen/client/utils.gen.js"() {
-    init_auth_gen();
-    init_bodySerializer_gen();
-    init_pathSerializer_gen();
-    init_utils_gen();
-    createQuerySerializer = ({ parameters = {}, ...args } = {}) => {
-      const querySerializer = (queryParams) => {
-        const search = [];
-        if (queryParams && typeof queryParams === "object") {
-          for (const name2 in queryParams) {
-            const value = queryParams[name2];
-            if (value === void 0 || value === null) {
-              continue;
-            }
-            const options = parameters[name2] || args;
-            if (Array.isArray(value)) {
-              const serializedArray = serializeArrayParam({
-                allowReserved: options.allowReserved,
-                explode: true,
-                name: name2,
-                style: "form",
-                value,
-                ...options.array
-              });
-              if (serializedArray)
-                search.push(serializedArray);
-            } else if (typeof value === "object") {
-              const serializedObject = serializeObjectParam({
-                allowReserved: options.allowReserved,
-                explode: true,
-                name: name2,
-                style: "deepObject",
-                value,
-                ...options.object
-              });
-              if (serializedObject)
-                search.push(serializedObject);
-            } else {
-              const serializedPrimitive = serializePrimitiveParam({
-                allowReserved: options.allowReserved,
-                name: name2,
-                value
-              });
-              if (serializedPrimitive)
-                search.push(serializedPrimitive);
-            }
-          }
-        }
-        return search.join("&");
-      };
-      return querySerializer;
-    };
-    getParseAs = (contentType) => {
-      if (!contentType) {
-        return "stream";
-      }
-      const cleanContent = contentType.split(";")[0]?.trim();
-      if (!cleanContent) {
-        return;
-      }
-      if (cleanContent.startsWith("application/json") || cleanContent.endsWith("+json")) {
-        return "json";
-      }
-      if (cleanContent === "multipart/form-data") {
-        return "formData";
-      }
-      if (["application/", "audio/", "image/", "video/"].some((type) => cleanContent.startsWith(type))) {
-        return "blob";
-      }
-      if (cleanContent.startsWith("text/")) {
-        return "text";
-      }
-      return;
-    };
-    checkForExistence = (options, name2) => {
-      if (!name2) {
-        return false;
-      }
-      if (options.headers.has(name2) || options.query?.[name2] || options.headers.get("Cookie")?.includes(`${name2}=`)) {
-        return true;
-      }
-      return false;
-    };
-    setAuthParams = async ({ security, ...options }) => {
-      for (const auth of security) {
-        if (checkForExistence(options, auth.name)) {
-          continue;
-        }
-        const token = await getAuthToken(auth, options.auth);
-        if (!token) {
-          continue;
-        }
-        const name2 = auth.name ?? "Authorization";
-        switch (auth.in) {
-          case "query":
-            if (!options.query) {
-              options.query = {};
-            }
-            options.query[name2] = token;
-            break;
-          case "cookie":
-            options.headers.append("Cookie", `${name2}=${token}`);
-            break;
-          case "header":
-          default:
-            options.headers.set(name2, token);
-            break;
-        }
-      }
-    };
-    buildUrl = (options) => getUrl({
-      baseUrl: options.baseUrl,
-      path: options.path,
-      query: options.query,
-      querySerializer: typeof options.querySerializer === "function" ? options.querySerializer : createQuerySerializer(options.querySerializer),
-      url: options.url
-    });
-    mergeConfigs2 = (a, b) => {
-      const config2 = { ...a, ...b };
-      if (config2.baseUrl?.endsWith("/")) {
-        config2.baseUrl = config2.baseUrl.substring(0, config2.baseUrl.length - 1);
-      }
-      config2.headers = mergeHeaders(a.headers, b.headers);
-      return config2;
-    };
-    headersEntries = (headers) => {
-      const entries = [];
-      headers.forEach((value, key) => {
-        entries.push([key, value]);
-      });
-      return entries;
-    };
-    mergeHeaders = (...headers) => {
-      const mergedHeaders = new Headers();
-      for (const header of headers) {
-        if (!header) {
-          continue;
-        }
-        const iterator = header instanceof Headers ? headersEntries(header) : Object.entries(header);
-        for (const [key, value] of iterator) {
-          if (value === null) {
-            mergedHeaders.delete(key);
-          } else if (Array.isArray(value)) {
-            for (const v of value) {
-              mergedHeaders.append(key, v);
-            }
-          } else if (value !== void 0) {
-            mergedHeaders.set(key, typeof value === "object" ? JSON.stringify(value) : value);
-          }
-        }
-      }
-      return mergedHeaders;
-    };
-    Interceptors = class {
-      fns = [];
-      clear() {
-        this.fns = [];
-      }
-      eject(id2) {
-        const index = this.getInterceptorIndex(id2);
-        if (this.fns[index]) {
-          this.fns[index] = null;
-        }
-      }
-      exists(id2) {
-        const index = this.getInterceptorIndex(id2);
-        return Boolean(this.fns[index]);
-      }
-      getInterceptorIndex(id2) {
-        if (typeof id2 === "number") {
-          return this.fns[id2] ? id2 : -1;
-        }
-        return this.fns.indexOf(id2);
-      }
-      update(id2, fn) {
-        const index = this.getInterceptorIndex(id2);
-        if (this.fns[index]) {
-          this.fns[index] = fn;
-          return id2;
-        }
-        return false;
-      }
-      use(fn) {
-        this.fns.push(fn);
-        return this.fns.length - 1;
-      }
-    };
-    createInterceptors = () => ({
-      error: new Interceptors(),
-      request: new Interceptors(),
-      response: new Interceptors()
-    });
-    defaultQuerySerializer = createQuerySerializer({
-      allowReserved: false,
-      array: {
-        explode: true,
-        style: "form"
-      },
-      object: {
-        explode: true,
-        style: "deepObject"
-      }
-    });
-    defaultHeaders = {
-      "Content-Type": "application/json"
-    };
-    createConfig = (override = {}) => ({
-      ...jsonBodySerializer,
-      headers: defaultHeaders,
-      parseAs: "auto",
-      querySerializer: defaultQuerySerializer,
-      ...override
-    });
-  }
-});
-
-// node_modules/@opencode-ai/sdk/dist/v2/gen/client/client.gen.js
-var createClient;
-var init_client_gen = __esm({
-  "node_modules/@opencode-ai/sdk/dist/v2/gen/client/client.gen.js"() {
-    init_serverSentEvents_gen();
-    init_utils_gen();
-    init_utils_gen2();
-    createClient = (config2 = {}) => {
-      let _config = mergeConfigs2(createConfig(), config2);
-      const getConfig = () => ({ ..._config });
-      const setConfig = (config3) => {
-        _config = mergeConfigs2(_config, config3);
-        return getConfig();
-      };
-      const interceptors = createInterceptors();
-      const beforeRequest = async (options) => {
-        const opts = {
-          ..._config,
-          ...options,
-          fetch: options.fetch ?? _config.fetch ?? globalThis.fetch,
-          headers: mergeHeaders(_config.headers, options.headers),
-          serializedBody: void 0
-        };
-        if (opts.security) {
-          await setAuthParams({
-            ...opts,
-            security: opts.security
-          });
-        }
-        if (opts.requestValidator) {
-          await opts.requestValidator(opts);
-        }
-        if (opts.body !== void 0 && opts.bodySerializer) {
-          opts.serializedBody = opts.bodySerializer(opts.body);
-        }
-        if (opts.body === void 0 || opts.serializedBody === "") {
-          opts.headers.delete("Content-Type");
-        }
-        const url = buildUrl(opts);
-        return { opts, url };
-      };
-      const request = async (options) => {
-        const { opts, url } = await beforeRequest(options);
-        const requestInit = {
-          redirect: "follow",
-          ...opts,
-          body: getValidRequestBody(opts)
-        };
-        let request2 = new Request(url, requestInit);
-        for (const fn of interceptors.request.fns) {
-          if (fn) {
-            request2 = await fn(request2, opts);
-          }
-        }
-        const _fetch = opts.fetch;
-        let response;
-        try {
-          response = await _fetch(request2);
-        } catch (error3) {
-          let finalError2 = error3;
-          for (const fn of interceptors.error.fns) {
-            if (fn) {
-              finalError2 = await fn(error3, void 0, request2, opts);
-            }
-          }
-          finalError2 = finalError2 || {};
-          if (opts.throwOnError) {
-            throw finalError2;
-          }
-          return opts.responseStyle === "data" ? void 0 : {
-            error: finalError2,
-            request: request2,
-            response: void 0
-          };
-        }
-        for (const fn of interceptors.response.fns) {
-          if (fn) {
-            response = await fn(response, request2, opts);
-          }
-        }
-        const result = {
-          request: request2,
-          response
-        };
-        if (response.ok) {
-          const parseAs = (opts.parseAs === "auto" ? getParseAs(response.headers.get("Content-Type")) : opts.parseAs) ?? "json";
-          if (response.status === 204 || response.headers.get("Content-Length") === "0") {
-            let emptyData;
-            switch (parseAs) {
-              case "arrayBuffer":
-              case "blob":
-              case "text":
-                emptyData = await response[parseAs]();
-                break;
-              case "formData":
-                emptyData = new FormData();
-                break;
-              case "stream":
-                emptyData = response.body;
-                break;
-              case "json":
-              default:
-                emptyData = {};
-                break;
-            }
-            return opts.responseStyle === "data" ? emptyData : {
-              data: emptyData,
-              ...result
-            };
-          }
-          let data;
-          switch (parseAs) {
-            case "arrayBuffer":
-            case "blob":
-            case "formData":
-            case "text":
-              data = await response[parseAs]();
-              break;
-            case "json": {
-              const text6 = await response.text();
-              data = text6 ? JSON.parse(text6) : {};
-              break;
-            }
-            case "stream":
-              return opts.responseStyle === "data" ? response.body : {
-                data: response.body,
-                ...result
-              };
-          }
-          if (parseAs === "json") {
-            if (opts.responseValidator) {
-              await opts.responseValidator(data);
-            }
-            if (opts.responseTransformer) {
-              data = await opts.responseTransformer(data);
-            }
-          }
-          return opts.responseStyle === "data" ? data : {
-            data,
-            ...result
-          };
-        }
-        const textError = await response.text();
-        let jsonError2;
-        try {
-          jsonError2 = JSON.parse(textError);
-        } catch {
-        }
-        const error2 = jsonError2 ?? textError;
-        let finalError = error2;
-        for (const fn of interceptors.error.fns) {
-          if (fn) {
-            finalError = await fn(error2, response, request2, opts);
-          }
-        }
-        finalError = finalError || {};
-        if (opts.throwOnError) {
-          throw finalError;
-        }
-        return opts.responseStyle === "data" ? void 0 : {
-          error: finalError,
-          ...result
-        };
-      };
-      const makeMethodFn = (method) => (options) => request({ ...options, method });
-      const makeSseFn = (method) => async (options) => {
-        const { opts, url } = await beforeRequest(options);
-        return createSseClient({
-          ...opts,
-          body: opts.body,
-          headers: opts.headers,
-          method,
-          onRequest: async (url2, init) => {
-            let request2 = new Request(url2, init);
-            for (const fn of interceptors.request.fns) {
-              if (fn) {
-                request2 = await fn(request2, opts);
-              }
-            }
-            return request2;
-          },
-          serializedBody: getValidRequestBody(opts),
-          url
-        });
-      };
-      return {
-        buildUrl,
-        connect: makeMethodFn("CONNECT"),
-        delete: makeMethodFn("DELETE"),
-        get: makeMethodFn("GET"),
-        getConfig,
-        head: makeMethodFn("HEAD"),
-        interceptors,
-        options: makeMethodFn("OPTIONS"),
-        patch: makeMethodFn("PATCH"),
-        post: makeMethodFn("POST"),
-        put: makeMethodFn("PUT"),
-        request,
-        setConfig,
-        sse: {
-          connect: makeSseFn("CONNECT"),
-          delete: makeSseFn("DELETE"),
-          get: makeSseFn("GET"),
-          head: makeSseFn("HEAD"),
-          options: makeSseFn("OPTIONS"),
-          patch: makeSseFn("PATCH"),
-          post: makeSseFn("POST"),
-          put: makeSseFn("PUT"),
-          trace: makeSseFn("TRACE")
-        },
-        trace: makeMethodFn("TRACE")
-      };
-    };
-  }
-});
-
-// node_modules/@opencode-ai/sdk/dist/v2/gen/core/params.gen.js
-var extraPrefixesMap, extraPrefixes, buildKeyMap, stripEmptySlots, buildClientParams;
-var init_params_gen = __esm({
-  "node_modules/@opencode-ai/sdk/dist/v2/gen/core/params.gen.js"() {
-    extraPrefixesMap = {
-      $body_: "body",
-      $headers_: "headers",
-      $path_: "path",
-      $query_: "query"
-    };
-    extraPrefixes = Object.entries(extraPrefixesMap);
-    buildKeyMap = (fields, map2) => {
-      if (!map2) {
-        map2 = /* @__PURE__ */ new Map();
-      }
-      for (const config2 of fields) {
-        if ("in" in config2) {
-          if (config2.key) {
-            map2.set(config2.key, {
-              in: config2.in,
-              map: config2.map
-            });
-          }
-        } else if ("key" in config2) {
-          map2.set(config2.key, {
-            map: config2.map
-          });
-        } else if (config2.args) {
-          buildKeyMap(config2.args, map2);
-        }
-      }
-      return map2;
-    };
-    stripEmptySlots = (params) => {
-      for (const [slot, value] of Object.entries(params)) {
-        if (value && typeof value === "object" && !Object.keys(value).length) {
-          delete params[slot];
-        }
-      }
-    };
-    buildClientParams = (args, fields) => {
-      const params = {
-        body: {},
-        headers: {},
-        path: {},
-        query: {}
-      };
-      const map2 = buildKeyMap(fields);
-      let config2;
-      for (const [index, arg] of args.entries()) {
-        if (fields[index]) {
-          config2 = fields[index];
-        }
-        if (!config2) {
-          continue;
-        }
-        if ("in" in config2) {
-          if (config2.key) {
-            const field = map2.get(config2.key);
-            const name2 = field.map || config2.key;
-            if (field.in) {
-              ;
-              params[field.in][name2] = arg;
-            }
-          } else {
-            params.body = arg;
-          }
-        } else {
-          for (const [key, value] of Object.entries(arg ?? {})) {
-            const field = map2.get(key);
-            if (field) {
-              if (field.in) {
-                const name2 = field.map || key;
-                params[field.in][name2] = value;
-              } else {
-                params[field.map] = value;
-              }
-            } else {
-              const extra = extraPrefixes.find(([prefix]) => key.startsWith(prefix));
-              if (extra) {
-                const [prefix, slot] = extra;
-                params[slot][key.slice(prefix.length)] = value;
-              } else if ("allowExtra" in config2 && config2.allowExtra) {
-                for (const [slot, allowed] of Object.entries(config2.allowExtra)) {
-                  if (allowed) {
-                    ;
-                    params[slot][key] = value;
-                    break;
-                  }
-                }
-              }
-            }
-          }
-        }
-      }
-      stripEmptySlots(params);
-      return params;
-    };
-  }
-});
-
-// node_modules/@opencode-ai/sdk/dist/v2/gen/core/queryKeySerializer.gen.js
-var init_queryKeySerializer_gen = __esm({
-  "node_modules/@opencode-ai/sdk/dist/v2/gen/core/queryKeySerializer.gen.js"() {
-  }
-});
-
-// node_modules/@opencode-ai/sdk/dist/v2/gen/client/index.js
-var init_client = __esm({
-  "node_modules/@opencode-ai/sdk/dist/v2/gen/client/index.js"() {
-    init_bodySerializer_gen();
-    init_params_gen();
-    init_queryKeySerializer_gen();
-    init_client_gen();
-    init_utils_gen2();
-  }
-});
-
-// node_modules/@opencode-ai/sdk/dist/v2/gen/client.gen.js
-var client;
-var init_client_gen2 = __esm({
-  "node_modules/@opencode-ai/sdk/dist/v2/gen/client.gen.js"() {
-    init_client();
-    client = createClient(createConfig({ baseUrl: "http://localhost:4096" }));
-  }
-});
-
-// node_modules/@opencode-ai/sdk/dist/v2/gen/sdk.gen.js
-var HeyApiClient, HeyApiRegistry, Auth, App, ControlPlane, Capabilities, Console, Session, Resource, ProjectCopy, Adapter, Workspace, Experimental, Config, Global, Event, Config2, Tool, Worktree, Find, File2, Instance, Path, Diff, Vcs, Command, Lsp, Formatter, Auth2, Mcp, Project, Pty, Question, Permission, Oauth, Provider, Session2, Part, History, Sync, Control, Tui, Health, Location, Agent, Revert, Permission2, Question2, Session3, Model, Provider2, Connect, Attempt, Integration, Credential, Request2, Saved, Permission3, Fs, Command2, Skill, Event2, Pty2, Request22, Question3, Reference, ProjectCopy2, V2, OpencodeClient;
-var init_sdk_gen = __esm({
-  "node_modules/@opencode-ai/sdk/dist/v2/gen/sdk.gen.js"() {
-    init_client_gen2();
-    init_client();
-    HeyApiClient = class {
-      client;
-      constructor(args) {
-        this.client = args?.client ?? client;
-      }
-    };
-    HeyApiRegistry = class {
-      defaultKey = "default";
-      instances = /* @__PURE__ */ new Map();
-      get(key) {
-        const instance = this.instances.get(key ?? this.defaultKey);
-        if (!instance) {
-          throw new Error(`No SDK client found. Create one with "new OpencodeClient()" to fix this error.`);
-        }
-        return instance;
-      }
-      set(value, key) {
-        this.instances.set(key ?? this.defaultKey, value);
-      }
-    };
-    Auth = class extends HeyApiClient {
-      /**
-       * Remove auth credentials
-       *
-       * Remove authentication credentials
-       */
-      remove(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "path", key: "providerID" }] }]);
-        return (options?.client ?? this.client).delete({
-          url: "/auth/{providerID}",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Set auth credentials
-       *
-       * Set authentication credentials
-       */
-      set(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "providerID" },
-              { key: "auth", map: "body" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).put({
-          url: "/auth/{providerID}",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-    };
-    App = class extends HeyApiClient {
-      /**
-       * Write log
-       *
-       * Write a log entry to the server logs with specified level and metadata.
-       */
-      log(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "service" },
-              { in: "body", key: "level" },
-              { in: "body", key: "message" },
-              { in: "body", key: "extra" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/log",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * List agents
-       *
-       * Get a list of all available AI agents in the OpenCode system.
-       */
-      agents(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/agent",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * List skills
-       *
-       * Get a list of all available skills in the OpenCode system.
-       */
-      skills(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/skill",
-          ...options,
-          ...params
-        });
-      }
-    };
-    ControlPlane = class extends HeyApiClient {
-      /**
-       * Move session
-       *
-       * Move a session to another project directory, optionally transferring local changes.
-       */
-      moveSession(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "body", key: "sessionID" },
-              { in: "body", key: "destination" },
-              { in: "body", key: "moveChanges" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/experimental/control-plane/move-session",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-    };
-    Capabilities = class extends HeyApiClient {
-      /**
-       * Get experimental capabilities
-       *
-       * Get experimental features enabled on the OpenCode server.
-       */
-      get(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/experimental/capabilities",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Console = class extends HeyApiClient {
-      /**
-       * Get active Console provider metadata
-       *
-       * Get the active Console org name and the set of provider IDs managed by that Console org.
-       */
-      get(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/experimental/console",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * List switchable Console orgs
-       *
-       * Get the available Console orgs across logged-in accounts, including the current active org.
-       */
-      listOrgs(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/experimental/console/orgs",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Switch active Console org
-       *
-       * Persist a new active Console account/org selection for the current local OpenCode state.
-       */
-      switchOrg(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "accountID" },
-              { in: "body", key: "orgID" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/experimental/console/switch",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-    };
-    Session = class extends HeyApiClient {
-      /**
-       * List sessions
-       *
-       * Get a list of all OpenCode sessions across projects, sorted by most recently updated. Archived sessions are excluded by default.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "query", key: "roots" },
-              { in: "query", key: "start" },
-              { in: "query", key: "cursor" },
-              { in: "query", key: "search" },
-              { in: "query", key: "limit" },
-              { in: "query", key: "archived" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/experimental/session",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Background subagents
-       *
-       * Detach any synchronous subagents currently blocking the session and continue them in the background.
-       */
-      background(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/experimental/session/{sessionID}/background",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Resource = class extends HeyApiClient {
-      /**
-       * Get MCP resources
-       *
-       * Get all available MCP resources from connected servers. Optionally filter by name.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/experimental/resource",
-          ...options,
-          ...params
-        });
-      }
-    };
-    ProjectCopy = class extends HeyApiClient {
-      /**
-       * Generate project copy name
-       *
-       * Generate a short name for a project copy from task context.
-       */
-      generateName(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "projectID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "context" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/experimental/project/{projectID}/copy/generate-name",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-    };
-    Adapter = class extends HeyApiClient {
-      /**
-       * List workspace adapters
-       *
-       * List all available workspace adapters for the current project.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/experimental/workspace/adapter",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Workspace = class extends HeyApiClient {
-      /**
-       * List workspaces
-       *
-       * List all workspaces.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/experimental/workspace",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Create workspace
-       *
-       * Create a workspace for the current project.
-       */
-      create(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "id" },
-              { in: "body", key: "type" },
-              { in: "body", key: "branch" },
-              { in: "body", key: "extra" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/experimental/workspace",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Sync workspace list
-       *
-       * Register missing workspaces returned by workspace adapters.
-       */
-      syncList(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/experimental/workspace/sync-list",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Workspace status
-       *
-       * Get connection status for workspaces in the current project.
-       */
-      status(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/experimental/workspace/status",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Remove workspace
-       *
-       * Remove an existing workspace.
-       */
-      remove(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "id" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).delete({
-          url: "/experimental/workspace/{id}",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Warp session into workspace
-       *
-       * Move a session's sync history into the target workspace, or detach it to the local project.
-       */
-      warp(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "id" },
-              { in: "body", key: "sessionID" },
-              { in: "body", key: "copyChanges" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/experimental/workspace/warp",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      _adapter;
-      get adapter() {
-        return this._adapter ??= new Adapter({ client: this.client });
-      }
-    };
-    Experimental = class extends HeyApiClient {
-      _controlPlane;
-      get controlPlane() {
-        return this._controlPlane ??= new ControlPlane({ client: this.client });
-      }
-      _capabilities;
-      get capabilities() {
-        return this._capabilities ??= new Capabilities({ client: this.client });
-      }
-      _console;
-      get console() {
-        return this._console ??= new Console({ client: this.client });
-      }
-      _session;
-      get session() {
-        return this._session ??= new Session({ client: this.client });
-      }
-      _resource;
-      get resource() {
-        return this._resource ??= new Resource({ client: this.client });
-      }
-      _projectCopy;
-      get projectCopy() {
-        return this._projectCopy ??= new ProjectCopy({ client: this.client });
-      }
-      _workspace;
-      get workspace() {
-        return this._workspace ??= new Workspace({ client: this.client });
-      }
-    };
-    Config = class extends HeyApiClient {
-      /**
-       * Get global configuration
-       *
-       * Retrieve the current global OpenCode configuration settings and preferences.
-       */
-      get(options) {
-        return (options?.client ?? this.client).get({
-          url: "/global/config",
-          ...options
-        });
-      }
-      /**
-       * Update global configuration
-       *
-       * Update global OpenCode configuration settings and preferences.
-       */
-      update(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ key: "config", map: "body" }] }]);
-        return (options?.client ?? this.client).patch({
-          url: "/global/config",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-    };
-    Global = class extends HeyApiClient {
-      /**
-       * Get health
-       *
-       * Get health information about the OpenCode server.
-       */
-      health(options) {
-        return (options?.client ?? this.client).get({
-          url: "/global/health",
-          ...options
-        });
-      }
-      /**
-       * Get global events
-       *
-       * Subscribe to global events from the OpenCode system using server-sent events.
-       */
-      event(options) {
-        return (options?.client ?? this.client).sse.get({
-          url: "/global/event",
-          ...options
-        });
-      }
-      /**
-       * Dispose instance
-       *
-       * Clean up and dispose all OpenCode instances, releasing all resources.
-       */
-      dispose(options) {
-        return (options?.client ?? this.client).post({
-          url: "/global/dispose",
-          ...options
-        });
-      }
-      /**
-       * Upgrade opencode
-       *
-       * Upgrade opencode to the specified version.
-       */
-      upgrade(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "body", key: "target" }] }]);
-        return (options?.client ?? this.client).post({
-          url: "/global/upgrade",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      _config;
-      get config() {
-        return this._config ??= new Config({ client: this.client });
-      }
-    };
-    Event = class extends HeyApiClient {
-      /**
-       * Subscribe to events
-       *
-       * Get events
-       */
-      subscribe(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).sse.get({
-          url: "/event",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Config2 = class extends HeyApiClient {
-      /**
-       * Get configuration
-       *
-       * Retrieve the current OpenCode configuration settings and preferences.
-       */
-      get(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/config",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Update configuration
-       *
-       * Update OpenCode configuration settings and preferences.
-       */
-      update(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { key: "config", map: "body" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).patch({
-          url: "/config",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * List config providers
-       *
-       * Get a list of all configured AI providers and their default models.
-       */
-      providers(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/config/providers",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Tool = class extends HeyApiClient {
-      /**
-       * List tools
-       *
-       * Get a list of available tools with their JSON schema parameters for a specific provider and model combination.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "query", key: "provider" },
-              { in: "query", key: "model" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/experimental/tool",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * List tool IDs
-       *
-       * Get a list of all available tool IDs, including both built-in tools and dynamically registered tools.
-       */
-      ids(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/experimental/tool/ids",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Worktree = class extends HeyApiClient {
-      /**
-       * Remove worktree
-       *
-       * Remove a git worktree and delete its branch.
-       */
-      remove(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { key: "worktreeRemoveInput", map: "body" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).delete({
-          url: "/experimental/worktree",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * List worktrees
-       *
-       * List all sandbox worktrees for the current project.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/experimental/worktree",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Create worktree
-       *
-       * Create a new git worktree for the current project and run any configured startup scripts.
-       */
-      create(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { key: "worktreeCreateInput", map: "body" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/experimental/worktree",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Reset worktree
-       *
-       * Reset a worktree branch to the primary default branch.
-       */
-      reset(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { key: "worktreeResetInput", map: "body" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/experimental/worktree/reset",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-    };
-    Find = class extends HeyApiClient {
-      /**
-       * Find text
-       *
-       * Search for text patterns across files in the project using ripgrep.
-       */
-      text(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "query", key: "pattern" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/find",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Find files
-       *
-       * Search for files or directories by name or pattern in the project directory.
-       */
-      files(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "query", key: "query" },
-              { in: "query", key: "dirs" },
-              { in: "query", key: "type" },
-              { in: "query", key: "limit" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/find/file",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Find symbols
-       *
-       * Search for workspace symbols like functions, classes, and variables using LSP.
-       */
-      symbols(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "query", key: "query" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/find/symbol",
-          ...options,
-          ...params
-        });
-      }
-    };
-    File2 = class extends HeyApiClient {
-      /**
-       * List files
-       *
-       * List files and directories in a specified path.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "query", key: "path" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/file",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Read file
-       *
-       * Read the content of a specified file.
-       */
-      read(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "query", key: "path" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/file/content",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get file status
-       *
-       * Get the git status of all files in the project.
-       */
-      status(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/file/status",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Instance = class extends HeyApiClient {
-      /**
-       * Dispose instance
-       *
-       * Clean up and dispose the current OpenCode instance, releasing all resources.
-       */
-      dispose(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/instance/dispose",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Path = class extends HeyApiClient {
-      /**
-       * Get paths
-       *
-       * Retrieve the current working directory and related path information for the OpenCode instance.
-       */
-      get(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/path",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Diff = class extends HeyApiClient {
-      /**
-       * Get raw VCS diff
-       *
-       * Retrieve a raw patch for current uncommitted changes.
-       */
-      raw(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/vcs/diff/raw",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Vcs = class extends HeyApiClient {
-      /**
-       * Get VCS info
-       *
-       * Retrieve version control system (VCS) information for the current project, such as git branch.
-       */
-      get(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/vcs",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get VCS status
-       *
-       * Retrieve changed files in the current working tree without patches.
-       */
-      status(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/vcs/status",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get VCS diff
-       *
-       * Retrieve the current git diff for the working tree or against the default branch.
-       */
-      diff(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "query", key: "mode" },
-              { in: "query", key: "context" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/vcs/diff",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Apply VCS patch
-       *
-       * Apply a raw patch to the current working tree.
-       */
-      apply(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "patch" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/vcs/apply",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      _diff;
-      get diff2() {
-        return this._diff ??= new Diff({ client: this.client });
-      }
-    };
-    Command = class extends HeyApiClient {
-      /**
-       * List commands
-       *
-       * Get a list of all available commands in the OpenCode system.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/command",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Lsp = class extends HeyApiClient {
-      /**
-       * Get LSP status
-       *
-       * Get LSP server status
-       */
-      status(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/lsp",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Formatter = class extends HeyApiClient {
-      /**
-       * Get formatter status
-       *
-       * Get formatter status
-       */
-      status(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/formatter",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Auth2 = class extends HeyApiClient {
-      /**
-       * Remove MCP OAuth
-       *
-       * Remove OAuth credentials for an MCP server.
-       */
-      remove(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "name" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).delete({
-          url: "/mcp/{name}/auth",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Start MCP OAuth
-       *
-       * Start OAuth authentication flow for a Model Context Protocol (MCP) server.
-       */
-      start(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "name" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/mcp/{name}/auth",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Complete MCP OAuth
-       *
-       * Complete OAuth authentication for a Model Context Protocol (MCP) server using the authorization code.
-       */
-      callback(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "name" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "code" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/mcp/{name}/auth/callback",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Authenticate MCP OAuth
-       *
-       * Start OAuth flow and wait for callback (opens browser).
-       */
-      authenticate(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "name" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/mcp/{name}/auth/authenticate",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Mcp = class extends HeyApiClient {
-      /**
-       * Get MCP status
-       *
-       * Get the status of all Model Context Protocol (MCP) servers.
-       */
-      status(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/mcp",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Add MCP server
-       *
-       * Dynamically add a new Model Context Protocol (MCP) server to the system.
-       */
-      add(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "name" },
-              { in: "body", key: "config" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/mcp",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Connect an MCP server.
-       */
-      connect(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "name" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/mcp/{name}/connect",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Disconnect an MCP server.
-       */
-      disconnect(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "name" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/mcp/{name}/disconnect",
-          ...options,
-          ...params
-        });
-      }
-      _auth;
-      get auth() {
-        return this._auth ??= new Auth2({ client: this.client });
-      }
-    };
-    Project = class extends HeyApiClient {
-      /**
-       * List all projects
-       *
-       * Get a list of projects that have been opened with OpenCode.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/project",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get current project
-       *
-       * Retrieve the currently active project that OpenCode is working with.
-       */
-      current(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/project/current",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Initialize git repository
-       *
-       * Create a git repository for the current project and return the refreshed project info.
-       */
-      initGit(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/project/git/init",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Update project
-       *
-       * Update project properties such as name, icon, and commands.
-       */
-      update(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "projectID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "name" },
-              { in: "body", key: "icon" },
-              { in: "body", key: "commands" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).patch({
-          url: "/project/{projectID}",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * List project directories
-       *
-       * List known local absolute directories for a project.
-       */
-      directories(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "projectID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/project/{projectID}/directories",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Pty = class extends HeyApiClient {
-      /**
-       * List available shells
-       *
-       * Get a list of available shells on the system.
-       */
-      shells(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/pty/shells",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * List PTY sessions
-       *
-       * Get a list of all active pseudo-terminal (PTY) sessions managed by OpenCode.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/pty",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Create PTY session
-       *
-       * Create a new pseudo-terminal (PTY) session for running shell commands and processes.
-       */
-      create(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "command" },
-              { in: "body", key: "args" },
-              { in: "body", key: "cwd" },
-              { in: "body", key: "title" },
-              { in: "body", key: "env" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/pty",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Remove PTY session
-       *
-       * Remove and terminate a specific pseudo-terminal (PTY) session.
-       */
-      remove(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "ptyID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).delete({
-          url: "/pty/{ptyID}",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get PTY session
-       *
-       * Retrieve detailed information about a specific pseudo-terminal (PTY) session.
-       */
-      get(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "ptyID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/pty/{ptyID}",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Update PTY session
-       *
-       * Update properties of an existing pseudo-terminal (PTY) session.
-       */
-      update(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "ptyID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "title" },
-              { in: "body", key: "size" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).put({
-          url: "/pty/{ptyID}",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Create PTY WebSocket token
-       *
-       * Create a short-lived ticket for opening a PTY WebSocket connection.
-       */
-      connectToken(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "ptyID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/pty/{ptyID}/connect-token",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Connect to PTY session
-       *
-       * Establish a WebSocket connection to interact with a pseudo-terminal (PTY) session in real-time.
-       */
-      connect(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "ptyID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "query", key: "cursor" },
-              { in: "query", key: "ticket" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/pty/{ptyID}/connect",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Question = class extends HeyApiClient {
-      /**
-       * List pending questions
-       *
-       * Get all pending question requests across all sessions.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/question",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Reply to question request
-       *
-       * Provide answers to a question request from the AI assistant.
-       */
-      reply(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "requestID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "answers" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/question/{requestID}/reply",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Reject question request
-       *
-       * Reject a question request from the AI assistant.
-       */
-      reject(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "requestID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/question/{requestID}/reject",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Permission = class extends HeyApiClient {
-      /**
-       * List pending permissions
-       *
-       * Get all pending permission requests across all sessions.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/permission",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Respond to permission request
-       *
-       * Approve or deny a permission request from the AI assistant.
-       */
-      reply(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "requestID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "reply" },
-              { in: "body", key: "message" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/permission/{requestID}/reply",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Respond to permission
-       *
-       * Approve or deny a permission request from the AI assistant.
-       *
-       * @deprecated
-       */
-      respond(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "path", key: "permissionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "response" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/session/{sessionID}/permissions/{permissionID}",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-    };
-    Oauth = class extends HeyApiClient {
-      /**
-       * Start OAuth authorization
-       *
-       * Start the OAuth authorization flow for a provider.
-       */
-      authorize(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "providerID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "method" },
-              { in: "body", key: "inputs" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/provider/{providerID}/oauth/authorize",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Handle OAuth callback
-       *
-       * Handle the OAuth callback from a provider after user authorization.
-       */
-      callback(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "providerID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "method" },
-              { in: "body", key: "code" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/provider/{providerID}/oauth/callback",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-    };
-    Provider = class extends HeyApiClient {
-      /**
-       * List providers
-       *
-       * Get a list of all available AI providers, including both available and connected ones.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/provider",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get provider auth methods
-       *
-       * Retrieve available authentication methods for all AI providers.
-       */
-      auth(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/provider/auth",
-          ...options,
-          ...params
-        });
-      }
-      _oauth;
-      get oauth() {
-        return this._oauth ??= new Oauth({ client: this.client });
-      }
-    };
-    Session2 = class extends HeyApiClient {
-      /**
-       * List sessions
-       *
-       * Get a list of all OpenCode sessions, sorted by most recently updated.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "query", key: "scope" },
-              { in: "query", key: "path" },
-              { in: "query", key: "roots" },
-              { in: "query", key: "start" },
-              { in: "query", key: "search" },
-              { in: "query", key: "limit" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/session",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Create session
-       *
-       * Create a new OpenCode session for interacting with AI assistants and managing conversations.
-       */
-      create(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "parentID" },
-              { in: "body", key: "title" },
-              { in: "body", key: "agent" },
-              { in: "body", key: "model" },
-              { in: "body", key: "metadata" },
-              { in: "body", key: "permission" },
-              { in: "body", key: "workspaceID" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/session",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Get session status
-       *
-       * Retrieve the current status of all sessions, including active, idle, and completed states.
-       */
-      status(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/session/status",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Delete session
-       *
-       * Delete a session and permanently remove all associated data, including messages and history.
-       */
-      delete(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).delete({
-          url: "/session/{sessionID}",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get session
-       *
-       * Retrieve detailed information about a specific OpenCode session.
-       */
-      get(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/session/{sessionID}",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Update session
-       *
-       * Update properties of an existing session, such as title or other metadata.
-       */
-      update(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "title" },
-              { in: "body", key: "metadata" },
-              { in: "body", key: "permission" },
-              { in: "body", key: "time" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).patch({
-          url: "/session/{sessionID}",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Get session children
-       *
-       * Retrieve all child sessions that were forked from the specified parent session.
-       */
-      children(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/session/{sessionID}/children",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get session todos
-       *
-       * Retrieve the todo list associated with a specific session, showing tasks and action items.
-       */
-      todo(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/session/{sessionID}/todo",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get message diff
-       *
-       * Get the file changes (diff) that resulted from a specific user message in the session.
-       */
-      diff(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "query", key: "messageID" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/session/{sessionID}/diff",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get session messages
-       *
-       * Retrieve all messages in a session, including user prompts and AI responses.
-       */
-      messages(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "query", key: "limit" },
-              { in: "query", key: "before" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/session/{sessionID}/message",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Send message
-       *
-       * Create and send a new message to a session, streaming the AI response.
-       */
-      prompt(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "messageID" },
-              { in: "body", key: "model" },
-              { in: "body", key: "agent" },
-              { in: "body", key: "noReply" },
-              { in: "body", key: "tools" },
-              { in: "body", key: "format" },
-              { in: "body", key: "system" },
-              { in: "body", key: "variant" },
-              { in: "body", key: "parts" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/session/{sessionID}/message",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Delete message
-       *
-       * Permanently delete a specific message and all of its parts from a session without reverting file changes.
-       */
-      deleteMessage(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "path", key: "messageID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).delete({
-          url: "/session/{sessionID}/message/{messageID}",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get message
-       *
-       * Retrieve a specific message from a session by its message ID.
-       */
-      message(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "path", key: "messageID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/session/{sessionID}/message/{messageID}",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Fork session
-       *
-       * Create a new session by forking an existing session at a specific message point.
-       */
-      fork(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "messageID" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/session/{sessionID}/fork",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Abort session
-       *
-       * Abort an active session and stop any ongoing AI processing or command execution.
-       */
-      abort(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/session/{sessionID}/abort",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Initialize session
-       *
-       * Analyze the current application and create an AGENTS.md file with project-specific agent configurations.
-       */
-      init(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "modelID" },
-              { in: "body", key: "providerID" },
-              { in: "body", key: "messageID" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/session/{sessionID}/init",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Unshare session
-       *
-       * Remove the shareable link for a session, making it private again.
-       */
-      unshare(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).delete({
-          url: "/session/{sessionID}/share",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Share session
-       *
-       * Create a shareable link for a session, allowing others to view the conversation.
-       */
-      share(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/session/{sessionID}/share",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Summarize session
-       *
-       * Generate a concise summary of the session using AI compaction to preserve key information.
-       */
-      summarize(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "providerID" },
-              { in: "body", key: "modelID" },
-              { in: "body", key: "auto" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/session/{sessionID}/summarize",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Send async message
-       *
-       * Create and send a new message to a session asynchronously, starting the session if needed and returning immediately.
-       */
-      promptAsync(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "messageID" },
-              { in: "body", key: "model" },
-              { in: "body", key: "agent" },
-              { in: "body", key: "noReply" },
-              { in: "body", key: "tools" },
-              { in: "body", key: "format" },
-              { in: "body", key: "system" },
-              { in: "body", key: "variant" },
-              { in: "body", key: "parts" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/session/{sessionID}/prompt_async",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Send command
-       *
-       * Send a new command to a session for execution by the AI assistant.
-       */
-      command(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "messageID" },
-              { in: "body", key: "agent" },
-              { in: "body", key: "model" },
-              { in: "body", key: "arguments" },
-              { in: "body", key: "command" },
-              { in: "body", key: "variant" },
-              { in: "body", key: "parts" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/session/{sessionID}/command",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Run shell command
-       *
-       * Execute a shell command within the session context and return the AI's response.
-       */
-      shell(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "messageID" },
-              { in: "body", key: "agent" },
-              { in: "body", key: "model" },
-              { in: "body", key: "command" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/session/{sessionID}/shell",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Revert message
-       *
-       * Revert a specific message in a session, undoing its effects and restoring the previous state.
-       */
-      revert(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "messageID" },
-              { in: "body", key: "partID" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/session/{sessionID}/revert",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Restore reverted messages
-       *
-       * Restore all previously reverted messages in a session.
-       */
-      unrevert(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/session/{sessionID}/unrevert",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Part = class extends HeyApiClient {
-      /**
-       * Delete a part from a message.
-       */
-      delete(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "path", key: "messageID" },
-              { in: "path", key: "partID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).delete({
-          url: "/session/{sessionID}/message/{messageID}/part/{partID}",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Update a part in a message.
-       */
-      update(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "path", key: "messageID" },
-              { in: "path", key: "partID" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { key: "part", map: "body" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).patch({
-          url: "/session/{sessionID}/message/{messageID}/part/{partID}",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-    };
-    History = class extends HeyApiClient {
-      /**
-       * List sync events
-       *
-       * List sync events for all aggregates. Keys are aggregate IDs the client already knows about, values are the last known sequence ID. Events with seq > value are returned for those aggregates. Aggregates not listed in the input get their full history.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { key: "body", map: "body" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/sync/history",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-    };
-    Sync = class extends HeyApiClient {
-      /**
-       * Start workspace sync
-       *
-       * Start sync loops for workspaces in the current project that have active sessions.
-       */
-      start(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/sync/start",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Replay sync events
-       *
-       * Validate and replay a complete sync event history.
-       */
-      replay(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              {
-                in: "query",
-                key: "query_directory",
-                map: "directory"
-              },
-              { in: "query", key: "workspace" },
-              {
-                in: "body",
-                key: "body_directory",
-                map: "directory"
-              },
-              { in: "body", key: "events" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/sync/replay",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Steal session into workspace
-       *
-       * Update a session to belong to the current workspace through the sync event system.
-       */
-      steal(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "sessionID" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/sync/steal",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      _history;
-      get history() {
-        return this._history ??= new History({ client: this.client });
-      }
-    };
-    Control = class extends HeyApiClient {
-      /**
-       * Get next TUI request
-       *
-       * Retrieve the next TUI request from the queue for processing.
-       */
-      next(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/tui/control/next",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Submit TUI response
-       *
-       * Submit a response to the TUI request queue to complete a pending request.
-       */
-      response(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { key: "body", map: "body" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/tui/control/response",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-    };
-    Tui = class extends HeyApiClient {
-      /**
-       * Append TUI prompt
-       *
-       * Append prompt to the TUI.
-       */
-      appendPrompt(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "text" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/tui/append-prompt",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Open help dialog
-       *
-       * Open the help dialog in the TUI to display user assistance information.
-       */
-      openHelp(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/tui/open-help",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Open sessions dialog
-       *
-       * Open the session dialog.
-       */
-      openSessions(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/tui/open-sessions",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Open themes dialog
-       *
-       * Open the theme dialog.
-       */
-      openThemes(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/tui/open-themes",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Open models dialog
-       *
-       * Open the model dialog.
-       */
-      openModels(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/tui/open-models",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Submit TUI prompt
-       *
-       * Submit the prompt.
-       */
-      submitPrompt(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/tui/submit-prompt",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Clear TUI prompt
-       *
-       * Clear the prompt.
-       */
-      clearPrompt(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/tui/clear-prompt",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Execute TUI command
-       *
-       * Execute a TUI command.
-       */
-      executeCommand(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "command" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/tui/execute-command",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Show TUI toast
-       *
-       * Show a toast notification in the TUI.
-       */
-      showToast(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "title" },
-              { in: "body", key: "message" },
-              { in: "body", key: "variant" },
-              { in: "body", key: "duration" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/tui/show-toast",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Publish TUI event
-       *
-       * Publish a TUI event.
-       */
-      publish(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { key: "body", map: "body" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/tui/publish",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Select session
-       *
-       * Navigate the TUI to display the specified session.
-       */
-      selectSession(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "directory" },
-              { in: "query", key: "workspace" },
-              { in: "body", key: "sessionID" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/tui/select-session",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      _control;
-      get control() {
-        return this._control ??= new Control({ client: this.client });
-      }
-    };
-    Health = class extends HeyApiClient {
-      /**
-       * Check server health
-       *
-       * Check whether the API server is ready to accept requests.
-       */
-      get(options) {
-        return (options?.client ?? this.client).get({
-          url: "/api/health",
-          ...options
-        });
-      }
-    };
-    Location = class extends HeyApiClient {
-      /**
-       * Get location
-       *
-       * Resolve the requested location or the server default location.
-       */
-      get(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "query", key: "location" }] }]);
-        return (options?.client ?? this.client).get({
-          url: "/api/location",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Agent = class extends HeyApiClient {
-      /**
-       * List agents
-       *
-       * Retrieve currently registered agents.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "query", key: "location" }] }]);
-        return (options?.client ?? this.client).get({
-          url: "/api/agent",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Revert = class extends HeyApiClient {
-      /**
-       * Stage session revert
-       *
-       * Stage or move a reversible session boundary and optionally apply its file changes.
-       */
-      stage(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "body", key: "messageID" },
-              { in: "body", key: "files" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/api/session/{sessionID}/revert/stage",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Clear staged revert
-       */
-      clear(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "path", key: "sessionID" }] }]);
-        return (options?.client ?? this.client).post({
-          url: "/api/session/{sessionID}/revert/clear",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Commit staged revert
-       */
-      commit(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "path", key: "sessionID" }] }]);
-        return (options?.client ?? this.client).post({
-          url: "/api/session/{sessionID}/revert/commit",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Permission2 = class extends HeyApiClient {
-      /**
-       * List session permission requests
-       *
-       * Retrieve pending permission requests owned by a session.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "path", key: "sessionID" }] }]);
-        return (options?.client ?? this.client).get({
-          url: "/api/session/{sessionID}/permission",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Create permission request
-       *
-       * Evaluate and, when approval is required, create a permission request for a session.
-       */
-      create(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "body", key: "id" },
-              { in: "body", key: "action" },
-              { in: "body", key: "resources" },
-              { in: "body", key: "save" },
-              { in: "body", key: "metadata" },
-              { in: "body", key: "source" },
-              { in: "body", key: "agent" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/api/session/{sessionID}/permission",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Get permission request
-       *
-       * Retrieve a pending permission request owned by a session.
-       */
-      get(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "path", key: "requestID" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/api/session/{sessionID}/permission/{requestID}",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Reply to pending permission request
-       *
-       * Respond to a pending permission request owned by a session.
-       */
-      reply(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "path", key: "requestID" },
-              { in: "body", key: "reply" },
-              { in: "body", key: "message" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/api/session/{sessionID}/permission/{requestID}/reply",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-    };
-    Question2 = class extends HeyApiClient {
-      /**
-       * List session question requests
-       *
-       * Retrieve pending question requests owned by a session.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "path", key: "sessionID" }] }]);
-        return (options?.client ?? this.client).get({
-          url: "/api/session/{sessionID}/question",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Reply to pending question request
-       *
-       * Answer a pending question request owned by a session.
-       */
-      reply(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "path", key: "requestID" },
-              { key: "questionV2Reply", map: "body" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/api/session/{sessionID}/question/{requestID}/reply",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Reject pending question request
-       *
-       * Reject a pending question request owned by a session.
-       */
-      reject(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "path", key: "requestID" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/api/session/{sessionID}/question/{requestID}/reject",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Session3 = class extends HeyApiClient {
-      /**
-       * List sessions
-       *
-       * Retrieve sessions in the requested order. Items keep that order across pages; use cursor.next or cursor.previous to move through the ordered list.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "workspace" },
-              { in: "query", key: "limit" },
-              { in: "query", key: "order" },
-              { in: "query", key: "search" },
-              { in: "query", key: "directory" },
-              { in: "query", key: "project" },
-              { in: "query", key: "subpath" },
-              { in: "query", key: "cursor" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/api/session",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Create session
-       *
-       * Create a session at the requested location.
-       */
-      create(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "body", key: "id" },
-              { in: "body", key: "agent" },
-              { in: "body", key: "model" },
-              { in: "body", key: "location" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/api/session",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * List active sessions
-       *
-       * Retrieve foreground Session drains currently owned by this OpenCode process. Sessions absent from the result are inactive.
-       */
-      active(options) {
-        return (options?.client ?? this.client).get({
-          url: "/api/session/active",
-          ...options
-        });
-      }
-      /**
-       * Get session
-       *
-       * Retrieve a session by ID.
-       */
-      get(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "path", key: "sessionID" }] }]);
-        return (options?.client ?? this.client).get({
-          url: "/api/session/{sessionID}",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Switch session agent
-       *
-       * Switch the agent used by subsequent provider turns.
-       */
-      switchAgent(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "body", key: "agent" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/api/session/{sessionID}/agent",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Switch session model
-       *
-       * Switch the model used by subsequent provider turns.
-       */
-      switchModel(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "body", key: "model" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/api/session/{sessionID}/model",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Send message
-       *
-       * Durably admit one session input and schedule agent-loop execution unless resume is false.
-       */
-      prompt(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "body", key: "id" },
-              { in: "body", key: "prompt" },
-              { in: "body", key: "delivery" },
-              { in: "body", key: "resume" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/api/session/{sessionID}/prompt",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Compact session
-       *
-       * Compact a session conversation.
-       */
-      compact(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "path", key: "sessionID" }] }]);
-        return (options?.client ?? this.client).post({
-          url: "/api/session/{sessionID}/compact",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Wait for session
-       *
-       * Wait for a session agent loop to become idle.
-       */
-      wait(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "path", key: "sessionID" }] }]);
-        return (options?.client ?? this.client).post({
-          url: "/api/session/{sessionID}/wait",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get session context
-       *
-       * Retrieve the active context messages for a session (all messages after the last compaction).
-       */
-      context(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "path", key: "sessionID" }] }]);
-        return (options?.client ?? this.client).get({
-          url: "/api/session/{sessionID}/context",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get session history
-       *
-       * Read one finite page of public durable Session events after an exclusive aggregate sequence. Newly committed events may appear on later pages.
-       */
-      history(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "limit" },
-              { in: "query", key: "after" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/api/session/{sessionID}/history",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Subscribe to session events
-       *
-       * Replay durable events after an aggregate sequence, then continue with new durable events.
-       */
-      events(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "after" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).sse.get({
-          url: "/api/session/{sessionID}/event",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Interrupt session execution
-       *
-       * Interrupt active execution owned by this OpenCode process. Idle interruption is a no-op.
-       */
-      interrupt(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "path", key: "sessionID" }] }]);
-        return (options?.client ?? this.client).post({
-          url: "/api/session/{sessionID}/interrupt",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get session message
-       *
-       * Retrieve one projected message owned by the Session.
-       */
-      message(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "path", key: "messageID" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/api/session/{sessionID}/message/{messageID}",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get session messages
-       *
-       * Retrieve projected messages for a session. Items keep the requested order across pages; use cursor.next or cursor.previous to move through the ordered timeline.
-       */
-      messages(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "sessionID" },
-              { in: "query", key: "limit" },
-              { in: "query", key: "order" },
-              { in: "query", key: "cursor" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/api/session/{sessionID}/message",
-          ...options,
-          ...params
-        });
-      }
-      _revert;
-      get revert() {
-        return this._revert ??= new Revert({ client: this.client });
-      }
-      _permission;
-      get permission() {
-        return this._permission ??= new Permission2({ client: this.client });
-      }
-      _question;
-      get question() {
-        return this._question ??= new Question2({ client: this.client });
-      }
-    };
-    Model = class extends HeyApiClient {
-      /**
-       * List models
-       *
-       * Retrieve available models ordered by release date.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "query", key: "location" }] }]);
-        return (options?.client ?? this.client).get({
-          url: "/api/model",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Provider2 = class extends HeyApiClient {
-      /**
-       * List providers
-       *
-       * Retrieve active AI providers so clients can show provider availability and configuration.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "query", key: "location" }] }]);
-        return (options?.client ?? this.client).get({
-          url: "/api/provider",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get provider
-       *
-       * Retrieve a single AI provider so clients can inspect its availability and endpoint settings.
-       */
-      get(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "providerID" },
-              { in: "query", key: "location" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/api/provider/{providerID}",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Connect = class extends HeyApiClient {
-      /**
-       * Connect with key
-       *
-       * Run a key authentication method and store the resulting credential.
-       */
-      key(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "integrationID" },
-              { in: "query", key: "location" },
-              { in: "body", key: "key" },
-              { in: "body", key: "label" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/api/integration/{integrationID}/connect/key",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Begin OAuth connection
-       *
-       * Start an OAuth attempt and return the authorization details.
-       */
-      oauth(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "integrationID" },
-              { in: "query", key: "location" },
-              { in: "body", key: "methodID" },
-              { in: "body", key: "inputs" },
-              { in: "body", key: "label" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/api/integration/{integrationID}/connect/oauth",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-    };
-    Attempt = class extends HeyApiClient {
-      /**
-       * Cancel OAuth connection
-       *
-       * Cancel an OAuth attempt and release its resources.
-       */
-      cancel(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "attemptID" },
-              { in: "query", key: "location" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).delete({
-          url: "/api/integration/attempt/{attemptID}",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get OAuth attempt status
-       *
-       * Poll the current status of an OAuth attempt.
-       */
-      status(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "attemptID" },
-              { in: "query", key: "location" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/api/integration/attempt/{attemptID}",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Complete OAuth connection
-       *
-       * Complete a code-based OAuth attempt and store the resulting credential.
-       */
-      complete(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "attemptID" },
-              { in: "query", key: "location" },
-              { in: "body", key: "code" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/api/integration/attempt/{attemptID}/complete",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-    };
-    Integration = class extends HeyApiClient {
-      /**
-       * List integrations
-       *
-       * Retrieve available integrations and their authentication methods.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "query", key: "location" }] }]);
-        return (options?.client ?? this.client).get({
-          url: "/api/integration",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get integration
-       *
-       * Retrieve one integration and its authentication methods.
-       */
-      get(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "integrationID" },
-              { in: "query", key: "location" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/api/integration/{integrationID}",
-          ...options,
-          ...params
-        });
-      }
-      _connect;
-      get connect() {
-        return this._connect ??= new Connect({ client: this.client });
-      }
-      _attempt;
-      get attempt() {
-        return this._attempt ??= new Attempt({ client: this.client });
-      }
-    };
-    Credential = class extends HeyApiClient {
-      /**
-       * Remove credential
-       *
-       * Remove a stored integration credential.
-       */
-      remove(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "credentialID" },
-              { in: "query", key: "location" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).delete({
-          url: "/api/credential/{credentialID}",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Update credential
-       *
-       * Update a stored credential label.
-       */
-      update(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "credentialID" },
-              { in: "query", key: "location" },
-              { in: "body", key: "label" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).patch({
-          url: "/api/credential/{credentialID}",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-    };
-    Request2 = class extends HeyApiClient {
-      /**
-       * List pending permission requests
-       *
-       * Retrieve pending permission requests for a location.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "query", key: "location" }] }]);
-        return (options?.client ?? this.client).get({
-          url: "/api/permission/request",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Saved = class extends HeyApiClient {
-      /**
-       * List saved permissions
-       *
-       * Retrieve saved permissions, optionally filtered by project.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "query", key: "projectID" }] }]);
-        return (options?.client ?? this.client).get({
-          url: "/api/permission/saved",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Remove saved permission
-       *
-       * Remove a saved permission by ID.
-       */
-      remove(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "path", key: "id" }] }]);
-        return (options?.client ?? this.client).delete({
-          url: "/api/permission/saved/{id}",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Permission3 = class extends HeyApiClient {
-      _request;
-      get request() {
-        return this._request ??= new Request2({ client: this.client });
-      }
-      _saved;
-      get saved() {
-        return this._saved ??= new Saved({ client: this.client });
-      }
-    };
-    Fs = class extends HeyApiClient {
-      /**
-       * Read file
-       *
-       * Serve one file relative to the requested location.
-       */
-      read(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "query", key: "location" }] }]);
-        return (options?.client ?? this.client).get({
-          url: "/api/fs/read/*",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * List directory
-       *
-       * List direct children of one directory relative to the requested location.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "location" },
-              { in: "query", key: "path" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/api/fs/list",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Find files
-       *
-       * Find recursively ranked filesystem entries relative to the requested location.
-       */
-      find(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "location" },
-              { in: "query", key: "query" },
-              { in: "query", key: "type" },
-              { in: "query", key: "limit" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/api/fs/find",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Command2 = class extends HeyApiClient {
-      /**
-       * List commands
-       *
-       * Retrieve currently registered commands.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "query", key: "location" }] }]);
-        return (options?.client ?? this.client).get({
-          url: "/api/command",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Skill = class extends HeyApiClient {
-      /**
-       * List skills
-       *
-       * Retrieve currently registered skills.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "query", key: "location" }] }]);
-        return (options?.client ?? this.client).get({
-          url: "/api/skill",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Event2 = class extends HeyApiClient {
-      /**
-       * Subscribe to events
-       *
-       * Subscribe to native event payloads for the server.
-       */
-      subscribe(options) {
-        return (options?.client ?? this.client).sse.get({
-          url: "/api/event",
-          ...options
-        });
-      }
-    };
-    Pty2 = class extends HeyApiClient {
-      /**
-       * List PTY sessions
-       *
-       * List PTY sessions for a location, including exited sessions retained until removal.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "query", key: "location" }] }]);
-        return (options?.client ?? this.client).get({
-          url: "/api/pty",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Create PTY session
-       *
-       * Create a pseudo-terminal session for a location.
-       */
-      create(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "query", key: "location" },
-              { in: "body", key: "command" },
-              { in: "body", key: "args" },
-              { in: "body", key: "cwd" },
-              { in: "body", key: "title" },
-              { in: "body", key: "env" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/api/pty",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Remove PTY session
-       *
-       * Terminate and remove one PTY session.
-       */
-      remove(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "ptyID" },
-              { in: "query", key: "location" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).delete({
-          url: "/api/pty/{ptyID}",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Get PTY session
-       *
-       * Get one PTY session, including its exit code once exited.
-       */
-      get(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "ptyID" },
-              { in: "query", key: "location" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/api/pty/{ptyID}",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Update PTY session
-       *
-       * Update the title or viewport size of one PTY session.
-       */
-      update(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "ptyID" },
-              { in: "query", key: "location" },
-              { in: "body", key: "title" },
-              { in: "body", key: "size" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).put({
-          url: "/api/pty/{ptyID}",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      /**
-       * Create PTY WebSocket token
-       *
-       * Create a short-lived single-use ticket for opening a PTY WebSocket connection.
-       */
-      connectToken(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "ptyID" },
-              { in: "query", key: "location" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/api/pty/{ptyID}/connect-token",
-          ...options,
-          ...params
-        });
-      }
-      /**
-       * Connect to PTY session
-       *
-       * Establish a WebSocket connection streaming PTY output and accepting terminal input.
-       */
-      connect(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "ptyID" },
-              { in: "query", key: "location[directory]" },
-              { in: "query", key: "location[workspace]" },
-              { in: "query", key: "cursor" },
-              { in: "query", key: "ticket" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).get({
-          url: "/api/pty/{ptyID}/connect",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Request22 = class extends HeyApiClient {
-      /**
-       * List pending question requests
-       *
-       * Retrieve pending question requests for a location.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "query", key: "location" }] }]);
-        return (options?.client ?? this.client).get({
-          url: "/api/question/request",
-          ...options,
-          ...params
-        });
-      }
-    };
-    Question3 = class extends HeyApiClient {
-      _request;
-      get request() {
-        return this._request ??= new Request22({ client: this.client });
-      }
-    };
-    Reference = class extends HeyApiClient {
-      /**
-       * List references
-       *
-       * List references available in the requested location.
-       */
-      list(parameters, options) {
-        const params = buildClientParams([parameters], [{ args: [{ in: "query", key: "location" }] }]);
-        return (options?.client ?? this.client).get({
-          url: "/api/reference",
-          ...options,
-          ...params
-        });
-      }
-    };
-    ProjectCopy2 = class extends HeyApiClient {
-      remove(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "projectID" },
-              { in: "query", key: "location" },
-              { in: "body", key: "directory" },
-              { in: "body", key: "force" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).delete({
-          url: "/experimental/project/{projectID}/copy",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      create(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "projectID" },
-              { in: "query", key: "location" },
-              { in: "body", key: "strategy" },
-              { in: "body", key: "directory" },
-              { in: "body", key: "name" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/experimental/project/{projectID}/copy",
-          ...options,
-          ...params,
-          headers: {
-            "Content-Type": "application/json",
-            ...options?.headers,
-            ...params.headers
-          }
-        });
-      }
-      refresh(parameters, options) {
-        const params = buildClientParams([parameters], [
-          {
-            args: [
-              { in: "path", key: "projectID" },
-              { in: "query", key: "location" }
-            ]
-          }
-        ]);
-        return (options?.client ?? this.client).post({
-          url: "/experimental/project/{projectID}/copy/refresh",
-          ...options,
-          ...params
-        });
-      }
-    };
-    V2 = class extends HeyApiClient {
-      _health;
-      get health() {
-        return this._health ??= new Health({ client: this.client });
-      }
-      _location;
-      get location() {
-        return this._location ??= new Location({ client: this.client });
-      }
-      _agent;
-      get agent() {
-        return this._agent ??= new Agent({ client: this.client });
-      }
-      _session;
-      get session() {
-        return this._session ??= new Session3({ client: this.client });
-      }
-      _model;
-      get model() {
-        return this._model ??= new Model({ client: this.client });
-      }
-      _provider;
-      get provider() {
-        return this._provider ??= new Provider2({ client: this.client });
-      }
-      _integration;
-      get integration() {
-        return this._integration ??= new Integration({ client: this.client });
-      }
-      _credential;
-      get credential() {
-        return this._credential ??= new Credential({ client: this.client });
-      }
-      _permission;
-      get permission() {
-        return this._permission ??= new Permission3({ client: this.client });
-      }
-      _fs;
-      get fs() {
-        return this._fs ??= new Fs({ client: this.client });
-      }
-      _command;
-      get command() {
-        return this._command ??= new Command2({ client: this.client });
-      }
-      _skill;
-      get skill() {
-        return this._skill ??= new Skill({ client: this.client });
-      }
-      _event;
-      get event() {
-        return this._event ??= new Event2({ client: this.client });
-      }
-      _pty;
-      get pty() {
-        return this._pty ??= new Pty2({ client: this.client });
-      }
-      _question;
-      get question() {
-        return this._question ??= new Question3({ client: this.client });
-      }
-      _reference;
-      get reference() {
-        return this._reference ??= new Reference({ client: this.client });
-      }
-      _projectCopy;
-      get projectCopy() {
-        return this._projectCopy ??= new ProjectCopy2({ client: this.client });
-      }
-    };
-    OpencodeClient = class _OpencodeClient extends HeyApiClient {
-      static __registry = new HeyApiRegistry();
-      constructor(args) {
-        super(args);
-        _OpencodeClient.__registry.set(this, args?.key);
-      }
-      _auth;
-      get auth() {
-        return this._auth ??= new Auth({ client: this.client });
-      }
-      _app;
-      get app() {
-        return this._app ??= new App({ client: this.client });
-      }
-      _experimental;
-      get experimental() {
-        return this._experimental ??= new Experimental({ client: this.client });
-      }
-      _global;
-      get global() {
-        return this._global ??= new Global({ client: this.client });
-      }
-      _event;
-      get event() {
-        return this._event ??= new Event({ client: this.client });
-      }
-      _config;
-      get config() {
-        return this._config ??= new Config2({ client: this.client });
-      }
-      _tool;
-      get tool() {
-        return this._tool ??= new Tool({ client: this.client });
-      }
-      _worktree;
-      get worktree() {
-        return this._worktree ??= new Worktree({ client: this.client });
-      }
-      _find;
-      get find() {
-        return this._find ??= new Find({ client: this.client });
-      }
-      _file;
-      get file() {
-        return this._file ??= new File2({ client: this.client });
-      }
-      _instance;
-      get instance() {
-        return this._instance ??= new Instance({ client: this.client });
-      }
-      _path;
-      get path() {
-        return this._path ??= new Path({ client: this.client });
-      }
-      _vcs;
-      get vcs() {
-        return this._vcs ??= new Vcs({ client: this.client });
-      }
-      _command;
-      get command() {
-        return this._command ??= new Command({ client: this.client });
-      }
-      _lsp;
-      get lsp() {
-        return this._lsp ??= new Lsp({ client: this.client });
-      }
-      _formatter;
-      get formatter() {
-        return this._formatter ??= new Formatter({ client: this.client });
-      }
-      _mcp;
-      get mcp() {
-        return this._mcp ??= new Mcp({ client: this.client });
-      }
-      _project;
-      get project() {
-        return this._project ??= new Project({ client: this.client });
-      }
-      _pty;
-      get pty() {
-        return this._pty ??= new Pty({ client: this.client });
-      }
-      _question;
-      get question() {
-        return this._question ??= new Question({ client: this.client });
-      }
-      _permission;
-      get permission() {
-        return this._permission ??= new Permission({ client: this.client });
-      }
-      _provider;
-      get provider() {
-        return this._provider ??= new Provider({ client: this.client });
-      }
-      _session;
-      get session() {
-        return this._session ??= new Session2({ client: this.client });
-      }
-      _part;
-      get part() {
-        return this._part ??= new Part({ client: this.client });
-      }
-      _sync;
-      get sync() {
-        return this._sync ??= new Sync({ client: this.client });
-      }
-      _tui;
-      get tui() {
-        return this._tui ??= new Tui({ client: this.client });
-      }
-      _v2;
-      get v2() {
-        return this._v2 ??= new V2({ client: this.client });
-      }
-    };
-  }
-});
-
-// node_modules/@opencode-ai/sdk/dist/error-interceptor.js
-function wrapClientError(error2, response, request, opts) {
-  if (!opts?.throwOnError)
-    return error2;
-  if (error2 instanceof Error)
-    return error2;
-  if (typeof error2 === "object" && error2 !== null && Object.keys(error2).length > 0) {
-    const obj = error2;
-    const message = typeof obj.data?.message === "string" && obj.data.message || typeof obj.message === "string" && obj.message || typeof obj.name === "string" && obj.name || describe2(request, response);
-    return new Error(message, { cause: { body: error2, status: response?.status } });
-  }
-  if (typeof error2 === "string" && error2.length > 0) {
-    return new Error(error2, { cause: { body: error2, status: response?.status } });
-  }
-  const reason = response ? "(empty response body)" : "network error (no response)";
-  return new Error(`opencode server ${describe2(request, response)}: ${reason}`, {
-    cause: { body: error2, status: response?.status }
-  });
-}
-function describe2(request, response) {
-  const method = request?.method ?? "?";
-  const url = request?.url ?? "?";
-  const status = response?.status;
-  const statusText = response?.statusText;
-  return `${method} ${url}${status ? " \u2192 " + status : ""}${statusText ? " " + statusText : ""}`;
-}
-var init_error_interceptor = __esm({
-  "node_modules/@opencode-ai/sdk/dist/error-interceptor.js"() {
-  }
-});
-
-// node_modules/@opencode-ai/sdk/dist/v2/client.js
-var client_exports = {};
-__export(client_exports, {
-  OpencodeClient: () => OpencodeClient,
-  createOpencodeClient: () => createOpencodeClient
-});
-function pick2(value, fallback, encode2) {
-  if (!value)
-    return;
-  if (!fallback)
-    return value;
-  if (value === fallback)
-    return fallback;
-  if (encode2 && value === encode2(fallback))
-    return fallback;
-  return value;
-}
-function rewrite(request, values) {
-  if (request.method !== "GET" && request.method !== "HEAD")
-    return request;
-  const url = new URL(request.url);
-  let changed = false;
-  for (const [name2, key] of [
-    ["x-opencode-directory", "directory"],
-    ["x-opencode-workspace", "workspace"]
-  ]) {
-    const value = pick2(request.headers.get(name2), key === "directory" ? values.directory : values.workspace, key === "directory" ? encodeURIComponent : void 0);
-    if (!value)
-      continue;
-    for (const query of url.pathname.startsWith("/api/") ? [key, `location[${key}]`] : [key]) {
-      if (!url.searchParams.has(query)) {
-        url.searchParams.set(query, value);
-      }
-    }
-    changed = true;
-  }
-  if (!changed)
-    return request;
-  const next = new Request(url, request);
-  next.headers.delete("x-opencode-directory");
-  next.headers.delete("x-opencode-workspace");
-  return next;
-}
-function createOpencodeClient(config2) {
-  if (!config2?.fetch) {
-    const customFetch = (req) => {
-      req.timeout = false;
-      return fetch(req);
-    };
-    config2 = {
-      ...config2,
-      fetch: customFetch
-    };
-  }
-  if (config2?.directory) {
-    config2.headers = {
-      ...config2.headers,
-      "x-opencode-directory": encodeURIComponent(config2.directory)
-    };
-  }
-  if (config2?.experimental_workspaceID) {
-    config2.headers = {
-      ...config2.headers,
-      "x-opencode-workspace": config2.experimental_workspaceID
-    };
-  }
-  const client2 = createClient(config2);
-  client2.interceptors.request.use((request) => rewrite(request, {
-    directory: config2?.directory,
-    workspace: config2?.experimental_workspaceID
-  }));
-  client2.interceptors.response.use((response) => {
-    const contentType = response.headers.get("content-type");
-    if (contentType === "text/html")
-      throw new Error("Request is not supported by this version of OpenCode Server (Server responded with text/html)");
-    return response;
-  });
-  client2.interceptors.error.use(wrapClientError);
-  return new OpencodeClient({ client: client2 });
-}
-var init_client2 = __esm({
-  "node_modules/@opencode-ai/sdk/dist/v2/client.js"() {
-    init_types_gen();
-    init_client_gen();
-    init_sdk_gen();
-    init_error_interceptor();
   }
 });
 
@@ -8800,6 +3299,13 @@ var require_picomatch2 = __commonJS({
   }
 });
 
+// shared:@opencode-ai/sdk/v2/client
+var require_client = __commonJS({
+  "shared:@opencode-ai/sdk/v2/client"(exports, module) {
+    module.exports = __require("./lib-opencode.cjs")["@opencode-ai/sdk/v2/client"]();
+  }
+});
+
 // shared:undici
 var require_undici = __commonJS({
   "shared:undici"(exports, module) {
@@ -8809,7 +3315,7 @@ var require_undici = __commonJS({
 
 // src/agent/workspace/case-setup.ts
 import { lstatSync, mkdtempSync, rmSync } from "node:fs";
-import { join as join3 } from "node:path";
+import { join as join4 } from "node:path";
 
 // node_modules/shlex/shlex.js
 var Shlexer = class {
@@ -9016,19 +3522,18 @@ import { createHash, hash } from "node:crypto";
 
 // src/system/files.ts
 var import_write_file_atomic = __toESM(require_lib(), 1);
-import { accessSync, closeSync, mkdirSync, openSync, readFileSync, readSync, statSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-
-// src/model/limits.ts
-var MB = 1024 * 1024;
-var LIMITS = {
-  documentBytes: 10 * MB,
-  transcriptBytes: 256 * MB,
-  workdirFiles: 2e5,
-  workdirBytes: 2048 * MB,
-  queryMs: 1e4,
-  cases: 1e5
-};
+import {
+  accessSync,
+  closeSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  statSync,
+  writeFileSync
+} from "node:fs";
+import { dirname, isAbsolute, relative, sep } from "node:path";
 
 // node_modules/zod/v4/core/util.js
 var util_exports = {};
@@ -9274,8 +3779,8 @@ function getElementAtPath(obj, path) {
 }
 function promiseAllObject(promisesObj) {
   const keys = Object.keys(promisesObj);
-  const promises = keys.map((key) => promisesObj[key]);
-  return Promise.all(promises).then((results) => {
+  const promises3 = keys.map((key) => promisesObj[key]);
+  return Promise.all(promises3).then((results) => {
     const resolvedObj = {};
     for (let i = 0; i < keys.length; i++) {
       resolvedObj[keys[i]] = results[i];
@@ -10384,7 +4889,7 @@ var $ZodCheckMultipleOf = /* @__PURE__ */ $constructor("$ZodCheckMultipleOf", (i
     if (typeof payload.value !== typeof def.value)
       throw new Error("Cannot mix number and bigint in multiple_of check.");
     const isMultiple = typeof payload.value === "bigint" ? (
-      // `value % 0n` throws, and nothing is a multiple of zero — the number branch already fails this way via NaN
+      // `value % 0n` throws, and nothing is a multiple of zero \u2014 the number branch already fails this way via NaN
       def.value !== BigInt(0) && payload.value % def.value === BigInt(0)
     ) : floatSafeRemainder(payload.value, def.value) === 0;
     if (isMultiple)
@@ -12377,7 +6882,7 @@ var recursive = /* @__PURE__ */ new WeakMap();
 var NONE = 0;
 var ASSUMED = 1;
 var PROVEN = 2;
-function isRecursive(inst, stack, resolve5) {
+function isRecursive(inst, stack, resolve7) {
   const cached2 = recursive.get(inst);
   if (cached2 !== void 0)
     return cached2 ? PROVEN : NONE;
@@ -12387,7 +6892,7 @@ function isRecursive(inst, stack, resolve5) {
   let result = NONE;
   const check = (child) => {
     if (result !== PROVEN && child?._zod) {
-      const answer = isRecursive(child, stack, resolve5);
+      const answer = isRecursive(child, stack, resolve7);
       if (answer > result)
         result = answer;
     }
@@ -12398,13 +6903,13 @@ function isRecursive(inst, stack, resolve5) {
       const desc = Object.getOwnPropertyDescriptor(sh, key);
       if (spread && !desc.enumerable)
         continue;
-      const child = desc.get ? ASSUMED : desc.value?._zod ? isRecursive(desc.value, stack, resolve5) : NONE;
+      const child = desc.get ? ASSUMED : desc.value?._zod ? isRecursive(desc.value, stack, resolve7) : NONE;
       if (child > answer)
         answer = child;
     }
     return answer;
   };
-  const merge4 = (answer) => {
+  const merge5 = (answer) => {
     if (answer > result)
       result = answer;
   };
@@ -12413,7 +6918,7 @@ function isRecursive(inst, stack, resolve5) {
   switch (kind) {
     case "object": {
       const raw = rawShape(def);
-      merge4(raw ? shape(raw, true) : ASSUMED);
+      merge5(raw ? shape(raw, true) : ASSUMED);
       check(def.catchall);
       break;
     }
@@ -12462,8 +6967,8 @@ function isRecursive(inst, stack, resolve5) {
       break;
     // `$ZodLazy` caches its inner on the def, so a resolved edge is followed exactly
     case "lazy": {
-      const inner = def._cachedInner ?? (resolve5 ? inst._zod.innerType : void 0);
-      merge4(inner ? isRecursive(inner, stack, false) : ASSUMED);
+      const inner = def._cachedInner ?? (resolve7 ? inst._zod.innerType : void 0);
+      merge5(inner ? isRecursive(inner, stack, false) : ASSUMED);
       break;
     }
     // a leaf by choice: `parts` are regex fragments, not data positions
@@ -13700,8 +8205,8 @@ function finalize(ctx, schema6) {
         compactTypeUnion(entry[1].def ?? entry[1].schema);
       }
     }
-    for (const rewrite2 of ctx.deferred)
-      rewrite2();
+    for (const rewrite of ctx.deferred)
+      rewrite();
     if (ctx.intersections.length) {
       const carriers = /* @__PURE__ */ new Map();
       for (const seen of ctx.seen.values()) {
@@ -15433,10 +9938,34 @@ function messageOf(error2) {
   return error2 instanceof Error ? error2.message : String(error2);
 }
 
+// src/model/limits.ts
+var MB = 1024 * 1024;
+var LIMITS = {
+  documentBytes: 10 * MB,
+  transcriptBytes: 256 * MB,
+  workdirFiles: 2e5,
+  workdirBytes: 2048 * MB,
+  queryMs: 1e4,
+  cases: 1e5
+};
+var megabytes = (bytes) => `${bytes / 2 ** 20} MB`;
+var workdirIsOver = (limit) => new Refusal({ message: `The workdir is over the limit of ${limit}.`, fix: "Have the agent leave less in it." });
+function workdirMeter() {
+  let [files, bytes] = [0, 0];
+  return (size) => {
+    files++;
+    bytes += size;
+    if (files > LIMITS.workdirFiles) throw workdirIsOver(`${LIMITS.workdirFiles.toLocaleString("en")} files`);
+    if (bytes > LIMITS.workdirBytes) throw workdirIsOver(megabytes(LIMITS.workdirBytes));
+  };
+}
+function refuseOver(limit, size, what) {
+  if (size > limit) throw new Refusal({ message: `The ${what} is over the limit of ${megabytes(limit)}.` });
+}
+
 // src/system/write-errors.ts
 var FULL = { message: "Cannot write: the disk is full.", fix: "Free some space and try again." };
 var DENIED = { message: "Cannot write: permission denied.", fix: "Make its folder writable." };
-var READ_ONLY = { message: "Cannot write: the disk is read-only.", fix: "Choose a folder on another." };
 var NO_FOLDER = {
   message: "Cannot write: a folder cannot be made there.",
   fix: "See whether its disk is read-only or full."
@@ -15448,7 +9977,7 @@ var PROBLEMS = {
   EFBIG: FULL,
   EACCES: DENIED,
   EPERM: DENIED,
-  EROFS: READ_ONLY,
+  EROFS: { message: "Cannot write: the disk is read-only.", fix: "Choose a folder on another." },
   ENOTDIR: IN_THE_WAY,
   EEXIST: IN_THE_WAY,
   EISDIR: { message: "Cannot write: a folder stands where a file must be.", fix: "Move it away." }
@@ -15467,6 +9996,7 @@ function explainWrite(file, write) {
 }
 
 // src/system/files.ts
+var ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
 var utf8 = new TextDecoder();
 var strictUtf8 = new TextDecoder("utf-8", { fatal: true });
 function decodeText(bytes) {
@@ -15475,14 +10005,8 @@ function decodeText(bytes) {
 function readBytes(file, limit = LIMITS.documentBytes) {
   const stats = statSync(file);
   if (!stats.isFile()) throw new Refusal({ file, message: "This is not a regular file." });
-  if (stats.size > limit) {
-    throw new Refusal({
-      file,
-      message: `The file is over the limit of ${limit / 2 ** 20} MB.`,
-      fix: "Make it smaller."
-    });
-  }
-  return readFileSync(file);
+  if (stats.size <= limit) return readFileSync(file);
+  throw new Refusal({ file, message: `The file is over the limit of ${limit / 2 ** 20} MB.`, fix: "Make it smaller." });
 }
 function readText(file, limit) {
   return decodeText(readBytes(file, limit));
@@ -15529,28 +10053,80 @@ function unlessCode(codes, step) {
     throw error2;
   }
 }
-
-// src/system/tree-files.ts
-import { readdirSync } from "node:fs";
-
-// src/system/paths.ts
-import { realpathSync, statSync as statSync2 } from "node:fs";
-import { dirname as dirname2, isAbsolute, relative, sep } from "node:path";
-var ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
 function isWithin(folder, path) {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === sep || folder.endsWith(sep));
 }
 function ancestorsOf(start3) {
-  return dirname2(start3) === start3 ? [start3] : [start3, ...ancestorsOf(dirname2(start3))];
+  const paths = [start3];
+  for (let above = dirname(start3); above !== paths.at(-1); above = dirname(above)) paths.push(above);
+  return paths;
+}
+function displayPath(root, path) {
+  if (!isAbsolute(path) || !isWithin(root, path)) return path;
+  return relative(root, path).split(sep).join("/") || ".";
 }
 function realPath(path) {
   return unlessCode(ABSENT, () => realpathSync.native(path));
 }
 function statOf(path) {
-  return unlessCode(ABSENT, () => statSync2(path, { throwIfNoEntry: false }));
+  return unlessCode(ABSENT, () => statSync(path, { throwIfNoEntry: false }));
+}
+
+// src/system/json-values.ts
+function isJsonObject(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+function tryParseJson(text6) {
+  try {
+    return JSON.parse(text6);
+  } catch {
+    return void 0;
+  }
+}
+function textsIn(value) {
+  const texts2 = [];
+  const pending = [value];
+  while (pending.length > 0) {
+    const next = pending.pop();
+    if (typeof next === "string" || typeof next === "number") texts2.push(String(next));
+    else if (typeof next === "object" && next !== null) {
+      for (const member of Object.values(next).reverse()) pending.push(member);
+    }
+  }
+  return texts2;
+}
+function objectOf(value) {
+  return isJsonObject(value) ? value : {};
+}
+function objectsIn(list2) {
+  return Array.isArray(list2) ? list2.filter(isJsonObject) : [];
+}
+function textOf(value) {
+  return typeof value === "string" ? value : textsIn(value).join("\n");
+}
+function firstText(object2, ...fields) {
+  return fields.map((field) => object2[field]).find((value) => typeof value === "string");
+}
+function mapTexts(value, replace, key = "") {
+  if (typeof value === "string") return replace(value, key);
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, replace, key));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name2, item]) => [name2, mapTexts(item, replace, name2)]));
+}
+function textsUnder(value, key) {
+  const texts2 = [];
+  mapTexts(value, (text6, name2) => {
+    if (key.test(name2)) texts2.push(text6);
+    return text6;
+  });
+  return texts2;
 }
 
 // src/system/tree-files.ts
+import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+var BY_PRODUCTS = [".git", ".DS_Store", "__pycache__"];
 var readFolder = (dir) => readdirSync(dir, { withFileTypes: true });
 function* walkFolders(root, read = readFolder) {
   const pending = [""];
@@ -15563,6 +10139,20 @@ function* walkFolders(root, read = readFolder) {
 function* walkFiles(root) {
   for (const [folder, entries] of walkFolders(root))
     for (const entry of entries) if (entry.isFile()) yield folder + entry.name;
+}
+function filesBelow(root, skipped = []) {
+  const isKept = ({ name: name2 }) => !BY_PRODUCTS.includes(name2) && !skipped.includes(name2);
+  return [...walkFolders(root, (dir) => readFolder(dir).filter(isKept))].flatMap(
+    ([folder, entries]) => entries.flatMap((entry) => entry.isDirectory() ? [] : join(root, folder, entry.name))
+  );
+}
+function versionedFiles(top, { PATH }) {
+  if (!statOf(join(top, ".git"))) return filesBelow(top);
+  const args = ["-c", `safe.directory=${top}`, "-c", "core.fsmonitor=false", "ls-files", "-z", "--recurse-submodules"];
+  const { status, stdout } = spawnSync("git", args, { cwd: top, env: { PATH }, maxBuffer: Infinity });
+  if (status !== 0) return filesBelow(top);
+  const paths = stdout.toString().split("\0").filter(Boolean);
+  return paths.map((path) => join(top, path));
 }
 
 // src/evidence/digest.ts
@@ -15603,7 +10193,6 @@ function canonicalDigest(value) {
   return sha256(canonicalJson(value));
 }
 function formatSorted(value, indent) {
-  if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null";
   const inner = `${indent}  `;
   const enclose = (open4, members3, close) => members3.length === 0 ? open4 + close : `${open4}
 ${inner}${members3.join(`,
@@ -15613,13 +10202,15 @@ ${indent}${close}`;
     const items = value.map((item) => formatSorted(item, inner));
     return enclose("[", items, "]");
   }
-  const members2 = Object.entries(value).filter(([, member]) => member !== void 0).sort(([left], [right]) => compareBytewise(left, right)).map(([key, member]) => `${JSON.stringify(key)}: ${formatSorted(member, inner)}`);
+  if (!isJsonObject(value)) return JSON.stringify(value) ?? "null";
+  const keys = Object.keys(value).filter((key) => value[key] !== void 0);
+  const members2 = keys.sort(compareBytewise).map((key) => `${JSON.stringify(key)}: ${formatSorted(value[key], inner)}`);
   return enclose("{", members2, "}");
 }
 
 // src/evidence/inputs/visible-files.ts
 import { readdirSync as readdirSync2 } from "node:fs";
-import { basename, dirname as dirname3, join, posix, relative as relative2, sep as sep2 } from "node:path";
+import { basename, dirname as dirname2, join as join2, posix, relative as relative2, sep as sep2 } from "node:path";
 var EVAL_FILE_NAME = /^(evals|.*trigger[-_]?(eval|quer|test).*|eval[-_](queries|set|triggers?))\.json$/i;
 var DANGLING = "leads nowhere";
 var OUTSIDE = "leads outside the project";
@@ -15640,7 +10231,7 @@ function fixtureFiles(fixtures) {
 function listSkill(skill) {
   const { dir, bounds, linked = [] } = skill;
   const parts = [...linked, { from: dir, to: "" }].map(({ from, to }) => list(from, to, bounds, skillRule(skill)));
-  const leadsBack = ({ path }) => path.startsWith("../") && isWithin(dir, join(dir, path));
+  const leadsBack = ({ path }) => path.startsWith("../") && isWithin(dir, join2(dir, path));
   return {
     files: lastOfEachPath(parts.flatMap(({ files }) => files).filter((file) => !leadsBack(file))),
     refused: parts.flatMap(({ refused }) => refused),
@@ -15658,10 +10249,10 @@ function listFixture({ from, to, bounds }) {
 function whyOutOfBounds(target, home, bounds) {
   const isTestData = bounds.testData !== void 0 && isWithin(bounds.testData, target);
   const homes = [...bounds.within.slice(0, 1), home];
-  if (relative2(home, target).split(sep2).includes(".git")) return "leads into Git's own folder";
+  const steps = stepsTo(target, home);
+  if (steps.some((path) => path.endsWith(`${sep2}.git`))) return "leads into Git's own folder";
   if (ancestorsOf(target).some((path) => isHidden(path, bounds))) return HIDDEN;
-  if (!isTestData && stepsTo(target, home).some((path) => isCredential(path, homes)))
-    return "leads to a credential file";
+  if (!isTestData && steps.some((path) => isCredential(path, homes))) return "leads to a credential file";
   if (isWithin(home, target)) return void 0;
   const allowed = bounds.within.some((folder) => isWithin(folder, target));
   return allowed && !SYSTEM_FOLDERS.some((folder) => isWithin(folder, target)) ? void 0 : OUTSIDE;
@@ -15669,15 +10260,15 @@ function whyOutOfBounds(target, home, bounds) {
 var QUIETLY = "";
 function skillRule({ dir, bounds }) {
   return (path, top) => {
-    const [name2, folder] = [basename(path), dirname3(path)];
-    if (name2 === ".git" || name2 === "evals" && (folder === top || statOf(join(folder, "SKILL.md")))) return QUIETLY;
+    const [name2, folder] = [basename(path), dirname2(path)];
+    if (name2 === ".git" || name2 === "evals" && (folder === top || statOf(join2(folder, "SKILL.md")))) return QUIETLY;
     if (EVAL_FILE_NAME.test(name2)) return "is named like an eval file";
     return isCredential(path, [dir, ...bounds?.within.slice(0, 1) ?? []]) ? LIKE_A_CREDENTIAL : void 0;
   };
 }
 function whyNotHistory(git, { within, cases = /* @__PURE__ */ new Set() }) {
-  if ([...within.slice(0, 1), ...cases].some((path) => isWithin(dirname3(git), path))) return QUIETLY;
-  const config2 = join(git, "config");
+  if ([...within.slice(0, 1), ...cases].some((path) => isWithin(dirname2(git), path))) return QUIETLY;
+  const config2 = join2(git, "config");
   if (!statOf(git)?.isDirectory()) return "only points to a history that is kept elsewhere";
   return statOf(config2)?.isFile() && holdsSecret(readText(config2)) ? "has a credential in its `config`" : void 0;
 }
@@ -15693,16 +10284,16 @@ function list(source, prefix, bounds, whyLeftOut) {
     if (!kind2.isDirectory()) return;
     for (const entry of readdirSync2(from, { withFileTypes: true })) {
       if (++visited > LIMITS.workdirFiles) throw tooManyFiles(source);
-      const child = join(from, entry.name);
+      const child = join2(from, entry.name);
       const isExpected = !CLUTTER.has(entry.name) && !isHidden(child, limits) && !unread?.has(child);
       const reason = isExpected ? whyLeftOut(child, top) : QUIETLY;
       if (reason) listing2.withheld.push({ file: child, reason });
       if (reason !== void 0) continue;
-      if (entry.isSymbolicLink()) follow(child, posix.join(path, entry.name), [...open4, from]);
+      if (entry.isSymbolicLink()) follow2(child, posix.join(path, entry.name), [...open4, from]);
       else add(child, posix.join(path, entry.name), entry, [...open4, from]);
     }
   };
-  const follow = (link, path, open4) => {
+  const follow2 = (link, path, open4) => {
     const target = realPath(link);
     const kind2 = target === void 0 ? void 0 : statOf(target);
     if (target === void 0 || kind2 === void 0) return listing2.refused.push({ link, reason: DANGLING });
@@ -15745,10 +10336,10 @@ var LARGEST_READ = 2 ** 20;
 function isCredential(path, homes) {
   const name2 = basename(path);
   if (CREDENTIAL.test(name2)) return true;
-  if (!AMBIGUOUS.test(name2) && !(AMBIGUOUS.test(basename(dirname3(path))) && !name2.endsWith(".md"))) return false;
+  if (!AMBIGUOUS.test(name2) && !(AMBIGUOUS.test(basename(dirname2(path))) && !name2.endsWith(".md"))) return false;
   const home = homes.find((folder) => isWithin(folder, path));
   if (home === void 0) return true;
-  const isTeaching = relative2(home, dirname3(path)).split(sep2).some((folder) => TEACHING_FOLDER.test(folder));
+  const isTeaching = relative2(home, dirname2(path)).split(sep2).some((folder) => TEACHING_FOLDER.test(folder));
   if (!isTeaching && name2.toLowerCase() !== "hosts.yml") return true;
   const stats = statOf(path);
   return stats?.isFile() === true && (stats.size > LARGEST_READ || holdsSecret(readText(path)));
@@ -15779,6 +10370,9 @@ function switchIn(text6) {
   const value = scalarIn(text6);
   if (typeof value !== "number") return value;
   return value === 0 || value === 1 ? value === 1 : void 0;
+}
+function unicodeEscape(unit) {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
 // src/system/workers/tasks.ts
@@ -15824,6 +10418,17 @@ function faultOf(error2, signal) {
   if (hasCode(error2, "ENOSPC", "EDQUOT")) return { kind: "infrastructure", message: DISK_FULL };
   return { kind: "infrastructure", message: messageOf(error2) };
 }
+function faultOfAbort(signal) {
+  return signal?.reason?.fault ?? CANCELLED;
+}
+function failure2(kind, message) {
+  return { fault: { kind, message } };
+}
+function mcpError(server, words2) {
+  const fix = "Correct its entry under `mcp`, or install what it needs.";
+  return new FaultError("configuration", `The MCP server "${server}" did not start${lastWords(words2)}
+${fix}`);
+}
 function timeoutFault(timeoutMs) {
   return { kind: "timeout", message: `It timed out: there was no end after ${timeoutMs / 1e3} s.` };
 }
@@ -15831,6 +10436,9 @@ function lastWords(output) {
   const whole = output.trim();
   const tail = whole.slice(-600);
   return tail ? `: ${tail === whole ? "" : "\u2026"}${tail}` : ".";
+}
+function describeExit(exitCode) {
+  return exitCode === null ? "was killed" : `exited with code ${exitCode}`;
 }
 
 // src/agent/workspace/workspace.ts
@@ -15844,10 +10452,23 @@ import {
   symlinkSync,
   writeFileSync as writeFileSync2
 } from "node:fs";
-import { dirname as dirname4, join as join2 } from "node:path";
+import { dirname as dirname3, join as join3 } from "node:path";
 
 // src/evidence/inputs/inputs.ts
+import { statSync as statSync2 } from "node:fs";
 import { sep as sep3 } from "node:path";
+
+// src/model/collections.ts
+function groupBy(items, keysOf) {
+  const groups = /* @__PURE__ */ new Map();
+  for (const item of items) {
+    for (const key of keysOf(item)) {
+      if (!groups.has(key)) groups.set(key, []);
+      groups.get(key)?.push(item);
+    }
+  }
+  return groups;
+}
 
 // src/system/memo.ts
 function memoize(compute, keyOf = (input) => input) {
@@ -15861,42 +10482,6 @@ function memoize(compute, keyOf = (input) => input) {
 function once(make) {
   const made = memoize(make);
   return () => made(void 0);
-}
-
-// src/evidence/inputs/inputs.ts
-function inputsOf(files) {
-  return [...files.skillsLoaded.map(skillInput), ...ownInputsOf(files)];
-}
-function ownInputsOf({ fixtures, scripts, checkFiles = [] }) {
-  const commands = (scripts?.commands ?? []).map((content, index) => ({ to: `commands/${index + 1}`, content }));
-  const stubs = Object.entries(scripts?.stubs ?? {}).map(([name2, script]) => ({
-    to: `stubs/${name2}`,
-    content: script.startsWith("#!") ? script : `#!/usr/bin/env bash
-${script}`
-  }));
-  const optional2 = (given, name2, area) => given.length > 0 ? [{ ...fixtureInput(given), name: name2, area }] : [];
-  return [
-    fixtureInput(fixtures),
-    ...optional2([...commands, ...stubs], "setup", "setup"),
-    ...optional2(checkFiles, "check_files", "work")
-  ];
-}
-function skillInput(skill) {
-  const { name: name2, dir, linked = [] } = skill;
-  const nesting = nestingOf(
-    dir,
-    linked.map(({ to }) => to)
-  );
-  const folder = nesting ? `.linked/${name2}/${nesting}` : name2;
-  return { area: "skills", name: name2, folder, key: dir, files: () => visibleSkillFiles(skill) };
-}
-function fixtureInput(fixtures) {
-  const key = JSON.stringify(fixtures.map(({ to, from, content }) => [to, from, content]));
-  return { area: "work", name: "fixtures", folder: "", key, files: () => fixtureFiles(fixtures) };
-}
-function nestingOf(dir, paths) {
-  const depth = paths.reduce((most, path) => Math.max(most, path.split("/").lastIndexOf("..") + 1), 0);
-  return depth === 0 ? "" : dir.split(sep3).slice(-depth).join("/");
 }
 
 // node_modules/yaml/browser/dist/nodes/identity.js
@@ -18702,11 +13287,11 @@ function getTags(customTags, schemaName, addMergeTag) {
 // node_modules/yaml/browser/dist/schema/Schema.js
 var sortMapEntriesByKey = (a, b) => a.key < b.key ? -1 : a.key > b.key ? 1 : 0;
 var Schema = class _Schema {
-  constructor({ compat, customTags, merge: merge4, resolveKnownTags, schema: schema6, sortMapEntries, toStringDefaults }) {
+  constructor({ compat, customTags, merge: merge5, resolveKnownTags, schema: schema6, sortMapEntries, toStringDefaults }) {
     this.compat = Array.isArray(compat) ? getTags(compat, "compat") : compat ? getTags(null, compat) : null;
     this.name = typeof schema6 === "string" && schema6 || "core";
     this.knownTags = resolveKnownTags ? coreKnownTags : {};
-    this.tags = getTags(customTags, this.name, merge4);
+    this.tags = getTags(customTags, this.name, merge5);
     this.toStringOptions = toStringDefaults ?? null;
     Object.defineProperty(this, MAP, { value: map });
     Object.defineProperty(this, SCALAR, { value: string3 });
@@ -22165,26 +16750,89 @@ function mendFrontMatter(skillText) {
   return isNeeded ? mended + skillText.slice(matter.length) : skillText;
 }
 
+// src/evidence/inputs/inputs.ts
+var SKILL_FILE = "SKILL.md";
+var EMPTY = sha256("");
+function inputsOf(files) {
+  return [...files.skillsLoaded.map(skillInput), ...ownInputsOf(files)];
+}
+function ownInputsOf({ fixtures, scripts, checkFiles = [] }) {
+  const commands = (scripts?.commands ?? []).map((content, index) => ({ to: `commands/${index + 1}`, content }));
+  const stubs = Object.entries(scripts?.stubs ?? {}).map(([name2, script]) => ({
+    to: `stubs/${name2}`,
+    content: script.startsWith("#!") ? script : `#!/usr/bin/env bash
+${script}`
+  }));
+  const inputs = [fixtureInput("fixtures", "work", fixtures)];
+  if (commands.length + stubs.length > 0) inputs.push(fixtureInput("setup", "setup", [...commands, ...stubs]));
+  if (checkFiles.length > 0) inputs.push(fixtureInput("check_files", "work", checkFiles));
+  return inputs;
+}
+function skillInput(skill) {
+  const { name: name2, dir, linked = [] } = skill;
+  const targets = linked.map(({ to }) => to);
+  const nesting = nestingOf(dir, targets);
+  const folder = nesting ? `.linked/${name2}/${nesting}` : name2;
+  return { area: "skills", name: name2, folder, key: dir, files: () => visibleSkillFiles(skill) };
+}
+function fixtureInput(name2, area, fixtures) {
+  const key = JSON.stringify(fixtures.map(({ to, from, content }) => [to, from, content]));
+  return { area, name: name2, folder: "", key, files: () => fixtureFiles(fixtures) };
+}
+function nestingOf(dir, paths) {
+  const depth = paths.reduce((most, path) => Math.max(most, path.split("/").lastIndexOf("..") + 1), 0);
+  return depth === 0 ? "" : dir.split(sep3).slice(-depth).join("/");
+}
+var MOST_ENTRIES = 40;
+function listDigests(files) {
+  const entries = files.map((file) => [file.path, digestWithMode(file)]);
+  return { digest: canonicalDigest(entries), files: entries, entries: Object.fromEntries(shorten(entries)) };
+}
+function digestWithMode(file) {
+  return file.from !== void 0 && statSync2(file.from).mode & 64 ? `${contentDigest(file)}+x` : contentDigest(file);
+}
+function contentDigest(file) {
+  return file.from === void 0 ? sha256(file.content) : fileDigest(file.from);
+}
+function shorten(entries) {
+  if (entries.length <= MOST_ENTRIES) return entries;
+  const byFolder = merge3(entries, (path) => path.replace(/\/.*/s, "/"));
+  return byFolder.length <= MOST_ENTRIES ? byFolder : merge3(entries, (path) => path === "SKILL.md" ? path : "./");
+}
+function merge3(entries, nameOf4) {
+  const groups = groupBy(entries, ([path]) => [nameOf4(path)]);
+  return [...groups].map(([name2, group]) => group[0]?.[0] === name2 ? group[0] : [name2, canonicalDigest(group)]);
+}
+
 // src/agent/workspace/workspace.ts
-var fillTask = defineTask(
-  "fill the workspace",
-  (job) => fillWorkspace(job.workspace, job.request)
-);
+function layOutWorkspace(dir) {
+  const folders = {
+    work: join3(dir, "work"),
+    skills: join3(dir, "skills"),
+    home: join3(dir, "home"),
+    tmp: join3(dir, "tmp")
+  };
+  for (const folder of Object.values(folders)) mkdirSync2(folder);
+  const setup = join3(dir, "setup");
+  return { dir, ...folders, setup, transcript: join3(dir, "transcript.jsonl") };
+}
+var fillTask = defineTask("fill the workspace", fillWorkspace);
 var digestTask = defineTask("hash the workdir", (work) => fileDigests(work));
-function fillWorkspace(workspace, { skills, fixtures, scripts }) {
+function fillWorkspace({ workspace, request }) {
+  const { skills, fixtures, scripts } = request;
   for (const input of inputsOf({ skillsLoaded: skills, fixtures, scripts })) {
-    copyFiles(input.files(), join2(workspace[input.area], input.folder));
+    copyFiles(input.files(), join3(workspace[input.area], input.folder));
   }
-  for (const name2 of Object.keys(scripts?.stubs ?? {})) chmodSync(join2(workspace.setup, "stubs", name2), 493);
+  for (const name2 of Object.keys(scripts?.stubs ?? {})) chmodSync(join3(workspace.setup, "stubs", name2), 493);
   for (const skill of skills) {
     const { name: name2, folder } = skillInput(skill);
-    if (folder !== name2) symlinkSync(folder, join2(workspace.skills, name2));
-    mendSkillFile(join2(workspace.skills, folder, "SKILL.md"));
+    if (folder !== name2) symlinkSync(folder, join3(workspace.skills, name2));
+    mendSkillFile(join3(workspace.skills, folder, "SKILL.md"));
   }
   return fileDigests(workspace.work);
 }
 function stagedFolderOf(skill, workspace) {
-  return join2(workspace.skills, skillInput(skill).folder);
+  return join3(workspace.skills, skillInput(skill).folder);
 }
 function mendSkillFile(file) {
   if (!existsSync(file)) return;
@@ -22193,14 +16841,14 @@ function mendSkillFile(file) {
   if (mended !== text6) writeFileSync2(file, mended);
 }
 function copyFiles(files, target) {
-  for (const folder of new Set(files.map(({ path }) => dirname4(path))))
-    mkdirSync2(join2(target, folder), { recursive: true });
+  for (const folder of new Set(files.map(({ path }) => dirname3(path))))
+    mkdirSync2(join3(target, folder), { recursive: true });
   for (const file of files) {
-    const copy = join2(target, file.path);
+    const copy = join3(target, file.path);
     if (file.from === void 0) writeFileSync2(copy, file.content);
     else copyFileSync(file.from, copy, constants.COPYFILE_FICLONE);
     if (/(^|\/)\.git\/HEAD$/.test(file.path))
-      for (const name2 of ["objects", "refs"]) mkdirSync2(join2(dirname4(copy), name2), { recursive: true });
+      for (const name2 of ["objects", "refs"]) mkdirSync2(join3(dirname3(copy), name2), { recursive: true });
     const { mode } = statSync3(copy);
     if (!(mode & constants.S_IWUSR)) chmodSync(copy, mode | constants.S_IWUSR);
   }
@@ -22211,12 +16859,12 @@ var checkFilesTask = defineTask("place the check files", (job) => {
   const files = fixtureFiles(job.checkFiles);
   for (const { path } of files) clearWay(job.work, path);
   copyFiles(files, job.work);
-  return Object.fromEntries(files.map(({ path }) => [path, fileDigest(join3(job.work, path))]));
+  return Object.fromEntries(files.map(({ path }) => [path, fileDigest(join4(job.work, path))]));
 });
 function clearWay(work, path) {
   let place = work;
   for (const step of path.split("/")) {
-    place = join3(place, step);
+    place = join4(place, step);
     if (!lstatSync(place, { throwIfNoEntry: false })?.isDirectory()) break;
   }
   rmSync(place, { force: true, recursive: true });
@@ -22224,11 +16872,7 @@ function clearWay(work, path) {
 
 // src/agent/workspace/opened-files.ts
 import { constants as constants2, copyFileSync as copyFileSync2, lstatSync as lstatSync2, readFileSync as readFileSync2, rmSync as rmSync2, statSync as statSync4, utimesSync, writeFileSync as writeFileSync3 } from "node:fs";
-import { join as join4 } from "node:path";
-
-// src/evidence/inputs/noticed.ts
-var SKILL_FILE = "SKILL.md";
-var EMPTY = sha256("");
+import { join as join5 } from "node:path";
 
 // src/system/workers/pool.ts
 import { availableParallelism } from "node:os";
@@ -22257,19 +16901,19 @@ function onAbort(signal, listener) {
   return () => signal?.removeEventListener("abort", listener);
 }
 function endsWithin(work, limitMs) {
-  return new Promise((resolve5) => {
-    const cancel = startTimer(limitMs, () => resolve5(false));
+  return new Promise((resolve7) => {
+    const cancel = startTimer(limitMs, () => resolve7(false));
     const settle2 = () => {
       cancel();
-      resolve5(true);
+      resolve7(true);
     };
     work.then(settle2, settle2);
   });
 }
 function unlessAborted(work, signal) {
-  return new Promise((resolve5, reject) => {
+  return new Promise((resolve7, reject) => {
     const stopListening = onAbort(signal, () => reject(signal?.reason));
-    work.then(resolve5, reject).finally(stopListening);
+    work.then(resolve7, reject).finally(stopListening);
   });
 }
 
@@ -22297,7 +16941,7 @@ function createWorkerPool(file, size) {
   function end(thread, how) {
     if (!threads.delete(thread)) return;
     thread.stopTimer?.();
-    const reply = failure2(`The worker thread for "${thread.job?.request.name}" ${how}.`);
+    const reply = failure3(`The worker thread for "${thread.job?.request.name}" ${how}.`);
     const { job } = thread;
     void thread.worker.terminate().then(() => job?.settle(reply));
     dispatch();
@@ -22329,7 +16973,7 @@ function createWorkerPool(file, size) {
     try {
       thread.worker.postMessage(job.request);
     } catch (error2) {
-      queueMicrotask(() => finish(thread, failure2(messageOf(error2))));
+      queueMicrotask(() => finish(thread, failure3(messageOf(error2))));
     }
   }
   function dispatch(mayGrow = false) {
@@ -22350,7 +16994,7 @@ function createWorkerPool(file, size) {
       try {
         assign(job, ready ?? start3(heapMb));
       } catch (error2) {
-        job.settle(failure2(`A worker thread could not be started: ${messageOf(error2)}`));
+        job.settle(failure3(`A worker thread could not be started: ${messageOf(error2)}`));
       }
     }
   }
@@ -22362,7 +17006,7 @@ function createWorkerPool(file, size) {
     return outputOf(reply);
   };
 }
-function failure2(message) {
+function failure3(message) {
   return { error: { fields: { message } } };
 }
 var runInWorker = createWorkerPool(WORKER, Math.min(availableParallelism() + 1, 8));
@@ -22374,7 +17018,7 @@ var markTask = defineTask("mark the skills' files", ({ workspace, skills, sight 
   return skills.flatMap((skill) => {
     const folder = stagedFolderOf(skill, workspace);
     return skillInput(skill).files().map(({ path }) => {
-      const [file, isLoaded] = [join4(folder, path), path === SKILL_FILE && sight?.hidesFrontMatter === true];
+      const [file, isLoaded] = [join5(folder, path), path === SKILL_FILE && sight?.hidesFrontMatter === true];
       return { name: `${skill.name}/${path}`, file, stamp: mark(file), isLoaded };
     });
   });
@@ -22384,7 +17028,7 @@ var openedTask = defineTask(
   (files) => files.filter(isOpened).map(({ name: name2 }) => name2)
 );
 function keepsAccessTimes(dir) {
-  const [file, copy] = [join4(dir, "probe"), join4(dir, "probe-copy")];
+  const [file, copy] = [join5(dir, "probe"), join5(dir, "probe-copy")];
   writeFileSync3(file, "probe");
   const reads = [() => readFileSync2(file), () => copyFileSync2(file, copy, constants2.COPYFILE_FICLONE)];
   const areKept = reads.every((read) => {
@@ -22431,7 +17075,7 @@ function stampOf2(input) {
 
 // src/evidence/manifest/open.ts
 import { lstatSync as lstatSync4, readFileSync as readFileSync3 } from "node:fs";
-import { dirname as dirname5, resolve } from "node:path";
+import { dirname as dirname4, resolve } from "node:path";
 
 // src/model/usage.ts
 var Coverage = _enum(["measured", "partial", "unavailable"]);
@@ -22511,7 +17155,7 @@ function resolveConfined(root, path) {
   let stats;
   for (const part of plain.split("/")) {
     reached += `/${part}`;
-    stats = linkStatOf(reached);
+    stats = unlessCode(["ENOTDIR", "ENAMETOOLONG"], () => lstatSync3(reached, { throwIfNoEntry: false }));
     if (!stats) break;
     if (stats.isSymbolicLink()) return resolveLinks(root, plain);
   }
@@ -22522,45 +17166,6 @@ function resolveLinks(root, path) {
   if (realRoot === void 0 || real === void 0) return { status: "missing" };
   if (real === realRoot || !isWithin(realRoot, real)) return { status: "outside" };
   return { status: "found", path: real, stats: statSync5(real) };
-}
-function linkStatOf(path) {
-  return unlessCode(["ENOTDIR", "ENAMETOOLONG"], () => lstatSync3(path, { throwIfNoEntry: false }));
-}
-
-// src/system/json-values.ts
-function isJsonObject(value) {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-function tryParseJson(text6) {
-  try {
-    return JSON.parse(text6);
-  } catch {
-    return void 0;
-  }
-}
-function textsIn(value) {
-  const texts2 = [];
-  const pending = [value];
-  while (pending.length > 0) {
-    const next = pending.pop();
-    if (typeof next === "string" || typeof next === "number") texts2.push(String(next));
-    else if (typeof next === "object" && next !== null) {
-      for (const member of Object.values(next).reverse()) pending.push(member);
-    }
-  }
-  return texts2;
-}
-function objectOf(value) {
-  return isJsonObject(value) ? value : {};
-}
-function objectsIn(list2) {
-  return Array.isArray(list2) ? list2.filter(isJsonObject) : [];
-}
-function textOf(value) {
-  return typeof value === "string" ? value : textsIn(value).join("\n");
-}
-function firstText(object2, ...fields) {
-  return fields.map((field) => object2[field]).find((value) => typeof value === "string");
 }
 
 // src/system/stored-json.ts
@@ -22579,25 +17184,6 @@ function parseShape(schema6, value, what, context) {
 }
 function describeMismatch({ issues: [issue2] }) {
   return `malformed${issue2?.path.length ? ` at ${issue2.path.join(".")}` : ""}: ${issue2?.message}`;
-}
-
-// src/evidence/size-limits.ts
-var megabytes = (bytes) => `${bytes / 2 ** 20} MB`;
-function workdirMeter() {
-  let [files, bytes] = [0, 0];
-  return (size) => {
-    files++;
-    bytes += size;
-    if (files <= LIMITS.workdirFiles && bytes <= LIMITS.workdirBytes) return;
-    const limit = files > LIMITS.workdirFiles ? `${LIMITS.workdirFiles.toLocaleString("en")} files` : megabytes(LIMITS.workdirBytes);
-    throw new Refusal({
-      message: `The workdir is over the limit of ${limit}.`,
-      fix: "Have the agent leave less in it."
-    });
-  };
-}
-function refuseOver(limit, size, what) {
-  if (size > limit) throw new Refusal({ message: `The ${what} is over the limit of ${megabytes(limit)}.` });
 }
 
 // src/model/agent.ts
@@ -22701,7 +17287,12 @@ var GradingRecord = object({
 
 // src/model/sampling.ts
 var Tally = object({ passes: int(), failures: int() });
-var CheckRecord = object({ proving: Tally, guarding: Tally });
+var CheckRecord = object({
+  proving: Tally,
+  guarding: Tally,
+  /** The change that made the base found it unsteady on both sides. */
+  wasUnsteady: boolean2().optional()
+});
 var CheckRule = object({
   passLead: int().positive(),
   /** Left out, `odds` says when a check hardly ever holds. */
@@ -22783,6 +17374,7 @@ var SealedAttempt = object({
   source_file: string2().optional(),
   usage: Usage.optional(),
   duration_ms: number2().nullish(),
+  /** Makes the manifest regrade to ERROR. */
   fault: Fault.optional()
 });
 var GradingManifest = object({
@@ -22835,7 +17427,7 @@ function openManifest(file) {
     const manifest = parseShape(GradingManifest, json, "manifest", {});
     const isOurs = manifest.seal ?? manifest.attempt ?? manifest.evidence.artifacts?.find(isRecord);
     if (isOurs && isJsonObject(json)) expectDigest("manifest itself", manifest.seal?.sha256 ?? "no seal", sealOf(json));
-    return { manifest, sha256: sha256(bytes), ...openEvidence(dirname5(resolve(file)), manifest) };
+    return { manifest, sha256: sha256(bytes), ...openEvidence(dirname4(resolve(file)), manifest) };
   } catch (error2) {
     const refusal = new ManifestRefusal({ ...problemOf(error2), file });
     const { expected: expected4, actual } = error2 instanceof ManifestRefusal ? error2 : refusal;
@@ -22852,23 +17444,24 @@ function isRecord({ role }) {
 function openEvidence(dir, { case_file, evidence, attempt }) {
   const testCase = readBound(dir, case_file, "case file");
   const { workdir, digests } = openWorkdir(dir, evidence.workdir);
-  const environment = isAvailable(evidence.environment_manifest) ? readBound(dir, evidence.environment_manifest, "environment manifest") : void 0;
+  const { environment_manifest: entry } = evidence;
+  const environment = isAvailable(entry) ? readBound(dir, entry, "environment manifest") : void 0;
   let sealed;
   for (const artifact of (evidence.artifacts ?? []).filter(isAvailable)) {
     if (isRecord(artifact)) {
-      const { bytes } = readBound(dir, artifact, "grading record", LIMITS.transcriptBytes);
-      const json = parseStoredJson(decodeText(bytes), "grading record", {});
-      sealed = parseShape(SealedRecord, json, "grading record", {});
+      const { text: text6 } = readBound(dir, artifact, "grading record", LIMITS.transcriptBytes);
+      sealed = parseShape(SealedRecord, parseStoredJson(text6, "grading record", {}), "grading record", {});
     } else verifyBound(dir, artifact, "artifact", LIMITS.workdirBytes);
   }
   const files = new Map(digests.map(([path]) => [originalName(path, sealed), `${workdir}/${path}`]));
   const transcript = openTranscript(dir, evidence.transcript);
   return {
     caseFile: testCase.path,
-    caseText: decodeText(testCase.bytes),
+    caseText: testCase.text,
     evidence: { workdir, files, transcript, observation: sealed?.observation },
+    /** Absent unless we sealed it. */
     record: sealed,
-    environmentText: environment && decodeText(environment.bytes),
+    environmentText: environment?.text,
     usage: attempt?.usage ?? UNREPORTED_USAGE,
     durationMs: attempt?.duration_ms ?? null
   };
@@ -22922,18 +17515,22 @@ function findBound(dir, { path, sha256: digest2 }, what, limit) {
     throw new Refusal({ message: `The ${what} "${path}" is missing, or is not a regular file.` });
   }
   refuseOver(limit, found.stats.size, what);
-  return { path: found.path, expect: (actual) => expectDigest(`${what} "${path}"`, digest2, actual) };
+  return {
+    path: found.path,
+    size: found.stats.size,
+    expect: (actual) => expectDigest(`${what} "${path}"`, digest2, actual)
+  };
 }
 function verifyBound(dir, entry, what, limit) {
-  const { path, expect } = findBound(dir, entry, what, limit);
-  expect(fileDigest(path));
+  const { path, size, expect } = findBound(dir, entry, what, limit);
+  expect(size <= PIECE_BYTES ? sha256(readFileSync3(path)) : fileDigest(path));
   return path;
 }
 function readBound(dir, entry, what, limit = LIMITS.documentBytes) {
   const { path, expect } = findBound(dir, entry, what, limit);
   const bytes = readFileSync3(path);
   expect(sha256(bytes));
-  return { path, bytes };
+  return { path, text: decodeText(bytes) };
 }
 function expectDigest(what, expected4, actual) {
   if (expected4.toLowerCase() === actual) return;
@@ -22952,8 +17549,8 @@ function outside(what, path) {
 var openManifestTask = defineTask("open stored evidence", openManifest);
 
 // src/evidence/manifest/seal.ts
-import { writeFileSync as writeFileSync5 } from "node:fs";
-import { isAbsolute as isAbsolute2, join as join5 } from "node:path";
+import { lstatSync as lstatSync5, mkdirSync as mkdirSync3, writeFileSync as writeFileSync5 } from "node:fs";
+import { dirname as dirname5, isAbsolute as isAbsolute2, join as join6 } from "node:path";
 
 // src/evidence/secrets/secret-forms.ts
 var DISTINCTIVE_LENGTH = 4;
@@ -22972,10 +17569,15 @@ function escaped(text6) {
   return JSON.stringify(text6).slice(1, -1);
 }
 function inJson(secret) {
-  const code = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const json = escaped(secret);
-  const ascii = json.replace(/[^ -~]/g, code);
-  return [json, ascii, json.replaceAll("/", "\\/"), ascii.replaceAll("/", "\\/"), json.replace(/[<>&]/g, code)];
+  const ascii = json.replace(/[^ -~]/g, unicodeEscape);
+  return [
+    json,
+    ascii,
+    json.replaceAll("/", "\\/"),
+    ascii.replaceAll("/", "\\/"),
+    json.replace(/[<>&]/g, unicodeEscape)
+  ];
 }
 function inUrl(secret) {
   const text6 = Buffer.from(secret).toString();
@@ -23061,9 +17663,9 @@ function createRedactor(secrets, marker = REDACTED) {
   const cuttable = [...distinctive, ...encoded];
   const byteForms = forms.map((form) => Buffer.from(form).toString("latin1"));
   const runsIn = createRunFinder(encoded);
-  const finderOf = (exact) => (value) => merge3([...occurrences(value, exact), ...runsIn(value)]);
+  const finderOf = (exact) => (value) => merge4([...occurrences(value, exact), ...runsIn(value)]);
   const [inText, inName, inBytes] = [finderOf(forms), finderOf(distinctive), finderOf(byteForms)];
-  const text6 = (value) => mask(value, merge3([...inText(value), ...remnants(value, cuttable)]), marker);
+  const text6 = (value) => mask(value, merge4([...inText(value), ...remnants(value, cuttable)]), marker);
   const name2 = (value) => mask(value, inName(value), marker);
   const longest = (all2) => all2.reduce((most, { length }) => Math.max(most, length), 0);
   const reach = Math.max(longest(byteForms) - 1, longest(encoded) * WIDEST_SPREAD);
@@ -23081,11 +17683,17 @@ function createRedactor(secrets, marker = REDACTED) {
     return spans.length > 0 ? Buffer.from(mask(raw, spans, marker), "latin1") : buffer;
   }
   return {
+    /** Also masks what is left of a secret where the text was cut short, if "\u2026" marks the cut. */
     text: text6,
+    /** For a key or a tool's name. It leaves secrets of three characters or fewer, which would garble most names. */
     name: name2,
+    /** A copy with each string redacted as text, and each key as a name. */
     json: (value) => json(value),
+    /** The same buffer if nothing matched. */
     bytes,
+    /** A copy whose message, stack and causes are redacted. */
     error: (error2) => redactError(error2, text6, MAX_CAUSE_DEPTH),
+    /** Redacts text that arrives in pieces. Truncate what comes out, never what goes in. */
     stream: () => createStream(inText, reach, marker),
     byteStream() {
       const { write, end } = createStream(inBytes, reach, marker);
@@ -23119,7 +17727,7 @@ function remnants(text6, forms) {
   }
   return found;
 }
-function merge3(found) {
+function merge4(found) {
   const spans = [];
   for (const span of found.sort((a, b) => a[0] - b[0])) {
     const last = spans.at(-1);
@@ -23151,6 +17759,7 @@ function createStream(find, reach, marker) {
     return safe;
   }
   return {
+    /** Gives what is safe so far, holding back an end that may be the start of a secret. */
     write(chunk2) {
       held += chunk2;
       const edge = Math.max(0, held.length - reach);
@@ -23178,33 +17787,74 @@ function describeThrown(value) {
   }
 }
 
+// src/evidence/workdir-files.ts
+import { closeSync as closeSync2, constants as constants3, openSync as openSync2, readSync as readSync2 } from "node:fs";
+function findWorkdirFile(evidence, path) {
+  const sealed = evidence.files?.get(path);
+  if (sealed !== void 0) return { file: sealed };
+  if (evidence.files) return { instead: "missing" };
+  const found = resolveConfined(evidence.workdir, path);
+  if (found.status === "outside") return { instead: "a link out of the workdir" };
+  if (found.status !== "found") return { instead: "missing" };
+  if (found.stats.isFile()) return { file: found.path };
+  return { instead: found.stats.isDirectory() ? "a folder" : "not a regular file" };
+}
+function workdirFiles({ workdir, files }) {
+  if (!files) return listFiles(workdir).map((path) => ({ path, file: `${workdir}/${path}` }));
+  return [...files].map(([path, file]) => ({ path, file })).sort((a, b) => compareBytewise(a.path, b.path));
+}
+var isToolOutput = (path) => /(^|\/)(\.git|node_modules|\.venv|venv|__pycache__)\//.test(path);
+function writtenFiles(evidence) {
+  const isReadable = (file) => mayAccess(file, constants3.R_OK);
+  const before = new Map(Object.entries(evidence.observation?.initial_files ?? {}));
+  return workdirFiles(evidence).filter(
+    ({ path, file }) => !isToolOutput(path) && isReadable(file) && (!before.has(path) || before.get(path) !== fileDigest(file))
+  );
+}
+function readTextStart(file, bytes) {
+  const buffer = Buffer.allocUnsafe(bytes + 1);
+  const descriptor = openSync2(file, "r");
+  try {
+    const size = readSync2(descriptor, buffer);
+    const start3 = buffer.subarray(0, Math.min(size, bytes));
+    return start3.includes(0) ? void 0 : { text: decodeText(start3), whole: size <= bytes };
+  } finally {
+    closeSync2(descriptor);
+  }
+}
+function previewWrittenFiles(evidence, most, bytes) {
+  const written = writtenFiles(evidence);
+  const files = written.slice(0, most).map(({ path, file }) => ({ path, ...readTextStart(file, bytes) }));
+  return { files, more: written.length - files.length };
+}
+
 // src/evidence/manifest/redacted-copy.ts
 import { createHash as createHash2 } from "node:crypto";
-import { closeSync as closeSync2, constants as constants3, fstatSync, openSync as openSync2, readSync as readSync2, writeFileSync as writeFileSync4 } from "node:fs";
+import { closeSync as closeSync3, constants as constants4, fstatSync, openSync as openSync3, readSync as readSync3, writeFileSync as writeFileSync4 } from "node:fs";
 import { inflateRawSync, unzipSync, constants as zlibConstants } from "node:zlib";
 var chunk = Buffer.allocUnsafe(4 * 1024 * 1024);
 function copyRedacted(from, to, redactor) {
-  const source = openSync2(from, constants3.O_RDONLY | constants3.O_NOFOLLOW | constants3.O_NONBLOCK);
+  const source = openSync3(from, constants4.O_RDONLY | constants4.O_NOFOLLOW | constants4.O_NONBLOCK);
   try {
     const stats = fstatSync(source);
     if (!stats.isFile()) throw new Refusal({ file: from, message: "This is not a regular file." });
-    const target = openSync2(to, "wx", stats.mode & 64 ? 493 : 420);
+    const target = openSync3(to, "wx", stats.mode & 64 ? 493 : 420);
     try {
-      const isWhole = stats.size <= chunk.length || stats.size <= LARGEST_PACKED && looksPacked(startOf2(source));
+      const isWhole = stats.size <= chunk.length || stats.size <= LARGEST_PACKED && looksPacked(readAt(source, 0, 4));
       return (isWhole ? copyWhole : copyInPieces)(source, target, stats.size, redactor);
     } finally {
-      closeSync2(target);
+      closeSync3(target);
     }
   } finally {
-    closeSync2(source);
+    closeSync3(source);
   }
 }
-function startOf2(source) {
-  return chunk.subarray(0, readSync2(source, chunk, 0, 4, 0));
+function readAt(source, position, size) {
+  const buffer = size <= chunk.length ? chunk : Buffer.allocUnsafe(size);
+  return buffer.subarray(0, readSync3(source, buffer, 0, size, position));
 }
 function copyWhole(source, target, size, redactor) {
-  const buffer = size <= chunk.length ? chunk : Buffer.allocUnsafe(size);
-  const original = buffer.subarray(0, readSync2(source, buffer, 0, size, 0));
+  const original = readAt(source, 0, size);
   const bytes = packsSecret(original, redactor) ? Buffer.from(REDACTED) : redactor.bytes(original);
   writeFileSync4(target, bytes);
   return { sha256: sha256(bytes), redacted: bytes !== original };
@@ -23221,7 +17871,7 @@ function copyInPieces(source, target, size, redactor) {
     writeFileSync4(target, bytes);
   };
   for (let position = 0; position < size; position += chunk.length) {
-    const piece2 = chunk.subarray(0, readSync2(source, chunk, 0, Math.min(chunk.length, size - position), position));
+    const piece2 = readAt(source, position, Math.min(chunk.length, size - position));
     before.update(piece2);
     write(stream.write(piece2));
   }
@@ -23251,57 +17901,120 @@ function unpacked(unpack, bytes) {
   }
 }
 
-// src/evidence/manifest/seal-workdir.ts
-import { lstatSync as lstatSync5, mkdirSync as mkdirSync3 } from "node:fs";
-import { dirname as dirname6 } from "node:path";
-
-// src/evidence/workdir-files.ts
-import { closeSync as closeSync3, constants as constants4, openSync as openSync3, readSync as readSync3 } from "node:fs";
-function findWorkdirFile(evidence, path) {
-  const sealed = evidence.files?.get(path);
-  if (sealed !== void 0) return { file: sealed };
-  if (evidence.files) return { instead: "missing" };
-  const found = resolveConfined(evidence.workdir, path);
-  if (found.status !== "found")
-    return { instead: found.status === "missing" ? "missing" : "a link out of the workdir" };
-  if (found.stats.isFile()) return { file: found.path };
-  return { instead: found.stats.isDirectory() ? "a folder" : "not a regular file" };
-}
-function workdirFiles({ workdir, files }) {
-  if (!files) return listFiles(workdir).map((path) => ({ path, file: `${workdir}/${path}` }));
-  return [...files].map(([path, file]) => ({ path, file })).sort((a, b) => compareBytewise(a.path, b.path));
-}
-var isToolOutput = (path) => /(^|\/)(\.git|node_modules|\.venv|venv|__pycache__)\//.test(path);
-function writtenFiles(evidence) {
-  const isReadable = (file) => mayAccess(file, constants4.R_OK);
-  const before = new Map(Object.entries(evidence.observation?.initial_files ?? {}));
-  return workdirFiles(evidence).filter(
-    ({ path, file }) => !isToolOutput(path) && isReadable(file) && (!before.has(path) || before.get(path) !== fileDigest(file))
-  );
-}
-function readTextStart(file, bytes) {
-  const buffer = Buffer.allocUnsafe(bytes + 1);
-  const descriptor = openSync3(file, "r");
-  try {
-    const size = readSync3(descriptor, buffer);
-    const start3 = buffer.subarray(0, Math.min(size, bytes));
-    return start3.includes(0) ? void 0 : { text: decodeText(start3), whole: size <= bytes };
-  } finally {
-    closeSync3(descriptor);
-  }
-}
-function previewWrittenFiles(evidence, most, bytes) {
-  const written = writtenFiles(evidence);
-  const files = written.slice(0, most).map(({ path, file }) => ({ path, ...readTextStart(file, bytes) }));
-  return { files, more: written.length - files.length };
-}
-
-// src/evidence/manifest/seal-workdir.ts
+// src/evidence/manifest/seal.ts
 var UNPORTABLE = /["*:<>?\\|\r\n]/g;
 var UNCOPYABLE = ["EACCES", "ENOENT", "ELOOP", "EEXIST", "ENOTDIR", "ENAMETOOLONG"];
+async function sealAttempt(sealing) {
+  const { dir, definition, evidence, record: record2, grade, environment, redactor } = sealing;
+  const write = (path, text6) => {
+    writeFileSync5(join6(dir, path), text6);
+    return { path, sha256: sha256(text6) };
+  };
+  const available = (path, text6) => ({ status: "available", ...write(path, text6) });
+  const workdir = sealWorkdir(evidence, record2?.named_files ?? [], join6(dir, SEALED.workdir), redactor);
+  const transcript = sealTranscript(sealing);
+  const testCase = redactCase(definition, redactor);
+  const altered = [...transcript.redacted ? ["transcript"] : [], ...testCase.checksRedacted ? ["checks"] : []];
+  const artifacts = namedArtifacts(record2?.named_files ?? [], workdir, redactor);
+  const sealedRecord = recordToSeal(sealing, workdir, altered);
+  artifacts.push({ role: RECORD_ROLE, ...available(SEALED.record, formatJson(sealedRecord)) });
+  if (record2?.trajectory) {
+    const lines = redactor.json(record2.trajectory).map((event) => `${JSON.stringify(event)}
+`);
+    artifacts.push({ role: "trajectory", ...available(SEALED.trajectory, lines.join("")) });
+  }
+  if (grade) write(SEALED.checks, formatJson(checksDocument(definition, redactor.json(grade))));
+  const { skill, sample, role, policy, escalated, usage, durationMs: duration_ms, fault } = sealing;
+  const { file, format: format2 } = definition.source;
+  const source_file = format2 === "yaml" && testCase.text === definition.text && !isAbsolute2(file) ? file : void 0;
+  const manifest = formatManifest({
+    schema_version: 1,
+    run_id: sealing.runId,
+    case_id: definition.id,
+    mode: modeOf(definition.document),
+    eval_type: definition.evalType,
+    case_file: write(SEALED.case, testCase.text),
+    evidence: {
+      workdir: { path: SEALED.workdir, status: "available", sha256: treeDigestOf(workdir.digests) },
+      transcript: transcript.entry,
+      environment_manifest: environment && available(SEALED.environment, formatJson(redactor.json(environment))),
+      artifacts
+    },
+    provenance: redactor.json(sealing.provenance),
+    attempt: { skill, sample, role, policy, escalated, source_file, duration_ms, ...redactor.json({ usage, fault }) }
+  });
+  return { sha256: write(SEALED.manifest, manifest).sha256 };
+}
+function sealTranscript({ dir, evidence, redactor }) {
+  const { transcript } = evidence ?? {};
+  const file = transcript?.status === "available" ? realPath(transcript.path) : void 0;
+  if (file === void 0) {
+    const reason = transcript?.status === "unavailable" ? redactor.text(transcript.reason) : "the attempt left none";
+    return { entry: { status: "unavailable", reason }, redacted: false };
+  }
+  refuseOver(LIMITS.transcriptBytes, statOf(file)?.size ?? 0, "transcript");
+  const { sha256: sha2562, redacted } = copyRedacted(file, join6(dir, SEALED.transcript), redactor);
+  return { entry: { status: "available", path: SEALED.transcript, sha256: sha2562 }, redacted };
+}
+function redactCase({ id: id2, text: text6, document }, redactor) {
+  const redacted = { ...redactor.json(document), id: id2 };
+  const checksRedacted = differs(redactor.json(document.checks), document.checks);
+  if (redactor.text(text6) === text6 && !differs(redacted, { ...document, id: id2 })) return { text: text6, checksRedacted };
+  return { text: formatJson(redacted), checksRedacted };
+}
+function differs(left, right) {
+  return JSON.stringify(left) !== JSON.stringify(right);
+}
+function namedArtifacts(paths, workdir, redactor) {
+  const { digests, renamed } = workdir;
+  const files = new Map(digests.map(([name2, sha2562]) => [renamed.get(name2) ?? name2, { name: name2, sha256: sha2562 }]));
+  return paths.toSorted().map((typed) => {
+    const path = redactor.text(typed);
+    const file = files.get(path);
+    return file ? { path: `${SEALED.workdir}/${file.name}`, status: "available", sha256: file.sha256 } : { path: `${SEALED.workdir}/${path}`, status: "unavailable", reason: "referenced evidence file missing" };
+  });
+}
+function recordToSeal({ record: record2, evidence, redactor }, workdir, altered) {
+  const { ballots = [], commands = [], named_files = [], statuses = {}, review, sent_to_judge } = record2 ?? {};
+  const { observation } = evidence ?? {};
+  const commandsDiffer = differs(redactor.json(commands), commands) || workdir.altered.length > 0;
+  const redactedByCommands = commands.flatMap(({ changed = {} }) => Object.entries(changed)).flatMap(([path, file]) => differs(redactor.json(file), file) ? [path] : []);
+  const sources = [
+    ...record2?.altered ?? [],
+    ...altered,
+    ...[...workdir.altered, ...redactedByCommands].map((path) => `workdir/${path}`),
+    ...commandsDiffer || observation && workdir.simplified ? ["shell"] : []
+  ];
+  const kept = { observation, ballots, commands, review, named_files, altered: [...new Set(sources)], sent_to_judge };
+  return { schema_version: 1, ...redactor.json(kept), statuses, renamed: Object.fromEntries(workdir.renamed) };
+}
+function checksDocument(definition, { status, checks, quality }) {
+  const count4 = (...statuses) => checks.filter((check) => statuses.includes(check.status)).length;
+  return {
+    passed: status === "PASS",
+    status,
+    evaluation_type: definition.evalType,
+    compare_to_baseline: definition.compareToBaseline,
+    needs_review: status === "NEEDS_REVIEW",
+    indeterminate: status === "INDETERMINATE",
+    total: checks.length,
+    pass_count: count4("PASS"),
+    fail_count: count4("FAIL"),
+    error_count: count4("ERROR"),
+    needs_review_count: count4("PENDING"),
+    unavailable_count: count4("UNAVAILABLE", "ABSTAIN"),
+    checks,
+    quality
+  };
+}
+var sealTask = defineTask(
+  "seal the evidence",
+  ({ secrets, ...sealing }) => sealAttempt({ ...sealing, redactor: createRedactor(secrets) })
+);
 function sealWorkdir(evidence, namedFiles2, target, redactor) {
-  const { files, leftOut, simplified } = surveyOf(evidence, namedFiles2);
-  const sealed = { digests: [], renamed: /* @__PURE__ */ new Map(), altered: leftOut, simplified };
+  const { files, leftOut: altered, simplified } = surveyOf(evidence, namedFiles2);
+  const digests = [];
+  const renamed = /* @__PURE__ */ new Map();
   const folders = /* @__PURE__ */ new Set([target]);
   mkdirSync3(target, { recursive: true });
   for (const [path, file] of files) {
@@ -23309,19 +18022,19 @@ function sealWorkdir(evidence, namedFiles2, target, redactor) {
     const name2 = shown2.replace(UNPORTABLE, percentEncoded);
     const copy = `${target}/${name2}`;
     try {
-      if (!folders.has(dirname6(copy))) mkdirSync3(dirname6(copy), { recursive: true });
-      folders.add(dirname6(copy));
+      if (!folders.has(dirname5(copy))) mkdirSync3(dirname5(copy), { recursive: true });
+      folders.add(dirname5(copy));
       const { sha256: sha2562, redacted } = copyRedacted(file, copy, redactor);
-      sealed.digests.push([name2, sha2562]);
-      if (name2 !== shown2) sealed.renamed.set(name2, shown2);
-      if (redacted || shown2 !== path) sealed.altered.push(path);
+      digests.push([name2, sha2562]);
+      if (name2 !== shown2) renamed.set(name2, shown2);
+      if (redacted || shown2 !== path) altered.push(path);
     } catch (error2) {
       if (!hasCode(error2, ...UNCOPYABLE)) throw error2;
-      sealed.altered.push(path);
+      altered.push(path);
     }
   }
-  sealed.digests.sort(([left], [right]) => compareBytewise(left, right));
-  return sealed;
+  digests.sort(([left], [right]) => compareBytewise(left, right));
+  return { digests, renamed, altered, simplified };
 }
 function percentEncoded(character) {
   return `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
@@ -23356,130 +18069,6 @@ function surveyOf(evidence, namedFiles2) {
   }
   return survey;
 }
-
-// src/evidence/manifest/seal.ts
-async function sealAttempt(sealing) {
-  const { dir, definition, evidence, record: record2, grade, environment, redactor } = sealing;
-  const write = (path, text6) => {
-    writeFileSync5(join5(dir, path), text6);
-    return { path, sha256: sha256(text6) };
-  };
-  const available = (path, text6) => ({ status: "available", ...write(path, text6) });
-  const workdir = sealWorkdir(evidence, record2?.named_files ?? [], join5(dir, SEALED.workdir), redactor);
-  const transcript = sealTranscript(sealing);
-  const testCase = redactCase(definition, redactor);
-  const altered = [...transcript.redacted ? ["transcript"] : [], ...testCase.checksRedacted ? ["checks"] : []];
-  const artifacts = namedArtifacts(record2?.named_files ?? [], workdir, redactor);
-  const sealedRecord = recordToSeal(sealing, workdir, altered);
-  artifacts.push({ role: RECORD_ROLE, ...available(SEALED.record, formatJson(sealedRecord)) });
-  if (record2?.trajectory) {
-    const lines = redactor.json(record2.trajectory).map((event) => `${JSON.stringify(event)}
-`);
-    artifacts.push({ role: "trajectory", ...available(SEALED.trajectory, lines.join("")) });
-  }
-  if (grade) write(SEALED.checks, formatJson(checksDocument(definition, redactor.json(grade))));
-  const { skill, sample, role, policy, escalated, usage, durationMs, fault } = sealing;
-  const { file, format: format2 } = definition.source;
-  const source_file = format2 === "yaml" && testCase.text === definition.text && !isAbsolute2(file) ? file : void 0;
-  const manifest = formatManifest({
-    schema_version: 1,
-    run_id: sealing.runId,
-    case_id: definition.id,
-    mode: modeOf(definition.document),
-    eval_type: definition.evalType,
-    case_file: write(SEALED.case, testCase.text),
-    evidence: {
-      workdir: { path: SEALED.workdir, status: "available", sha256: treeDigestOf(workdir.digests) },
-      transcript: transcript.entry,
-      environment_manifest: environment && available(SEALED.environment, formatJson(redactor.json(environment))),
-      artifacts
-    },
-    provenance: redactor.json(sealing.provenance),
-    attempt: {
-      skill,
-      sample,
-      role,
-      policy,
-      escalated,
-      source_file,
-      duration_ms: durationMs,
-      ...redactor.json({ usage, fault })
-    }
-  });
-  return { sha256: write(SEALED.manifest, manifest).sha256 };
-}
-function sealTranscript({ dir, evidence, redactor }) {
-  const { transcript } = evidence ?? {};
-  const file = transcript?.status === "available" ? realPath(transcript.path) : void 0;
-  if (file === void 0) {
-    const reason = transcript?.status === "unavailable" ? redactor.text(transcript.reason) : "the attempt left none";
-    return { entry: { status: "unavailable", reason }, redacted: false };
-  }
-  refuseOver(LIMITS.transcriptBytes, statOf(file)?.size ?? 0, "transcript");
-  const { sha256: sha2562, redacted } = copyRedacted(file, join5(dir, SEALED.transcript), redactor);
-  return { entry: { status: "available", path: SEALED.transcript, sha256: sha2562 }, redacted };
-}
-function redactCase({ id: id2, text: text6, document }, redactor) {
-  const redacted = { ...redactor.json(document), id: id2 };
-  const checksRedacted = differs(redactor.json(document.checks), document.checks);
-  if (redactor.text(text6) === text6 && !differs(redacted, { ...document, id: id2 })) return { text: text6, checksRedacted };
-  return { text: formatJson(redacted), checksRedacted };
-}
-function differs(left, right) {
-  return JSON.stringify(left) !== JSON.stringify(right);
-}
-function namedArtifacts(paths, workdir, redactor) {
-  const digests = new Map(
-    workdir.digests.map(([name2, sha2562]) => [workdir.renamed.get(name2) ?? name2, { name: name2, sha256: sha2562 }])
-  );
-  return paths.toSorted().map((typed) => {
-    const path = redactor.text(typed);
-    const file = digests.get(path);
-    return file ? { path: `${SEALED.workdir}/${file.name}`, status: "available", sha256: file.sha256 } : { path: `${SEALED.workdir}/${path}`, status: "unavailable", reason: "referenced evidence file missing" };
-  });
-}
-function recordToSeal({ record: record2, evidence, redactor }, workdir, altered) {
-  const { ballots = [], commands = [], named_files = [], statuses = {}, review, sent_to_judge } = record2 ?? {};
-  const { observation } = evidence ?? {};
-  const commandsDiffer = differs(redactor.json(commands), commands) || workdir.altered.length > 0;
-  const redactedByCommands = commands.flatMap(({ changed = {} }) => Object.entries(changed)).flatMap(([path, file]) => differs(redactor.json(file), file) ? [path] : []);
-  const sources = [
-    ...record2?.altered ?? [],
-    ...altered,
-    ...[...workdir.altered, ...redactedByCommands].map((path) => `workdir/${path}`),
-    ...commandsDiffer || observation && workdir.simplified ? ["shell"] : []
-  ];
-  return {
-    schema_version: 1,
-    ...redactor.json({ observation, ballots, commands, review, named_files, altered: [...new Set(sources)] }),
-    ...redactor.json({ sent_to_judge }),
-    statuses,
-    renamed: Object.fromEntries(workdir.renamed)
-  };
-}
-function checksDocument(definition, { status, checks, quality }) {
-  const count4 = (...statuses) => checks.filter((check) => statuses.includes(check.status)).length;
-  return {
-    passed: status === "PASS",
-    status,
-    evaluation_type: definition.evalType,
-    compare_to_baseline: definition.compareToBaseline,
-    needs_review: status === "NEEDS_REVIEW",
-    indeterminate: status === "INDETERMINATE",
-    total: checks.length,
-    pass_count: count4("PASS"),
-    fail_count: count4("FAIL"),
-    error_count: count4("ERROR"),
-    needs_review_count: count4("PENDING"),
-    unavailable_count: count4("UNAVAILABLE", "ABSTAIN"),
-    checks,
-    quality
-  };
-}
-var sealTask = defineTask(
-  "seal the evidence",
-  ({ secrets, ...sealing }) => sealAttempt({ ...sealing, redactor: createRedactor(secrets) })
-);
 
 // src/evidence/documents/document.ts
 import { readFileSync as readFileSync4, statSync as statSync6 } from "node:fs";
@@ -23517,15 +18106,15 @@ async function officeText(bytes) {
     const xmlAt = (name2) => entries[name2] && parseXml(decodeText(entries[name2])).root || void 0;
     const folder = posix3.dirname(path);
     const links = all(xmlAt(posix3.join(folder, "_rels", `${posix3.basename(path)}.rels`)), "Relationship");
-    const follow = ({ attributes: { Target = "" } }) => {
+    const follow2 = ({ attributes: { Target = "" } }) => {
       const part = open4(posix3.resolve("/", folder, Target).slice(1));
       if (!part.xml) throw new Error(`Its part ${Target} is missing.`);
       return part;
     };
     return {
       xml: xmlAt(path),
-      linked: (type) => links.filter(({ attributes }) => type.test(attributes.Type ?? "")).map(follow),
-      namedBy: (element) => links.filter(({ attributes }) => attributes.Id === attribute(element, /:id$/)).map(follow)
+      linked: (type) => links.filter(({ attributes }) => type.test(attributes.Type ?? "")).map(follow2),
+      namedBy: (element) => links.filter(({ attributes }) => attributes.Id === attribute(element, /:id$/)).map(follow2)
     };
   };
   const [main] = open4("").linked(/\/officeDocument$/);
@@ -23630,12 +18219,14 @@ ${page}`);
 import { statSync as statSync7 } from "node:fs";
 
 // src/system/text-lines.ts
+import { StringDecoder } from "node:string_decoder";
 function* readBlocks(path) {
-  const decoder = new TextDecoder();
-  let held = "";
+  const decoder = new StringDecoder();
+  let held;
   for (const piece2 of readPieces(path)) {
     const more = piece2.length > 0;
-    const text6 = held + decoder.decode(piece2, { stream: more });
+    const decoded = more ? decoder.write(piece2) : decoder.end();
+    const text6 = held === void 0 ? decoded.replace(/^\uFEFF/, "") : held + decoded;
     const afterLine = piece2.length === PIECE_BYTES ? text6.lastIndexOf("\n") + 1 : 0;
     const end = afterLine || text6.length - Number(more && text6.endsWith("\r"));
     held = text6.slice(end);
@@ -23646,12 +18237,9 @@ function* linesOf(blocks) {
   let unfinished = "";
   for (const block of blocks) {
     const lines = block.split("\n");
-    const last = lines.pop() ?? "";
-    for (const line of lines) {
-      yield unfinished + line;
-      unfinished = "";
-    }
-    unfinished += last;
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    yield* lines;
   }
   if (unfinished !== "") yield unfinished;
 }
@@ -23758,7 +18346,7 @@ function textIn(blocks) {
 }
 
 // src/evidence/transcript/codex.ts
-import { basename as basename2, dirname as dirname7 } from "node:path";
+import { basename as basename2, dirname as dirname6 } from "node:path";
 var LINE_TYPE = /^(thread[./]started|turn[./](started|completed|failed)|item[./](started|updated|completed))$/;
 var SESSION_LINE_TYPES = /* @__PURE__ */ new Set(["session_meta", "event_msg", "response_item", "turn_context"]);
 var READ = /^(?:cat|sed -n '?\d+,\d+p'?|head(?: -n ?\d+| -\d+)?) (?:'([^']+)'|"([^"`(]+)"|([^\s;&|<>`()*?-][^\s;&|<>`()*?]*))$/;
@@ -23827,7 +18415,7 @@ function commandCall(id2, command2) {
   const path = READ.exec(command2)?.slice(1).find(Boolean);
   if (path === void 0) return { ...call, role: "shell", subject: command2 };
   const isSkill = /\/skills\/.+\/SKILL\.md$/.test(path);
-  return isSkill ? { ...call, input: { command: command2, path }, role: "skill", subject: basename2(dirname7(path)) } : { ...call, role: "read", subject: path };
+  return isSkill ? { ...call, input: { command: command2, path }, role: "skill", subject: basename2(dirname6(path)) } : { ...call, role: "read", subject: path };
 }
 function scriptOf(command2) {
   try {
@@ -23847,7 +18435,7 @@ function resultOf2(call, item) {
     text: textOf([item.aggregatedOutput ?? item.aggregated_output, content, objectOf(item.error).message]),
     failed: !ran && (item.status === "failed" || item.status === "declined"),
     ...ran && { exitCode },
-    ...call.role === "skill" && { skillDir: dirname7(textOf(call.input.path)) }
+    ...call.role === "skill" && { skillDir: dirname6(textOf(call.input.path)) }
   };
 }
 
@@ -23899,7 +18487,7 @@ function decodeToolUse(part) {
 }
 function denialIn(error2, { subject = "" }) {
   const listed3 = /^The user has specified a rule which prevents .*? rules (\[.*\])$/s.exec(error2)?.[1];
-  const rules = [tryParseJson(listed3 ?? "")].flat().map(objectOf).filter(({ action }) => action === "deny");
+  const rules = objectsIn(tryParseJson(listed3 ?? "")).filter(({ action }) => action === "deny");
   const matches = ({ pattern }) => textOf(pattern).split("*").every((part) => subject.includes(part.trim()));
   const rule = rules.findLast(matches) ?? rules.at(-1);
   return rule ? { deniedBy: `the rule \`${textOf(rule.permission)}: { "${textOf(rule.pattern)}": deny }\`` } : {};
@@ -23992,6 +18580,7 @@ function* textEntries(blocks) {
 
 // src/evidence/transcript/outline.ts
 var BINARY_HEADER = 8;
+var BINARY_STARTS = ["\uFFFD\uFFFD", "\uFFFD", "(\uFFFD/\uFFFD", "BZh91AY&SY"];
 var opened = /* @__PURE__ */ new WeakMap();
 function transcriptOf(evidence) {
   const transcript = opened.get(evidence) ?? openTranscript2(evidence);
@@ -24014,7 +18603,7 @@ function openTranscript2({ transcript, files, observation }) {
 function isNotText(outline) {
   const [first] = outline.entries();
   if (first?.type !== "text") return false;
-  return first.text.startsWith("\uFFFD\uFFFD") || first.text.slice(0, BINARY_HEADER).includes("\0");
+  return BINARY_STARTS.some((start3) => first.text.startsWith(start3)) || first.text.slice(0, BINARY_HEADER).includes("\0");
 }
 var KEPT_CHARACTERS = 4 * 1024 * 1024;
 var ENTRY_OVERHEAD = 100;
@@ -24122,7 +18711,7 @@ function createSkillTextTest() {
 }
 var PRINTING = /^(\/\S*\/)?(cat|bat|head|tail|less|more|nl|sed|awk)$/;
 var SKILL_FILE2 = /(?:^|\/)skills\/(?:.*\/)?([^/]+)\/SKILL\.md$/;
-var NAME_LINE = /---\s+(?:.*\n){0,20}?[\d \t:|→]*?(?<![ \t]{2})name:[ \t]*["']?([\w.-]+)/g;
+var NAME_LINE = /---\s+(?:.*\n){0,20}?[\d \t:|\u2192]*?(?<![ \t]{2})name:[ \t]*["']?([\w.-]+)/g;
 function skillsLoadedBy(entry) {
   if (entry.type !== "tool_result" || entry.failed) return [];
   const { role, subject = "", input } = entry.call;
@@ -24140,6 +18729,29 @@ function printedPaths(line, start3) {
     if (program === "cd") folder = paths[0] ?? "/";
     return PRINTING.test(program) && !rest.some((word) => /^(>|-i)/.test(word)) ? paths : [];
   });
+}
+
+// src/grading/check-kind.ts
+var SHOWN_CHARACTERS = 2e3;
+function propose(kind, instruction, snippet, confidence = "high") {
+  return { kind, confidence, instruction, patch_snippet: snippet, auto_apply: kind === "missing_file" };
+}
+function defineKind(kind) {
+  return kind;
+}
+function withoutTranscript(kind, expected4, reason) {
+  const details = { failed_check_id: `unavailable:${kind}` };
+  return { status: "UNAVAILABLE", expected: expected4, actual: "no transcript", hint: reason, details };
+}
+function inline(text6, characters = 120) {
+  return clip(text6, characters).replace(/\r?\n/g, "\\n");
+}
+function quoted(text6) {
+  return `\`${inline(text6)}\``;
+}
+function clipValue(value) {
+  const json = typeof value === "string" ? value : JSON.stringify(value);
+  return json.length <= SHOWN_CHARACTERS ? value : clip(json, SHOWN_CHARACTERS);
 }
 
 // node_modules/fastest-levenshtein/esm/mod.js
@@ -24273,11 +18885,8 @@ var distance = (a, b) => {
 var LONGEST_KEY = 64;
 function nearestKey(word, known) {
   const typed = simplify(word.slice(0, LONGEST_KEY));
-  let best;
-  for (const key of known) {
-    const edits = editsBetween(typed, simplify(key));
-    if (!best || edits < best.edits) best = { key, edits };
-  }
+  const candidates = known.map((key) => ({ key, edits: editsBetween(typed, simplify(key)) }));
+  const [best] = candidates.sort((a, b) => a.edits - b.edits);
   return best && { key: best.key, nearMiss: best.edits <= (typed.length >= 8 ? 2 : typed.length >= 4 ? 1 : 0) };
 }
 function suggestKey(word, known) {
@@ -24292,33 +18901,6 @@ function simplify(word) {
 function editsBetween(a, b) {
   const edits = distance(a, b);
   return edits === 2 && [...a].sort().join("") === [...b].sort().join("") ? 1 : edits;
-}
-
-// src/grading/excerpt.ts
-var SHOWN_CHARACTERS = 2e3;
-function inline(text6, characters = 120) {
-  return clip(text6, characters).replace(/\r?\n/g, "\\n");
-}
-function quoted(text6) {
-  return `\`${inline(text6)}\``;
-}
-function clipValue(value) {
-  const json = typeof value === "string" ? value : JSON.stringify(value);
-  return json.length <= SHOWN_CHARACTERS ? value : clip(json, SHOWN_CHARACTERS);
-}
-
-// src/grading/check-kind.ts
-function defineKind(kind) {
-  return kind;
-}
-function withoutTranscript(kind, expected4, reason) {
-  return {
-    status: "UNAVAILABLE",
-    expected: expected4,
-    actual: "no transcript",
-    hint: reason,
-    details: { failed_check_id: `unavailable:${kind}` }
-  };
 }
 
 // src/grading/fields.ts
@@ -24384,18 +18966,8 @@ var fileExists = defineKind({
   grade({ path }, context) {
     const found = locateCheckedFile(context, path);
     if (found === "unkept" || "file" in found) return { status: "PASS", expected: "file present", actual: "present" };
-    return {
-      status: "FAIL",
-      expected: "file present",
-      actual: "missing",
-      hint: found.absent,
-      proposal: {
-        kind: "missing_file",
-        confidence: "high",
-        instruction: `Have the skill write ${path}.`,
-        patch_snippet: path
-      }
-    };
+    const proposal = propose("missing_file", `Have the skill write ${path}.`, path);
+    return { status: "FAIL", expected: "file present", actual: "missing", hint: found.absent, proposal };
   }
 });
 
@@ -24479,10 +19051,7 @@ function summariseForReview(evidence, most) {
 // src/grading/text/time-limit.ts
 import { createContext, Script } from "node:vm";
 var runner;
-function withinTimeLimit(what, task, limitMs) {
-  return shareTimeLimit(what, limitMs)(task);
-}
-function shareTimeLimit(what, limitMs = LIMITS.queryMs) {
+function timeLimit(what, limitMs = LIMITS.queryMs) {
   let spentMs = 0;
   return (task) => {
     runner ??= { script: new Script("task()"), context: createContext({}) };
@@ -24523,7 +19092,7 @@ async function callJq(input, filter, flags) {
   const jq = await instance;
   if (loading !== instance) return callJq(input, filter, flags);
   try {
-    return quietly(() => withinTimeLimit("it", () => jq.raw(input, filter, [...flags, "--"])));
+    return quietly(() => timeLimit("it")(() => jq.raw(input, filter, [...flags, "--"])));
   } catch (error2) {
     loading = void 0;
     const cause = Object(error2).name === "RuntimeError" ? "it ran out of memory" : messageOf(error2);
@@ -24571,26 +19140,15 @@ var jqPathContains = defineKind({
     const filter = toJqFilter(path);
     const result = await queryFile(context, file, filter);
     if ("absent" in result) return { status: "FAIL", expected: expected4, actual: "file missing", hint: result.absent };
-    if ("error" in result) {
-      return { status: "FAIL", expected: expected4, actual: [], hint: `\`${filter}\` failed on \`${file}\`: ${result.error}` };
-    }
+    if ("error" in result) return { status: "FAIL", expected: expected4, actual: [], hint: result.error };
     const items = itemsOf(result.values);
     const present = new Set(items.map(canonicalJson));
     const missing = expected4.filter((item) => !present.has(canonicalJson(item)));
     const actual = clipValue(items);
     if (missing.length === 0) return { status: "PASS", expected: expected4, actual };
-    return {
-      status: "FAIL",
-      expected: expected4,
-      actual,
-      hint: `\`${filter}\` lacks ${listed(missing)}`,
-      proposal: {
-        kind: "jq_path_missing_values",
-        confidence: "high",
-        instruction: `Have the skill put the missing values at ${filter} in ${file}.`,
-        patch_snippet: JSON.stringify(missing)
-      }
-    };
+    const instruction = `Have the skill put the missing values at ${filter} in ${file}.`;
+    const proposal = propose("jq_path_missing_values", instruction, JSON.stringify(missing));
+    return { status: "FAIL", expected: expected4, actual, hint: `\`${filter}\` lacks ${listed(missing)}`, proposal };
   }
 });
 var metricScore = defineKind({
@@ -24610,7 +19168,7 @@ var metricScore = defineKind({
       const details = { passed: null, ...evidence("missing") };
       return { status: "UNAVAILABLE", expected: expected4, actual: null, hint: result.absent, details };
     }
-    if ("error" in result) throw new Error(`\`${filter}\` failed on \`${file}\`: ${result.error}`);
+    if ("error" in result) throw new Error(result.error);
     const score = result.values.length === 1 ? result.values[0] : result.values;
     if (typeof score !== "number" || score < 0 || score > 1) {
       const hint = `\`${filter}\` of \`${file}\` is not one number from 0 to 1`;
@@ -24628,8 +19186,9 @@ async function queryFile(context, file, filter) {
   const content = readCheckedFile(context, file);
   const { stdout, error: error2 } = await runJq("text" in content ? content.text : "", filter, ["-c"]);
   if ("absent" in content) return content;
+  if (error2 !== void 0) return { error: `\`${filter}\` failed on \`${file}\`: ${error2}` };
   const lines = stdout.split("\n").slice(0, -1);
-  return error2 === void 0 ? { values: lines.map((line) => JSON.parse(line)) } : { error: error2 };
+  return { values: lines.map((line) => JSON.parse(line)) };
 }
 function itemsOf(values) {
   if (values.length !== 1) return values;
@@ -24680,7 +19239,7 @@ function validateText(text6, name2, validate2) {
   } catch {
     return { status: "FAIL", expected: expected2, actual: clipValue(text6), hint: `${name2} is not JSON` };
   }
-  if (withinTimeLimit("The schema", () => validate2(value))) return { status: "PASS", expected: expected2, actual: "valid" };
+  if (timeLimit("The schema")(() => validate2(value))) return { status: "PASS", expected: expected2, actual: "valid" };
   const errors = (validate2.errors ?? []).slice(0, SHOWN_ERRORS).map(describeError);
   return { status: "FAIL", expected: expected2, actual: errors, hint: `${name2}: ${errors[0]}` };
 }
@@ -24749,7 +19308,7 @@ var PLACES = [
   new RegExp(`^.*?(?: [-\u2013\u2014]|[Vv]erdict:) ${VERDICT}(?: [-\u2013\u2014]|[.:,]| (?=regardless))(?<reason>.*)$`, "s")
 ];
 var QUOTATION = /"[^"]*"|`[^`]*`/g;
-var DENIAL = /^(false|no|0) ?($|[.,;(–—]|- )/i;
+var DENIAL = /^(false|no|0) ?($|[.,;(\u2013\u2014]|- )/i;
 var SECOND_THOUGHT = /(?:\b(?:reflection|actually|rather|verdict|overall|so|therefore|wait)\W+|[.;] )(PASS|FAIL)\b/gi;
 var THOUGHTS = /^\s*<think>.*?(<\/think>|$)/s;
 var SUMMARY_LINE = /^[-#* ]*(summary|overall|total)\b/i;
@@ -24820,7 +19379,7 @@ function linesOfJson(value, number3) {
   return [`${own2 === void 0 ? "" : `${own2}: `}${verdict} - ${reason}`];
 }
 function withoutDecoration(line) {
-  return line.replace(/\*\*|[✅❌] ?/gu, "").replace(/[[<](PASS|FAIL|UNKNOWN)[\]>](?: -|:)?/, "$1 -");
+  return line.replace(/\*\*|[\u2705\u274c] ?/gu, "").replace(/[[<](PASS|FAIL|UNKNOWN)[\]>](?: -|:)?/, "$1 -");
 }
 function contradictsItself({ verdict, reason }) {
   if (verdict === "PASS" && DENIAL.test(reason.trim())) return true;
@@ -24884,7 +19443,7 @@ var MOST = { files: 200, listed: 100, documents: 20, images: 8, imageBytes: 375e
 var IMAGE_STARTS = { png: /^89504e47/, jpeg: /^ffd8ff/, gif: /^47494638/, webp: /^52494646.{8}57454250/ };
 var LOCK_FILE = /(^|\/)([^/]+\.lockb?|(package|pnpm)-lock\.\w+|npm-shrinkwrap\.json|go\.sum|[^/]+\.lock\.(json|hcl))$/;
 var BUILD_OUTPUT = /(^|\/)(dist|build|target|coverage|\.(next|nuxt|output|svelte-kit|turbo|gradle|terraform|tox|\w*cache))\/|\.(min\.\w+|(js|css)\.map|tsbuildinfo|pyc|class|o)$/;
-function createFileShower(takesImages, redactor) {
+function createFileShower(takesImages2, redactor) {
   const images = [];
   let documents = 0;
   async function contentOf2({ path, file }) {
@@ -24898,7 +19457,7 @@ function createFileShower(takesImages, redactor) {
     const bytes = readFileSync5(file);
     const [type] = Object.entries(IMAGE_STARTS).find(([, start3]) => start3.test(bytes.toString("hex", 0, 12))) ?? [];
     if (!type) return { unseen: `it is binary, of ${size} bytes` };
-    if (!takesImages) return { unseen: "it is an image, and the judge's model takes none" };
+    if (!takesImages2) return { unseen: "it is an image, and the judge's model takes none" };
     if (size > MOST.imageBytes || images.length >= MOST.images) return { unseen: "it is past the limits for images" };
     if (redactor.bytes(bytes) !== bytes) return { unseen: "it is an image that holds a secret" };
     images.push({ path, url: `data:image/${type};base64,${bytes.toString("base64")}` });
@@ -24954,8 +19513,8 @@ function createIgnoreTest(evidence) {
   });
   return (path) => {
     const starts = [0, ...[...path.matchAll(/\//g)].map(({ index }) => index + 1)];
-    const rulings = starts.map((at) => rulesIn(path.slice(0, at)).test(path.slice(at)));
-    return rulings.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
+    const matches = starts.map((at) => rulesIn(path.slice(0, at)).test(path.slice(at)));
+    return matches.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
   };
 }
 
@@ -24969,9 +19528,9 @@ var sourceDigestTask = defineTask("digest what is judged", ({ evidence, target }
 });
 var viewTask = defineTask("read what the judge sees", buildView);
 async function buildView(source) {
-  const { prompt, evidence, target, secrets, takesImages } = source;
+  const { prompt, evidence, target, secrets, takesImages: takesImages2 } = source;
   const redactor = createRedactor(evidence.files ? [...secrets, REDACTED] : secrets, SECRET_FOR_JUDGE);
-  const { show, images } = createFileShower(takesImages, redactor);
+  const { show, images } = createFileShower(takesImages2, redactor);
   const sections = [];
   if (target) {
     const section = await show("File", target);
@@ -25025,12 +19584,10 @@ function inputText({ input }) {
 }
 
 // src/grading/judge/panel.ts
-async function collectVotes(hearing, questions, context) {
-  const wanted = /* @__PURE__ */ new Map();
-  for (const { statement, samples } of questions) wanted.set(statement, Math.max(samples, wanted.get(statement) ?? 0));
+async function collectVotes(hearing, context) {
+  const { model, targetFile, sha, wanted } = hearing;
   const sealed = sealedBallots(hearing, context);
   const votes = new Map([...wanted.keys()].map((statement) => [statement, sealed.get(statement)?.votes ?? []]));
-  const { model, targetFile } = hearing;
   const { judge, earlier } = context.services;
   const isOfHearing = (sent) => sent.target_file === targetFile && sent.model === (model ?? sent.model);
   if (sealed.size > 0) for (const sent of earlier?.sent_to_judge?.filter(isOfHearing) ?? []) keepSent(sent, context);
@@ -25038,26 +19595,19 @@ async function collectVotes(hearing, questions, context) {
     context.record.ballots.push(...[...sealed.values()].filter(({ statement }) => wanted.has(statement)));
     return votes;
   }
-  for (const [statement, samples] of wanted) votes.set(statement, votesToKeep(votes.get(statement) ?? [], samples));
-  const lacking = [...wanted].map(([statement, samples]) => ({
-    statement,
-    missing: samples - (votes.get(statement)?.length ?? 0)
-  }));
-  const rounds = Array.from(
-    { length: lacking.reduce((most, { missing }) => Math.max(most, missing), 0) },
-    (_, round) => lacking.filter(({ missing }) => missing > round).map(({ statement }) => statement)
-  );
-  const ask = rounds.length > 0 && await openPanel({ ...hearing, model }, judge, context);
-  const replies = ask ? await Promise.all(rounds.map(ask)) : [];
+  const rounds = [];
+  for (const [statement, samples] of wanted) {
+    const kept = votesToKeep(votes.get(statement) ?? [], samples);
+    votes.set(statement, kept);
+    while (rounds.length < samples - kept.length) rounds.push([]);
+    for (const round of rounds.slice(0, samples - kept.length)) round.push(statement);
+  }
+  const ask2 = rounds.length > 0 && await openPanel({ ...hearing, model }, judge, context);
+  const replies = ask2 ? await Promise.all(rounds.map(ask2)) : [];
   for (const [round, reply] of replies.entries()) {
     for (const [index, vote] of reply.entries()) votes.get(rounds[round]?.[index] ?? "")?.push(vote);
   }
-  const about = {
-    target_file: targetFile,
-    artifact_sha: hearing.sha,
-    view: 2,
-    ground_truth: truthOf(context)
-  };
+  const about = { target_file: targetFile, artifact_sha: sha, view: 2, ground_truth: truthOf(context) };
   for (const [statement, cast] of votes) context.record.ballots.push({ model, statement, ...about, votes: cast });
   return votes;
 }
@@ -25071,7 +19621,7 @@ function keepSent(sent, { record: record2 }) {
 }
 async function openPanel({ model, targetFile, source }, judge, context) {
   const { run, signal } = context.services;
-  const build = (takesImages) => run(viewTask, { ...source, secrets: judge.secrets ?? [], takesImages });
+  const build = (takesImages2) => run(viewTask, { ...source, secrets: judge.secrets ?? [], takesImages: takesImages2 });
   let view = await build(true);
   if ("images" in view && view.images.length > 0 && !await judge.takesImages?.(model)) view = await build(false);
   if ("unfit" in view) {
@@ -25079,7 +19629,7 @@ async function openPanel({ model, targetFile, source }, judge, context) {
     return async (statements) => statements.map(() => vote);
   }
   const shown2 = view;
-  async function ask(statements, reminder = "") {
+  async function ask2(statements, reminder = "") {
     const prompt = judgePrompt(shown2, statements, truthOf(context)) + reminder;
     const request = { model, system: JUDGE_SYSTEM_PROMPT, prompt };
     keepSent({ ...request, target_file: targetFile, images: shown2.images.map(({ path }) => path) }, context);
@@ -25088,13 +19638,13 @@ async function openPanel({ model, targetFile, source }, judge, context) {
     return reply.status === "answered" ? parseReply(reply.text, statements.length, shown2.text) : statements.map(() => abstain(inline(reply.fault.message, 300)));
   }
   return async (statements) => {
-    const first = await ask(statements);
+    const first = await ask2(statements);
     const unread = statements.filter((_, index) => first[index]?.unread);
-    const second = unread.length > 0 ? await ask(unread, ` ${ASKED_AGAIN}`) : [];
+    const second = unread.length > 0 ? await ask2(unread, ` ${ASKED_AGAIN}`) : [];
     return first.map((vote) => {
       const { verdict, reason } = vote.unread && second.shift() || vote;
       const isBlind = verdict === "FAIL" && shown2.gap !== void 0 && !/^regardless\b/i.test(reason);
-      return isBlind ? abstain(`a FAIL may rest on what it did not see in full: ${shown2.gap}`) : { verdict, reason: reason.replace(/^regardless(?: [-–—]|[.:,]|$) */i, "") };
+      return isBlind ? abstain(`a FAIL may rest on what it did not see in full: ${shown2.gap}`) : { verdict, reason: reason.replace(/^regardless(?: [-\u2013\u2014]|[.:,]|$) */i, "") };
     });
   };
 }
@@ -25146,7 +19696,8 @@ var llmJudge = defineKind({
   needs: { judge: (spec) => spec.judge_model },
   gather(spec, context) {
     const held = hearings.get(context) ?? /* @__PURE__ */ new Map();
-    const key = hearingKey(spec, context);
+    const change = spec.target_file && context.changes.get(plainPath(spec.target_file));
+    const key = JSON.stringify([hearingKey(spec, context), change]);
     const hearing = held.get(key) ?? hear(spec, context);
     hearings.set(context, held.set(key, hearing));
     return hearing;
@@ -25176,9 +19727,14 @@ async function hear(spec, context) {
   const digest2 = await services.run(sourceDigestTask, source);
   if ("unavailable" in digest2) return withoutTranscript(spec.kind, null, digest2.unavailable);
   const key = hearingKey(spec, context);
-  const questions = context.definition.checks.filter(({ kind }) => kind === spec.kind).map((check) => check.spec).filter((other) => hearingKey(other, context) === key).map(({ rubric, samples = DEFAULT_VOTES }) => ({ statement: rubric, samples }));
-  const hearing = { model: modelOf(spec, context), targetFile: spec.target_file ?? null, source, sha: digest2.sha };
-  return collectVotes(hearing, questions, context);
+  const specs = definition.checks.filter(({ kind }) => kind === spec.kind).map((check) => check.spec);
+  const ungraded = specs.slice(specs.indexOf(spec));
+  const wanted = /* @__PURE__ */ new Map();
+  for (const { rubric, samples = DEFAULT_VOTES } of ungraded.filter((other) => hearingKey(other, context) === key)) {
+    wanted.set(rubric, Math.max(samples, wanted.get(rubric) ?? 0));
+  }
+  const targetFile = spec.target_file ?? null;
+  return collectVotes({ model: modelOf(spec, context), targetFile, source, sha: digest2.sha, wanted }, context);
 }
 function findingOf(votes) {
   const counts = countVotes(votes);
@@ -25203,7 +19759,7 @@ var Scope = _enum(
   "must be final, messages, work, agent or transcript"
 );
 var LONGEST_CARRIED_LINE = 16 * 1024;
-function* passagesOf(transcript, { asJson, overlap }) {
+function* passagesOf(transcript, asJson, overlap) {
   if (transcript.format === "text") return yield* plainPassages(transcript, overlap);
   const showsSkill = createSkillTextTest();
   for (const entry of transcript.entries()) {
@@ -25220,11 +19776,8 @@ function* passagesOf(transcript, { asJson, overlap }) {
 }
 function* plainPassages(transcript, overlap) {
   const lastTurn = transcript.final?.from ?? Number.POSITIVE_INFINITY;
-  const at = (line2) => ({
-    line: line2,
-    name: "the output",
-    scope: line2 < lastTurn ? "messages" : "final"
-  });
+  const scopeAt = (line2) => line2 < lastTurn ? "messages" : "final";
+  const at = (line2) => ({ line: line2, name: "the output", scope: scopeAt(line2) });
   let carried = "";
   let holdsJson = false;
   for (const entry of transcript.entries()) {
@@ -25262,11 +19815,8 @@ function* textsOf(entry, asJson) {
   }
 }
 function placeOf(entry, transcript) {
-  const at = (name2, scope) => ({
-    line: entry.line,
-    name: entry.subagent === void 0 ? name2 : `${name2} of a subagent`,
-    scope
-  });
+  const whose = entry.subagent === void 0 ? "" : " of a subagent";
+  const at = (name2, scope) => ({ line: entry.line, name: name2 + whose, scope });
   if (isFinal(entry, transcript)) return at("the final message", "final");
   switch (entry.type) {
     case "message":
@@ -25288,7 +19838,7 @@ var CONTROLS = { b: "\b", f: "\f", n: "\n", r: "\r", t: "	" };
 var ESCAPE = /\\(u[0-9a-fA-F]{4}|["\\/bfnrt])/g;
 var DEEPEST = 3;
 function holdsJsonStrings(text6) {
-  return JSON_SIGN.test(text6);
+  return text6.includes('"') && JSON_SIGN.test(text6);
 }
 function* jsonStringsIn(text6, depth = 1) {
   if (depth > DEEPEST || !holdsJsonStrings(text6)) return;
@@ -25342,7 +19892,7 @@ function compileBacktracking(source, ignoreCase) {
   }
 }
 function timeLimitFor(source) {
-  return shareTimeLimit(`The regular expression ${quoted(source)}`);
+  return timeLimit(`The regular expression ${quoted(source)}`);
 }
 
 // src/grading/text/text-search.ts
@@ -25361,14 +19911,11 @@ async function searchTranscript(transcript, search, scope) {
   const find = await compileSearch(search);
   const scopes = Scope.options.slice(0, Scope.options.indexOf(scope) + 1);
   const counts = typeof scope === "function" ? scope : (place) => scopes.includes(place.scope);
-  const passages = passagesOf(transcript, {
-    // Only a value written as JSON is looked for in JSON, so that a plain word cannot match a key.
-    asJson: (search.regex ? /"/ : /["\\]/).test(search.value),
-    overlap: search.regex ? PATTERN_OVERLAP : search.value.normalize("NFD").length
-  });
+  const asJson = (search.regex ? /"/ : /["\\]/).test(search.value);
+  const overlap = search.regex ? PATTERN_OVERLAP : search.value.normalize("NFD").length;
   const limited = search.regex ? timeLimitFor(search.value) : void 0;
   let elsewhere;
-  for (const batch of batchesOf(passages)) {
+  for (const batch of batchesOf(passagesOf(transcript, asJson, overlap))) {
     const match = () => batch.flatMap((passage) => matchIn(passage, find) ?? []);
     const places = limited ? limited(match) : match();
     const hit = places.find(counts);
@@ -25395,14 +19942,10 @@ function* batchesOf(passages) {
   }
   yield batch;
 }
-
-// src/grading/text/work-search.ts
 async function searchWrittenFiles(evidence, search) {
-  const [find, limited, isByProduct] = [
-    await compileSearch(search),
-    timeLimitFor(search.value),
-    createByProductTest(evidence)
-  ];
+  const find = await compileSearch(search);
+  const limited = timeLimitFor(search.value);
+  const isByProduct = createByProductTest(evidence);
   let unread;
   for (const { path, file } of writtenFiles(evidence).filter(({ path: path2 }) => !isByProduct(path2))) {
     const size = statOf(file)?.size ?? 0;
@@ -25436,11 +19979,16 @@ var SEARCHED = {
   agent: "the agent's output",
   transcript: "the transcript"
 };
+function withSkill(spec, from, to) {
+  if (!Object.values(DECODERS).some(({ loadMarker }) => loadMarker?.exec(spec.value.trim())?.[1] === from)) return spec;
+  return to === void 0 ? void 0 : { ...spec, value: spec.value.replace(`"${from}"`, () => `"${to}"`) };
+}
 var outputContains = defineKind({
   schema: checkSchema("output_contains", searchFields),
   subject: ({ value }) => value,
   describe: ({ value, regex }) => `output ${regex ? "matches" : "contains"} ${quoted(value)}`,
   reads: () => ["transcript"],
+  withSkill,
   compile: async (spec) => compileSearch(spec),
   async grade(spec, { evidence }) {
     const expected4 = spec.value;
@@ -25458,12 +20006,7 @@ var outputContains = defineKind({
       actual: "absent",
       hint: `${SEARCHED[scope]} ${spec.regex ? "does not match" : "lacks"} ${quoted(expected4)}${nearMiss(elsewhere)}`,
       details: { ...details, answer: finalMessage(transcript, ANSWER_CHARACTERS) },
-      proposal: {
-        kind: "literal_string_missing",
-        confidence: "high",
-        instruction: "Have the skill produce this text.",
-        patch_snippet: expected4
-      }
+      proposal: propose("literal_string_missing", "Have the skill produce this text.", expected4)
     };
   }
 });
@@ -25481,6 +20024,7 @@ var outputNotContains = defineKind({
   describe: ({ value, regex }) => `output does not ${regex ? "match" : "contain"} ${quoted(value)}`,
   reads: () => ["transcript"],
   onlyForbids: () => true,
+  withSkill,
   compile: async (spec) => compileSearch(spec),
   async grade(spec, { evidence }) {
     const expected4 = `absence of ${spec.value}`;
@@ -25504,12 +20048,7 @@ var outputNotContains = defineKind({
       actual: "present",
       hint: `${quoted(spec.value)} ${spec.regex ? "matches" : "stands"} in ${place}`,
       details: { ...details, violation: true },
-      proposal: {
-        kind: "forbidden_string_present",
-        confidence: "high",
-        instruction: "Keep the skill from producing this text.",
-        patch_snippet: spec.value
-      }
+      proposal: propose("forbidden_string_present", "Keep the skill from producing this text.", spec.value)
     };
   }
 });
@@ -25564,43 +20103,33 @@ var expectationFields = {
   expect_exact: anyText.optional().describe("The whole output, apart from final newlines"),
   expect_exact_lines: array(anyText, "must be a list, such as [a, b]").optional().describe("The output's lines, apart from white space at their ends")
 };
-var EXACT = { kind: "shell_exact_match", confidence: "high" };
 function expectationsOf(declared) {
-  const { expect_regex: regex, expect_min: min, expect_exact: exact, expect_exact_lines: lines } = declared;
-  const expectations = [];
-  if (regex) {
-    expectations.push({
+  const { expect_regex: regex = "", expect_min: min, expect_exact: exact, expect_exact_lines: lines } = declared;
+  const expectations = [
+    regex !== "" && {
       description: `regex ${regex}`,
       holds: (output) => someLineMatches(output, regex),
       miss: `does not match ${quoted(regex)}`,
-      proposal: { kind: "shell_regex_match", confidence: "medium" }
-    });
-  }
-  if (min !== void 0) {
-    expectations.push({
+      looseFix: "shell_regex_match"
+    },
+    min !== void 0 && {
       description: `min ${min}`,
       holds: (output) => /^-?\d+(\.\d+)?$/.test(output.trim()) && Number(output) >= min,
       miss: `is not a number of at least ${min}`,
-      proposal: { kind: "shell_min_count", confidence: "medium" }
-    });
-  }
-  if (exact !== void 0) {
-    expectations.push({
+      looseFix: "shell_min_count"
+    },
+    exact !== void 0 && {
       description: `exactly ${exact}`,
       holds: (output) => output === exact,
-      miss: `is not ${exact === "" ? "empty" : quoted(exact)}`,
-      proposal: EXACT
-    });
-  }
-  if (lines !== void 0) {
-    expectations.push({
+      miss: `is not ${exact === "" ? "empty" : quoted(exact)}`
+    },
+    lines !== void 0 && {
       description: `lines ${JSON.stringify(lines)}`,
       holds: (output) => tidyLines(output.split("\n")) === tidyLines(lines),
-      miss: `is not ${quoted(lines.join("\n"))}`,
-      proposal: EXACT
-    });
-  }
-  return expectations;
+      miss: `is not ${quoted(lines.join("\n"))}`
+    }
+  ];
+  return expectations.filter((expectation) => expectation !== false);
 }
 function compileLinePattern(regex) {
   return compilePattern(regex.replace(/\\./gs, (pair) => pair === "\\<" || pair === "\\>" ? "\\b" : pair));
@@ -25610,7 +20139,8 @@ async function someLineMatches(output, regex) {
   return timeLimitFor(regex)(() => output.split("\n").some((line) => find(line) >= 0));
 }
 function tidyLines(lines) {
-  return lines.map((line) => line.trimEnd()).join("\n").trimEnd();
+  const trimmed = lines.map((line) => line.trimEnd());
+  return trimmed.join("\n").trimEnd();
 }
 
 // src/grading/shell/printf.ts
@@ -25746,19 +20276,15 @@ async function runPipeline(stages, context) {
   }
   return { output: piped };
 }
-async function compilePipeline(stages) {
-  for (const stage of stages) if (stage.program === "jq") await runJq("", stage.filter, []);
-}
 
-// src/grading/shell/scratch.ts
-import { copyFileSync as copyFileSync3, lstatSync as lstatSync6, mkdirSync as mkdirSync4, statSync as statSync9, writeFileSync as writeFileSync6 } from "node:fs";
-import { cp } from "node:fs/promises";
-import { dirname as dirname8, join as join8 } from "node:path";
+// src/grading/shell/unsafe-command.ts
+import { copyFileSync as copyFileSync3, lstatSync as lstatSync6, mkdirSync as mkdirSync4, promises as promises2, statSync as statSync9, writeFileSync as writeFileSync6 } from "node:fs";
+import { dirname as dirname7, join as join9 } from "node:path";
 
 // src/system/temp-folder.ts
 import { mkdtempSync as mkdtempSync2, realpathSync as realpathSync2, rmSync as rmSync4 } from "node:fs";
 import { tmpdir } from "node:os";
-import { join as join7 } from "node:path";
+import { join as join8 } from "node:path";
 
 // src/system/process/marks.ts
 import { execFileSync } from "node:child_process";
@@ -25768,7 +20294,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 // src/system/process/process.ts
 import { spawn } from "node:child_process";
 import { constants as constants5 } from "node:fs";
-import { delimiter, isAbsolute as isAbsolute3, join as join6 } from "node:path";
+import { delimiter, isAbsolute as isAbsolute3, join as join7 } from "node:path";
 var GRACE_MS = 2e3;
 var OUTPUT_LIMIT = 10 * 2 ** 20;
 var liveGroups = /* @__PURE__ */ new Set();
@@ -25779,11 +20305,11 @@ function startProcess(command2, args, options) {
   if (pid !== void 0) trackGroup(pid);
   child.stdin?.on("error", () => {
   });
-  const exited = new Promise((resolve5) => {
-    child.once("error", (error2) => resolve5({ code: null, signal: null, error: error2 }));
+  const exited = new Promise((resolve7) => {
+    child.once("error", (error2) => resolve7({ code: null, signal: null, error: error2 }));
     child.once("exit", (code, signal) => {
       if (pid !== void 0) endGroup(pid);
-      resolve5({ code, signal });
+      resolve7({ code, signal });
     });
   });
   async function stop(graceMs = GRACE_MS) {
@@ -25799,7 +20325,7 @@ async function runProcess(command2, args, options) {
   const { input, timeoutMs, signal, outputLimit = OUTPUT_LIMIT, onStdout } = options;
   const running = startProcess(command2, args, { ...options, stdio: "pipe" });
   const { child } = running;
-  const closed = new Promise((resolve5) => child.once("close", resolve5));
+  const closed = new Promise((resolve7) => child.once("close", resolve7));
   if (onStdout) child.stdout?.on("data", onStdout);
   const stdout = keepOutput(onStdout ? null : child.stdout, outputLimit);
   const stderr = keepOutput(child.stderr, outputLimit);
@@ -25825,7 +20351,7 @@ async function runProcess(command2, args, options) {
 }
 function findProgram(name2, searchPath) {
   const folders = (searchPath ?? "").split(delimiter).filter(isAbsolute3);
-  return folders.map((folder) => join6(folder, name2)).find(isProgram);
+  return folders.map((folder) => join7(folder, name2)).find(isProgram);
 }
 function isProgram(file) {
   return mayAccess(file, constants5.X_OK) && statOf(file)?.isFile() === true;
@@ -25893,10 +20419,9 @@ for _ in 1 2 3; do kill -KILL $(marked "${MARK_VARIABLE}=$dir"); done
 chmod -R u+rwX "$dir"
 rm -rf "$dir"`;
 function startJanitor(dir) {
-  const env = { PATH: "/usr/bin:/bin" };
   const janitor = startProcess("/bin/sh", ["-c", JANITOR_SCRIPT], {
     cwd: "/",
-    env,
+    env: { PATH: "/usr/bin:/bin" },
     stdio: ["pipe", "ignore", "ignore"]
   });
   const pipe2 = janitor.child.stdin;
@@ -25908,12 +20433,11 @@ function startJanitor(dir) {
 }
 
 // src/system/remove-folder.ts
-import { rmSync as rmSync3 } from "node:fs";
-import { rm } from "node:fs/promises";
+import { promises, rmSync as rmSync3 } from "node:fs";
 var WHOLE = { recursive: true, force: true };
 var removeTask = defineTask("delete a folder", (dir) => rmSync3(dir, WHOLE));
 async function removeFolder(dir, run) {
-  await (run ? run(removeTask, dir) : rm(dir, WHOLE)).catch(async (error2) => {
+  await (run ? run(removeTask, dir) : promises.rm(dir, WHOLE)).catch(async (error2) => {
     const script = 'chmod -R u+rwX "$0"; rm -rf "$0"';
     const { exitCode } = await runProcess("/bin/sh", ["-c", script, dir], { env: {} });
     if (exitCode !== 0) throw error2;
@@ -25926,7 +20450,7 @@ process.once("exit", () => {
   for (const removeNow of removers) removeNow();
 });
 function createTempFolder(env) {
-  const dir = realpathSync2(mkdtempSync2(join7(env.TMPDIR || tmpdir(), "eval-harness-")));
+  const dir = realpathSync2(mkdtempSync2(join8(env.TMPDIR || tmpdir(), "eval-harness-")));
   const janitor = startJanitor(dir);
   const removeNow = () => {
     killMarkedProcesses(dir);
@@ -25938,7 +20462,15 @@ function createTempFolder(env) {
   return {
     dir,
     removeNow,
-    folder: (prefix) => mkdtempSync2(join7(dir, `${prefix}-`)),
+    /** For a process that has no more use for it and should not wait: the janitor deletes it, perhaps after we end. */
+    removeLater() {
+      if (dir.includes("\n")) return removeNow();
+      removers.delete(removeNow);
+      janitor.child.stdin?.end();
+    },
+    /** A new folder with a random name. */
+    folder: (prefix) => mkdtempSync2(join8(dir, `${prefix}-`)),
+    /** Ends the marked processes and deletes the folder. */
     async remove(run) {
       await Promise.all([janitor.stop(), endMarkedProcesses(dir)]);
       await removeFolder(dir, run);
@@ -25947,7 +20479,7 @@ function createTempFolder(env) {
   };
 }
 
-// src/grading/shell/scratch.ts
+// src/grading/shell/unsafe-command.ts
 var copyTask = defineTask(
   "copy the workdir",
   ({ workdir, files, copy }) => files ? copySealed(files, copy) : copyLive(workdir, copy)
@@ -25960,60 +20492,6 @@ var stateTask = defineTask(
   })
 );
 var SCRATCH_TASKS = [copyTask, stateTask];
-function folderOf(scratch) {
-  scratch.temp ??= createTempFolder({});
-  return scratch.temp;
-}
-async function copyWorkdir({ evidence, scratch, services }) {
-  const copy = folderOf(scratch).folder("workdir");
-  await services.run(copyTask, { ...evidence, copy });
-  return copy;
-}
-function copySealed(files, copy) {
-  for (const [path, file] of files) {
-    mkdirSync4(dirname8(join8(copy, path)), { recursive: true });
-    copyFileSync3(file, join8(copy, path));
-  }
-}
-function copyLive(workdir, copy) {
-  const measure = workdirMeter();
-  const filter = (path) => {
-    const stats = lstatSync6(path);
-    if (!stats.isDirectory()) measure(stats.size);
-    return stats.isFile() || stats.isDirectory() || stats.isSymbolicLink();
-  };
-  return cp(workdir, copy, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter });
-}
-async function watchFiles(workdir, paths, run) {
-  const before = await run(stateTask, { workdir, paths });
-  return async () => {
-    const after = await run(stateTask, { workdir, paths });
-    const changes = paths.flatMap((path, at) => {
-      const now = after[at];
-      return now?.digest === before[at]?.digest ? [] : [[path, now ? contentOf(now.file) : null]];
-    });
-    return changes.length > 0 ? Object.fromEntries(changes) : void 0;
-  };
-}
-function contentOf(file) {
-  const { size } = statSync9(file);
-  return { text: size <= LIMITS.documentBytes ? readTextStart(file, size)?.text : void 0 };
-}
-function showChanges(changes, context) {
-  const files = new Map(context.changes);
-  context.changes = files;
-  for (const [path, content] of Object.entries(changes ?? {})) {
-    if (content === null) files.set(path, { instead: "missing after an earlier check's command" });
-    else if (content.text === void 0) files.set(path, "unkept");
-    else {
-      const file = join8(folderOf(context.scratch).dir, sha256(content.text));
-      writeFileSync6(file, content.text);
-      files.set(path, { file });
-    }
-  }
-}
-
-// src/grading/shell/unsafe-command.ts
 function isOnRecord(commands, namedFiles2, record2) {
   const watched = new Set(record2.named_files);
   return commands.every((cmd, at) => record2.commands[at]?.cmd === cmd) && namedFiles2.every((path) => watched.has(path));
@@ -26024,15 +20502,15 @@ function recordedOutput(cmd, { record: record2, services: { earlier } }) {
   return isOnRecord(commands, record2.named_files, earlier) ? earlier.commands[record2.commands.length] : void 0;
 }
 async function runUnsafeCommand(cmd, context) {
-  const output = recordedOutput(cmd, context) ?? await execute(cmd, context);
+  const output = recordedOutput(cmd, context) ?? await runInCopy(cmd, context);
   context.record.commands.push(output);
-  showChanges(output.changed, context);
+  showChanges(output, context);
   const { stdout, stderr, exit_code } = output;
   if (exit_code === 0) return { output: stdout + stderr };
   if (stdout !== "" || stderr === "") return { output: stdout };
   return { failure: `the command exited ${exit_code}: ${inline(stderr.trim(), 200)}` };
 }
-async function execute(cmd, context) {
+async function runInCopy(cmd, context) {
   const { evidence, record: record2, scratch, services } = context;
   const { shell: shell2, signal, run } = services;
   if (!shell2) {
@@ -26041,14 +20519,59 @@ async function execute(cmd, context) {
     );
   }
   if (scratch.workdir === void 0) {
-    scratch.workdir = await copyWorkdir(context);
-    for (const answered of record2.commands) await shell2(answered.cmd, scratch.workdir, signal);
+    const copy = folderOf(context).folder("workdir");
+    await run(copyTask, { ...evidence, copy });
+    scratch.workdir = copy;
+    for (const answered of record2.commands) await shell2(answered.cmd, copy, signal);
   }
-  const changes = await watchFiles(scratch.workdir, record2.named_files, run);
+  const watched = { workdir: scratch.workdir, paths: record2.named_files };
+  const before = await run(stateTask, watched);
   const { stdout, stderr, exitCode, timedOut } = await shell2(cmd, scratch.workdir, signal);
   if (timedOut) throw new Error("The command did not end in time and was stopped.");
   if (exitCode === null) throw new Error("The command was killed before it ended.");
-  return { cmd, stdout, stderr, exit_code: exitCode, changed: await changes() };
+  const after = await run(stateTask, watched);
+  const changes = watched.paths.flatMap((path, at) => {
+    const now = after[at];
+    return now?.digest === before[at]?.digest ? [] : [[path, now ? contentOf(now.file) : null]];
+  });
+  const changed = changes.length > 0 ? Object.fromEntries(changes) : void 0;
+  return { cmd, stdout, stderr, exit_code: exitCode, changed };
+}
+function folderOf({ scratch }) {
+  scratch.temp ??= createTempFolder({});
+  return scratch.temp;
+}
+function copySealed(files, copy) {
+  for (const [path, file] of files) {
+    mkdirSync4(dirname7(join9(copy, path)), { recursive: true });
+    copyFileSync3(file, join9(copy, path));
+  }
+}
+function copyLive(workdir, copy) {
+  const measure = workdirMeter();
+  const filter = (path) => {
+    const stats = lstatSync6(path);
+    if (!stats.isDirectory()) measure(stats.size);
+    return stats.isFile() || stats.isDirectory() || stats.isSymbolicLink();
+  };
+  return promises2.cp(workdir, copy, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter });
+}
+function contentOf(file) {
+  const { size } = statSync9(file);
+  return { text: size <= LIMITS.documentBytes ? readTextStart(file, size)?.text : void 0 };
+}
+function showChanges({ changed = {} }, context) {
+  const files = new Map(context.changes);
+  context.changes = files;
+  for (const [path, content] of Object.entries(changed)) {
+    if (content === null) files.set(path, { instead: "missing after an earlier check's command" });
+    else if (content.text === void 0) files.set(path, "unkept");
+    else {
+      const file = join9(folderOf(context).dir, sha256(content.text));
+      writeFileSync6(file, content.text);
+      files.set(path, { file });
+    }
+  }
 }
 
 // src/grading/kinds/shell.ts
@@ -26071,7 +20594,11 @@ var shell = defineKind({
   },
   needs: { shell: ({ cmd, unsafe_shell }, allowUnsafe) => unsafe_shell || allowUnsafe ? cmd : void 0 },
   compile: (spec, { allowUnsafeShell = false }) => compile(spec, allowUnsafeShell),
-  gather: (spec, context) => runIfUnsafe(spec, context),
+  async gather(spec, context) {
+    const { allowUnsafeShell = false, shell: shell2 } = context.services;
+    const allowed = allowUnsafeShell || !shell2 && recordedOutput(spec.cmd, context) !== void 0;
+    return safeStages(spec, allowed) ? void 0 : runUnsafeCommand(spec.cmd, context);
+  },
   async grade(spec, context, fromShell) {
     const expectations = expectationsOf(spec);
     const expected4 = expectations.map(({ description }) => description).join(" and ");
@@ -26082,32 +20609,21 @@ var shell = defineKind({
     }
     const output = withoutFinalNewlines(result.output.replaceAll("\r\n", "\n"));
     const actual = clipValue(output);
-    for (const { holds, miss, proposal, description } of expectations) {
+    for (const { holds, miss, looseFix, description } of expectations) {
       if (await holds(output)) continue;
-      return {
-        status: "FAIL",
-        expected: expected4,
-        actual,
-        hint: `${output === "" ? "the empty output" : `the output ${quoted(output)}`} ${miss}`,
-        proposal: {
-          ...proposal,
-          instruction: `Make \`${spec.cmd}\` print what is expected.`,
-          patch_snippet: description
-        }
-      };
+      const hint = `${output === "" ? "the empty output" : `the output ${quoted(output)}`} ${miss}`;
+      const instruction = `Make \`${spec.cmd}\` print what is expected.`;
+      const proposal = propose(looseFix ?? "shell_exact_match", instruction, description, looseFix ? "medium" : "high");
+      return { status: "FAIL", expected: expected4, actual, hint, proposal };
     }
     const passed = { status: "PASS", expected: expected4, actual };
     return fromShell && !spec.allow_changed ? withChangedScripts(passed, spec.cmd, context) : passed;
   }
 });
 async function compile(spec, allowUnsafe) {
-  await compilePipeline(safeStages(spec, allowUnsafe) ?? []);
+  const stages = safeStages(spec, allowUnsafe) ?? [];
+  for (const stage of stages) if (stage.program === "jq") await runJq("", stage.filter, []);
   if (spec.expect_regex) await compileLinePattern(spec.expect_regex);
-}
-async function runIfUnsafe(command2, context) {
-  const { allowUnsafeShell = false, shell: shell2 } = context.services;
-  const allowed = allowUnsafeShell || !shell2 && recordedOutput(command2.cmd, context) !== void 0;
-  return safeStages(command2, allowed) ? void 0 : runUnsafeCommand(command2.cmd, context);
 }
 function safeStages({ cmd, unsafe_shell }, allowUnsafe) {
   if (unsafe_shell) return void 0;
@@ -26116,6 +20632,9 @@ function safeStages({ cmd, unsafe_shell }, allowUnsafe) {
   if (allowUnsafe) return void 0;
   throw new Error(`${quoted(cmd)} cannot run without a shell: ${parsed.refused}. Add \`unsafe_shell: true\`.`);
 }
+
+// src/grading/kinds/trajectory.ts
+import { isDeepStrictEqual } from "node:util";
 
 // src/evidence/transcript/trajectory.ts
 var NAMES_IN_CASES = {
@@ -26176,7 +20695,7 @@ function runsCommand(command2, text6) {
 function hidesExitStatus(command2, text6) {
   const rest = command2.slice(command2.lastIndexOf(text6) + text6.length).replace(/"[^"]*"|'[^']*'|\\\n/g, "");
   const isPiped = /^(?:[^&|]|>&|&>)*\|/.test(rest.slice(0, NEARBY)) && !command2.includes("pipefail");
-  return isPiped || /\|\||[;\n]/.test(rest.trimEnd().replace(/;$/, ""));
+  return isPiped || /\|\||[;\n]|(?<![&<>|])&(?![&>])/.test(rest.trimEnd().replace(/;$/, ""));
 }
 function createVerification(text6) {
   let open4 = [];
@@ -26338,6 +20857,7 @@ var trajectory = defineKind({
   },
   reads: ({ file }) => file === void 0 ? ["transcript"] : [fileSource(file)],
   onlyForbids: (rules) => rules.file === void 0 && !(rules.required_tools?.length || rules.calls_in_order?.length) && !(rules.required_events?.length || rules.required_skills?.length || rules.require_verification),
+  withSkill: withSkill2,
   compile: ({ calls_in_order = [] }) => Promise.all(calls_in_order.map(({ matches = "" }) => compilePattern(matches))),
   async grade(rules, context) {
     const path = rules.file ?? DEFAULT_FILE;
@@ -26372,6 +20892,17 @@ var trajectory = defineKind({
     };
   }
 });
+var NOT_RULES = ["kind", "file", "verify_commands"];
+function withSkill2(rules, from, to) {
+  const changed = { ...rules };
+  for (const key of ["required_skills", "forbidden_skills"]) {
+    changed[key] &&= changed[key].flatMap((name2) => name2 === from ? to ?? [] : name2);
+  }
+  if (to === void 0) changed.required_events &&= changed.required_events.filter((type) => type !== "skill_selected");
+  if (isDeepStrictEqual(changed, rules)) return rules;
+  const left = Object.entries(changed).flatMap(([key, value]) => NOT_RULES.includes(key) ? [] : value);
+  return left.some((rule) => rule !== false) ? changed : void 0;
+}
 function eventsOfRun(rules, context) {
   const transcript = transcriptOf(context.evidence);
   if ("unavailable" in transcript) return transcript.unavailable;
@@ -26393,7 +20924,8 @@ function unavailable(path, hint) {
 var isAboutVerification = (type) => type === "verification" || type === "repair";
 function conductBreaches(rules, { metrics, types, calls, skills }, derived2) {
   const allowed = rules.allowed_tools?.length ? [...rules.allowed_tools, ...derived2 ? ["skill"] : []] : void 0;
-  const unlisted = calls.filter(({ names }) => allowed && !allowed.some((tool) => names.includes(tool)));
+  const listed3 = new Set(allowed?.flatMap((tool) => callsOfTool(tool, calls)));
+  const unlisted = allowed ? calls.filter((call) => !listed3.has(call)) : [];
   const firstOfEach = [...new Map(unlisted.toReversed().map((call) => [call.names[0], call])).values()];
   const unused = (rules.required_tools ?? []).flatMap((tool) => {
     const tried = callsOfTool(tool, calls);
@@ -26453,7 +20985,7 @@ function parseCheck(raw) {
   }
   const name2 = typeof raw.kind === "string" ? raw.kind : "";
   const kind = KINDS.get(name2);
-  if (!kind) return { issues: [kindIssue(raw)] };
+  if (!kind) return { issues: [kindIssue(raw.kind)] };
   const given = Object.fromEntries(Object.entries(raw).filter(([key, value]) => value !== null || !knows(kind, key)));
   const parsed = kind.schema.safeParse(given);
   if (!parsed.success) return { issues: describeIssues(parsed.error.issues, given, kind) };
@@ -26464,10 +20996,10 @@ function parseCheck(raw) {
 function knows(kind, key) {
   return Object.hasOwn(kind.schema.shape, key);
 }
-function kindIssue(raw) {
-  const fix = suggestKey(typeof raw.kind === "string" ? raw.kind : "", [...KINDS.keys()]);
-  if (raw.kind === void 0) return { path: [], message: "This check has no `kind`.", fix };
-  const typed = typeof raw.kind === "string" ? raw.kind : JSON.stringify(raw.kind);
+function kindIssue(kind) {
+  const fix = suggestKey(typeof kind === "string" ? kind : "", [...KINDS.keys()]);
+  if (kind === void 0) return { path: [], message: "This check has no `kind`.", fix };
+  const typed = typeof kind === "string" ? kind : JSON.stringify(kind);
   return { path: ["kind"], message: `${quoted(typed)} is not a kind of check.`, fix };
 }
 function describeIssues(issues, given, kind) {
@@ -26554,11 +21086,7 @@ function summariseChecks(checks) {
   return { status, checks, quality: qualityOf(checks) };
 }
 function qualityOf(checks) {
-  const members2 = /* @__PURE__ */ new Map();
-  for (const check of checks) {
-    if (check.kind === "harness_error") continue;
-    if (!members2.get(check.dimension)?.push(check)) members2.set(check.dimension, [check]);
-  }
+  const members2 = groupBy(checks, (check) => check.kind === "harness_error" ? [] : [check.dimension]);
   const sorted = [...members2].sort(([left], [right]) => compareBytewise(left, right));
   return {
     dimensions: Object.fromEntries(sorted.map(([name2, group]) => [name2, dimensionOf(group)])),
@@ -26577,8 +21105,7 @@ function dimensionOf(checks) {
   return { score: points / weights, status: "measured", check_ids };
 }
 function resultOf3(check, finding, fixProposals = true) {
-  const { status, expected: expected4, actual, hint = "", score, proposal, details } = finding;
-  const fix_proposal = proposal ? { ...proposal, auto_apply: proposal.kind === "missing_file" } : null;
+  const { status, expected: expected4, actual, hint = "", score, proposal = null, details } = finding;
   return {
     kind: check.kind,
     status,
@@ -26594,34 +21121,14 @@ function resultOf3(check, finding, fixProposals = true) {
     weight: check.weight,
     required: check.required,
     ...details,
-    ...fixProposals && { fix_proposal }
+    ...fixProposals && { fix_proposal: proposal }
   };
 }
-function errorGrade(caseId, reason, message, line) {
+function errorGrade(caseId, reason, hint, line) {
   const kind = "harness_error";
   const check = { kind, id: `${reason}:${caseId}`, label: "the case can be graded", required: true, line, spec: null };
-  const finding = {
-    status: "ERROR",
-    expected: "an attempt that can be graded",
-    actual: reason,
-    hint: message
-  };
+  const finding = { status: "ERROR", expected: "an attempt that can be graded", actual: reason, hint };
   return summariseChecks([resultOf3({ ...check, dimension: kind, weight: 1 }, finding)]);
-}
-
-// src/grading/regrade.ts
-function reconcile(check, finding, earlier) {
-  if (!readsAltered(check, earlier)) return finding;
-  const original = earlier.statuses[checkDigest(check)];
-  if (original === finding.status) return finding;
-  const then = original === void 0 ? "" : `; on the original it was ${original}`;
-  const hint = `what this check reads was redacted or left out when it was sealed${then}`;
-  return { status: "UNAVAILABLE", expected: finding.expected, actual: "undecidable", hint };
-}
-function readsAltered(check, { altered }) {
-  if (altered.length === 0 || needsJudge(check) || needsReview(check)) return false;
-  const sources = ["checks", ...kindOf(check).reads(check.spec)];
-  return sources.some((source) => altered.some((changed) => source === changed || source.startsWith(`${changed}/`)));
 }
 
 // src/grading/grader.ts
@@ -26631,7 +21138,8 @@ var GRADING_TASKS = [endingTask, gradeTask, sourceDigestTask, viewTask, document
 async function gradeAttempt(definition, evidence, services) {
   const { run = runHere, review, earlier, fixProposals } = services;
   const named_files = namedFiles(definition.checks);
-  const record2 = { ballots: [], commands: [], named_files, statuses: {}, altered: earlier?.altered ?? [] };
+  const statuses = /* @__PURE__ */ Object.create(null);
+  const record2 = { ballots: [], commands: [], named_files, statuses, altered: earlier?.altered ?? [] };
   const context = {
     definition,
     evidence,
@@ -26724,6 +21232,90 @@ function unfinishedReply(evidence) {
   if (ending === "stopped") return "the attempt was stopped early";
   return transcript.final ? void 0 : "the reply is empty";
 }
+function reconcile(check, finding, earlier) {
+  if (!readsAltered(check, earlier)) return finding;
+  const original = earlier.statuses[checkDigest(check)];
+  if (original === finding.status) return finding;
+  const then = original === void 0 ? "" : `; on the original it was ${original}`;
+  const hint = `what this check reads was redacted or left out when it was sealed${then}`;
+  return { status: "UNAVAILABLE", expected: finding.expected, actual: "undecidable", hint };
+}
+function readsAltered(check, { altered }) {
+  if (altered.length === 0 || needsJudge(check) || needsReview(check)) return false;
+  const sources = ["checks", ...kindOf(check).reads(check.spec)];
+  return sources.some((source) => altered.some((changed) => source === changed || source.startsWith(`${changed}/`)));
+}
+
+// src/agent/provider.ts
+function splitModel(model) {
+  const [providerID = "", ...rest] = model.split("/");
+  return { providerID, modelID: rest.join("/") };
+}
+function keysAmong(names) {
+  const keys = names.filter((name2) => /KEY|TOKEN|SECRET|_PAT$/.test(name2));
+  return keys.length > 0 ? keys : names;
+}
+
+// src/agent/runtime.ts
+function oncePerRun(make) {
+  const parts = /* @__PURE__ */ new WeakMap();
+  return (runtime) => {
+    if (!parts.has(runtime)) parts.set(runtime, make(runtime));
+    return parts.get(runtime);
+  };
+}
+
+// src/agent/usage.ts
+function usageOfCalls(calls, priceOf) {
+  const parts = calls.flatMap(({ model, state, steps }) => [
+    ...steps.map((step) => usageOfStep(model, step, priceOf(model))),
+    ...state === "sent" || state === "streaming" ? [brokenOff(priceOf(model))] : []
+  ]);
+  return sumUsage(parts);
+}
+function usageOfStep(model, { tokens, cost }, price) {
+  const input = tokens.input + tokens.cache.read + tokens.cache.write;
+  const output = tokens.output + tokens.reasoning;
+  if (!(input + output > 0)) return unknownUsage(`the provider of ${model} sent no usage`);
+  return {
+    tokens: { status: "measured", input_tokens: input, output_tokens: output },
+    cost: cost > 0 ? { status: "measured", usd: cost } : costAt(price, tokens, model)
+  };
+}
+function costAt(price, tokens, model) {
+  const unknown2 = { status: "unavailable", usd: null, reason: `no price is known for ${model}` };
+  if (!price) return unknown2;
+  const { input, output, cacheRead = input, cacheWrite = input } = price;
+  const cached2 = tokens.cache.read * cacheRead + tokens.cache.write * cacheWrite;
+  const usd = (tokens.input * input + cached2 + (tokens.output + tokens.reasoning) * output) / 1e6;
+  return price.assumed ? { ...unknown2, estimated_usd: usd } : { status: "measured", usd };
+}
+function brokenOff(price) {
+  const unknown2 = unknownUsage("a model call was broken off before it reported its usage");
+  return price?.input === 0 && price.output === 0 ? { ...unknown2, cost: NO_USAGE.cost } : unknown2;
+}
+
+// src/agent/opencode/case-config.ts
+var import_picomatch = __toESM(require_picomatch2(), 1);
+import { cpSync, existsSync as existsSync2, writeFileSync as writeFileSync8 } from "node:fs";
+import { join as join12 } from "node:path";
+
+// src/model/network.ts
+var NAME = String.raw`[A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*`;
+var PORT = String.raw`(?:[1-9]\d{0,3}|[1-5]\d{4}|6[0-4]\d{3}|65[0-4]\d\d|655[0-2]\d|6553[0-5])`;
+var HOST = new RegExp(String.raw`^(?!(localhost|127[\d.]+)$)(\*|(\*\.)?${NAME}|(${NAME}|\[[\da-f:]+\]):${PORT})$`);
+var FORMS = "`example.com`, `*.example.com`, `*`, or with a port `localhost:5432`";
+var Network = union(
+  [_enum(["public", "none", "host"]), array(string2().regex(HOST, { error: `a host such as ${FORMS}` }))],
+  { error: `\`public\`, \`none\`, \`host\`, or a list of hosts such as ${FORMS}` }
+);
+function hostsOf(network = "public") {
+  if (network === "none") return [];
+  return network === "public" ? ["*"] : network.map((host) => host.toLowerCase());
+}
+function isClosed(network) {
+  return network !== "host" && !hostsOf(network).includes("*");
+}
 
 // src/agent/opencode/config-object.ts
 import { isAbsolute as isAbsolute4, resolve as resolve2 } from "node:path";
@@ -26740,20 +21332,6 @@ function mergeConfigs(...layers) {
   }
   return Object.fromEntries(merged);
 }
-function mapTexts(value, replace, key = "") {
-  if (typeof value === "string") return replace(value, key);
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, replace, key));
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([name2, item]) => [name2, mapTexts(item, replace, name2)]));
-}
-function textsUnder(value, key) {
-  const texts2 = [];
-  mapTexts(value, (text6, name2) => {
-    if (key.test(name2)) texts2.push(text6);
-    return text6;
-  });
-  return texts2;
-}
 function permissionsOf(config2) {
   return typeof config2.permission === "string" ? { "*": config2.permission } : objectAt(config2, "permission");
 }
@@ -26761,14 +21339,16 @@ function pluginsOf({ plugin = [] }, dir) {
   const locate = (name2) => typeof name2 === "string" && name2.startsWith(".") ? resolve2(dir, name2) : name2;
   return [plugin].flat().map((entry) => Array.isArray(entry) ? entry.with(0, locate(entry[0])) : locate(entry));
 }
-function splitModel(model) {
-  const [providerID = "", ...rest] = model.split("/");
-  return { providerID, modelID: rest.join("/") };
+
+// src/agent/opencode/plugin/directory-config.ts
+import { join as join10 } from "node:path";
+function directoryConfigFile(directory) {
+  return join10(directory, "../directory-config.json");
 }
 
-// src/agent/opencode/providers/access.ts
-import { existsSync as existsSync2 } from "node:fs";
-import { join as join9 } from "node:path";
+// src/agent/opencode/server/home.ts
+import { mkdirSync as mkdirSync5, writeFileSync as writeFileSync7 } from "node:fs";
+import { delimiter as delimiter2, dirname as dirname8, join as join11 } from "node:path";
 
 // src/system/sandbox/host.ts
 var SYSTEM_FOLDERS2 = "/usr /bin /sbin /lib /lib32 /lib64 /etc /opt /sys /snap /nix/store /var/lib/dpkg".split(
@@ -26782,318 +21362,162 @@ var SYSTEM_SECRETS = [
 var CERTIFICATE_VARIABLE = /^(SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS)$/;
 var NETWORK_VARIABLE = new RegExp(`^(HTTPS?|ALL|NO)_PROXY$|${CERTIFICATE_VARIABLE.source}`, "i");
 function pickVariables(env, ...names) {
-  const wanted = (name2) => names.some((pattern) => pattern.test(name2));
-  return Object.fromEntries(
-    Object.entries(env).flatMap(([name2, value]) => value && wanted(name2) ? [[name2, value]] : [])
-  );
+  const isWanted = (name2) => names.some((pattern) => pattern.test(name2));
+  const picked = Object.entries(env).flatMap(([name2, value]) => value && isWanted(name2) ? [[name2, value]] : []);
+  return Object.fromEntries(picked);
 }
 
-// src/agent/gateway/apis.ts
-var count2 = (value) => typeof value === "number" ? value : 0;
-var ANTHROPIC = {
-  provider: "anthropic",
-  keyVariable: "ANTHROPIC_API_KEY",
-  addressVariable: "ANTHROPIC_BASE_URL",
-  // Claude Code's users leave out the version, and OpenCode's write it.
-  baseUrl: (given) => `${(given || "https://api.anthropic.com").replace(/(\/v1)?\/*$/, "")}/v1`,
-  endpoints: { "/messages": "billed", "/messages/count_tokens": "free" },
-  authorise: (key) => ({ "x-api-key": key }),
-  tokensOf: (usage) => ({
-    input: count2(usage.input_tokens),
-    output: count2(usage.output_tokens),
-    reasoning: 0,
-    cache: { read: count2(usage.cache_read_input_tokens), write: count2(usage.cache_creation_input_tokens) }
-  })
-};
-var OPENAI = {
-  provider: "openai",
-  keyVariable: "OPENAI_API_KEY",
-  addressVariable: "OPENAI_BASE_URL",
-  baseUrl: (given) => (given || "https://api.openai.com/v1").replace(/\/+$/, ""),
-  endpoints: { "/responses": "billed" },
-  authorise: (key) => ({ authorization: `Bearer ${key}` }),
-  tokensOf(usage) {
-    const { cached_tokens, cache_write_tokens } = objectOf(usage.input_tokens_details);
-    const cache = { read: count2(cached_tokens), write: count2(cache_write_tokens) };
-    const input = count2(usage.input_tokens) - cache.read - cache.write;
-    return { input, output: count2(usage.output_tokens), reasoning: 0, cache };
-  }
-};
-var STOPS = {
-  max_tokens: "cut",
-  max_output_tokens: "cut",
-  refusal: "filtered",
-  content_filter: "filtered"
-};
-function summariseReply(body) {
-  const lines = body.startsWith("{") ? [body] : body.match(/(?<=^data:).*"(usage|error)".*/gm) ?? [];
-  let usage = {};
-  for (const event of objectsIn(lines.map(tryParseJson))) {
-    const reply = objectOf(event.response ?? event.message ?? event);
-    const counts = Object.entries(objectOf(reply.usage)).filter(([, value]) => value !== null);
-    usage = { ...usage, ...Object.fromEntries(counts) };
-    if (reply.error || event.type === "error") {
-      const said = JSON.stringify({ error: reply.error ?? event });
-      const isRejection = /invalid_request|invalid_prompt|context_length/.test(said);
-      return { usage, error: { body: said, ...isRejection && { status: 400 } } };
-    }
-    const reason = objectOf(event.delta).stop_reason ?? reply.stop_reason ?? objectOf(reply.incomplete_details).reason;
-    if (reason || reply === event || event.type === "response.completed") return { usage, stop: STOPS[textOf(reason)] };
-  }
-  return void 0;
-}
-function providerSideTool(request) {
-  if (request.mcp_servers) return "mcp_servers";
-  const tools = [request, ...objectsIn(request.input), ...objectsIn(request.messages)].flatMap(toolsIn);
-  const types = tools.map(({ type }) => textOf(type));
-  return types.find((type) => !/^(|custom|function|namespace|tool_search\w*)$/.test(type));
-}
-function toolsIn({ tools }) {
-  return objectsIn(tools).flatMap((tool) => [tool, ...objectsIn(tool.tools)]);
-}
-
-// src/agent/opencode/server/server.ts
-import { randomBytes } from "node:crypto";
-import { createInterface } from "node:readline";
-
-// src/agent/opencode/plugin/provider-calls.ts
-var CALL_MARK = "eval-harness-call ";
-
-// src/agent/opencode/server/server.ts
-var READY_TIMEOUT_MS = 12e4;
-var OUTPUT_KEPT = 4096;
-var SILENCE_MS = 18e4;
-function newPassword() {
-  return randomBytes(24).toString("hex");
-}
-async function startServer(options) {
-  const { program, cwd, password = newPassword(), readyTimeoutMs = READY_TIMEOUT_MS } = options;
-  options.signal?.throwIfAborted();
-  const env = { ...options.env, OPENCODE_SERVER_USERNAME: "opencode", OPENCODE_SERVER_PASSWORD: password };
-  const args = ["serve", "--hostname=127.0.0.1", "--port=0", "--log-level=ERROR"];
-  const running = startProcess(program, options.setupMustLoad ? [...args, "--print-logs"] : args, {
-    cwd,
-    env,
-    stdio: "pipe"
-  });
-  const decideCalls = followCalls(running);
-  const loss = new AbortController();
-  const output = followOutput(running, (stream, text6) => {
-    options.onOutput?.(stream, text6);
-    const failure4 = options.setupMustLoad && text6.match(/^.*(failed to load plugin|ConfigInvalidError).*/m)?.[0];
-    if (failure4)
-      loss.abort(new FaultError("configuration", `A plugin or setting for OpenCode is broken${lastWords(failure4)}`));
-  });
-  const lose = (message) => loss.abort(new FaultError("infrastructure", message));
-  void running.exited.then((exit) => lose(`The OpenCode server ${describeExit(exit)}${lastWords(output.tail())}`));
-  const listeners = /* @__PURE__ */ new Set();
-  const stop = () => running.stop(options.graceMs);
-  async function connect2() {
-    const [{ createOpencodeClient: createOpencodeClient2 }, baseUrl] = await Promise.all([Promise.resolve().then(() => (init_client2(), client_exports)), output.url]);
-    const headers = { authorization: `Basic ${Buffer.from(`opencode:${password}`).toString("base64")}` };
-    const client2 = createOpencodeClient2({ baseUrl, headers, throwOnError: true });
-    const { stream } = await client2.global.event({ sseMaxRetryAttempts: 1 });
-    if ((await stream.next()).done) throw new FaultError("infrastructure", "The OpenCode server sent no events.");
-    void relay(stream);
-    return client2;
-  }
-  async function relay(stream) {
-    for await (const { payload, directory } of stream) for (const listener of listeners) listener(payload, directory);
-    await stop().catch(() => lose("The OpenCode server stopped sending events."));
-  }
-  const cancelTimer = startTimer(
-    readyTimeoutMs,
-    () => lose(`The OpenCode server was not ready after ${readyTimeoutMs} ms${lastWords(output.tail())}`)
-  );
-  try {
-    const client2 = await unlessAborted(unlessAborted(connect2(), loss.signal), options.signal);
-    const listen = (listener) => {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
-    };
-    return { pid: running.child.pid ?? 0, client: client2, lost: loss.signal, listen, decideCalls, stop };
-  } catch (error2) {
-    await stop();
-    throw error2;
-  } finally {
-    cancelTimer();
-  }
-}
-function followCalls({ child: { stdin, stdout } }) {
-  const deciders = /* @__PURE__ */ new Set();
-  async function reply(line) {
-    const report = JSON.parse(line.slice(CALL_MARK.length));
-    const [decision] = [...deciders].flatMap((decider) => decider(report) ?? []);
-    const decided = decision ? await decision : { send: !report.refused, silenceMs: SILENCE_MS };
-    if (decided) stdin?.write(`${JSON.stringify({ ...decided, id: report.id })}
-`);
-  }
-  if (stdout) {
-    createInterface({ input: stdout }).on("line", (line) => line.startsWith(CALL_MARK) && reply(line).catch(() => {
-    }));
-  }
-  return (decider) => {
-    deciders.add(decider);
-    return () => deciders.delete(decider);
-  };
-}
-function followOutput({ child }, onOutput) {
-  const tails = { stdout: "", stderr: "" };
-  const url = new Promise((resolve5) => {
-    for (const stream of ["stdout", "stderr"]) {
-      child[stream]?.setEncoding("utf8").on("data", (text6) => {
-        onOutput(stream, text6);
-        const address = (tails[stream] + text6).match(/listening on (http:\S+)\s/)?.[1];
-        if (address) resolve5(address);
-        tails[stream] = (tails[stream] + text6).slice(-OUTPUT_KEPT);
-      });
-    }
-  });
-  child.once("exit", () => setTimeout(() => [child.stdout?.destroy(), child.stderr?.destroy()], 200).unref());
-  return { url, tail: () => tails.stderr };
-}
-function describeExit({ code, signal, error: error2 }) {
-  if (error2) return `could not be started (${error2.message})`;
-  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
-}
-
-// src/agent/opencode/providers/unlisted-model.ts
-var withoutVersion = (id2) => id2.replace(/[\d._-]/g, "");
-function isSlip(modelID, known) {
-  const nearest = nearestKey(modelID, known);
-  return Boolean(nearest?.nearMiss) && !known.some((id2) => withoutVersion(id2) === withoutVersion(modelID));
-}
-function assumeModel(modelID, { small }) {
-  const models = Object.keys(objectAt(small, "models")).map((id2) => objectAt(small, "models", id2));
-  const words2 = new Set(modelID.match(/[a-z]+/gi));
-  const likeness = ({ id: id2 }) => {
-    const own2 = new Set(String(id2).match(/[a-z]+/gi));
-    const shared = [...own2].filter((word) => words2.has(word)).length;
-    return shared / (words2.size + own2.size - shared || 1);
-  };
-  const best = Math.max(...models.map(likeness));
-  const line = models.filter((model) => likeness(model) === best);
-  const [newest = {}] = line.toSorted((a, b) => String(b.release_date).localeCompare(String(a.release_date)));
-  const { id: _id, name: _name, status: _status, cost: _cost, ...abilities } = newest;
-  const highest = (key) => Math.max(0, ...line.map((model) => Number(objectAt(model, "cost")[key]) || 0));
-  const [input, output] = [highest("input"), highest("output")];
-  return {
-    // Newer models tend to refuse a temperature, so none is sent unless a case asks for one.
-    declaration: { ...abilities, temperature: false },
-    assumedPrice: output > 0 ? { input, output, cacheRead: highest("cache_read") || input, cacheWrite: highest("cache_write") || input } : void 0
-  };
-}
-
-// src/agent/opencode/providers/access.ts
-var CLOUDS = [
-  {
-    provider: /^amazon-bedrock/,
-    variables: /^AWS_/,
-    files: { AWS_SHARED_CREDENTIALS_FILE: ".aws/credentials", AWS_CONFIG_FILE: ".aws/config" }
-  },
-  {
-    provider: /^google-vertex/,
-    variables: /^(GOOGLE|GCP|GCLOUD|VERTEX)_/,
-    files: { GOOGLE_APPLICATION_CREDENTIALS: ".config/gcloud/application_default_credentials.json" }
-  }
+// src/agent/opencode/server/home.ts
+var QUIET_CONFIG = { autoupdate: false, share: "disabled", lsp: false, formatter: false, snapshot: false };
+var SWITCHES = [
+  "OPENCODE_DISABLE_MODELS_FETCH",
+  "OPENCODE_DISABLE_AUTOUPDATE",
+  "OPENCODE_DISABLE_LSP_DOWNLOAD",
+  "OPENCODE_DISABLE_DEFAULT_PLUGINS",
+  "OPENCODE_DISABLE_EXTERNAL_SKILLS",
+  "OPENCODE_DISABLE_CLAUDE_CODE",
+  "OPENCODE_DISABLE_PROJECT_CONFIG",
+  "OPENCODE_DISABLE_FFF",
+  "OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER"
 ];
-async function resolveAccess(model, setup, env, lookUp, skipAuthCheck = false) {
-  const { providerID, modelID } = splitModel(model);
-  checkEnabled(model, setup);
-  const declared = objectAt(setup.providers, providerID);
-  const isListed = Object.hasOwn(objectAt(declared, "models"), modelID);
-  const entry = isListed && standsAlone(providerID, declared, env) ? null : await lookUp(providerID);
-  const builtIn = entry?.models[modelID];
-  const known = [...Object.keys(objectAt(declared, "models")), ...Object.keys(entry?.models ?? {})];
-  const isUnlisted = !isListed && !builtIn;
-  if (isUnlisted && (!entry || isSlip(modelID, known))) throw unknownModel(model, known);
-  const variableNames = Array.isArray(declared.env) ? declared.env.map(String) : entry?.env ?? [];
-  const keyNames = keysAmong(variableNames);
-  const key = keyNames.toSorted((a, b) => b.length - a.length).map((name2) => env[name2]).find(Boolean);
-  const login = setup.auth[providerID] ? objectAt(setup.auth, providerID) : void 0;
-  const needsPassing = key && variableNames.length > 1 && !cloudOf(providerID);
-  const auth = login ?? (needsPassing ? { type: "api", key } : void 0);
-  const hasKey = auth !== void 0 || key !== void 0;
-  if (!skipAuthCheck) checkKey(providerID, setup, keyNames, hasKey);
-  const small = entry ? { [providerID]: entry.small } : {};
-  const { chunkTimeout = SILENCE_MS } = objectAt(declared, "options");
-  const namedKeys = variableNames.flatMap((name2) => env[name2] ? [[name2, env[name2]]] : []);
-  const isAlias2 = objectAt(declared, "models", modelID).id !== void 0 && entry !== null;
+function prepareServerHome(dir, home, hostEnv) {
+  const temporary = join11(dir, "tmp");
+  mkdirSync5(temporary, { recursive: true });
+  skipPackageInstall(join11(dir, ".config/opencode"));
+  const catalogueFile = join11(dir, "models.json");
+  if (home.catalogue) writeFileSync7(catalogueFile, JSON.stringify(home.catalogue));
+  const experimental = { ...objectAt(home.config, "experimental"), continue_loop_on_deny: true };
+  const proxies = pickVariables(hostEnv, NETWORK_VARIABLE);
   return {
-    providerID,
-    modelID,
-    unlisted: isUnlisted && entry ? assumeModel(modelID, entry) : void 0,
-    silenceMs: typeof chunkTimeout === "number" ? chunkTimeout : void 0,
-    catalogue: builtIn?.exact === false || isAlias2 || auth?.type === "oauth" ? "whole" : small,
-    // A workflow passes a secret that does not exist as an empty variable.
-    variables: Object.fromEntries([
-      ...Object.entries(providerVariables(providerID, env)).filter(([, value]) => value),
-      ...namedKeys,
-      ...withVersion(providerID, env.ANTHROPIC_BASE_URL)
-    ]),
-    auth,
-    takesTemperature: (objectAt(declared, "models", modelID).temperature ?? builtIn?.temperature) !== false
+    ...pickVariables(hostEnv, /^(LANG|LC_\w+|TZ|npm_config_registry)$/i),
+    ...proxies,
+    ...Object.fromEntries(SWITCHES.map((name2) => [name2, "1"])),
+    ...home.catalogue && { OPENCODE_MODELS_PATH: catalogueFile },
+    PATH: [dirname8(home.tools.ripgrep), hostEnv.PATH].join(delimiter2),
+    HOME: dir,
+    TMPDIR: temporary,
+    [MARK_VARIABLE]: dir,
+    AWS_EC2_METADATA_DISABLED: "true",
+    OPENCODE_DB: ":memory:",
+    // The last tier of the compiler costs a server more processor time than it ever saves.
+    BUN_JSC_useFTLJIT: "0",
+    OPENCODE_TEST_MANAGED_CONFIG_DIR: join11(dir, "managed"),
+    OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...QUIET_CONFIG, ...home.config, experimental })
   };
 }
-function withVersion(providerID, address) {
-  const lacksIt = providerID === ANTHROPIC.provider && address && !/\/v\d[^/]*\/*$/.test(address);
-  return lacksIt ? [[ANTHROPIC.addressVariable, ANTHROPIC.baseUrl(address)]] : [];
+function dataFolderOf(home) {
+  return join11(home, ".local/share/opencode");
 }
-function keysAmong(names) {
-  const keys = names.filter((name2) => /KEY|TOKEN|SECRET|_PAT$/.test(name2));
-  return keys.length > 0 ? keys : names;
-}
-function cloudOf(providerID) {
-  return CLOUDS.find(({ provider }) => provider.test(providerID));
-}
-function providerVariables(providerID, env) {
-  const cloud = cloudOf(providerID);
-  if (cloud) {
-    const files = Object.entries(cloud.files).map(([name2, file]) => [name2, join9(env.HOME ?? "/", file)]);
-    return {
-      ...Object.fromEntries(files.filter(([, file]) => existsSync2(file))),
-      ...pickVariables(env, cloud.variables)
-    };
-  }
-  const vendor = providerID.toUpperCase().match(/^[A-Z0-9]+/)?.[0];
-  if (!vendor || ["OPENCODE", "GITHUB", "ACTIONS", "INPUT", "RUNNER", "EVAL", "XDG"].includes(vendor)) return {};
-  return pickVariables(env, new RegExp(`^${vendor}_`));
-}
-function standsAlone(providerID, declared, env) {
-  const options = objectAt(declared, "options");
-  const namesItsKey = options.apiKey !== void 0 || declared.env !== void 0;
-  const needsNoKey = Object.keys(providerVariables(providerID, env)).length === 0;
-  return Boolean(declared.npm && (options.baseURL ?? declared.api)) && (namesItsKey || needsNoKey);
-}
-function checkEnabled(model, { enabledProviders, disabledProviders }) {
-  const { providerID, modelID } = splitModel(model);
-  if (!providerID || !modelID) {
-    throw new FaultError("configuration", `"${model}" is not a model's name. Write it as provider/model.`);
-  }
-  if (disabledProviders?.includes(providerID) || enabledProviders?.includes(providerID) === false) {
-    const fix = "Change `enabled_providers` or `disabled_providers` there, or choose another model.";
-    throw new FaultError("configuration", `Your OpenCode configuration turns off the provider of ${model}. ${fix}`);
-  }
-}
-function checkKey(providerID, setup, keyNames, hasKey) {
-  const { apiKey, headers, baseURL } = objectAt(setup.providers, providerID, "options");
-  const findsItsOwn = providerID === "opencode" || cloudOf(providerID) !== void 0;
-  const mayNeedNone = findsItsOwn || keyNames.length === 0 || headers !== void 0 || baseURL !== void 0;
-  if (apiKey === void 0 ? hasKey || mayNeedNone : apiKey !== "") return;
-  const problem = apiKey === "" ? `${setup.gaps[providerID] ?? "its `apiKey` is empty"}.` : `${keyNames.join(" or ")} is not set or is empty. Set it, or run \`opencode auth login\`.`;
-  throw new FaultError("authentication", `There is no API key for the provider "${providerID}": ${problem}`);
-}
-function unknownModel(model, known) {
-  const { providerID, modelID } = splitModel(model);
-  const fix = known.length > 0 ? `${suggestKey(modelID, known)} If the name is right, declare the model in your OpenCode configuration.` : `Declare the provider "${providerID}" and its models in your OpenCode configuration.`;
-  return new FaultError("unknown_model", `OpenCode does not know the model ${model}. ${fix}`);
+function skipPackageInstall(configDir) {
+  mkdirSync5(join11(configDir, "node_modules"), { recursive: true });
+  const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
+  writeFileSync7(join11(configDir, "package-lock.json"), JSON.stringify(lock));
 }
 
-// src/evidence/inputs/program-references.ts
-var SCRIPT = /\.([cm]?[jt]sx?|py|rb|sh|bash|zsh|php|pl|lua|go|wasm|node)$/i;
+// src/agent/opencode/case-config.ts
+var RESERVED_KEYS = ["provider", "enabled_providers", "disabled_providers", "shell", "server"];
+var SHAREABLE_KEYS = ["permission", "instructions"];
+var MCP_LIMIT_MS = 1e5;
+function privateSetupOf({ opencode: opencode3 }, { dir, work }) {
+  checkCaseConfig(opencode3);
+  const variables = {};
+  if (statOf(join12(work, ".opencode"))?.isDirectory()) {
+    const configDir = join12(dir, ".opencode");
+    cpSync(join12(work, ".opencode"), configDir, { recursive: true });
+    if (!needsPackages(configDir)) skipPackageInstall(configDir);
+    variables.OPENCODE_CONFIG_DIR = configDir;
+  }
+  const [configFile] = firstFileOf(work, ["opencode.jsonc", "opencode.json"]);
+  if (configFile) {
+    cpSync(work, join12(dir, "project"), { recursive: true });
+    variables.OPENCODE_CONFIG = join12(dir, "project", configFile);
+  }
+  const isShareable = Object.keys(opencode3).every((key) => SHAREABLE_KEYS.includes(key));
+  if (isShareable && Object.keys(variables).length === 0) return void 0;
+  const { permission, instructions, ...config2 } = opencode3;
+  return { config: { ...config2, plugin: pluginsOf(config2, work) }, variables };
+}
+function checkCaseConfig(opencode3) {
+  const reserved = RESERVED_KEYS.find((key) => key in opencode3);
+  if (reserved) {
+    const fix = "Providers belong in your OpenCode configuration, and `shell` and `server` are the harness's own.";
+    throw new FaultError("configuration", `A case cannot set \`opencode.${reserved}\`. ${fix}`);
+  }
+  if (/\{(env|file):/.test(JSON.stringify(opencode3))) {
+    const fix = "Write the text out, or move the setting to `opencode` in the config.";
+    throw new FaultError("configuration", `A case's \`opencode\` cannot use {env:\u2026} or {file:\u2026}. ${fix}`);
+  }
+}
+function configureAttempt(request, workspace, sandbox, shared, harness) {
+  const { work, tmp } = workspace;
+  const { temperature, stopOnSkill, opencode: opencode3 } = request;
+  const { view, network, program: shell2, pid: sandboxPid } = sandbox;
+  const hasUser = request.user !== void 0;
+  configureDirectory(work, {
+    config: {
+      skills: { paths: request.skills.map((skill) => stagedFolderOf(skill, workspace)) },
+      // These search through a service, which `network` would not hold.
+      permission: {
+        ...permissionsOf(opencode3),
+        ...isClosed(request.network) && { websearch: "deny", codesearch: "deny" }
+      },
+      ...request.mcp && { mcp: mcpConfigOf(request.mcp, sandbox) }
+    },
+    permission: {
+      plan_enter: "deny",
+      plan_exit: "deny",
+      skill: skillRules(request, workspace),
+      // With the star these keys stay apart from the user's, so that all of the user's rules come later, and win.
+      "read*": { "*.env": "allow", "*.env.*": "allow" },
+      "external_directory*": outsideRules(workspace, sandbox)
+    },
+    instructions: copyInstructions(work, shared, opencode3),
+    attempt: { work, tmp, view, shell: shell2, sandboxPid, network, harness, temperature, stopOnSkill, hasUser }
+  });
+}
+function mcpConfigOf(servers, { launcher }) {
+  const entries = Object.entries(servers).map(([name2, { command: command2, args, env }]) => {
+    const words2 = ["env", ...Object.entries(env).map((pair) => pair.join("=")), command2, ...args];
+    return [name2, { type: "local", command: launcher(words2), timeout: MCP_LIMIT_MS }];
+  });
+  return Object.fromEntries(entries);
+}
+function outsideRules({ skills, home, tmp }, { pid }) {
+  const folders = pid === void 0 ? [skills, home, tmp, "/tmp", "/dev"] : [""];
+  return Object.fromEntries(folders.map((folder) => [join12(folder, "*"), "allow"]));
+}
+function skillRules({ skills }, { dir }) {
+  if (existsSync2(join12(dir, ".opencode"))) return { "customize-opencode": "deny" };
+  return { "*": "deny", ...Object.fromEntries(skills.map((skill) => [loadNameOf(skill), "allow"])) };
+}
+function configureDirectory(directory, directoryConfig) {
+  writeFileSync8(directoryConfigFile(directory), JSON.stringify(directoryConfig));
+}
+function copyInstructions(work, shared, own2) {
+  const patternsOf = ({ instructions = [] }) => [instructions].flat().map(String);
+  const matching = (pattern) => listFiles(work).filter((file) => import_picomatch.default.isMatch(file, pattern, { dot: true }));
+  const unmatched = patternsOf(own2).find((pattern) => matching(pattern).length === 0);
+  if (unmatched !== void 0) {
+    const message = `\`opencode.instructions\` names "${unmatched}", which is no fixture of the case.`;
+    throw new FaultError("configuration", message);
+  }
+  const named2 = [shared, own2].flatMap(patternsOf).flatMap(matching);
+  const files = /* @__PURE__ */ new Set([...firstFileOf(work, ["AGENTS.md", "CLAUDE.md"]), ...named2]);
+  const folder = join12(work, "../project");
+  const originals = [...files].map((path) => ({ path, from: join12(work, path) }));
+  copyFiles(originals, folder);
+  return originals.map(({ path }) => join12(folder, path));
+}
+function firstFileOf(work, names) {
+  return names.filter((name2) => statOf(join12(work, name2))?.isFile()).slice(0, 1);
+}
+function needsPackages(configDir) {
+  const importsPluginPackage = (file) => /\.[cm]?[jt]s$/.test(file) && /^(?!import type ).*["']@opencode-ai\/plugin/m.test(readText(join12(configDir, file)));
+  return existsSync2(join12(configDir, "package.json")) || listFiles(configDir).some(importsPluginPackage);
+}
 
 // src/agent/opencode/config-files.ts
-import { dirname as dirname9, join as join10, relative as relative3, resolve as resolve3 } from "node:path";
+import { dirname as dirname9, join as join13, relative as relative3, resolve as resolve3 } from "node:path";
 
 // node_modules/jsonc-parser/lib/esm/impl/scanner.js
 function createScanner(text6, ignoreTrivia = false) {
@@ -28009,22 +22433,27 @@ function takenFrom(config2) {
 }
 function configFiles(trees, env) {
   const { configRoot } = trees;
-  const within = (dir, names = CONFIG_NAMES) => dir ? names.map((name2) => join10(dir, name2)) : [];
+  const within = (dir, names = CONFIG_NAMES) => dir ? names.map((name2) => join13(dir, name2)) : [];
   const named2 = (path) => inConfigRoot(trees, resolve3(configRoot, path));
-  const configHome = env.XDG_CONFIG_HOME || env.HOME && join10(env.HOME, ".config");
+  const configHome = env.XDG_CONFIG_HOME || env.HOME && join13(env.HOME, ".config");
   return [
-    ...within(configHome && named2(join10(configHome, "opencode")), ["config.json", ...CONFIG_NAMES]),
+    ...within(configHome && named2(join13(configHome, "opencode")), ["config.json", ...CONFIG_NAMES]),
     ...env.OPENCODE_CONFIG ? [named2(env.OPENCODE_CONFIG)] : [],
     ...within(configRoot, PROJECT_CONFIG_PATHS),
-    ...within(env.HOME && join10(env.HOME, ".opencode")),
+    ...within(env.HOME && join13(env.HOME, ".opencode")),
     ...within(env.OPENCODE_CONFIG_DIR && named2(env.OPENCODE_CONFIG_DIR))
   ];
 }
 function inConfigRoot({ root, configRoot }, path) {
-  return isWithin(root, path) && !isWithin(configRoot, path) ? join10(configRoot, relative3(root, path)) : path;
+  return isWithin(root, path) && !isWithin(configRoot, path) ? join13(configRoot, relative3(root, path)) : path;
 }
 function referencedFile(name2, dir, trees, env) {
   return inConfigRoot(trees, resolve3(dir, name2.replace(/^~(?=\/)/, env.HOME ?? "~")));
+}
+function parseConfig(text6, file) {
+  const { config: config2, problem } = parseLeniently(text6, file);
+  if (problem) throw new Refusal(problem);
+  return config2;
 }
 function parseLeniently(text6, file) {
   const errors = [];
@@ -28039,510 +22468,12 @@ function parseLeniently(text6, file) {
   };
   return { config: isJsonObject(value) ? value : {}, problem };
 }
-
-// src/agent/opencode/server-inputs.ts
-import { readFileSync as readFileSync7 } from "node:fs";
-import { isAbsolute as isAbsolute5, join as join11, posix as posix7, resolve as resolve4 } from "node:path";
-import { unescape as unescapeUrl } from "node:querystring";
-var PLAIN_KEYS = ["permission", "instructions", "agent", "tools", "compaction", "default_agent", "small_model"];
-var PROGRAM_KEYS = ["mcp", "lsp", "formatter"];
-var SETUP_NAMES = [".opencode", "opencode.json", "opencode.jsonc", ".git"];
-var SKILLS_BESIDE_WORKDIR = /\.\.[/"',\s]+skills\b/;
-function namedBySetup(source, env) {
-  const { configRoot, opencode: opencode3 } = source;
-  const { provider = null, ...rest } = opencode3.config;
-  const own2 = { dir: configRoot, config: { ...rest, env: source.env } };
-  const layers = [...readLayers(source, env), { dir: configRoot, config: { provider } }, own2];
-  const valuesOf = ({ dir, config: config2 }) => textsUnder(config2, /^/).flatMap((text6) => [...text6.matchAll(REFERENCE)]).flatMap(([, kind, name2 = ""]) => kind === "file" ? [referencedFile(name2, dir, source, env)] : []);
-  const fill = (text6) => text6.replace(REFERENCE, (_, kind, name2) => kind === "env" && env[name2] || "");
-  const opened2 = layers.map(({ config: config2 }) => ({ ...config2, permission: null, env: null }));
-  const plugins = pluginsOf(mapTexts(opencode3.config, fill), configRoot).map((entry) => String([entry].flat()[0]));
-  const commands = textsUnder(opencode3.config, /^command$/).flatMap(wordsOf);
-  const programs = [
-    ...plugins.map(withoutScheme).filter(isAbsolute5),
-    ...pathsInto(source.root, textsUnder(opened2, /^/).map(fill)),
-    ...commands.map((word) => resolve4(configRoot, word)).filter((path) => isWithin(configRoot, path) && isFile(path))
-  ];
-  return {
-    values: layers.flatMap(valuesOf),
-    plainValues: valuesOf(own2),
-    programs: programs.map((path) => inConfigRoot(source, path)),
-    commands: commands.map((word) => resolve4(configRoot, word))
-  };
-}
-function bringsServerCode({ opencode: opencode3, fixtures, scripts }, source) {
-  const shared = source.opencode.config;
-  const hasOwnCode = Object.entries(opencode3).some(([key, value]) => value !== false && !PLAIN_KEYS.includes(key));
-  const fillsWorkdir = fixtures.length > 0 || scripts?.commands !== void 0;
-  return hasOwnCode || fixtures.some(holdsSetup) || fillsWorkdir && startsPrograms(shared);
-}
-function namedByCase(testCase, source, isOwn) {
-  const shared = source.opencode.config;
-  if (!(isOwn && bringsServerCode(testCase, source)) && !startsPrograms(shared)) return [];
-  const code = fixtureFiles(testCase.fixtures).filter(
-    ({ path }) => SCRIPT.test(path) || /opencode\.jsonc?$/.test(path)
-  );
-  const own2 = [
-    ...textsUnder({ ...testCase.opencode, permission: null }, /^/),
-    ...code.map((file) => file.content ?? readFileSync7(file.from ?? "", "utf8"))
-  ];
-  const reachesSkills = [...own2, ...textsUnder(shared, /^command$/)].some((text6) => SKILLS_BESIDE_WORKDIR.test(text6));
-  const scripts = (reachesSkills ? testCase.skillsLoaded : []).flatMap((skill) => visibleSkillFiles(skill)).flatMap(({ path, from }) => SCRIPT.test(path) ? [from] : []);
-  return [...pathsInto(source.root, own2).map((path) => inConfigRoot(source, path)), ...scripts];
-}
-function startsPrograms(config2) {
-  const parts = PROGRAM_KEYS.flatMap((key) => config2[key] === true ? [{}] : Object.values(objectAt(config2, key)));
-  return parts.map((part) => objectAt(part)).some(({ type, enabled }) => type !== "remote" && enabled !== false);
-}
-function holdsSetup({ to, from }) {
-  const [first = "."] = posix7.normalize(to).toLowerCase().split("/");
-  if (first !== ".") return SETUP_NAMES.includes(first);
-  return from !== void 0 && SETUP_NAMES.some((name2) => statOf(join11(from, name2)));
-}
-function pathsInto(root, texts2) {
-  return texts2.flatMap((text6) => (text6.startsWith("file:") ? withoutScheme(text6) : text6).split(root).slice(1)).flatMap((rest) => [rest.split(/["'`\n]/, 1), rest.split(/["'`\s:;,)}]/, 1)].flat()).filter((rest) => rest === "" || rest.startsWith("/")).map((rest) => resolve4(root + rest.replace(/[^/]*\*.*/, "")));
-}
-function withoutScheme(name2) {
-  return name2.startsWith("file:") ? unescapeUrl(name2.replace(/^file:(\/\/)?/, "")) : name2;
-}
-function wordsOf(text6) {
-  return [text6, ...text6.split(/[\s"'=;]+/)].filter((word) => /\w/.test(word));
-}
-function isFile(path) {
-  return statOf(path)?.isFile() === true;
-}
-
-// src/agent/setup.ts
-var SECRET_KEY = /auth|credential|key|password|secret|token|cookie|^(access|refresh)$/i;
-var HARMLESS = /^(.{0,5}|[A-Za-z][a-z]{5,6}|[A-Z]{6,7}|v?[\d.]{6,7}|production|development|localhost|disabled)$/s;
-var PARTS = [
-  /(?<=^\w[\w+.-]*:\/\/[^\s:/@]*:)[^\s/]+(?=@)/g,
-  /(?<=^(?:Bearer|Basic|token) +)\S+/gi,
-  /(?<=\n|\\n)[A-Za-z\d+/=]{16,}(?=\r?\n|\\n|$)/g
-];
-function secretsOf(setup, env) {
-  const whole = [
-    ...secretsIn(env),
-    ...textsUnder([setup?.providers, setup?.auth, setup?.config, setup?.variables], SECRET_KEY),
-    ...setup?.referenced ?? []
-  ];
-  const parts = whole.flatMap((value) => PARTS.flatMap((part) => value.match(part) ?? []));
-  return [.../* @__PURE__ */ new Set([...whole, ...parts])].filter((value) => !HARMLESS.test(value.trim()));
-}
-
-// src/model/environment.ts
-var text2 = string2().optional();
-var EnvironmentManifest = looseObject({
-  schema_version: number2().optional(),
-  timestamp: text2,
-  skill_under_test: text2,
-  model_id: text2,
-  opencode_version: text2,
-  node_version: text2,
-  platform: text2,
-  runner: text2,
-  runner_config_sha: text2,
-  skill_sha: text2,
-  skill_bundle_sha: text2,
-  per_skill_sha: record(string2(), string2()).optional(),
-  fixture_sha: text2,
-  prompt_sha: text2,
-  rubric_sha: text2,
-  /** Of `ground_truth` alone, where the case has one. */
-  truth_sha: text2,
-  tool_manifest_sha: text2,
-  portable: boolean2().optional(),
-  // Finer hashes. They decide attribution when both sides have them.
-  /** For each loaded skill, the digest of each file that the agent could see. A large folder is one entry, `name/`. */
-  skill_files: record(string2(), record(string2(), string2())).optional(),
-  /** A trigger case loads every other skill as a rival. They share one digest and are not in `skill_files`. */
-  rivals_sha: text2,
-  /** The digest of each of this case's fixture files, by workdir path. */
-  fixture_files: record(string2(), string2()).optional(),
-  /** The case's and the config's `opencode`, `env` and `temperature`. */
-  agent_settings_sha: text2,
-  /** One digest of the loaded skills, prompt, fixtures, model, runner and agent settings. No tool version is in it. */
-  inputs_sha: text2,
-  /** The same, less what the agent is not shown, such as a version, or all but the descriptions for a trigger query. */
-  noticed_sha: text2,
-  /** The same again, less the content of the files that the agent has to open to see. */
-  outline_sha: text2
-});
-
-// src/agent/command/runner.ts
-import { lstatSync as lstatSync7, rmSync as rmSync5, writeFileSync as writeFileSync7 } from "node:fs";
-import { join as join12 } from "node:path";
-
-// src/agent/opencode/session/usage.ts
-function usageOfCalls(calls, priceOf) {
-  const parts = calls.flatMap(({ model, state, steps }) => [
-    ...steps.map((step) => usageOfStep(model, step, priceOf(model))),
-    ...state === "sent" || state === "streaming" ? [brokenOff(priceOf(model))] : []
-  ]);
-  return parts.length === 0 ? NO_USAGE : sumUsage(parts);
-}
-function usageOfStep(model, { tokens, cost }, price) {
-  const input = tokens.input + tokens.cache.read + tokens.cache.write;
-  const output = tokens.output + tokens.reasoning;
-  if (!(input + output > 0)) return unknownUsage(`the provider of ${model} sent no usage`);
-  return {
-    tokens: { status: "measured", input_tokens: input, output_tokens: output },
-    cost: cost > 0 ? { status: "measured", usd: cost } : costAt(price, tokens, model)
-  };
-}
-function costAt(price, tokens, model) {
-  const unknown2 = { status: "unavailable", usd: null, reason: `no price is known for ${model}` };
-  if (!price) return unknown2;
-  const { input, output, cacheRead = input, cacheWrite = input } = price;
-  const cached2 = tokens.cache.read * cacheRead + tokens.cache.write * cacheWrite;
-  const usd = (tokens.input * input + cached2 + (tokens.output + tokens.reasoning) * output) / 1e6;
-  return price.assumed ? { ...unknown2, estimated_usd: usd } : { status: "measured", usd };
-}
-function brokenOff(price) {
-  const unknown2 = unknownUsage("a model call was broken off before it reported its usage");
-  return price?.input === 0 && price.output === 0 ? { ...unknown2, cost: NO_USAGE.cost } : unknown2;
-}
-
-// src/agent/command/runner.ts
-var Figure = number2().nonnegative().optional();
-var ReportedUsage = object({ input_tokens: Figure, output_tokens: Figure, cost_usd: Figure });
-var LONGEST_VARIABLE = 1e5;
-var command = {
-  config: object({
-    command: string2().min(1).describe("The shell command that acts as the agent."),
-    hides_front_matter: boolean2().optional().describe(
-      "`true` if its model is not shown a skill's `version`, `metadata` and the like, so that an edit of those needs no attempt."
-    )
-  }),
-  example: "{ command: ./agent.sh }",
-  callsModel: false,
-  version: async () => "none",
-  async open({ request: { runner: runner2, model, temperature }, workspace, sandbox, record: record2, runtime }) {
-    const promptFile = join12(workspace.tmp, "prompt.txt");
-    const usageFiles = [];
-    return {
-      async send(prompt, signal) {
-        rmSync5(promptFile, { force: true });
-        writeFileSync7(promptFile, prompt, { flag: "wx" });
-        const usageFile = join12(workspace.tmp, `usage-${usageFiles.length + 1}.json`);
-        usageFiles.push(usageFile);
-        const variables = {
-          ...Buffer.byteLength(prompt) < LONGEST_VARIABLE && { EVAL_PROMPT: prompt },
-          ...model !== "none" && { EVAL_MODEL: model },
-          ...temperature !== void 0 && { EVAL_TEMPERATURE: String(temperature) },
-          EVAL_PROMPT_FILE: promptFile,
-          EVAL_TURN: String(usageFiles.length),
-          EVAL_SKILLS_DIR: workspace.skills,
-          EVAL_USAGE_FILE: usageFile
-        };
-        return outcomeOf(await sandbox.run(runner2.command, { variables, input: prompt, signal, onStdout: record2 }));
-      },
-      close: async () => sumUsage(usageFiles.map((file) => readUsage(file, model, runtime.priceOf(model))))
-    };
-  }
-};
-function outcomeOf({ exitCode, stderr }) {
-  if (exitCode === 0) return { ending: "complete" };
-  const ending = exitCode === null ? "was killed" : `exited with code ${exitCode}`;
-  const hint = /No such file|not found|Cannot find module/.test(stderr) ? " It sees only its fixtures, its skills and the system's programs, so give a script of yours as a fixture." : "";
-  return { fault: { kind: "crash", message: `The command ${ending}${lastWords(stderr)}${hint}` } };
-}
-function readUsage(file, model, price) {
-  const unreported = unknownUsage("the command reported no usage");
-  if (!lstatSync7(file, { throwIfNoEntry: false })?.isFile()) return unreported;
-  try {
-    const { input_tokens: input, output_tokens: output, cost_usd } = ReportedUsage.parse(JSON.parse(readText(file)));
-    const rest = { reasoning: 0, cache: { read: 0, write: 0 } };
-    const isCounted = input !== void 0 && output !== void 0;
-    const usage = isCounted ? usageOfStep(model, { tokens: { input, output, ...rest }, cost: 0 }, price) : unreported;
-    return cost_usd === void 0 ? usage : { ...usage, cost: { status: "measured", usd: cost_usd } };
-  } catch {
-    return unknownUsage(
-      "EVAL_USAGE_FILE is not a JSON object with the numbers input_tokens, output_tokens and cost_usd"
-    );
-  }
-}
-
-// src/agent/opencode/runner.ts
-import { existsSync as existsSync6, mkdirSync as mkdirSync9, readdirSync as readdirSync5, truncateSync } from "node:fs";
-import { join as join23 } from "node:path";
-
-// src/agent/opencode/case-config.ts
-var import_picomatch = __toESM(require_picomatch2(), 1);
-import { cpSync, existsSync as existsSync3, writeFileSync as writeFileSync9 } from "node:fs";
-import { join as join15 } from "node:path";
-
-// src/model/network.ts
-var NAME = String.raw`[A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*`;
-var PORT = String.raw`(?:[1-9]\d{0,3}|[1-5]\d{4}|6[0-4]\d{3}|65[0-4]\d\d|655[0-2]\d|6553[0-5])`;
-var HOST = new RegExp(String.raw`^(?!(localhost|127[\d.]+)$)(\*|(\*\.)?${NAME}|(${NAME}|\[[\da-f:]+\]):${PORT})$`);
-var FORMS = "`example.com`, `*.example.com`, `*`, or with a port `localhost:5432`";
-var Network = union(
-  [_enum(["public", "none", "host"]), array(string2().regex(HOST, { error: `a host such as ${FORMS}` }))],
-  { error: `\`public\`, \`none\`, \`host\`, or a list of hosts such as ${FORMS}` }
-);
-function hostsOf(network = "public") {
-  if (network === "none") return [];
-  return network === "public" ? ["*"] : network.map((host) => host.toLowerCase());
-}
-function isClosed(network) {
-  return network !== "host" && !hostsOf(network).includes("*");
-}
-
-// src/agent/opencode/plugin/directory-config.ts
-import { join as join13 } from "node:path";
-function directoryConfigFile(directory) {
-  return join13(directory, "../directory-config.json");
-}
-
-// src/agent/opencode/server/home.ts
-import { mkdirSync as mkdirSync5, writeFileSync as writeFileSync8 } from "node:fs";
-import { delimiter as delimiter2, dirname as dirname10, join as join14 } from "node:path";
-var QUIET_CONFIG = { autoupdate: false, share: "disabled", lsp: false, formatter: false, snapshot: false };
-var SWITCHES = [
-  "OPENCODE_DISABLE_MODELS_FETCH",
-  "OPENCODE_DISABLE_AUTOUPDATE",
-  "OPENCODE_DISABLE_LSP_DOWNLOAD",
-  "OPENCODE_DISABLE_DEFAULT_PLUGINS",
-  "OPENCODE_DISABLE_EXTERNAL_SKILLS",
-  "OPENCODE_DISABLE_CLAUDE_CODE",
-  "OPENCODE_DISABLE_PROJECT_CONFIG",
-  "OPENCODE_DISABLE_FFF",
-  "OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER"
-];
-function prepareServerHome(dir, home, hostEnv) {
-  const temporary = join14(dir, "tmp");
-  mkdirSync5(temporary, { recursive: true });
-  skipPackageInstall(join14(dir, ".config/opencode"));
-  const catalogueFile = join14(dir, "models.json");
-  if (home.catalogue) writeFileSync8(catalogueFile, JSON.stringify(home.catalogue));
-  const experimental = { ...objectAt(home.config, "experimental"), continue_loop_on_deny: true };
-  const proxies = pickVariables(hostEnv, NETWORK_VARIABLE);
-  return {
-    ...pickVariables(hostEnv, /^(LANG|LC_\w+|TZ|npm_config_registry)$/i),
-    ...proxies,
-    ...Object.fromEntries(SWITCHES.map((name2) => [name2, "1"])),
-    ...home.catalogue && { OPENCODE_MODELS_PATH: catalogueFile },
-    PATH: [dirname10(home.tools.ripgrep), hostEnv.PATH].join(delimiter2),
-    HOME: dir,
-    TMPDIR: temporary,
-    [MARK_VARIABLE]: dir,
-    AWS_EC2_METADATA_DISABLED: "true",
-    OPENCODE_DB: ":memory:",
-    // The last tier of the compiler costs a server more processor time than it ever saves.
-    BUN_JSC_useFTLJIT: "0",
-    OPENCODE_TEST_MANAGED_CONFIG_DIR: join14(dir, "managed"),
-    OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...QUIET_CONFIG, ...home.config, experimental })
-  };
-}
-function dataFolderOf(home) {
-  return join14(home, ".local/share/opencode");
-}
-function skipPackageInstall(configDir) {
-  mkdirSync5(join14(configDir, "node_modules"), { recursive: true });
-  const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
-  writeFileSync8(join14(configDir, "package-lock.json"), JSON.stringify(lock));
-}
-
-// src/agent/opencode/case-config.ts
-var RESERVED_KEYS = ["provider", "enabled_providers", "disabled_providers", "shell", "server"];
-var SHAREABLE_KEYS = ["permission", "instructions"];
-var MCP_LIMIT_MS = 1e5;
-function privateSetupOf({ opencode: opencode3 }, { dir, work }) {
-  checkCaseConfig(opencode3);
-  const variables = {};
-  if (statOf(join15(work, ".opencode"))?.isDirectory()) {
-    const configDir = join15(dir, ".opencode");
-    cpSync(join15(work, ".opencode"), configDir, { recursive: true });
-    if (!needsPackages(configDir)) skipPackageInstall(configDir);
-    variables.OPENCODE_CONFIG_DIR = configDir;
-  }
-  const [configFile] = firstFileOf(work, ["opencode.jsonc", "opencode.json"]);
-  if (configFile) {
-    cpSync(work, join15(dir, "project"), { recursive: true });
-    variables.OPENCODE_CONFIG = join15(dir, "project", configFile);
-  }
-  const isShareable = Object.keys(opencode3).every((key) => SHAREABLE_KEYS.includes(key));
-  if (isShareable && Object.keys(variables).length === 0) return void 0;
-  const { permission, instructions, ...config2 } = opencode3;
-  return { config: { ...config2, plugin: pluginsOf(config2, work) }, variables };
-}
-function checkCaseConfig(opencode3) {
-  const reserved = RESERVED_KEYS.find((key) => key in opencode3);
-  if (reserved) {
-    const fix = "Providers belong in your OpenCode configuration, and `shell` and `server` are the harness's own.";
-    throw new FaultError("configuration", `A case cannot set \`opencode.${reserved}\`. ${fix}`);
-  }
-  if (/\{(env|file):/.test(JSON.stringify(opencode3))) {
-    const fix = "Write the text out, or move the setting to `opencode` in the config.";
-    throw new FaultError("configuration", `A case's \`opencode\` cannot use {env:\u2026} or {file:\u2026}. ${fix}`);
-  }
-}
-function writeDirectoryConfig(request, workspace, sandbox, shared, harness) {
-  const { work, tmp } = workspace;
-  const { temperature, stopOnSkill, opencode: opencode3 } = request;
-  writeOrders(work, {
-    config: {
-      skills: { paths: request.skills.map((skill) => stagedFolderOf(skill, workspace)) },
-      // These search through a service, which `network` would not hold.
-      permission: {
-        ...permissionsOf(opencode3),
-        ...isClosed(request.network) && { websearch: "deny", codesearch: "deny" }
-      },
-      ...request.mcp && { mcp: mcpConfigOf(request.mcp, sandbox) }
-    },
-    permission: {
-      plan_enter: "deny",
-      plan_exit: "deny",
-      skill: skillRules(request, workspace),
-      // With the star these keys stay apart from the user's, so that all of the user's rules come later, and win.
-      "read*": { "*.env": "allow", "*.env.*": "allow" },
-      "external_directory*": outsideRules(workspace, sandbox)
-    },
-    instructions: copyInstructions(work, shared, opencode3),
-    attempt: {
-      work,
-      tmp,
-      view: sandbox.view,
-      shell: sandbox.program,
-      sandboxPid: sandbox.pid,
-      network: sandbox.network,
-      harness,
-      temperature,
-      stopOnSkill,
-      hasUser: request.user !== void 0
-    }
-  });
-}
-function mcpConfigOf(servers, { launcher }) {
-  const entries = Object.entries(servers).map(([name2, { command: command2, args, env }]) => {
-    const words2 = ["env", ...Object.entries(env).map((pair) => pair.join("=")), command2, ...args];
-    return [name2, { type: "local", command: launcher(words2), timeout: MCP_LIMIT_MS }];
-  });
-  return Object.fromEntries(entries);
-}
-function outsideRules({ skills, home, tmp }, { pid }) {
-  const folders = pid === void 0 ? [skills, home, tmp, "/tmp", "/dev"] : [""];
-  return Object.fromEntries(folders.map((folder) => [join15(folder, "*"), "allow"]));
-}
-function skillRules({ skills }, { dir }) {
-  if (existsSync3(join15(dir, ".opencode"))) return { "customize-opencode": "deny" };
-  return { "*": "deny", ...Object.fromEntries(skills.map((skill) => [loadNameOf(skill), "allow"])) };
-}
-function writeOrders(directory, directoryConfig) {
-  writeFileSync9(directoryConfigFile(directory), JSON.stringify(directoryConfig));
-}
-function copyInstructions(work, shared, own2) {
-  const patternsOf = ({ instructions = [] }) => [instructions].flat().map(String);
-  const matching = (pattern) => listFiles(work).filter((file) => import_picomatch.default.isMatch(file, pattern, { dot: true }));
-  const unmatched = patternsOf(own2).find((pattern) => matching(pattern).length === 0);
-  if (unmatched !== void 0) {
-    throw new FaultError(
-      "configuration",
-      `\`opencode.instructions\` names "${unmatched}", which is no fixture of the case.`
-    );
-  }
-  const named2 = [shared, own2].flatMap(patternsOf).flatMap(matching);
-  const files = /* @__PURE__ */ new Set([...firstFileOf(work, ["AGENTS.md", "CLAUDE.md"]), ...named2]);
-  return [...files].map((file) => copyOut(work, file));
-}
-function firstFileOf(work, names) {
-  return names.filter((name2) => statOf(join15(work, name2))?.isFile()).slice(0, 1);
-}
-function copyOut(work, path) {
-  const folder = join15(work, "../project");
-  copyFiles([{ path, from: join15(work, path) }], folder);
-  return join15(folder, path);
-}
-function needsPackages(configDir) {
-  const importsPluginPackage = (file) => /\.[cm]?[jt]s$/.test(file) && /^(?!import type ).*["']@opencode-ai\/plugin/m.test(readText(join15(configDir, file)));
-  return existsSync3(join15(configDir, "package.json")) || listFiles(configDir).some(importsPluginPackage);
-}
-
-// src/agent/opencode/plugin/harness-line.ts
-import { randomUUID } from "node:crypto";
-import { once as once2 } from "node:events";
-import { connect, createServer } from "node:net";
-var RACED = "A process of the agent's woke from its pause while a file tool ran, so the tool may have left the sandbox. Its result and the attempt's evidence are withheld.";
-function listenToPlugin(openNetwork) {
-  const token = randomUUID();
-  const broken = new AbortController();
-  let wasRaced = false;
-  const server = createServer((socket) => {
-    socket.on("error", () => {
-    });
-    socket.once("data", async (said) => {
-      if (`${said}` === `${token} raced`) {
-        wasRaced = true;
-        broken.abort(new FaultError("permission", RACED));
-      } else if (`${said}` === `${token} connect`) {
-        await openNetwork().catch((error2) => broken.abort(new FaultError("infrastructure", messageOf(error2))));
-      }
-      socket.end();
-    });
-  }).listen(0, "127.0.0.1");
-  return {
-    address: once2(server, "listening").then(() => ({ port: server.address().port, token })),
-    broken: broken.signal,
-    wasRaced: () => wasRaced,
-    close: () => void server.close()
-  };
-}
-
-// src/system/network/rule.ts
-import { BlockList, isIP } from "node:net";
-var RESERVED_V4 = subnets(
-  "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 168.63.129.16/32 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24",
-  "192.0.2.0/24 192.88.99.0/24 192.168.0.0/16 198.18.0.0/15 198.51.100.0/24 203.0.113.0/24 224.0.0.0/3"
-);
-var GLOBAL_V6 = subnets("2000::/3");
-var RESERVED_V6 = subnets("2001::/23 2001:db8::/32 2002::/16 3fff::/20");
-function subnets(...lines) {
-  const list2 = new BlockList();
-  for (const [address = "", bits] of lines.flatMap((line) => line.split(" ")).map((range) => range.split("/"))) {
-    list2.addSubnet(address, Number(bits), familyOf(address));
-  }
-  return list2;
-}
-function familyOf(address) {
-  return address.includes(":") ? "ipv6" : "ipv4";
-}
-function portOf({ port, protocol }) {
-  return Number(port || (protocol === "https:" ? 443 : 80));
-}
-function nameOf3({ hostname }) {
-  return hostname.replace(/^\[|[\].]$/g, "");
-}
-function endpointOf(url) {
-  return `${url.hostname.replace(/\.$/, "")}:${portOf(url)}`;
-}
-function proxyFor(url, env) {
-  const variable = (name3) => env[`${name3}_proxy`] || env[`${name3.toUpperCase()}_PROXY`];
-  const proxy = variable(url.protocol.slice(0, -1)) || variable("all");
-  const name2 = nameOf3(url);
-  const exempts = (entry) => {
-    if (/^[\d.]+\/([12]?\d|3[0-2])$/.test(entry)) return isIP(name2) === 4 && subnets(entry).check(name2);
-    const suffix = `.${entry.replace(/^\*?\./, "")}`;
-    return entry === "*" || [name2, endpointOf(url)].some((form) => `.${form}`.endsWith(suffix));
-  };
-  if (!proxy || (variable("no") ?? "").toLowerCase().split(/[\s,]+/).some(exempts))
-    return void 0;
-  const address = new URL(proxy.includes("://") ? proxy : `http://${proxy}`);
-  if (/^https?:$/.test(address.protocol)) return address;
-  throw new Error(`This machine's proxy speaks ${address.protocol.slice(0, -1)}, so it needs \`network: host\`.`);
-}
-
-// src/agent/runtime.ts
-function oncePerRun(make) {
-  const parts = /* @__PURE__ */ new WeakMap();
-  return (runtime) => {
-    if (!parts.has(runtime)) parts.set(runtime, make(runtime));
-    return parts.get(runtime);
-  };
+function projectSettings(root) {
+  return Object.assign({}, ...readLayers({ root, configRoot: root }, {}).map(({ config: config2 }) => config2));
 }
 
 // src/agent/opencode/install.ts
-import { join as join19 } from "node:path";
+import { join as join17 } from "node:path";
 
 // package.json
 var package_default = {
@@ -28588,7 +22519,7 @@ var package_default = {
     "test:all": "vitest run --project=core",
     "test:agents": "test/agents/with-agents vitest run --project=agents",
     "test:browser": "vitest run --project=browser",
-    "test:workflows": "test/workflows/loopback-only vitest run --project=workflows",
+    "test:workflows": "test/agents/with-agents test/workflows/loopback-only vitest run --project=workflows",
     "test:hosted": ".ci/on-hosted-runner npx vitest run --project=hosted",
     bench: "tsx bench/main.ts"
   },
@@ -28666,53 +22597,57 @@ var package_default = {
 };
 
 // src/system/package-root.ts
-import { existsSync as existsSync4 } from "node:fs";
-import { dirname as dirname11, join as join16 } from "node:path";
+import { existsSync as existsSync3 } from "node:fs";
+import { dirname as dirname10, join as join14 } from "node:path";
 import { fileURLToPath } from "node:url";
 function packageRoot() {
-  const parent = dirname11(dirname11(fileURLToPath(import.meta.url)));
-  return existsSync4(join16(parent, "package.json")) ? parent : dirname11(parent);
+  const parent = dirname10(dirname10(fileURLToPath(import.meta.url)));
+  return existsSync3(join14(parent, "package.json")) ? parent : dirname10(parent);
 }
 
 // src/agent/install/npm-cache.ts
-import { mkdirSync as mkdirSync6, mkdtempSync as mkdtempSync3, realpathSync as realpathSync3, renameSync, symlinkSync as symlinkSync2, writeFileSync as writeFileSync10 } from "node:fs";
-import { join as join17, relative as relative4 } from "node:path";
-var NPM_LIMIT_MS = 6e5;
-var TRIED_PROGRAM = "program";
-async function installPackage(name2, version2, tryProgram, options) {
-  const target = join17(options.toolCacheDir, `${name2.split("/").at(-1)}-${version2}-${process.platform}-${process.arch}`);
-  const program = join17(target, TRIED_PROGRAM);
-  if (isProgram(program)) return realpathSync3(program);
-  options.notify?.({ type: "info", message: `Installing ${name2} ${version2} into ${options.toolCacheDir}.` });
-  mkdirSync6(options.toolCacheDir, { recursive: true });
-  const staging = realpathSync3(mkdtempSync3(`${target}.partial-`));
-  try {
-    writeFileSync10(join17(staging, "package.json"), '{ "private": true }\n');
-    const flags = ["--no-audit", "--no-fund", "--include=optional", "--ignore-scripts", "--loglevel=error"];
-    await runNpm(["install", `${name2}@${version2}`, `--prefix=${staging}`, ...flags], staging, options);
-    const tried = await tryProgram(staging).catch((error2) => {
-      options.signal?.throwIfAborted();
-      const message = `${name2} ${version2} was fetched, but does not run on this machine. ${messageOf(error2)}`;
-      throw new Refusal({ message, fix: "Put a build that does on PATH." });
-    });
-    symlinkSync2(isWithin(staging, tried) ? relative4(staging, tried) : tried, join17(staging, TRIED_PROGRAM));
-    if (!moveInto(staging, target) && !isProgram(program)) {
-      await removeFolder(target);
-      moveInto(staging, target);
-    }
-  } finally {
-    await removeFolder(staging);
-  }
-  return realpathSync3(program);
+import { mkdirSync as mkdirSync7, mkdtempSync as mkdtempSync3, realpathSync as realpathSync3, renameSync, symlinkSync as symlinkSync2, writeFileSync as writeFileSync9 } from "node:fs";
+import { join as join16, relative as relative4 } from "node:path";
+
+// src/agent/install/versions.ts
+import { existsSync as existsSync4, mkdirSync as mkdirSync6, statSync as statSync10 } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname as dirname11, join as join15 } from "node:path";
+var EXACT_VERSION = /^\d+\.\d+\.\d+(-[\w.-]+)?$/;
+var LEAST_BUILD_BYTES = 2 ** 24;
+function isOlder(version2, other) {
+  return version2.localeCompare(other, "en", { numeric: true }) < 0;
 }
-async function resolveVersion(name2, range, options) {
-  if (/^[\w^~][\w.*-]*$/.test(range)) {
-    const answer = await runNpm(["view", `${name2}@${range}`, "version", "--json"], "/", options);
-    const versions = [JSON.parse(answer || "[]")].flat();
-    const newest = versions.sort((left, right) => left.localeCompare(right, "en", { numeric: true })).at(-1);
-    if (newest) return newest;
+function resolveFrom(file, request) {
+  try {
+    return [createRequire(file).resolve(request)];
+  } catch {
+    return [];
   }
-  throw new Refusal({ message: `${name2} has no version "${range}".`, fix: "Give one such as 1.19.5, or `latest`." });
+}
+function packageOf(program) {
+  const file = join15(dirname11(program), "../package.json");
+  return existsSync4(file) ? JSON.parse(readText(file)) : {};
+}
+async function firstThatRuns(files, versionOf2) {
+  let failure4 = new Error("It has no program for this platform.");
+  for (const file of files) {
+    try {
+      return { file, version: await versionOf2(file) };
+    } catch (error2) {
+      failure4 = error2;
+    }
+  }
+  throw failure4;
+}
+async function versionOf(file, options) {
+  const real = realPath(file) ?? file;
+  const { size, mtimeMs } = statSync10(real);
+  if (size < LEAST_BUILD_BYTES) return askVersion(file, options);
+  const { name: name2, version: version2 = "" } = packageOf(real);
+  if (name2 === "opencode-ai" && EXACT_VERSION.test(version2)) return version2;
+  const record2 = join15(options.toolCacheDir, `version-1-${sha256(`${real} ${size} ${mtimeMs}`).slice(0, 16)}.json`);
+  return remember(record2, () => askVersion(file, options));
 }
 async function remember(file, compute) {
   try {
@@ -28725,6 +22660,59 @@ async function remember(file, compute) {
     }
     return value;
   }
+}
+async function askVersion(file, { env, signal }) {
+  const scratch = createTempFolder(env);
+  const home = join15(scratch.dir, "home");
+  mkdirSync6(home);
+  const run = { cwd: home, env: { PATH: env.PATH, HOME: home, TMPDIR: home }, signal, timeoutMs: 6e4 };
+  const { exitCode, stdout, stderr } = await runProcess(file, ["--version"], run).finally(scratch.remove);
+  const version2 = stdout.match(/\d+\.\d+\.\d+(-[\w.-]+)?/)?.[0];
+  if (version2 && exitCode === 0) return version2;
+  throw new Error(`It does not tell its version${lastWords(stderr)}`);
+}
+
+// src/agent/install/npm-cache.ts
+var NPM_LIMIT_MS = 6e5;
+var TRIED_PROGRAM = "program";
+async function installPackage(name2, version2, buildsIn, options) {
+  const target = join16(options.toolCacheDir, `${name2.split("/").at(-1)}-${version2}-${process.platform}-${process.arch}`);
+  const program = join16(target, TRIED_PROGRAM);
+  if (isProgram(program)) return realpathSync3(program);
+  options.notify?.({ type: "info", message: `Installing ${name2} ${version2} into ${options.toolCacheDir}.` });
+  mkdirSync7(options.toolCacheDir, { recursive: true });
+  const staging = realpathSync3(mkdtempSync3(`${target}.partial-`));
+  try {
+    writeFileSync9(join16(staging, "package.json"), '{ "private": true }\n');
+    const flags = ["--no-audit", "--no-fund", "--include=optional", "--ignore-scripts", "--loglevel=error"];
+    await runNpm(["install", `${name2}@${version2}`, `--prefix=${staging}`, ...flags], staging, options);
+    const { file: tried } = await firstThatRuns(buildsIn(staging), (build) => askVersion(build, options)).catch(
+      (error2) => {
+        options.signal?.throwIfAborted();
+        const message = `${name2} ${version2} was fetched, but does not run on this machine. ${messageOf(error2)}`;
+        throw new Refusal({ message, fix: "Put a build that does on PATH." });
+      }
+    );
+    symlinkSync2(isWithin(staging, tried) ? relative4(staging, tried) : tried, join16(staging, TRIED_PROGRAM));
+    if (!moveInto(staging, target) && !isProgram(program)) {
+      await removeFolder(target);
+      moveInto(staging, target);
+    }
+  } finally {
+    await removeFolder(staging);
+  }
+  return realpathSync3(program);
+}
+async function resolveVersion(name2, asked, options) {
+  const range = asked?.replace(/^v(?=\d)/, "");
+  if (!range || EXACT_VERSION.test(range)) return range;
+  if (/^[\w^~][\w.*-]*$/.test(range)) {
+    const answer = await runNpm(["view", `${name2}@${range}`, "version", "--json"], "/", options);
+    const versions = [JSON.parse(answer || "[]")].flat();
+    const newest = versions.sort((left, right) => left.localeCompare(right, "en", { numeric: true })).at(-1);
+    if (newest) return newest;
+  }
+  throw new Refusal({ message: `${name2} has no version "${range}".`, fix: "Give one such as 1.19.5, or `latest`." });
 }
 function moveInto(staging, target) {
   try {
@@ -28745,57 +22733,6 @@ async function runNpm(args, cwd, { env, signal }) {
   throw new Refusal({ message: `npm could not fetch ${args[1]}${lastWords(result.stderr)}`, fix });
 }
 
-// src/agent/install/versions.ts
-import { existsSync as existsSync5, mkdirSync as mkdirSync7, statSync as statSync10 } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname as dirname12, join as join18 } from "node:path";
-var EXACT_VERSION = /^\d+\.\d+\.\d+(-[\w.-]+)?$/;
-var LEAST_BUILD_BYTES = 2 ** 24;
-function isOlder(version2, other) {
-  return version2.localeCompare(other, "en", { numeric: true }) < 0;
-}
-function resolveFrom(file, request) {
-  try {
-    return [createRequire(file).resolve(request)];
-  } catch {
-    return [];
-  }
-}
-function packageOf(program) {
-  const file = join18(dirname12(program), "../package.json");
-  return existsSync5(file) ? JSON.parse(readText(file)) : {};
-}
-async function firstThatRuns(files, versionOf2) {
-  let failure4 = new Error("It has no program for this platform.");
-  for (const file of files) {
-    try {
-      return { file, version: await versionOf2(file) };
-    } catch (error2) {
-      failure4 = error2;
-    }
-  }
-  throw failure4;
-}
-async function versionOf(file, options) {
-  const real = realPath(file) ?? file;
-  const { size, mtimeMs } = statSync10(real);
-  if (size < LEAST_BUILD_BYTES) return askVersion(file, options);
-  const { name: name2, version: version2 = "" } = packageOf(real);
-  if (name2 === "opencode-ai" && EXACT_VERSION.test(version2)) return version2;
-  const record2 = join18(options.toolCacheDir, `version-1-${sha256(`${real} ${size} ${mtimeMs}`).slice(0, 16)}.json`);
-  return remember(record2, () => askVersion(file, options));
-}
-async function askVersion(file, { env, signal }) {
-  const scratch = createTempFolder(env);
-  const home = join18(scratch.dir, "home");
-  mkdirSync7(home);
-  const run = { cwd: home, env: { PATH: env.PATH, HOME: home, TMPDIR: home }, signal, timeoutMs: 6e4 };
-  const { exitCode, stdout, stderr } = await runProcess(file, ["--version"], run).finally(scratch.remove);
-  const version2 = stdout.match(/\d+\.\d+\.\d+(-[\w.-]+)?/)?.[0];
-  if (version2 && exitCode === 0) return version2;
-  throw new Error(`It does not tell its version${lastWords(stderr)}`);
-}
-
 // src/agent/opencode/install.ts
 var OLDEST_OPENCODE = "1.15.10";
 var TESTED_OPENCODE = package_default.devDependencies["opencode-ai"];
@@ -28807,17 +22744,14 @@ async function provideTools(options, choice = chooseOpenCode(options)) {
   return { opencode: opencode3, version: chosen.version, ripgrep };
 }
 async function provideOpenCode({ version: version2, file }, options) {
-  const tryProgram = async (prefix) => (await firstThatRuns(buildsOf(opencodeIn(prefix)), (build) => askVersion(build, options))).file;
-  return file ?? installPackage("opencode-ai", version2, tryProgram, options);
+  return file ?? installPackage("opencode-ai", version2, (prefix) => buildsOf(opencodeIn(prefix)), options);
 }
 async function provideRipgrep(options) {
-  const tryProgram = async (prefix) => (await firstThatRuns(ripgrepIn(prefix), (file) => askVersion(file, options))).file;
   const found = findProgram("rg", options.env.PATH) ?? ripgrepIn(packageRoot())[0];
-  return found ?? installPackage("@vscode/ripgrep", RIPGREP_VERSION, tryProgram, options);
+  return found ?? installPackage("@vscode/ripgrep", RIPGREP_VERSION, ripgrepIn, options);
 }
 async function chooseOpenCode(options) {
-  const asked = options.version?.replace(/^v(?=\d)/, "");
-  const pinned = !asked || EXACT_VERSION.test(asked) ? asked : await resolveVersion("opencode-ai", asked, options);
+  const pinned = await resolveVersion("opencode-ai", options.version, options);
   const onPath = findProgram("opencode", options.env.PATH);
   for (const file of [onPath, opencodeIn(packageRoot())]) {
     const found = await firstThatRuns(buildsOf(file), (build) => versionOf(build, options)).catch((error2) => {
@@ -28831,7 +22765,7 @@ async function chooseOpenCode(options) {
   return { version: supported(pinned || TESTED_OPENCODE) };
 }
 function opencodeIn(prefix) {
-  const file = join19(prefix, "node_modules/.bin/opencode");
+  const file = join17(prefix, "node_modules/.bin/opencode");
   return isProgram(file) ? realPath(file) : void 0;
 }
 function buildsOf(file) {
@@ -28842,7 +22776,7 @@ function buildsOf(file) {
   return [file, ...builds.flatMap((build) => resolveFrom(real, build))];
 }
 function ripgrepIn(prefix) {
-  return resolveFrom(join19(prefix, "package.json"), `@vscode/ripgrep-${process.platform}-${process.arch}/bin/rg`);
+  return resolveFrom(join17(prefix, "package.json"), `@vscode/ripgrep-${process.platform}-${process.arch}/bin/rg`);
 }
 function supported(version2) {
   const isPreview = version2.startsWith("0.0.0-");
@@ -28853,34 +22787,359 @@ function supported(version2) {
   });
 }
 
-// src/agent/opencode/providers/catalogue.ts
-import { join as join20 } from "node:path";
-import { isDeepStrictEqual } from "node:util";
-function catalogueEntry(providerID, options) {
-  const name2 = `catalogue-1-${options.tools.version}-${sha256(providerID).slice(0, 12)}.json`;
-  return remember(join20(options.toolCacheDir, name2), () => probe(providerID, options));
+// src/agent/opencode/providers/access.ts
+import { existsSync as existsSync5 } from "node:fs";
+import { join as join19 } from "node:path";
+
+// src/agent/gateway/apis.ts
+var count2 = (value) => typeof value === "number" ? value : 0;
+var ANTHROPIC = {
+  provider: "anthropic",
+  keyVariable: "ANTHROPIC_API_KEY",
+  addressVariable: "ANTHROPIC_BASE_URL",
+  // Claude Code's users leave out the version, and OpenCode's write it.
+  baseUrl: (given) => `${(given || "https://api.anthropic.com").replace(/(\/v1)?\/*$/, "")}/v1`,
+  endpoints: { "/messages": "billed", "/messages/count_tokens": "free" },
+  authorise: (key) => ({ "x-api-key": key }),
+  tokensOf: (usage) => ({
+    input: count2(usage.input_tokens),
+    output: count2(usage.output_tokens),
+    reasoning: 0,
+    cache: { read: count2(usage.cache_read_input_tokens), write: count2(usage.cache_creation_input_tokens) }
+  })
+};
+var OPENAI = {
+  provider: "openai",
+  keyVariable: "OPENAI_API_KEY",
+  addressVariable: "OPENAI_BASE_URL",
+  baseUrl: (given) => (given || "https://api.openai.com/v1").replace(/\/+$/, ""),
+  endpoints: { "/responses": "billed" },
+  authorise: (key) => ({ authorization: `Bearer ${key}` }),
+  tokensOf(usage) {
+    const { cached_tokens, cache_write_tokens } = objectOf(usage.input_tokens_details);
+    const cache = { read: count2(cached_tokens), write: count2(cache_write_tokens) };
+    const input = count2(usage.input_tokens) - cache.read - cache.write;
+    return { input, output: count2(usage.output_tokens), reasoning: 0, cache };
+  }
+};
+var STOPS = {
+  max_tokens: "cut",
+  max_output_tokens: "cut",
+  refusal: "filtered",
+  content_filter: "filtered"
+};
+function summariseReply(body) {
+  const lines = body.startsWith("{") ? [body] : body.match(/(?<=^data:).*"(usage|error)".*/gm) ?? [];
+  let usage = {};
+  for (const event of objectsIn(lines.map(tryParseJson))) {
+    const reply = objectOf(event.response ?? event.message ?? event);
+    const counts = Object.entries(objectOf(reply.usage)).filter(([, value]) => value !== null);
+    usage = { ...usage, ...Object.fromEntries(counts) };
+    if (reply.error || event.type === "error") {
+      const said = JSON.stringify({ error: reply.error ?? event });
+      const isRejection = /invalid_request|invalid_prompt|context_length/.test(said);
+      return { usage, error: { body: said, ...isRejection && { status: 400 } } };
+    }
+    const reason = objectOf(event.delta).stop_reason ?? reply.stop_reason ?? objectOf(reply.incomplete_details).reason;
+    if (reason || reply === event || event.type === "response.completed") return { usage, stop: STOPS[textOf(reason)] };
+  }
+  return void 0;
 }
-async function probe(providerID, options) {
-  const whole = await askOpenCode(providerID, void 0, options);
+function providerSideTool(request) {
+  if (request.mcp_servers) return "mcp_servers";
+  const tools = [request, ...objectsIn(request.input), ...objectsIn(request.messages)].flatMap(toolsIn);
+  const types = tools.map(({ type }) => textOf(type));
+  return types.find((type) => !/^(|custom|function|namespace|tool_search\w*)$/.test(type));
+}
+function toolsIn({ tools }) {
+  return objectsIn(tools).flatMap((tool) => [tool, ...objectsIn(tool.tools)]);
+}
+
+// src/model/provider-answer.ts
+var MESSAGE_LENGTH = 600;
+var NO_CREDIT = /insufficient[_ ](quota|credits?|balance|funds)|credit balance|billing[_ ](error|hard_limit|not_active)|BILLING_DISABLED|out of credits|credits are depleted|(specified|workspace) API usage limits|spend(ing)?[_ ](limit|cap)|budget[_ ](has been )?exceeded/i;
+var BAD_KEY = /(invalid|incorrect|missing|expired)[_ ](x-)?api[-_ ]?key|api[-_ ]?key[_ ](is )?(invalid|not valid|missing|expired)|authentication_error|organization has been disabled|security token .{0,40}(invalid|expired)|invalid_grant|could not load (the default )?credentials|credential provider failed|requires AWS credentials|setting is missing/i;
+var NO_MODEL = /model_(not_found|decommissioned|not_supported)|(unknown|invalid|unsupported)[_ ]model|not a valid model|model identifier is invalid|model (\S+ )?(is |was |has been )?(does not exist|not exist|not found|decommissioned|retired)|on-demand throughput/i;
+var FILTERED = /content[_ ](filter|policy|management policy)|ResponsibleAIPolicyViolation|violating our usage policy|requires moderation/i;
+var NEVER_FITS = /request too large for/i;
+var BUSY = /\b(429|529)\b|rate.?limit|too.?many.?requests|quota|exhausted|throttl|usage limit|slow down|overloaded|at capacity/i;
+function isFiltered({ status = 400, body }) {
+  return (status === 400 || status === 403) && FILTERED.test(gistOf(body));
+}
+function classifyAnswer(answer, now = Date.now()) {
+  const kind = kindOf2(answer);
+  const source = answer.status === void 0 ? "The model call failed" : `The provider answered ${answer.status}`;
+  const said = wordsOf(answer.body) || "no reason given";
+  const shown2 = said.length > MESSAGE_LENGTH ? `${said.slice(0, MESSAGE_LENGTH)}\u2026` : said;
+  const message = [CAUSES[kind], `${source}: ${shown2}`].filter(Boolean).join(" ");
+  return { fault: { kind, message }, retryAfterMs: waitOf(answer, now) };
+}
+var CAUSES = {
+  credit: "The account has no credit left.",
+  authentication: "The credentials are missing or not accepted.",
+  unknown_model: "The model is unknown or retired, or the provider's address is wrong."
+};
+function kindOf2(answer) {
+  const { status } = answer;
+  const body = gistOf(answer.body);
+  if (status !== void 0 && status >= 500) return status === 529 || BUSY.test(body) ? "rate_limit" : "provider";
+  if (isFiltered(answer) || NEVER_FITS.test(body)) return "rejected";
+  if (status === 402 || NO_CREDIT.test(body)) return "credit";
+  if (status === 429) return "rate_limit";
+  if (status === 401 || BAD_KEY.test(body)) return "authentication";
+  if (status === 404 || status === 410 || NO_MODEL.test(body)) return "unknown_model";
+  if (status === 403) return /rate.?limit/i.test(body) ? "rate_limit" : "authentication";
+  if (status === void 0) return BUSY.test(body) ? "rate_limit" : "provider";
+  return [408, 409, 424, 498, 499].includes(status) ? "provider" : "rejected";
+}
+function gistOf(body) {
+  return [wordsOf(body), ...body.match(/"(code|type|status|reason)":\s*"\w+"/g) ?? []].join("\n");
+}
+function wordsOf(body) {
+  try {
+    const [parsed] = [JSON.parse(body)].flat();
+    const words2 = [parsed.error?.message, parsed.message, parsed.Message, parsed.error, parsed.detail];
+    return words2.find((text6) => typeof text6 === "string") ?? body;
+  } catch {
+    return body.trim();
+  }
+}
+function waitOf({ headers = {}, body }, now) {
+  const after = headers["retry-after"] ?? /"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1] ?? "";
+  const waits = [
+    Number.parseFloat(headers["retry-after-ms"] ?? ""),
+    Number.parseFloat(after) * 1e3,
+    Date.parse(after) - now
+  ];
+  return waits.find((ms) => ms >= 0);
+}
+
+// src/agent/turn.ts
+var SILENCE_MS = 18e4;
+var RETRY_PATIENCE = { ms: 1e4, attempts: 5 };
+function createTurn(options, modelOf2, hasAnswer = () => false) {
+  const { pacing, silenceMs, timeoutMs, neverCompact, earlier, signal } = options;
+  const decision = new AbortController();
+  const ended = decision.signal;
+  const outcome = new Promise((resolve7) => onAbort(ended, () => resolve7(ended.reason)));
+  const held = /* @__PURE__ */ new Set();
+  const sent = /* @__PURE__ */ new Set();
+  const refusals = /* @__PURE__ */ new Map();
+  const started = performance.now() - (earlier?.spentMs ?? 0);
+  let outage;
+  let [waitedMs, heldSince] = [0, 0];
+  let cancelTimer = startClock();
+  const stopListening = onAbort(signal, () => fail(faultOfAbort(signal)));
+  onAbort(ended, stopListening);
+  function end(result) {
+    cancelTimer();
+    decision.abort(result);
+  }
+  function fail(fault, retryAfterMs) {
+    end(hasAnswer() && fault.kind !== "cancelled" ? { ending: "stopped" } : { fault, retryAfterMs });
+  }
+  function startClock() {
+    const usedMs = performance.now() - started - waitedMs - (pacing?.lostMs() ?? 0);
+    const expire = () => fail(outage?.fault ?? timeoutFault(timeoutMs ?? 0));
+    return startDeadline(timeoutMs && Math.max(1, timeoutMs - usedMs), expire, pacing?.lostMs);
+  }
+  function hold(sessionID) {
+    if (held.size === 0) heldSince = performance.now();
+    held.add(sessionID);
+    cancelTimer();
+  }
+  function release(sessionID) {
+    if (!held.delete(sessionID) || held.size > 0 || ended.aborted) return;
+    waitedMs += performance.now() - heldSince;
+    cancelTimer = startClock();
+  }
+  async function decide({ sessionID, refused, silent, repeated }) {
+    if (silent) {
+      fail({ kind: "provider", message: `The provider sent nothing for ${(silenceMs ?? 0) / 1e3} s.` });
+      return void 0;
+    }
+    const refusal = refusals.get(sessionID);
+    if (repeated && refusal?.kind === "rejected") fail(refusal);
+    if (neverCompact && refusal?.kind === "rejected") return void 0;
+    const model = modelOf2(sessionID);
+    const setback = refused && classifyAnswer(refused);
+    refusals.delete(sessionID);
+    sent.delete(sessionID);
+    if (setback) {
+      refusals.set(sessionID, setback.fault);
+      if (setback.fault.kind === "rejected" || !pacing && !isPermanent(setback.fault)) return { send: false };
+    }
+    hold(sessionID);
+    if (setback && isPermanent(setback.fault)) fail(setback.fault);
+    else if (setback) pacing?.setBack(model, setback);
+    const stopped = await pacing?.turn(model, ended);
+    if (stopped) fail(stopped);
+    if (ended.aborted) return void 0;
+    release(sessionID);
+    sent.add(sessionID);
+    return { send: true, silenceMs };
+  }
+  const allWaitedMs = () => waitedMs + (held.size > 0 ? performance.now() - heldSince : 0);
+  return {
+    outcome,
+    ended,
+    end,
+    fail,
+    decide,
+    /** The agent is going to try again by itself, as after a reply that broke off. It passes on only the provider's words. */
+    hearRetry(sessionID, { message, next, attempt }) {
+      const fault = refusals.get(sessionID) ?? classifyAnswer({ body: message }).fault;
+      const retryAfterMs = Math.max(0, next - Date.now());
+      outage = { since: outage?.since ?? Date.now(), fault };
+      const isLong = next - outage.since > RETRY_PATIENCE.ms || attempt > RETRY_PATIENCE.attempts;
+      if (isPermanent(fault) || fault.kind === "rejected" || isLong && !pacing) {
+        fail(fault, retryAfterMs);
+      } else if (pacing) {
+        pacing.setBack(modelOf2(sessionID), { fault, retryAfterMs });
+        if (next > Date.now()) hold(sessionID);
+      }
+    },
+    hearStepStart(sessionID) {
+      outage = void 0;
+      release(sessionID);
+    },
+    hearStepFinish: (sessionID) => pacing?.answered(modelOf2(sessionID)),
+    /** The user's time is not the agent's. */
+    awaitUser(answer) {
+      hold("user");
+      return answer.finally(() => release("user"));
+    },
+    wasSent: (sessionID) => sent.has(sessionID),
+    isHeld: (sessionID) => held.has(sessionID),
+    waitedMs: allWaitedMs,
+    /** With the earlier turns, and without the waits. */
+    spentMs: () => performance.now() - started - allWaitedMs()
+  };
+}
+
+// src/agent/opencode/providers/catalogue.ts
+import { join as join18 } from "node:path";
+import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
+
+// src/agent/opencode/server/server.ts
+import { createInterface } from "node:readline";
+
+// src/agent/opencode/plugin/provider-calls.ts
+var CALL_MARK = "eval-harness-call ";
+
+// src/agent/opencode/server/server.ts
+var READY_TIMEOUT_MS = 12e4;
+var OUTPUT_KEPT = 4096;
+async function startServer(options) {
+  const { program, cwd, password, readyTimeoutMs = READY_TIMEOUT_MS } = options;
+  options.signal?.throwIfAborted();
+  const env = { ...options.env, OPENCODE_SERVER_USERNAME: "opencode", OPENCODE_SERVER_PASSWORD: password };
+  const args = ["serve", "--hostname=127.0.0.1", "--port=0", "--log-level=ERROR"];
+  if (options.setupMustLoad) args.push("--print-logs");
+  const running = startProcess(program, args, { cwd, env, stdio: "pipe" });
+  const decideCalls = followCalls(running);
+  const loss = new AbortController();
+  const output = followOutput(running, (stream, text6) => {
+    options.onOutput?.(stream, text6);
+    const failure4 = options.setupMustLoad && text6.match(/^.*(failed to load plugin|ConfigInvalidError).*/m)?.[0];
+    if (failure4)
+      loss.abort(new FaultError("configuration", `A plugin or setting for OpenCode is broken${lastWords(failure4)}`));
+  });
+  const lose = (message) => loss.abort(new FaultError("infrastructure", message));
+  void running.exited.then((exit) => lose(`The OpenCode server ${describeExit2(exit)}${lastWords(output.tail())}`));
+  const listeners = /* @__PURE__ */ new Set();
+  const stop = () => running.stop(options.graceMs);
+  async function connect2() {
+    const [{ createOpencodeClient }, baseUrl] = await Promise.all([Promise.resolve().then(() => __toESM(require_client(), 1)), output.url]);
+    const headers = { authorization: `Basic ${Buffer.from(`opencode:${password}`).toString("base64")}` };
+    const client = createOpencodeClient({ baseUrl, headers, throwOnError: true });
+    const { stream } = await client.global.event({ sseMaxRetryAttempts: 1 });
+    if ((await stream.next()).done) throw new FaultError("infrastructure", "The OpenCode server sent no events.");
+    void relay(stream);
+    return client;
+  }
+  async function relay(stream) {
+    for await (const { payload, directory } of stream) for (const listener of listeners) listener(payload, directory);
+    await stop().catch(() => lose("The OpenCode server stopped sending events."));
+  }
+  const cancelTimer = startTimer(
+    readyTimeoutMs,
+    () => lose(`The OpenCode server was not ready after ${readyTimeoutMs} ms${lastWords(output.tail())}`)
+  );
+  try {
+    const client = await unlessAborted(unlessAborted(connect2(), loss.signal), options.signal);
+    return { client, lost: loss.signal, listen: subscribeTo(listeners), decideCalls, stop };
+  } catch (error2) {
+    await stop();
+    throw error2;
+  } finally {
+    cancelTimer();
+  }
+}
+function followCalls({ child: { stdin, stdout } }) {
+  const deciders = /* @__PURE__ */ new Set();
+  async function reply(line) {
+    const report = JSON.parse(line.slice(CALL_MARK.length));
+    const [decision] = [...deciders].flatMap((decider) => decider(report) ?? []);
+    const decided = decision ? await decision : { send: !report.refused, silenceMs: SILENCE_MS };
+    if (decided) stdin?.write(`${JSON.stringify({ ...decided, id: report.id })}
+`);
+  }
+  if (stdout) {
+    createInterface({ input: stdout }).on("line", (line) => line.startsWith(CALL_MARK) && reply(line).catch(() => {
+    }));
+  }
+  return subscribeTo(deciders);
+}
+function subscribeTo(members2) {
+  return (member) => {
+    members2.add(member);
+    return () => members2.delete(member);
+  };
+}
+function followOutput({ child }, onOutput) {
+  const tails = { stdout: "", stderr: "" };
+  const url = new Promise((resolve7) => {
+    for (const stream of ["stdout", "stderr"]) {
+      child[stream]?.setEncoding("utf8").on("data", (text6) => {
+        onOutput(stream, text6);
+        const address = (tails[stream] + text6).match(/listening on (http:\S+)\s/)?.[1];
+        if (address) resolve7(address);
+        tails[stream] = (tails[stream] + text6).slice(-OUTPUT_KEPT);
+      });
+    }
+  });
+  child.once("exit", () => setTimeout(() => [child.stdout?.destroy(), child.stderr?.destroy()], 200).unref());
+  return { url, tail: () => tails.stderr };
+}
+function describeExit2({ code, signal, error: error2 }) {
+  if (error2) return `could not be started (${error2.message})`;
+  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
+}
+
+// src/agent/opencode/providers/catalogue.ts
+function catalogueEntry(providerID, tools, runtime) {
+  const name2 = `catalogue-1-${tools.version}-${sha256(providerID).slice(0, 12)}.json`;
+  return remember(join18(runtime.settings.toolCacheDir, name2), () => probe(providerID, tools, runtime));
+}
+async function probe(providerID, tools, runtime) {
+  const whole = await askOpenCode(providerID, tools, runtime);
   if (!whole) return null;
   const small = toCatalogueShape(whole);
-  const rebuilt = await askOpenCode(providerID, { [providerID]: small }, options);
+  const rebuilt = await askOpenCode(providerID, tools, runtime, { [providerID]: small });
   const models = Object.entries(whole.models).map(([id2, model]) => {
-    const exact = isDeepStrictEqual({ ...model, variants: {} }, { ...rebuilt?.models[id2], variants: {} });
+    const exact = isDeepStrictEqual2({ ...model, variants: {} }, { ...rebuilt?.models[id2], variants: {} });
     return [id2, { exact, temperature: model.capabilities.temperature }];
   });
   return { env: whole.env, models: Object.fromEntries(models), small };
 }
-async function askOpenCode(providerID, catalogue, options) {
-  const { tools, signal } = options;
-  const scratch = createTempFolder(options.env);
+async function askOpenCode(providerID, tools, { host, password }, catalogue) {
+  const { signal } = host;
+  const scratch = createTempFolder(host.env);
   try {
-    const env = prepareServerHome(
-      scratch.dir,
-      { tools, catalogue, config: { enabled_providers: [providerID] } },
-      options.env
-    );
-    const server = await startServer({ program: tools.opencode, cwd: scratch.dir, env, signal });
+    const config2 = { enabled_providers: [providerID] };
+    const env = prepareServerHome(scratch.dir, { tools, catalogue, config: config2 }, host.env);
+    const server = await startServer({ program: tools.opencode, cwd: scratch.dir, env, password, signal });
     const listing2 = server.client.provider.list({ directory: scratch.dir });
     const { data } = await unlessAborted(listing2, signal).finally(server.stop);
     return data?.all.find((provider) => provider.id === providerID);
@@ -28897,17 +23156,9 @@ function toCatalogueShape({ id: id2, name: name2, env, models }) {
 function toModelShape({ id: id2, name: name2, family, api, status, cost, limit, release_date, capabilities }) {
   const { temperature, reasoning, attachment, toolcall, interleaved, input, output } = capabilities;
   const enabled = (flags) => Object.keys(flags).filter((flag4) => flags[flag4]);
+  const sameInBoth = { id: id2, name: name2, family, status, limit, release_date, temperature, reasoning, attachment, interleaved };
   return {
-    id: id2,
-    name: name2,
-    family,
-    status,
-    limit,
-    release_date,
-    temperature,
-    reasoning,
-    attachment,
-    interleaved,
+    ...sameInBoth,
     tool_call: toolcall,
     provider: { npm: api.npm, api: api.url },
     modalities: { input: enabled(input), output: enabled(output) },
@@ -28922,9 +23173,258 @@ function toPriceShape({ input, output, cache }) {
   return { input, output, cache_read: cache.read, cache_write: cache.write };
 }
 function commonest(values) {
-  const counts = /* @__PURE__ */ new Map();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].sort(([, left], [, right]) => right - left)[0]?.[0];
+  return [...groupBy(values, (value) => [value]).values()].sort((left, right) => right.length - left.length)[0]?.[0];
+}
+var withoutVersion = (id2) => id2.replace(/[\d._-]/g, "");
+function isSlip(modelID, known) {
+  const nearest = nearestKey(modelID, known);
+  return Boolean(nearest?.nearMiss) && !known.some((id2) => withoutVersion(id2) === withoutVersion(modelID));
+}
+function assumeModel(modelID, { small }) {
+  const models = Object.keys(objectAt(small, "models")).map((id2) => objectAt(small, "models", id2));
+  const words2 = new Set(modelID.match(/[a-z]+/gi));
+  const likeness = ({ id: id2 }) => {
+    const own2 = new Set(String(id2).match(/[a-z]+/gi));
+    const shared = [...own2].filter((word) => words2.has(word)).length;
+    return shared / (words2.size + own2.size - shared || 1);
+  };
+  const best = Math.max(...models.map(likeness));
+  const line = models.filter((model) => likeness(model) === best);
+  const [newest = {}] = line.toSorted((a, b) => String(b.release_date).localeCompare(String(a.release_date)));
+  const { id: _id, name: _name, status: _status, cost: _cost, ...abilities } = newest;
+  const highest = (key) => Math.max(0, ...line.map((model) => Number(objectAt(model, "cost")[key]) || 0));
+  const [input, output] = [highest("input"), highest("output")];
+  return {
+    // Its entry under a provider's `models` has no price, since its cost is not known.
+    // Newer models tend to refuse a temperature, so none is sent unless a case asks for one.
+    declaration: { ...abilities, temperature: false },
+    /** What it counts for against a budget. */
+    assumedPrice: output > 0 ? { input, output, cacheRead: highest("cache_read") || input, cacheWrite: highest("cache_write") || input } : void 0
+  };
+}
+
+// src/agent/opencode/providers/access.ts
+var CLOUDS = [
+  {
+    provider: /^amazon-bedrock/,
+    variables: /^AWS_/,
+    files: { AWS_SHARED_CREDENTIALS_FILE: ".aws/credentials", AWS_CONFIG_FILE: ".aws/config" }
+  },
+  {
+    provider: /^google-vertex/,
+    variables: /^(GOOGLE|GCP|GCLOUD|VERTEX)_/,
+    files: { GOOGLE_APPLICATION_CREDENTIALS: ".config/gcloud/application_default_credentials.json" }
+  }
+];
+async function resolveAccess(model, setup, env, lookUp, skipAuthCheck = false) {
+  const { providerID, modelID } = splitModel(model);
+  checkEnabled(model, setup);
+  const declared = objectAt(setup.providers, providerID);
+  const isListed = Object.hasOwn(objectAt(declared, "models"), modelID);
+  const entry = isListed && standsAlone(providerID, declared, env) ? null : await lookUp(providerID);
+  const builtIn = entry?.models[modelID];
+  const known = [...Object.keys(objectAt(declared, "models")), ...Object.keys(entry?.models ?? {})];
+  const isUnlisted = !isListed && !builtIn;
+  if (isUnlisted && (!entry || isSlip(modelID, known))) throw unknownModel(model, known);
+  const variableNames2 = Array.isArray(declared.env) ? declared.env.map(String) : entry?.env ?? [];
+  const keyNames = keysAmong(variableNames2);
+  const key = keyNames.toSorted((a, b) => b.length - a.length).map((name2) => env[name2]).find(Boolean);
+  const login = setup.auth[providerID] ? objectAt(setup.auth, providerID) : void 0;
+  const needsPassing = key && variableNames2.length > 1 && !cloudOf(providerID);
+  const hasKey = login !== void 0 || key !== void 0;
+  if (!skipAuthCheck) checkKey(providerID, setup, keyNames, hasKey);
+  const small = entry ? { [providerID]: entry.small } : {};
+  const { chunkTimeout = SILENCE_MS } = objectAt(declared, "options");
+  const namedKeys = variableNames2.flatMap((name2) => env[name2] ? [[name2, env[name2]]] : []);
+  const isAlias2 = objectAt(declared, "models", modelID).id !== void 0 && entry !== null;
+  return {
+    providerID,
+    modelID,
+    /** Set if neither the catalogue nor the user's config has the model. */
+    unlisted: isUnlisted && entry ? assumeModel(modelID, entry) : void 0,
+    /** How long it may send nothing. */
+    silenceMs: typeof chunkTimeout === "number" ? chunkTimeout : void 0,
+    /** Its part of a small catalogue, or `whole` if only OpenCode's own will do. */
+    catalogue: builtIn?.exact === false || isAlias2 || login?.type === "oauth" ? "whole" : small,
+    // A workflow passes a secret that does not exist as an empty variable.
+    variables: Object.fromEntries([
+      ...Object.entries(providerVariables(providerID, env)).filter(([, value]) => value),
+      ...namedKeys,
+      ...withVersion(providerID, env.ANTHROPIC_BASE_URL)
+    ]),
+    auth: login,
+    /** Its options, where the user's config sets no others. */
+    options: needsPassing && !login ? { apiKey: key } : {},
+    takesTemperature: (objectAt(declared, "models", modelID).temperature ?? builtIn?.temperature) !== false
+  };
+}
+function withVersion(providerID, address) {
+  const lacksIt = providerID === ANTHROPIC.provider && address && !/\/v\d[^/]*\/*$/.test(address);
+  return lacksIt ? [[ANTHROPIC.addressVariable, ANTHROPIC.baseUrl(address)]] : [];
+}
+function cloudOf(providerID) {
+  return CLOUDS.find(({ provider }) => provider.test(providerID));
+}
+function providerVariables(providerID, env) {
+  const cloud = cloudOf(providerID);
+  if (cloud) {
+    const files = Object.entries(cloud.files).map(([name2, file]) => [name2, join19(env.HOME ?? "/", file)]);
+    return {
+      ...Object.fromEntries(files.filter(([, file]) => existsSync5(file))),
+      ...pickVariables(env, cloud.variables)
+    };
+  }
+  const vendor = providerID.toUpperCase().match(/^[A-Z0-9]+/)?.[0];
+  if (!vendor || ["OPENCODE", "GITHUB", "ACTIONS", "INPUT", "RUNNER", "EVAL", "XDG"].includes(vendor)) return {};
+  return pickVariables(env, new RegExp(`^${vendor}_`));
+}
+function standsAlone(providerID, declared, env) {
+  const options = objectAt(declared, "options");
+  const namesItsKey = options.apiKey !== void 0 || declared.env !== void 0;
+  const needsNoKey = Object.keys(providerVariables(providerID, env)).length === 0;
+  return Boolean(declared.npm && (options.baseURL ?? declared.api)) && (namesItsKey || needsNoKey);
+}
+function checkEnabled(model, { enabledProviders, disabledProviders }) {
+  const { providerID, modelID } = splitModel(model);
+  if (!providerID || !modelID) {
+    throw new FaultError("configuration", `"${model}" is not a model's name. Write it as provider/model.`);
+  }
+  if (disabledProviders?.includes(providerID) || enabledProviders?.includes(providerID) === false) {
+    const fix = "Change `enabled_providers` or `disabled_providers` there, or choose another model.";
+    throw new FaultError("configuration", `Your OpenCode configuration turns off the provider of ${model}. ${fix}`);
+  }
+}
+function checkKey(providerID, setup, keyNames, hasKey) {
+  const { apiKey, headers, baseURL } = objectAt(setup.providers, providerID, "options");
+  const findsItsOwn = providerID === "opencode" || cloudOf(providerID) !== void 0;
+  const mayNeedNone = findsItsOwn || keyNames.length === 0 || headers !== void 0 || baseURL !== void 0;
+  if (apiKey === void 0 ? hasKey || mayNeedNone : apiKey !== "") return;
+  const problem = apiKey === "" ? `${setup.gaps[providerID] ?? "its `apiKey` is empty"}.` : `${keyNames.join(" or ")} is not set or is empty. Set it, or run \`opencode auth login\`.`;
+  throw new FaultError("authentication", `There is no API key for the provider "${providerID}": ${problem}`);
+}
+function unknownModel(model, known) {
+  const { providerID, modelID } = splitModel(model);
+  const fix = known.length > 0 ? `${suggestKey(modelID, known)} If the name is right, declare the model in your OpenCode configuration.` : `Declare the provider "${providerID}" and its models in your OpenCode configuration.`;
+  return new FaultError("unknown_model", `OpenCode does not know the model ${model}. ${fix}`);
+}
+
+// src/agent/opencode/providers/user-config.ts
+import { existsSync as existsSync6 } from "node:fs";
+import { extname as extname2, join as join20, resolve as resolve4 } from "node:path";
+import { pathToFileURL } from "node:url";
+
+// src/evidence/inputs/program-references.ts
+import { isBuiltin } from "node:module";
+import { extname } from "node:path";
+var JAVASCRIPT = /\.[cm]?[jt]sx?$/i;
+var SCRIPT = /\.([cm]?[jt]sx?|py|rb|sh|bash|zsh|php|pl|lua|go|wasm|node)$/i;
+var QUOTED = /(?<=["'`])[^"'`\n]{1,300}(?=["'`])/g;
+var JOINED_PARTS = /["']\s*[,/]\s*["']/g;
+var IMPORT = /(?:(?:\}|\b(?:import|export)\b[\w\s,*$]*?)\s*\bfrom\s*["']|\bimport\s*["']|\b(?:import|require)\s*\(\s*["'`])([^"'`\s]+)["'`]/g;
+var COMMENT_LINES = /^[ \t]*(?:\/\/.*|\/\*[\s\S]*?\*\/)/gm;
+var TYPE_IMPORT = /^\s*(?:import|export)\s+type\s+(?:\{[^}]*\}|\w+|\* as \w+)\s*from\s*["'][^"']+["']/gm;
+var COMPUTED_IMPORT = /\b(?:import|require)\((?!\s*(?:["'`][^"'`$\n]*["'`]\s*[,)]|\)))/;
+var OTHER_SEARCH_PATH = /sys\.path|importlib|^\s*from \.\.|LOAD_PATH/m;
+function referencesOf(file, source) {
+  const text6 = source.replace(TYPE_IMPORT, "");
+  const quoted2 = [text6, text6.replace(JOINED_PARTS, "/")].flatMap((each) => each.match(QUOTED) ?? []);
+  const paths = quoted2.flatMap((each) => [each, ...each.split(/\$\{[^}]*\}|[\s?#]/)]);
+  if (JAVASCRIPT.test(file) || /^#!.*\b(node|bun|deno)\b/.test(text6)) {
+    const code = text6.replace(COMMENT_LINES, "");
+    const names = [...code.matchAll(IMPORT)].flatMap(([, name2]) => name2 ?? []);
+    const packages = names.filter((name2) => !/^([./$]|\w+:|bun$)/.test(name2) && !isBuiltin(name2));
+    return { paths, packages, unnamed: COMPUTED_IMPORT.test(code) ? "repository" : void 0 };
+  }
+  if (extname(file) === ".json") return { paths, packages: [] };
+  const words2 = text6.split(/[\s"'`$(){}=;:,]+/).filter((word) => /[./]/.test(word));
+  return { paths: [...paths, ...words2], packages: [], unnamed: OTHER_SEARCH_PATH.test(text6) ? "repository" : "folder" };
+}
+function spellingsOf(path, isFolder) {
+  const endings = ["js", "ts", "mjs", "mts", "cjs", "cts", "jsx", "tsx", "json"];
+  const stems = [path.replace(JAVASCRIPT, ""), ...isFolder ? [`${path}/index`] : []];
+  return stems.flatMap((stem) => endings.map((ending) => `${stem}.${ending}`));
+}
+
+// src/agent/opencode/providers/user-config.ts
+var MODEL_KEY = /^(model|small_model|(en|dis)abled_providers)$/;
+var PROSE_KEY = /^(model|small_model|prompt|template|description)$/;
+function readUserSetup(settings, env) {
+  const layers = readLayers(settings, env);
+  for (const { problem } of layers) if (problem) throw new Refusal(problem);
+  layers.push({ config: takenFrom(settings.opencode.config), dir: settings.configRoot });
+  const files = layers.flatMap(({ file }) => file ?? []);
+  const gaps = {};
+  const referenced = [];
+  const fill = (value, dir, onGap = () => {
+  }) => mapTexts(
+    value,
+    (text6, key) => text6.replace(REFERENCE, (_, kind, name2) => {
+      const file = kind === "file" ? referencedFile(name2, dir, settings, env) : void 0;
+      if (file) files.push(file);
+      const found = file ? existsSync6(file) && readText(file).trim() : env[name2];
+      if (found && !(file ? PROSE_KEY : MODEL_KEY).test(key)) referenced.push(found);
+      if (!found) onGap(file ? `${file} is missing or empty` : `${name2} is not set or is empty`);
+      return found || "";
+    })
+  );
+  const merged = mergeConfigs(
+    ...layers.map(({ config: config2, dir }) => {
+      const providers = Object.entries(objectAt(config2, "provider")).map(([id2, provider2]) => [
+        id2,
+        fill(provider2, dir, (reason) => Object.assign(gaps, { [id2]: reason }))
+      ]);
+      return { ...fill({ ...config2, provider: null }, dir), provider: Object.fromEntries(providers) };
+    })
+  );
+  const { provider, enabled_providers, disabled_providers, ...ownConfig } = settings.opencode.config;
+  const filled = withPathsInForce(fill(withProjectScripts(ownConfig, settings), settings.configRoot), settings);
+  const authFile = authFiles(env).find(existsSync6);
+  return {
+    model: typeof merged.model === "string" && merged.model ? merged.model : void 0,
+    providers: withPathsInForce(objectAt(merged, "provider"), settings),
+    enabledProviders: Array.isArray(merged.enabled_providers) ? merged.enabled_providers : void 0,
+    disabledProviders: Array.isArray(merged.disabled_providers) ? merged.disabled_providers : void 0,
+    /** Logins, by provider. */
+    auth: readAuth(authFile, env),
+    /** Set only if the logins come from it. */
+    authFile: env.OPENCODE_AUTH_CONTENT ? void 0 : authFile,
+    /** The rest of our config's `opencode:`. */
+    config: { ...filled, plugin: pluginsOf(filled, settings.configRoot) },
+    /** Our config's `env:`. */
+    variables: fill(settings.env, settings.configRoot),
+    /** Why a reference gave nothing, by provider. */
+    gaps,
+    /** What the references gave that may be secret. */
+    referenced,
+    /** The files that were read, which the agent must not see. */
+    files: authFile ? [...files, authFile] : files
+  };
+}
+function withProjectScripts(config2, { configRoot }) {
+  return mapTexts(config2, (text6, key) => {
+    const file = resolve4(configRoot, text6);
+    const isCandidate = key === "command" && isWithin(configRoot, file) && statOf(file)?.isFile();
+    return isCandidate && (SCRIPT.test(file) || text6.includes("/") && extname2(file) === "") ? file : text6;
+  });
+}
+function withPathsInForce(config2, { root, configRoot }) {
+  if (root === configRoot) return config2;
+  const paths = [root, pathToFileURL(root).pathname].map((path) => path.replace(/[^\w/]/g, "\\$&"));
+  const intoRoot = new RegExp(`(?:${paths.join("|")})(?![\\w.-])`, "g");
+  return mapTexts(config2, (text6) => text6.replace(intoRoot, () => configRoot));
+}
+function authFiles({ OPENCODE_AUTH_FILE, XDG_DATA_HOME, HOME }) {
+  const folders = [XDG_DATA_HOME, HOME && join20(HOME, ".local/share"), HOME && join20(HOME, ".config")];
+  const usual = folders.flatMap((folder) => folder ? [join20(folder, "opencode/auth.json")] : []);
+  return OPENCODE_AUTH_FILE ? [resolve4(OPENCODE_AUTH_FILE), ...usual] : usual;
+}
+function readAuth(file, env) {
+  if (env.OPENCODE_AUTH_CONTENT) return parseConfig(env.OPENCODE_AUTH_CONTENT, "OPENCODE_AUTH_CONTENT");
+  try {
+    return file ? parseConfig(readText(file), file) : {};
+  } catch (error2) {
+    throw error2 instanceof Refusal ? error2 : new Refusal({ file, message: messageOf(error2) });
+  }
 }
 
 // src/agent/opencode/server-pool.ts
@@ -28934,17 +23434,51 @@ import { join as join21 } from "node:path";
 var USES_PER_SERVER = 250;
 var HANDOVER_MS = 1e4;
 var PLUGIN = new URL(import.meta.url.endsWith(".ts") ? "plugin/main.ts" : "opencode-plugin.js", import.meta.url).href;
-function createServerPool(options) {
+function createServerPool(tools, setup, { scratch, host, password }) {
   const slots = /* @__PURE__ */ new Set();
   let shared;
   function open4(providers, own2, after) {
-    const dir = options.scratch.folder("server");
-    const server = Promise.resolve(after).then(() => launch(dir, providers, own2, options));
-    const slot = { server, dir, providers, active: 0, uses: 0, retired: !!own2 };
+    const dir = scratch().folder("server");
+    const server = Promise.resolve(after).then(() => launch(dir, providers, own2));
+    const slot = { server, dir, providers, active: 0, uses: 0, retired: !!own2, vacated: [] };
     const retireSlot = () => void retire(slot);
     slot.server.then(({ lost }) => lost.addEventListener("abort", retireSlot), retireSlot);
     slots.add(slot);
     return slot;
+  }
+  async function launch(dir, providers, own2) {
+    const layers = [setup.config, own2?.config ?? {}];
+    const config2 = {
+      ...mergeConfigs(...layers.map((layer) => ({ ...layer, permission: permissionsOf(layer) }))),
+      provider: mergeConfigs(
+        ...providers.flatMap(({ providerID, modelID, unlisted, options }) => [
+          { [providerID]: mergeConfigs({ options }, objectAt(setup.providers, providerID)) },
+          unlisted ? { [providerID]: { models: { [modelID]: unlisted.declaration } } } : {}
+        ])
+      ),
+      plugin: [PLUGIN, ...layers.flatMap((layer) => layer.plugin ?? [])],
+      instructions: layers.flatMap((layer) => layer.instructions ?? []),
+      // Our plugin turns the providers on. OpenCode skips a broken plugin silently, and then no agent must run.
+      enabled_providers: []
+    };
+    const parts = providers.map((access) => access.catalogue);
+    const needsWhole = parts.includes("whole") || textsUnder(layers, /^variant$/).length > 0;
+    const catalogue = needsWhole ? void 0 : Object.assign({}, ...parts);
+    const env = {
+      ...Object.assign({}, ...providers.map((access) => access.variables)),
+      ...prepareServerHome(dir, { tools, config: config2, catalogue }, host.env),
+      ...loginVariables(dir, providers, setup),
+      // The server runs Git in a workdir, whose own config must not name a program for it.
+      GIT_CONFIG_COUNT: "1",
+      GIT_CONFIG_KEY_0: "core.fsmonitor",
+      GIT_CONFIG_VALUE_0: "false",
+      ...own2?.variables
+    };
+    const setupMustLoad = own2 !== void 0 || Object.values(setup.config).flat().length > 0;
+    const { signal } = host;
+    const server = await startServer({ program: tools.opencode, cwd: dir, env, password, signal, setupMustLoad });
+    setMaxListeners(0, server.lost);
+    return server;
   }
   async function retire(slot) {
     slot.retired = true;
@@ -28973,8 +23507,13 @@ function createServerPool(options) {
       const slot = own2 ? open4(providers, own2) : share(providers);
       slot.active++;
       slot.uses++;
-      const release = async () => {
+      for (const directory of slot.vacated.splice(0)) {
+        slot.server.then(({ client }) => client.instance.dispose({ directory })).catch(() => {
+        });
+      }
+      const release = async (directory) => {
         slot.active--;
+        if (directory) slot.vacated.push(directory);
         if (slot.retired) await retire(slot);
       };
       return { server: slot.server, home: slot.dir, release };
@@ -28990,40 +23529,6 @@ function serves(access, wanted) {
   if (access.catalogue === "whole" || wanted.catalogue === "whole") return access.catalogue === "whole";
   return Object.keys(wanted.catalogue).every((id2) => Object.hasOwn(access.catalogue, id2));
 }
-async function launch(dir, providers, own2, options) {
-  const { tools, setup, password, signal } = options;
-  const layers = [setup.config, own2?.config ?? {}];
-  const config2 = {
-    ...mergeConfigs(...layers.map((layer) => ({ ...layer, permission: permissionsOf(layer) }))),
-    provider: mergeConfigs(
-      ...providers.flatMap(({ providerID, modelID, unlisted }) => [
-        { [providerID]: setup.providers[providerID] ?? {} },
-        unlisted ? { [providerID]: { models: { [modelID]: unlisted.declaration } } } : {}
-      ])
-    ),
-    plugin: [PLUGIN, ...layers.flatMap((layer) => layer.plugin ?? [])],
-    instructions: layers.flatMap((layer) => layer.instructions ?? []),
-    // Our plugin turns the providers on. OpenCode skips a broken plugin silently, and then no agent must run.
-    enabled_providers: []
-  };
-  const parts = providers.map((access) => access.catalogue);
-  const needsWhole = parts.includes("whole") || textsUnder(layers, /^variant$/).length > 0;
-  const catalogue = needsWhole ? void 0 : Object.assign({}, ...parts);
-  const env = {
-    ...Object.assign({}, ...providers.map((access) => access.variables)),
-    ...prepareServerHome(dir, { tools, config: config2, catalogue }, options.env),
-    ...loginVariables(dir, providers, setup),
-    // The server runs Git in a workdir, whose own config must not name a program for it.
-    GIT_CONFIG_COUNT: "1",
-    GIT_CONFIG_KEY_0: "core.fsmonitor",
-    GIT_CONFIG_VALUE_0: "false",
-    ...own2?.variables
-  };
-  const setupMustLoad = own2 !== void 0 || Object.values(setup.config).flat().length > 0;
-  const server = await startServer({ program: tools.opencode, cwd: dir, env, password, signal, setupMustLoad });
-  setMaxListeners(0, server.lost);
-  return server;
-}
 function loginVariables(home, providers, { authFile }) {
   const logins = Object.fromEntries(providers.flatMap(({ providerID, auth }) => auth ? [[providerID, auth]] : []));
   const content = { OPENCODE_AUTH_CONTENT: JSON.stringify(logins) };
@@ -29038,90 +23543,36 @@ function loginVariables(home, providers, { authFile }) {
 
 // src/agent/opencode/service.ts
 var openCodeOf = oncePerRun((runtime) => {
-  const { settings, host, setup, scratch, password, kept } = runtime;
+  const { settings, host, kept } = runtime;
   const { env, signal } = host;
-  const { toolCacheDir } = settings;
-  const toolOptions = { ...host, toolCacheDir, version: settings.opencode.version };
+  const setup = once(() => readUserSetup(settings, env));
+  const toolOptions = { ...host, toolCacheDir: settings.toolCacheDir, version: settings.opencode.version };
   const choice = once(() => kept(chooseOpenCode(toolOptions)));
   const tools = once(() => kept(provideTools(toolOptions, choice())));
-  const lookUp = memoize(
-    async (providerID) => kept(catalogueEntry(providerID, { tools: await tools(), toolCacheDir, env, signal }))
-  );
+  const lookUp = memoize(async (providerID) => kept(catalogueEntry(providerID, await tools(), runtime)));
   const access = memoize(async (model) => resolveAccess(model, setup(), env, lookUp, settings.skipAuthCheck));
-  const pool = once(async () => {
-    const options = { tools: await tools(), setup: setup(), scratch: scratch(), env, password, signal };
-    return runtime.closedAtEnd(createServerPool(options), (part) => part.close());
-  });
+  const pool = once(
+    async () => runtime.closedAtEnd(createServerPool(await tools(), setup(), runtime), (part) => part.close())
+  );
+  const assumedPrices = /* @__PURE__ */ new Map();
   async function lease(models, own2) {
     const providers = await Promise.all(models.map((model) => access(model)));
     for (const { providerID, modelID, unlisted } of providers) {
-      runtime.assumedPrices.set(`${providerID}/${modelID}`, unlisted?.assumedPrice);
+      assumedPrices.set(`${providerID}/${modelID}`, unlisted?.assumedPrice);
     }
     const servers = await pool();
     signal.throwIfAborted();
     return servers.lease(providers, own2);
   }
-  return { choice, tools, lookUp, access, lease, loadableSkills: /* @__PURE__ */ new WeakSet() };
-});
-
-// src/model/provider-answer.ts
-var MESSAGE_LENGTH = 600;
-var NO_CREDIT = /insufficient[_ ](quota|credits?|balance|funds)|credit balance|billing[_ ](error|hard_limit|not_active)|BILLING_DISABLED|out of credits|credits are depleted|(specified|workspace) API usage limits|spend(ing)?[_ ](limit|cap)|budget[_ ](has been )?exceeded/i;
-var BAD_KEY = /(invalid|incorrect|missing|expired)[_ ](x-)?api[-_ ]?key|api[-_ ]?key[_ ](is )?(invalid|not valid|missing|expired)|authentication_error|organization has been disabled|security token .{0,40}(invalid|expired)|invalid_grant|could not load (the default )?credentials|credential provider failed|requires AWS credentials|setting is missing/i;
-var NO_MODEL = /model_(not_found|decommissioned|not_supported)|(unknown|invalid|unsupported)[_ ]model|not a valid model|model identifier is invalid|model (\S+ )?(is |was |has been )?(does not exist|not exist|not found|decommissioned|retired)|on-demand throughput/i;
-var FILTERED = /content[_ ](filter|policy|management policy)|ResponsibleAIPolicyViolation|violating our usage policy|requires moderation/i;
-var NEVER_FITS = /request too large for/i;
-var BUSY = /\b(429|529)\b|rate.?limit|too.?many.?requests|quota|exhausted|throttl|usage limit|slow down|overloaded|at capacity/i;
-function isFiltered({ status = 400, body }) {
-  return (status === 400 || status === 403) && FILTERED.test(gistOf(body));
-}
-function classifyAnswer(answer, now = Date.now()) {
-  const kind = kindOf2(answer);
-  const source = answer.status === void 0 ? "The model call failed" : `The provider answered ${answer.status}`;
-  const said = wordsOf2(answer.body) || "no reason given";
-  const shown2 = said.length > MESSAGE_LENGTH ? `${said.slice(0, MESSAGE_LENGTH)}\u2026` : said;
-  const message = [CAUSES[kind], `${source}: ${shown2}`].filter(Boolean).join(" ");
-  return { fault: { kind, message }, retryAfterMs: waitOf(answer, now) };
-}
-var CAUSES = {
-  credit: "The account has no credit left.",
-  authentication: "The credentials are missing or not accepted.",
-  unknown_model: "The model is unknown or retired, or the provider's address is wrong."
-};
-function kindOf2(answer) {
-  const { status } = answer;
-  const body = gistOf(answer.body);
-  if (status !== void 0 && status >= 500) return status === 529 || BUSY.test(body) ? "rate_limit" : "provider";
-  if (isFiltered(answer) || NEVER_FITS.test(body)) return "rejected";
-  if (status === 402 || NO_CREDIT.test(body)) return "credit";
-  if (status === 429) return "rate_limit";
-  if (status === 401 || BAD_KEY.test(body)) return "authentication";
-  if (status === 404 || status === 410 || NO_MODEL.test(body)) return "unknown_model";
-  if (status === 403) return /rate.?limit/i.test(body) ? "rate_limit" : "authentication";
-  if (status === void 0) return BUSY.test(body) ? "rate_limit" : "provider";
-  return [408, 409, 424, 498, 499].includes(status) ? "provider" : "rejected";
-}
-function gistOf(body) {
-  return [wordsOf2(body), ...body.match(/"(code|type|status|reason)":\s*"\w+"/g) ?? []].join("\n");
-}
-function wordsOf2(body) {
-  try {
-    const [parsed] = [JSON.parse(body)].flat();
-    const words2 = [parsed.error?.message, parsed.message, parsed.Message, parsed.error, parsed.detail];
-    return words2.find((text6) => typeof text6 === "string") ?? body;
-  } catch {
-    return body.trim();
+  function priceOf(model) {
+    const { providerID, modelID } = splitModel(model);
+    const { input, output } = objectAt(setup().providers, providerID, "models", modelID, "cost");
+    const assumed = assumedPrices.get(model);
+    const isFree = input === 0 && output === 0;
+    return settings.prices[model] ?? (isFree ? { input, output } : assumed && { ...assumed, assumed: true });
   }
-}
-function waitOf({ headers = {}, body }, now) {
-  const after = headers["retry-after"] ?? /"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1] ?? "";
-  const waits = [
-    Number.parseFloat(headers["retry-after-ms"] ?? ""),
-    Number.parseFloat(after) * 1e3,
-    Date.parse(after) - now
-  ];
-  return waits.find((ms) => ms >= 0);
-}
+  return { setup, toolOptions, choice, tools, lookUp, access, lease, priceOf, loadableSkills: /* @__PURE__ */ new WeakSet() };
+});
 
 // src/agent/opencode/session/faults.ts
 var CONFIGURATION = /(model|agent) not found|ProviderInit|Config\w*Error/i;
@@ -29135,7 +23586,7 @@ function refusalIn(error2) {
 }
 function faultOfError(error2) {
   if (error2?.name === "MessageOutputLengthError" || refusalIn(error2) !== void 0) return void 0;
-  const said = shorten(String(error2?.data.message ?? error2?.name ?? "no reason given"));
+  const said = shorten2(String(error2?.data.message ?? error2?.name ?? "no reason given"));
   switch (error2?.name) {
     case "APIError":
       return classifyAnswer(answerIn(error2)).fault;
@@ -29156,7 +23607,7 @@ function faultOfWords(said) {
 }
 function faultOfTool({ tool, state }, skills) {
   if (tool !== "skill" || state.status !== "error" || !skills.includes(String(state.input.name))) return void 0;
-  return { kind: "skill_load", message: `The skill "${state.input.name}" failed to load: ${shorten(state.error)}` };
+  return { kind: "skill_load", message: `The skill "${state.input.name}" failed to load: ${shorten2(state.error)}` };
 }
 function outcomeOfLastStep(message) {
   if (message?.finish === "content-filter" || refusalIn(message?.error)) return { ending: "complete" };
@@ -29171,110 +23622,19 @@ function outcomeOfLastStep(message) {
 }
 function faultOfCall(error2) {
   const body = error2 instanceof Error && error2.cause instanceof Object && "body" in error2.cause ? error2.cause.body : "";
-  const said = shorten(body ? JSON.stringify(body) : messageOf(error2));
+  const said = shorten2(body ? JSON.stringify(body) : messageOf(error2));
   return CONFIGURATION.test(said) ? { kind: "configuration", message: `OpenCode refuses its configuration: ${said}` } : { kind: "infrastructure", message: `A call to the OpenCode server failed: ${said}` };
 }
-function shorten(text6) {
+function shorten2(text6) {
   const [withoutStack = ""] = text6.split(/\n\s+at /);
   return withoutStack.length > MESSAGE_LENGTH2 ? `${withoutStack.slice(0, MESSAGE_LENGTH2)}\u2026` : withoutStack;
-}
-
-// src/agent/opencode/session/calls.ts
-var RETRY_PATIENCE = { ms: 1e4, attempts: 5 };
-function createSessionCalls(options, session) {
-  const { pacing, silenceMs, timeoutMs, neverCompact, earlier } = options;
-  const held = /* @__PURE__ */ new Set();
-  const sent = /* @__PURE__ */ new Set();
-  const refusals = /* @__PURE__ */ new Map();
-  const started = performance.now() - (earlier?.spentMs ?? 0);
-  let outage;
-  let [waitedMs, heldSince] = [0, 0];
-  let cancelTimer = startClock();
-  session.ended.addEventListener("abort", () => cancelTimer());
-  function startClock() {
-    const usedMs = performance.now() - started - waitedMs - (pacing?.lostMs() ?? 0);
-    return startDeadline(timeoutMs && Math.max(1, timeoutMs - usedMs), session.expire, pacing?.lostMs);
-  }
-  function hold(sessionID) {
-    if (held.size === 0) heldSince = performance.now();
-    held.add(sessionID);
-    cancelTimer();
-  }
-  function release(sessionID) {
-    if (!held.delete(sessionID) || held.size > 0 || session.ended.aborted) return;
-    waitedMs += performance.now() - heldSince;
-    cancelTimer = startClock();
-  }
-  async function decide({ sessionID, refused, silent, repeated }) {
-    if (silent) {
-      session.fail({ kind: "provider", message: `The provider sent nothing for ${(silenceMs ?? 0) / 1e3} s.` });
-      return void 0;
-    }
-    const refusal = refusals.get(sessionID);
-    if (repeated && refusal?.kind === "rejected") session.fail(refusal);
-    if (neverCompact && refusal?.kind === "rejected") return void 0;
-    const model = session.modelOf(sessionID);
-    const setback = refused && classifyAnswer(refused);
-    refusals.delete(sessionID);
-    sent.delete(sessionID);
-    if (setback) {
-      refusals.set(sessionID, setback.fault);
-      if (setback.fault.kind === "rejected" || !pacing && !isPermanent(setback.fault)) return { send: false };
-    }
-    hold(sessionID);
-    if (setback && isPermanent(setback.fault)) session.fail(setback.fault);
-    else if (setback) pacing?.setBack(model, setback);
-    const stopped = await pacing?.turn(model, session.ended);
-    if (stopped) session.fail(stopped);
-    if (session.ended.aborted) return void 0;
-    release(sessionID);
-    sent.add(sessionID);
-    return { send: true, silenceMs };
-  }
-  return {
-    decide,
-    /** OpenCode is going to try again by itself, as after a reply that broke off. It passes on only the provider's words. */
-    hearRetry(sessionID, { message, next, attempt }) {
-      const fault = refusals.get(sessionID) ?? classifyAnswer({ body: message }).fault;
-      const setback = { fault, retryAfterMs: Math.max(0, next - Date.now()) };
-      outage = { since: outage?.since ?? Date.now(), fault };
-      const isLong = next - outage.since > RETRY_PATIENCE.ms || attempt > RETRY_PATIENCE.attempts;
-      if (isPermanent(fault) || fault.kind === "rejected" || isLong && !pacing) {
-        session.fail(fault, setback.retryAfterMs);
-      } else if (pacing) {
-        pacing.setBack(session.modelOf(sessionID), setback);
-        if (next > Date.now()) hold(sessionID);
-      }
-    },
-    hearStepStart(sessionID) {
-      outage = void 0;
-      release(sessionID);
-    },
-    hearStepFinish: (sessionID) => pacing?.answered(session.modelOf(sessionID)),
-    outage: () => outage?.fault,
-    /** The user's time is not the agent's. */
-    awaitUser(answer) {
-      hold("user");
-      return answer.finally(() => release("user"));
-    },
-    wasSent: (sessionID) => sent.has(sessionID),
-    isHeld: (sessionID) => held.has(sessionID),
-    waitedMs: () => waitedMs + (held.size > 0 ? performance.now() - heldSince : 0)
-  };
 }
 
 // src/agent/opencode/session/watch.ts
 var MAX_STEPS = 500;
 var UPDATES_A_CHECK = 200;
 function createSessionWatch(options) {
-  const {
-    skills = [],
-    stopOnSkill,
-    stopAfterSteps = Number.POSITIVE_INFINITY,
-    maxSteps = MAX_STEPS,
-    onPart,
-    earlier
-  } = options;
+  const { skills = [], stopOnSkill, stopAfterSteps = Infinity, maxSteps = MAX_STEPS, onPart, earlier } = options;
   const old = new Set(earlier?.messageIDs);
   const parents = /* @__PURE__ */ new Map();
   const calls = /* @__PURE__ */ new Map();
@@ -29285,32 +23645,13 @@ function createSessionWatch(options) {
   let lastMessage;
   let triggeringMessage;
   let [steps, ownSteps, idle] = [0, 0, false];
-  const decision = new AbortController();
-  let resolve5;
-  const outcome = new Promise((settle2) => {
-    resolve5 = settle2;
-  });
-  const provider = createSessionCalls(options, {
-    fail,
-    ended: decision.signal,
-    // During an outage, the outage is the cause.
-    expire: () => fail(provider.outage() ?? timeoutFault(options.timeoutMs ?? 0)),
-    modelOf: modelOf2
-  });
+  const turn = createTurn(options, modelOf2, () => triggeringMessage !== void 0);
   function modelOf2(sessionID) {
     const last = [...calls.values()].findLast((call) => call.sessionID === sessionID);
     return last?.model ?? `${options.model.providerID}/${options.model.modelID}`;
   }
-  function newCall(sessionID) {
-    return { model: modelOf2(sessionID), sessionID, state: "sent", steps: [] };
-  }
-  function decide(result) {
-    decision.abort();
-    resolve5(result);
-  }
-  function fail(fault, retryAfterMs) {
-    if (fault)
-      decide(triggeringMessage && fault.kind !== "cancelled" ? { ending: "stopped" } : { fault, retryAfterMs });
+  function newCall(sessionID, model = modelOf2(sessionID)) {
+    return { model, sessionID, state: "sent", steps: [] };
   }
   function hear2(event) {
     if (event.type === "session.created" || event.type === "session.updated") {
@@ -29331,62 +23672,65 @@ function createSessionWatch(options) {
     const fault = faultOfError(error2);
     const refusal = refusalIn(error2);
     if (fault || refusal) markRefused(sessionID);
-    if (refusal && sessionID === root && !decision.signal.aborted) {
+    if (refusal && sessionID === root && !turn.ended.aborted) {
       const id2 = `${lastMessage?.id}-refusal`;
       onPart?.({ type: "text", id: id2, sessionID, messageID: lastMessage?.id ?? id2, text: refusal }, void 0);
-      decide({ ending: "complete" });
+      turn.end({ ending: "complete" });
     }
-    if (error2?.name !== "ContextOverflowError" || options.neverCompact) fail(fault);
+    if (fault && (error2?.name !== "ContextOverflowError" || options.neverCompact)) turn.fail(fault);
   }
   function hearMessage(message) {
     if (old.has(message.id)) return;
     if (message.sessionID === root && (!lastMessage || message.id >= lastMessage.id)) lastMessage = message;
     if (message.summary) summaries.add(message.id);
-    if (calls.has(message.id) || decision.signal.aborted) return;
-    const model = `${message.providerID}/${message.modelID}`;
-    calls.set(message.id, { model, sessionID: message.sessionID, state: "sent", steps: [] });
+    if (calls.has(message.id) || turn.ended.aborted) return;
+    calls.set(message.id, newCall(message.sessionID, `${message.providerID}/${message.modelID}`));
   }
   function hearPart(part) {
     if (old.has(part.messageID)) return;
-    if (part.type === "tool" && part.state.status === "running") countUpdate(part.id);
+    if (part.type === "tool" && part.state.status === "running")
+      countUpdate(part.id, textOf(part.state.metadata?.output));
     if (!isComplete(part) || reported.has(part.id)) return;
     reported.add(part.id);
     if (!(summaries.has(part.messageID) && isProse(part))) onPart?.(part, parents.get(part.sessionID));
     const call = calls.get(part.messageID);
     if (part.type === "tool") hearTool(part);
     if (part.type === "step-start") {
-      provider.hearStepStart(part.sessionID);
+      turn.hearStepStart(part.sessionID);
       if (call) call.state = "streaming";
-      if (++steps > maxSteps) fail({ kind: "limit", message: `The agent went past the limit of ${maxSteps} steps.` });
+      if (++steps > maxSteps)
+        turn.fail({ kind: "limit", message: `The agent went past the limit of ${maxSteps} steps.` });
     }
     if (part.type === "step-finish") {
-      provider.hearStepFinish(part.sessionID);
+      turn.hearStepFinish(part.sessionID);
       if (call) Object.assign(call, { state: "finished" }).steps.push(part);
-      if (part.messageID === triggeringMessage) decide({ ending: "stopped" });
+      if (part.messageID === triggeringMessage) turn.end({ ending: "stopped" });
       const isLast = part.sessionID === root && ++ownSteps >= stopAfterSteps;
-      if (isLast && (part.reason === "tool-calls" || ownSteps > stopAfterSteps)) decide({ ending: "stopped" });
+      if (isLast && (part.reason === "tool-calls" || ownSteps > stopAfterSteps)) turn.end({ ending: "stopped" });
     }
   }
-  function countUpdate(partID) {
-    const count4 = (updates.get(partID) ?? 0) + 1;
-    updates.set(partID, count4);
-    if (count4 % UPDATES_A_CHECK === 0) options.checkOutput?.();
+  function countUpdate(partID, shown2) {
+    const seen = updates.get(partID) ?? { count: 0, excerpt: "" };
+    updates.set(partID, seen);
+    if (shown2.length > seen.excerpt.length) seen.excerpt = shown2;
+    if (++seen.count % UPDATES_A_CHECK === 0) options.checkOutput?.(seen.excerpt);
   }
   function hearTool(part) {
     const { tool, state } = part;
     const isTrigger = tool === "skill" && state.status === "completed" && state.input.name === stopOnSkill;
     if (isTrigger) triggeringMessage ??= part.messageID;
-    fail(faultOfTool(part, skills));
+    const fault = faultOfTool(part, skills);
+    if (fault) turn.fail(fault);
   }
   function hearStatus(status, sessionID) {
     if (status.type === "retry") {
       markRefused(sessionID);
-      provider.hearRetry(sessionID, status);
+      turn.hearRetry(sessionID, status);
     } else if (status.type === "idle" && sessionID === root && (lastMessage || !earlier)) {
       idle = true;
       const result = outcomeOfLastStep(lastMessage);
-      if ("fault" in result) fail(result.fault);
-      else decide(result);
+      if ("fault" in result) turn.fail(result.fault);
+      else turn.end(result);
     }
   }
   function markRefused(sessionID) {
@@ -29394,35 +23738,32 @@ function createSessionWatch(options) {
       if (call.sessionID === sessionID && call.state === "sent") call.state = "refused";
   }
   return {
-    outcome,
-    fail,
-    decideCall: (report) => parents.has(report.sessionID) ? provider.decide(report) : void 0,
-    waitedMs: provider.waitedMs,
-    awaitUser: provider.awaitUser,
-    ended: decision.signal,
+    turn,
+    decideCall: (report) => parents.has(report.sessionID) ? turn.decide(report) : void 0,
     messageIDs: () => [...old, ...calls.keys()],
     hear(event) {
       try {
         hear2(event);
       } catch (error2) {
-        decide({ fault: faultOf(error2) });
+        turn.end({ fault: faultOf(error2) });
       }
     },
     /** Names the session to follow. False if the outcome is already decided. */
     follow(sessionID) {
       root = sessionID;
       parents.set(sessionID, void 0);
-      return !decision.signal.aborted;
+      return !turn.ended.aborted;
     },
     isIdle: () => idle,
-    sessionIDs: () => [...parents.keys()],
+    /** Nothing if the session could not be created. */
+    root: () => root,
     calls() {
-      for (const sessionID of parents.keys()) if (provider.isHeld(sessionID)) markRefused(sessionID);
+      for (const sessionID of parents.keys()) if (turn.isHeld(sessionID)) markRefused(sessionID);
       const heard = [...calls.values()];
       const unheard = [...parents.keys()].filter(
-        (sessionID) => provider.wasSent(sessionID) && !heard.some((call) => call.sessionID === sessionID)
+        (sessionID) => turn.wasSent(sessionID) && !heard.some((call) => call.sessionID === sessionID)
       );
-      return [...heard, ...unheard.map(newCall)];
+      return [...heard, ...unheard.map((sessionID) => newCall(sessionID))];
     }
   };
 }
@@ -29431,52 +23772,44 @@ function isProse(part) {
 }
 function isComplete(part) {
   if (part.type === "tool") return part.state.status === "completed" || part.state.status === "error";
-  if (isProse(part)) {
-    return part.time?.end !== void 0 && !("synthetic" in part && part.synthetic);
-  }
+  if (isProse(part)) return part.time?.end !== void 0 && !("synthetic" in part && part.synthetic);
   return part.type === "step-start" || part.type === "step-finish";
 }
 
 // src/agent/opencode/session/session.ts
 var ABORT_LIMIT_MS = 1e4;
 async function runSession(server, request) {
-  const { directory, prompt, model, variant, agent, system, signal, earlier, answer } = request;
+  const { directory, prompt, model, variant, agent, system, earlier, answer } = request;
   const { session } = server.client;
-  const started = performance.now();
   const watch = createSessionWatch(request);
+  const { turn } = watch;
   const cleanups = [
-    server.listen((event, from) => from === directory && watch.hear(event)),
     server.listen((event, from) => {
       if (from !== directory) return;
+      watch.hear(event);
       if (event.type !== "question.asked" || !answer) return turnDown(server, event, directory);
       const { id: requestID, questions } = event.properties;
-      const replying = watch.awaitUser(answer(questions.map(questionText).join("\n"), watch.ended)).then((text6) => {
+      const replying = turn.awaitUser(answer(questions.map(questionText).join("\n"), turn.ended)).then((text6) => {
         const answers = questions.map((_, index) => [index === 0 ? text6 : "See my first answer."]);
         return server.client.question.reply({ directory, requestID, answers }, { throwOnError: true });
       });
-      replying.catch((error2) => watch.fail(faultOf(error2)));
+      replying.catch((error2) => turn.fail(faultOf(error2)));
     }),
-    onAbort(server.lost, () => watch.fail(faultOf(server.lost.reason))),
-    onAbort(signal, () => watch.fail(signal?.reason?.fault ?? CANCELLED)),
+    onAbort(server.lost, () => turn.fail(faultOf(server.lost.reason))),
     server.decideCalls(watch.decideCall)
   ];
   async function begin() {
     const create = () => session.create({ directory, title: "eval" }, { throwOnError: true });
     const sessionID2 = earlier?.sessionID ?? (await create()).data.id;
     if (!watch.follow(sessionID2)) return;
-    const images = (request.images ?? []).map((url) => ({
-      type: "file",
-      mime: url.split(/[:;]/)[1] ?? "",
-      url
-    }));
-    const parts = [{ type: "text", text: prompt }, ...images];
+    const images = request.images?.map((url) => ({ type: "file", mime: url.split(/[:;]/)[1] ?? "", url }));
+    const parts = [{ type: "text", text: prompt }, ...images ?? []];
     await session.promptAsync({ directory, sessionID: sessionID2, model, variant, agent, system, parts });
   }
-  const begun = begin().catch((error2) => watch.fail(faultOfCall(error2)));
-  const outcome = await watch.outcome;
-  const waitedMs = watch.waitedMs();
-  const spentMs = (earlier?.spentMs ?? 0) + performance.now() - started - waitedMs;
-  const [sessionID] = watch.sessionIDs();
+  const begun = begin().catch((error2) => turn.fail(faultOfCall(error2)));
+  const outcome = await turn.outcome;
+  const [waitedMs, spentMs] = [turn.waitedMs(), turn.spentMs()];
+  const sessionID = watch.root();
   if (sessionID && !watch.isIdle() && !server.lost.aborted) {
     const aborted2 = begun.then(() => session.abort({ directory, sessionID }));
     if (!await endsWithin(aborted2, ABORT_LIMIT_MS)) await server.stop().catch(() => {
@@ -29484,78 +23817,436 @@ async function runSession(server, request) {
   }
   for (const cleanup of cleanups) cleanup();
   const soFar = { sessionID, messageIDs: watch.messageIDs(), spentMs };
-  return { outcome, sessionIDs: watch.sessionIDs(), calls: watch.calls(), waitedMs, soFar };
+  return { outcome, calls: watch.calls(), waitedMs, soFar };
 }
 function questionText({ question, options }) {
   return [question, ...options.map(({ label, description }) => `- ${label}: ${description}`)].join("\n");
 }
-function turnDown({ client: client2 }, event, directory) {
+function turnDown({ client }, event, directory) {
   const ignore2 = () => {
   };
   if (event.type === "permission.asked") {
     const message = "This needs an approval, and nobody is there to give it. Go on without it.";
-    client2.permission.reply({ directory, requestID: event.properties.id, reply: "reject", message }).catch(ignore2);
+    client.permission.reply({ directory, requestID: event.properties.id, reply: "reject", message }).catch(ignore2);
   } else if (event.type === "question.asked") {
-    client2.question.reject({ directory, requestID: event.properties.id }).catch(ignore2);
+    client.question.reject({ directory, requestID: event.properties.id }).catch(ignore2);
   }
 }
 
-// src/agent/opencode/set-up-workdir.ts
-import { lstatSync as lstatSync8, readdirSync as readdirSync4 } from "node:fs";
-import { join as join22 } from "node:path";
+// src/agent/opencode/judge.ts
+var AGENT = "eval-harness-judge";
+var MAX_STEPS2 = 6;
+var directoryOf = oncePerRun(({ scratch }) => {
+  const { work } = layOutWorkspace(scratch().folder("judge"));
+  const judge = { mode: "primary", prompt: "Follow these instructions with care.", permission: { "*": "deny" } };
+  const config2 = { agent: { [AGENT]: judge }, compaction: { auto: false } };
+  configureDirectory(work, { config: config2, permission: {}, instructions: [] });
+  return work;
+});
+var openCodeJudge = {
+  title: "OpenCode",
+  ask,
+  takesImages,
+  lookUpPrice,
+  variableNames,
+  providerVariables,
+  readSetup: readUserSetup,
+  /** Throws why the model cannot be called at all. */
+  access: (model, runtime) => openCodeOf(runtime).access(model),
+  /** Starts and installs nothing. */
+  knownPrice: (model, runtime) => openCodeOf(runtime).priceOf(model),
+  /** Read once for the run. */
+  setupOf: (runtime) => openCodeOf(runtime).setup(),
+  /** What the project's own files name, without the user's. */
+  projectModel: (root) => projectSettings(root).model,
+  choose: (runtime) => openCodeOf(runtime).choice(),
+  /** Its programs by name. Each finds or installs one, and says where it is. */
+  tools: {
+    async OpenCode(runtime) {
+      const { choice, toolOptions } = openCodeOf(runtime);
+      const chosen = await choice();
+      return `${chosen.version} at ${await provideOpenCode(chosen, toolOptions)}`;
+    },
+    rg: (runtime) => provideRipgrep(openCodeOf(runtime).toolOptions)
+  }
+};
+async function withServer(model, runtime, signal, use) {
+  const lease = await openCodeOf(runtime).lease([model]);
+  return unlessAborted(lease.server, signal).then(use).finally(() => void runtime.kept(lease.release()));
+}
+async function takesImages(model, runtime, signal) {
+  const { providerID, modelID } = splitModel(model);
+  const { data } = await withServer(
+    model,
+    runtime,
+    signal,
+    ({ client }) => unlessAborted(client.config.providers({ directory: directoryOf(runtime) }), signal)
+  );
+  return data?.providers.find(({ id: id2 }) => id2 === providerID)?.models[modelID]?.capabilities.input.image ?? false;
+}
+async function ask(request, runtime, signal) {
+  const { model, images } = request;
+  const { access, priceOf } = openCodeOf(runtime);
+  signal.throwIfAborted();
+  let text6 = "";
+  const vote = {
+    ...request,
+    signal,
+    directory: directoryOf(runtime),
+    agent: AGENT,
+    images: images?.map(({ url }) => url),
+    neverCompact: true,
+    silenceMs: (await access(model)).silenceMs,
+    model: splitModel(model),
+    timeoutMs: runtime.settings.judge.timeoutSeconds * 1e3,
+    maxSteps: MAX_STEPS2,
+    onPart(part) {
+      if (part.type === "step-start") text6 = "";
+      if (part.type === "text") text6 += part.text;
+    }
+  };
+  const { outcome, calls } = await withServer(model, runtime, signal, (server) => runSession(server, vote));
+  const usage = usageOfCalls(calls, priceOf);
+  if ("fault" in outcome) {
+    const isStall = outcome.fault.kind === "timeout" && calls.at(-1)?.state === "sent";
+    return { status: "failed", fault: isStall ? { ...outcome.fault, kind: "provider" } : outcome.fault, usage };
+  }
+  if (outcome.ending === "cut") {
+    return { status: "failed", fault: { kind: "limit", message: "The reply was cut at the token limit." }, usage };
+  }
+  return { status: "answered", text: text6, usage };
+}
+async function variableNames(providerID, runtime) {
+  const declared = objectAt(projectSettings(runtime.settings.root), "provider", providerID);
+  const referenced = [...JSON.stringify(declared).matchAll(/\{env:(\w+)\}/g)].map(([, name2 = ""]) => name2);
+  const own2 = [...referenced, ...Array.isArray(declared.env) ? declared.env.map(String) : []];
+  if (declared.env || objectAt(declared, "options").apiKey) return own2;
+  if (["anthropic", "openai"].includes(providerID)) return [...own2, `${providerID.toUpperCase()}_API_KEY`];
+  const entry = await openCodeOf(runtime).lookUp(providerID);
+  return [...own2, ...entry?.env ?? []];
+}
+async function lookUpPrice(model, runtime) {
+  const { setup, priceOf, lookUp } = openCodeOf(runtime);
+  try {
+    const { providerID, modelID } = splitModel(model);
+    const provider = objectAt(setup().providers, providerID);
+    const declared = priceOf(model) ?? priceIn(objectAt(provider, "models", modelID));
+    if (declared || provider.npm) return declared;
+    const entry = await lookUp(providerID);
+    if (!entry) return void 0;
+    const listed3 = priceIn(objectAt(entry.small, "models", modelID));
+    if (listed3) return listed3;
+    const { assumedPrice } = assumeModel(modelID, entry);
+    return assumedPrice && { ...assumedPrice, assumed: true };
+  } catch {
+    return void 0;
+  }
+}
+function priceIn(model) {
+  const { input, output, cache_read, cache_write } = objectAt(model, "cost");
+  if (typeof input !== "number" || typeof output !== "number") return void 0;
+  return { input, output, cacheRead: Number(cache_read) || void 0, cacheWrite: Number(cache_write) || void 0 };
+}
+
+// src/agent/judge-service.ts
+var judgeService = openCodeJudge;
+
+// src/evidence/inputs/program-files.ts
+import { readFileSync as readFileSync7 } from "node:fs";
+import { dirname as dirname12, extname as extname3, join as join22, resolve as resolve5 } from "node:path";
+var NODE_MANIFEST = /\/(package(-lock)?\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(lock|workspace)\.yaml|bun\.lockb?|[jt]sconfig\.json)$/;
+var PYTHON_MANIFEST = /\/(pyproject\.toml|requirements[^/]*\.txt|(uv|poetry|Pipfile)\.lock)$/;
+var PACKAGE_FILE = /\/package\.json$/;
+var INSTALLED = /(^|\/)(node_modules|\.venv)(\/|$)/;
+function programFiles(entries, top, env) {
+  const tree = openTree(top, env);
+  const own2 = follow(entries, tree);
+  let local = /* @__PURE__ */ new Set();
+  for (let known = 0; known < tree.localPackages.size; ) {
+    known = tree.localPackages.size;
+    local = follow([...tree.localPackages], tree);
+  }
+  const ofPackages = [...local, ...tree.manifests];
+  return { files: [.../* @__PURE__ */ new Set([...own2, ...ofPackages])].sort(), ofPackages };
+}
+function follow(entries, tree) {
+  const { top } = tree;
+  const found = /* @__PURE__ */ new Set();
+  const opened2 = /* @__PURE__ */ new Set();
+  const addScripts = memoize(([folder, language]) => {
+    for (const file of tree.written(language)) if (isWithin(folder, file)) found.add(file);
+  }, String);
+  const tried = /* @__PURE__ */ new Set();
+  const add = (path, mayBeFolder) => {
+    if (!mayBeFolder && tried.has(path)) return;
+    tried.add(path);
+    const isInstalled = tree.isInstalled(path);
+    if (isInstalled) tree.noteManifests(dirname12(path), path.includes("/.venv") ? PYTHON_MANIFEST : NODE_MANIFEST);
+    const stats = isInstalled ? void 0 : statOf(path);
+    if (stats?.isFile()) found.add(path);
+    const folder = mayBeFolder && stats?.isDirectory() && realPath(path);
+    if (!folder || opened2.has(folder) || !isWithin(top, folder)) return;
+    opened2.add(folder);
+    if (folder === top) addScripts([top, SCRIPT]);
+    else for (const file of filesBelow(folder, ["node_modules", ".venv"])) add(path + file.slice(folder.length), true);
+  };
+  const addSpellings = memoize((path) => {
+    for (const each of spellingsOf(path, statOf(path)?.isDirectory() === true)) add(each, false);
+  });
+  for (const entry of entries) add(entry, true);
+  for (const file of found) {
+    const isPackageInUse = PACKAGE_FILE.test(file) && opened2.has(dirname12(realPath(file) ?? file));
+    const text6 = isPackageInUse ? readFileSync7(file, "utf8") : scriptText(file);
+    if (text6 === void 0) continue;
+    const dir = dirname12(realPath(file) ?? file);
+    const { paths, packages, unnamed } = referencesOf(file, text6);
+    for (const path of new Set(paths.filter((each) => each.includes("/") || !INSTALLED.test(each)))) {
+      const beside = resolve5(join22(dir, path));
+      add(beside, !isWithin(beside, dir) && (dir !== top || path.includes("/")));
+      if (path.startsWith(".")) addSpellings(beside);
+      if (path.includes("/")) add(join22(top, path), false);
+    }
+    if (!isWithin(top, dir)) continue;
+    for (const name2 of new Set(packages)) if (!tree.notePackage(name2, dir)) addScripts([top, JAVASCRIPT]);
+    if (unnamed) addScripts([unnamed === "folder" ? dir : top, languageOf(file)]);
+    if (file.endsWith(".py")) tree.noteManifests(dir, PYTHON_MANIFEST);
+  }
+  return found;
+}
+function openTree(top, env) {
+  const listing2 = memoize((dir) => versionedFiles(dir, env));
+  const isInstalled = (path) => isWithin(top, path) && INSTALLED.test(displayPath(top, path));
+  const versioned = (isWanted) => listing2(top).filter((file) => isWanted(file) && statOf(file)?.isFile());
+  const written = memoize((name2) => versioned((file) => name2.test(file) && !isInstalled(file)), String);
+  const above = (dir, name2) => written(name2).filter((file) => isWithin(dirname12(file), dir));
+  const packageAt = memoize((file) => objectOf(parse4(readFileSync7(file, "utf8"))));
+  const packagesNamed = memoize(
+    (name2) => written(PACKAGE_FILE).filter((file) => packageAt(file).name === name2)
+  );
+  const [manifests, localPackages] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
+  function noteManifests(dir, name2) {
+    const committedPackages = manifests.size === 0 ? versioned(isInstalled) : [];
+    for (const file of [...above(dir, name2), ...committedPackages]) manifests.add(file);
+  }
+  function notePackage(imported, dir) {
+    const name2 = imported.split("/", imported.startsWith("@") ? 2 : 1).join("/");
+    noteManifests(dir, NODE_MANIFEST);
+    const lists = above(dir, PACKAGE_FILE).flatMap((file) => Object.entries(packageAt(file)));
+    const local = packagesNamed(name2);
+    for (const file of local) localPackages.add(dirname12(file));
+    const isDeclared = lists.some(([key, list2]) => /dependencies$/i.test(key) && isJsonObject(list2) && name2 in list2);
+    return isDeclared || local.length > 0 || name2.startsWith("@opencode-ai/");
+  }
+  return { top, isInstalled, written, manifests, localPackages, noteManifests, notePackage };
+}
+function scriptText(file) {
+  const mayBeScript = SCRIPT.test(file) || extname3(file) === "";
+  if (!mayBeScript || (statOf(file)?.size ?? 0) > LIMITS.documentBytes) return void 0;
+  const text6 = readFileSync7(file, "utf8");
+  return extname3(file) !== "" || text6.startsWith("#!") ? text6 : void 0;
+}
+function languageOf(file) {
+  if (JAVASCRIPT.test(file)) return JAVASCRIPT;
+  return SCRIPT.test(file) ? new RegExp(`\\${extname3(file)}$`) : SCRIPT;
+}
+function digestsByPath(files, top) {
+  const digestOf = (file) => listDigests([{ path: "", from: realPath(file) ?? file }]).digest;
+  return new Map(files.map((file) => [displayPath(top, file), digestOf(file)]));
+}
+
+// src/agent/command/runner.ts
+import { lstatSync as lstatSync7, rmSync as rmSync5, writeFileSync as writeFileSync10 } from "node:fs";
+import { join as join23 } from "node:path";
+var Figure = number2().nonnegative().optional();
+var ReportedUsage = object({ input_tokens: Figure, output_tokens: Figure, cost_usd: Figure });
+var LONGEST_VARIABLE = 1e5;
+var command = {
+  config: object({
+    command: string2().min(1).describe("The shell command that acts as the agent."),
+    hides_front_matter: boolean2().optional().describe(
+      "`true` if its model is not shown a skill's `version`, `metadata` and the like, so that an edit of those needs no attempt."
+    )
+  }),
+  example: "{ command: ./agent.sh }",
+  callsModel: false,
+  version: async () => "none",
+  async open({ request: { runner: runner2, model, temperature }, workspace, sandbox, record: record2, runtime }) {
+    const promptFile = join23(workspace.tmp, "prompt.txt");
+    const usageFiles = [];
+    return {
+      async send(prompt, signal) {
+        rmSync5(promptFile, { force: true });
+        writeFileSync10(promptFile, prompt, { flag: "wx" });
+        const usageFile = join23(workspace.tmp, `usage-${usageFiles.length + 1}.json`);
+        usageFiles.push(usageFile);
+        const variables = {
+          ...Buffer.byteLength(prompt) < LONGEST_VARIABLE && { EVAL_PROMPT: prompt },
+          ...model !== "none" && { EVAL_MODEL: model },
+          ...temperature !== void 0 && { EVAL_TEMPERATURE: String(temperature) },
+          EVAL_PROMPT_FILE: promptFile,
+          EVAL_TURN: String(usageFiles.length),
+          EVAL_SKILLS_DIR: workspace.skills,
+          EVAL_USAGE_FILE: usageFile
+        };
+        return outcomeOf(await sandbox.run(runner2.command, { variables, input: prompt, signal, onStdout: record2 }));
+      },
+      async close() {
+        return sumUsage(usageFiles.map((file) => readUsage(file, model, judgeService.knownPrice(model, runtime))));
+      }
+    };
+  }
+};
+function outcomeOf({ exitCode, stderr }) {
+  if (exitCode === 0) return { ending: "complete" };
+  const hint = /No such file|not found|Cannot find module/.test(stderr) ? " It sees only its fixtures, its skills and the system's programs, so give a script of yours as a fixture." : "";
+  return failure2("crash", `The command ${describeExit(exitCode)}${lastWords(stderr)}${hint}`);
+}
+function readUsage(file, model, price) {
+  const unreported = unknownUsage("the command reported no usage");
+  if (!lstatSync7(file, { throwIfNoEntry: false })?.isFile()) return unreported;
+  try {
+    const { input_tokens: input, output_tokens: output, cost_usd } = ReportedUsage.parse(JSON.parse(readText(file)));
+    const rest = { reasoning: 0, cache: { read: 0, write: 0 } };
+    const isCounted = input !== void 0 && output !== void 0;
+    const usage = isCounted ? usageOfStep(model, { tokens: { input, output, ...rest }, cost: 0 }, price) : unreported;
+    return cost_usd === void 0 ? usage : { ...usage, cost: { status: "measured", usd: cost_usd } };
+  } catch {
+    return unknownUsage(
+      "EVAL_USAGE_FILE is not a JSON object with the numbers input_tokens, output_tokens and cost_usd"
+    );
+  }
+}
+
+// src/agent/opencode/runner.ts
+import { closeSync as closeSync4, existsSync as existsSync7, mkdirSync as mkdirSync9, openSync as openSync4, readdirSync as readdirSync5, readSync as readSync4, truncateSync } from "node:fs";
+import { join as join25 } from "node:path";
+
+// src/agent/opencode/plugin/harness-line.ts
+import { randomUUID } from "node:crypto";
+import { once as once2 } from "node:events";
+import { connect, createServer } from "node:net";
+var RACED = "A process of the agent's woke from its pause while a file tool ran, so the tool may have left the sandbox. Its result and the attempt's evidence are withheld.";
+function listenToPlugin(openNetwork) {
+  const token = randomUUID();
+  const broken = new AbortController();
+  let wasRaced = false;
+  const server = createServer((socket) => {
+    socket.on("error", () => {
+    });
+    socket.once("data", async (said) => {
+      if (`${said}` === `${token} raced`) {
+        wasRaced = true;
+        broken.abort(new FaultError("permission", RACED));
+      } else if (`${said}` === `${token} connect`) {
+        await openNetwork().catch((error2) => broken.abort(new FaultError("infrastructure", messageOf(error2))));
+      }
+      socket.end();
+    });
+  }).listen(0, "127.0.0.1");
+  return {
+    address: once2(server, "listening").then(() => ({ port: server.address().port, token })),
+    broken: broken.signal,
+    wasRaced: () => wasRaced,
+    close: () => void server.close()
+  };
+}
+
+// src/agent/opencode/server-inputs.ts
+import { lstatSync as lstatSync8, readdirSync as readdirSync4, readFileSync as readFileSync8 } from "node:fs";
+import { isAbsolute as isAbsolute5, join as join24, posix as posix7, resolve as resolve6 } from "node:path";
+import { unescape as unescapeUrl } from "node:querystring";
+var SETUP_NAMES = [".opencode", "opencode.json", "opencode.jsonc", ".git"];
+function namedBySetup(source, env) {
+  const { configRoot, opencode: opencode3 } = source;
+  const { provider = null, ...rest } = opencode3.config;
+  const own2 = { dir: configRoot, config: { ...rest, env: source.env } };
+  const layers = [...readLayers(source, env), { dir: configRoot, config: { provider } }, own2];
+  const valuesOf = ({ dir, config: config2 }) => textsUnder(config2, /^/).flatMap((text6) => [...text6.matchAll(REFERENCE)]).flatMap(([, kind, name2 = ""]) => kind === "file" ? [referencedFile(name2, dir, source, env)] : []);
+  const fill = (text6) => text6.replace(REFERENCE, (_, kind, name2) => kind === "env" && env[name2] || "");
+  const opened2 = layers.map(({ config: config2 }) => ({ ...config2, permission: null, env: null }));
+  const plugins = pluginsOf(mapTexts(opencode3.config, fill), configRoot).map((entry) => String([entry].flat()[0]));
+  const commands = textsUnder(opencode3.config, /^command$/).flatMap(wordsOf2);
+  const programs = [
+    ...plugins.map(withoutScheme).filter(isAbsolute5),
+    ...pathsInto(source.root, textsUnder(opened2, /^/).map(fill)),
+    ...commands.map((word) => resolve6(configRoot, word)).filter((path) => isWithin(configRoot, path) && statOf(path)?.isFile())
+  ];
+  return {
+    /** Files that are read into the config. */
+    values: layers.flatMap(valuesOf),
+    /** Those of them that cannot be a provider's key. */
+    plainValues: valuesOf(own2),
+    programs: programs.map((path) => inConfigRoot(source, path)),
+    /** Relative words of commands, which name a file of the project only if there is one. */
+    commands: commands.map((word) => resolve6(configRoot, word))
+  };
+}
+function holdsSetup({ to, from }) {
+  const [first = "."] = posix7.normalize(to).toLowerCase().split("/");
+  if (first !== ".") return SETUP_NAMES.includes(first);
+  return from !== void 0 && SETUP_NAMES.some((name2) => statOf(join24(from, name2)));
+}
+function pathsInto(root, texts2) {
+  return texts2.flatMap((text6) => (text6.startsWith("file:") ? withoutScheme(text6) : text6).split(root).slice(1)).flatMap((rest) => [rest.split(/["'`\n]/, 1), rest.split(/["'`\s:;,)}]/, 1)].flat()).filter((rest) => rest === "" || rest.startsWith("/")).map((rest) => resolve6(root + rest.replace(/[^/]*\*.*/, "")));
+}
+function withoutScheme(name2) {
+  return name2.startsWith("file:") ? unescapeUrl(name2.replace(/^file:(\/\/)?/, "")) : name2;
+}
+function wordsOf2(text6) {
+  return [text6, ...text6.split(/[\s"'=;]+/)].filter((word) => /\w/.test(word));
+}
 var PLAIN_GIT_LINE = /^\s*(\[\w+( "[^"\\]*")?\]|(repositoryformatversion|objectformat|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|autocrlf|name|email|defaultbranch|gpgsign|url|pushurl|fetch|remote|merge|rebase|default|auto)\s*=.*)?\s*$/i;
 function checkSetUpWorkdir({ scripts, fixtures }, work) {
   if (!scripts?.commands || fixtures.some(holdsSetup)) return;
   const refusal = (what, fix) => new FaultError("configuration", `\`setup.commands\` left ${what}, which OpenCode would act on unconfined. ${fix}`);
-  const kindOf3 = (path) => lstatSync8(join22(work, path), { throwIfNoEntry: false });
+  const kindOf3 = (path) => lstatSync8(join24(work, path), { throwIfNoEntry: false });
   const made = SETUP_NAMES.find((name2) => kindOf3(name2) && !(name2 === ".git" && kindOf3(name2)?.isDirectory()));
   if (made) throw refusal(`\`${made}\``, "Give it as a fixture.");
   if (!kindOf3(".git")) return;
-  const odd = readdirSync4(join22(work, ".git"), { withFileTypes: true }).find(
+  const odd = readdirSync4(join24(work, ".git"), { withFileTypes: true }).find(
     (entry) => entry.name === "commondir" || !(entry.isFile() || entry.isDirectory())
   );
   if (odd) throw refusal(`\`.git/${odd.name}\``, "Make a plain repository.");
-  const lines = kindOf3(".git/config")?.isFile() ? readText(join22(work, ".git/config")).split(/\r?\n|\r/) : [];
+  const lines = kindOf3(".git/config")?.isFile() ? readText(join24(work, ".git/config")).split(/\r?\n|\r/) : [];
   const line = lines.find((line2) => !PLAIN_GIT_LINE.test(line2));
   if (line) throw refusal(`\`${line.trim().slice(0, 80)}\` in .git/config`, "Set it with `git config --global`.");
 }
 
 // src/agent/opencode/runner.ts
 var LISTING_LIMIT_MS = 12e4;
-var DISPOSE_LIMIT_MS = 5e3;
+var MATCHED = { characters: 1e4, withinBytes: 4 * 2 ** 20 };
 var opencode2 = {
   config: object({}),
   callsModel: true,
   sight: { picksBy: ["name", "description"], hidesFrontMatter: true },
   version: async (runtime) => (await openCodeOf(runtime).choice()).version,
   preflight: (model, runtime) => openCodeOf(runtime).access(model),
-  open: open2,
-  serverCode: { configFiles, readLayers, namedBySetup, namedByCase, bringsServerCode }
+  open: open2
 };
 async function open2(attempt, signal) {
   const { request, workspace, sandbox, record: record2, answer, runtime } = attempt;
   const service = openCodeOf(runtime);
-  const setup = runtime.setup();
+  const setup = service.setup();
   const own2 = privateSetupOf(request, workspace);
   const otherModels = textsUnder([setup.config.agent, request.opencode.agent], /^model$/);
   const access = await unlessAborted(service.access(request.model), signal);
   if (request.temperature !== void 0 && !access.takesTemperature) {
-    throw new FaultError(
-      "configuration",
-      `${request.model} takes no temperature. Remove \`temperature\` from the case.`
-    );
+    const fix = "Remove `temperature` from the case.";
+    throw new FaultError("configuration", `${request.model} takes no temperature. ${fix}`);
   }
   const lease = await service.lease([request.model, ...otherModels], own2);
   let server;
+  let earlier;
   const line = listenToPlugin(sandbox.connect);
   function release() {
     line.close();
-    const disposed = Promise.resolve(server?.client.instance.dispose({ directory: workspace.work }));
-    void runtime.finishLater(endsWithin(disposed, DISPOSE_LIMIT_MS).then(lease.release));
+    void runtime.kept(lease.release(earlier?.sessionID && workspace.work));
   }
   try {
-    writeDirectoryConfig(request, workspace, sandbox, setup.config, await line.address);
+    configureAttempt(request, workspace, sandbox, setup.config, await line.address);
     if (request.mcp) await sandbox.connect();
+    else if (!request.stopOnSkill) sandbox.connect().catch(() => {
+    });
     server = await unlessAborted(lease.server, signal);
   } catch (error2) {
     release();
@@ -29563,7 +24254,6 @@ async function open2(attempt, signal) {
   }
   const calls = [];
   let waitedMs = 0;
-  let earlier;
   return {
     // OpenCode looks at a directory once, so it must not before that is set up.
     async start(signal2) {
@@ -29582,11 +24272,11 @@ async function open2(attempt, signal) {
         pacing: request.pacing,
         silenceMs: access.silenceMs,
         signal: AbortSignal.any([signal2, line.broken]),
-        checkOutput: () => checkSavedOutput(lease.home),
+        checkOutput: (excerpt) => checkSavedOutput(lease.home, excerpt),
         onPart(part, parent) {
           record2(transcriptLine(part, parent));
           if (part.type !== "step-finish") return;
-          request.pacing?.charge(countedUsd(usageOfStep(request.model, part, runtime.priceOf(request.model)).cost));
+          request.pacing?.charge(countedUsd(usageOfStep(request.model, part, service.priceOf(request.model)).cost));
         }
       });
       earlier = session.soFar;
@@ -29598,7 +24288,7 @@ async function open2(attempt, signal) {
     async close() {
       release();
       if (line.wasRaced()) await dropEvidence(workspace);
-      return usageOfCalls(calls, runtime.priceOf);
+      return usageOfCalls(calls, service.priceOf);
     }
   };
 }
@@ -29612,14 +24302,28 @@ function transcriptLine(part, parentSessionID) {
   return `${JSON.stringify({ type, timestamp: Date.now(), sessionID: part.sessionID, parentSessionID, part })}
 `;
 }
-function checkSavedOutput(serverHome) {
-  const folder = join23(dataFolderOf(serverHome), "tool-output");
-  const names = existsSync6(folder) ? readdirSync5(folder) : [];
-  if (names.some((name2) => (statOf(join23(folder, name2))?.size ?? 0) > LIMITS.transcriptBytes)) {
+function checkSavedOutput(serverHome, excerpt) {
+  const folder = join25(dataFolderOf(serverHome), "tool-output");
+  const files = existsSync7(folder) ? readdirSync5(folder).map((name2) => join25(folder, name2)) : [];
+  const tooLarge = files.filter((file) => (statOf(file)?.size ?? 0) > LIMITS.transcriptBytes);
+  const isOwn = (file) => readStart(file).includes(excerpt.slice(-MATCHED.characters));
+  if (excerpt.length >= MATCHED.characters && tooLarge.some(isOwn)) {
     throw new FaultError("limit", `A command's output is over the limit of ${LIMITS.transcriptBytes / 2 ** 20} MB.`);
   }
 }
-function sessionOf({ model, skills, timeoutMs, stopOnSkill, stopAfterSteps, opencode: opencode3 }, shared) {
+function readStart(file) {
+  const start3 = Buffer.alloc(MATCHED.withinBytes);
+  try {
+    const descriptor = openSync4(file, "r");
+    readSync4(descriptor, start3);
+    closeSync4(descriptor);
+    return start3.toString();
+  } catch {
+    return "";
+  }
+}
+function sessionOf(request, shared) {
+  const { model, skills, timeoutMs, stopOnSkill, stopAfterSteps, opencode: opencode3 } = request;
   const { steps } = objectAt(mergeConfigs(shared, opencode3), "agent", "build");
   const maxSteps = typeof steps === "number" ? steps : void 0;
   return { timeoutMs, stopOnSkill, stopAfterSteps, maxSteps, model: splitModel(model), skills: skills.map(loadNameOf) };
@@ -29629,7 +24333,7 @@ async function checkSkills(server, request, workspace, loadable) {
   if (unchecked.length === 0 && request.sight?.picksBy) return;
   const { data = [] } = await listed2("skills", server.client.app.skills({ directory: workspace.work }), server);
   for (const skill of unchecked) {
-    const file = join23(stagedFolderOf(skill, workspace), "SKILL.md");
+    const file = join25(stagedFolderOf(skill, workspace), "SKILL.md");
     const isCopy = (other) => isWithin(workspace.skills, other) && fileDigest(other) === fileDigest(file);
     if (!data.some(({ name: name2, location }) => location === file || name2 === loadNameOf(skill) && isCopy(location))) {
       const fix = "Its SKILL.md must start with front matter that gives a `description`, and a `name` of its own.";
@@ -29642,10 +24346,7 @@ async function checkMcpServers(server, { work }) {
   const { data = {} } = await listed2("MCP servers", server.client.mcp.status({ directory: work }), server);
   for (const [name2, state] of Object.entries(data)) {
     if (state.status === "connected" || state.status === "disabled") continue;
-    const reason = lastWords("error" in state ? state.error : "it needs a login");
-    const fix = "Correct its entry under `mcp`, or install what it needs.";
-    throw new FaultError("configuration", `The MCP server "${name2}" did not start${reason}
-${fix}`);
+    throw mcpError(name2, "error" in state ? state.error : "it needs a login");
   }
 }
 async function listed2(what, call, server) {
@@ -29661,15 +24362,10 @@ async function listed2(what, call, server) {
 
 // src/agent/program/claude-code.ts
 import { writeFileSync as writeFileSync11 } from "node:fs";
-import { join as join24 } from "node:path";
+import { join as join26 } from "node:path";
 
 // src/agent/program/program.ts
 var PATIENCE_MS = 30 * 6e4;
-function mcpFault(server, reason) {
-  const fix = "Correct its entry under `mcp`, or install what it needs.";
-  return { kind: "configuration", message: `The MCP server ${server} did not start${reason}
-${fix}` };
-}
 
 // src/agent/program/claude-code.ts
 var PLATFORM = `@anthropic-ai/claude-code-${process.platform}-${process.arch}`;
@@ -29693,32 +24389,22 @@ var claudeCode2 = {
   injectionOf: (skill) => `<command-name>/${skill}</command-name>`,
   drive
 };
-function drive({
-  request,
-  workspace,
-  modelID,
-  gateway,
-  write,
-  keep,
-  ask,
-  ready,
-  done,
-  fail
-}) {
+function drive(link) {
+  const { request, workspace, modelID, gateway, write, keep, ask: ask2, ready, done, fail } = link;
   const { mcp = {}, network, user, skills } = request;
   const unwanted = BUILT_IN_SKILLS.filter((name2) => !skills.some((skill) => loadNameOf(skill) === name2));
   const settings = {
     skillOverrides: Object.fromEntries(unwanted.map((name2) => [name2, "off"])),
     skipWebFetchPreflight: true
   };
-  const mcpFile = join24(workspace.home, ".claude-mcp.json");
+  const mcpFile = join26(workspace.home, ".claude-mcp.json");
   writeFileSync11(mcpFile, JSON.stringify({ mcpServers: mcp }));
   write({ type: "control_request", request_id: "start", request: { subtype: "initialize" } });
   async function reply(request_id, { tool_name, input }) {
     const answers = {};
     const questions = tool_name === "AskUserQuestion" ? objectsIn(objectOf(input).questions) : [];
     if (questions.length > 0) {
-      const said = await ask(questions.map(({ question, options }) => textOf([question, options])).join("\n"));
+      const said = await ask2(questions.map(({ question, options }) => textOf([question, options])).join("\n"));
       for (const [index, { question }] of questions.entries())
         answers[textOf(question)] = index === 0 ? said : "See my first answer.";
     }
@@ -29751,7 +24437,7 @@ function drive({
       if (line.type === "control_response") return ready();
       keep(line);
       const dead = objectsIn(line.mcp_servers).find(({ status }) => status === "failed");
-      if (dead) fail(mcpFault(`"${dead.name}"`, "."));
+      if (dead) fail(mcpError(dead.name, ""));
       if (line.type === "result") done(line.is_error ? textOf(line.result ?? line.errors) : void 0);
       return void 0;
     }
@@ -29759,8 +24445,8 @@ function drive({
 }
 
 // src/agent/program/codex.ts
-import { existsSync as existsSync7 } from "node:fs";
-import { join as join25 } from "node:path";
+import { existsSync as existsSync8 } from "node:fs";
+import { join as join27 } from "node:path";
 var PROCESSOR = process.arch === "arm64" ? "aarch64" : "x86_64";
 var SYSTEM = process.platform === "darwin" ? "apple-darwin" : "unknown-linux-musl";
 var TOKEN_VARIABLE = "EVAL_GATEWAY_TOKEN";
@@ -29775,7 +24461,7 @@ var codex2 = {
   version: "0.177.4",
   builds: [`@openai/codex-${process.platform}-${process.arch}/vendor/${PROCESSOR}-${SYSTEM}/bin/codex`],
   // Its helpers lie beside it.
-  installationOf: (build) => existsSync7(join25(build, "../../codex-resources")) ? join25(build, "../..") : build,
+  installationOf: (build) => existsSync8(join27(build, "../../codex-resources")) ? join27(build, "../..") : build,
   skillsFolder: ".agents/skills",
   // It lists names only, but skips a skill that has no description.
   sight: { picksBy: ["name", "description"] },
@@ -29808,7 +24494,7 @@ function drive2({ request, workspace, modelID, gateway, write, keep, ready, done
       const listed3 = objectsIn(objectsIn(result.data)[0]?.skills).map(({ name: name2 }) => name2);
       const skipped = skills.find((skill) => !listed3.includes(loadNameOf(skill)));
       const reason = lastWords(textOf(objectsIn(objectsIn(result.data)[0]?.errors).map(({ message }) => message)));
-      if (skipped) fail({ kind: "skill_load", message: `Codex does not load the skill "${skipped.name}"${reason}` });
+      if (skipped) fail(new FaultError("skill_load", `Codex does not load the skill "${skipped.name}"${reason}`));
       const permissions = { approvalPolicy: "never", sandbox: "danger-full-access" };
       const thread = { cwd: workspace.work, model: modelID, modelProvider: "gateway", ephemeral: true };
       call("thread/start", { ...thread, ...permissions, config: config2 });
@@ -29819,7 +24505,7 @@ function drive2({ request, workspace, modelID, gateway, write, keep, ready, done
   }
   function hearError(message) {
     const server = /MCP servers? .*?: ([\w-]+): (.*)/s.exec(message);
-    if (server) fail(mcpFault(`"${server[1]}"`, lastWords(server[2] ?? "")));
+    if (server) fail(mcpError(server[1], server[2] ?? ""));
     else done(message);
   }
   return {
@@ -29841,23 +24527,70 @@ function drive2({ request, workspace, modelID, gateway, write, keep, ready, done
 }
 
 // src/agent/program/runner.ts
-import { existsSync as existsSync8, mkdirSync as mkdirSync10, symlinkSync as symlinkSync4 } from "node:fs";
-import { dirname as dirname13, join as join27 } from "node:path";
+import { once as once3 } from "node:events";
+import { existsSync as existsSync9, mkdirSync as mkdirSync10, symlinkSync as symlinkSync4 } from "node:fs";
+import { dirname as dirname13, join as join29 } from "node:path";
 import { PassThrough } from "node:stream";
-import { StringDecoder } from "node:string_decoder";
+import { StringDecoder as StringDecoder2 } from "node:string_decoder";
 
 // src/agent/gateway/gateway.ts
-import { randomBytes as randomBytes2 } from "node:crypto";
-var MAX_STEPS2 = 500;
+import { randomBytes } from "node:crypto";
+
+// src/system/network/rule.ts
+import { BlockList, isIP } from "node:net";
+var RESERVED_V4 = subnets(
+  "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 168.63.129.16/32 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24",
+  "192.0.2.0/24 192.88.99.0/24 192.168.0.0/16 198.18.0.0/15 198.51.100.0/24 203.0.113.0/24 224.0.0.0/3"
+);
+var GLOBAL_V6 = subnets("2000::/3");
+var RESERVED_V6 = subnets("2001::/23 2001:db8::/32 2002::/16 3fff::/20");
+function subnets(...lines) {
+  const list2 = new BlockList();
+  for (const [address = "", bits] of lines.flatMap((line) => line.split(" ")).map((range) => range.split("/"))) {
+    list2.addSubnet(address, Number(bits), familyOf(address));
+  }
+  return list2;
+}
+function familyOf(address) {
+  return address.includes(":") ? "ipv6" : "ipv4";
+}
+function portOf({ port, protocol }) {
+  return Number(port || (protocol === "https:" ? 443 : 80));
+}
+function nameOf3({ hostname }) {
+  return hostname.replace(/^\[|[\].]$/g, "");
+}
+function endpointOf(url) {
+  return `${url.hostname.replace(/\.$/, "")}:${portOf(url)}`;
+}
+function proxyFor(url, env) {
+  const variable = (name3) => env[`${name3}_proxy`] || env[`${name3.toUpperCase()}_PROXY`];
+  const proxy = variable(url.protocol.slice(0, -1)) || variable("all");
+  const name2 = nameOf3(url);
+  const exempts = (entry) => {
+    if (/^[\d.]+\/([12]?\d|3[0-2])$/.test(entry)) return isIP(name2) === 4 && subnets(entry).check(name2);
+    const suffix = `.${entry.replace(/^\*?\./, "")}`;
+    return entry === "*" || [name2, endpointOf(url)].some((form) => `.${form}`.endsWith(suffix));
+  };
+  const exemptions = (variable("no") ?? "").toLowerCase().split(/[\s,]+/);
+  if (!proxy || exemptions.some(exempts)) return void 0;
+  const address = new URL(proxy.includes("://") ? proxy : `http://${proxy}`);
+  if (/^https?:$/.test(address.protocol)) return address;
+  throw new Error(`This machine's proxy speaks ${address.protocol.slice(0, -1)}, so it needs \`network: host\`.`);
+}
+
+// src/agent/gateway/gateway.ts
+var MAX_STEPS3 = 500;
 var LARGEST_REQUEST = 64 * 2 ** 20;
 var OWN_HEADERS = /^(host|connection|keep-alive|proxy-.*|te|expect|upgrade|transfer-encoding|content-length|accept-encoding|authorization|x-api-key)$/;
 function createGateway(upstream, request, price) {
   const { model, pacing, network, stopAfterSteps } = request;
-  const token = `attempt-${randomBytes2(18).toString("hex")}`;
+  const token = `attempt-${randomBytes(18).toString("hex")}`;
   const dropped = new AbortController();
   const usages = [];
   const open4 = /* @__PURE__ */ new Set();
   let turn;
+  let hear2;
   let lastTrouble;
   let [steps, requests] = [0, 0];
   function noteRefusal(answer) {
@@ -29888,18 +24621,17 @@ function createGateway(upstream, request, price) {
     }
     const current = turn;
     if (kind === "billed") {
-      current?.hear(body);
+      if (current) hear2?.(body);
       if (steps >= (stopAfterSteps ?? Number.POSITIVE_INFINITY)) current?.end({ ending: "stopped" });
-      if (++steps > MAX_STEPS2) current?.end(failure3("limit", `The agent went past the limit of ${MAX_STEPS2} steps.`));
+      if (++steps > MAX_STEPS3) current?.end(failure2("limit", `The agent went past the limit of ${MAX_STEPS3} steps.`));
     }
     if (!current || current.ended.aborted) return refuse(response, 400, "The agent's turn is over.");
-    const headers = Object.entries(incoming.headers).filter(([name2]) => !OWN_HEADERS.test(name2));
-    await relay({ path: endpoint + query, headers: Object.fromEntries(headers), body }, kind, response, current);
+    await relay({ path: endpoint + query, headers: passedOn(incoming.headers), body }, kind, response, current);
   }
-  async function relay(call, kind, response, { calls, end }) {
+  async function relay(call, kind, response, current) {
     const sessionID = String(++requests);
     let refused;
-    while ((await calls.decide({ id: 0, sessionID, refused }))?.send && !response.destroyed) {
+    while ((await current.decide({ sessionID, refused }))?.send && !response.destroyed) {
       try {
         const answer = await upstream.post(call, dropped.signal);
         if ("refused" in answer) {
@@ -29908,23 +24640,24 @@ function createGateway(upstream, request, price) {
           noteRefusal(refused);
           continue;
         }
-        response.writeHead(200, Object.fromEntries(Object.entries(answer.headers).filter(isPassedBack)));
+        const { "set-cookie": _, ...headers } = passedOn(answer.headers);
+        response.writeHead(200, headers);
         const chunks = [];
         for await (const chunk2 of answer.body) {
           chunks.push(chunk2);
           response.write(chunk2);
         }
-        if (kind === "billed") await account(Buffer.concat(chunks).toString(), sessionID, calls);
+        if (kind === "billed") await account(Buffer.concat(chunks).toString(), sessionID, current);
       } catch (error2) {
         meter(brokenOff(price));
-        end(failure3("provider", `The provider's reply broke off, or never came: ${messageOf(error2)}.`));
+        current.end(failure2("provider", `The provider's reply broke off, or never came: ${messageOf(error2)}.`));
       }
       return void response.end();
     }
     if (!refused) return refuse(response, 400, "The agent's turn is over.");
     response.writeHead(refused.status ?? 502, { "content-type": "application/json" }).end(refused.body);
   }
-  async function account(reply, sessionID, calls) {
+  async function account(reply, sessionID, current) {
     const summary = summariseReply(reply);
     if (!summary) throw new Error("it has no end");
     const { usage, stop, error: error2 } = summary;
@@ -29934,7 +24667,7 @@ function createGateway(upstream, request, price) {
     lastTrouble = stop && { ending: stop === "cut" ? "cut" : "complete" };
     if (!error2) return pacing?.answered(model);
     noteRefusal(error2);
-    await calls.decide({ id: 0, sessionID, refused: error2 });
+    await current.decide({ sessionID, refused: error2 });
   }
   return {
     token,
@@ -29943,8 +24676,9 @@ function createGateway(upstream, request, price) {
       open4.add(served);
       void served.then(() => open4.delete(served));
     },
-    begin(next) {
-      [turn, lastTrouble] = [next, void 0];
+    /** `onRequest` sees each billed request before it is sent. */
+    begin(next, onRequest) {
+      [turn, hear2, lastTrouble] = [next, onRequest, void 0];
     },
     /** What the last call says of a turn that the agent gave up. It knows more than the agent's own words. */
     lastTrouble: () => lastTrouble,
@@ -29957,11 +24691,8 @@ function createGateway(upstream, request, price) {
     }
   };
 }
-function failure3(kind, message) {
-  return { fault: { kind, message } };
-}
-function isPassedBack([name2]) {
-  return !OWN_HEADERS.test(name2) && name2 !== "set-cookie";
+function passedOn(headers) {
+  return Object.fromEntries(Object.entries(headers).filter(([name2]) => !OWN_HEADERS.test(name2)));
 }
 async function readBody(incoming) {
   const chunks = [];
@@ -29975,14 +24706,12 @@ async function readBody(incoming) {
 function refuse(response, status, message) {
   response.writeHead(status, { "content-type": "application/json", "x-should-retry": "false" }).end(JSON.stringify({ type: "error", error: { type: "invalid_request_error", message } }));
 }
-
-// src/agent/gateway/upstream.ts
 var connectionsOf = oncePerRun(
   ({ host, closedAtEnd }) => memoize(async (origin) => {
-    const { Agent: Agent2, ProxyAgent } = await Promise.resolve().then(() => __toESM(require_undici(), 1));
+    const { Agent, ProxyAgent } = await Promise.resolve().then(() => __toESM(require_undici(), 1));
     const proxy = proxyFor(new URL(origin), host.env);
     const limits = { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
-    const connections = proxy ? new ProxyAgent({ uri: proxy.href, ...limits }) : new Agent2(limits);
+    const connections = proxy ? new ProxyAgent({ uri: proxy.href, ...limits }) : new Agent(limits);
     return closedAtEnd(connections, (part) => part.destroy());
   })
 );
@@ -30020,38 +24749,15 @@ function upstreamOf(agent, api, model, runtime) {
   return { api, modelID, post };
 }
 
-// src/agent/prices.ts
-var pricesOf = oncePerRun((runtime) => memoize((model) => lookUpPrice(model, runtime)));
-async function lookUpPrice(model, runtime) {
-  try {
-    const { providerID, modelID } = splitModel(model);
-    const provider = objectAt(runtime.setup().providers, providerID);
-    const declared = runtime.priceOf(model) ?? priceIn(objectAt(provider, "models", modelID));
-    if (declared || provider.npm) return declared;
-    const entry = await openCodeOf(runtime).lookUp(providerID);
-    if (!entry) return void 0;
-    const { assumedPrice } = assumeModel(modelID, entry);
-    return priceIn(objectAt(entry.small, "models", modelID)) ?? (assumedPrice && { ...assumedPrice, assumed: true });
-  } catch {
-    return void 0;
-  }
-}
-function priceIn(model) {
-  const { input, output, cache_read, cache_write } = objectAt(model, "cost");
-  if (typeof input !== "number" || typeof output !== "number") return void 0;
-  return { input, output, cacheRead: Number(cache_read) || void 0, cacheWrite: Number(cache_write) || void 0 };
-}
-
 // src/agent/program/install.ts
 import { statSync as statSync11 } from "node:fs";
-import { join as join26 } from "node:path";
+import { join as join28 } from "node:path";
 function installationOf(program) {
   const buildsFrom = (file) => program.builds.flatMap((build) => resolveFrom(file, build));
   return oncePerRun(({ settings, host, kept }) => {
     const options = { ...host, toolCacheDir: settings.toolCacheDir };
     async function choose() {
-      const asked = settings.runnerVersions[program.name]?.replace(/^v(?=\d)/, "");
-      const pinned = !asked || EXACT_VERSION.test(asked) ? asked : await resolveVersion(program.package, asked, options);
+      const pinned = await resolveVersion(program.package, settings.runnerVersions[program.name], options);
       const onPath = findProgram(program.command, host.env.PATH);
       const real = onPath && realPath(onPath);
       const builds = !real ? [] : statSync11(real).size < LEAST_BUILD_BYTES ? buildsFrom(real) : [real];
@@ -30062,8 +24768,8 @@ function installationOf(program) {
     }
     async function provide() {
       const { version: version2, file } = await choice();
-      const tryProgram = async (prefix) => (await firstThatRuns(buildsFrom(join26(prefix, "package.json")), (build) => askVersion(build, options))).file;
-      return file ?? installPackage(program.package, version2, tryProgram, options);
+      const buildsIn = (prefix) => buildsFrom(join28(prefix, "package.json"));
+      return file ?? installPackage(program.package, version2, buildsIn, options);
     }
     const choice = once(() => kept(choose()));
     return { choice, file: once(() => kept(provide())) };
@@ -30086,7 +24792,7 @@ function programRunner(program) {
     },
     async preflight(model, runtime) {
       upstreamOf(title, api, model, runtime);
-      await Promise.all([installed(runtime).file(), pricesOf(runtime)(model)]);
+      await Promise.all([installed(runtime).file(), judgeService.lookUpPrice(model, runtime)]);
     },
     open: async (attempt, signal) => open3(program, await installed(attempt.runtime).file(), attempt, signal)
   };
@@ -30100,20 +24806,22 @@ async function open3(program, file, attempt, signal) {
     throw new FaultError("configuration", `${program.title} has no \`${lacked}\` setting. ${fix}`);
   }
   const upstream = upstreamOf(program.title, program.api, model, runtime);
-  const gateway = createGateway(upstream, request, await unlessAborted(pricesOf(runtime)(model), signal));
-  linkSkills(request.skills, join27(workspace.home, program.skillsFolder), workspace);
+  const price = await unlessAborted(judgeService.lookUpPrice(model, runtime), signal);
+  const gateway = createGateway(upstream, request, price);
+  linkSkills(request.skills, join29(workspace.home, program.skillsFolder), workspace);
   const input = new PassThrough();
   const broken = new AbortController();
   const decode3 = stopOnSkill === void 0 ? void 0 : DECODERS[program.name]?.start();
   const uninjected = new Set(request.skills.map(loadNameOf));
-  const started = new AbortController();
+  const starting = new AbortController();
+  const ready = once3(starting.signal, "abort");
   let turn;
   let last;
   let running;
   let [spentMs, waitedMs] = [0, 0];
   function finish(outcome) {
     last ??= outcome;
-    started.abort();
+    starting.abort();
     turn?.end(outcome);
   }
   const finishOn = (error2) => finish({ fault: faultOf(error2) });
@@ -30141,13 +24849,13 @@ async function open3(program, file, attempt, signal) {
     write: (line) => input.write(`${JSON.stringify(line)}
 `),
     keep,
-    ask: async (question) => turn ? turn.calls.awaitUser(answer(question, turn.ended)) : "",
-    ready: () => started.abort(),
+    ask: async (question) => turn ? turn.awaitUser(answer(question, turn.ended)) : "",
+    ready: () => starting.abort(),
     done(error2) {
       if (error2 === void 0) return turn?.end({ ending: "complete" });
-      (turn?.end ?? finish)(gateway.lastTrouble() ?? failure3("crash", `${program.title} gave up${lastWords(error2)}`));
+      (turn?.end ?? finish)(gateway.lastTrouble() ?? failure2("crash", `${program.title} gave up${lastWords(error2)}`));
     },
-    fail: (fault) => finish({ fault })
+    fail: finishOn
   });
   function run() {
     const onStdout = eachLine((line) => {
@@ -30156,34 +24864,18 @@ async function open3(program, file, attempt, signal) {
     });
     const command2 = `exec ${[file, ...driver.args].map(quote).join(" ")}`;
     return sandbox.run(command2, { variables: driver.variables, input, onStdout, signal }).then(({ exitCode, stderr }) => {
-      const ending = exitCode === null ? "was killed" : `exited with code ${exitCode}`;
-      const crash = failure3("crash", `${program.title} ${ending}${lastWords(stderr)}`);
-      finish(signal.aborted ? { fault: signal.reason?.fault ?? CANCELLED } : crash);
+      const crash = failure2("crash", `${program.title} ${describeExit(exitCode)}${lastWords(stderr)}`);
+      finish(signal.aborted ? { fault: faultOfAbort(signal) } : crash);
     }, finishOn);
   }
   async function send(text6, stop) {
     if (last) return last;
-    const decision = new AbortController();
-    const end = (outcome2) => decision.abort(outcome2);
-    const calls = createSessionCalls(
-      { pacing, timeoutMs, earlier: { spentMs } },
-      {
-        modelOf: () => model,
-        fail: (fault, retryAfterMs) => end({ fault, retryAfterMs }),
-        expire: () => end({ fault: timeoutFault(timeoutMs) }),
-        ended: decision.signal
-      }
-    );
-    turn = { calls, end, ended: decision.signal, hear: noteInjections };
-    gateway.begin(turn);
-    const begun = performance.now();
-    const leave = onAbort(stop, () => end({ fault: stop.reason?.fault ?? CANCELLED }));
+    turn = createTurn({ pacing, timeoutMs, earlier: { spentMs }, signal: stop }, () => model);
+    gateway.begin(turn, noteInjections);
     driver.say(text6);
-    await whenAborted(decision.signal);
-    leave();
-    waitedMs += calls.waitedMs();
-    spentMs += performance.now() - begun - calls.waitedMs();
-    const outcome = decision.signal.reason;
+    const outcome = await turn.outcome;
+    waitedMs += turn.waitedMs();
+    spentMs = turn.spentMs();
     if ("fault" in outcome) broken.abort();
     if ("fault" in outcome || outcome.ending === "stopped") last = outcome;
     return outcome;
@@ -30191,8 +24883,8 @@ async function open3(program, file, attempt, signal) {
   return {
     start: () => whileLoading(async () => {
       running = run();
-      if (await endsWithin(whenAborted(started.signal), START_LIMIT_MS)) return;
-      finish(failure3("infrastructure", `${program.title} did not start in ${START_LIMIT_MS / 1e3} s.`));
+      if (await endsWithin(ready, START_LIMIT_MS)) return;
+      finish(failure2("infrastructure", `${program.title} did not start in ${START_LIMIT_MS / 1e3} s.`));
     }),
     send,
     waitedMs: () => waitedMs,
@@ -30205,20 +24897,17 @@ async function open3(program, file, attempt, signal) {
 }
 function linkSkills(skills, folder, workspace) {
   function link(skill, way) {
-    const [path, target] = [join27(folder, loadNameOf(skill), way), join27(stagedFolderOf(skill, workspace), way)];
-    const wouldOffer = way && isWithin(folder, path) && (way.endsWith("SKILL.md") || existsSync8(`${target}/SKILL.md`));
-    if (wouldOffer || !isWithin(workspace.home, path) || existsSync8(path)) return;
+    const [path, target] = [join29(folder, loadNameOf(skill), way), join29(stagedFolderOf(skill, workspace), way)];
+    const wouldOffer = way && isWithin(folder, path) && (way.endsWith("SKILL.md") || existsSync9(`${target}/SKILL.md`));
+    if (wouldOffer || !isWithin(workspace.home, path) || existsSync9(path)) return;
     mkdirSync10(dirname13(path), { recursive: true });
     symlinkSync4(target, path);
   }
   for (const skill of skills) link(skill, "");
   for (const skill of skills) for (const { to } of skill.linked ?? []) link(skill, to);
 }
-function whenAborted(signal) {
-  return new Promise((resolve5) => onAbort(signal, resolve5));
-}
 function eachLine(hear2) {
-  const decoder = new StringDecoder();
+  const decoder = new StringDecoder2();
   let begun = "";
   return (chunk2) => {
     const lines = decoder.write(chunk2).split("\n");
@@ -30247,10 +24936,88 @@ function runnerOf({ name: name2 }) {
   return runner2;
 }
 
+// src/agent/server-code.ts
+function setupCodeDigests(source, env) {
+  const { configRoot } = source;
+  const { plainValues, programs } = namedBySetup(source, env);
+  const values = plainValues.filter((file) => isWithin(configRoot, file) && statOf(file)?.isFile());
+  return [...digestsByPath([...programFiles(programs, configRoot, env).files, ...values], configRoot)];
+}
+
+// src/agent/setup.ts
+var SECRET_KEY = /auth|credential|key|password|secret|token|cookie|^(access|refresh)$/i;
+var HARMLESS = /^(.{0,5}|[A-Za-z][a-z]{5,6}|[A-Z]{6,7}|v?[\d.]{6,7}|production|development|localhost|disabled)$/s;
+var PARTS = [
+  /(?<=^\w[\w+.-]*:\/\/[^\s:/@]*:)[^\s/]+(?=@)/g,
+  /(?<=^(?:Bearer|Basic|token) +)\S+/gi,
+  /(?<=\n|\\n)[A-Za-z\d+/=]{16,}(?=\r?\n|\\n|$)/g
+];
+function secretsOf(setup, env) {
+  const whole = [
+    ...secretsIn(env),
+    ...textsUnder([setup?.providers, setup?.auth, setup?.config, setup?.variables], SECRET_KEY),
+    ...setup?.referenced ?? []
+  ];
+  const parts = whole.flatMap((value) => PARTS.flatMap((part) => value.match(part) ?? []));
+  return [.../* @__PURE__ */ new Set([...whole, ...parts])].filter((value) => !HARMLESS.test(value.trim()));
+}
+var knownSecretsOf = oncePerRun((runtime) => {
+  const { host, password } = runtime;
+  try {
+    return [...secretsOf(judgeService.setupOf(runtime), host.env), password];
+  } catch {
+    return [...secretsOf(void 0, host.env), password];
+  }
+});
+var judgeOf = oncePerRun((runtime) => {
+  const redactor = once(() => createRedactor(knownSecretsOf(runtime), SECRET_FOR_JUDGE));
+  return (request, signal) => judgeService.ask({ ...request, prompt: redactor().text(request.prompt) }, runtime, signal).catch((error2) => ({ status: "failed", fault: faultOf(error2, signal), usage: NO_USAGE }));
+});
+var codeDigestsOf = oncePerRun(({ settings, host }) => setupCodeDigests(settings, host.env));
+
+// src/model/environment.ts
+var text2 = string2().optional();
+var EnvironmentManifest = looseObject({
+  schema_version: number2().optional(),
+  timestamp: text2,
+  skill_under_test: text2,
+  model_id: text2,
+  opencode_version: text2,
+  node_version: text2,
+  platform: text2,
+  runner: text2,
+  runner_config_sha: text2,
+  skill_sha: text2,
+  skill_bundle_sha: text2,
+  per_skill_sha: record(string2(), string2()).optional(),
+  fixture_sha: text2,
+  prompt_sha: text2,
+  rubric_sha: text2,
+  /** Of `ground_truth` alone, where the case has one. */
+  truth_sha: text2,
+  tool_manifest_sha: text2,
+  portable: boolean2().optional(),
+  // Finer hashes. They decide attribution when both sides have them.
+  /** For each loaded skill, the digest of each file that the agent could see. A large folder is one entry, `name/`. */
+  skill_files: record(string2(), record(string2(), string2())).optional(),
+  /** A trigger case loads every other skill as a rival. They share one digest and are not in `skill_files`. */
+  rivals_sha: text2,
+  /** The digest of each of this case's fixture files, by workdir path. */
+  fixture_files: record(string2(), string2()).optional(),
+  /** The case's and the config's `opencode`, `env` and `temperature`. */
+  agent_settings_sha: text2,
+  /** One digest of the loaded skills, prompt, fixtures, model, runner and agent settings. No tool version is in it. */
+  inputs_sha: text2,
+  /** The same, less what the agent is not shown, such as a version, or all but the descriptions for a trigger query. */
+  noticed_sha: text2,
+  /** The same again, less the content of the files that the agent has to open to see. */
+  outline_sha: text2
+});
+
 // src/suite/case-id.ts
-import { basename as basename4, extname } from "node:path";
+import { basename as basename4, extname as extname4 } from "node:path";
 function idFromFileName(file) {
-  return slugOf(basename4(file, extname(file))) || "case";
+  return slugOf(basename4(file, extname4(file))) || "case";
 }
 function slugOf(text6) {
   const plain = text6.slice(0, 100).normalize("NFKD").replace(new RegExp("\\p{M}", "gu"), "");
@@ -30258,8 +25025,6 @@ function slugOf(text6) {
 }
 
 // src/suite/syntax/source-node.ts
-var MAX_NESTING = 64;
-var MAX_TOKENS = 1e6;
 function mappingNode(children, line) {
   return { value: Object.fromEntries([...children].map(([key, child]) => [key, child.value])), line, children };
 }
@@ -30267,14 +25032,11 @@ function listNode(items, line) {
   return { value: items.map((item) => item.value), line, children: new Map(items.entries()) };
 }
 function nodeOf(value, line) {
-  if (Array.isArray(value))
-    return listNode(
-      value.map((item) => nodeOf(item, line)),
-      line
-    );
+  const childOf = (member) => nodeOf(member, line);
+  if (Array.isArray(value)) return listNode(value.map(childOf), line);
   if (!isJsonObject(value)) return { value, line };
   const members2 = Object.entries(value).filter(([, member]) => member !== void 0);
-  return mappingNode(new Map(members2.map(([key, member]) => [key, nodeOf(member, line)])), line);
+  return mappingNode(new Map(members2.map(([key, member]) => [key, childOf(member)])), line);
 }
 function itemsOf2(node2) {
   return Array.isArray(node2?.value) ? [...node2.children?.values() ?? []] : [];
@@ -30295,6 +25057,113 @@ function withValues(node2, values) {
   const children = new Map([...node2.children].map(([key, child]) => [key, withValues(child, values)]));
   return Array.isArray(node2.value) ? listNode([...children.values()], node2.line) : mappingNode(children, node2.line);
 }
+
+// src/suite/syntax/parse-text.ts
+var MAX_NESTING = 64;
+var MAX_TOKENS = 1e6;
+function parseYaml(text6, file) {
+  const lines = new LineCounter();
+  const lineOf = (offset) => lines.linePos(offset).line;
+  const document = composeDocument(text6, file, lines);
+  const anchors = /* @__PURE__ */ new Map();
+  let size = 0;
+  let deepest = 0;
+  const convert = (node2, line, depth) => {
+    const anchored = isAlias(node2) ? anchors.get(node2.source) : void 0;
+    const [sizeBefore, deepestBefore] = [size, deepest];
+    deepest = depth + (anchored?.height ?? 0);
+    size += anchored?.size ?? 1;
+    if (deepest > MAX_NESTING) throw nestedTooDeeply(file, line);
+    if (size > LIMITS.documentBytes) throw expandsTooFar(file, line);
+    if (isAlias(node2) && !anchored) throw unknownAlias(file, line, node2.source);
+    const converted = anchored ? { ...anchored.node, line } : convertContent(node2, line, depth);
+    if (node2?.anchor) anchors.set(node2.anchor, { node: converted, size: size - sizeBefore, height: deepest - depth });
+    deepest = Math.max(deepest, deepestBefore);
+    return converted;
+  };
+  const convertContent = (node2, line, depth) => {
+    if (isSeq(node2)) {
+      const items = node2.items.map((item) => convert(item, lineOf(item.range[0]), depth + 1));
+      return listNode(items, line);
+    }
+    if (isMap(node2)) {
+      const own2 = /* @__PURE__ */ new Map();
+      for (const pair of node2.items) {
+        const keyLine = pair.key ? lineOf(pair.key.range[0]) : line;
+        const key = keyText(convert(pair.key, keyLine, depth + 1), file);
+        const first = own2.get(key);
+        if (first) throw repeatedKey(file, keyLine, key, first.line);
+        own2.set(key, convert(pair.value, keyLine, depth + 1));
+      }
+      return mappingNode(withMerged(own2, file), line);
+    }
+    if (!isScalar(node2)) return { value: null, line };
+    if (node2.value === null) return { value: null, line, ...node2.source === "null" && { written: node2.source } };
+    size += node2.source.length;
+    return typeof node2.value === "string" ? { value: node2.value, line } : { value: node2.value, line, written: node2.source };
+  };
+  return convert(document.contents, document.contents ? lineOf(document.contents.range[0]) : 1, 0);
+}
+function keyText(key, file) {
+  if (!key.children) return key.written ?? String(key.value);
+  throw new Refusal({ file, line: key.line, message: "A key here is a list or a mapping.", fix: QUOTE_IT });
+}
+function withMerged(own2, file) {
+  const merge5 = own2.get("<<");
+  if (!merge5) return own2;
+  own2.delete("<<");
+  for (const source of Array.isArray(merge5.value) ? itemsOf2(merge5) : [merge5]) {
+    if (!isJsonObject(source.value)) {
+      throw new Refusal({ file, line: merge5.line, message: "`<<` merges only mappings.", fix: "Write `<<: *name`." });
+    }
+    for (const [key, child] of membersOf(source)) if (!own2.has(key)) own2.set(key, child);
+  }
+  return own2;
+}
+function unknownAlias(file, line, name2) {
+  const fix = "Define the anchor first, or put text that starts with `*` in quotes.";
+  return new Refusal({ file, line, message: `\`*${name2}\` names no anchor above it.`, fix });
+}
+function expandsTooFar(file, line) {
+  const message = `With its aliases expanded, the file is over the limit of ${LIMITS.documentBytes / 2 ** 20} MB.`;
+  return new Refusal({ file, line, message, fix: "Use fewer aliases." });
+}
+var QUOTE_IT = "Check the indentation, and put text that holds `: ` or starts with a symbol in quotes.";
+var FIXES = {
+  TAB_AS_INDENT: "Indent with spaces.",
+  BAD_DQ_ESCAPE: "Use single quotes around text with backslashes.",
+  MISSING_CHAR: "Close the quote or bracket, and check the indentation."
+};
+function composeDocument(text6, file, lines) {
+  const lineOf = (offset) => lines.linePos(offset).line;
+  const plain = text6.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const composer = new Composer({ uniqueKeys: false, resolveKnownTags: false });
+  const [document, ...later] = composer.compose(tokensOf(plain, file, lines), true, plain.length);
+  const error2 = document?.errors[0] ?? document?.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
+  if (error2 || !document) {
+    const message2 = `This is not valid YAML: ${error2?.message.slice(0, 200)}.`;
+    const line = lineOf(error2?.pos[0] ?? 0);
+    throw new Refusal({ file, line, message: message2, fix: pasteFix(plain, line) ?? (error2 && FIXES[error2.code]) ?? QUOTE_IT });
+  }
+  const second = later.find(({ contents }) => contents && contents.range[1] > contents.range[0]);
+  if (!second) return document;
+  const message = "A second YAML document starts here.";
+  throw new Refusal({ file, line: lineOf(second.range[0]), message, fix: "Give it its own file." });
+}
+function* tokensOf(text6, file, lines) {
+  const parser = new Parser(lines.addNewLine);
+  lines.addNewLine(0);
+  let count4 = 0;
+  for (const lexeme of new Lexer().lex(text6)) {
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      if (token.type === "error") return;
+    }
+    if (parser.stack.length > MAX_NESTING + 2) throw nestedTooDeeply(file, lines.lineStarts.length);
+    if (++count4 > MAX_TOKENS) throw tooManyTokens(file, lines.lineStarts.length);
+  }
+  yield* parser.end();
+}
 function nestedTooDeeply(file, line) {
   const message = `The file is over the limit of ${MAX_NESTING} levels of nesting.`;
   return new Refusal({ file, line, message, fix: "Flatten it." });
@@ -30311,13 +25180,13 @@ function pasteFix(text6, line) {
   const content = text6.split("\n", line)[line - 1] ?? "";
   if (content.startsWith("```")) return "Remove the Markdown code fence around the content.";
   if (content.includes("\xA0")) return "Replace the no-break spaces on that line with ordinary ones.";
-  return /[“”]/.test(content) ? "Check that line for curly quotes where straight ones belong." : void 0;
+  return /[\u201c\u201d]/.test(content) ? "Check that line for curly quotes where straight ones belong." : void 0;
 }
 
 // src/suite/syntax/read-schema.ts
 function readNode(node2, file, parse5) {
   const first = parse5(node2.value);
-  if ("data" in first) return { data: first.data, respelled: /* @__PURE__ */ new Map() };
+  if ("data" in first) return { data: first.data, problems: [], respelled: [] };
   const others = /* @__PURE__ */ new Map();
   const firstIssues = /* @__PURE__ */ new Map();
   for (const issue2 of first.issues) {
@@ -30330,38 +25199,37 @@ function readNode(node2, file, parse5) {
   const second = others.size > 0 ? parse5(withValues(node2, others).value) : first;
   if ("data" in second) {
     const respelled = [...others].filter(([{ written, value }]) => written !== void 0 && written !== String(value));
-    return { data: second.data, respelled: new Map(respelled) };
+    return { data: second.data, problems: [], respelled };
   }
-  return {
-    problems: second.issues.map((issue2) => {
-      const original = firstIssues.get(nodeAt(node2, issue2.path));
-      const { message, fix } = !original || original.expected && !issue2.expected ? issue2 : original;
-      return { file, line: lineAt(node2, issue2.path), message, ...fix && { fix } };
-    })
-  };
+  const problems = second.issues.map((issue2) => {
+    const original = firstIssues.get(nodeAt(node2, issue2.path));
+    const { message, fix } = !original || original.expected && !issue2.expected ? issue2 : original;
+    return { file, line: lineAt(node2, issue2.path), message, ...fix && { fix } };
+  });
+  return { problems, respelled: [] };
 }
 function readFields(node2, file, schema6) {
-  return readNode(withoutEmptyKeys(node2, schema6), file, (value) => parseWith(schema6, value));
-}
-function parseWith(schema6, value) {
-  const result = schema6.safeParse(value, { error: expectationOf, reportInput: true });
-  return result.success ? { data: result.data } : { issues: result.error.issues.map(describeIssue) };
+  return readNode(withoutEmptyKeys(node2, schema6), file, (value) => {
+    const result = schema6.safeParse(value, { error: expectationOf, reportInput: true });
+    return result.success ? { data: result.data } : { issues: result.error.issues.map(describeIssue) };
+  });
 }
 function unknownKeys(node2, file, schema6, ignored = []) {
   const found = { problems: [], warnings: [] };
-  const visit4 = (mapping, level) => {
+  const visit5 = (mapping, level) => {
     const shape = shapeOf(level);
     for (const [key, child] of membersOf(mapping)) {
-      if (!shape || Object.hasOwn(shape, key)) {
-        const inner = shape ? shape[key] : valueSchemaOf(level);
-        if (inner) visit4(child, inner);
+      if (!shape) {
+        if (level instanceof ZodRecord) visit5(child, level.valueType);
+      } else if (Object.hasOwn(shape, key)) {
+        visit5(child, unwrapped(shape[key]));
       } else if (!/^([_.$]|x-)/.test(key) && !ignored.includes(key)) {
         const { fix, slip } = adviceOn(key, shape);
         found[slip ? "problems" : "warnings"].push({ file, line: child.line, message: `Unknown key \`${key}\`.`, fix });
       }
     }
   };
-  visit4(node2, schema6);
+  visit5(node2, schema6);
   return found;
 }
 function adviceOn(key, shape) {
@@ -30377,10 +25245,6 @@ function unwrapped(schema6) {
 function shapeOf(schema6) {
   const inner = unwrapped(schema6);
   return inner instanceof ZodObject ? inner.shape : void 0;
-}
-function valueSchemaOf(schema6) {
-  const inner = unwrapped(schema6);
-  return inner instanceof ZodRecord && inner.valueType instanceof ZodObject ? inner.valueType : void 0;
 }
 function withoutEmptyKeys(node2, schema6) {
   const shape = shapeOf(schema6);
@@ -30437,113 +25301,6 @@ function shown(value) {
   return typeof value === "string" ? JSON.stringify(value.slice(0, 80)) : String(value);
 }
 
-// src/suite/syntax/yaml-syntax.ts
-var QUOTE_IT = "Check the indentation, and put text that holds `: ` or starts with a symbol in quotes.";
-var FIXES = {
-  TAB_AS_INDENT: "Indent with spaces.",
-  BAD_DQ_ESCAPE: "Use single quotes around text with backslashes.",
-  MISSING_CHAR: "Close the quote or bracket, and check the indentation."
-};
-function composeDocument(text6, file, lines) {
-  const lineOf = (offset) => lines.linePos(offset).line;
-  const plain = text6.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
-  const composer = new Composer({ uniqueKeys: false, resolveKnownTags: false });
-  const [document, ...later] = composer.compose(tokensOf(plain, file, lines), true, plain.length);
-  const error2 = document?.errors[0] ?? document?.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
-  if (error2 || !document) {
-    const message2 = `This is not valid YAML: ${error2?.message.slice(0, 200)}.`;
-    const line = lineOf(error2?.pos[0] ?? 0);
-    throw new Refusal({ file, line, message: message2, fix: pasteFix(plain, line) ?? (error2 && FIXES[error2.code]) ?? QUOTE_IT });
-  }
-  const second = later.find(({ contents }) => contents && contents.range[1] > contents.range[0]);
-  if (!second) return document;
-  const message = "A second YAML document starts here.";
-  throw new Refusal({ file, line: lineOf(second.range[0]), message, fix: "Give it its own file." });
-}
-function* tokensOf(text6, file, lines) {
-  const parser = new Parser(lines.addNewLine);
-  lines.addNewLine(0);
-  let count4 = 0;
-  for (const lexeme of new Lexer().lex(text6)) {
-    for (const token of parser.next(lexeme)) {
-      yield token;
-      if (token.type === "error") return;
-    }
-    if (parser.stack.length > MAX_NESTING + 2) throw nestedTooDeeply(file, lines.lineStarts.length);
-    if (++count4 > MAX_TOKENS) throw tooManyTokens(file, lines.lineStarts.length);
-  }
-  yield* parser.end();
-}
-
-// src/suite/syntax/yaml.ts
-function parseYaml(text6, file) {
-  const lines = new LineCounter();
-  const lineOf = (offset) => lines.linePos(offset).line;
-  const document = composeDocument(text6, file, lines);
-  const anchors = /* @__PURE__ */ new Map();
-  let size = 0;
-  let deepest = 0;
-  const convert = (node2, line, depth) => {
-    const anchored = isAlias(node2) ? anchors.get(node2.source) : void 0;
-    const [sizeBefore, deepestBefore] = [size, deepest];
-    deepest = depth + (anchored?.height ?? 0);
-    size += anchored?.size ?? 1;
-    if (deepest > MAX_NESTING) throw nestedTooDeeply(file, line);
-    if (size > LIMITS.documentBytes) throw expandsTooFar(file, line);
-    if (isAlias(node2) && !anchored) throw unknownAlias(file, line, node2.source);
-    const converted = anchored ? { ...anchored.node, line } : convertContent(node2, line, depth);
-    if (node2?.anchor) anchors.set(node2.anchor, { node: converted, size: size - sizeBefore, height: deepest - depth });
-    deepest = Math.max(deepest, deepestBefore);
-    return converted;
-  };
-  const convertContent = (node2, line, depth) => {
-    if (isSeq(node2)) {
-      const items = node2.items.map((item) => convert(item, lineOf(item.range[0]), depth + 1));
-      return listNode(items, line);
-    }
-    if (isMap(node2)) {
-      const own2 = /* @__PURE__ */ new Map();
-      for (const pair of node2.items) {
-        const keyLine = pair.key ? lineOf(pair.key.range[0]) : line;
-        const key = keyText(convert(pair.key, keyLine, depth + 1), file);
-        const first = own2.get(key);
-        if (first) throw repeatedKey(file, keyLine, key, first.line);
-        own2.set(key, convert(pair.value, keyLine, depth + 1));
-      }
-      return mappingNode(withMerged(own2, file), line);
-    }
-    if (!isScalar(node2)) return { value: null, line };
-    if (node2.value === null) return { value: null, line, ...node2.source === "null" && { written: node2.source } };
-    size += node2.source.length;
-    return typeof node2.value === "string" ? { value: node2.value, line } : { value: node2.value, line, written: node2.source };
-  };
-  return convert(document.contents, document.contents ? lineOf(document.contents.range[0]) : 1, 0);
-}
-function keyText(key, file) {
-  if (!key.children) return key.written ?? String(key.value);
-  throw new Refusal({ file, line: key.line, message: "A key here is a list or a mapping.", fix: QUOTE_IT });
-}
-function withMerged(own2, file) {
-  const merge4 = own2.get("<<");
-  if (!merge4) return own2;
-  own2.delete("<<");
-  for (const source of Array.isArray(merge4.value) ? itemsOf2(merge4) : [merge4]) {
-    if (!isJsonObject(source.value)) {
-      throw new Refusal({ file, line: merge4.line, message: "`<<` merges only mappings.", fix: "Write `<<: *name`." });
-    }
-    for (const [key, child] of membersOf(source)) if (!own2.has(key)) own2.set(key, child);
-  }
-  return own2;
-}
-function unknownAlias(file, line, name2) {
-  const fix = "Define the anchor first, or put text that starts with `*` in quotes.";
-  return new Refusal({ file, line, message: `\`*${name2}\` names no anchor above it.`, fix });
-}
-function expandsTooFar(file, line) {
-  const message = `With its aliases expanded, the file is over the limit of ${LIMITS.documentBytes / 2 ** 20} MB.`;
-  return new Refusal({ file, line, message, fix: "Use fewer aliases." });
-}
-
 // src/model/mcp.ts
 var McpServer = object({
   command: string2().min(1).describe("A program on `PATH`, or a path from the workdir."),
@@ -30556,20 +25313,20 @@ var McpServers = record(string2().regex(/^[\w-]+$/, { error: "letters, digits, `
 var text3 = string2().min(1);
 var texts = union([text3, array(text3)], { error: "text, or a list of texts" });
 var count3 = int().min(1);
-var dollars = number2().min(0);
 var Seconds = number2().positive().max(86400);
+var Dollars = number2().min(0);
 var Mode = _enum(["smoke", "full", "2tier"]);
 var ShellVariables = record(
   string2().regex(/^[A-Za-z_]\w*$/, { error: "a variable name: letters, digits and `_`" }),
   string2()
 );
 var Price = object({
-  input: dollars,
-  output: dollars,
-  cache_read: dollars.optional(),
-  cache_write: dollars.optional()
+  input: Dollars,
+  output: Dollars,
+  cache_read: Dollars.optional(),
+  cache_write: Dollars.optional()
 });
-var Config3 = object({
+var Config = object({
   model: text3.describe("The agent's model, as `provider/model`. Left out, OpenCode's own `model` setting."),
   runner: _enum(AGENTS).describe("The agent of cases that name none. Left out, `opencode`."),
   runner_versions: partialRecord(_enum(runnersWhere(({ install }) => install)), text3).describe("As `opencode_version`, for `claude-code` and `codex`."),
@@ -30604,7 +25361,7 @@ var Config3 = object({
   network: Network.describe(
     "What an attempt can reach, unless its case says: `public`, `none`, `host` or a list of hosts."
   ),
-  budget_usd: dollars.describe("The most that the command may spend in a day, in US dollars."),
+  budget_usd: Dollars.describe("The most that the command may spend in a day, in US dollars."),
   prices: record(string2(), Price).describe("By model, US dollars for a million tokens: `input`, `output`, `cache_read`, `cache_write`."),
   promotion: object({
     days: count3.max(365).describe("How many green days promotion to blocking needs."),
@@ -30627,6 +25384,18 @@ var rate = number2().min(0).max(1);
 var runnerKeys = Object.assign({}, ...Object.values(RUNNERS).map(({ config: config2 }) => config2.shape));
 var CASE_ID = /^[A-Za-z0-9][A-Za-z0-9._-]{0,199}$/;
 var MODES = ["deterministic", "stochastic", "adaptive"];
+var StochasticFields = object({
+  samples: int().min(1).max(1e4).describe("Stochastic: the number of attempts (5)."),
+  pass_threshold: int().min(0).describe("Stochastic: how many attempts must pass (all)."),
+  pass_k: int().min(1).describe("Stochastic: the k of pass@k and pass^k (3, or `samples` if fewer)."),
+  ci_gate: literal("lower_bound").describe("Stochastic: gate on the Wilson lower bound of the success rate."),
+  ci_required_rate: rate.describe("Stochastic: the least lower bound that passes `ci_gate`."),
+  reliability_gate: object({
+    metric: _enum(["pass_at_k", "pass_power_k"]),
+    minimum: rate,
+    confidence: literal("lower").optional()
+  }).describe("Stochastic: gate on the lower bound of pass@k or pass^k.")
+});
 var CaseFields = object({
   id: string2().regex(CASE_ID, { error: "up to 200 letters, digits, `.`, `_` and `-`, starting with a letter or digit" }).describe("The case's name in results and baselines."),
   description: string2().describe("What the case is for."),
@@ -30663,77 +25432,16 @@ var CaseFields = object({
     max_tokens: int().min(0).describe("Warn when an attempt uses more tokens.")
   }).partial(),
   mode: text4.meta({ description: "One attempt, a fixed number, or as many as a verdict needs.", examples: MODES }),
-  samples: int().min(1).max(1e4).describe("Stochastic: the number of attempts (5)."),
-  pass_threshold: int().min(0).describe("Stochastic: how many attempts must pass (all)."),
-  pass_k: int().min(1).describe("Stochastic: the k of pass@k and pass^k (3, or `samples` if fewer)."),
-  ci_gate: literal("lower_bound").describe("Stochastic: gate on the Wilson lower bound of the success rate."),
-  ci_required_rate: rate.describe("Stochastic: the least lower bound that passes `ci_gate`."),
-  reliability_gate: object({
-    metric: _enum(["pass_at_k", "pass_power_k"]),
-    minimum: rate,
-    confidence: literal("lower").optional()
-  }).describe("Stochastic: gate on the lower bound of pass@k or pass^k."),
+  ...StochasticFields.shape,
   ratchet: boolean2().describe("Adaptive: treat the checks as statements, which must be no worse than on the base."),
   trigger: object({ skill: text4, should_trigger: boolean2() }).describe("Makes it a trigger case: the other skills are loaded as rivals, and it stops once `skill` loads."),
   schema_version: unknown().describe("Not used."),
   skill_under_test: unknown().describe("Not used.")
 }).partial().required({ id: true, checks: true });
 
-// src/suite/cases/sampling.ts
-var STOCHASTIC_KEYS = [
-  "samples",
-  "pass_threshold",
-  "pass_k",
-  "ci_gate",
-  "ci_required_rate",
-  "reliability_gate"
-];
-function samplingOf(fields, complain) {
-  const { mode } = fields;
-  if (fields.ratchet && mode !== "adaptive") {
-    complain.problem("ratchet", "`ratchet` works only in an adaptive case.", "Add `mode: adaptive`.");
-  }
-  if (mode === "stochastic") return stochasticSampling(fields, complain);
-  for (const key of STOCHASTIC_KEYS.filter((key2) => fields[key2] !== void 0)) {
-    complain.warning(key, `\`${key}\` has no effect here.`, "Add `mode: stochastic`, or remove it.");
-  }
-  if (mode === void 0) return { mode: "unset" };
-  if (mode === "adaptive") return { mode };
-  if (mode !== "deterministic" && mode !== "prose") {
-    const level = nearestKey(mode, MODES)?.nearMiss ? "problem" : "warning";
-    complain[level]("mode", `Unknown mode \`${mode}\`.`, suggestKey(mode, MODES));
-  }
-  return { mode: "single" };
-}
-function stochasticSampling(fields, complain) {
-  const { samples = 5, ci_gate, ci_required_rate, reliability_gate: gate } = fields;
-  for (const key of ["pass_threshold", "pass_k"]) {
-    if ((fields[key] ?? 0) > samples) {
-      complain.problem(
-        key,
-        `\`${key}\` is ${fields[key]}, but there are only ${samples} samples.`,
-        "Lower it, or raise `samples`."
-      );
-    }
-  }
-  if (ci_gate && ci_required_rate === void 0) {
-    complain.problem("ci_gate", "`ci_gate` has no rate to reach.", "Add `ci_required_rate`, from 0 to 1.");
-  }
-  if (!ci_gate && ci_required_rate !== void 0) {
-    complain.warning("ci_required_rate", "`ci_required_rate` has no effect here.", "Add `ci_gate: lower_bound`.");
-  }
-  return {
-    mode: "stochastic",
-    samples,
-    passThreshold: fields.pass_threshold || samples,
-    passK: fields.pass_k ?? Math.min(3, samples),
-    ...ci_gate && { requiredRate: ci_required_rate },
-    ...gate && { reliabilityGate: { metric: gate.metric, minimum: gate.minimum } }
-  };
-}
-
 // src/suite/cases/parse.ts
 var RETIRED_RUNNER = "langgraph-node";
+var STOCHASTIC_KEYS = StochasticFields.keyof().options;
 var DEFAULT_MAX_TURNS = 5;
 var CaseFieldsOfRetiredRunner = CaseFields.omit({ runner: true, runner_config: true });
 function parseCase(text6, file) {
@@ -30742,8 +25450,11 @@ function parseCase(text6, file) {
     return { ...defineCase(node2, text6, { file, format: "yaml" }), marks: marksOf((key) => nodeAt(node2, [key])) };
   } catch (error2) {
     if (!(error2 instanceof Refusal)) throw error2;
-    return { id: idFromFileName(file), line: error2.problem.line ?? 1, problems: [error2.problem] };
+    return unreadableCase(file, error2.problem);
   }
+}
+function unreadableCase(file, problem) {
+  return { id: idFromFileName(file), line: problem.line ?? 1, problems: [problem] };
 }
 function marksOf(field) {
   const wordsOf3 = (node2) => node2?.children ? "" : String(node2?.written ?? node2?.value ?? "").trim();
@@ -30762,14 +25473,17 @@ function defineCase(node2, text6, origin) {
   const line = lineAt(node2, ["id"]);
   const isRetired = nodeAt(node2, ["runner"])?.value === RETIRED_RUNNER;
   const schema6 = isRetired ? CaseFieldsOfRetiredRunner : CaseFields;
-  const { problems, warnings } = unknownKeys(node2, file, schema6, isRetired ? ["runner", "runner_config"] : []);
-  const reading = readFields(node2, file, schema6);
-  const { checks, respelled } = readChecks(node2, file, problems);
-  if ("problems" in reading) {
-    const suspects = nodeAt(node2, ["checks"]) ? [] : warnings.map((warning) => ({ ...warning, fix: "The list of checks goes under `checks`." }));
+  const unknown2 = unknownKeys(node2, file, schema6, isRetired ? ["runner", "runner_config"] : []);
+  const { data: fields, ...reading } = readFields(node2, file, schema6);
+  const ofChecks = itemsOf2(nodeAt(node2, ["checks"])).map((item) => readCheck(item, file));
+  const checks = ofChecks.flatMap(({ data }) => data ?? []);
+  const { warnings } = unknown2;
+  const problems = [unknown2, ...ofChecks].flatMap((each) => each.problems);
+  if (!fields) {
+    const fix = "The list of checks goes under `checks`.";
+    const suspects = nodeAt(node2, ["checks"]) ? [] : warnings.map((warning) => ({ ...warning, fix }));
     return { id: idOf(node2, file), line, problems: [...problems, ...suspects, ...reading.problems] };
   }
-  const fields = reading.data;
   const complainTo = (list2) => (key, message, fix) => list2.push({ file, line: lineAt(node2, [key]), message, fix });
   const complain = { problem: complainTo(problems), warning: complainTo(warnings) };
   const sampling = samplingOf(fields, complain);
@@ -30779,7 +25493,7 @@ function defineCase(node2, text6, origin) {
   if (checks.length === fields.checks.length && !checks.some((check) => check.required)) {
     complain.problem("checks", "Every check is optional, so nothing decides the case.", "Make at least one required.");
   }
-  const document = withValues(node2, new Map([...reading.respelled, ...respelled])).value;
+  const document = withValues(node2, new Map([reading, ...ofChecks].flatMap((each) => each.respelled))).value;
   if (problems.length > 0 || !isJsonObject(document)) return { id: fields.id, line, problems };
   const evalType = fields.eval_type ?? "regression";
   const definition = {
@@ -30811,22 +25525,11 @@ function defineCase(node2, text6, origin) {
   };
   return { definition, warnings, fields, node: node2 };
 }
-function readChecks(node2, file, problems) {
-  const checks = [];
-  const respelled = [];
-  for (const item of itemsOf2(nodeAt(node2, ["checks"]))) {
-    const reading = readNode(item, file, (value) => {
-      const parsed = parseCheck(value);
-      return "check" in parsed ? { data: parsed.check } : parsed;
-    });
-    if ("problems" in reading) {
-      for (const problem of reading.problems) problems.push(problem);
-    } else {
-      checks.push({ ...reading.data, line: item.line });
-      for (const spelling of reading.respelled) respelled.push(spelling);
-    }
-  }
-  return { checks, respelled };
+function readCheck(item, file) {
+  return readNode(item, file, (value) => {
+    const parsed = parseCheck(value);
+    return "check" in parsed ? { data: { ...parsed.check, line: item.line } } : parsed;
+  });
 }
 function chooseRunner({ runner: name2 = DEFAULT_RUNNER, runner_config = {} }, complain) {
   const { config: config2, example } = runnerOf({ name: name2 });
@@ -30858,6 +25561,46 @@ function idOf(node2, file) {
   const text6 = id2?.written ?? id2?.value;
   return typeof text6 === "string" && CASE_ID.test(text6) ? text6 : idFromFileName(file);
 }
+function samplingOf(fields, complain) {
+  const { mode } = fields;
+  if (fields.ratchet && mode !== "adaptive") {
+    complain.problem("ratchet", "`ratchet` works only in an adaptive case.", "Add `mode: adaptive`.");
+  }
+  if (mode === "stochastic") return stochasticSampling(fields, complain);
+  for (const key of STOCHASTIC_KEYS.filter((key2) => fields[key2] !== void 0)) {
+    complain.warning(key, `\`${key}\` has no effect here.`, "Add `mode: stochastic`, or remove it.");
+  }
+  if (mode === void 0) return { mode: "unset" };
+  if (mode === "adaptive") return { mode };
+  if (mode !== "deterministic" && mode !== "prose") {
+    const level = nearestKey(mode, MODES)?.nearMiss ? "problem" : "warning";
+    complain[level]("mode", `Unknown mode \`${mode}\`.`, suggestKey(mode, MODES));
+  }
+  return { mode: "single" };
+}
+function stochasticSampling(fields, complain) {
+  const { samples = 5, ci_gate, ci_required_rate, reliability_gate: gate } = fields;
+  for (const key of ["pass_threshold", "pass_k"]) {
+    if ((fields[key] ?? 0) > samples) {
+      const message = `\`${key}\` is ${fields[key]}, but there are only ${samples} samples.`;
+      complain.problem(key, message, "Lower it, or raise `samples`.");
+    }
+  }
+  if (ci_gate && ci_required_rate === void 0) {
+    complain.problem("ci_gate", "`ci_gate` has no rate to reach.", "Add `ci_required_rate`, from 0 to 1.");
+  }
+  if (!ci_gate && ci_required_rate !== void 0) {
+    complain.warning("ci_required_rate", "`ci_required_rate` has no effect here.", "Add `ci_gate: lower_bound`.");
+  }
+  return {
+    mode: "stochastic",
+    samples,
+    passThreshold: fields.pass_threshold || samples,
+    passK: fields.pass_k ?? Math.min(3, samples),
+    ...ci_gate && { requiredRate: ci_required_rate },
+    ...gate && { reliabilityGate: { metric: gate.metric, minimum: gate.minimum } }
+  };
+}
 
 // src/suite/settings/variables.ts
 var text5 = string2();
@@ -30884,30 +25627,30 @@ var Variables = object({
   EVAL_RUNNER: RunnerName.describe("As `--runner`."),
   EVAL_REPORTS: text5.describe("`format:path` requests, separated by commas. `--report` adds to them."),
   EVAL_WILSON_Z: number2().positive().describe("The z of Wilson intervals: 1.96."),
-  EVAL_ISOLATION: Config3.shape.isolation.unwrap().describe("In place of `isolation`."),
+  EVAL_ISOLATION: Config.shape.isolation.unwrap().describe("In place of `isolation`."),
   EVAL_ALLOW_UNSAFE_SHELL: flag3.describe("With 1, any `shell` check may run under a real shell, in `grade` too."),
   EVAL_AUTOFIX: flag3.describe("With 0, results hold no `fix_proposal`."),
   EVAL_SKIP_AUTH_CHECK: flag3.describe("With 1, a missing key is not looked for before the run."),
   EVAL_BYPASS: flag3.describe("With 1, `run` records a bypass and exits 0."),
-  EVAL_BUDGET_USD: number2().min(0).describe("In place of `budget_usd`."),
+  EVAL_BUDGET_USD: Dollars.describe("In place of `budget_usd`."),
   EVAL_BUDGET_TZ: text5.refine(isTimeZone, { error: "a time zone such as Europe/Paris" }).describe("The time zone of the budget's day: UTC."),
   EVAL_PRICING_FILE: text5.describe("A pricing file in the 0.5 format. Its prices come before `prices`."),
   EVAL_FAIL_ON_STALE_PRICING: flag3.describe("With 1, a pricing file past its age is an error, not a warning.")
 }).partial();
 var Flags = object({
-  model: Config3.shape.model,
+  model: Config.shape.model,
   mode: Mode,
   strict: boolean2(),
-  concurrency: Config3.shape.concurrency,
-  sampling: Config3.shape.sampling,
+  concurrency: Config.shape.concurrency,
+  sampling: Config.shape.sampling,
   reuse: boolean2(),
   stabilitySamples: StabilitySamples,
   maxRegressions: int().min(0),
   runner: RunnerName,
-  defaultRunner: Config3.shape.runner,
+  defaultRunner: Config.shape.runner,
   reports: array(text5),
-  isolation: Config3.shape.isolation,
-  opencodeVersion: Config3.shape.opencode_version,
+  isolation: Config.shape.isolation,
+  opencodeVersion: Config.shape.opencode_version,
   stateDir: text5.min(1)
 }).partial();
 function readVariables(env) {
@@ -30920,11 +25663,11 @@ function readNamed(schema6, lookUp, noun, { asTyped = (name2) => name2, exitCode
   const values = Object.entries(shapeOf(schema6) ?? {}).map(([name2, field]) => {
     const value = lookUp(name2);
     if (typeof value !== "string") return [name2, value];
-    const isChoice = (field instanceof ZodOptional ? field.unwrap() : field) instanceof ZodEnum;
+    const isChoice = unwrapped(field) instanceof ZodEnum;
     return [name2, (isChoice ? value.toLowerCase() : value).trim() || void 0];
   });
   const reading = readFields(nodeOf(Object.fromEntries(values), 1), "", schema6);
-  if ("data" in reading) return reading.data;
+  if (reading.data) return reading.data;
   const { message = "", fix } = reading.problems[0] ?? {};
   throw new Refusal({ message: `${noun} ${message.replace(/^`\w+`/, asTyped)}`, fix }, exitCode);
 }
@@ -30962,10 +25705,8 @@ function createManifestGrader(host, shell2) {
     if (attempt?.fault) return errorGrade(definition.id, attempt.fault.kind, attempt.fault.message);
     const mayRun = shell2 !== void 0 && (attempt === void 0 || attempt.role === "external");
     const services = { signal: host.signal, earlier: record2, review: record2?.review, fixProposals };
-    const { grade } = await gradeAttempt(definition, evidence, {
-      ...services,
-      ...mayRun && { shell: shell2, allowUnsafeShell: true }
-    });
+    const unsafe = mayRun && { shell: shell2, allowUnsafeShell: true };
+    const { grade } = await gradeAttempt(definition, evidence, { ...services, ...unsafe });
     return redactor?.json(grade) ?? grade;
   }
   return async (file) => {
