@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { posix, relative, sep } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
+import { unicodeEscape } from "../src/model/text.ts";
 import { licencesOf } from "./licences.ts";
 import { declarationsOf } from "./types.ts";
 
@@ -77,7 +78,7 @@ async function bundle(options: BuildOptions): Promise<void> {
 
 /** esbuild leaves patterns and comments as they are. One such character makes Node.js slow to read the whole file. */
 function asAscii(code: string): string {
-  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return code.replace(/[\u0080-\uffff]/g, unicodeEscape);
 }
 
 /** A file that maps the name of each module to a function that loads it. */

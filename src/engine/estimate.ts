@@ -6,6 +6,7 @@ import { attemptCostOf } from "../compare/comparison.ts";
 import { attemptsWanted } from "../grading/sampling/conclusion.ts";
 import { policyFor, ruleFor } from "../grading/sampling/policy.ts";
 import { type Case, caseName, isMalformed, type SuiteEntry } from "../model/case.ts";
+import { sumOf } from "../model/collections.ts";
 import type { Host } from "../model/host.ts";
 import { Refusal, unlessRefused } from "../model/problem.ts";
 import type { Estimate } from "../model/results/forecast.ts";
@@ -105,19 +106,23 @@ export function sumEstimates(
   { concurrency }: Pick<Settings, "concurrency">,
 ): Estimate {
   const all = [...estimates];
-  const total = (part: (each: CaseEstimate) => number, some = all) => some.reduce((sum, each) => sum + part(each), 0);
   const priced = all.filter(({ source }) => source !== "none");
   const attemptsAt = (each: CaseEstimate, end: 0 | 1) => (end === 0 ? each.leastAttempts : each.attempt.count);
   const usd = (end: 0 | 1) =>
-    total((each) => (likelyUsd(each) / each.attempt.count) * attemptsAt(each, end) * SPREAD[each.source][end], priced);
+    sumOf(priced, (each) => (likelyUsd(each) / each.attempt.count) * attemptsAt(each, end) * SPREAD[each.source][end]);
   const minutes = (end: 0 | 1, atOnce: number) => {
     const seconds = (each: CaseEstimate) => (each.seconds ?? 0) * SPREAD[each.source][end];
     const longest = all.reduce((most, each) => Math.max(most, seconds(each) * (end + 1)), 0);
-    return Math.max(longest, total((each) => seconds(each) * attemptsAt(each, end)) / (concurrency ?? atOnce)) / 60;
+    return (
+      Math.max(longest, sumOf(all, (each) => seconds(each) * attemptsAt(each, end)) / (concurrency ?? atOnce)) / 60
+    );
   };
   return {
-    attempts: { low: total((each) => each.leastAttempts), high: Math.ceil(total((each) => each.attempt.count)) },
-    usd: priced.length === 0 ? null : { low: usd(0), likely: total(likelyUsd, priced), high: usd(1) },
+    attempts: {
+      low: sumOf(all, (each) => each.leastAttempts),
+      high: Math.ceil(sumOf(all, (each) => each.attempt.count)),
+    },
+    usd: priced.length === 0 ? null : { low: usd(0), likely: sumOf(priced, likelyUsd), high: usd(1) },
     minutes: all.some(({ seconds }) => seconds !== null)
       ? { low: minutes(0, MOST_AT_ONCE), high: minutes(1, MOST_AT_ONCE / 4) }
       : null,

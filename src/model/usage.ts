@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { sumOf } from "./collections.ts";
 
 export const Coverage = z.enum(["measured", "partial", "unavailable"]);
 export type Coverage = z.infer<typeof Coverage>;
@@ -70,7 +71,7 @@ export function covers(leftUsd: number, neededUsd: number): boolean {
 
 export function sumCosts(costs: readonly Cost[]): Cost {
   // Rounding to a billionth of a dollar keeps binary fractions out of the stored figures.
-  const total = (part: (cost: Cost) => number) => Math.round(costs.reduce((sum, c) => sum + part(c), 0) * 1e9) / 1e9;
+  const total = (part: (cost: Cost) => number) => Math.round(sumOf(costs, part) * 1e9) / 1e9;
   const [usd, estimate] = [total(knownUsd), total(estimatedUsd)];
   const gap = costs.find((cost) => cost.status !== "measured");
   if (!gap) return { status: "measured", usd };
@@ -81,7 +82,7 @@ export function sumCosts(costs: readonly Cost[]): Cost {
 }
 
 export function sumUsage(parts: readonly Usage[]): Usage {
-  const total = (field: "input_tokens" | "output_tokens") => parts.reduce((sum, p) => sum + (p.tokens[field] ?? 0), 0);
+  const total = (field: "input_tokens" | "output_tokens") => sumOf(parts, ({ tokens }) => tokens[field] ?? 0);
   const [input, output] = [total("input_tokens"), total("output_tokens")];
   const status = coverageOf(parts.map((part) => part.tokens.status));
   return {

@@ -3,6 +3,7 @@ import type { HarnessRun, JsonValue, TranscriptEvent, UsageSummary } from "vites
 import { type ModelCall, type PriceList, usageOfCalls } from "../agent/usage.ts";
 import type { Redactor } from "../evidence/secrets/redaction.ts";
 import { opencode } from "../evidence/transcript/opencode.ts";
+import { sumOf } from "../model/collections.ts";
 import type { Availability, ChangedFile, Diagnostic, OpenCodeEvidence } from "./evidence.ts";
 import type { ResolvedOptions } from "./options.ts";
 import type { ObservedPart, SessionObservation } from "./read-back.ts";
@@ -72,8 +73,9 @@ function summariseUsage({ calls, priceOf = () => undefined, observed }: HarnessF
   const hasTokens = observed === "available" && tokens.status === "measured";
   const usd = observed === "available" && Number.isFinite(cost.usd) ? cost.usd : null;
   const [inputTokens, outputTokens] = [tokens.input_tokens ?? 0, tokens.output_tokens ?? 0];
+  const steps = calls.flatMap((call) => call.steps);
   const sum = (pick: (counts: ModelCall["steps"][number]["tokens"]) => number) =>
-    calls.flatMap(({ steps }) => steps).reduce((total, step) => total + pick(step.tokens), 0);
+    sumOf(steps, (step) => pick(step.tokens));
   const cached = { cacheReadTokens: sum(({ cache }) => cache.read), cacheWriteTokens: sum(({ cache }) => cache.write) };
   const usage: UsageSummary = {
     ...(hasTokens && {
