@@ -1,14 +1,16 @@
-import { sha256 } from "../../evidence/digest.ts";
+import { fileDigest, sha256 } from "../../evidence/digest.ts";
 import { visibleSkillFiles } from "../../evidence/inputs/visible-files.ts";
 import type { Redactor } from "../../evidence/secrets/redaction.ts";
 import type { Case, Skill } from "../../model/case.ts";
 import type { CaseResult } from "../../model/results/case-result.ts";
+import { counted } from "../../report/figures.ts";
 import { type GitHost, tryGit } from "../../system/git/git.ts";
 import type { Job } from "../jobs.ts";
 import { comparable, textDiff } from "./text-diff.ts";
 
 /** Each failing case of a skill repeats its diff in the results. */
 const MOST = { characters: 16_000, files: 40, commits: 20 };
+const NO_ROOM = "@@ there is no room for this diff";
 const NOT_KEPT = "@@ it changed, but its earlier version is too large, or is not in Git";
 
 /** How the skills that a case loads differ from the base's, or else from those of its baseline. */
@@ -32,21 +34,24 @@ export async function skillDiffOf(
       const [before, now] = [was, is].map((bytes) => bytes && redactor.bytes(bytes));
       const diff = isNew ? "@@ it is new" : was ? textDiff(before, now, MOST.characters) : NOT_KEPT;
       if (diff === "") continue;
-      diffs.push({ file, diff: room > 0 ? diff : "@@ there is no room for this diff" });
+      diffs.push({ file, diff: room > 0 ? diff : NO_ROOM });
       room -= diff.length;
     }
   }
-  return diffs.length > 0 ? diffs.slice(0, MOST.files) : undefined;
+  const { length: more } = diffs.splice(MOST.files);
+  if (more > 0) diffs.push({ file: counted(more, "more file"), diff: NO_ROOM });
+  return diffs.length > 0 ? diffs : undefined;
 }
 
 const filesOf = (skill: Skill) => new Map(visibleSkillFiles(skill).map(({ path, from }) => [path, from]));
+const digestOf = (file: string | undefined) => (file === undefined ? sha256("") : fileDigest(file));
 const mainFirst = (paths: string[]) => [...new Set(["SKILL.md", ...paths])];
 
 function againstBase(skill: Skill, base: Skill) {
   const [before, now] = [filesOf(base), filesOf(skill)];
   return mainFirst([...now.keys(), ...before.keys()]).flatMap((path) => {
-    const [was, is] = [comparable(before.get(path)), comparable(now.get(path))];
-    return (was && is ? was.equals(is) : was === is) ? [] : [{ path, was, is }];
+    if (digestOf(before.get(path)) === digestOf(now.get(path))) return [];
+    return [{ path, was: comparable(before.get(path)), is: comparable(now.get(path)) }];
   });
 }
 
@@ -59,9 +64,9 @@ async function againstHistory(skill: Skill, digests: Record<string, string>, hos
   for (const path of mainFirst([...now.keys(), ...Object.keys(digests)])) {
     const digest = Object.hasOwn(digests, path) ? digests[path]?.replace("+x", "") : undefined;
     if (path.endsWith("/") || (digest === undefined && !isListed(path))) continue;
+    if (digestOf(now.get(path)) === digest) continue;
     const is = comparable(now.get(path));
-    if (!is || sha256(is) === digest) continue;
-    const was = digest === undefined ? Buffer.alloc(0) : await findVersion(skill, path, digest, host);
+    const was = digest === undefined ? Buffer.alloc(0) : is && (await findVersion(skill, path, digest, host));
     changed.push({ path, was, is });
   }
   return changed;
