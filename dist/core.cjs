@@ -7902,6 +7902,31 @@ var init_redaction = __esm({
   }
 });
 
+// src/model/collections.ts
+function sumOf(items, part) {
+  let total2 = 0;
+  for (const item of items) total2 += part(item);
+  return total2;
+}
+function groupBy(items, keysOf2) {
+  const groups = /* @__PURE__ */ new Map();
+  for (const item of items) {
+    for (const key of keysOf2(item)) {
+      if (!groups.has(key)) groups.set(key, []);
+      groups.get(key)?.push(item);
+    }
+  }
+  return groups;
+}
+function mapValues(record2, change) {
+  return Object.fromEntries(Object.entries(record2).map(([key, value]) => [key, change(value)]));
+}
+var init_collections = __esm({
+  "src/model/collections.ts"() {
+    "use strict";
+  }
+});
+
 // src/model/usage.ts
 function unknownUsage(reason) {
   return {
@@ -7926,7 +7951,7 @@ function covers(leftUsd, neededUsd) {
   return leftUsd > 1e-9 && neededUsd <= leftUsd + 1e-9;
 }
 function sumCosts(costs) {
-  const total2 = (part) => Math.round(costs.reduce((sum3, c) => sum3 + part(c), 0) * 1e9) / 1e9;
+  const total2 = (part) => Math.round(sumOf(costs, part) * 1e9) / 1e9;
   const [usd2, estimate] = [total2(knownUsd), total2(estimatedUsd)];
   const gap = costs.find((cost) => cost.status !== "measured");
   if (!gap) return { status: "measured", usd: usd2 };
@@ -7934,7 +7959,7 @@ function sumCosts(costs) {
   return usd2 > 0 ? { status: "partial", usd: null, measured_subtotal_usd: usd2, ...rest } : { status: "unavailable", usd: null, ...rest };
 }
 function sumUsage(parts) {
-  const total2 = (field) => parts.reduce((sum3, p) => sum3 + (p.tokens[field] ?? 0), 0);
+  const total2 = (field) => sumOf(parts, ({ tokens: tokens2 }) => tokens2[field] ?? 0);
   const [input, output] = [total2("input_tokens"), total2("output_tokens")];
   const status2 = coverageOf(parts.map((part) => part.tokens.status));
   return {
@@ -7947,6 +7972,7 @@ var init_usage = __esm({
   "src/model/usage.ts"() {
     "use strict";
     init_zod();
+    init_collections();
     Coverage = _enum(["measured", "partial", "unavailable"]);
     Tokens = object({
       status: Coverage,
@@ -8426,31 +8452,6 @@ var init_usage2 = __esm({
   "src/agent/usage.ts"() {
     "use strict";
     init_usage();
-  }
-});
-
-// src/model/collections.ts
-function sumOf(items, part) {
-  let total2 = 0;
-  for (const item of items) total2 += part(item);
-  return total2;
-}
-function groupBy(items, keysOf2) {
-  const groups = /* @__PURE__ */ new Map();
-  for (const item of items) {
-    for (const key of keysOf2(item)) {
-      if (!groups.has(key)) groups.set(key, []);
-      groups.get(key)?.push(item);
-    }
-  }
-  return groups;
-}
-function mapValues(record2, change) {
-  return Object.fromEntries(Object.entries(record2).map(([key, value]) => [key, change(value)]));
-}
-var init_collections = __esm({
-  "src/model/collections.ts"() {
-    "use strict";
   }
 });
 
@@ -15570,15 +15571,15 @@ function createNoticeReader(read) {
       ({ name: name3, dir }) => `${name3} ${dir}`
     );
     return memoize((skills) => {
-      const digestOf2 = (key) => canonicalDigest(Object.fromEntries(skills.map((skill) => [skill.name, ofSkill(skill)[key]])));
+      const digestOf3 = (key) => canonicalDigest(Object.fromEntries(skills.map((skill) => [skill.name, ofSkill(skill)[key]])));
       const files2 = skills.flatMap(
         (skill) => ofSkill(skill).files.map(([path, sha]) => [`${skill.name}/${path}`, sha])
       );
       return {
         /** Of all that it is shown or may open, less front matter that it is not shown. */
-        digest: digestOf2("digest"),
+        digest: digestOf3("digest"),
         /** Of what it learns without opening a file: the text that it is shown, and the files' names and modes. */
-        outline: digestOf2("outline"),
+        outline: digestOf3("outline"),
         /** The digest of each file that it may open, by `skill/path`. */
         files: Object.fromEntries(files2)
       };
@@ -20825,8 +20826,8 @@ function languageOf(file) {
   return SCRIPT.test(file) ? new RegExp(`\\${(0, import_node_path23.extname)(file)}$`) : SCRIPT;
 }
 function digestsByPath(files2, top) {
-  const digestOf2 = (file) => listDigests([{ path: "", from: realPath(file) ?? file }]).digest;
-  return new Map(files2.map((file) => [displayPath(top, file), digestOf2(file)]));
+  const digestOf3 = (file) => listDigests([{ path: "", from: realPath(file) ?? file }]).digest;
+  return new Map(files2.map((file) => [displayPath(top, file), digestOf3(file)]));
 }
 var import_node_fs19, import_node_path23, NODE_MANIFEST, PYTHON_MANIFEST, PACKAGE_FILE, INSTALLED;
 var init_program_files = __esm({
@@ -25559,8 +25560,8 @@ var init_event_log = __esm({
 function openEvidenceIndex(runDir) {
   const known = once(() => readIndexes((0, import_node_path34.resolve)(runDir, "..")));
   const append = (line2) => appendRecord((0, import_node_path34.join)(runDir, INDEX_FILE), { schema_version: 1, ...line2 });
-  const digestOf2 = memoize((files2) => canonicalDigest(files2));
-  const addListing = memoize((files2) => append({ listing: digestOf2(files2), files: files2 }), digestOf2);
+  const digestOf3 = memoize((files2) => canonicalDigest(files2));
+  const addListing = memoize((files2) => append({ listing: digestOf3(files2), files: files2 }), digestOf3);
   function findAlike({ outline, noticed, slot, files: files2 }) {
     const record2 = known().byOutline(outline);
     const opened2 = new Set(record2.flatMap(({ seen }) => seen?.opened ?? []));
@@ -25584,7 +25585,7 @@ function openEvidenceIndex(runDir) {
       const { madeAt = timestamp(), unnoticed } = earlier ?? {};
       const path = (0, import_node_path34.relative)(runDir, manifest).split(import_node_path34.sep).join("/");
       if (likeness) addListing(likeness.files);
-      const seen = likeness && { ...likeness, files: void 0, listing: digestOf2(likeness.files) };
+      const seen = likeness && { ...likeness, files: void 0, listing: digestOf3(likeness.files) };
       append({ key, path, made_at: madeAt, graded_at: Date.now(), unnoticed, seen });
     }
   };
@@ -41428,17 +41429,19 @@ async function skillDiffOf(job, host, redactor) {
       const [before, now] = [was, is].map((bytes) => bytes && redactor.bytes(bytes));
       const diff = isNew ? "@@ it is new" : was ? textDiff(before, now, MOST5.characters) : NOT_KEPT;
       if (diff === "") continue;
-      diffs.push({ file, diff: room > 0 ? diff : "@@ there is no room for this diff" });
+      diffs.push({ file, diff: room > 0 ? diff : NO_ROOM });
       room -= diff.length;
     }
   }
-  return diffs.length > 0 ? diffs.slice(0, MOST5.files) : void 0;
+  const { length: more } = diffs.splice(MOST5.files);
+  if (more > 0) diffs.push({ file: counted(more, "more file"), diff: NO_ROOM });
+  return diffs.length > 0 ? diffs : void 0;
 }
 function againstBase(skill, base2) {
   const [before, now] = [filesOf2(base2), filesOf2(skill)];
   return mainFirst([...now.keys(), ...before.keys()]).flatMap((path) => {
-    const [was, is] = [comparable(before.get(path)), comparable(now.get(path))];
-    return (was && is ? was.equals(is) : was === is) ? [] : [{ path, was, is }];
+    if (digestOf(before.get(path)) === digestOf(now.get(path))) return [];
+    return [{ path, was: comparable(before.get(path)), is: comparable(now.get(path)) }];
   });
 }
 async function againstHistory(skill, digests, host) {
@@ -41448,9 +41451,9 @@ async function againstHistory(skill, digests, host) {
   for (const path of mainFirst([...now.keys(), ...Object.keys(digests)])) {
     const digest2 = Object.hasOwn(digests, path) ? digests[path]?.replace("+x", "") : void 0;
     if (path.endsWith("/") || digest2 === void 0 && !isListed(path)) continue;
+    if (digestOf(now.get(path)) === digest2) continue;
     const is = comparable(now.get(path));
-    if (!is || sha256(is) === digest2) continue;
-    const was = digest2 === void 0 ? Buffer.alloc(0) : await findVersion(skill, path, digest2, host);
+    const was = digest2 === void 0 ? Buffer.alloc(0) : is && await findVersion(skill, path, digest2, host);
     changed.push({ path, was, is });
   }
   return changed;
@@ -41463,17 +41466,20 @@ async function findVersion({ dir }, path, digest2, host) {
   }
   return void 0;
 }
-var MOST5, NOT_KEPT, filesOf2, mainFirst;
+var MOST5, NO_ROOM, NOT_KEPT, filesOf2, digestOf, mainFirst;
 var init_skill_diff = __esm({
   "src/engine/html/skill-diff.ts"() {
     "use strict";
     init_digest();
     init_visible_files();
+    init_figures();
     init_git();
     init_text_diff();
     MOST5 = { characters: 16e3, files: 40, commits: 20 };
+    NO_ROOM = "@@ there is no room for this diff";
     NOT_KEPT = "@@ it changed, but its earlier version is too large, or is not in Git";
     filesOf2 = (skill) => new Map(visibleSkillFiles(skill).map(({ path, from }) => [path, from]));
+    digestOf = (file) => file === void 0 ? sha256("") : fileDigest(file);
     mainFirst = (paths) => [.../* @__PURE__ */ new Set(["SKILL.md", ...paths])];
   }
 });
@@ -43449,18 +43455,20 @@ function likelyUsd({ attempt, vote }) {
 }
 function sumEstimates(estimates, { concurrency }) {
   const all2 = [...estimates];
-  const total2 = (part, some = all2) => some.reduce((sum3, each) => sum3 + part(each), 0);
   const priced = all2.filter(({ source }) => source !== "none");
   const attemptsAt = (each, end) => end === 0 ? each.leastAttempts : each.attempt.count;
-  const usd2 = (end) => total2((each) => likelyUsd(each) / each.attempt.count * attemptsAt(each, end) * SPREAD[each.source][end], priced);
+  const usd2 = (end) => sumOf(priced, (each) => likelyUsd(each) / each.attempt.count * attemptsAt(each, end) * SPREAD[each.source][end]);
   const minutes = (end, atOnce) => {
     const seconds2 = (each) => (each.seconds ?? 0) * SPREAD[each.source][end];
     const longest = all2.reduce((most, each) => Math.max(most, seconds2(each) * (end + 1)), 0);
-    return Math.max(longest, total2((each) => seconds2(each) * attemptsAt(each, end)) / (concurrency ?? atOnce)) / 60;
+    return Math.max(longest, sumOf(all2, (each) => seconds2(each) * attemptsAt(each, end)) / (concurrency ?? atOnce)) / 60;
   };
   return {
-    attempts: { low: total2((each) => each.leastAttempts), high: Math.ceil(total2((each) => each.attempt.count)) },
-    usd: priced.length === 0 ? null : { low: usd2(0), likely: total2(likelyUsd, priced), high: usd2(1) },
+    attempts: {
+      low: sumOf(all2, (each) => each.leastAttempts),
+      high: Math.ceil(sumOf(all2, (each) => each.attempt.count))
+    },
+    usd: priced.length === 0 ? null : { low: usd2(0), likely: sumOf(priced, likelyUsd), high: usd2(1) },
     minutes: all2.some(({ seconds: seconds2 }) => seconds2 !== null) ? { low: minutes(0, MOST_AT_ONCE), high: minutes(1, MOST_AT_ONCE / 4) } : null,
     unpriced_cases: all2.length - priced.length,
     source: priced.length === 0 ? "none" : priced.every(({ source }) => source === "history") ? "history" : "price"
@@ -43504,6 +43512,7 @@ var init_estimate2 = __esm({
     init_conclusion();
     init_policy();
     init_case();
+    init_collections();
     init_problem();
     init_figures();
     init_estimate();
@@ -44240,10 +44249,10 @@ function createFileComparison(read) {
   const isSame = (a, b) => a.area === b?.area && a.name === b.name && unlessRefused(() => read(a).digest === read(b).digest) === true;
   const notice2 = createNoticeReader(read);
   const areSame = (a, b) => a.length === b.length && a.every((each, index) => isSame(each, b[index]));
-  const digestOf2 = (file) => statOf(file)?.isFile() ? fileDigest(file) : void 0;
+  const digestOf3 = (file) => statOf(file)?.isFile() ? fileDigest(file) : void 0;
   return {
     /** Two files that are both absent are the same. */
-    file: (a, b) => digestOf2(a) === digestOf2(b),
+    file: (a, b) => digestOf3(a) === digestOf3(b),
     skill: (a, b) => isSame(skillInput(a), skillInput(b)),
     inputs: (a, b) => areSame(inputsOf(a), inputsOf(b)),
     /** As far as their agent can tell. */
@@ -46778,7 +46787,7 @@ function gateCasesOf({ suite: { entries }, settings }, env, workingTree = settin
   const recordAt = (path) => statOf(path)?.isFile() ? { file: displayPath(root, path), digest: fileDigest(path) } : void 0;
   const definitionOf2 = (testCase) => {
     const { checks: checks2, setup: _, check_files: __, ...document } = withoutRemarks(testCase);
-    const fields = mapValues(document, digestOf);
+    const fields = mapValues(document, digestOf2);
     for (const input of ownInputsOf(testCase)) {
       if (input.name !== "fixtures" || testCase.fixtures.length > 0) fields[input.name] = read(input).digest;
     }
@@ -46813,7 +46822,7 @@ function gateCasesOf({ suite: { entries }, settings }, env, workingTree = settin
 function gateChecksOf(checks2, written, { allowUnsafeShell }) {
   let commands;
   return checks2.map((check, index) => {
-    const gateCheck = { label: check.label, digest: digestOf(written[index]), commands };
+    const gateCheck = { label: check.label, digest: digestOf2(written[index]), commands };
     const command2 = shellCommandOf(check, allowUnsafeShell);
     if (command2 !== void 0) commands = canonicalDigest([commands ?? null, command2]);
     return gateCheck;
@@ -46823,7 +46832,7 @@ function isLenient(entry) {
   const lookup2 = findBaseline(entry.skill, entry.id);
   return isMalformed(entry) || entry.ratchet || lookup2.status !== "found" || !lookup2.baseline.passed;
 }
-var GATE_KEYS, digestOf;
+var GATE_KEYS, digestOf2;
 var init_gate_inputs = __esm({
   "src/bot/change/gate-inputs.ts"() {
     "use strict";
@@ -46860,7 +46869,7 @@ var init_gate_inputs = __esm({
       budget: "budget_usd",
       prices: "prices"
     };
-    digestOf = memoize(canonicalDigest);
+    digestOf2 = memoize(canonicalDigest);
   }
 });
 
@@ -47089,8 +47098,8 @@ function workflowChange(baseDir, headDir, file) {
   const isNamed = OUR_NAME.test(after.text);
   if (!before.text || isNamed && !OUR_NAME.test(before.text)) return { kind: "installed" };
   const [was = [], now = []] = [before, after].map(({ texts: texts2 }) => texts2.flatMap((text13) => settingsIn(text13, isNamed)));
-  const digestOf2 = (settings) => [...new Set(settings.map(canonicalDigest))].sort().join();
-  if (digestOf2(was) === digestOf2(now)) return { kind: "none" };
+  const digestOf3 = (settings) => [...new Set(settings.map(canonicalDigest))].sort().join();
+  if (digestOf3(was) === digestOf3(now)) return { kind: "none" };
   const baseModel = valueOnBase(["model", "env EVAL_MODEL"], was, now);
   return { kind: "edited", baseModel, baseRunner: valueOnBase(["env EVAL_RUNNER", "runner"], was, now) };
 }
@@ -62118,7 +62127,8 @@ function summariseUsage({ calls, priceOf: priceOf2 = () => void 0, observed: obs
   const hasTokens = observed2 === "available" && tokens2.status === "measured";
   const usd2 = observed2 === "available" && Number.isFinite(cost.usd) ? cost.usd : null;
   const [inputTokens, outputTokens] = [tokens2.input_tokens ?? 0, tokens2.output_tokens ?? 0];
-  const sum3 = (pick2) => calls.flatMap(({ steps }) => steps).reduce((total2, step) => total2 + pick2(step.tokens), 0);
+  const steps = calls.flatMap((call) => call.steps);
+  const sum3 = (pick2) => sumOf(steps, (step) => pick2(step.tokens));
   const cached2 = { cacheReadTokens: sum3(({ cache }) => cache.read), cacheWriteTokens: sum3(({ cache }) => cache.write) };
   const usage = {
     ...hasTokens && {
@@ -62206,6 +62216,7 @@ var init_harness_run = __esm({
     "use strict";
     init_usage2();
     init_opencode();
+    init_collections();
     totalsByTest = /* @__PURE__ */ new WeakMap();
   }
 });

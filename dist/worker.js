@@ -10459,6 +10459,11 @@ import { statSync as statSync2 } from "node:fs";
 import { sep as sep3 } from "node:path";
 
 // src/model/collections.ts
+function sumOf(items, part) {
+  let total = 0;
+  for (const item of items) total += part(item);
+  return total;
+}
 function groupBy(items, keysOf) {
   const groups = /* @__PURE__ */ new Map();
   for (const item of items) {
@@ -17123,7 +17128,7 @@ function countedUsd(cost) {
   return knownUsd(cost) + estimatedUsd(cost);
 }
 function sumCosts(costs) {
-  const total = (part) => Math.round(costs.reduce((sum, c) => sum + part(c), 0) * 1e9) / 1e9;
+  const total = (part) => Math.round(sumOf(costs, part) * 1e9) / 1e9;
   const [usd, estimate] = [total(knownUsd), total(estimatedUsd)];
   const gap = costs.find((cost) => cost.status !== "measured");
   if (!gap) return { status: "measured", usd };
@@ -17131,7 +17136,7 @@ function sumCosts(costs) {
   return usd > 0 ? { status: "partial", usd: null, measured_subtotal_usd: usd, ...rest } : { status: "unavailable", usd: null, ...rest };
 }
 function sumUsage(parts) {
-  const total = (field) => parts.reduce((sum, p) => sum + (p.tokens[field] ?? 0), 0);
+  const total = (field) => sumOf(parts, ({ tokens }) => tokens[field] ?? 0);
   const [input, output] = [total("input_tokens"), total("output_tokens")];
   const status = coverageOf(parts.map((part) => part.tokens.status));
   return {
