@@ -47488,6 +47488,11 @@ async function withManifestGrader(host, use, settings) {
     await agent.close();
   }
 }
+function expectManifests(count8) {
+  if (count8 !== FEWEST_TO_SHARE || (0, import_node_os10.availableParallelism)() === 1) return;
+  runInWorker(regradeTask, { files: [], env: {} }).catch(() => {
+  });
+}
 function sharedWithWorker(files2, host) {
   const grade2 = createManifestGrader(host);
   if (files2.length < FEWEST_TO_SHARE || (0, import_node_os10.availableParallelism)() === 1) return grade2;
@@ -47987,7 +47992,7 @@ function findInputs(paths, cwd) {
     const entries = (0, import_node_fs63.readdirSync)(folder, { withFileTypes: true });
     const has = (name3) => entries.some((entry) => entry.name === name3 && entry.isFile());
     const manifest = has(SEALED.manifest) && (0, import_node_path95.join)(folder, SEALED.manifest);
-    if (manifest) files2.set(manifest, files2.get(manifest) ?? false);
+    if (manifest) expectManifests(files2.set(manifest, files2.get(manifest) ?? false).size);
     else if (has("results.json")) runs.add(folder);
     const isAttempt = manifest || has(SEALED.case);
     const below = entries.filter((entry) => entry.isDirectory() && !NEVER_EVIDENCE.has(entry.name)).filter((entry) => !(isAttempt && AGENT_FOLDERS.has(entry.name))).map((entry) => entry.name);
@@ -59270,7 +59275,9 @@ function tuneForManyManifests() {
   setFlagsFromString("--semi-space-growth-factor=1");
   setFlagsFromString("--min-semi-space-size=16");
   setFlagsFromString("--no-parallel-scavenge");
-  if (process.version.startsWith("v24.")) setFlagsFromString("--invocation-count-for-turbofan=30000");
+  if (!process.version.startsWith("v24.")) return;
+  setFlagsFromString("--invocation-count-for-turbofan=300000");
+  setFlagsFromString("--initial-old-space-size=64 --no-allocation-site-pretenuring");
 }
 function answerRefusal({ refusal }, host) {
   const { caseId: case_id, expected: expected4, actual } = refusal;

@@ -58,8 +58,11 @@ function tuneForManyManifests(): void {
   setFlagsFromString("--min-semi-space-size=16");
   // The worker has the other core, so a collection would only wait for its helpers.
   setFlagsFromString("--no-parallel-scavenge");
+  if (!process.version.startsWith("v24.")) return;
   // With Node 24's quick compiler at work, the thorough one costs more than it saves on all but the hottest code.
-  if (process.version.startsWith("v24.")) setFlagsFromString("--invocation-count-for-turbofan=30000");
+  setFlagsFromString("--invocation-count-for-turbofan=300000");
+  // A full collection in the worker, like each new guess at how long objects live, throws compiled code away.
+  setFlagsFromString("--initial-old-space-size=64 --no-allocation-site-pretenuring");
 }
 
 function answerRefusal({ refusal }: Refused, host: Host): Answer {

@@ -12,7 +12,7 @@ import type { Settings } from "../../model/settings.ts";
 import { newRunId } from "../../store/runs.ts";
 import { readVariable } from "../../suite/settings/variables.ts";
 import { ancestorsOf, statOf } from "../../system/files.ts";
-import { type GraderFor, withManifestGrader } from "./manifest.ts";
+import { expectManifests, type GraderFor, withManifestGrader } from "./manifest.ts";
 import { createOutcomeList } from "./outcomes.ts";
 import { gradeVitestReports, readVitestReport, type VitestOptions, type VitestReport } from "./vitest/report.ts";
 
@@ -106,7 +106,7 @@ function findInputs(paths: readonly string[], cwd: string) {
     const entries = readdirSync(folder, { withFileTypes: true });
     const has = (name: string) => entries.some((entry) => entry.name === name && entry.isFile());
     const manifest = has(SEALED.manifest) && join(folder, SEALED.manifest);
-    if (manifest) files.set(manifest, files.get(manifest) ?? false);
+    if (manifest) expectManifests(files.set(manifest, files.get(manifest) ?? false).size);
     else if (has("results.json")) runs.add(folder);
 
     const isAttempt = manifest || has(SEALED.case);

@@ -34,6 +34,12 @@ export async function withManifestGrader<T>(
   }
 }
 
+/** Told how many files have been found so far, so that a worker can start while the search goes on. */
+export function expectManifests(count: number): void {
+  if (count !== FEWEST_TO_SHARE || availableParallelism() === 1) return;
+  runInWorker(regradeTask, { files: [], env: {} }).catch(() => {});
+}
+
 /** Grades `files` in their order, while a worker takes batches a little further on. */
 function sharedWithWorker(files: readonly string[], host: Host): ManifestGrader {
   const grade = createManifestGrader(host);

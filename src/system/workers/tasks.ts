@@ -3,7 +3,7 @@ import { messageOf, type Problem, Refusal } from "../../model/problem.ts";
 
 /** Work that can keep a thread busy for long. Its input and output are plain data, so that it can run on any thread. */
 export interface Task<Input, Output> {
-  /** Unique among the tasks that `commands/worker.ts` lists. */
+  /** Unique among the tasks that `engine/worker.ts` lists. */
   name: string;
   run(input: Input): Output | Promise<Output>;
   limits?: TaskLimits;
