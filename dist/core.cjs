@@ -30213,6 +30213,8 @@ var init_trajectory2 = __esm({
       },
       reads: ({ file }) => file === void 0 ? ["transcript"] : [fileSource(file)],
       onlyForbids: (rules) => rules.file === void 0 && !(rules.required_tools?.length || rules.calls_in_order?.length) && !(rules.required_events?.length || rules.required_skills?.length || rules.require_verification),
+      onlyAsksLoadOf: ({ kind: _, required_skills = [], forbidden_skills = [], ...others }, skill) => Object.keys(others).length === 0 && [...required_skills, ...forbidden_skills].every((name3) => name3 === skill),
+      forbidsLoadOf: ({ forbidden_skills = [] }, skill) => forbidden_skills.includes(skill),
       withSkill: withSkill2,
       compile: ({ calls_in_order = [] }) => Promise.all(calls_in_order.map(({ matches = "" }) => compilePattern(matches))),
       async grade(rules, context) {
@@ -30358,8 +30360,7 @@ async function compileProblems(check, options2 = {}) {
   }
 }
 function isTriggerQuery({ trigger, checks: checks2 }) {
-  const isAboutPick = ([key, value]) => key === "kind" || key.endsWith("_skills") && [value].flat().every((name3) => name3 === trigger?.skill);
-  return trigger !== void 0 && checks2.every(({ kind, spec }) => kind === "trajectory" && Object.entries(spec).every(isAboutPick));
+  return trigger !== void 0 && checks2.every((check) => kindOf2(check).onlyAsksLoadOf?.(check.spec, trigger.skill));
 }
 var KINDS, CHECK_SCHEMAS;
 var init_checks3 = __esm({
@@ -39000,9 +39001,7 @@ function skillUseOf({ checks: checks2 = [], skill }, attempts) {
   const seen = attempts.flatMap((attempt) => attempt.skill_loaded ?? []);
   if (seen.length === 0) return void 0;
   const loaded = seen.filter(Boolean).length;
-  const isUnwanted = checks2.some(
-    ({ spec }) => spec.forbidden_skills?.includes(skill.loadName ?? skill.name)
-  );
+  const isUnwanted = checks2.some((check) => kindOf2(check).forbidsLoadOf?.(check.spec, skill.loadName ?? skill.name));
   const isKnown = attempts.every(({ skill_loaded, fault }) => skill_loaded !== void 0 || fault);
   return { loaded, observed: seen.length, missed: loaded === 0 && isKnown && !isUnwanted };
 }
@@ -39026,6 +39025,7 @@ function malformedOutcome(entry) {
 var init_case_outcome = __esm({
   "src/engine/case-outcome.ts"() {
     "use strict";
+    init_checks3();
     init_grade();
     init_case();
     init_problem();

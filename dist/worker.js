@@ -20862,6 +20862,8 @@ var trajectory = defineKind({
   },
   reads: ({ file }) => file === void 0 ? ["transcript"] : [fileSource(file)],
   onlyForbids: (rules) => rules.file === void 0 && !(rules.required_tools?.length || rules.calls_in_order?.length) && !(rules.required_events?.length || rules.required_skills?.length || rules.require_verification),
+  onlyAsksLoadOf: ({ kind: _, required_skills = [], forbidden_skills = [], ...others }, skill) => Object.keys(others).length === 0 && [...required_skills, ...forbidden_skills].every((name2) => name2 === skill),
+  forbidsLoadOf: ({ forbidden_skills = [] }, skill) => forbidden_skills.includes(skill),
   withSkill: withSkill2,
   compile: ({ calls_in_order = [] }) => Promise.all(calls_in_order.map(({ matches = "" }) => compilePattern(matches))),
   async grade(rules, context) {
@@ -21065,8 +21067,7 @@ function suffixOf(check) {
   return `#${checkDigest(check).slice(0, 8)}`;
 }
 function isTriggerQuery({ trigger, checks }) {
-  const isAboutPick = ([key, value]) => key === "kind" || key.endsWith("_skills") && [value].flat().every((name2) => name2 === trigger?.skill);
-  return trigger !== void 0 && checks.every(({ kind, spec }) => kind === "trajectory" && Object.entries(spec).every(isAboutPick));
+  return trigger !== void 0 && checks.every((check) => kindOf(check).onlyAsksLoadOf?.(check.spec, trigger.skill));
 }
 
 // src/grading/grade.ts

@@ -1,3 +1,4 @@
+import { kindOf } from "../grading/checks.ts";
 import { errorGrade, summariseChecks } from "../grading/grade.ts";
 import type { Conclusion } from "../grading/sampling/conclusion.ts";
 import { type CaseDefinition, isMalformed, type MalformedCase, type SuiteEntry } from "../model/case.ts";
@@ -54,9 +55,7 @@ function skillUseOf({ checks = [], skill }: CaseFacts, attempts: readonly Attemp
   const seen = attempts.flatMap((attempt) => attempt.skill_loaded ?? []);
   if (seen.length === 0) return undefined;
   const loaded = seen.filter(Boolean).length;
-  const isUnwanted = checks.some(({ spec }) =>
-    (spec as { forbidden_skills?: string[] }).forbidden_skills?.includes(skill.loadName ?? skill.name),
-  );
+  const isUnwanted = checks.some((check) => kindOf(check).forbidsLoadOf?.(check.spec, skill.loadName ?? skill.name));
   const isKnown = attempts.every(({ skill_loaded, fault }) => skill_loaded !== undefined || fault);
   return { loaded, observed: seen.length, missed: loaded === 0 && isKnown && !isUnwanted };
 }

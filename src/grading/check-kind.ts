@@ -74,6 +74,9 @@ export interface CheckKind<Spec = unknown, Gathered = unknown> {
   reads(spec: NoInfer<Spec>): Source[];
   /** It only forbids things, so an agent that does nothing passes it. */
   onlyForbids?(spec: Spec): boolean;
+  /** It asks nothing but whether this skill is loaded, so the agent can be stopped once that is known. */
+  onlyAsksLoadOf?(spec: NoInfer<Spec>, skill: string): boolean;
+  forbidsLoadOf?(spec: NoInfer<Spec>, skill: string): boolean;
   /** For A/B: the check with the loading of `to` in place of that of `from`. Nothing, if without a skill it tests nothing. */
   withSkill?(spec: NoInfer<Spec>, from: string, to?: string): NoInfer<Spec> | undefined;
   /** What it needs besides the evidence. The rest of the program asks this, and never for a kind's name. */

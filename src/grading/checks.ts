@@ -173,10 +173,5 @@ export async function compileProblems(check: Check, options: { allowUnsafeShell?
 
 /** Whether the case asks nothing but whether the agent picks its skill. */
 export function isTriggerQuery({ trigger, checks }: Pick<CaseDefinition, "trigger" | "checks">): boolean {
-  const isAboutPick = ([key, value]: [string, unknown]) =>
-    key === "kind" || (key.endsWith("_skills") && [value].flat().every((name) => name === trigger?.skill));
-  return (
-    trigger !== undefined &&
-    checks.every(({ kind, spec }) => kind === "trajectory" && Object.entries(spec as object).every(isAboutPick))
-  );
+  return trigger !== undefined && checks.every((check) => kindOf(check).onlyAsksLoadOf?.(check.spec, trigger.skill));
 }

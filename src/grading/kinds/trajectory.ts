@@ -55,6 +55,9 @@ export const trajectory = defineKind({
     rules.file === undefined &&
     !(rules.required_tools?.length || rules.calls_in_order?.length) &&
     !(rules.required_events?.length || rules.required_skills?.length || rules.require_verification),
+  onlyAsksLoadOf: ({ kind: _, required_skills = [], forbidden_skills = [], ...others }, skill) =>
+    Object.keys(others).length === 0 && [...required_skills, ...forbidden_skills].every((name) => name === skill),
+  forbidsLoadOf: ({ forbidden_skills = [] }, skill) => forbidden_skills.includes(skill),
   withSkill,
   compile: ({ calls_in_order = [] }) => Promise.all(calls_in_order.map(({ matches = "" }) => compilePattern(matches))),
   async grade(rules, context) {
