@@ -35,6 +35,8 @@ export async function makeAttempt(request: AgentRequest, runtime: Runtime, signa
   };
   try {
     signal.throwIfAborted();
+    const prepared = runnerOf(request.runner).prepare?.(request, runtime);
+    if (prepared) runtime.kept(prepared).catch(() => {});
     dir = runtime.scratch().folder("attempt");
     const workspace = layOutWorkspace(dir);
     const staged = await runInWorker(fillTask, { workspace, request: { ...request, pacing: undefined } });

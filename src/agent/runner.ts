@@ -22,6 +22,8 @@ export interface Runner<Config = unknown> {
   install?(runtime: Runtime): Promise<{ title: string; file: string; shared: string }>;
   /** Throws why no attempt could be made with this model. Calls no model. */
   preflight?(model: string, runtime: Runtime): Promise<unknown>;
+  /** Starts what `open` would wait for, while the workspace and the sandbox are made. `open` reports any failure. */
+  prepare?(request: AgentRequest, runtime: Runtime): Promise<unknown>;
   /** What it throws breaks the attempt, and it must then leave nothing running outside the sandbox. */
   open(attempt: OpenAttempt<Config>, signal: AbortSignal): Promise<Conversation>;
 }

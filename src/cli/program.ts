@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { USAGE_EXIT_CODE } from "../model/status.ts";
+import { optimiseOnlyHottestCode } from "../system/compiler-tuning.ts";
 import { addGradingCommands } from "./commands/grade.ts";
 import { openTerminal } from "./terminal.ts";
 
@@ -14,6 +15,7 @@ export async function runProgram(args: string[]): Promise<void> {
   // Scripts grade one manifest at a time, and would wait each time for all the other commands to load.
   const add = args[0] === "grade" ? addGradingCommands : (await import("./commands/all.ts")).addAllCommands;
   add(program, terminal);
+  if (args[0] !== "grade") optimiseOnlyHottestCode();
   try {
     refuseUnknownCommand(program, args);
     await program.parseAsync(args, { from: "user" });

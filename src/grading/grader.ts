@@ -16,7 +16,16 @@ import {
   type GradingServices,
   inline,
 } from "./check-kind.ts";
-import { checkDigest, isTriggerQuery, kindOf, namedFiles, needsJudge, needsReview, shellCommandOf } from "./checks.ts";
+import {
+  checkDigest,
+  compileProblems,
+  isTriggerQuery,
+  kindOf,
+  namedFiles,
+  needsJudge,
+  needsReview,
+  shellCommandOf,
+} from "./checks.ts";
 import { errorGrade, resultOf, summariseChecks } from "./grade.ts";
 import { sourceDigestTask, viewTask } from "./judge/view.ts";
 import { isOnRecord, SCRATCH_TASKS } from "./shell/unsafe-command.ts";
@@ -44,8 +53,20 @@ interface Grading extends Omit<GradingContext, "changes">, Pick<GradingServices,
 
 const endingTask = defineTask("read the transcript", errorThatEndedRun);
 const gradeTask = defineTask("grade the checks", gradeChecks);
+/** Loads what checks like these need, such as jq, so that the first attempt to end need not wait for it. */
+export const warmUpTask = defineTask("load the checks", (checks: Check[]) =>
+  Promise.all(checks.map((check) => compileProblems(check))),
+);
 
-export const GRADING_TASKS = [endingTask, gradeTask, sourceDigestTask, viewTask, documentTask, ...SCRATCH_TASKS];
+export const GRADING_TASKS = [
+  warmUpTask,
+  endingTask,
+  gradeTask,
+  sourceDigestTask,
+  viewTask,
+  documentTask,
+  ...SCRATCH_TASKS,
+];
 
 /**
  * Runs every check, in order. A check that breaks is ERROR, and the others still run.

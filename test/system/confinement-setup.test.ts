@@ -43,7 +43,7 @@ describe.skipIf(process.platform !== "linux")("preparing a job's runner", () => 
     const { dir, bin, host, calls } = standInRunner();
     expect(await prepareConfinement(host)).toEqual({ kind: "bubblewrap" });
     expect(calls()).toEqual([
-      expect.stringMatching(/^-n apt-get install .* bubblewrap$/),
+      expect.stringMatching(/^-n apt-get install .* socat bubblewrap$/),
       "-n tee /etc/apparmor.d/eval-harness-bwrap",
       "-n apparmor_parser --replace /etc/apparmor.d/eval-harness-bwrap",
     ]);

@@ -60,14 +60,15 @@ export function createGateway(upstream: Upstream, request: AgentRequest, price: 
     const kind = incoming.method === "POST" ? upstream.api.endpoints[endpoint] : undefined;
     if (!kind) return refuse(response, 404, "An attempt may not use this endpoint.");
     const body = await readBody(incoming);
-    const objection = body === undefined ? "The request is over the limit of 64 MB." : objectionTo(body);
-    if (objection || body === undefined) {
+    const text = body?.toString() ?? "";
+    const objection = body ? objectionTo(text) : "The request is over the limit of 64 MB.";
+    if (objection || !body) {
       lastTrouble = { fault: { kind: "configuration", message: objection ?? "" } };
       return refuse(response, 400, objection);
     }
     const current = turn;
     if (kind === "billed") {
-      if (current) hear?.(body);
+      if (current) hear?.(text);
       if (steps >= (stopAfterSteps ?? Number.POSITIVE_INFINITY)) current?.end({ ending: "stopped" });
       if (++steps > MAX_STEPS) current?.end(failure("limit", `The agent went past the limit of ${MAX_STEPS} steps.`));
     }
@@ -148,14 +149,14 @@ function passedOn(headers: IncomingHttpHeaders): IncomingHttpHeaders {
   return Object.fromEntries(Object.entries(headers).filter(([name]) => !OWN_HEADERS.test(name)));
 }
 
-async function readBody(incoming: IncomingMessage): Promise<string | undefined> {
+async function readBody(incoming: IncomingMessage): Promise<Buffer | undefined> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of incoming) {
     size += chunk.length;
     if (size <= LARGEST_REQUEST) chunks.push(chunk);
   }
-  return size > LARGEST_REQUEST ? undefined : Buffer.concat(chunks).toString();
+  return size > LARGEST_REQUEST ? undefined : Buffer.concat(chunks);
 }
 
 function refuse(response: ServerResponse, status: number, message?: string): void {
@@ -167,7 +168,7 @@ function refuse(response: ServerResponse, status: number, message?: string): voi
 interface ModelPost {
   path: string;
   headers: IncomingHttpHeaders;
-  body: string;
+  body: Buffer;
 }
 
 type PostAnswer = { refused: ProviderAnswer } | { headers: IncomingHttpHeaders; body: AsyncIterable<Buffer> };

@@ -23,6 +23,15 @@ const SHAREABLE_KEYS = ["permission", "instructions"];
 /** For its start, which may install it, and for each call. */
 const MCP_LIMIT_MS = 100_000;
 
+/** As far as can be told before the workdir is filled. */
+export function mayNeedOwnServer({ opencode, fixtures }: AgentRequest): boolean {
+  return !isShareable(opencode) || fixtures.some(({ to }) => /^(\.$|\.?opencode)/.test(to));
+}
+
+function isShareable(opencode: ConfigObject): boolean {
+  return Object.keys(opencode).every((key) => SHAREABLE_KEYS.includes(key));
+}
+
 /** What a case needs a server of its own for, if anything. */
 export function privateSetupOf({ opencode }: AgentRequest, { dir, work }: Workspace): PrivateSetup | undefined {
   checkCaseConfig(opencode);
@@ -40,8 +49,7 @@ export function privateSetupOf({ opencode }: AgentRequest, { dir, work }: Worksp
     cpSync(work, join(dir, "project"), { recursive: true });
     variables.OPENCODE_CONFIG = join(dir, "project", configFile);
   }
-  const isShareable = Object.keys(opencode).every((key) => SHAREABLE_KEYS.includes(key));
-  if (isShareable && Object.keys(variables).length === 0) return undefined;
+  if (isShareable(opencode) && Object.keys(variables).length === 0) return undefined;
   const { permission, instructions, ...config } = opencode;
   return { config: { ...config, plugin: pluginsOf(config, work) }, variables };
 }

@@ -15,9 +15,10 @@ import { removeFolder } from "../../system/remove-folder.ts";
 import { FaultError, mcpError } from "../fault.ts";
 import { splitModel } from "../provider.ts";
 import type { Conversation, OpenAttempt, Runner } from "../runner.ts";
+import type { Runtime } from "../runtime.ts";
 import { type ModelCall, usageOfCalls, usageOfStep } from "../usage.ts";
 import { stagedFolderOf, type Workspace } from "../workspace/workspace.ts";
-import { configureAttempt, privateSetupOf } from "./case-config.ts";
+import { configureAttempt, mayNeedOwnServer, privateSetupOf } from "./case-config.ts";
 import { type ConfigObject, mergeConfigs, objectAt } from "./config-object.ts";
 import { listenToPlugin } from "./plugin/harness-line.ts";
 import { dataFolderOf } from "./server/home.ts";
@@ -42,22 +43,28 @@ export const opencode: Runner = {
   sight: { picksBy: ["name", "description"], hidesFrontMatter: true },
   version: async (runtime) => (await openCodeOf(runtime).choice()).version,
   preflight: (model, runtime) => openCodeOf(runtime).access(model),
+  async prepare(request, runtime) {
+    if (!mayNeedOwnServer(request)) await openCodeOf(runtime).startAhead(modelsOf(request, runtime));
+  },
   open,
 };
+
+function modelsOf({ model, opencode }: AgentRequest, runtime: Runtime): string[] {
+  return [model, ...textsUnder([openCodeOf(runtime).setup().config.agent, opencode.agent], /^model$/)];
+}
 
 async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversation> {
   const { request, workspace, sandbox, record, answer, runtime } = attempt;
   const service = openCodeOf(runtime);
   const setup = service.setup();
   const own = privateSetupOf(request, workspace);
-  const otherModels = textsUnder([setup.config.agent, request.opencode.agent], /^model$/);
   const access = await unlessAborted(service.access(request.model), signal);
   if (request.temperature !== undefined && !access.takesTemperature) {
     const fix = "Remove `temperature` from the case.";
     throw new FaultError("configuration", `${request.model} takes no temperature. ${fix}`);
   }
 
-  const lease = await service.lease([request.model, ...otherModels], own);
+  const lease = await service.lease(modelsOf(request, runtime), own);
   let server: Server;
   let earlier: EarlierTurns | undefined;
   const line = listenToPlugin(sandbox.connect);

@@ -26,16 +26,20 @@ export const openCodeOf = oncePerRun((runtime) => {
   );
   const assumedPrices = new Map<string, Price | undefined>();
 
-  /** A server that can call these models. */
-  async function lease(models: string[], own?: PrivateSetup) {
+  async function poolFor(models: string[]) {
     const providers = await Promise.all(models.map((model) => access(model)));
     for (const { providerID, modelID, unlisted } of providers) {
       assumedPrices.set(`${providerID}/${modelID}`, unlisted?.assumedPrice);
     }
     const servers = await pool();
     signal.throwIfAborted();
-    return servers.lease(providers, own);
+    return { servers, providers };
   }
+
+  /** A server that can call these models. */
+  const lease = (models: string[], own?: PrivateSetup) =>
+    poolFor(models).then(({ servers, providers }) => servers.lease(providers, own));
+  const startAhead = (models: string[]) => poolFor(models).then(({ servers, providers }) => servers.start(providers));
 
   /** For a step that OpenCode gives no cost. */
   function priceOf(model: string): ListedPrice | undefined {
@@ -46,5 +50,16 @@ export const openCodeOf = oncePerRun((runtime) => {
     return settings.prices[model] ?? (isFree ? { input, output } : assumed && { ...assumed, assumed: true });
   }
 
-  return { setup, toolOptions, choice, tools, lookUp, access, lease, priceOf, loadableSkills: new WeakSet<Skill>() };
+  return {
+    setup,
+    toolOptions,
+    choice,
+    tools,
+    lookUp,
+    access,
+    lease,
+    startAhead,
+    priceOf,
+    loadableSkills: new WeakSet<Skill>(),
+  };
 });

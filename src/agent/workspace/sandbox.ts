@@ -112,7 +112,9 @@ export async function openSandbox(
   const given = [folder, setup].filter(existsSync).map((path) => ({ path, access: "read" as const }));
   const view: FileView = [...host.view, ...own, ...given];
   const sandbox = host.confinement && (await confine(host.confinement, view, { temporaryDir: tmp, ownNetwork }));
-  const bridge = createBridge(sandbox?.enterNetwork, network === "host" ? [] : hostsOf(network), host.uplink);
+  const helpers = { dir, socat: host.confinement?.socat, libraryPath: host.uplink.env.LD_LIBRARY_PATH };
+  const entrance = sandbox?.enterNetwork && { enter: sandbox.enterNetwork, ...helpers };
+  const bridge = createBridge(entrance, network === "host" ? [] : hostsOf(network), host.uplink);
 
   let hasLaunched = false;
   function launcher(words: string[]): string[] {

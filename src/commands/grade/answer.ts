@@ -10,6 +10,7 @@ import type { Report } from "../../model/results/report.ts";
 import { STRICT_EXIT_CODES } from "../../model/status.ts";
 import { counted } from "../../report/figures.ts";
 import { readVariable } from "../../suite/settings/variables.ts";
+import { optimiseOnlyHottestCode } from "../../system/compiler-tuning.ts";
 import { formatJson, statOf } from "../../system/files.ts";
 import { explainWrite } from "../../system/write-errors.ts";
 import { type Answer, reportAnswer } from "../answer.ts";
@@ -58,9 +59,8 @@ function tuneForManyManifests(): void {
   setFlagsFromString("--min-semi-space-size=16");
   // The worker has the other core, so a collection would only wait for its helpers.
   setFlagsFromString("--no-parallel-scavenge");
+  optimiseOnlyHottestCode();
   if (!process.version.startsWith("v24.")) return;
-  // With Node 24's quick compiler at work, the thorough one costs more than it saves on all but the hottest code.
-  setFlagsFromString("--invocation-count-for-turbofan=300000");
   // A full collection in the worker, like each new guess at how long objects live, throws compiled code away.
   setFlagsFromString("--initial-old-space-size=64 --no-allocation-site-pretenuring");
 }

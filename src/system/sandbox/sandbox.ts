@@ -10,7 +10,7 @@ import { SYSTEM_FOLDERS } from "./host.ts";
 import { type AccessRule, accessTo, type FileView, simplifyView } from "./view.ts";
 
 const PROGRAMS = ["bwrap", "nsenter", "setpriv", "bash"] as const;
-export type ConfinementTools = Record<(typeof PROGRAMS)[number], string>;
+export type ConfinementTools = Record<(typeof PROGRAMS)[number], string> & { socat?: string };
 
 const START_LIMIT_MS = 30_000;
 const INFO_FD = 3;
@@ -20,7 +20,8 @@ const BLOCK_FD = 4;
 export function findConfinementTools(env: Environment): ConfinementTools | string {
   const found = PROGRAMS.map((name) => [name, findProgram(name, env.PATH)] as const);
   const missing = found.find(([, file]) => file === undefined);
-  return missing ? missing[0] : (Object.fromEntries(found) as ConfinementTools);
+  if (missing) return missing[0];
+  return { ...(Object.fromEntries(found) as ConfinementTools), socat: findProgram("socat", env.PATH) };
 }
 
 /**

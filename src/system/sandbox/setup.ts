@@ -50,7 +50,7 @@ export async function prepareConfinement(host: Host): Promise<Isolation> {
 }
 
 async function installBubblewrap(host: Host): Promise<void> {
-  const install = "apt-get install --yes --no-install-recommends -o DPkg::Lock::Timeout=60 bubblewrap".split(" ");
+  const install = "apt-get install -y --no-install-recommends -o DPkg::Lock::Timeout=60 socat bubblewrap".split(" ");
   // The image's package lists are usually fresh enough, and updating them is the slow part.
   await runAsRoot(host, install).catch(async () => {
     await runAsRoot(host, ["apt-get", "update"]);
