@@ -6,7 +6,7 @@ const LATER_OPTIMISING: Record<string, string> = {
 
 /**
  * Our work is wide and shallow, so V8's thorough compiler takes more of a core than it saves on all but the hottest code.
- * This holds for the whole process, so it is for the command and the Action, and not the API.
+ * This holds for the whole process, so it is the command's alone and not the API's.
  */
 export function optimiseOnlyHottestCode(): void {
   const flag = LATER_OPTIMISING[Number.parseInt(process.versions.node, 10)];

@@ -14,6 +14,8 @@ const KEPT = /^(item|turn)\/(started|completed)$/;
 
 /** What would call another host, or compete with the case's skills. */
 const DISABLED = ["analytics.enabled", "features.plugins", "features.apps", "skills.bundled.enabled"];
+/** In a new home it builds five databases, and waits for the disk at each step. A sandbox has this folder to itself. */
+const STATE_IN_MEMORY = ["-c", 'sqlite_home="/dev/shm"'];
 
 export const codex: AgentProgram = {
   name: "codex",
@@ -33,7 +35,8 @@ export const codex: AgentProgram = {
 };
 
 /** Through `codex app-server`, because `codex exec` leaves out what subagents do. */
-function drive({ request, workspace, modelID, gateway, write, keep, ready, done, fail }: ProgramLink): ProgramDriver {
+function drive(link: ProgramLink): ProgramDriver {
+  const { request, workspace, isConfined, modelID, gateway, write, keep, ready, done, fail } = link;
   const { mcp = {}, network, skills } = request;
   const config = {
     model_providers: {
@@ -77,7 +80,7 @@ function drive({ request, workspace, modelID, gateway, write, keep, ready, done,
   }
 
   return {
-    args: ["app-server", ...DISABLED.flatMap((key) => ["-c", `${key}=false`])],
+    args: ["app-server", ...DISABLED.flatMap((key) => ["-c", `${key}=false`]), ...(isConfined ? STATE_IN_MEMORY : [])],
     variables: { [TOKEN_VARIABLE]: gateway.token },
     say: (text) => call("turn/start", { threadId, input: [{ type: "text", text }] }),
     hear(line) {

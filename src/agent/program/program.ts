@@ -31,6 +31,7 @@ export interface AgentProgram extends Pick<Runner, "sight"> {
 export interface ProgramLink {
   request: AgentRequest;
   workspace: Workspace;
+  isConfined: boolean;
   modelID: string;
   gateway: { url: string; token: string };
   /** To the program's input. */
