@@ -656,9 +656,9 @@ function nullish(input) {
   return input === null || input === void 0;
 }
 function cleanRegex(source) {
-  const start3 = source.startsWith("^") ? 1 : 0;
+  const start4 = source.startsWith("^") ? 1 : 0;
   const end = source.endsWith("$") ? source.length - 1 : source.length;
-  return source.slice(start3, end);
+  return source.slice(start4, end);
 }
 function floatSafeRemainder(val, step) {
   const ratio = val / step;
@@ -1047,9 +1047,9 @@ function sizeCaps(defChecks) {
   }
   return caps;
 }
-function attachSchema(issues, start3, inst) {
+function attachSchema(issues, start4, inst) {
   var _a3;
-  for (let i = start3; i < issues.length; i++) {
+  for (let i = start4; i < issues.length; i++) {
     (_a3 = issues[i]).schema ?? (_a3.schema = inst);
   }
 }
@@ -2413,10 +2413,10 @@ function capSize(inst, size) {
     if (n > cap && !ctx?.skipChecks && ctx?.direction !== "backward") {
       for (const [max, ch] of sizeCaps(inst._zod.def.checks)) {
         if (n > max && ch._zod.def.when(payload)) {
-          const start3 = payload.issues.length;
+          const start4 = payload.issues.length;
           ch._zod.check(payload);
-          payload.issues[start3].continue = false;
-          attachSchema(payload.issues, start3, inst);
+          payload.issues[start4].continue = false;
+          attachSchema(payload.issues, start4, inst);
           return payload;
         }
       }
@@ -7215,6 +7215,16 @@ function unlessRefused(step) {
     throw error4;
   }
 }
+function unlessThrown(step) {
+  try {
+    return step();
+  } catch {
+    return void 0;
+  }
+}
+function succeeds(step) {
+  return unlessThrown(() => [step()]) !== void 0;
+}
 var Problem, Refusal;
 var init_problem = __esm({
   "src/model/problem.ts"() {
@@ -7351,12 +7361,7 @@ function* readPieces(file) {
   }
 }
 function mayAccess(file, mode) {
-  try {
-    (0, import_node_fs.accessSync)(file, mode);
-    return true;
-  } catch {
-    return false;
-  }
+  return succeeds(() => (0, import_node_fs.accessSync)(file, mode));
 }
 function writeAtomically(file, content) {
   explainWrite(file, () => {
@@ -7382,9 +7387,9 @@ function unlessCode(codes, step) {
 function isWithin(folder, path) {
   return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === import_node_path.sep || folder.endsWith(import_node_path.sep));
 }
-function ancestorsOf(start3) {
-  const paths = [start3];
-  for (let above = (0, import_node_path.dirname)(start3); above !== paths.at(-1); above = (0, import_node_path.dirname)(above)) paths.push(above);
+function ancestorsOf(start4) {
+  const paths = [start4];
+  for (let above = (0, import_node_path.dirname)(start4); above !== paths.at(-1); above = (0, import_node_path.dirname)(above)) paths.push(above);
   return paths;
 }
 function displayPath(root, path) {
@@ -7426,11 +7431,7 @@ function isJsonObject(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 function tryParseJson(text13) {
-  try {
-    return JSON.parse(text13);
-  } catch {
-    return void 0;
-  }
+  return unlessThrown(() => JSON.parse(text13));
 }
 function textsIn(value) {
   const texts2 = [];
@@ -7473,6 +7474,7 @@ function textsUnder(value, key) {
 var init_json_values = __esm({
   "src/system/json-values.ts"() {
     "use strict";
+    init_problem();
   }
 });
 
@@ -7731,7 +7733,7 @@ function seedAt(text13, at2) {
   return seed;
 }
 function withGaps(runs, text13) {
-  const edges = runs.flatMap(([start3, end]) => [start3, end - 1]).sort((a, b) => a - b);
+  const edges = runs.flatMap(([start4, end]) => [start4, end - 1]).sort((a, b) => a - b);
   const places = /* @__PURE__ */ new Map();
   const gaps = text13.matchAll(GAP);
   let [gap, skipped2] = [gaps.next().value, 0];
@@ -7739,7 +7741,7 @@ function withGaps(runs, text13) {
     for (; gap && gap.index <= edge + skipped2; gap = gaps.next().value) skipped2 += gap[0].length;
     places.set(edge, edge + skipped2);
   }
-  return runs.map(([start3, end]) => [places.get(start3) ?? start3, (places.get(end - 1) ?? end) + 1]);
+  return runs.map(([start4, end]) => [places.get(start4) ?? start4, (places.get(end - 1) ?? end) + 1]);
 }
 var DISTINCTIVE_LENGTH, LEAST_ENCODED_BYTES, TELLING_LENGTH, TOKEN, GAP, SEED;
 var init_secret_forms = __esm({
@@ -7819,8 +7821,8 @@ function remnants(text13, forms) {
   for (let cut2 = text13.indexOf("\u2026"); cut2 >= 0; cut2 = text13.indexOf("\u2026", cut2 + 1)) {
     for (const form of forms) {
       const before = text13.slice(Math.max(0, cut2 - form.length), cut2);
-      for (const [start3] of occurrences(before, [form.slice(0, DISTINCTIVE_LENGTH)])) {
-        if (form.startsWith(before.slice(start3))) found.push([cut2 - before.length + start3, cut2]);
+      for (const [start4] of occurrences(before, [form.slice(0, DISTINCTIVE_LENGTH)])) {
+        if (form.startsWith(before.slice(start4))) found.push([cut2 - before.length + start4, cut2]);
       }
       const after = text13.slice(cut2 + 1, cut2 + 1 + form.length);
       for (const [, end] of occurrences(after, [form.slice(-DISTINCTIVE_LENGTH)])) {
@@ -7842,8 +7844,8 @@ function merge2(found) {
 function mask(text13, spans, marker) {
   let masked = "";
   let position = 0;
-  for (const [start3, end] of spans) {
-    masked += text13.slice(position, start3) + marker;
+  for (const [start4, end] of spans) {
+    masked += text13.slice(position, start4) + marker;
     position = end;
   }
   return masked + text13.slice(position);
@@ -7852,9 +7854,9 @@ function createStream(find, reach, marker) {
   let held = "";
   let covered = 0;
   function release(upTo) {
-    const spans = find(held).filter(([start3]) => start3 < upTo);
+    const spans = find(held).filter(([start4]) => start4 < upTo);
     const from = spans.reduce((end, span2) => span2[0] < end ? Math.max(end, span2[1]) : end, covered);
-    const fresh = spans.filter(([start3]) => start3 >= from);
+    const fresh = spans.filter(([start4]) => start4 >= from);
     const to = Math.max(upTo, from, fresh.at(-1)?.[1] ?? 0);
     const safe = mask(held.slice(0, to), fresh, marker).slice(from);
     held = held.slice(upTo);
@@ -8047,8 +8049,9 @@ function lastWords(output) {
   const tail = whole.slice(-600);
   return tail ? `: ${tail === whole ? "" : "\u2026"}${tail}` : ".";
 }
-function describeExit(exitCode) {
-  return exitCode === null ? "was killed" : `exited with code ${exitCode}`;
+function describeExit(exitCode, { signal, error: error4 } = {}) {
+  if (error4) return `could not be started (${error4.message})`;
+  return exitCode !== null ? `exited with code ${exitCode}` : signal ? `was ended by ${signal}` : "was killed";
 }
 var CANCELLED, DISK_FULL, FaultError;
 var init_fault = __esm({
@@ -8245,11 +8248,7 @@ function markedProcesses(mark2) {
   return lines.split("\n").flatMap((line2) => line2.includes(entry) ? [Number.parseInt(line2, 10)] : []);
 }
 function hasVariable(pid, entry) {
-  try {
-    return (0, import_node_fs4.readFileSync)(`/proc/${pid}/environ`).includes(entry);
-  } catch {
-    return false;
-  }
+  return unlessThrown(() => (0, import_node_fs4.readFileSync)(`/proc/${pid}/environ`).includes(entry)) ?? false;
 }
 function startJanitor(dir) {
   const janitor = startProcess("/bin/sh", ["-c", JANITOR_SCRIPT], {
@@ -8271,6 +8270,7 @@ var init_marks = __esm({
     import_node_child_process3 = require("node:child_process");
     import_node_fs4 = require("node:fs");
     import_promises = require("node:timers/promises");
+    init_problem();
     init_process();
     MARK_VARIABLE = "EVAL_HARNESS_PROCESS";
     ROUNDS = 100;
@@ -9483,18 +9483,18 @@ ${indent}${text13.slice(fold2 + 1, end2)}`;
 }
 function consumeMoreIndentedLines(text13, i, indent) {
   let end = i;
-  let start3 = i + 1;
-  let ch = text13[start3];
+  let start4 = i + 1;
+  let ch = text13[start4];
   while (ch === " " || ch === "	") {
-    if (i < start3 + indent) {
+    if (i < start4 + indent) {
       ch = text13[++i];
     } else {
       do {
         ch = text13[++i];
       } while (ch && ch !== "\n");
       end = i;
-      start3 = i + 1;
-      ch = text13[start3];
+      start4 = i + 1;
+      ch = text13[start4];
     }
   }
   return end;
@@ -9516,12 +9516,12 @@ function lineLengthOverLimit(str, lineWidth, indentLength) {
   const strLen = str.length;
   if (strLen <= limit)
     return false;
-  for (let i = 0, start3 = 0; i < strLen; ++i) {
+  for (let i = 0, start4 = 0; i < strLen; ++i) {
     if (str[i] === "\n") {
-      if (i - start3 > limit)
+      if (i - start4 > limit)
         return true;
-      start3 = i + 1;
-      if (strLen - start3 <= limit)
+      start4 = i + 1;
+      if (strLen - start4 <= limit)
         return false;
     }
   }
@@ -9535,19 +9535,19 @@ function doubleQuotedString(value, ctx) {
   const minMultiLineLength = ctx.options.doubleQuotedMinMultiLineLength;
   const indent = ctx.indent || (containsDocumentMarker(value) ? "  " : "");
   let str = "";
-  let start3 = 0;
+  let start4 = 0;
   for (let i = 0, ch = json[i]; ch; ch = json[++i]) {
     if (ch === " " && json[i + 1] === "\\" && json[i + 2] === "n") {
-      str += json.slice(start3, i) + "\\ ";
+      str += json.slice(start4, i) + "\\ ";
       i += 1;
-      start3 = i;
+      start4 = i;
       ch = "\\";
     }
     if (ch === "\\")
       switch (json[i + 1]) {
         case "u":
           {
-            str += json.slice(start3, i);
+            str += json.slice(start4, i);
             const code3 = json.substr(i + 2, 4);
             switch (code3) {
               case "0000":
@@ -9581,14 +9581,14 @@ function doubleQuotedString(value, ctx) {
                   str += json.substr(i, 6);
             }
             i += 5;
-            start3 = i + 1;
+            start4 = i + 1;
           }
           break;
         case "n":
           if (implicitKey || json[i + 2] === '"' || json.length < minMultiLineLength) {
             i += 1;
           } else {
-            str += json.slice(start3, i) + "\n\n";
+            str += json.slice(start4, i) + "\n\n";
             while (json[i + 2] === "\\" && json[i + 3] === "n" && json[i + 4] !== '"') {
               str += "\n";
               i += 2;
@@ -9597,14 +9597,14 @@ function doubleQuotedString(value, ctx) {
             if (json[i + 2] === " ")
               str += "\\";
             i += 1;
-            start3 = i + 1;
+            start4 = i + 1;
           }
           break;
         default:
           i += 1;
       }
   }
-  str = start3 ? str + json.slice(start3) : json;
+  str = start4 ? str + json.slice(start4) : json;
   return implicitKey ? str : foldFlowLines(str, indent, FOLD_QUOTED, getFoldOptions(ctx, false));
 }
 function singleQuotedString(value, ctx) {
@@ -9677,10 +9677,10 @@ function blockString({ comment, type: type2, value }, ctx, onComment, onChompKee
     else
       break;
   }
-  let start3 = value.substring(0, startNlPos < startEnd ? startNlPos + 1 : startEnd);
-  if (start3) {
-    value = value.substring(start3.length);
-    start3 = start3.replace(/\n+/g, `$&${indent}`);
+  let start4 = value.substring(0, startNlPos < startEnd ? startNlPos + 1 : startEnd);
+  if (start4) {
+    value = value.substring(start4.length);
+    start4 = start4.replace(/\n+/g, `$&${indent}`);
   }
   const indentSize = indent ? "2" : "1";
   let header = (startWithSpace ? indentSize : "") + chomp;
@@ -9698,14 +9698,14 @@ function blockString({ comment, type: type2, value }, ctx, onComment, onChompKee
         literalFallback = true;
       };
     }
-    const body = foldFlowLines(`${start3}${foldedValue}${end}`, indent, FOLD_BLOCK, foldOptions);
+    const body = foldFlowLines(`${start4}${foldedValue}${end}`, indent, FOLD_BLOCK, foldOptions);
     if (!literalFallback)
       return `>${header}
 ${indent}${body}`;
   }
   value = value.replace(/\n+/g, `$&${indent}`);
   return `|${header}
-${indent}${start3}${value}${end}`;
+${indent}${start4}${value}${end}`;
 }
 function plainString(item, ctx, onComment, onChompKeep) {
   const { type: type2, value } = item;
@@ -10322,23 +10322,23 @@ function stringifyFlowCollection({ items }, ctx, { flowChars, itemIndent }) {
     lines.push(str);
     linesAtValue = lines.length;
   }
-  const { start: start3, end } = flowChars;
+  const { start: start4, end } = flowChars;
   if (lines.length === 0) {
-    return start3 + end;
+    return start4 + end;
   } else {
     if (!reqNewline) {
       const len = lines.reduce((sum3, line2) => sum3 + line2.length + 2, 2);
       reqNewline = ctx.options.lineWidth > 0 && len > ctx.options.lineWidth;
     }
     if (reqNewline) {
-      let str = start3;
+      let str = start4;
       for (const line2 of lines)
         str += line2 ? `
 ${indentStep}${indent}${line2}` : "\n";
       return `${str}
 ${indent}${end}`;
     } else {
-      return `${start3}${fcPadding}${lines.join(" ")}${fcPadding}${end}`;
+      return `${start4}${fcPadding}${lines.join(" ")}${fcPadding}${end}`;
     }
   }
 }
@@ -12080,7 +12080,7 @@ function resolveProps(tokens2, { flow, indicator, next, offset, onError, parentI
   let newlineAfterProp = null;
   let comma = null;
   let found = null;
-  let start3 = null;
+  let start4 = null;
   for (const token of tokens2) {
     if (reqSpace) {
       if (token.type !== "space" && token.type !== "newline" && token.type !== "comma")
@@ -12132,7 +12132,7 @@ function resolveProps(tokens2, { flow, indicator, next, offset, onError, parentI
         if (token.source.endsWith(":"))
           onError(token.offset + token.source.length - 1, "BAD_ALIAS", "Anchor ending in : is ambiguous", true);
         anchor2 = token;
-        start3 ?? (start3 = token.offset);
+        start4 ?? (start4 = token.offset);
         atNewline = false;
         hasSpace = false;
         reqSpace = true;
@@ -12141,7 +12141,7 @@ function resolveProps(tokens2, { flow, indicator, next, offset, onError, parentI
         if (tag)
           onError(token, "MULTIPLE_TAGS", "A node can have at most one tag");
         tag = token;
-        start3 ?? (start3 = token.offset);
+        start4 ?? (start4 = token.offset);
         atNewline = false;
         hasSpace = false;
         reqSpace = true;
@@ -12189,7 +12189,7 @@ function resolveProps(tokens2, { flow, indicator, next, offset, onError, parentI
     tag,
     newlineAfterProp,
     end,
-    start: start3 ?? end
+    start: start4 ?? end
   };
 }
 var init_resolve_props = __esm({
@@ -12276,8 +12276,8 @@ function resolveBlockMap({ composeNode: composeNode2, composeEmptyNode: composeE
   let offset = bm.offset;
   let commentEnd = null;
   for (const collItem of bm.items) {
-    const { start: start3, key, sep: sep8, value } = collItem;
-    const keyProps = resolveProps(start3, {
+    const { start: start4, key, sep: sep8, value } = collItem;
+    const keyProps = resolveProps(start4, {
       indicator: "explicit-key-ind",
       next: key ?? sep8?.[0],
       offset,
@@ -12304,14 +12304,14 @@ function resolveBlockMap({ composeNode: composeNode2, composeEmptyNode: composeE
         continue;
       }
       if (keyProps.newlineAfterProp || containsNewline(key)) {
-        onError(key ?? start3[start3.length - 1], "MULTILINE_IMPLICIT_KEY", "Implicit keys need to be on a single line");
+        onError(key ?? start4[start4.length - 1], "MULTILINE_IMPLICIT_KEY", "Implicit keys need to be on a single line");
       }
     } else if (keyProps.found?.indent !== bm.indent) {
       onError(offset, "BAD_INDENT", startColMsg);
     }
     ctx.atKey = true;
     const keyStart = keyProps.end;
-    const keyNode = key ? composeNode2(ctx, key, keyProps, onError) : composeEmptyNode2(ctx, keyStart, start3, null, keyProps, onError);
+    const keyNode = key ? composeNode2(ctx, key, keyProps, onError) : composeEmptyNode2(ctx, keyStart, start4, null, keyProps, onError);
     if (ctx.schema.compat)
       flowIndentCheck(bm.indent, key, onError);
     ctx.atKey = false;
@@ -12384,8 +12384,8 @@ function resolveBlockSeq({ composeNode: composeNode2, composeEmptyNode: composeE
     ctx.atKey = false;
   let offset = bs.offset;
   let commentEnd = null;
-  for (const { start: start3, value } of bs.items) {
-    const props = resolveProps(start3, {
+  for (const { start: start4, value } of bs.items) {
+    const props = resolveProps(start4, {
       indicator: "seq-item-ind",
       next: value,
       offset,
@@ -12406,7 +12406,7 @@ function resolveBlockSeq({ composeNode: composeNode2, composeEmptyNode: composeE
         continue;
       }
     }
-    const node2 = value ? composeNode2(ctx, value, props, onError) : composeEmptyNode2(ctx, props.end, start3, null, props, onError);
+    const node2 = value ? composeNode2(ctx, value, props, onError) : composeEmptyNode2(ctx, props.end, start4, null, props, onError);
     if (ctx.schema.compat)
       flowIndentCheck(bs.indent, value, onError);
     offset = node2.range[2];
@@ -12479,8 +12479,8 @@ function resolveFlowCollection({ composeNode: composeNode2, composeEmptyNode: co
   let offset = fc.offset + fc.start.source.length;
   for (let i = 0; i < fc.items.length; ++i) {
     const collItem = fc.items[i];
-    const { start: start3, key, sep: sep8, value } = collItem;
-    const props = resolveProps(start3, {
+    const { start: start4, key, sep: sep8, value } = collItem;
+    const props = resolveProps(start4, {
       flow: fcName,
       indicator: "explicit-key-ind",
       next: key ?? sep8?.[0],
@@ -12520,7 +12520,7 @@ function resolveFlowCollection({ composeNode: composeNode2, composeEmptyNode: co
         onError(props.start, "MISSING_CHAR", `Missing , between ${fcName} items`);
       if (props.comment) {
         let prevItemComment = "";
-        loop: for (const st of start3) {
+        loop: for (const st of start4) {
           switch (st.type) {
             case "comma":
             case "space":
@@ -12553,7 +12553,7 @@ function resolveFlowCollection({ composeNode: composeNode2, composeEmptyNode: co
     } else {
       ctx.atKey = true;
       const keyStart = props.end;
-      const keyNode = key ? composeNode2(ctx, key, props, onError) : composeEmptyNode2(ctx, keyStart, start3, null, props, onError);
+      const keyNode = key ? composeNode2(ctx, key, props, onError) : composeEmptyNode2(ctx, keyStart, start4, null, props, onError);
       if (isBlock(key))
         onError(keyNode.range, "BLOCK_IN_FLOW", blockMsg);
       ctx.atKey = false;
@@ -12722,10 +12722,10 @@ var init_compose_collection = __esm({
 
 // node_modules/yaml/browser/dist/compose/resolve-block-scalar.js
 function resolveBlockScalar(ctx, scalar, onError) {
-  const start3 = scalar.offset;
+  const start4 = scalar.offset;
   const header = parseBlockScalarHeader(scalar, ctx.options.strict, onError);
   if (!header)
-    return { value: "", type: null, comment: "", range: [start3, start3, start3] };
+    return { value: "", type: null, comment: "", range: [start4, start4, start4] };
   const type2 = header.mode === ">" ? Scalar.BLOCK_FOLDED : Scalar.BLOCK_LITERAL;
   const lines = scalar.source ? splitLines(scalar.source) : [];
   let chompStart = lines.length;
@@ -12738,10 +12738,10 @@ function resolveBlockScalar(ctx, scalar, onError) {
   }
   if (chompStart === 0) {
     const value2 = header.chomp === "+" && lines.length > 0 ? "\n".repeat(Math.max(1, lines.length - 1)) : "";
-    let end2 = start3 + header.length;
+    let end2 = start4 + header.length;
     if (scalar.source)
       end2 += scalar.source.length;
-    return { value: value2, type: type2, comment: header.comment, range: [start3, end2, end2] };
+    return { value: value2, type: type2, comment: header.comment, range: [start4, end2, end2] };
   }
   let trimIndent = scalar.indent + header.indent;
   let offset = scalar.offset + header.length;
@@ -12822,8 +12822,8 @@ function resolveBlockScalar(ctx, scalar, onError) {
     default:
       value += "\n";
   }
-  const end = start3 + header.length + scalar.source.length;
-  return { value, type: type2, comment: header.comment, range: [start3, end, end] };
+  const end = start4 + header.length + scalar.source.length;
+  return { value, type: type2, comment: header.comment, range: [start4, end, end] };
 }
 function parseBlockScalarHeader({ offset, props }, strict, onError) {
   if (props[0].type !== "block-scalar-header") {
@@ -13333,7 +13333,7 @@ var init_compose_node = __esm({
 });
 
 // node_modules/yaml/browser/dist/compose/compose-doc.js
-function composeDoc(options2, directives, { offset, start: start3, value, end }, onError) {
+function composeDoc(options2, directives, { offset, start: start4, value, end }, onError) {
   const opts = Object.assign({ _directives: directives }, options2);
   const doc = new Document(void 0, opts);
   const ctx = {
@@ -13343,7 +13343,7 @@ function composeDoc(options2, directives, { offset, start: start3, value, end },
     options: doc.options,
     schema: doc.schema
   };
-  const props = resolveProps(start3, {
+  const props = resolveProps(start4, {
     indicator: "doc-start",
     next: value ?? end?.[0],
     offset,
@@ -13356,7 +13356,7 @@ function composeDoc(options2, directives, { offset, start: start3, value, end },
     if (value && (value.type === "block-map" || value.type === "block-seq") && !props.hasNewline)
       onError(props.end, "MISSING_CHAR", "Block collection cannot start on same line with directives-end marker");
   }
-  doc.contents = value ? composeNode(ctx, value, props, onError) : composeEmptyNode(ctx, props.end, start3, null, props, onError);
+  doc.contents = value ? composeNode(ctx, value, props, onError) : composeEmptyNode(ctx, props.end, start4, null, props, onError);
   const contentEnd = doc.contents.range[2];
   const re = resolveEnd(end, contentEnd, false, onError);
   if (re.comment)
@@ -14337,8 +14337,8 @@ var init_line_counter = __esm({
             return { line: low + 1, col: 1 };
           if (low === 0)
             return { line: 0, col: offset };
-          const start3 = this.lineStarts[low - 1];
-          return { line: low, col: offset - start3 + 1 };
+          const start4 = this.lineStarts[low - 1];
+          return { line: low, col: offset - start4 + 1 };
         };
       }
     };
@@ -14714,7 +14714,7 @@ var init_parser = __esm({
       *scalar(scalar) {
         if (this.type === "map-value-ind") {
           const prev = getPrevProps(this.peek(2));
-          const start3 = getFirstKeyStartProps(prev);
+          const start4 = getFirstKeyStartProps(prev);
           let sep8;
           if (scalar.end) {
             sep8 = scalar.end;
@@ -14726,7 +14726,7 @@ var init_parser = __esm({
             type: "block-map",
             offset: scalar.offset,
             indent: scalar.indent,
-            items: [{ start: start3, key: scalar, sep: sep8 }]
+            items: [{ start: start4, key: scalar, sep: sep8 }]
           };
           this.onKeyLine = true;
           this.stack[this.stack.length - 1] = map3;
@@ -14801,7 +14801,7 @@ var init_parser = __esm({
         if (this.indent >= map3.indent) {
           const atMapIndent = !this.onKeyLine && this.indent === map3.indent;
           const atNextItem = atMapIndent && (it.sep || it.explicitKey) && this.type !== "seq-item-ind";
-          let start3 = [];
+          let start4 = [];
           if (atNextItem && it.sep && !it.value) {
             const nl = [];
             for (let i = 0; i < it.sep.length; ++i) {
@@ -14821,14 +14821,14 @@ var init_parser = __esm({
               }
             }
             if (nl.length >= 2)
-              start3 = it.sep.splice(nl[1]);
+              start4 = it.sep.splice(nl[1]);
           }
           switch (this.type) {
             case "anchor":
             case "tag":
               if (atNextItem || it.value) {
-                start3.push(this.sourceToken);
-                map3.items.push({ start: start3 });
+                start4.push(this.sourceToken);
+                map3.items.push({ start: start4 });
                 this.onKeyLine = true;
               } else if (it.sep) {
                 it.sep.push(this.sourceToken);
@@ -14841,8 +14841,8 @@ var init_parser = __esm({
                 it.start.push(this.sourceToken);
                 it.explicitKey = true;
               } else if (atNextItem || it.value) {
-                start3.push(this.sourceToken);
-                map3.items.push({ start: start3, explicitKey: true });
+                start4.push(this.sourceToken);
+                map3.items.push({ start: start4, explicitKey: true });
               } else {
                 this.stack.push({
                   type: "block-map",
@@ -14859,12 +14859,12 @@ var init_parser = __esm({
                   if (includesToken(it.start, "newline")) {
                     Object.assign(it, { key: null, sep: [this.sourceToken] });
                   } else {
-                    const start4 = getFirstKeyStartProps(it.start);
+                    const start5 = getFirstKeyStartProps(it.start);
                     this.stack.push({
                       type: "block-map",
                       offset: this.offset,
                       indent: this.indent,
-                      items: [{ start: start4, key: null, sep: [this.sourceToken] }]
+                      items: [{ start: start5, key: null, sep: [this.sourceToken] }]
                     });
                   }
                 } else if (it.value) {
@@ -14874,10 +14874,10 @@ var init_parser = __esm({
                     type: "block-map",
                     offset: this.offset,
                     indent: this.indent,
-                    items: [{ start: start3, key: null, sep: [this.sourceToken] }]
+                    items: [{ start: start4, key: null, sep: [this.sourceToken] }]
                   });
                 } else if (isFlowToken(it.key) && !includesToken(it.sep, "newline")) {
-                  const start4 = getFirstKeyStartProps(it.start);
+                  const start5 = getFirstKeyStartProps(it.start);
                   const key = it.key;
                   const sep8 = it.sep;
                   sep8.push(this.sourceToken);
@@ -14887,10 +14887,10 @@ var init_parser = __esm({
                     type: "block-map",
                     offset: this.offset,
                     indent: this.indent,
-                    items: [{ start: start4, key, sep: sep8 }]
+                    items: [{ start: start5, key, sep: sep8 }]
                   });
-                } else if (start3.length > 0) {
-                  it.sep = it.sep.concat(start3, this.sourceToken);
+                } else if (start4.length > 0) {
+                  it.sep = it.sep.concat(start4, this.sourceToken);
                 } else {
                   it.sep.push(this.sourceToken);
                 }
@@ -14898,7 +14898,7 @@ var init_parser = __esm({
                 if (!it.sep) {
                   Object.assign(it, { key: null, sep: [this.sourceToken] });
                 } else if (it.value || atNextItem) {
-                  map3.items.push({ start: start3, key: null, sep: [this.sourceToken] });
+                  map3.items.push({ start: start4, key: null, sep: [this.sourceToken] });
                 } else if (includesToken(it.sep, "map-value-ind")) {
                   this.stack.push({
                     type: "block-map",
@@ -14918,7 +14918,7 @@ var init_parser = __esm({
             case "double-quoted-scalar": {
               const fs = this.flowScalar(this.type);
               if (atNextItem || it.value) {
-                map3.items.push({ start: start3, key: fs, sep: [] });
+                map3.items.push({ start: start4, key: fs, sep: [] });
                 this.onKeyLine = true;
               } else if (it.sep) {
                 this.stack.push(fs);
@@ -14942,7 +14942,7 @@ var init_parser = __esm({
                     return;
                   }
                 } else if (atMapIndent) {
-                  map3.items.push({ start: start3 });
+                  map3.items.push({ start: start4 });
                 }
                 this.stack.push(bv);
                 return;
@@ -15079,7 +15079,7 @@ var init_parser = __esm({
             yield* this.step();
           } else if (this.type === "map-value-ind" && parent.type !== "flow-collection") {
             const prev = getPrevProps(parent);
-            const start3 = getFirstKeyStartProps(prev);
+            const start4 = getFirstKeyStartProps(prev);
             fixFlowSeqItems(fc);
             const sep8 = fc.end.splice(1, fc.end.length);
             sep8.push(this.sourceToken);
@@ -15087,7 +15087,7 @@ var init_parser = __esm({
               type: "block-map",
               offset: fc.offset,
               indent: fc.indent,
-              items: [{ start: start3, key: fc, sep: sep8 }]
+              items: [{ start: start4, key: fc, sep: sep8 }]
             };
             this.onKeyLine = true;
             this.stack[this.stack.length - 1] = map3;
@@ -15146,35 +15146,35 @@ var init_parser = __esm({
           case "explicit-key-ind": {
             this.onKeyLine = true;
             const prev = getPrevProps(parent);
-            const start3 = getFirstKeyStartProps(prev);
-            start3.push(this.sourceToken);
+            const start4 = getFirstKeyStartProps(prev);
+            start4.push(this.sourceToken);
             return {
               type: "block-map",
               offset: this.offset,
               indent: this.indent,
-              items: [{ start: start3, explicitKey: true }]
+              items: [{ start: start4, explicitKey: true }]
             };
           }
           case "map-value-ind": {
             this.onKeyLine = true;
             const prev = getPrevProps(parent);
-            const start3 = getFirstKeyStartProps(prev);
+            const start4 = getFirstKeyStartProps(prev);
             return {
               type: "block-map",
               offset: this.offset,
               indent: this.indent,
-              items: [{ start: start3, key: null, sep: [this.sourceToken] }]
+              items: [{ start: start4, key: null, sep: [this.sourceToken] }]
             };
           }
         }
         return null;
       }
-      atIndentedComment(start3, indent) {
+      atIndentedComment(start4, indent) {
         if (this.type !== "comment")
           return false;
         if (this.indent <= indent)
           return false;
-        return start3.every((st) => st.type === "newline" || st.type === "space");
+        return start4.every((st) => st.type === "newline" || st.type === "space");
       }
       *documentEnd(docEnd) {
         if (this.type !== "doc-mode") {
@@ -15342,16 +15342,13 @@ function splitSkillText(skillText) {
   const matter = frontMatterOf(text13) ?? "";
   const document = parseDocument(matter);
   if (!isMap(document.contents) || document.errors.length + document.warnings.length > 0) return { body: text13 };
-  try {
-    return { fields: document.toJS(), body: text13.slice(matter.length) };
-  } catch {
-    return { body: text13 };
-  }
+  return unlessThrown(() => ({ fields: document.toJS(), body: text13.slice(matter.length) })) ?? { body: text13 };
 }
 var init_skill_text = __esm({
   "src/evidence/inputs/skill-text.ts"() {
     "use strict";
     init_browser();
+    init_problem();
   }
 });
 
@@ -16003,7 +16000,7 @@ var require_scan = __commonJS({
       const parts = [];
       let str = input;
       let index = -1;
-      let start3 = 0;
+      let start4 = 0;
       let lastIndex = 0;
       let isBrace = false;
       let isBracket = false;
@@ -16086,8 +16083,8 @@ var require_scan = __commonJS({
           tokens2.push(token);
           token = { value: "", depth: 0, isGlob: false };
           if (finished === true) continue;
-          if (prev === CHAR_DOT && index === start3 + 1) {
-            start3 += 2;
+          if (prev === CHAR_DOT && index === start4 + 1) {
+            start4 += 2;
             continue;
           }
           lastIndex = index + 1;
@@ -16099,7 +16096,7 @@ var require_scan = __commonJS({
             isGlob = token.isGlob = true;
             isExtglob = token.isExtglob = true;
             finished = true;
-            if (code3 === CHAR_EXCLAMATION_MARK && index === start3) {
+            if (code3 === CHAR_EXCLAMATION_MARK && index === start4) {
               negatedExtglob = true;
             }
             if (scanToEnd === true) {
@@ -16160,9 +16157,9 @@ var require_scan = __commonJS({
           }
           break;
         }
-        if (opts.nonegate !== true && code3 === CHAR_EXCLAMATION_MARK && index === start3) {
+        if (opts.nonegate !== true && code3 === CHAR_EXCLAMATION_MARK && index === start4) {
           negated = token.negated = true;
-          start3++;
+          start4++;
           continue;
         }
         if (opts.noparen !== true && code3 === CHAR_LEFT_PARENTHESES) {
@@ -16203,10 +16200,10 @@ var require_scan = __commonJS({
       let base2 = str;
       let prefix = "";
       let glob = "";
-      if (start3 > 0) {
-        prefix = str.slice(0, start3);
-        str = str.slice(start3);
-        lastIndex -= start3;
+      if (start4 > 0) {
+        prefix = str.slice(0, start4);
+        str = str.slice(start4);
+        lastIndex -= start4;
       }
       if (base2 && isGlob === true && lastIndex > 0) {
         base2 = str.slice(0, lastIndex);
@@ -16231,7 +16228,7 @@ var require_scan = __commonJS({
       const state = {
         prefix,
         input,
-        start: start3,
+        start: start4,
         base: base2,
         glob,
         isBrace,
@@ -16252,11 +16249,11 @@ var require_scan = __commonJS({
       if (opts.parts === true || opts.tokens === true) {
         let prevIndex;
         for (let idx = 0; idx < slashes.length; idx++) {
-          const n2 = prevIndex !== void 0 ? prevIndex + 1 : start3;
+          const n2 = prevIndex !== void 0 ? prevIndex + 1 : start4;
           const i = slashes[idx];
           const value2 = input.slice(n2, i);
           if (opts.tokens) {
-            if (idx === 0 && start3 !== 0) {
+            if (idx === 0 && start4 !== 0) {
               tokens2[idx].isPrefix = true;
               tokens2[idx].value = prefix;
             } else {
@@ -16265,12 +16262,12 @@ var require_scan = __commonJS({
             depth(tokens2[idx]);
             state.maxDepth += tokens2[idx].depth;
           }
-          if (i >= start3) {
+          if (i >= start4) {
             parts.push(value2);
             prevIndex = i;
           }
         }
-        const n = prevIndex !== void 0 ? prevIndex + 1 : start3;
+        const n = prevIndex !== void 0 ? prevIndex + 1 : start4;
         const value = input.slice(n);
         parts.push(value);
         if (opts.tokens && prevIndex && prevIndex + 1 < input.length) {
@@ -17718,6 +17715,12 @@ var init_home = __esm({
 });
 
 // src/agent/opencode/case-config.ts
+function mayNeedOwnServer({ opencode: opencode3, fixtures: fixtures2 }) {
+  return !isShareable(opencode3) || fixtures2.some(({ to }) => /^(\.$|\.?opencode)/.test(to));
+}
+function isShareable(opencode3) {
+  return Object.keys(opencode3).every((key) => SHAREABLE_KEYS.includes(key));
+}
 function privateSetupOf({ opencode: opencode3 }, { dir, work }) {
   checkCaseConfig(opencode3);
   const variables2 = {};
@@ -17732,8 +17735,7 @@ function privateSetupOf({ opencode: opencode3 }, { dir, work }) {
     (0, import_node_fs12.cpSync)(work, (0, import_node_path12.join)(dir, "project"), { recursive: true });
     variables2.OPENCODE_CONFIG = (0, import_node_path12.join)(dir, "project", configFile);
   }
-  const isShareable = Object.keys(opencode3).every((key) => SHAREABLE_KEYS.includes(key));
-  if (isShareable && Object.keys(variables2).length === 0) return void 0;
+  if (isShareable(opencode3) && Object.keys(variables2).length === 0) return void 0;
   const { permission, instructions, ...config3 } = opencode3;
   return { config: { ...config3, plugin: pluginsOf(config3, work) }, variables: variables2 };
 }
@@ -17871,7 +17873,7 @@ function createScanner(text13, ignoreTrivia = false) {
     scanError = 0;
   }
   function scanNumber() {
-    let start3 = pos;
+    let start4 = pos;
     if (text13.charCodeAt(pos) === 48) {
       pos++;
     } else {
@@ -17889,7 +17891,7 @@ function createScanner(text13, ignoreTrivia = false) {
         }
       } else {
         scanError = 3;
-        return text13.substring(start3, pos);
+        return text13.substring(start4, pos);
       }
     }
     let end = pos;
@@ -17908,24 +17910,24 @@ function createScanner(text13, ignoreTrivia = false) {
         scanError = 3;
       }
     }
-    return text13.substring(start3, end);
+    return text13.substring(start4, end);
   }
   function scanString() {
-    let result = "", start3 = pos;
+    let result = "", start4 = pos;
     while (true) {
       if (pos >= len) {
-        result += text13.substring(start3, pos);
+        result += text13.substring(start4, pos);
         scanError = 2;
         break;
       }
       const ch = text13.charCodeAt(pos);
       if (ch === 34) {
-        result += text13.substring(start3, pos);
+        result += text13.substring(start4, pos);
         pos++;
         break;
       }
       if (ch === 92) {
-        result += text13.substring(start3, pos);
+        result += text13.substring(start4, pos);
         pos++;
         if (pos >= len) {
           scanError = 2;
@@ -17968,12 +17970,12 @@ function createScanner(text13, ignoreTrivia = false) {
           default:
             scanError = 5;
         }
-        start3 = pos;
+        start4 = pos;
         continue;
       }
       if (ch >= 0 && ch <= 31) {
         if (isLineBreak(ch)) {
-          result += text13.substring(start3, pos);
+          result += text13.substring(start4, pos);
           scanError = 2;
           break;
         } else {
@@ -18041,7 +18043,7 @@ function createScanner(text13, ignoreTrivia = false) {
         return token = 10;
       // comments
       case 47:
-        const start3 = pos - 1;
+        const start4 = pos - 1;
         if (text13.charCodeAt(pos + 1) === 47) {
           pos += 2;
           while (pos < len) {
@@ -18050,7 +18052,7 @@ function createScanner(text13, ignoreTrivia = false) {
             }
             pos++;
           }
-          value = text13.substring(start3, pos);
+          value = text13.substring(start4, pos);
           return token = 12;
         }
         if (text13.charCodeAt(pos + 1) === 42) {
@@ -18077,7 +18079,7 @@ function createScanner(text13, ignoreTrivia = false) {
             pos++;
             scanError = 1;
           }
-          value = text13.substring(start3, pos);
+          value = text13.substring(start4, pos);
           return token = 13;
         }
         value += String.fromCharCode(code3);
@@ -18989,11 +18991,7 @@ function isOlder(version2, other) {
   return version2.localeCompare(other, "en", { numeric: true }) < 0;
 }
 function resolveFrom(file, request) {
-  try {
-    return [(0, import_node_module.createRequire)(file).resolve(request)];
-  } catch {
-    return [];
-  }
+  return unlessThrown(() => [(0, import_node_module.createRequire)(file).resolve(request)]) ?? [];
 }
 function packageOf(program2) {
   const file = (0, import_node_path15.join)((0, import_node_path15.dirname)(program2), "../package.json");
@@ -19024,10 +19022,7 @@ async function remember(file, compute) {
     return JSON.parse(readText(file));
   } catch {
     const value = await compute();
-    try {
-      writeAtomically(file, JSON.stringify(value));
-    } catch {
-    }
+    unlessThrown(() => writeAtomically(file, JSON.stringify(value)));
     return value;
   }
 }
@@ -19049,6 +19044,7 @@ var init_versions2 = __esm({
     import_node_module = require("node:module");
     import_node_path15 = require("node:path");
     init_digest();
+    init_problem();
     init_files();
     init_process();
     init_temp_folder();
@@ -19078,9 +19074,10 @@ async function installPackage(name3, version2, buildsIn, options2) {
       }
     );
     (0, import_node_fs15.symlinkSync)(isWithin(staging, tried) ? (0, import_node_path16.relative)(staging, tried) : tried, (0, import_node_path16.join)(staging, TRIED_PROGRAM));
-    if (!moveInto(staging, target) && !isProgram(program2)) {
+    const moveIn = () => succeeds(() => (0, import_node_fs15.renameSync)(staging, target));
+    if (!moveIn() && !isProgram(program2)) {
       await removeFolder(target);
-      moveInto(staging, target);
+      moveIn();
     }
   } finally {
     await removeFolder(staging);
@@ -19097,14 +19094,6 @@ async function resolveVersion(name3, asked, options2) {
     if (newest) return newest;
   }
   throw new Refusal({ message: `${name3} has no version "${range}".`, fix: "Give one such as 1.19.5, or `latest`." });
-}
-function moveInto(staging, target) {
-  try {
-    (0, import_node_fs15.renameSync)(staging, target);
-    return true;
-  } catch {
-    return false;
-  }
 }
 async function runNpm(args, cwd, { env, signal }) {
   const fix = "Check the version and the network, or put the program on PATH yourself.";
@@ -19255,9 +19244,9 @@ var init_mod = __esm({
       for (; j < vsize - 1; j++) {
         let mv2 = 0;
         let pv2 = -1;
-        const start4 = j * 32;
-        const vlen2 = Math.min(32, m) + start4;
-        for (let k = start4; k < vlen2; k++) {
+        const start5 = j * 32;
+        const vlen2 = Math.min(32, m) + start5;
+        for (let k = start5; k < vlen2; k++) {
           peq[b.charCodeAt(k)] |= 1 << k;
         }
         for (let i = 0; i < n; i++) {
@@ -19279,15 +19268,15 @@ var init_mod = __esm({
           pv2 = mh | ~(xv | ph);
           mv2 = ph & xv;
         }
-        for (let k = start4; k < vlen2; k++) {
+        for (let k = start5; k < vlen2; k++) {
           peq[b.charCodeAt(k)] = 0;
         }
       }
       let mv = 0;
       let pv = -1;
-      const start3 = j * 32;
-      const vlen = Math.min(32, m - start3) + start3;
-      for (let k = start3; k < vlen; k++) {
+      const start4 = j * 32;
+      const vlen = Math.min(32, m - start4) + start4;
+      for (let k = start4; k < vlen; k++) {
         peq[b.charCodeAt(k)] |= 1 << k;
       }
       let score2 = m;
@@ -19312,7 +19301,7 @@ var init_mod = __esm({
         pv = mh | ~(xv | ph);
         mv = ph & xv;
       }
-      for (let k = start3; k < vlen; k++) {
+      for (let k = start4; k < vlen; k++) {
         peq[b.charCodeAt(k)] = 0;
       }
       return score2;
@@ -19679,7 +19668,9 @@ async function startServer(options2) {
       loss.abort(new FaultError("configuration", `A plugin or setting for OpenCode is broken${lastWords(failure4)}`));
   });
   const lose = (message2) => loss.abort(new FaultError("infrastructure", message2));
-  void running.exited.then((exit) => lose(`The OpenCode server ${describeExit2(exit)}${lastWords(output.tail())}`));
+  void running.exited.then(
+    (exit) => lose(`The OpenCode server ${describeExit(exit.code, exit)}${lastWords(output.tail())}`)
+  );
   const listeners2 = /* @__PURE__ */ new Set();
   const stop = () => running.stop(options2.graceMs);
   async function connect4() {
@@ -19688,10 +19679,10 @@ async function startServer(options2) {
     const client = createOpencodeClient({ baseUrl, headers, throwOnError: true });
     const { stream } = await client.global.event({ sseMaxRetryAttempts: 1 });
     if ((await stream.next()).done) throw new FaultError("infrastructure", "The OpenCode server sent no events.");
-    void relay(stream);
+    void relay2(stream);
     return client;
   }
-  async function relay(stream) {
+  async function relay2(stream) {
     for await (const { payload, directory } of stream) for (const listener of listeners2) listener(payload, directory);
     await stop().catch(() => lose("The OpenCode server stopped sending events."));
   }
@@ -19744,10 +19735,6 @@ function followOutput({ child }, onOutput) {
   });
   child.once("exit", () => setTimeout(() => [child.stdout?.destroy(), child.stderr?.destroy()], 200).unref());
   return { url, tail: () => tails.stderr };
-}
-function describeExit2({ code: code3, signal, error: error4 }) {
-  if (error4) return `could not be started (${error4.message})`;
-  return signal ? `was ended by ${signal}` : `exited with code ${code3}`;
 }
 var import_node_readline, READY_TIMEOUT_MS, OUTPUT_KEPT;
 var init_server = __esm({
@@ -20276,6 +20263,7 @@ var init_service = __esm({
       const pool = once(
         async () => runtime.closedAtEnd(createServerPool(await tools(), setup(), runtime), (part) => part.close())
       );
+      const loadableSkills = /* @__PURE__ */ new WeakSet();
       const assumedPrices = /* @__PURE__ */ new Map();
       async function lease(models, own2) {
         const providers = await Promise.all(models.map((model2) => access(model2)));
@@ -20286,6 +20274,7 @@ var init_service = __esm({
         signal.throwIfAborted();
         return servers.lease(providers, own2);
       }
+      const startAhead = memoize(async (models) => (await lease(models)).release(), String);
       function priceOf2(model2) {
         const { providerID, modelID } = splitModel(model2);
         const { input, output } = objectAt(setup().providers, providerID, "models", modelID, "cost");
@@ -20293,7 +20282,7 @@ var init_service = __esm({
         const isFree = input === 0 && output === 0;
         return settings.prices[model2] ?? (isFree ? { input, output } : assumed && { ...assumed, assumed: true });
       }
-      return { setup, toolOptions, choice, tools, lookUp: lookUp2, access, lease, priceOf: priceOf2, loadableSkills: /* @__PURE__ */ new WeakSet() };
+      return { setup, toolOptions, choice, tools, lookUp: lookUp2, access, lease, startAhead, priceOf: priceOf2, loadableSkills };
     });
   }
 });
@@ -21245,18 +21234,20 @@ var init_server_inputs = __esm({
 });
 
 // src/agent/opencode/runner.ts
+function modelsOf({ model: model2, opencode: opencode3 }, runtime) {
+  return [model2, ...textsUnder([openCodeOf(runtime).setup().config.agent, opencode3.agent], /^model$/)];
+}
 async function open2(attempt, signal) {
   const { request, workspace, sandbox, record: record2, answer: answer3, runtime } = attempt;
   const service = openCodeOf(runtime);
   const setup = service.setup();
   const own2 = privateSetupOf(request, workspace);
-  const otherModels = textsUnder([setup.config.agent, request.opencode.agent], /^model$/);
   const access = await unlessAborted(service.access(request.model), signal);
   if (request.temperature !== void 0 && !access.takesTemperature) {
     const fix = "Remove `temperature` from the case.";
     throw new FaultError("configuration", `${request.model} takes no temperature. ${fix}`);
   }
-  const lease = await service.lease([request.model, ...otherModels], own2);
+  const lease = await service.lease(modelsOf(request, runtime), own2);
   let server;
   let earlier;
   const line2 = listenToPlugin(sandbox.connect);
@@ -21334,12 +21325,12 @@ function checkSavedOutput(serverHome, excerpt2) {
   }
 }
 function readStart(file) {
-  const start3 = Buffer.alloc(MATCHED.withinBytes);
+  const start4 = Buffer.alloc(MATCHED.withinBytes);
   try {
     const descriptor = (0, import_node_fs22.openSync)(file, "r");
-    (0, import_node_fs22.readSync)(descriptor, start3);
+    (0, import_node_fs22.readSync)(descriptor, start4);
     (0, import_node_fs22.closeSync)(descriptor);
-    return start3.toString();
+    return start4.toString();
   } catch {
     return "";
   }
@@ -21418,6 +21409,9 @@ var init_runner2 = __esm({
       sight: { picksBy: ["name", "description"], hidesFrontMatter: true },
       version: async (runtime) => (await openCodeOf(runtime).choice()).version,
       preflight: (model2, runtime) => openCodeOf(runtime).access(model2),
+      async prepare(request, runtime) {
+        if (!mayNeedOwnServer(request)) await openCodeOf(runtime).startAhead(modelsOf(request, runtime));
+      },
       open: open2
     };
   }
@@ -21524,7 +21518,8 @@ var init_claude_code = __esm({
 });
 
 // src/agent/program/codex.ts
-function drive2({ request, workspace, modelID, gateway, write, keep, ready, done, fail }) {
+function drive2(link2) {
+  const { request, workspace, isConfined, modelID, gateway, write, keep, ready, done, fail } = link2;
   const { mcp = {}, network, skills } = request;
   const config3 = {
     model_providers: {
@@ -21564,7 +21559,7 @@ function drive2({ request, workspace, modelID, gateway, write, keep, ready, done
     else done(message2);
   }
   return {
-    args: ["app-server", ...DISABLED2.flatMap((key) => ["-c", `${key}=false`])],
+    args: ["app-server", ...DISABLED2.flatMap((key) => ["-c", `${key}=false`]), ...isConfined ? STATE_IN_MEMORY : []],
     variables: { [TOKEN_VARIABLE]: gateway.token },
     say: (text13) => call("turn/start", { threadId, input: [{ type: "text", text: text13 }] }),
     hear(line2) {
@@ -21580,7 +21575,7 @@ function drive2({ request, workspace, modelID, gateway, write, keep, ready, done
     }
   };
 }
-var import_node_fs24, import_node_path28, PROCESSOR, SYSTEM, TOKEN_VARIABLE, KEPT, DISABLED2, codex;
+var import_node_fs24, import_node_path28, PROCESSOR, SYSTEM, TOKEN_VARIABLE, KEPT, DISABLED2, STATE_IN_MEMORY, codex;
 var init_codex = __esm({
   "src/agent/program/codex.ts"() {
     "use strict";
@@ -21597,6 +21592,7 @@ var init_codex = __esm({
     TOKEN_VARIABLE = "EVAL_GATEWAY_TOKEN";
     KEPT = /^(item|turn)\/(started|completed)$/;
     DISABLED2 = ["analytics.enabled", "features.plugins", "features.apps", "skills.bundled.enabled"];
+    STATE_IN_MEMORY = ["-c", 'sqlite_home="/dev/shm"'];
     codex = {
       name: "codex",
       title: "Codex",
@@ -22170,10 +22166,10 @@ function* agentEntries(path) {
     rest.return(void 0);
   }
 }
-function formatOf(start3, goesOn) {
-  if (goesOn && !start3.includes("\n")) return JSON_START.test(start3) ? "jsonl" : "text";
+function formatOf(start4, goesOn) {
+  if (goesOn && !start4.includes("\n")) return JSON_START.test(start4) ? "jsonl" : "text";
   let [json, plain] = [0, 0];
-  for (const line2 of start3.trimStart().split("\n", LINES_THAT_TELL_THE_FORMAT)) {
+  for (const line2 of start4.trimStart().split("\n", LINES_THAT_TELL_THE_FORMAT)) {
     const value = parseLine(line2);
     if (decoderOf(value)) return "events";
     if (value !== void 0) json++;
@@ -22332,21 +22328,22 @@ function createGateway(upstream, request, price) {
     const kind = incoming.method === "POST" ? upstream.api.endpoints[endpoint] : void 0;
     if (!kind) return refuse(response, 404, "An attempt may not use this endpoint.");
     const body = await readBody(incoming);
-    const objection = body === void 0 ? "The request is over the limit of 64 MB." : objectionTo(body);
-    if (objection || body === void 0) {
+    const text13 = body?.toString() ?? "";
+    const objection = body ? objectionTo(text13) : "The request is over the limit of 64 MB.";
+    if (objection || !body) {
       lastTrouble = { fault: { kind: "configuration", message: objection ?? "" } };
       return refuse(response, 400, objection);
     }
     const current = turn;
     if (kind === "billed") {
-      if (current) hear2?.(body);
+      if (current) hear2?.(text13);
       if (steps >= (stopAfterSteps ?? Number.POSITIVE_INFINITY)) current?.end({ ending: "stopped" });
       if (++steps > MAX_STEPS3) current?.end(failure2("limit", `The agent went past the limit of ${MAX_STEPS3} steps.`));
     }
     if (!current || current.ended.aborted) return refuse(response, 400, "The agent's turn is over.");
-    await relay({ path: endpoint + query, headers: passedOn(incoming.headers), body }, kind, response, current);
+    await relay2({ path: endpoint + query, headers: passedOn(incoming.headers), body }, kind, response, current);
   }
-  async function relay(call, kind, response, current) {
+  async function relay2(call, kind, response, current) {
     const sessionID = String(++requests);
     let refused;
     while ((await current.decide({ sessionID, refused }))?.send && !response.destroyed) {
@@ -22419,7 +22416,7 @@ async function readBody(incoming) {
     size += chunk2.length;
     if (size <= LARGEST_REQUEST) chunks.push(chunk2);
   }
-  return size > LARGEST_REQUEST ? void 0 : Buffer.concat(chunks).toString();
+  return size > LARGEST_REQUEST ? void 0 : Buffer.concat(chunks);
 }
 function refuse(response, status2, message2) {
   response.writeHead(status2, { "content-type": "application/json", "x-should-retry": "false" }).end(JSON.stringify({ type: "error", error: { type: "invalid_request_error", message: message2 } }));
@@ -22598,6 +22595,7 @@ async function open3(program2, file, attempt, signal) {
   const driver = program2.drive({
     request,
     workspace,
+    isConfined: sandbox.pid !== void 0,
     modelID: upstream.modelID,
     gateway: { url: await sandbox.serve(gateway.handle), token: gateway.token },
     write: (line2) => input.write(`${JSON.stringify(line2)}
@@ -22798,6 +22796,7 @@ var init_setup = __esm({
     "use strict";
     init_digest();
     init_redaction();
+    init_problem();
     init_usage();
     init_json_values();
     init_memo();
@@ -22816,11 +22815,8 @@ var init_setup = __esm({
     ];
     knownSecretsOf = oncePerRun((runtime) => {
       const { host, password } = runtime;
-      try {
-        return [...secretsOf(judgeService.setupOf(runtime), host.env), password];
-      } catch {
-        return [...secretsOf(void 0, host.env), password];
-      }
+      const secrets = unlessThrown(() => secretsOf(judgeService.setupOf(runtime), host.env));
+      return [...secrets ?? secretsOf(void 0, host.env), password];
     });
     judgeOf = oncePerRun((runtime) => {
       const redactor = once(() => createRedactor(knownSecretsOf(runtime), SECRET_FOR_JUDGE));
@@ -25613,22 +25609,16 @@ var init_results_format = __esm({
       }).catch({ duration_ms: 0, resources: null }),
       gate: object({ max_regressions: number2().int().nullable(), regression_threshold_exceeded: boolean2() }).catch({ max_regressions: null, regression_threshold_exceeded: false }),
       cases: array(OlderCase)
-    }).transform(({ summary: summary2, gate, cases: cases2, ...older }) => {
+    }).transform(({ summary: summary2, gate: limits, cases: cases2, ...older }) => {
+      const gate = { strict: true, blocking: false, ...limits };
       const count8 = (status2) => cases2.filter((result) => result.status === status2).length;
       const regressions = cases2.filter((result) => result.regression).map((result) => result.case_id);
       const spend = sumCosts(cases2.map((result) => result.cost));
       return {
         ...older,
         schema_version: 3,
-        state: "finished",
-        nothing_affected: false,
-        uncovered_skills: [],
-        isolation: null,
-        spend,
-        duration_ms: summary2.duration_ms,
-        notices: [],
-        // 0.5 did not record how it exited, so the report gives the strict code.
-        gate: { strict: true, blocking: false, ...gate },
+        ...runFacts({ run_id: older.run_id, trigger: older.trigger, spend, duration_ms: summary2.duration_ms, gate }),
+        gate,
         exit_code: STRICT_EXIT_CODES[older.verdict],
         summary: {
           total: cases2.length,
@@ -25692,14 +25682,14 @@ function appendRecord(file, record2) {
     }
   });
 }
-function readRecords(file, start3 = 0) {
-  const bytes = readBytesFrom(file, start3);
+function readRecords(file, start4 = 0) {
+  const bytes = readBytesFrom(file, start4);
   const whole = bytes.lastIndexOf(NEWLINE) + 1;
   return {
     /** The records of whole lines. One that is not JSON is `undefined`. */
     records: parseRecords(bytes.subarray(0, whole)),
     /** Where the next read should start. */
-    end: start3 + whole,
+    end: start4 + whole,
     /** What stands after the last line end: torn, saved without one, or being written just now. */
     tail: parseRecords(bytes.subarray(whole))
   };
@@ -25707,20 +25697,20 @@ function readRecords(file, start3 = 0) {
 function parseRecords(bytes) {
   return Array.from(decodeText(bytes).matchAll(RECORD), ([record2]) => tryParseJson(record2));
 }
-function readBytesFrom(file, start3) {
+function readBytesFrom(file, start4) {
   const stats = (0, import_node_fs27.statSync)(file, { throwIfNoEntry: false });
   if (!stats) return Buffer.alloc(0);
   if (!stats.isFile()) throw new Refusal({ file, message: "This is not a regular file.", fix: "Move it away." });
   const descriptor = (0, import_node_fs27.openSync)(file, "r");
   try {
-    return readFrom(descriptor, start3);
+    return readFrom(descriptor, start4);
   } finally {
     (0, import_node_fs27.closeSync)(descriptor);
   }
 }
-function readFrom(descriptor, start3) {
-  const bytes = Buffer.allocUnsafe(Math.max(0, (0, import_node_fs27.fstatSync)(descriptor).size - start3));
-  return bytes.subarray(0, (0, import_node_fs27.readSync)(descriptor, bytes, 0, bytes.length, start3));
+function readFrom(descriptor, start4) {
+  const bytes = Buffer.allocUnsafe(Math.max(0, (0, import_node_fs27.fstatSync)(descriptor).size - start4));
+  return bytes.subarray(0, (0, import_node_fs27.readSync)(descriptor, bytes, 0, bytes.length, start4));
 }
 var import_node_fs27, import_node_path33, NEWLINE, RECORD;
 var init_event_log = __esm({
@@ -26317,8 +26307,8 @@ function readTextStart(file, bytes) {
   const descriptor = (0, import_node_fs32.openSync)(file, "r");
   try {
     const size = (0, import_node_fs32.readSync)(descriptor, buffer);
-    const start3 = buffer.subarray(0, Math.min(size, bytes));
-    return start3.includes(0) ? void 0 : { text: decodeText(start3), whole: size <= bytes };
+    const start4 = buffer.subarray(0, Math.min(size, bytes));
+    return start4.includes(0) ? void 0 : { text: decodeText(start4), whole: size <= bytes };
   } finally {
     (0, import_node_fs32.closeSync)(descriptor);
   }
@@ -26978,7 +26968,7 @@ function openTranscript2({ transcript, files: files2, observation }) {
 function isNotText(outline) {
   const [first] = outline.entries();
   if (first?.type !== "text") return false;
-  return BINARY_STARTS.some((start3) => first.text.startsWith(start3)) || first.text.slice(0, BINARY_HEADER).includes("\0");
+  return BINARY_STARTS.some((start4) => first.text.startsWith(start4)) || first.text.slice(0, BINARY_HEADER).includes("\0");
 }
 function outlineTranscript(path, turns) {
   let kept = [];
@@ -27614,8 +27604,8 @@ var init_reply = __esm({
 
 // src/evidence/transcript/skill-reading.ts
 function simpleCommands(line2) {
-  const [start3 = ""] = line2.slice(0, READ_CHARACTERS).replace(/\d>(&\d| ?\/dev\/null)|\\\n/g, "").split("<<");
-  return (start3.match(SIMPLE_COMMAND) ?? []).flatMap((text13) => {
+  const [start4 = ""] = line2.slice(0, READ_CHARACTERS).replace(/\d>(&\d| ?\/dev\/null)|\\\n/g, "").split("<<");
+  return (start4.match(SIMPLE_COMMAND) ?? []).flatMap((text13) => {
     const words2 = text13.match(WORD) ?? [];
     const looks = LOOKING.test(words2[0] ?? "") || /^\s*git (grep|log|show|diff)\b/.test(text13);
     return words2.length > 0 ? [{ text: text13, words: words2, looks }] : [];
@@ -27662,8 +27652,8 @@ function skillsLoadedBy(entry) {
   const named2 = [...entry.text.slice(0, READ_CHARACTERS).matchAll(NAME_LINE)].flatMap(([, name3]) => name3 ?? []);
   return [.../* @__PURE__ */ new Set([...folders.filter((folder) => !/[*?$]/.test(folder)), ...named2])];
 }
-function printedPaths(line2, start3) {
-  let folder = start3;
+function printedPaths(line2, start4) {
+  let folder = start4;
   return simpleCommands(line2).flatMap(({ words: [program2 = "", ...rest] }) => {
     const paths = rest.map((word) => word.replace(/["']/g, "")).map((path) => import_node_path39.posix.join(/^[/~$]/.test(path) ? "/" : folder, path));
     if (program2 === "cd") folder = paths[0] ?? "/";
@@ -27748,9 +27738,9 @@ var require_ignore = __commonJS({
       return (from < SLASH ? rangePiece(from, ".") : EMPTY2) + (SLASH < to ? rangePiece("0", to) : EMPTY2);
     };
     var classSource = (negated, body) => negated ? `[^\\/${body}]` : body ? `[${body}]` : NEVER_MATCH;
-    var scanBracket = (pattern, start3) => {
+    var scanBracket = (pattern, start4) => {
       const { length } = pattern;
-      let index = start3 + 1;
+      let index = start4 + 1;
       let negated = EMPTY2;
       const lead = pattern[index];
       if (lead === "!" || lead === "^") {
@@ -27882,7 +27872,7 @@ var require_ignore = __commonJS({
       //   lists both, under "A run of asterisks".
       [
         /(^|\/)\*{3,}(?=\/|$)/g,
-        (_, start3) => `${start3}**`,
+        (_, start4) => `${start4}**`,
         "*"
       ],
       // Adjacent globstar segments (`/**/**/`, `**/**`, `a/**/**`) match the
@@ -27890,7 +27880,7 @@ var require_ignore = __commonJS({
       //   below have at least one non-empty path segment between them.
       [
         /(^|\/)(?:\*\*\/)+(?=\*\*(?:\/|$))/g,
-        (_, start3) => start3,
+        (_, start4) => start4,
         "**/"
       ],
       // Escape metacharacters
@@ -28570,7 +28560,7 @@ function createWorkerPool(file, size) {
   const threads = /* @__PURE__ */ new Set();
   const waiting = [];
   let growth;
-  function start3(heapMb) {
+  function start4(heapMb) {
     const resourceLimits = { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: heapMb };
     const thread = { worker: new import_node_worker_threads.Worker(file, { execArgv: [], resourceLimits }), heapMb };
     const broke2 = (error4) => end(thread, hasCode(error4, "ERR_WORKER_OUT_OF_MEMORY") ? "ran out of memory" : `broke: ${messageOf(error4)}`);
@@ -28634,7 +28624,7 @@ function createWorkerPool(file, size) {
       }
       waiting.shift();
       try {
-        assign(job, ready ?? start3(heapMb));
+        assign(job, ready ?? start4(heapMb));
       } catch (error4) {
         job.settle(failure3(`A worker thread could not be started: ${messageOf(error4)}`));
       }
@@ -28925,7 +28915,7 @@ function createFileShower(takesImages2, redactor) {
     const text13 = readTextStart(file, size)?.text;
     if (text13 !== void 0) return { text: text13 };
     const bytes = (0, import_node_fs35.readFileSync)(file);
-    const [type2] = Object.entries(IMAGE_STARTS).find(([, start3]) => start3.test(bytes.toString("hex", 0, 12))) ?? [];
+    const [type2] = Object.entries(IMAGE_STARTS).find(([, start4]) => start4.test(bytes.toString("hex", 0, 12))) ?? [];
     if (!type2) return { unseen: `it is binary, of ${size} bytes` };
     if (!takesImages2) return { unseen: "it is an image, and the judge's model takes none" };
     if (size > MOST.imageBytes || images.length >= MOST.images) return { unseen: "it is past the limits for images" };
@@ -29365,15 +29355,15 @@ function decodeEscape(_, code3) {
   return code3.length > 1 ? String.fromCharCode(Number.parseInt(code3.slice(1), 16)) : CONTROLS[code3] ?? code3;
 }
 function* stringBodiesOf(line2) {
-  let start3;
+  let start4;
   for (let at2 = 0; at2 < line2.length; at2++) {
     if (line2[at2] === "\\") at2++;
     else if (line2[at2] === '"') {
-      if (start3 !== void 0 && line2[at2 + 1] !== ":") yield line2.slice(start3, at2);
-      start3 = start3 === void 0 ? at2 + 1 : void 0;
+      if (start4 !== void 0 && line2[at2 + 1] !== ":") yield line2.slice(start4, at2);
+      start4 = start4 === void 0 ? at2 + 1 : void 0;
     }
   }
-  if (start3 !== void 0) yield line2.slice(start3);
+  if (start4 !== void 0) yield line2.slice(start4);
 }
 var Scope, LONGEST_CARRIED_LINE, JSON_SIGN, CONTROLS, ESCAPE, DEEPEST;
 var init_passages = __esm({
@@ -29423,11 +29413,8 @@ async function compilePattern(source, ignoreCase = false) {
 function compileBacktracking(source, ignoreCase) {
   if (!/\(\?<?[=!]|\\[1-9]/.test(source) || /\[:\w+:\]/.test(source)) return void 0;
   const [prefix = "", inlineFlags = ""] = /^\(\?([ims]+)\)/.exec(source) ?? [];
-  try {
-    return new RegExp(source.slice(prefix.length), [...new Set(`m${inlineFlags}${ignoreCase ? "i" : ""}`)].join(""));
-  } catch {
-    return void 0;
-  }
+  const flags = [...new Set(`m${inlineFlags}${ignoreCase ? "i" : ""}`)].join("");
+  return unlessThrown(() => new RegExp(source.slice(prefix.length), flags));
 }
 function timeLimitFor(source) {
   return timeLimit(`The regular expression ${quoted(source)}`);
@@ -29794,7 +29781,7 @@ function parsePipeline(command2) {
 }
 function splitStages(command2) {
   const stages = [];
-  let [start3, quote2] = [0, ""];
+  let [start4, quote2] = [0, ""];
   for (let at2 = 0; at2 < command2.length; at2++) {
     const character = command2.charAt(at2);
     if (character === "\\" && quote2 !== "'") at2++;
@@ -29803,12 +29790,12 @@ function splitStages(command2) {
     else if (";<>&`".includes(character)) throw new Error(`it has an unquoted ${character}`);
     else if (command2.startsWith("$(", at2)) throw new Error("it has an unquoted $(");
     else if (character === "|") {
-      stages.push(command2.slice(start3, at2));
-      start3 = at2 + 1;
+      stages.push(command2.slice(start4, at2));
+      start4 = at2 + 1;
     }
   }
   if (quote2 !== "") throw new Error(`a ${quote2} is not closed`);
-  return [...stages, command2.slice(start3)];
+  return [...stages, command2.slice(start4)];
 }
 function parseStage([program2, ...words2], index, count8) {
   switch (program2) {
@@ -32233,23 +32220,23 @@ var init_parse4 = __esm({
 });
 
 // node_modules/diff/libesm/util/distance-iterator.js
-function* distance_iterator_default(start3, minLine, maxLine) {
+function* distance_iterator_default(start4, minLine, maxLine) {
   if (minLine > maxLine) {
     return;
   }
-  if (start3 < minLine) {
-    start3 = minLine;
+  if (start4 < minLine) {
+    start4 = minLine;
   }
-  if (start3 > maxLine) {
-    start3 = maxLine;
+  if (start4 > maxLine) {
+    start4 = maxLine;
   }
-  yield start3;
-  for (let distance2 = 1; start3 - distance2 >= minLine || start3 + distance2 <= maxLine; distance2++) {
-    if (start3 + distance2 <= maxLine) {
-      yield start3 + distance2;
+  yield start4;
+  for (let distance2 = 1; start4 - distance2 >= minLine || start4 + distance2 <= maxLine; distance2++) {
+    if (start4 + distance2 <= maxLine) {
+      yield start4 + distance2;
     }
-    if (start3 - distance2 >= minLine) {
-      yield start3 - distance2;
+    if (start4 - distance2 >= minLine) {
+      yield start4 - distance2;
     }
   }
 }
@@ -32672,9 +32659,9 @@ function contentOf2({ path, file }, bytes) {
   const type2 = /\.(png|jpe?g|gif|webp|svg)$/i.exec(path)?.[1]?.toLowerCase().replace("svg", "svg+xml");
   const isImage = type2 !== void 0 && (0, import_node_fs38.statSync)(file).size <= MOST4.imageBytes;
   const image2 = isImage ? `data:image/${type2};base64,${(0, import_node_fs38.readFileSync)(file, "base64")}` : void 0;
-  const start3 = readTextStart(file, bytes);
-  const missing = start3 ? start3.whole ? void 0 : `only its first ${bytes / 1e3} KB are shown` : "not shown";
-  return { image: image2, text: start3?.text, missing: image2 ? void 0 : missing };
+  const start4 = readTextStart(file, bytes);
+  const missing = start4 ? start4.whole ? void 0 : `only its first ${bytes / 1e3} KB are shown` : "not shown";
+  return { image: image2, text: start4?.text, missing: image2 ? void 0 : missing };
 }
 function outputDiffs(base2, now) {
   const written = [now, base2].flatMap(writtenFiles).map(({ path }) => path);
@@ -34117,16 +34104,16 @@ var require_yauzl = __commonJS({
     };
     RandomAccessReader.prototype.createReadStream = function(options2) {
       if (options2 == null) options2 = {};
-      var start3 = options2.start;
+      var start4 = options2.start;
       var end = options2.end;
-      if (start3 === end) {
+      if (start4 === end) {
         var emptyStream = new PassThrough2();
         setImmediate(function() {
           emptyStream.end();
         });
         return emptyStream;
       }
-      var stream = this._readStreamForRange(start3, end);
+      var stream = this._readStreamForRange(start4, end);
       var destroyed = false;
       var refUnrefFilter = new RefUnrefFilter(this);
       stream.on("error", function(err) {
@@ -34139,7 +34126,7 @@ var require_yauzl = __commonJS({
         refUnrefFilter.unref();
         stream.destroy();
       });
-      var byteCounter = new AssertByteCountStream(end - start3);
+      var byteCounter = new AssertByteCountStream(end - start4);
       refUnrefFilter.on("error", function(err) {
         setImmediate(function() {
           if (!destroyed) byteCounter.emit("error", err);
@@ -34152,7 +34139,7 @@ var require_yauzl = __commonJS({
       });
       return stream.pipe(refUnrefFilter).pipe(byteCounter);
     };
-    RandomAccessReader.prototype._readStreamForRange = function(start3, end) {
+    RandomAccessReader.prototype._readStreamForRange = function(start4, end) {
       throw new Error("not implemented");
     };
     RandomAccessReader.prototype.read = function(buffer, offset, length, position, callback) {
@@ -35272,9 +35259,9 @@ var init_merge_queue = __esm({
       const { trigger } = context.run;
       const entries = [];
       if (trigger.kind !== "merge_group") return entries;
-      const start3 = await groupBaseOf(context);
+      const start4 = await groupBaseOf(context);
       try {
-        for (let sha = trigger.baseSha; sha !== start3 && entries.length < MOST_ENTRIES2; ) {
+        for (let sha = trigger.baseSha; sha !== start4 && entries.length < MOST_ENTRIES2; ) {
           const runs = await listRuns(context.github, { event: "merge_group", headSha: sha });
           const entry = parseQueueBranch(runs[0]?.headBranch ?? "");
           if (!entry) break;
@@ -36387,11 +36374,7 @@ function readNamed(schema6, lookUp2, noun, { asTyped = (name3) => name3, exitCod
   throw new Refusal({ message: `${noun} ${message2.replace(/^`\w+`/, asTyped)}`, fix }, exitCode);
 }
 function isTimeZone(timeZone) {
-  try {
-    return Boolean(new Intl.DateTimeFormat("en", { timeZone }));
-  } catch {
-    return false;
-  }
+  return succeeds(() => new Intl.DateTimeFormat("en", { timeZone }));
 }
 var text5, flag3, RunnerName, StabilitySamples, Variables, Flags;
 var init_variables = __esm({
@@ -37517,7 +37500,8 @@ var init_registries2 = __esm({
 function findConfinementTools(env) {
   const found = PROGRAMS.map((name3) => [name3, findProgram(name3, env.PATH)]);
   const missing = found.find(([, file]) => file === void 0);
-  return missing ? missing[0] : Object.fromEntries(found);
+  if (missing) return missing[0];
+  return { ...Object.fromEntries(found), socat: findProgram("socat", env.PATH) };
 }
 async function openSandbox(tools, view, { temporaryDir, ownNetwork = true } = {}) {
   const args = [
@@ -37647,7 +37631,7 @@ async function prepareConfinement(host) {
   }
 }
 async function installBubblewrap(host) {
-  const install = "apt-get install --yes --no-install-recommends -o DPkg::Lock::Timeout=60 bubblewrap".split(" ");
+  const install = "apt-get install -y --no-install-recommends -o DPkg::Lock::Timeout=60 socat bubblewrap".split(" ");
   await runAsRoot(host, install).catch(async () => {
     await runAsRoot(host, ["apt-get", "update"]);
     await runAsRoot(host, install);
@@ -37983,11 +37967,7 @@ function stampOf(file) {
   return `${ino} ${atimeMs} ${ctimeMs}`;
 }
 function isOpened({ file, stamp }) {
-  try {
-    return stampOf(file) !== stamp;
-  } catch {
-    return true;
-  }
+  return unlessThrown(() => stampOf(file)) !== stamp;
 }
 var import_node_fs47, import_node_path59, MOST_OPENED, LONG_AGO, markTask, openedTask;
 var init_opened_files = __esm({
@@ -37996,6 +37976,7 @@ var init_opened_files = __esm({
     import_node_fs47 = require("node:fs");
     import_node_path59 = require("node:path");
     init_inputs();
+    init_problem();
     init_pool();
     init_tasks();
     init_workspace();
@@ -38015,6 +37996,80 @@ var init_opened_files = __esm({
       "look for opened files",
       (files2) => files2.filter(isOpened).map(({ name: name3 }) => name3)
     );
+  }
+});
+
+// src/system/network/listeners.ts
+async function listenInside(entrance, ports, accept2, closing) {
+  const { socat, dir } = entrance;
+  const left = [];
+  for (const port of ports) {
+    const listener = socat && await socketAt((0, import_node_path60.join)(dir, `${port}`));
+    if (listener) {
+      accept2(listener, port);
+      await relay(entrance, socat, port, closing);
+    } else left.push(port);
+  }
+  if (left.length > 0) await starting(handOver, entrance, left, accept2);
+}
+async function socketAt(path) {
+  if (Buffer.byteLength(path) > LONGEST_PATH) return void 0;
+  const listener = (0, import_node_net3.createServer)().listen(path);
+  return (0, import_node_events4.once)(listener, "listening").then(
+    () => listener,
+    () => void 0
+  );
+}
+function start3({ enter: [command2 = "", ...args], dir, libraryPath }, words2, ...more) {
+  const env = { LD_LIBRARY_PATH: libraryPath, [MARK_VARIABLE]: dir };
+  return startProcess(command2, [...args, ...words2], { cwd: dir, env, stdio: ["ignore", "ignore", "pipe", ...more] });
+}
+async function handOver(entrance, ports, accept2) {
+  const { child } = start3(entrance, [process.execPath, "-e", LISTEN, ...ports.map(String)], "ipc");
+  let missing = ports.length;
+  child.on("message", (port, listener) => {
+    missing--;
+    accept2(listener, Number(port));
+  });
+  const [said2] = await Promise.all([child.stderr ? (0, import_consumers2.text)(child.stderr) : "", (0, import_node_events4.once)(child, "close")]);
+  if (missing > 0) throw notOpened(/^Error: (.*)/m.exec(said2)?.[1] ?? said2);
+}
+async function relay(entrance, socat, port, closing) {
+  const from = `TCP4-LISTEN:${port},bind=127.0.0.1,nodelay,backlog=511,fork,max-children=${MOST_CONNECTIONS}`;
+  const { child, stop } = start3(entrance, [socat, "-d", "-d", "-t86400", "-b65536", from, `UNIX-CONNECT:${port}`]);
+  onAbort(closing, () => void stop().catch(() => {
+  }));
+  let said2 = "";
+  for await (const chunk2 of child.stderr?.iterator({ destroyOnReturn: false }) ?? []) {
+    said2 += chunk2;
+    if (said2.includes(" listening on ")) break;
+  }
+  if (!said2.includes(" listening on ")) throw notOpened(/ E (.*)/.exec(said2)?.[1] ?? said2);
+  child.stderr?.resume();
+}
+function notOpened(reason) {
+  return new Error(`The sandbox's network could not be opened: ${reason.trim()}`);
+}
+var import_node_events4, import_node_net3, import_node_os5, import_node_path60, import_consumers2, MOST_CONNECTIONS, LONGEST_PATH, LISTEN, starting;
+var init_listeners = __esm({
+  "src/system/network/listeners.ts"() {
+    "use strict";
+    import_node_events4 = require("node:events");
+    import_node_net3 = require("node:net");
+    import_node_os5 = require("node:os");
+    import_node_path60 = require("node:path");
+    import_consumers2 = require("node:stream/consumers");
+    init_p_limit();
+    init_marks();
+    init_process();
+    init_timing();
+    MOST_CONNECTIONS = 512;
+    LONGEST_PATH = 107;
+    LISTEN = `for (const port of process.argv.slice(1).map(Number)) {
+  const server = require("net").createServer();
+  server.listen(port, "127.0.0.1", () => process.send(port, server, () => server.close()));
+}`;
+    starting = pLimit((0, import_node_os5.availableParallelism)());
   }
 });
 
@@ -38044,12 +38099,12 @@ function createProxy(hosts, uplink, onOwnRequest) {
     const { proxy, lookup: lookup2 } = await routeTo(url);
     signal.throwIfAborted();
     if (!proxy) {
-      const socket2 = (0, import_node_net3.connect)({ host: nameOf(url), port: portOf(url), lookup: lookup2, signal, allowHalfOpen: true });
-      return (0, import_node_events4.once)(socket2, "connect").then(() => socket2);
+      const socket2 = (0, import_node_net4.connect)({ host: nameOf(url), port: portOf(url), lookup: lookup2, signal, allowHalfOpen: true });
+      return (0, import_node_events5.once)(socket2, "connect").then(() => socket2);
     }
     const path = endpointOf(url);
     const asked = requestThrough(proxy, { method: "CONNECT", path, headers: { host: path }, signal }).end();
-    const [{ statusCode }, socket, head] = await (0, import_node_events4.once)(asked, "connect");
+    const [{ statusCode }, socket, head] = await (0, import_node_events5.once)(asked, "connect");
     if (statusCode !== 200) {
       socket.destroy();
       throw new Error(`This machine's proxy answered ${statusCode}.`);
@@ -38066,7 +38121,7 @@ function createProxy(hosts, uplink, onOwnRequest) {
     const sent = proxy ? requestThrough(proxy, { ...options2, path: url.href }) : requesterOf(url)(url, { ...options2, lookup: lookup2 });
     request.pipe(sent).on("error", () => {
     });
-    return (await (0, import_node_events4.once)(sent, "response"))[0];
+    return (await (0, import_node_events5.once)(sent, "response"))[0];
   }
   return (0, import_node_http.createServer)({ requestTimeout: 0 }, (request, response) => {
     if (request.url?.startsWith("/")) return onOwnRequest(request, response);
@@ -38101,7 +38156,7 @@ function closingOf(stream) {
   return closed.signal;
 }
 function isOwn(address) {
-  return Object.values((0, import_node_os5.networkInterfaces)()).some((list5) => list5?.some((own2) => own2.address === address));
+  return Object.values((0, import_node_os6.networkInterfaces)()).some((list5) => list5?.some((own2) => own2.address === address));
 }
 function requesterOf({ protocol }) {
   return protocol === "https:" ? import_node_https.request : import_node_http.request;
@@ -38111,16 +38166,16 @@ function requestThrough(proxy, options2) {
   const headers = { ...options2.headers, ...proxy.username && { "proxy-authorization": `Basic ${login}` } };
   return requesterOf(proxy)(proxy.origin, { ...options2, headers, agent: false });
 }
-var import_promises6, import_node_events4, import_node_http, import_node_https, import_node_net3, import_node_os5, import_node_stream2, RefusedHost;
+var import_promises6, import_node_events5, import_node_http, import_node_https, import_node_net4, import_node_os6, import_node_stream2, RefusedHost;
 var init_proxy = __esm({
   "src/system/network/proxy.ts"() {
     "use strict";
     import_promises6 = require("node:dns/promises");
-    import_node_events4 = require("node:events");
+    import_node_events5 = require("node:events");
     import_node_http = require("node:http");
     import_node_https = require("node:https");
-    import_node_net3 = require("node:net");
-    import_node_os5 = require("node:os");
+    import_node_net4 = require("node:net");
+    import_node_os6 = require("node:os");
     import_node_stream2 = require("node:stream");
     init_problem();
     init_rule();
@@ -38130,15 +38185,15 @@ var init_proxy = __esm({
 });
 
 // src/system/network/bridge.ts
-function createBridge(enter2, hosts, uplink) {
+function createBridge(entrance, hosts, uplink) {
   const listeners2 = [];
   const sockets = /* @__PURE__ */ new Set();
   let handler = (_, response) => response.writeHead(404).end();
   let opening2;
-  let isClosed2 = false;
+  const closing = new AbortController();
   async function listen() {
     const { createProxy: createProxy2, splice: splice2 } = await Promise.resolve().then(() => (init_proxy(), proxy_exports));
-    const proxy = createProxy2(enter2 ? hosts : [], uplink, (request, response) => handler(request, response));
+    const proxy = createProxy2(entrance ? hosts : [], uplink, (request, response) => handler(request, response));
     const accept2 = (listener, port) => {
       listeners2.push(Object.assign(listener, { maxConnections: MOST_CONNECTIONS, allowHalfOpen: true, noDelay: true }));
       listener.on("error", () => {
@@ -38146,44 +38201,35 @@ function createBridge(enter2, hosts, uplink) {
       listener.on("connection", (socket) => {
         sockets.add(socket.once("close", () => sockets.delete(socket)));
         if (port === PROXY_PORT) proxy.emit("connection", socket);
-        else splice2(socket, (0, import_node_net4.connect)({ host: "localhost", port, autoSelectFamily: true, allowHalfOpen: true }));
+        else splice2(socket, (0, import_node_net5.connect)({ host: "localhost", port, autoSelectFamily: true, allowHalfOpen: true }));
       });
     };
-    return enter2 ? starting(() => listenInside(enter2, accept2)) : listenHere(accept2);
-  }
-  async function listenInside([command2 = "", ...args], accept2) {
+    if (!entrance) return listenHere(accept2);
     const allowed = [...hosts, ...hosts.includes("*") ? uplink.registries : []];
-    const ports = /* @__PURE__ */ new Set([`${PROXY_PORT}`, ...allowed.flatMap((host) => LOOPBACK.exec(host)?.[1] ?? [])]);
-    const { child } = startProcess(command2, [...args, process.execPath, "-e", LISTEN, ...ports], {
-      cwd: "/",
-      env: { LD_LIBRARY_PATH: uplink.env.LD_LIBRARY_PATH },
-      stdio: ["ignore", "ignore", "pipe", "ipc"]
-    });
-    child.on("message", (port, listener) => accept2(listener, Number(port)));
-    const [said2] = await Promise.all([child.stderr ? (0, import_consumers2.text)(child.stderr) : "", (0, import_node_events5.once)(child, "close")]);
-    if (listeners2.length === ports.size) return PROXY_URL;
-    throw new Error(`The sandbox's network could not be opened: ${/^Error: (.*)/m.exec(said2)?.[1] ?? said2.trim()}`);
+    const ports = /* @__PURE__ */ new Set([PROXY_PORT, ...allowed.flatMap((host) => LOOPBACK.exec(host)?.[1] ?? []).map(Number)]);
+    await listenInside(entrance, [...ports], accept2, closing.signal);
+    return PROXY_URL;
   }
   async function listenHere(accept2) {
-    const listener = (0, import_node_net4.createServer)().listen(0, "127.0.0.1");
+    const listener = (0, import_node_net5.createServer)().listen(0, "127.0.0.1");
     accept2(listener, PROXY_PORT);
-    await (0, import_node_events5.once)(listener, "listening");
+    await (0, import_node_events6.once)(listener, "listening");
     return `http://127.0.0.1:${listener.address().port}`;
   }
   function address() {
-    opening2 ??= isClosed2 ? Promise.reject(new Error("The sandbox is closed.")) : listen();
+    opening2 ??= closing.signal.aborted ? Promise.reject(new Error("The sandbox is closed.")) : listen();
     return opening2;
   }
   return {
-    /** It costs a start of Node.js, so it waits until a program is about to run. */
-    open: async () => void (enter2 && await address()),
+    /** It costs a process, so it waits until a program is about to run. */
+    open: async () => void (entrance && await address()),
     /** Gives the address at which programs inside reach this handler. */
     serve(given) {
       handler = given;
       return address();
     },
     async close() {
-      isClosed2 = true;
+      closing.abort();
       await opening2?.catch(() => {
       });
       for (const listener of listeners2) listener.close();
@@ -38191,30 +38237,21 @@ function createBridge(enter2, hosts, uplink) {
     }
   };
 }
-var import_node_events5, import_node_net4, import_node_os6, import_consumers2, PROXY_PORT, PROXY_URL, MOST_CONNECTIONS, LOOPBACK, PROXY_VARIABLES, LISTEN, starting;
+var import_node_events6, import_node_net5, PROXY_PORT, PROXY_URL, LOOPBACK, PROXY_VARIABLES;
 var init_bridge = __esm({
   "src/system/network/bridge.ts"() {
     "use strict";
-    import_node_events5 = require("node:events");
-    import_node_net4 = require("node:net");
-    import_node_os6 = require("node:os");
-    import_consumers2 = require("node:stream/consumers");
-    init_p_limit();
-    init_process();
+    import_node_events6 = require("node:events");
+    import_node_net5 = require("node:net");
+    init_listeners();
     PROXY_PORT = 61080;
     PROXY_URL = `http://127.0.0.1:${PROXY_PORT}`;
-    MOST_CONNECTIONS = 512;
     LOOPBACK = /^(?:localhost|127\.0\.0\.1):(\d+)$/;
     PROXY_VARIABLES = {
       ...Object.fromEntries(["http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"].map((name3) => [name3, PROXY_URL])),
       ...Object.fromEntries(["no_proxy", "NO_PROXY"].map((name3) => [name3, "localhost,127.0.0.1,::1,0.0.0.0"])),
       NODE_USE_ENV_PROXY: "1"
     };
-    LISTEN = `for (const port of process.argv.slice(1).map(Number)) {
-  const server = require("net").createServer();
-  server.listen(port, "127.0.0.1", () => process.send(port, server, () => server.close()));
-}`;
-    starting = pLimit((0, import_node_os6.availableParallelism)());
   }
 });
 
@@ -38235,18 +38272,18 @@ function withEnv(shell2, env, workdir) {
   return variables2;
 }
 function checkPath(written, path, workdir) {
-  const folders = path.split(import_node_path60.delimiter).map((folder) => (0, import_node_path60.resolve)(workdir, folder));
+  const folders = path.split(import_node_path61.delimiter).map((folder) => (0, import_node_path61.resolve)(workdir, folder));
   const isUnfilled = /[$`]/.test(written.replace(REFERENCE2, "")) || /\$[{\w]/.test(path);
-  if (!isUnfilled && findProgram("ls", folders.join(import_node_path60.delimiter))) return;
+  if (!isUnfilled && findProgram("ls", folders.join(import_node_path61.delimiter))) return;
   const trouble = isUnfilled ? "holds something that cannot be filled in" : "leaves out the system's programs";
   const fix = "Write it like `$PWD/bin:$PATH`, or use `setup.stubs`.";
   throw new FaultError("configuration", `\`PATH\` in \`env\` (${written}) ${trouble}. ${fix}`);
 }
-var import_node_path60, REFERENCE2;
+var import_node_path61, REFERENCE2;
 var init_variables2 = __esm({
   "src/agent/workspace/variables.ts"() {
     "use strict";
-    import_node_path60 = require("node:path");
+    import_node_path61 = require("node:path");
     init_process();
     init_fault();
     REFERENCE2 = /\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)(?::-([^}]*))?\}|\(pwd\))|(?<=^|:)~(?=\/)/g;
@@ -38261,19 +38298,19 @@ async function openSandbox2(host, workspace, extra, network) {
   }
   const ownNetwork = host.confinement !== void 0 && network !== "host";
   const { dir, work, skills, home, tmp, setup } = workspace;
-  const folder = (0, import_node_path61.join)(dir, "shell");
-  const [program2, inner] = [(0, import_node_path61.join)(folder, "bash"), (0, import_node_path61.join)(folder, "start")];
-  const PATH = [(0, import_node_path61.join)(home, ".local/bin"), host.variables.PATH || []].flat().join(import_node_path61.delimiter);
+  const folder = (0, import_node_path62.join)(dir, "shell");
+  const [program2, inner] = [(0, import_node_path62.join)(folder, "bash"), (0, import_node_path62.join)(folder, "start")];
+  const PATH = [(0, import_node_path62.join)(home, ".local/bin"), host.variables.PATH || []].flat().join(import_node_path62.delimiter);
   const places = { PATH, HOME: home, TMPDIR: tmp, SHELL: host.bash, EVAL_WORKDIR: work };
   const isUplink = ([name3, value]) => ownNetwork && /^(https?|all|no)_proxy$/i.test(name3) && host.uplink.env[name3] === value;
   const reachable = (given2) => Object.fromEntries(Object.entries(given2).filter((entry) => !isUplink(entry)));
   const inherited = { ...reachable(host.variables), ...ownNetwork && PROXY_VARIABLES };
   const variables2 = withEnv({ ...inherited, ...places, EVAL_HARNESS_RUNNING: "1" }, reachable(extra), work);
-  const stubs = (0, import_node_path61.join)(setup, "stubs");
+  const stubs = (0, import_node_path62.join)(setup, "stubs");
   const stubsFirst = (0, import_node_fs48.existsSync)(stubs) ? [`export PATH=${quote(stubs)}:"$PATH"`] : [];
   (0, import_node_fs48.mkdirSync)(folder);
   furnishHome(home, host);
-  (0, import_node_fs48.writeFileSync)((0, import_node_path61.join)(home, ".profile"), [exportLine(["PATH", variables2.PATH ?? PATH]), ...stubsFirst, ""].join("\n"));
+  (0, import_node_fs48.writeFileSync)((0, import_node_path62.join)(home, ".profile"), [exportLine(["PATH", variables2.PATH ?? PATH]), ...stubsFirst, ""].join("\n"));
   function writeStart(ofCommand) {
     const lines = [
       'cd "$1" || exit; shift',
@@ -38306,7 +38343,9 @@ async function openSandbox2(host, workspace, extra, network) {
   const given = [folder, setup].filter(import_node_fs48.existsSync).map((path) => ({ path, access: "read" }));
   const view = [...host.view, ...own2, ...given];
   const sandbox = host.confinement && await openSandbox(host.confinement, view, { temporaryDir: tmp, ownNetwork });
-  const bridge = createBridge(sandbox?.enterNetwork, network === "host" ? [] : hostsOf(network), host.uplink);
+  const helpers = { dir, socat: host.confinement?.socat, libraryPath: host.uplink.env.LD_LIBRARY_PATH };
+  const entrance = sandbox?.enterNetwork && { enter: sandbox.enterNetwork, ...helpers };
+  const bridge = createBridge(entrance, network === "host" ? [] : hostsOf(network), host.uplink);
   let hasLaunched = false;
   function launcher(words2) {
     hasLaunched = true;
@@ -38318,9 +38357,9 @@ async function openSandbox2(host, workspace, extra, network) {
     await Promise.all([closed, bridge.close()]);
   }
   try {
-    const start3 = [...sandbox?.enter ?? [], "/bin/sh", inner].map(quote).join(" ");
+    const start4 = [...sandbox?.enter ?? [], "/bin/sh", inner].map(quote).join(" ");
     (0, import_node_fs48.writeFileSync)(program2, `#!/bin/sh
-exec ${start3} "$PWD" "$@"
+exec ${start4} "$PWD" "$@"
 `, { mode: 448 });
   } catch (error4) {
     await close();
@@ -38346,22 +38385,22 @@ function furnishHome(home, { confinement }) {
     // Where the system's folders are read-only, pip falls back on the home folder and can break nothing.
     ...confinement && { ".config/pip/pip.conf": "[global]\nbreak-system-packages = true\n" }
   };
-  (0, import_node_fs48.mkdirSync)((0, import_node_path61.join)(home, ".local/lib"), { recursive: true });
+  (0, import_node_fs48.mkdirSync)((0, import_node_path62.join)(home, ".local/lib"), { recursive: true });
   for (const [path, text13] of Object.entries(files2)) {
-    (0, import_node_fs48.mkdirSync)((0, import_node_path61.dirname)((0, import_node_path61.join)(home, path)), { recursive: true });
-    (0, import_node_fs48.writeFileSync)((0, import_node_path61.join)(home, path), text13);
+    (0, import_node_fs48.mkdirSync)((0, import_node_path62.dirname)((0, import_node_path62.join)(home, path)), { recursive: true });
+    (0, import_node_fs48.writeFileSync)((0, import_node_path62.join)(home, path), text13);
   }
 }
 function exportLine([name3, value]) {
   if (/^[A-Za-z_]\w*$/.test(name3)) return `export ${name3}=${quote(value)}`;
   throw new FaultError("configuration", `"${name3}" in \`env\` is not a variable's name. Use letters, digits and _.`);
 }
-var import_node_fs48, import_node_path61, FILE_SIZE_LIMIT;
+var import_node_fs48, import_node_path62, FILE_SIZE_LIMIT;
 var init_sandbox2 = __esm({
   "src/agent/workspace/sandbox.ts"() {
     "use strict";
     import_node_fs48 = require("node:fs");
-    import_node_path61 = require("node:path");
+    import_node_path62 = require("node:path");
     init_shlex();
     init_limits();
     init_network();
@@ -38385,6 +38424,9 @@ async function makeAttempt(request, runtime, signal) {
   };
   try {
     signal.throwIfAborted();
+    const prepared = runnerOf(request.runner).prepare?.(request, runtime);
+    if (prepared) runtime.kept(prepared).catch(() => {
+    });
     dir = runtime.scratch().folder("attempt");
     const workspace = layOutWorkspace(dir);
     const staged = await runInWorker(fillTask, { workspace, request: { ...request, pacing: void 0 } });
@@ -38508,7 +38550,7 @@ var init_attempt2 = __esm({
 // src/agent/agent.ts
 function createAgent(settings, host) {
   const closing = new AbortController();
-  (0, import_node_events6.setMaxListeners)(0, closing.signal);
+  (0, import_node_events7.setMaxListeners)(0, closing.signal);
   const leaveHost = onAbort(host.signal, () => closing.abort());
   const runtime = createRuntime(settings, { ...host, signal: closing.signal });
   function run3(signal, work) {
@@ -38558,11 +38600,11 @@ async function runCheckCommand(command2, workdir, runtime, signal, network) {
     await removeFolder(workspace.dir);
   }
 }
-var import_node_events6, import_node_fs49, CHECK_TIMEOUT_MS;
+var import_node_events7, import_node_fs49, CHECK_TIMEOUT_MS;
 var init_agent2 = __esm({
   "src/agent/agent.ts"() {
     "use strict";
-    import_node_events6 = require("node:events");
+    import_node_events7 = require("node:events");
     import_node_fs49 = require("node:fs");
     init_problem();
     init_timing();
@@ -38769,7 +38811,7 @@ function whyBlocked(spend, dailyUsd, neededUsd = 0) {
   return `The daily budget of $${dailyUsd} is used up, or too little is left for a verdict: $${spend.measuredUsd} was spent on ${spend.day}. Raise EVAL_BUDGET_USD or wait for the next day.`;
 }
 function ledgerPath(stateDir, day) {
-  return (0, import_node_path62.join)(stateDir, `budget-${day}.ndjson`);
+  return (0, import_node_path63.join)(stateDir, `budget-${day}.ndjson`);
 }
 function followDay({ stateDir, budget }, day, ownRun) {
   collectAbandonedCalls(stateDir, (call) => enter(stateDir, calendarOf(budget.timeZone), call, ABANDONED));
@@ -38800,8 +38842,8 @@ function addEntries(spend, records, ownRun) {
   return spend;
 }
 function noteCall(stateDir, runId, model2, reservedUsd) {
-  const dir = (0, import_node_path62.join)(stateDir, IN_FLIGHT);
-  const file = (0, import_node_path62.join)(dir, `${runId}-${(0, import_node_crypto6.randomUUID)()}.json`);
+  const dir = (0, import_node_path63.join)(stateDir, IN_FLIGHT);
+  const file = (0, import_node_path63.join)(dir, `${runId}-${(0, import_node_crypto6.randomUUID)()}.json`);
   const call = {
     schema_version: 1,
     ts: timestamp(),
@@ -38832,18 +38874,14 @@ function collectAbandonedCalls(stateDir, record2) {
   }
 }
 function reservedByOthers(stateDir, ownRun) {
-  return notesIn(stateDir).flatMap((file) => (0, import_node_path62.basename)(file).startsWith(`${ownRun}-`) ? [] : readCall(file) ?? []).reduce((sum3, call) => sum3 + (isUnderWay(call) ? call.reserved_usd ?? 0 : 0), 0);
+  return notesIn(stateDir).flatMap((file) => (0, import_node_path63.basename)(file).startsWith(`${ownRun}-`) ? [] : readCall(file) ?? []).reduce((sum3, call) => sum3 + (isUnderWay(call) ? call.reserved_usd ?? 0 : 0), 0);
 }
 function notesIn(stateDir) {
-  const dir = (0, import_node_path62.join)(stateDir, IN_FLIGHT);
-  return statOf(dir)?.isDirectory() ? (0, import_node_fs50.readdirSync)(dir).map((name3) => (0, import_node_path62.join)(dir, name3)) : [];
+  const dir = (0, import_node_path63.join)(stateDir, IN_FLIGHT);
+  return statOf(dir)?.isDirectory() ? (0, import_node_fs50.readdirSync)(dir).map((name3) => (0, import_node_path63.join)(dir, name3)) : [];
 }
 function readCall(file) {
-  try {
-    return CallInFlight.parse(JSON.parse(readText(file)));
-  } catch {
-    return void 0;
-  }
+  return unlessThrown(() => CallInFlight.parse(JSON.parse(readText(file))));
 }
 function isUnderWay({ ts, host, pid }) {
   if (Date.now() - Date.parse(ts) > LONGEST_CALL_MS) return false;
@@ -38853,15 +38891,16 @@ function isUnderWay({ ts, host, pid }) {
     return !hasCode(error4, "ESRCH");
   }
 }
-var import_node_crypto6, import_node_fs50, import_node_os7, import_node_path62, usd, LedgerEntry, ABANDONED, CallInFlight, IN_FLIGHT, LONGEST_CALL_MS;
+var import_node_crypto6, import_node_fs50, import_node_os7, import_node_path63, usd, LedgerEntry, ABANDONED, CallInFlight, IN_FLIGHT, LONGEST_CALL_MS;
 var init_ledger = __esm({
   "src/store/ledger.ts"() {
     "use strict";
     import_node_crypto6 = require("node:crypto");
     import_node_fs50 = require("node:fs");
     import_node_os7 = require("node:os");
-    import_node_path62 = require("node:path");
+    import_node_path63 = require("node:path");
     init_zod();
+    init_problem();
     init_text();
     init_usage();
     init_files();
@@ -39591,9 +39630,9 @@ function anytimeInterval(successes, attempts) {
   return { lower: successes === 0 ? 0 : edge(0), upper: failures === 0 ? 1 : edge(1) };
 }
 function logSequenceChance(seen, prior) {
-  const rising = (start3, terms) => {
+  const rising = (start4, terms) => {
     let sum3 = 0;
-    for (let term = 0; term < terms; term++) sum3 += Math.log(start3 + term);
+    for (let term = 0; term < terms; term++) sum3 += Math.log(start4 + term);
     return sum3;
   };
   return rising(prior.passes, seen.passes) + rising(prior.failures, seen.failures) - rising(prior.passes + prior.failures, seen.passes + seen.failures);
@@ -39851,8 +39890,8 @@ function copyInPieces(source, target, size, redactor) {
   const digest2 = after.digest("hex");
   return { sha256: digest2, redacted: digest2 !== before.digest("hex") };
 }
-function looksPacked(start3) {
-  return /^(1f8b|78(01|5e|9c|da)|504b0304)/.test(start3.toString("hex", 0, 4));
+function looksPacked(start4) {
+  return /^(1f8b|78(01|5e|9c|da)|504b0304)/.test(start4.toString("hex", 0, 4));
 }
 function* packedIn(bytes) {
   if (!looksPacked(bytes)) return;
@@ -39863,11 +39902,7 @@ function* packedIn(bytes) {
   }
 }
 function unpacked(unpack, bytes) {
-  try {
-    return [unpack(bytes, OPTIONS2)];
-  } catch {
-    return [];
-  }
+  return unlessThrown(() => [unpack(bytes, OPTIONS2)]) ?? [];
 }
 var import_node_crypto7, import_node_fs51, import_node_zlib, chunk, ZIP_ENTRY, LARGEST_PACKED, OPTIONS2;
 var init_redacted_copy = __esm({
@@ -39890,11 +39925,11 @@ var init_redacted_copy = __esm({
 async function sealAttempt(sealing) {
   const { dir, definition, evidence: evidence2, record: record2, grade: grade2, environment, redactor } = sealing;
   const write = (path, text13) => {
-    (0, import_node_fs52.writeFileSync)((0, import_node_path63.join)(dir, path), text13);
+    (0, import_node_fs52.writeFileSync)((0, import_node_path64.join)(dir, path), text13);
     return { path, sha256: sha256(text13) };
   };
   const available = (path, text13) => ({ status: "available", ...write(path, text13) });
-  const workdir = sealWorkdir(evidence2, record2?.named_files ?? [], (0, import_node_path63.join)(dir, SEALED.workdir), redactor);
+  const workdir = sealWorkdir(evidence2, record2?.named_files ?? [], (0, import_node_path64.join)(dir, SEALED.workdir), redactor);
   const transcript = sealTranscript(sealing);
   const testCase = redactCase(definition, redactor);
   const altered = [...transcript.redacted ? ["transcript"] : [], ...testCase.checksRedacted ? ["checks"] : []];
@@ -39909,7 +39944,7 @@ async function sealAttempt(sealing) {
   if (grade2) write(SEALED.checks, formatJson(checksDocument(definition, redactor.json(grade2))));
   const { skill, sample, role, policy, escalated, usage, durationMs: duration_ms, fault } = sealing;
   const { file, format: format3 } = definition.source;
-  const source_file = format3 === "yaml" && testCase.text === definition.text && !(0, import_node_path63.isAbsolute)(file) ? file : void 0;
+  const source_file = format3 === "yaml" && testCase.text === definition.text && !(0, import_node_path64.isAbsolute)(file) ? file : void 0;
   const manifest = formatManifest({
     schema_version: 1,
     run_id: sealing.runId,
@@ -39936,7 +39971,7 @@ function sealTranscript({ dir, evidence: evidence2, redactor }) {
     return { entry: { status: "unavailable", reason }, redacted: false };
   }
   refuseOver(LIMITS.transcriptBytes, statOf(file)?.size ?? 0, "transcript");
-  const { sha256: sha2562, redacted } = copyRedacted(file, (0, import_node_path63.join)(dir, SEALED.transcript), redactor);
+  const { sha256: sha2562, redacted } = copyRedacted(file, (0, import_node_path64.join)(dir, SEALED.transcript), redactor);
   return { entry: { status: "available", path: SEALED.transcript, sha256: sha2562 }, redacted };
 }
 function redactCase({ id: id2, text: text13, document }, redactor) {
@@ -40001,8 +40036,8 @@ function sealWorkdir(evidence2, namedFiles2, target, redactor) {
     const name3 = shown3.replace(UNPORTABLE, percentEncoded);
     const copy = `${target}/${name3}`;
     try {
-      if (!folders.has((0, import_node_path63.dirname)(copy))) (0, import_node_fs52.mkdirSync)((0, import_node_path63.dirname)(copy), { recursive: true });
-      folders.add((0, import_node_path63.dirname)(copy));
+      if (!folders.has((0, import_node_path64.dirname)(copy))) (0, import_node_fs52.mkdirSync)((0, import_node_path64.dirname)(copy), { recursive: true });
+      folders.add((0, import_node_path64.dirname)(copy));
       const { sha256: sha2562, redacted } = copyRedacted(file, copy, redactor);
       digests.push([name3, sha2562]);
       if (name3 !== shown3) renamed.set(name3, shown3);
@@ -40048,12 +40083,12 @@ function surveyOf(evidence2, namedFiles2) {
   }
   return survey;
 }
-var import_node_fs52, import_node_path63, UNPORTABLE, UNCOPYABLE, sealTask;
+var import_node_fs52, import_node_path64, UNPORTABLE, UNCOPYABLE, sealTask;
 var init_seal = __esm({
   "src/evidence/manifest/seal.ts"() {
     "use strict";
     import_node_fs52 = require("node:fs");
-    import_node_path63 = require("node:path");
+    import_node_path64 = require("node:path");
     init_limits();
     init_files();
     init_tree_files();
@@ -40192,7 +40227,7 @@ function readsAltered(check, { altered }) {
   const sources = ["checks", ...kindOf2(check).reads(check.spec)];
   return sources.some((source) => altered.some((changed) => source === changed || source.startsWith(`${changed}/`)));
 }
-var endingTask, gradeTask, GRADING_TASKS;
+var endingTask, gradeTask, warmUpTask, GRADING_TASKS;
 var init_grader = __esm({
   "src/grading/grader.ts"() {
     "use strict";
@@ -40211,7 +40246,19 @@ var init_grader = __esm({
     init_tool_rules();
     endingTask = defineTask("read the transcript", errorThatEndedRun);
     gradeTask = defineTask("grade the checks", gradeChecks);
-    GRADING_TASKS = [endingTask, gradeTask, sourceDigestTask, viewTask, documentTask, ...SCRATCH_TASKS];
+    warmUpTask = defineTask(
+      "load the checks",
+      (checks2) => Promise.all(checks2.map((check) => compileProblems(check)))
+    );
+    GRADING_TASKS = [
+      warmUpTask,
+      endingTask,
+      gradeTask,
+      sourceDigestTask,
+      viewTask,
+      documentTask,
+      ...SCRATCH_TASKS
+    ];
   }
 });
 
@@ -40320,20 +40367,20 @@ function createEnvironmentReader(settings, read = createInputReader(), notice2 =
 }
 function toolManifestSha({ toolManifestFile, fixtures: fixtures2 }) {
   if (toolManifestFile === void 0) return {};
-  const wanted = import_node_path64.posix.normalize(toolManifestFile);
+  const wanted = import_node_path65.posix.normalize(toolManifestFile);
   const file = fixtureFiles(fixtures2).find(({ path }) => path === wanted);
   return file ? { tool_manifest_sha: contentDigest(file) } : {};
 }
 function createFolderHasher(settings) {
   const skillSha = memoize((dir) => hashFolder(dir, "missing", isNoBaseline));
-  const fixtureSha = memoize((dir) => hashFolder((0, import_node_path64.join)(dir, "evals", "fixtures"), "none"));
+  const fixtureSha = memoize((dir) => hashFolder((0, import_node_path65.join)(dir, "evals", "fixtures"), "none"));
   const rootHashes = memoize((root) => ({
     skill_bundle_sha: hashFolder(root, "missing", isBundled),
-    per_skill_sha: Object.fromEntries(foldersIn(root).map((name3) => [name3, skillSha((0, import_node_path64.join)(root, name3))]))
+    per_skill_sha: Object.fromEntries(foldersIn(root).map((name3) => [name3, skillSha((0, import_node_path65.join)(root, name3))]))
   }));
   const holdsState = (folder) => isWithin(folder, settings.stateDir);
   return ({ dir, root }) => {
-    const dirIsProject = holdsState(dir) || dir === settings.root && statOf((0, import_node_path64.join)(dir, ".git")) !== void 0;
+    const dirIsProject = holdsState(dir) || dir === settings.root && statOf((0, import_node_path65.join)(dir, ".git")) !== void 0;
     const rootIsProject = dirIsProject || holdsState(root) || root === settings.root;
     return {
       ...dirIsProject ? {} : { skill_sha: skillSha(dir) },
@@ -40352,15 +40399,15 @@ function hashFolder(dir, ifAbsent, keep) {
 }
 function foldersIn(root) {
   if (!statOf(root)?.isDirectory()) return [];
-  return (0, import_node_fs53.readdirSync)(root).filter((name3) => !name3.startsWith(".") && statOf((0, import_node_path64.join)(root, name3))?.isDirectory()).sort(compareBytewise);
+  return (0, import_node_fs53.readdirSync)(root).filter((name3) => !name3.startsWith(".") && statOf((0, import_node_path65.join)(root, name3))?.isDirectory()).sort(compareBytewise);
 }
-var import_node_fs53, import_node_os8, import_node_path64, isNoBaseline, isBundled;
+var import_node_fs53, import_node_os8, import_node_path65, isNoBaseline, isBundled;
 var init_environment2 = __esm({
   "src/evidence/inputs/environment.ts"() {
     "use strict";
     import_node_fs53 = require("node:fs");
     import_node_os8 = require("node:os");
-    import_node_path64 = require("node:path");
+    import_node_path65 = require("node:path");
     init_text();
     init_files();
     init_memo();
@@ -40388,17 +40435,14 @@ function createInputWatch() {
   };
 }
 function stampOf2(input) {
-  try {
-    const times = input.files().map(({ path, from }) => `${path} ${from && statOf(from)?.ctimeMs}`);
-    return sha256(times.join("\0"));
-  } catch {
-    return "unreadable";
-  }
+  const timesOf = () => input.files().map(({ path, from }) => `${path} ${from && statOf(from)?.ctimeMs}`);
+  return unlessThrown(() => sha256(timesOf().join("\0"))) ?? "unreadable";
 }
 var stampTask;
 var init_input_watch = __esm({
   "src/evidence/inputs/input-watch.ts"() {
     "use strict";
+    init_problem();
     init_files();
     init_pool();
     init_tasks();
@@ -40733,7 +40777,7 @@ function createScheduler(options2) {
   const { concurrency, readLoad = createLoadReader(), budget, signal, onPause, onStop } = options2;
   const stopping = new AbortController();
   const ended = AbortSignal.any([signal, stopping.signal]);
-  (0, import_node_events7.setMaxListeners)(0, signal, ended);
+  (0, import_node_events8.setMaxListeners)(0, signal, ended);
   const places = createConcurrency(concurrency, readLoad, dispatch);
   const reservations = createReservations(budget);
   const queue = [];
@@ -40837,13 +40881,13 @@ function createScheduler(options2) {
   }
   function schedulerFor(account, position) {
     async function call(model2, make, options3 = {}) {
-      const once7 = () => tryOnce({ account, model: model2, purpose: options3.purpose ?? "attempt" }, position, make, options3);
-      let last = await once7();
+      const once8 = () => tryOnce({ account, model: model2, purpose: options3.purpose ?? "attempt" }, position, make, options3);
+      let last = await once8();
       let retries = 0;
       while ("made" in last && isPassing(last.made.fault)) {
         const wasFree = last.made.fault?.kind === "rate_limit" && !last.made.usage.tokens.output_tokens;
         if (!wasFree && ++retries > RETRIES2) break;
-        const next = await once7();
+        const next = await once8();
         if ("refused" in next) break;
         await last.made.release?.();
         last = { made: next.made, usage: sumUsage([last.usage, next.usage]) };
@@ -40868,11 +40912,11 @@ function createScheduler(options2) {
 function isPassing(fault) {
   return fault?.kind === "rate_limit" || fault?.kind === "provider" || fault?.kind === "infrastructure";
 }
-var import_node_events7, RETRIES2;
+var import_node_events8, RETRIES2;
 var init_scheduler = __esm({
   "src/schedule/scheduler.ts"() {
     "use strict";
-    import_node_events7 = require("node:events");
+    import_node_events8 = require("node:events");
     init_p_limit();
     init_agent();
     init_problem();
@@ -40899,6 +40943,7 @@ function openRunContext(supplies, budget) {
   const { note: note2, notices } = collectNotices(host);
   const takenFolders = new Set(RESERVED_NAMES);
   let isolation = null;
+  let isWarm = false;
   let redaction = { secrets: "", redactor: createRedactor([]) };
   async function findObstacle({ runner: runner2, model: model2 }) {
     try {
@@ -40945,6 +40990,9 @@ function openRunContext(supplies, budget) {
     },
     /** Hashes a case's files ahead of `environmentOf`, which would else hold this thread while other attempts run. */
     readInputs(testCase) {
+      if (!isWarm) runInWorker(warmUpTask, testCase.checks).catch(() => {
+      });
+      isWarm = true;
       try {
         inputWatch.begin(testCase);
         readEnvironment(testCase, { model: NO_MODEL2 });
@@ -40984,12 +41032,14 @@ var init_run_context = __esm({
     init_input_watch();
     init_inputs();
     init_redaction();
+    init_grader();
     init_host2();
     init_problem();
     init_report();
     init_scheduler();
     init_reusable_evidence();
     init_memo();
+    init_pool();
     init_judging();
     init_model_choice();
     RESERVED_NAMES = ["results.json", "diff.md", "report.html", "reuse.ndjson", "explain"];
@@ -41005,7 +41055,7 @@ function seriesOf(facts, folder, generation = 0) {
     ...facts,
     review: review2 && stillHolds(review2, environment) ? review2 : void 0,
     name: `${escalated ? "full" : "first"} ${generation}`,
-    folderOf: (sample) => import_node_path65.posix.join(folder(), policy.mode === "single" ? "" : `stochastic/sample-${sample}`)
+    folderOf: (sample) => import_node_path66.posix.join(folder(), policy.mode === "single" ? "" : `stochastic/sample-${sample}`)
   };
 }
 async function runAttempt(runContext, series2, sample) {
@@ -41017,7 +41067,7 @@ async function runAttempt(runContext, series2, sample) {
     if (!stored && await runContext.inputWatch.wereEdited(series2.testCase))
       runContext.note("warning", EDITED_MEANWHILE);
     else if (result.grading_manifest && counts2) {
-      const manifest = (0, import_node_path65.join)(runContext.run.dir, result.grading_manifest.path);
+      const manifest = (0, import_node_path66.join)(runContext.run.dir, result.grading_manifest.path);
       await runContext.save(
         () => runContext.evidenceIndex.add(key, manifest, stored, { ...likeness, opened: result.opened })
       );
@@ -41130,7 +41180,7 @@ async function gradeAndSeal(runContext, series2, sample, made) {
   const own2 = testCase.skillsLoaded.find(({ name: name3 }) => name3 === skill.name);
   const usage = sumUsage([made.usage, graded.usage]);
   const folder = series2.folderOf(sample);
-  const dir = (0, import_node_path65.join)(runContext.run.dir, folder);
+  const dir = (0, import_node_path66.join)(runContext.run.dir, folder);
   const redactor = runContext.redactor();
   for (const failure4 of evidence2?.observation?.setup_failures ?? []) {
     const message2 = `\`${caseName(testCase)}\`: ${failure4}, so its workdir may be incomplete.`;
@@ -41150,7 +41200,7 @@ async function gradeAndSeal(runContext, series2, sample, made) {
       usage,
       reused: false,
       duration_ms: durationMs,
-      grading_manifest: { path: import_node_path65.posix.join(folder, MANIFEST), sha256: sha2562 }
+      grading_manifest: { path: import_node_path66.posix.join(folder, MANIFEST), sha256: sha2562 }
     };
   } catch (error4) {
     await removeFolder(dir);
@@ -41186,11 +41236,11 @@ function gradingServices(runContext, series2, made) {
 function faultGrade({ id: id2 }, fault = { kind: "infrastructure", message: "The attempt left no evidence." }) {
   return errorGrade(id2, fault.kind, fault.message);
 }
-var import_node_path65, STEPS_OF_NEGATIVE_QUERY, MANIFEST, EDITED_MEANWHILE;
+var import_node_path66, STEPS_OF_NEGATIVE_QUERY, MANIFEST, EDITED_MEANWHILE;
 var init_attempt_runner = __esm({
   "src/engine/attempt-runner.ts"() {
     "use strict";
-    import_node_path65 = require("node:path");
+    import_node_path66 = require("node:path");
     init_fault();
     init_server_code();
     init_digest();
@@ -41232,7 +41282,7 @@ async function openBase(runContext, { entry, base: base2, review: review2, recor
     ...own2.mode === "adaptive" && own2
   };
   const policy = isPaired ? { ...paired, ofBase: true } : own2;
-  const home = once(() => runContext.claimFolder(import_node_path66.posix.join("base", folder)));
+  const home = once(() => runContext.claimFolder(import_node_path67.posix.join("base", folder)));
   const series2 = seriesOf({ testCase, model: model2, environment, policy, escalated, review: review2, aside: true, role: "side" }, home);
   const recorded = isPaired && !escalated ? record2?.samples ?? 0 : 0;
   return { series: series2, definition: testCase, attempt: (sample) => runAttempt(runContext, series2, recorded + sample) };
@@ -41292,11 +41342,11 @@ async function compareWithBase(runContext, job, outcome, base2, { gate }) {
     }
   };
 }
-var import_node_path66, import_node_util5, QUICK_RULE;
+var import_node_path67, import_node_util5, QUICK_RULE;
 var init_base_runner = __esm({
   "src/engine/base-runner.ts"() {
     "use strict";
-    import_node_path66 = require("node:path");
+    import_node_path67 = require("node:path");
     import_node_util5 = require("node:util");
     init_comparison();
     init_conclusion();
@@ -41506,7 +41556,7 @@ async function runCase(runContext, job, placement) {
   );
   const first = await runTier(mode === "full" ? "full" : "smoke", placement.folder);
   if (mode !== "2tier" || first.status !== "FAIL") return first;
-  const second = await runTier("full", import_node_path67.posix.join(placement.folder, "full"));
+  const second = await runTier("full", import_node_path68.posix.join(placement.folder, "full"));
   return {
     ...second,
     earlier: [{ status: first.status, reason: `the smoke tier, on ${first.env_manifest.model_id}` }]
@@ -41556,7 +41606,7 @@ function rerunForStability(runContext, series2, folder) {
     ...series2,
     role: "stability",
     name: `${series2.name} stability`,
-    folderOf: (sample) => import_node_path67.posix.join(folder, "stability", `sample-${sample}`)
+    folderOf: (sample) => import_node_path68.posix.join(folder, "stability", `sample-${sample}`)
   };
   const count8 = runContext.settings.stabilitySamples - 1;
   return Promise.all(Array.from({ length: count8 }, (_, index) => runAttempt(runContext, reruns, index + 2)));
@@ -41585,11 +41635,11 @@ function warningsOf({ maxTokens }, attempts, { slowMs }) {
   }
   return warnings;
 }
-var import_node_path67;
+var import_node_path68;
 var init_case_runner = __esm({
   "src/engine/case-runner.ts"() {
     "use strict";
-    import_node_path67 = require("node:path");
+    import_node_path68 = require("node:path");
     init_comparison();
     init_digest();
     init_conclusion();
@@ -41607,7 +41657,7 @@ var init_case_runner = __esm({
 
 // src/store/history.ts
 function historyPath(stateDir) {
-  return (0, import_node_path68.join)(stateDir, "history.ndjson");
+  return (0, import_node_path69.join)(stateDir, "history.ndjson");
 }
 function appendEvent(stateDir, { event, ...fields }) {
   appendRecord(historyPath(stateDir), { event, timestamp: timestamp(), ...fields });
@@ -41628,11 +41678,11 @@ function dateOf(text13) {
   const date3 = new Date(text13 ?? "");
   return Number.isNaN(date3.getTime()) ? void 0 : date3;
 }
-var import_node_path68, text8, HistoryEvent, RunEvent;
+var import_node_path69, text8, HistoryEvent, RunEvent;
 var init_history = __esm({
   "src/store/history.ts"() {
     "use strict";
-    import_node_path68 = require("node:path");
+    import_node_path69 = require("node:path");
     init_zod();
     init_text();
     init_event_log();
@@ -41723,10 +41773,10 @@ var require_polyfills = __commonJS({
       if (platform === "win32") {
         fs.rename = typeof fs.rename !== "function" ? fs.rename : (function(fs$rename) {
           function rename(from, to, cb) {
-            var start3 = Date.now();
+            var start4 = Date.now();
             var backoff = 0;
             fs$rename(from, to, function CB(er) {
-              if (er && (er.code === "EACCES" || er.code === "EPERM" || er.code === "EBUSY") && Date.now() - start3 < 6e4) {
+              if (er && (er.code === "EACCES" || er.code === "EPERM" || er.code === "EBUSY") && Date.now() - start4 < 6e4) {
                 setTimeout(function() {
                   fs.stat(to, function(stater, st) {
                     if (stater && stater.code === "ENOENT")
@@ -43253,8 +43303,8 @@ function undoOpenWrites(stateDir) {
 }
 function commit(stateDir, { writes, audit }) {
   const id2 = (0, import_node_crypto8.randomUUID)();
-  const journal = (0, import_node_path69.join)(journalDir(stateDir), id2);
-  const stagedAt = (file, index) => (0, import_node_path69.join)((0, import_node_path69.dirname)(file), `.${id2}-${index}.staged`);
+  const journal = (0, import_node_path70.join)(journalDir(stateDir), id2);
+  const stagedAt = (file, index) => (0, import_node_path70.join)((0, import_node_path70.dirname)(file), `.${id2}-${index}.staged`);
   const moves = writes.map(({ file }, index) => ({ staged: stagedAt(file, index), file }));
   try {
     writeAtomically(`${journal}.open`, formatJson({ schema_version: 1, moves }));
@@ -43273,21 +43323,21 @@ function commit(stateDir, { writes, audit }) {
 function stage({ file, baseline }, staged) {
   if (statOf(file)?.isDirectory()) throw new Refusal({ file, message: "This is a folder.", fix: "Move it away." });
   explainWrite(file, () => {
-    (0, import_node_fs55.mkdirSync)((0, import_node_path69.dirname)(file), { recursive: true });
+    (0, import_node_fs55.mkdirSync)((0, import_node_path70.dirname)(file), { recursive: true });
     (0, import_node_fs55.writeFileSync)(staged, formatBaseline(baseline), { flush: true });
   });
 }
 function journalDir(stateDir) {
-  return (0, import_node_path69.join)(stateDir, "baseline-writes");
+  return (0, import_node_path70.join)(stateDir, "baseline-writes");
 }
 function settleJournals(stateDir, ending, settle2) {
   const dir = journalDir(stateDir);
   for (const name3 of (0, import_node_fs55.existsSync)(dir) ? (0, import_node_fs55.readdirSync)(dir) : []) {
     if (!name3.endsWith(ending)) continue;
     unlessCode(ALREADY_DONE, () => {
-      const { moves } = Journal.parse(JSON.parse((0, import_node_fs55.readFileSync)((0, import_node_path69.join)(dir, name3), "utf8")));
+      const { moves } = Journal.parse(JSON.parse((0, import_node_fs55.readFileSync)((0, import_node_path70.join)(dir, name3), "utf8")));
       for (const move of moves) if ((0, import_node_fs55.existsSync)(move.staged)) unlessCode(ALREADY_DONE, () => settle2(move));
-      (0, import_node_fs55.rmSync)((0, import_node_path69.join)(dir, name3));
+      (0, import_node_fs55.rmSync)((0, import_node_path70.join)(dir, name3));
     });
   }
 }
@@ -43311,13 +43361,13 @@ async function lockBaselines(stateDir) {
     throw explainedWriteError(dir, error4);
   }
 }
-var import_node_crypto8, import_node_fs55, import_node_path69, Journal, ALREADY_DONE, STALE_LOCK_MS;
+var import_node_crypto8, import_node_fs55, import_node_path70, Journal, ALREADY_DONE, STALE_LOCK_MS;
 var init_baseline_writes = __esm({
   "src/store/baseline-writes.ts"() {
     "use strict";
     import_node_crypto8 = require("node:crypto");
     import_node_fs55 = require("node:fs");
-    import_node_path69 = require("node:path");
+    import_node_path70 = require("node:path");
     init_zod();
     init_problem();
     init_files();
@@ -43336,7 +43386,7 @@ var init_baseline_writes = __esm({
 
 // src/store/reviews.ts
 function reviewPath(skill, caseId) {
-  return (0, import_node_path70.join)(skill.dir, "evals", "reviews", `${caseId}.review.json`);
+  return (0, import_node_path71.join)(skill.dir, "evals", "reviews", `${caseId}.review.json`);
 }
 function findReview(skill, caseId) {
   const file = reviewPath(skill, caseId);
@@ -43349,12 +43399,12 @@ function writeReview(skill, caseId, review2) {
   writeAtomically(file, formatJson(review2));
   return file;
 }
-var import_node_fs56, import_node_path70;
+var import_node_fs56, import_node_path71;
 var init_reviews = __esm({
   "src/store/reviews.ts"() {
     "use strict";
     import_node_fs56 = require("node:fs");
-    import_node_path70 = require("node:path");
+    import_node_path71 = require("node:path");
     init_evidence();
     init_files();
     init_stored_json();
@@ -43562,17 +43612,17 @@ function rankOf({ entry, base: base2, baseline, wasRed }) {
 }
 function readEditedWords({ head, base: base2 }) {
   const linesIn = (dir) => {
-    const file = (0, import_node_path71.join)(dir, "SKILL.md");
+    const file = (0, import_node_path72.join)(dir, "SKILL.md");
     return new Set(statOf(file)?.isFile() ? unlessRefused(() => readText(file).split("\n")) : []);
   };
   const [now, before] = [linesIn(head), linesIn(base2)];
   return wordsOf3([...now, ...before].filter((line2) => now.has(line2) !== before.has(line2)).join("\n"));
 }
-var import_node_path71, wordsOf3;
+var import_node_path72, wordsOf3;
 var init_priority = __esm({
   "src/engine/priority.ts"() {
     "use strict";
-    import_node_path71 = require("node:path");
+    import_node_path72 = require("node:path");
     init_case();
     init_problem();
     init_files();
@@ -43583,7 +43633,7 @@ var init_priority = __esm({
 
 // src/store/promotion.ts
 function promotionMarker(stateDir) {
-  return (0, import_node_path72.join)(stateDir, "promoted");
+  return (0, import_node_path73.join)(stateDir, "promoted");
 }
 function isPromoted(stateDir) {
   return (0, import_node_fs57.existsSync)(promotionMarker(stateDir));
@@ -43638,12 +43688,12 @@ function isEvidence(run3) {
   const idle = run3.verdict === "PASS" && run3.summary?.total === 0;
   return isOrdinaryRun(run3.run_id) && run3.trigger !== "ab-compare" && run3.state !== "interrupted" && !idle;
 }
-var import_node_fs57, import_node_path72;
+var import_node_fs57, import_node_path73;
 var init_promotion = __esm({
   "src/store/promotion.ts"() {
     "use strict";
     import_node_fs57 = require("node:fs");
-    import_node_path72 = require("node:path");
+    import_node_path73 = require("node:path");
     init_files();
     init_calendar();
     init_history();
@@ -43767,7 +43817,7 @@ function openEvaluator(settings, host, options2, agent) {
     nextSave = before + Math.max(LEAST_SAVE_INTERVAL_MS, (performance.now() - before) / SAVE_SHARE);
   }
   function folderFor({ entry, folder = "" }) {
-    return runContext.claimFolder(import_node_path73.posix.join(folder, options2.flat ? "" : entry.skill.name, entry.id));
+    return runContext.claimFolder(import_node_path74.posix.join(folder, options2.flat ? "" : entry.skill.name, entry.id));
   }
   async function price(jobs, { aside: aside2 = false } = {}) {
     const estimates = await estimate(jobs, options2.selection).catch(() => /* @__PURE__ */ new Map());
@@ -43835,11 +43885,11 @@ function openEvaluator(settings, host, options2, agent) {
   }
   return { runDir: run3.dir, runContext, statePrice: price, evaluate: evaluate2, finish };
 }
-var import_node_path73, LEAST_SAVE_INTERVAL_MS, SAVE_SHARE, UNMEASURED_UNDER_CAP, ESTIMATED_UNDER_CAP;
+var import_node_path74, LEAST_SAVE_INTERVAL_MS, SAVE_SHARE, UNMEASURED_UNDER_CAP, ESTIMATED_UNDER_CAP;
 var init_evaluator = __esm({
   "src/engine/evaluator.ts"() {
     "use strict";
-    import_node_path73 = require("node:path");
+    import_node_path74 = require("node:path");
     init_agent2();
     init_gate();
     init_report2();
@@ -44203,7 +44253,7 @@ function affectedEntries(head, base2) {
   const isUnchanged = (now, before) => {
     if (isMalformed(now) || isMalformed(before)) {
       const messagesOf = ({ problems: problems2 }) => problems2.map(({ message: message2 }) => message2);
-      const fileOf = ({ source }, { settings }) => (0, import_node_path74.resolve)(settings.root, source.file);
+      const fileOf = ({ source }, { settings }) => (0, import_node_path75.resolve)(settings.root, source.file);
       return isMalformed(now) && isMalformed(before) && (0, import_node_util6.isDeepStrictEqual)(messagesOf(now), messagesOf(before)) && same.skill(now.skill, before.skill) && same.file(fileOf(now, head), fileOf(before, base2));
     }
     return sameSetup && base2.server.sameForCase(now, before, head.settings) && (0, import_node_util6.isDeepStrictEqual)(settingsFor(now, head.settings), settingsFor(before, base2.settings)) && (now.document === before.document || (0, import_node_util6.isDeepStrictEqual)(withoutRemarks(now), withoutRemarks(before))) && (same.inputs(now, before) || same.toAgent(now, before)) && [baselinePath, reviewPath].every((pathOf) => same.file(pathOf(now.skill, now.id), pathOf(before.skill, now.id)));
@@ -44261,11 +44311,11 @@ function createFileComparison(read) {
     toAgent: (a, b) => areSame(ownInputsOf(a), ownInputsOf(b)) && unlessRefused(() => notice2(a).digest === notice2(b).digest) === true
   };
 }
-var import_node_path74, import_node_util6, REMARKS;
+var import_node_path75, import_node_util6, REMARKS;
 var init_affected = __esm({
   "src/suite/change/affected.ts"() {
     "use strict";
-    import_node_path74 = require("node:path");
+    import_node_path75 = require("node:path");
     import_node_util6 = require("node:util");
     init_digest();
     init_inputs();
@@ -44286,13 +44336,13 @@ function createCheckoutConverter(copy, host) {
   const hasAttributes = coveredBy(copy.paths);
   let changes2;
   return async (paths) => {
-    const sizeIn = (tree, path) => statOf((0, import_node_path75.join)(tree, path))?.size;
+    const sizeIn = (tree, path) => statOf((0, import_node_path76.join)(tree, path))?.size;
     const doubtful = paths.filter((path) => hasAttributes(path) || sizeIn(repository, path) !== sizeIn(into, path));
     if (doubtful.length === 0) return;
     changes2 ??= findChanges(repository, commit2, host);
     const isChanged = await changes2;
     const left = doubtful.filter((path) => {
-      const [working, written] = [(0, import_node_path75.join)(repository, path), (0, import_node_path75.join)(into, path)];
+      const [working, written] = [(0, import_node_path76.join)(repository, path), (0, import_node_path76.join)(into, path)];
       const isSame = statOf(working)?.isFile() && (!isChanged(path) || pointsTo(written, working));
       if (isSame) (0, import_node_fs58.writeFileSync)(written, (0, import_node_fs58.readFileSync)(working));
       return !isSame && hasAttributes(path);
@@ -44301,7 +44351,7 @@ function createCheckoutConverter(copy, host) {
   };
 }
 function coveredBy(files2) {
-  const folders = new Set(files2.filter(isAttributesFile).map((path) => import_node_path75.posix.dirname(path)));
+  const folders = new Set(files2.filter(isAttributesFile).map((path) => import_node_path76.posix.dirname(path)));
   return (path) => folders.size > 0 && ancestorsOf(path).some((part) => folders.has(part));
 }
 async function findChanges(repository, commit2, host) {
@@ -44316,14 +44366,14 @@ function pointsTo(pointer, file) {
   return id2 !== void 0 && (0, import_node_crypto9.hash)("sha256", (0, import_node_fs58.readFileSync)(file)) === id2;
 }
 async function checkOut({ repository, commit: commit2, into }, paths, host) {
-  const scratch = (0, import_node_fs58.mkdtempSync)((0, import_node_path75.join)(into, ".index-"));
+  const scratch = (0, import_node_fs58.mkdtempSync)((0, import_node_path76.join)(into, ".index-"));
   try {
     const listed4 = await tryGit(repository, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."], host);
     const options2 = [...namesIn2(listed4.stdout), "core.sparseCheckout", "core.splitIndex"].flatMap((key) => [
       "-c",
       `${key}=`
     ]);
-    const git = (args, input) => runGit(repository, [...options2, `--work-tree=${into}`, ...args], host, { input, index: (0, import_node_path75.join)(scratch, "index") });
+    const git = (args, input) => runGit(repository, [...options2, `--work-tree=${into}`, ...args], host, { input, index: (0, import_node_path76.join)(scratch, "index") });
     await git(["read-tree", commit2]);
     const known = new Set(namesIn2(await git(["ls-files", "-z"])));
     await git(["checkout-index", "--force", "-z", "--stdin"], paths.filter((path) => known.has(path)).join("\0"));
@@ -44331,18 +44381,18 @@ async function checkOut({ repository, commit: commit2, into }, paths, host) {
     (0, import_node_fs58.rmSync)(scratch, { recursive: true, force: true });
   }
 }
-var import_node_crypto9, import_node_fs58, import_node_path75, LFS_POINTER, LFS_POINTER_BYTES, isAttributesFile, namesIn2;
+var import_node_crypto9, import_node_fs58, import_node_path76, LFS_POINTER, LFS_POINTER_BYTES, isAttributesFile, namesIn2;
 var init_checkout = __esm({
   "src/system/git/checkout.ts"() {
     "use strict";
     import_node_crypto9 = require("node:crypto");
     import_node_fs58 = require("node:fs");
-    import_node_path75 = require("node:path");
+    import_node_path76 = require("node:path");
     init_files();
     init_git();
     LFS_POINTER = /^version https:\/\/git-lfs\S+\noid sha256:([0-9a-f]{64})\n/;
     LFS_POINTER_BYTES = 1024;
-    isAttributesFile = (path) => import_node_path75.posix.basename(path) === ".gitattributes";
+    isAttributesFile = (path) => import_node_path76.posix.basename(path) === ".gitattributes";
     namesIn2 = (listing2) => listing2.toString().split("\0").filter(Boolean);
   }
 });
@@ -44358,13 +44408,13 @@ async function openCommitTree({ repository, commit: commit2, into }, host, crede
   const convert = createCheckoutConverter({ repository, commit: commit2, into, paths }, host);
   const makeFolder = memoize((dir) => (0, import_node_fs59.mkdirSync)(dir, { recursive: true }));
   const writeBlob = ({ path, mode }, content) => {
-    const file = (0, import_node_path76.join)(into, path);
-    makeFolder((0, import_node_path76.dirname)(file));
+    const file = (0, import_node_path77.join)(into, path);
+    makeFolder((0, import_node_path77.dirname)(file));
     if (mode !== LINK) return (0, import_node_fs59.writeFileSync)(file, content, { mode: mode === EXECUTABLE ? 493 : 420, flag: "wx" });
-    const target = (0, import_node_path76.resolve)(repository, (0, import_node_path76.dirname)(path), content.toString());
+    const target = (0, import_node_path77.resolve)(repository, (0, import_node_path77.dirname)(path), content.toString());
     const isInside = isWithin(repository, target);
-    if (isInside) linkTargets.set(path, import_node_path76.posix.relative(repository, target) || ".");
-    (0, import_node_fs59.symlinkSync)(isInside ? (0, import_node_path76.join)(into, linkTargets.get(path) ?? "") : target, file);
+    if (isInside) linkTargets.set(path, import_node_path77.posix.relative(repository, target) || ".");
+    (0, import_node_fs59.symlinkSync)(isInside ? (0, import_node_path77.join)(into, linkTargets.get(path) ?? "") : target, file);
   };
   const write = async (paths2) => {
     const wanted = new Set(paths2.filter((path) => !asked.has(path) && !written.has(path)));
@@ -44382,7 +44432,7 @@ async function openCommitTree({ repository, commit: commit2, into }, host, crede
     const beyondLinks = [...wanted, ...needed.map(({ path }) => path)].flatMap(
       (path) => ancestorsOf(path).flatMap((part) => {
         const target = linkTargets.get(part);
-        return target === void 0 || path.length > 512 ? [] : [import_node_path76.posix.join(target, path.slice(part.length))];
+        return target === void 0 || path.length > 512 ? [] : [import_node_path77.posix.join(target, path.slice(part.length))];
       })
     );
     return await write(beyondLinks) || needed.length > 0;
@@ -44397,8 +44447,8 @@ async function blobsOf(store, listing2, host) {
     const path = row2.slice(tab + 1);
     if (/(^|\/)(\.\.?|\.git|)(\/|$)/i.test(path)) continue;
     if (type2 === "blob") blobs.push({ path, mode, id: id2, store });
-    const inner = (0, import_node_path76.join)(store, path);
-    if (mode !== SUBMODULE || !statOf((0, import_node_path76.join)(inner, ".git"))) continue;
+    const inner = (0, import_node_path77.join)(store, path);
+    if (mode !== SUBMODULE || !statOf((0, import_node_path77.join)(inner, ".git"))) continue;
     const { ok: ok2, stdout } = await tryGit(inner, [...LIST, id2], host);
     for (const blob of ok2 ? await blobsOf(inner, stdout, host) : [])
       blobs.push({ ...blob, path: `${path}/${blob.path}` });
@@ -44408,7 +44458,7 @@ async function blobsOf(store, listing2, host) {
 function withoutFilesBelowLinks(blobs) {
   const links = new Set(blobs.filter(({ mode }) => mode === LINK).map(({ path }) => path.toLowerCase()));
   if (links.size === 0) return blobs;
-  return blobs.filter(({ path }) => !ancestorsOf(import_node_path76.posix.dirname(path.toLowerCase())).some((part) => links.has(part)));
+  return blobs.filter(({ path }) => !ancestorsOf(import_node_path77.posix.dirname(path.toLowerCase())).some((part) => links.has(part)));
 }
 async function* readBlobs(blobs, host, credentials) {
   for (const store of new Set(blobs.map((blob) => blob.store))) {
@@ -44424,19 +44474,19 @@ async function* readBlobs(blobs, host, credentials) {
 function splitContents(blobs, output) {
   let offset = 0;
   return blobs.map((blob) => {
-    const start3 = output.indexOf("\n", offset) + 1;
-    const size = Number(output.toString("latin1", offset, start3).split(" ")[2]);
+    const start4 = output.indexOf("\n", offset) + 1;
+    const size = Number(output.toString("latin1", offset, start4).split(" ")[2]);
     if (Number.isNaN(size)) throw new Refusal({ file: blob.path, ...NO_CONTENT });
-    offset = start3 + size + 1;
-    return [blob, output.subarray(start3, start3 + size)];
+    offset = start4 + size + 1;
+    return [blob, output.subarray(start4, start4 + size)];
   });
 }
-var import_node_fs59, import_node_path76, LINK, SUBMODULE, EXECUTABLE, LIST, BLOBS_AT_ONCE, NO_CONTENT;
+var import_node_fs59, import_node_path77, LINK, SUBMODULE, EXECUTABLE, LIST, BLOBS_AT_ONCE, NO_CONTENT;
 var init_tree = __esm({
   "src/system/git/tree.ts"() {
     "use strict";
     import_node_fs59 = require("node:fs");
-    import_node_path76 = require("node:path");
+    import_node_path77 = require("node:path");
     init_problem();
     init_files();
     init_memo();
@@ -44504,16 +44554,16 @@ var init_link_problems = __esm({
 
 // src/suite/cases/fixtures.ts
 function createFixtureResolver(owner, caseFolder, settings, locate) {
-  const evals = (0, import_node_path77.join)(owner.skill.dir, "evals");
+  const evals = (0, import_node_path78.join)(owner.skill.dir, "evals");
   const bounds = fixtureBounds(owner, caseFolder);
   const shown3 = (path) => displayPath(settings.root, path);
   return (destination, source) => {
     const to = fixtureTarget(destination);
     if (to === void 0) return notInWorkdir(destination);
-    const existing = findPath(source, [evals, (0, import_node_path77.dirname)(caseFolder)], locate);
+    const existing = findPath(source, [evals, (0, import_node_path78.dirname)(caseFolder)], locate);
     const from = existing && realPath(existing);
     if (!from) {
-      const message2 = `The fixture ${shown3((0, import_node_path77.resolve)(evals, source))} does not exist.`;
+      const message2 = `The fixture ${shown3((0, import_node_path78.resolve)(evals, source))} does not exist.`;
       return { message: message2, fix: `Add it, or correct its path, which starts from ${shown3(evals)}.` };
     }
     const reason = whyOutOfBounds(from, settings.root, bounds);
@@ -44522,7 +44572,7 @@ function createFixtureResolver(owner, caseFolder, settings, locate) {
     if (kind?.isDirectory()) return { to, from, bounds };
     if (!kind?.isFile()) return { message: `The fixture \`${source}\` is not a file or folder.`, fix: "Name one." };
     const isIntoFolder = to === "." || destination.endsWith("/");
-    return { to: isIntoFolder ? import_node_path77.posix.join(to, import_node_path77.posix.basename(source)) : to, from, bounds };
+    return { to: isIntoFolder ? import_node_path78.posix.join(to, import_node_path78.posix.basename(source)) : to, from, bounds };
   };
 }
 function fixtureOfContent(destination, content) {
@@ -44536,28 +44586,28 @@ function notInWorkdir(destination) {
 function findPath(path, bases, locate) {
   const turned = path.replaceAll("\\", "/");
   const spellings = [.../* @__PURE__ */ new Set([path, turned, turned.normalize("NFC"), turned.normalize("NFD")])];
-  for (const candidate of bases.flatMap((base2) => spellings.map((spelling) => (0, import_node_path77.resolve)(base2, spelling)))) {
+  for (const candidate of bases.flatMap((base2) => spellings.map((spelling) => (0, import_node_path78.resolve)(base2, spelling)))) {
     const found = locate(candidate);
     if (found) return found;
   }
   return void 0;
 }
 function fixtureTarget(path) {
-  const normal = import_node_path77.posix.normalize(path.replaceAll("\\", "/")).replace(/(?<=.)\/$/, "");
-  const leaves = (0, import_node_path77.isAbsolute)(normal) || normal.split("/").includes("..") || normal.includes("\0");
+  const normal = import_node_path78.posix.normalize(path.replaceAll("\\", "/")).replace(/(?<=.)\/$/, "");
+  const leaves = (0, import_node_path78.isAbsolute)(normal) || normal.split("/").includes("..") || normal.includes("\0");
   return leaves || path === "" ? void 0 : normal;
 }
 function fixtureBounds({ skill }, caseFolder) {
-  const evals = (0, import_node_path77.join)(skill.dir, "evals");
+  const evals = (0, import_node_path78.join)(skill.dir, "evals");
   const testData = isWithin(evals, caseFolder) || isWithin(caseFolder, skill.dir) ? evals : caseFolder;
   const real = realPath(testData) ?? testData;
   return { ...skill.bounds, hidden: /* @__PURE__ */ new Set(), testData: isWithin(real, skill.dir) ? testData : real };
 }
-var import_node_path77, ifPresent;
+var import_node_path78, ifPresent;
 var init_fixtures = __esm({
   "src/suite/cases/fixtures.ts"() {
     "use strict";
-    import_node_path77 = require("node:path");
+    import_node_path78 = require("node:path");
     init_visible_files();
     init_files();
     init_link_problems();
@@ -44572,28 +44622,28 @@ function followLinks(skill, home, skills, locate) {
   const scanned = /* @__PURE__ */ new Set();
   const take = (to, path) => {
     if (isWithin(path, skill.dir) || isWithin(skill.dir, path) && !to.startsWith("../")) return void 0;
-    const climbsTo = (0, import_node_path78.resolve)(skill.dir, /^(\.\.\/)*/.exec(to)?.[0] ?? "");
+    const climbsTo = (0, import_node_path79.resolve)(skill.dir, /^(\.\.\/)*/.exec(to)?.[0] ?? "");
     if (!isWithin(home, path) || !isWithin(home, climbsTo)) return "leads outside the project";
     const from = locate(path) ? realPath(path) : void 0;
     if (from === void 0) return "leads nowhere";
-    const reason = NEVER_LINKED.test((0, import_node_path78.relative)(home, from)) ? "is set-up" : whyNotForSkill(from, skill);
+    const reason = NEVER_LINKED.test((0, import_node_path79.relative)(home, from)) ? "is set-up" : whyNotForSkill(from, skill);
     if (reason || isWithin(from, skill.dir)) return reason;
     const whole = ancestorsOf(from).find((dir) => skills.has(dir) && !isWithin(dir, skill.dir)) ?? from;
-    const tail = from.slice(whole.length).split(import_node_path78.sep).join("/");
+    const tail = from.slice(whole.length).split(import_node_path79.sep).join("/");
     if (to.endsWith(tail)) linked.set(to.slice(0, to.length - tail.length), whole);
     else linked.set(to, from);
     return void 0;
   };
   const scan = (file) => {
     for (const { written, isLink } of pathsIn2(file)) {
-      const folder = import_node_path78.posix.dirname(file.path);
+      const folder = import_node_path79.posix.dirname(file.path);
       const starts = new Map([
-        [(0, import_node_path78.dirname)(file.from), folder],
-        [(0, import_node_path78.join)(skill.dir, folder), folder],
+        [(0, import_node_path79.dirname)(file.from), folder],
+        [(0, import_node_path79.join)(skill.dir, folder), folder],
         ...written.startsWith("../") && !file.path.startsWith("../") ? [[skill.dir, "."]] : []
       ]);
       const reasons = [...starts].map(
-        ([dir, at2]) => take(import_node_path78.posix.join(at2, written).replace(/\/$/, ""), (0, import_node_path78.resolve)(dir, written))
+        ([dir, at2]) => take(import_node_path79.posix.join(at2, written).replace(/\/$/, ""), (0, import_node_path79.resolve)(dir, written))
       );
       const reason = reasons.find((each) => each && (isLink || !/^leads (nowhere|outside)/.test(each)));
       if (reason === void 0 || reasons.includes(void 0) || file.path.startsWith("../")) continue;
@@ -44625,12 +44675,12 @@ function textOf2({ path, from }) {
   return isRead ? readText(from) : "";
 }
 function createSiblingFinder(found) {
-  const loadable = found.filter(({ skill }) => statOf((0, import_node_path78.join)(skill.dir, "SKILL.md")));
+  const loadable = found.filter(({ skill }) => statOf((0, import_node_path79.join)(skill.dir, "SKILL.md")));
   const byName = groupBy(loadable, ({ skill }) => [
     .../* @__PURE__ */ new Set([skill.name.toLowerCase(), loadNameOf(skill).toLowerCase()])
   ]);
   return ({ skill }) => {
-    const distance2 = (other) => (0, import_node_path78.relative)(skill.dir, other.skill.dir).split(import_node_path78.sep).length;
+    const distance2 = (other) => (0, import_node_path79.relative)(skill.dir, other.skill.dir).split(import_node_path79.sep).length;
     return [...namesIn3(skill)].sort().flatMap((name3) => byName.get(name3)?.toSorted((a, b) => distance2(a) - distance2(b))[0] ?? []);
   };
 }
@@ -44644,11 +44694,11 @@ function namesIn3(skill) {
     ])
   );
 }
-var import_node_path78, import_node_querystring2, MARKDOWN2, SCRIPT_OR_DATA, MARKDOWN_LINK, RELATIVE_PATHS, NEVER_LINKED, LARGEST_READ2, WORD3, MARKED_NAMES, LISTED_NAMES;
+var import_node_path79, import_node_querystring2, MARKDOWN2, SCRIPT_OR_DATA, MARKDOWN_LINK, RELATIVE_PATHS, NEVER_LINKED, LARGEST_READ2, WORD3, MARKED_NAMES, LISTED_NAMES;
 var init_links = __esm({
   "src/suite/skills/links.ts"() {
     "use strict";
-    import_node_path78 = require("node:path");
+    import_node_path79 = require("node:path");
     import_node_querystring2 = require("node:querystring");
     init_visible_files();
     init_case();
@@ -44879,7 +44929,7 @@ function takeExpectedSkill(entry, file, find) {
     if (match) return { loads: match.groups?.negated === void 0 };
     return word.toLowerCase() === "none" ? { loads: false } : void 0;
   };
-  const looseNames = /trigger|queries/i.test((0, import_node_path79.basename)(file)) ? NAMES_IN_TRIGGER_FILES : [];
+  const looseNames = /trigger|queries/i.test((0, import_node_path80.basename)(file)) ? NAMES_IN_TRIGGER_FILES : [];
   const stated = read(entry.take([...TRIGGER_NAMES, ...looseNames], (node2) => read(node2) !== void 0));
   if (stated) return stated;
   if (entry.take(["expected_skill", ...looseNames], ({ value }) => value === null)) return { loads: false };
@@ -44891,11 +44941,11 @@ function subjectOf(listed4, file, find) {
   const name3 = entry.text(SKILL_NAMES) ?? listed4.skill ?? entry.text(["skills"])?.split("\n")[0];
   return name3 === void 0 ? takeExpectedSkill(entry, file, find)?.skill : find(name3);
 }
-var import_node_path79, PROMPT_NAMES, SKILL_NAMES, CASE_LIST, POSITIVE_LIST, NEGATIVE_LIST, ABOUT_THE_FILE, TRIGGER_NAMES, NAMES_IN_TRIGGER_FILES, TRIGGER_WORD;
+var import_node_path80, PROMPT_NAMES, SKILL_NAMES, CASE_LIST, POSITIVE_LIST, NEGATIVE_LIST, ABOUT_THE_FILE, TRIGGER_NAMES, NAMES_IN_TRIGGER_FILES, TRIGGER_WORD;
 var init_listing = __esm({
   "src/suite/evals-json/listing.ts"() {
     "use strict";
-    import_node_path79 = require("node:path");
+    import_node_path80 = require("node:path");
     init_problem();
     init_json_values();
     init_parse_text();
@@ -44936,29 +44986,26 @@ var init_listing = __esm({
 
 // src/suite/skills/eval-files.ts
 function evalFilesOf(dir, outside2) {
-  const own2 = [...evalFilesIn((0, import_node_path80.join)(dir, "evals")), ...filesIn(dir, isEvalJson)];
+  const own2 = [...evalFilesIn((0, import_node_path81.join)(dir, "evals")), ...filesIn(dir, isEvalJson)];
   const kept = outside2.flatMap(
-    (path) => statOf(path)?.isDirectory() ? [...evalFilesIn(path), ...evalFilesIn((0, import_node_path80.join)(path, "evals"))] : [path]
+    (path) => statOf(path)?.isDirectory() ? [...evalFilesIn(path), ...evalFilesIn((0, import_node_path81.join)(path, "evals"))] : [path]
   );
   return [.../* @__PURE__ */ new Set([...own2, ...kept])];
 }
 function evalFilesIn(folder) {
   const isJson = (name3) => isEvalJson(name3) || /(trigger.*|^(train|validation)[-_]queries)\.json$/i.test(name3) && !OTHER_TOOLS_OUTPUT.test(name3);
-  const cases2 = (0, import_node_path80.basename)(folder) === "cases" ? folder : (0, import_node_path80.join)(folder, "cases");
+  const cases2 = (0, import_node_path81.basename)(folder) === "cases" ? folder : (0, import_node_path81.join)(folder, "cases");
   return [...filesIn(cases2, (name3) => YAML_FILE.test(name3)), ...filesIn(folder, isJson)];
 }
 function mayHoldCases(file, root) {
-  const [name3, path] = [(0, import_node_path80.basename)(file), displayPath(root, file)];
+  const [name3, path] = [(0, import_node_path81.basename)(file), displayPath(root, file)];
   if (OTHER_TOOLS_OUTPUT.test(name3) || BESIDE_CASES.test(path)) return false;
   if (isEvalJson(name3) || /(^|[._-])evals?\.(jsonl?|ya?ml)$|^promptfooconfig\./i.test(name3)) return true;
   if (!/(^|[/._-])eval(uation)?s?[/._-]/i.test(path)) return false;
   const stats = statOf(file);
   if (!stats?.isFile() || !isWithin(root, realPath(file) ?? "")) return false;
-  try {
-    return /\b(prompts?|query|question|task|checks|should_trigger)["']?[ \t]*:/.test(readText(file));
-  } catch {
-    return true;
-  }
+  const text13 = unlessThrown(() => readText(file));
+  return text13 === void 0 || /\b(prompts?|query|question|task|checks|should_trigger)["']?[ \t]*:/.test(text13);
 }
 function readEvalFile(file, root, bounds) {
   const reason = whyOutOfBounds(realPath(file) ?? file, root, bounds);
@@ -44976,17 +45023,17 @@ function isEvalJson(name3) {
   return EVAL_FILE_NAME.test(name3) && !OTHER_TOOLS_OUTPUT.test(name3);
 }
 function filesIn(folder, keep) {
-  return namesIn(folder).filter(keep).map((name3) => (0, import_node_path80.join)(folder, name3));
+  return namesIn(folder).filter(keep).map((name3) => (0, import_node_path81.join)(folder, name3));
 }
 function formatOf2(file) {
   return /\.ya?ml$/i.test(file) && !holdsScenarios(file) ? "yaml" : "evals-json";
 }
 function holdsScenarios(file) {
-  if (!/^eval\.ya?ml$/.test((0, import_node_path80.basename)(file)) || !statOf(file)?.isFile()) return false;
+  if (!/^eval\.ya?ml$/.test((0, import_node_path81.basename)(file)) || !statOf(file)?.isFile()) return false;
   return /^["']?scenarios["']?\s*:/m.test(unlessRefused(() => readText(file)) ?? "");
 }
 function claimProjectEvals(found, root, bounds) {
-  const folder = (0, import_node_path80.join)(root, "evals");
+  const folder = (0, import_node_path81.join)(root, "evals");
   if (!statOf(folder)) return [];
   const claimed = new Set(found.flatMap(({ evalFiles }) => evalFiles));
   const unclaimedIn = (dir) => evalFilesIn(dir).filter((file) => file.endsWith(".json") && !claimed.has(file));
@@ -44994,8 +45041,8 @@ function claimProjectEvals(found, root, bounds) {
     found.toReversed().flatMap((each) => [each.skill.loadName, each.skill.name].map((name3) => [name3, each]))
   );
   const find = (name3) => name3 === void 0 ? void 0 : byName.get(name3);
-  for (const { skill, evalFiles } of found) evalFiles.push(...unclaimedIn((0, import_node_path80.join)(folder, skill.name)));
-  const owner = found.length === 1 ? found[0] : find(declaredSkill((0, import_node_path80.join)(folder, "evals.json"), root, bounds));
+  for (const { skill, evalFiles } of found) evalFiles.push(...unclaimedIn((0, import_node_path81.join)(folder, skill.name)));
+  const owner = found.length === 1 ? found[0] : find(declaredSkill((0, import_node_path81.join)(folder, "evals.json"), root, bounds));
   return unclaimedIn(folder).flatMap((file) => {
     const listing2 = readListing(file, root, bounds);
     if ("entries" in listing2) return shareOut(listing2, file, find, find(listing2.skill) ?? owner, root);
@@ -45006,12 +45053,12 @@ function claimProjectEvals(found, root, bounds) {
 function claimScenarios(files2, found, root) {
   const claimed = new Set(found.flatMap(({ evalFiles }) => evalFiles));
   for (const file of files2.filter((each) => !claimed.has(each) && holdsScenarios(each))) {
-    const folder = (0, import_node_path80.dirname)(file);
+    const folder = (0, import_node_path81.dirname)(file);
     if (/(^|\/)fixtures?\//.test(displayPath(root, file))) continue;
-    const holder = found.find(({ skill }) => skill.dir === folder || skill.dir === (0, import_node_path80.dirname)(folder));
-    const named2 = found.filter(({ skill }) => (0, import_node_path80.basename)(skill.dir) === (0, import_node_path80.basename)(folder));
-    const steps = displayPath(root, (0, import_node_path80.dirname)(folder)).split("/");
-    const ofPlugin = named2.filter(({ skill }) => steps.includes((0, import_node_path80.basename)((0, import_node_path80.dirname)(skill.root))));
+    const holder = found.find(({ skill }) => skill.dir === folder || skill.dir === (0, import_node_path81.dirname)(folder));
+    const named2 = found.filter(({ skill }) => (0, import_node_path81.basename)(skill.dir) === (0, import_node_path81.basename)(folder));
+    const steps = displayPath(root, (0, import_node_path81.dirname)(folder)).split("/");
+    const ofPlugin = named2.filter(({ skill }) => steps.includes((0, import_node_path81.basename)((0, import_node_path81.dirname)(skill.root))));
     (holder ?? (named2.length === 1 ? named2 : ofPlugin)[0])?.evalFiles.push(file);
   }
 }
@@ -45036,11 +45083,11 @@ function declaredSkill(file, root, bounds) {
   const listing2 = readListing(file, root, bounds);
   return "entries" in listing2 ? listing2.skill : void 0;
 }
-var import_node_path80, YAML_FILE, OTHER_TOOLS_OUTPUT, BESIDE_CASES;
+var import_node_path81, YAML_FILE, OTHER_TOOLS_OUTPUT, BESIDE_CASES;
 var init_eval_files = __esm({
   "src/suite/skills/eval-files.ts"() {
     "use strict";
-    import_node_path80 = require("node:path");
+    import_node_path81 = require("node:path");
     init_visible_files();
     init_problem();
     init_files();
@@ -45058,7 +45105,7 @@ function readFrontMatter(dir, shownAs) {
   const skipped2 = (why, line2 = 1, fix = FIX2) => ({
     problem: { file: shownAs, line: line2, message: `OpenCode would skip this skill: ${why}`, fix }
   });
-  const file = (0, import_node_path81.join)(dir, "SKILL.md");
+  const file = (0, import_node_path82.join)(dir, "SKILL.md");
   if (!statOf(file)) return skipped2("it has no SKILL.md.", 1, "Add one; its name is in capitals.");
   try {
     const text13 = readText(file);
@@ -45085,11 +45132,11 @@ function parseForgivingly(text13, file) {
     return parseYaml(indented2, file);
   }
 }
-var import_node_path81, INDENTATION_FAULT, FIX2;
+var import_node_path82, INDENTATION_FAULT, FIX2;
 var init_front_matter = __esm({
   "src/suite/skills/front-matter.ts"() {
     "use strict";
-    import_node_path81 = require("node:path");
+    import_node_path82 = require("node:path");
     init_skill_text();
     init_problem();
     init_files();
@@ -45106,7 +45153,7 @@ function surveyProject(settings, claimed) {
   const roots = skillRoots.flatMap((each) => realPath(each) ?? []);
   const ofSkills = skillRoots.filter((each) => !isProjectRoot(each, skillRoots));
   const isChosen = ofSkills.length === skillRoots.length;
-  const gitModules = readTextIfAny((0, import_node_path82.join)(root, ".gitmodules"));
+  const gitModules = readTextIfAny((0, import_node_path83.join)(root, ".gitmodules"));
   const modules = new Set([...gitModules.matchAll(/^\s*path\s*=\s*(.*\S)/gm)].map(([, path]) => path));
   const survey = { skillFolders: [], evalFiles: [], gaps: [] };
   const noteGap = (path, message2, fix) => survey.gaps.push({ file: displayPath(root, path), message: message2, fix });
@@ -45114,7 +45161,7 @@ function surveyProject(settings, claimed) {
   const closed = [];
   const isInUse = (dir) => roots.some((top) => {
     const steps = ancestorsOf(dir).filter((step) => step !== top && isWithin(top, step));
-    const path = (0, import_node_path82.relative)(top, dir).split(import_node_path82.sep).join("/");
+    const path = (0, import_node_path83.relative)(top, dir).split(import_node_path83.sep).join("/");
     return isWithin(top, dir) && !NOT_IN_USE.test(path) && !steps.some((step) => foreign.has(step));
   });
   const folders = new Set(isChosen ? [...roots, root] : roots);
@@ -45137,7 +45184,7 @@ function surveyProject(settings, claimed) {
     if (entries.some(({ name: name3 }) => name3 === ".git") && !isSubmodule) foreign.add(dir);
     if (entries.some(({ name: name3 }) => /^(SKILL|skill)\.md$/.test(name3)) && isInUse(dir)) survey.skillFolders.push(dir);
     for (const entry of entries) {
-      const path = (0, import_node_path82.join)(dir, entry.name);
+      const path = (0, import_node_path83.join)(dir, entry.name);
       if (entry.isSymbolicLink() && (ofSkills.includes(dir) || ofSkills.includes(path)) && !statOf(path)) {
         noteGap(path, "This link leads nowhere, so no skill is run from it.");
       } else if (entry.isSymbolicLink() && entry.name === "evals") survey.evalFiles.push(...evalFilesIn(path));
@@ -45150,7 +45197,7 @@ function surveyProject(settings, claimed) {
   for (const dir of closed) {
     const file = displayPath(root, dir);
     const isInSkill = survey.skillFolders.some((skill) => isWithin(skill, dir));
-    const isAmongSkills = SKILLS_FOLDER.test(file) || survey.skillFolders.some((skill) => (0, import_node_path82.dirname)(skill) === (0, import_node_path82.dirname)(dir));
+    const isAmongSkills = SKILLS_FOLDER.test(file) || survey.skillFolders.some((skill) => (0, import_node_path83.dirname)(skill) === (0, import_node_path83.dirname)(dir));
     if (isInUse(dir) && isAmongSkills && !isInSkill) refuseClosed(dir);
     noteGap(dir, "This folder cannot be read, so no skill or case is looked for in it.");
   }
@@ -45163,11 +45210,11 @@ function unreadEvalFiles({ evalFiles }, read, root) {
   const named2 = files2.splice(0, MOST_NAMED3).map((file) => ({ file, message: message2, fix }));
   return files2.length > 0 ? [...named2, { message: `These are not run either: ${nameList(files2)}.` }] : named2;
 }
-var import_node_path82, NOT_THE_PROJECTS, NOT_IN_USE, SKILLS_FOLDER, MOST_NAMED3;
+var import_node_path83, NOT_THE_PROJECTS, NOT_IN_USE, SKILLS_FOLDER, MOST_NAMED3;
 var init_survey = __esm({
   "src/suite/skills/survey.ts"() {
     "use strict";
-    import_node_path82 = require("node:path");
+    import_node_path83 = require("node:path");
     init_limits();
     init_problem();
     init_text();
@@ -45192,7 +45239,7 @@ function findSkills(settings, locate = ifPresent) {
     ...renameNamesakes(found, settings),
     ...unknownSkillsInConfig(found, settings)
   ];
-  const named2 = warnings.flatMap(({ file }) => file ? resolved((0, import_node_path83.resolve)(settings.root, file)) : []);
+  const named2 = warnings.flatMap(({ file }) => file ? resolved((0, import_node_path84.resolve)(settings.root, file)) : []);
   const read = found.flatMap(({ evalFiles }) => evalFiles).map(resolved);
   warnings.push(...survey.gaps, ...unreadEvalFiles(survey, /* @__PURE__ */ new Set([...read, ...named2]), settings.root));
   hideFromAgents(found, usual, read, survey, settings);
@@ -45204,13 +45251,13 @@ function furtherSkills({ skillFolders }, usual, settings) {
   const known = new Set(usual.map(({ skill }) => skill.dir));
   const all2 = /* @__PURE__ */ new Set([...known, ...skillFolders]);
   const further = skillFolders.filter((dir) => !known.has(dir)).map((dir) => describeSkill({ path: dir, dir }, settings));
-  const hasCases = ({ skill, evalFiles }) => evalFiles.length > 0 || evalFilesIn((0, import_node_path83.join)(settings.root, "evals", skill.name)).length > 0;
+  const hasCases = ({ skill, evalFiles }) => evalFiles.length > 0 || evalFilesIn((0, import_node_path84.join)(settings.root, "evals", skill.name)).length > 0;
   const groups = new Set(further.filter(hasCases).map(({ skill }) => skill.root));
   const standsAlone2 = ({ skill: { dir, root } }) => /(^|\/)skills?\//.test(displayPath(settings.root, dir)) && !ancestorsOf(root).some((above) => all2.has(above));
   return further.filter((each) => hasCases(each) || groups.has(each.skill.root) || standsAlone2(each));
 }
 function linkSkill({ skill, refused }, root, skillDirs, locate) {
-  const home = isWithin(root, skill.dir) ? root : (0, import_node_path83.dirname)(skill.dir);
+  const home = isWithin(root, skill.dir) ? root : (0, import_node_path84.dirname)(skill.dir);
   try {
     return refused || skill.dir === root ? [] : followLinks(skill, home, skillDirs, locate);
   } catch (error4) {
@@ -45234,8 +45281,8 @@ function distinctFolders(settings) {
 function describeSkill({ path, dir }, settings) {
   const bounds = boundsOf(settings);
   const isProject = isProjectRoot(path, settings.skillRoots) || path === settings.root;
-  const skill = { name: (0, import_node_path83.basename)(path), dir, root: settings.skillRoots.includes(path) ? dir : (0, import_node_path83.dirname)(path), bounds };
-  const skillFile = (0, import_node_path83.join)(dir, "SKILL.md");
+  const skill = { name: (0, import_node_path84.basename)(path), dir, root: settings.skillRoots.includes(path) ? dir : (0, import_node_path84.dirname)(path), bounds };
+  const skillFile = (0, import_node_path84.join)(dir, "SKILL.md");
   const reason = whyOutOfBounds(realPath(skillFile) ?? dir, settings.root, bounds);
   if (reason) {
     bounds.hidden.add(dir);
@@ -45247,7 +45294,7 @@ function describeSkill({ path, dir }, settings) {
   const outside2 = [.../* @__PURE__ */ new Set([name3, loadName ?? name3])].flatMap(
     (key) => Object.hasOwn(settings.evalFiles, key) ? settings.evalFiles[key] ?? [] : []
   );
-  for (const part of isProject ? PROJECT_PARTS : []) bounds.hidden.add((0, import_node_path83.join)(dir, part));
+  for (const part of isProject ? PROJECT_PARTS : []) bounds.hidden.add((0, import_node_path84.join)(dir, part));
   return {
     skill: { ...skill, name: name3, ...loadName !== void 0 && loadName !== name3 && { loadName } },
     ..."problem" in matter ? matter : { description: matter.description },
@@ -45284,28 +45331,28 @@ function hideFromAgents(found, usual, read, survey, settings) {
   const holdsSkills = new Set([settings.root, ...found.map(({ skill }) => skill.dir)].flatMap(ancestorsOf));
   const hideable = (paths) => paths.filter((path) => !holdsSkills.has(path));
   const answers = found.flatMap(
-    ({ skill: { dir, name: name3 } }) => [...RECORDS, `${name3}-workspace`, `../${name3}-workspace`].map((part) => resolved((0, import_node_path83.join)(dir, part)))
+    ({ skill: { dir, name: name3 } }) => [...RECORDS, `${name3}-workspace`, `../${name3}-workspace`].map((part) => resolved((0, import_node_path84.join)(dir, part)))
   );
   const cases2 = new Set(hideable([...read, ...answers, resolved(settings.stateDir)]));
   const unread = /* @__PURE__ */ new Set([...read, ...survey.evalFiles.map(resolved)]);
   for (const { skill } of found) {
     Object.assign(skill.bounds, { cases: cases2, unread });
-    for (const evals of hideable([resolved((0, import_node_path83.join)(skill.dir, "evals"))])) skill.bounds.hidden.add(evals);
+    for (const evals of hideable([resolved((0, import_node_path84.join)(skill.dir, "evals"))])) skill.bounds.hidden.add(evals);
   }
   const outside2 = Object.values(settings.evalFiles).flat();
   const byDir = new Map(found.map(({ skill }) => [skill.dir, skill]));
   for (const other of [...usual.map(({ skill }) => skill.dir), ...outside2, settings.toolCacheDir].map(resolved)) {
-    for (const holder of ancestorsOf((0, import_node_path83.dirname)(other))) byDir.get(holder)?.bounds.hidden.add(other);
+    for (const holder of ancestorsOf((0, import_node_path84.dirname)(other))) byDir.get(holder)?.bounds.hidden.add(other);
   }
 }
 function resolved(path) {
   return (statOf(path) && realPath(path)) ?? path;
 }
-var import_node_path83, PROJECT_PARTS, RECORDS;
+var import_node_path84, PROJECT_PARTS, RECORDS;
 var init_skills = __esm({
   "src/suite/skills/skills.ts"() {
     "use strict";
-    import_node_path83 = require("node:path");
+    import_node_path84 = require("node:path");
     init_visible_files();
     init_files();
     init_nearest_key();
@@ -45397,7 +45444,7 @@ function createInputResolver(settings, found, warnings, locate) {
       }
       return [];
     });
-    const fromSource = fixtureResolver(owner)((0, import_node_path84.dirname)(file));
+    const fromSource = fixtureResolver(owner)((0, import_node_path85.dirname)(file));
     return {
       fixtures: [
         ...resolveAll(["setup", "fixtures"], fields.setup?.fixtures, fromSource),
@@ -45461,11 +45508,11 @@ function checkRunnable({ definition }, settings, complain) {
     complain(["tool_manifest_file"], message2, "Give a relative path without `..`.");
   }
 }
-var import_node_path84;
+var import_node_path85;
 var init_inputs2 = __esm({
   "src/suite/cases/inputs.ts"() {
     "use strict";
-    import_node_path84 = require("node:path");
+    import_node_path85 = require("node:path");
     init_runners();
     init_visible_files();
     init_checks3();
@@ -45520,7 +45567,7 @@ function takeInputFiles(entry, prompt, context, problems2) {
       problems2.push({ line: item.line, ...missingFile(source, context) });
       continue;
     }
-    if (isInstruction(from, context) && !destination && !prompt.includes((0, import_node_path85.basename)(from))) continue;
+    if (isInstruction(from, context) && !destination && !prompt.includes((0, import_node_path86.basename)(from))) continue;
     const to = destination ?? (item === named2 && statOf(from)?.isDirectory() ? "." : void 0);
     if (to === void 0) paths.push({ written: source, from });
     else fixtures2.set(to, asSource(from, context));
@@ -45538,12 +45585,12 @@ function takeInputFiles(entry, prompt, context, problems2) {
   return { setup: { ...setup, commands: [STAGE_FILES] }, unmentioned };
 }
 function missingFile(path, { file, owner, root }) {
-  const folders = [(0, import_node_path85.dirname)(file), owner.skill.dir].map((dir) => displayPath(root, dir));
+  const folders = [(0, import_node_path86.dirname)(file), owner.skill.dir].map((dir) => displayPath(root, dir));
   const message2 = `The input file \`${path.slice(0, 200)}\` does not exist.`;
   return { message: message2, fix: `Add it under ${folders.join(" or ")}, or correct the path.` };
 }
 function asSource(from, { owner }) {
-  return (0, import_node_path85.relative)((0, import_node_path85.join)(owner.skill.dir, "evals"), from).split(import_node_path85.sep).join("/") || ".";
+  return (0, import_node_path86.relative)((0, import_node_path86.join)(owner.skill.dir, "evals"), from).split(import_node_path86.sep).join("/") || ".";
 }
 function sourcePath(path, context) {
   const from = path === "" ? void 0 : findFile(path, context);
@@ -45564,16 +45611,16 @@ function sourceOf(item) {
   return { source, content, destination };
 }
 function isInstruction(from, { owner }) {
-  return from === (0, import_node_path85.join)(owner.skill.dir, "SKILL.md") || isWithin((0, import_node_path85.join)(owner.skill.dir, "references"), from);
+  return from === (0, import_node_path86.join)(owner.skill.dir, "SKILL.md") || isWithin((0, import_node_path86.join)(owner.skill.dir, "references"), from);
 }
 function findFile(path, { file, owner, root, locate }) {
-  const folder = (0, import_node_path85.dirname)(file);
-  const bases = [folder, (0, import_node_path85.dirname)(folder), owner.skill.dir, (0, import_node_path85.join)(folder, "files"), (0, import_node_path85.join)(folder, "fixtures"), root];
+  const folder = (0, import_node_path86.dirname)(file);
+  const bases = [folder, (0, import_node_path86.dirname)(folder), owner.skill.dir, (0, import_node_path86.join)(folder, "files"), (0, import_node_path86.join)(folder, "fixtures"), root];
   return findPath(path, bases, locate);
 }
 function destinationsOf(paths, prompt) {
   const steps = paths.map(
-    ({ written }) => import_node_path85.posix.normalize(written.replaceAll("\\", "/")).split("/").filter((step) => !["", ".", ".."].includes(step))
+    ({ written }) => import_node_path86.posix.normalize(written.replaceAll("\\", "/")).split("/").filter((step) => !["", ".", ".."].includes(step))
   );
   const first = steps[0] ?? [];
   const shared = first.findIndex(
@@ -45637,11 +45684,11 @@ function merged(under, over) {
   for (const [key, member] of membersOf(over)) members2.set(key, merged(members2.get(key) ?? member, member));
   return mappingNode(members2, over.line);
 }
-var import_node_path85, STAGE_FILES, CUSTOMARY_FOLDER;
+var import_node_path86, STAGE_FILES, CUSTOMARY_FOLDER;
 var init_input_files = __esm({
   "src/suite/evals-json/input-files.ts"() {
     "use strict";
-    import_node_path85 = require("node:path");
+    import_node_path86 = require("node:path");
     init_files();
     init_json_values();
     init_fixtures();
@@ -45776,8 +45823,8 @@ function miniLanguageCheck(text13) {
   if (phrases.every((phrase2) => phrase2 !== void 0)) return { ...search(phrases, false), ignore_case: true };
   const absent = phraseAfter("does not contain", text13);
   if (absent !== void 0) return { ...search([absent], false, true), ignore_case: true };
-  const start3 = phraseAfter("starts with", text13);
-  if (start3 !== void 0) return { ...search([`\\A\\s*${escapeRegex2(start3)}`], true), ignore_case: true };
+  const start4 = phraseAfter("starts with", text13);
+  if (start4 !== void 0) return { ...search([`\\A\\s*${escapeRegex2(start4)}`], true), ignore_case: true };
   const end = phraseAfter("ends with", text13);
   if (end !== void 0) return { ...search([`${escapeRegex2(end)}\\s*\\z`], true), ignore_case: true };
   const lines = /^has at least ([1-9]\d{0,2}) lines?$/i.exec(text13)?.[1];
@@ -45995,7 +46042,7 @@ function whereSkillsGo(settings) {
 function selectCases(entries, wanted) {
   if (wanted.length === 0) return entries;
   const namesOf3 = (entry) => [entry.id, caseName(entry)];
-  const fileNamesOf = ({ source: { file, format: format3 } }) => format3 === "yaml" ? [(0, import_node_path86.basename)(file, (0, import_node_path86.extname)(file)), (0, import_node_path86.basename)(file)] : [];
+  const fileNamesOf = ({ source: { file, format: format3 } }) => format3 === "yaml" ? [(0, import_node_path87.basename)(file, (0, import_node_path87.extname)(file)), (0, import_node_path87.basename)(file)] : [];
   const [names2, fileNames] = [new Set(entries.flatMap(namesOf3)), new Set(entries.flatMap(fileNamesOf))];
   const unknown2 = wanted.find((name3) => !names2.has(name3) && !fileNames.has(name3));
   if (unknown2 !== void 0) {
@@ -46049,11 +46096,11 @@ function shardEntries(entries, index, count8) {
   const own2 = new Set(names2.filter((_, position) => position % count8 === index - 1));
   return entries.filter((entry) => own2.has(caseName(entry)));
 }
-var import_node_path86, HOW_TO_GET_CASES;
+var import_node_path87, HOW_TO_GET_CASES;
 var init_selection = __esm({
   "src/suite/selection.ts"() {
     "use strict";
-    import_node_path86 = require("node:path");
+    import_node_path87 = require("node:path");
     init_case();
     init_problem();
     init_text();
@@ -46211,7 +46258,7 @@ async function openRevision(settings, ref, host, credentials) {
   }
 }
 function settingsAt(dir, commit2, working, host) {
-  const moved = (path) => isWithin(working.root, path) ? (0, import_node_path87.join)(dir, (0, import_node_path87.relative)(working.root, path)) : path;
+  const moved = (path) => isWithin(working.root, path) ? (0, import_node_path88.join)(dir, (0, import_node_path88.relative)(working.root, path)) : path;
   const settings = loadOrDropConfig(dir, commit2, working, host);
   const evalFiles = mapValues(settings.evalFiles, (paths) => paths.map(moved));
   return { ...settings, root: dir, skillRoots: settings.skillRoots.map(moved), evalFiles };
@@ -46222,7 +46269,7 @@ function loadOrDropConfig(dir, commit2, { root, given }, host) {
     return loadSettings(host, given.flags, options2);
   } catch (error4) {
     const { configFile } = locateProject(host, options2);
-    const isCopy = configFile !== void 0 && isWithin(dir, realPath((0, import_node_path87.dirname)(configFile)) ?? "");
+    const isCopy = configFile !== void 0 && isWithin(dir, realPath((0, import_node_path88.dirname)(configFile)) ?? "");
     if (!(error4 instanceof Refusal) || !isCopy) throw error4;
     (0, import_node_fs60.rmSync)(configFile, { recursive: true });
     const settings = loadSettings(host, given.flags, options2);
@@ -46231,10 +46278,10 @@ function loadOrDropConfig(dir, commit2, { root, given }, host) {
   }
 }
 function skillPaths({ root, skillRoots, evalFiles }, tree) {
-  const skills = tree.paths.filter((path) => /(^|\/)skill\.md$/i.test(path)).map((path) => import_node_path87.posix.dirname(path));
-  const isTop = memoize((folder) => isProjectRoot((0, import_node_path87.join)(root, folder), skillRoots));
-  const linked = tree.paths.filter((path) => isTop(import_node_path87.posix.dirname(path))).map((path) => `${path}/SKILL.md`);
-  const plugins = tree.paths.filter((path) => path.endsWith(`/${PLUGIN_MANIFEST}`)).flatMap((path) => [path, import_node_path87.posix.join(path, "../../skills")]);
+  const skills = tree.paths.filter((path) => /(^|\/)skill\.md$/i.test(path)).map((path) => import_node_path88.posix.dirname(path));
+  const isTop = memoize((folder) => isProjectRoot((0, import_node_path88.join)(root, folder), skillRoots));
+  const linked = tree.paths.filter((path) => isTop(import_node_path88.posix.dirname(path))).map((path) => `${path}/SKILL.md`);
+  const plugins = tree.paths.filter((path) => path.endsWith(`/${PLUGIN_MANIFEST}`)).flatMap((path) => [path, import_node_path88.posix.join(path, "../../skills")]);
   const roots = [...skillRoots.filter((each) => !isProjectRoot(each, skillRoots)), ...Object.values(evalFiles).flat()];
   const scenarios = tree.paths.filter((path) => /(^|\/)eval\.ya?ml$/.test(path));
   return [...pathsInside(root, roots), ...scenarios, ...skills, ...linked, ...plugins, "evals"];
@@ -46243,7 +46290,7 @@ async function loadWithFixtures(settings, tree, workingTree) {
   const named2 = /* @__PURE__ */ new Set();
   const locate = (given) => {
     const isMoved = isWithin(workingTree, given) && !isWithin(settings.root, given);
-    const path = isMoved ? (0, import_node_path87.join)(settings.root, (0, import_node_path87.relative)(workingTree, given)) : given;
+    const path = isMoved ? (0, import_node_path88.join)(settings.root, (0, import_node_path88.relative)(workingTree, given)) : given;
     named2.add(path);
     return ifPresent(path);
   };
@@ -46283,7 +46330,7 @@ async function writeServerInputs(side, root, tree, env) {
 function copyGenerated(working, dir, env) {
   const { root } = working;
   const { values, plainValues } = namedBySetup(working, env);
-  const copyOf = (file) => (0, import_node_path87.join)(dir, (0, import_node_path87.relative)(root, file));
+  const copyOf = (file) => (0, import_node_path88.join)(dir, (0, import_node_path88.relative)(root, file));
   const configs = readLayers(working, env).flatMap(
     ({ file, config: config3 }) => file && Object.keys(config3).length > 0 ? [file] : []
   );
@@ -46293,7 +46340,7 @@ function copyGenerated(working, dir, env) {
   const tracked = new Set(lacking.length > 0 ? versionedFiles(root, env) : []);
   const generated = lacking.filter((file) => !tracked.has(file));
   for (const file of generated) {
-    (0, import_node_fs60.mkdirSync)((0, import_node_path87.dirname)(copyOf(file)), { recursive: true });
+    (0, import_node_fs60.mkdirSync)((0, import_node_path88.dirname)(copyOf(file)), { recursive: true });
     (0, import_node_fs60.copyFileSync)(file, copyOf(file));
   }
   return generated.some((file) => !values.includes(file) || plainValues.includes(file));
@@ -46302,12 +46349,12 @@ function isFreePlace(path) {
   const isPlainFolder = (part) => (0, import_node_fs60.lstatSync)(part, { throwIfNoEntry: false })?.isDirectory() ?? true;
   return ancestorsOf(path).reverse().every(isPlainFolder) && !statOf(path);
 }
-var import_node_fs60, import_node_path87, import_node_util8;
+var import_node_fs60, import_node_path88, import_node_util8;
 var init_revision = __esm({
   "src/suite/change/revision.ts"() {
     "use strict";
     import_node_fs60 = require("node:fs");
-    import_node_path87 = require("node:path");
+    import_node_path88 = require("node:path");
     import_node_util8 = require("node:util");
     init_fault();
     init_runners();
@@ -46598,9 +46645,9 @@ function compare(settings, host, request, base2, candidate) {
     const saved = await runContext.save(() => {
       for (const side of SIDES) {
         const document = { ...sideReport(whole, cases2[side]), ab_skill: request[side], model_override: models[side] };
-        writeAtomically((0, import_node_path88.join)(dir, `${side}-results.json`), formatJson(document));
+        writeAtomically((0, import_node_path89.join)(dir, `${side}-results.json`), formatJson(document));
       }
-      writeAtomically((0, import_node_path88.join)(dir, "diff.md"), renderAbJobSummary(report));
+      writeAtomically((0, import_node_path89.join)(dir, "diff.md"), renderAbJobSummary(report));
       writeAtomically(resultsPath(dir), formatJson(report));
     });
     return { report: saved ? report : reportNow(), dir };
@@ -46622,11 +46669,11 @@ function sideReport(whole, cases2) {
   const paid = cases2.flatMap(({ attempts }) => attempts.filter((attempt) => !attempt.reused));
   return buildReport({ ...whole, spend: sumCosts(paid.map((attempt) => attempt.usage.cost)) }, cases2);
 }
-var import_node_path88, SIDES;
+var import_node_path89, SIDES;
 var init_ab3 = __esm({
   "src/commands/ab/ab.ts"() {
     "use strict";
-    import_node_path88 = require("node:path");
+    import_node_path89 = require("node:path");
     init_ab_report();
     init_report2();
     init_evaluator();
@@ -46900,7 +46947,7 @@ async function findRebaselined(context, base2, head, root) {
   const pull = pulls.find(({ head: head2, fromFork }) => head2.ref.startsWith(BRANCH_PREFIX) && !fromFork);
   const record2 = pull && await tolerate(context, "The baselines count as any other change.", () => findRecord(context, pull));
   if (!record2) return /* @__PURE__ */ new Map();
-  const recorded = changed.filter(({ file }) => record2.files[file] === baselineDigest(readText((0, import_node_path89.resolve)(root, file))));
+  const recorded = changed.filter(({ file }) => record2.files[file] === baselineDigest(readText((0, import_node_path90.resolve)(root, file))));
   const extent = counted(recorded.length, "baseline");
   if (recorded.length > 0) context.note("info", `Checked ${extent} against run ${record2.id}, which recorded them.`);
   return new Map(recorded.map(({ name: name3 }) => [name3, record2.actor]));
@@ -46917,11 +46964,11 @@ async function findRecord(context, pull) {
   const dir = await downloadDocuments(context, artifact);
   return { ...readDocument2(dir, RECORD_FILE, RebaselineRecord, `run ${id2}`), id: id2, actor: run3.actor };
 }
-var import_node_path89, RECORD_FILE, RebaselineRecord, BRANCH_PREFIX, RUN_TRAILER;
+var import_node_path90, RECORD_FILE, RebaselineRecord, BRANCH_PREFIX, RUN_TRAILER;
 var init_rebaseline_record = __esm({
   "src/bot/change/rebaseline-record.ts"() {
     "use strict";
-    import_node_path89 = require("node:path");
+    import_node_path90 = require("node:path");
     init_zod();
     init_digest();
     init_artifacts();
@@ -47039,14 +47086,14 @@ function lendPackages(trusted, own2, env) {
   );
   if (needed.length === 0) return true;
   const [before, after] = [trusted, own2].map(({ configRoot }) => {
-    const paths = [...needed, ...proposed].map((path) => (0, import_node_path90.join)(configRoot, path));
+    const paths = [...needed, ...proposed].map((path) => (0, import_node_path91.join)(configRoot, path));
     const files2 = paths.filter((path) => statOf(path)?.isFile());
     return digestsByPath(files2, configRoot);
   });
   if (!(0, import_node_util10.isDeepStrictEqual)(before, after)) return false;
-  const folders = new Set(needed.flatMap((path) => ancestorsOf((0, import_node_path90.dirname)(path))));
-  for (const path of [...folders].flatMap((folder) => [(0, import_node_path90.join)(folder, "node_modules"), (0, import_node_path90.join)(folder, ".venv")])) {
-    const [installed, link2] = [(0, import_node_path90.join)(own2.root, path), (0, import_node_path90.join)(trusted.configRoot, path)];
+  const folders = new Set(needed.flatMap((path) => ancestorsOf((0, import_node_path91.dirname)(path))));
+  for (const path of [...folders].flatMap((folder) => [(0, import_node_path91.join)(folder, "node_modules"), (0, import_node_path91.join)(folder, ".venv")])) {
+    const [installed, link2] = [(0, import_node_path91.join)(own2.root, path), (0, import_node_path91.join)(trusted.configRoot, path)];
     if (statOf(installed)?.isDirectory() && !statOf(link2)) (0, import_node_fs61.symlinkSync)(installed, link2);
   }
   return true;
@@ -47065,12 +47112,12 @@ function findJudgeChange(base2, trusted, own2, env) {
     onBase: { ...trusted.judge, model: before }
   };
 }
-var import_node_fs61, import_node_path90, import_node_util10;
+var import_node_fs61, import_node_path91, import_node_util10;
 var init_hold_back = __esm({
   "src/bot/change/hold-back.ts"() {
     "use strict";
     import_node_fs61 = require("node:fs");
-    import_node_path90 = require("node:path");
+    import_node_path91 = require("node:path");
     import_node_util10 = require("node:util");
     init_server_code();
     init_gate_changes2();
@@ -47095,8 +47142,8 @@ var init_hold_back = __esm({
 function workflowChange(baseDir, headDir, file) {
   const after = readWorkflow(headDir, file && [file]);
   if (!after.text) return { kind: "none" };
-  const renamed = () => ourWorkflows(baseDir).filter((name3) => !readTextIfAny((0, import_node_path91.join)(headDir, WORKFLOWS, name3)));
-  const before = readWorkflow(baseDir, file && (readTextIfAny((0, import_node_path91.join)(baseDir, WORKFLOWS, file)) ? [file] : renamed()));
+  const renamed = () => ourWorkflows(baseDir).filter((name3) => !readTextIfAny((0, import_node_path92.join)(headDir, WORKFLOWS, name3)));
+  const before = readWorkflow(baseDir, file && (readTextIfAny((0, import_node_path92.join)(baseDir, WORKFLOWS, file)) ? [file] : renamed()));
   const isNamed = OUR_NAME.test(after.text);
   if (!before.text || isNamed && !OUR_NAME.test(before.text)) return { kind: "installed" };
   const [was = [], now = []] = [before, after].map(({ texts: texts2 }) => texts2.flatMap((text13) => settingsIn(text13, isNamed)));
@@ -47115,17 +47162,17 @@ function workflowFiles(root, file) {
   return [WORKFLOWS, ...readWorkflow(root, file && [file]).files];
 }
 function ourWorkflows(root) {
-  return namesIn((0, import_node_path91.join)(root, WORKFLOWS)).filter((name3) => OUR_NAME.test(readTextIfAny((0, import_node_path91.join)(root, WORKFLOWS, name3))));
+  return namesIn((0, import_node_path92.join)(root, WORKFLOWS)).filter((name3) => OUR_NAME.test(readTextIfAny((0, import_node_path92.join)(root, WORKFLOWS, name3))));
 }
 function readWorkflow(root, names2) {
   const files2 = new Set((names2 || ourWorkflows(root)).map((name3) => `${WORKFLOWS}/${name3}`));
   const texts2 = [];
   for (const path of files2) {
-    const text13 = readTextIfAny((0, import_node_path91.join)(root, path));
+    const text13 = readTextIfAny((0, import_node_path92.join)(root, path));
     texts2.push(text13);
     for (const [, used = ""] of text13.matchAll(LOCAL_USE)) {
       if (used.split("/").includes("..")) continue;
-      const called = /\.ya?ml$/.test(used) ? [used] : ["action.yml", "action.yaml"].map((name3) => import_node_path91.posix.join(used, name3));
+      const called = /\.ya?ml$/.test(used) ? [used] : ["action.yml", "action.yaml"].map((name3) => import_node_path92.posix.join(used, name3));
       for (const each of called) files2.add(each);
     }
   }
@@ -47158,11 +47205,11 @@ function settingsIn(text13, isNamed) {
   };
   return visit5(document.toJS());
 }
-var import_node_path91, WORKFLOWS, LOCAL_USE, OUR_NAME, IDLE_INPUT, CREDENTIAL2, SETS_UP;
+var import_node_path92, WORKFLOWS, LOCAL_USE, OUR_NAME, IDLE_INPUT, CREDENTIAL2, SETS_UP;
 var init_workflow_change = __esm({
   "src/bot/change/workflow-change.ts"() {
     "use strict";
-    import_node_path91 = require("node:path");
+    import_node_path92 = require("node:path");
     init_browser();
     init_digest();
     init_folders();
@@ -47179,7 +47226,7 @@ var init_workflow_change = __esm({
 // src/bot/change/revisions.ts
 async function withRevisions(context, use) {
   const own2 = loadActionSettings(context);
-  if (!statOf((0, import_node_path92.join)(own2.root, ".git"))) {
+  if (!statOf((0, import_node_path93.join)(own2.root, ".git"))) {
     throw new Refusal({ message: "The repository is not checked out.", fix: "Add actions/checkout before this step." });
   }
   const proposedTo = isProposal(context.run) ? await findBaseCommit(context, own2.root) : void 0;
@@ -47232,11 +47279,11 @@ async function findBaseCommit(context, root) {
   );
   return forkPoint ?? pull.base.sha;
 }
-var import_node_path92;
+var import_node_path93;
 var init_revisions = __esm({
   "src/bot/change/revisions.ts"() {
     "use strict";
-    import_node_path92 = require("node:path");
+    import_node_path93 = require("node:path");
     init_commits();
     init_problem();
     init_revision();
@@ -47565,7 +47612,7 @@ function createOutcomeList(cwd) {
     for (const result of report?.cases ?? []) {
       const { skill, case_id, grading_manifest: link2, not_run } = result;
       if (cases2.has(JSON.stringify([report?.run_id, skill, case_id]))) continue;
-      if (link2 && files2.has((0, import_node_path93.join)(runDir, link2.path))) continue;
+      if (link2 && files2.has((0, import_node_path94.join)(runDir, link2.path))) continue;
       const why = link2 ? `${link2.path} is missing` : not_run ?? result.checks[0]?.diff_hint;
       rows.push(errorOutcome(skill, case_id, result.source, `The run holds no evidence of this case: ${why}`));
     }
@@ -47606,7 +47653,7 @@ function conclude(series2, cwd, mode, onBase = []) {
   const named2 = manifest.attempt?.skill ?? environment.skill_under_test ?? definition.document.skill_under_test;
   const skill = { name: typeof named2 === "string" ? named2 : NO_SKILL };
   const source = { ...definition.source, file: manifest.attempt?.source_file ?? displayPath(cwd, caseFile) };
-  const shown3 = displayPath(cwd, policy.mode === "single" ? file : (0, import_node_path93.dirname)((0, import_node_path93.dirname)(file)));
+  const shown3 = displayPath(cwd, policy.mode === "single" ? file : (0, import_node_path94.dirname)((0, import_node_path94.dirname)(file)));
   const { conclusion } = concludeAttempts(definition, attempts, policy, base2);
   const outcome = caseOutcomeOf({ ...definition, skill, source }, conclusion, attempts);
   return { ...outcome, env_manifest: environment, rerun: rerunCommand(shown3) };
@@ -47632,7 +47679,7 @@ function missingAttempt({ definition }, sample) {
 }
 function refusedOutcome({ file, refusal }, cwd) {
   const shown3 = displayPath(cwd, file);
-  const id2 = refusal.caseId ?? (0, import_node_path93.basename)((0, import_node_path93.dirname)(file));
+  const id2 = refusal.caseId ?? (0, import_node_path94.basename)((0, import_node_path94.dirname)(file));
   const reason = describeProblem({ ...refusal.problem, file: shown3 });
   return { ...errorOutcome(NO_SKILL, id2, { file: shown3, line: 1 }, reason), rerun: rerunCommand(shown3) };
 }
@@ -47642,11 +47689,11 @@ function errorOutcome(name3, id2, source, reason) {
 function rerunCommand(path) {
   return `eval-harness grade --manifest=${shellWord(path)}`;
 }
-var import_node_path93, NO_SKILL;
+var import_node_path94, NO_SKILL;
 var init_outcomes = __esm({
   "src/commands/grade/outcomes.ts"() {
     "use strict";
-    import_node_path93 = require("node:path");
+    import_node_path94 = require("node:path");
     init_case_outcome();
     init_grade();
     init_conclusion();
@@ -47797,11 +47844,7 @@ function readVitestReport(file) {
   return isVitestReport(json) ? { file, json } : void 0;
 }
 function textOf4(file) {
-  try {
-    return readText(file, LIMITS.transcriptBytes);
-  } catch {
-    return "";
-  }
+  return unlessThrown(() => readText(file, LIMITS.transcriptBytes)) ?? "";
 }
 function gradeVitestReports(reports, options2, host) {
   if (reports.length === 0) return [];
@@ -47826,14 +47869,14 @@ function gradeVitestReports(reports, options2, host) {
 function outcomesIn(testFile, file, name3) {
   const { name: path, status: status2, message: message2, assertionResults } = testFile;
   const outcomes = assertionResults.map((test) => {
-    const [suite = (0, import_node_path94.basename)(file), ...inner] = test.ancestorTitles;
+    const [suite = (0, import_node_path95.basename)(file), ...inner] = test.ancestorTitles;
     const subject2 = name3(suite, [...inner, test.title].join(" "), file);
     const line2 = test.location?.line ?? lineOfFailure(test, path);
     return outcomeFor({ ...subject2, line: line2 }, gradeVitestTest(subject2.id, test, line2), test);
   });
   const blamesTests = assertionResults.some((test) => test.status === "failed");
   if (status2 === "passed" || blamesTests && message2 === "") return outcomes;
-  const subject = name3((0, import_node_path94.basename)(file), "file", file);
+  const subject = name3((0, import_node_path95.basename)(file), "file", file);
   const reason = `The test file failed outside its tests: ${message2 || "a hook of a suite threw."}`;
   return [outcomeFor(subject, errorGrade(subject.id, "test", reason)), ...outcomes];
 }
@@ -47886,14 +47929,14 @@ function slugOf2(title) {
   return letters.slice(0, LONGEST_NAME - 8).join("") + sha256(title).slice(0, 8);
 }
 function suiteFolder(root, name3) {
-  return { name: name3, dir: (0, import_node_path94.join)(root, VITEST_BASELINES, name3) };
+  return { name: name3, dir: (0, import_node_path95.join)(root, VITEST_BASELINES, name3) };
 }
 function baselinedTests(root) {
-  const dir = (0, import_node_path94.join)(root, VITEST_BASELINES);
+  const dir = (0, import_node_path95.join)(root, VITEST_BASELINES);
   return (statOf(dir)?.isDirectory() ? listFiles(dir) : []).flatMap((path) => {
     const [suite = ""] = path.split("/");
-    const id2 = (0, import_node_path94.basename)(path, ".baseline.json");
-    const isBaseline = baselinePath(suiteFolder(root, suite), id2) === (0, import_node_path94.join)(dir, path);
+    const id2 = (0, import_node_path95.basename)(path, ".baseline.json");
+    const isBaseline = baselinePath(suiteFolder(root, suite), id2) === (0, import_node_path95.join)(dir, path);
     return isBaseline ? [{ suite, id: id2, file: `${VITEST_BASELINES}/${path}` }] : [];
   });
 }
@@ -47905,11 +47948,11 @@ function saveVitestBaselines(report, root) {
     return file;
   });
 }
-var import_node_path94, VITEST_BASELINES, REPORT_KEY, LONGEST_NAME, MISSING;
+var import_node_path95, VITEST_BASELINES, REPORT_KEY, LONGEST_NAME, MISSING;
 var init_report3 = __esm({
   "src/commands/grade/vitest/report.ts"() {
     "use strict";
-    import_node_path94 = require("node:path");
+    import_node_path95 = require("node:path");
     init_setup();
     init_comparison();
     init_case_outcome();
@@ -47919,6 +47962,7 @@ var init_report3 = __esm({
     init_grade();
     init_case();
     init_limits();
+    init_problem();
     init_case_result();
     init_text();
     init_usage();
@@ -47956,7 +48000,7 @@ async function reportOn(paths, graderFor, options2, host) {
     if (!named2 && isBelowAny(workdirs, file)) continue;
     const result = await grade2(file);
     const workdir = "manifest" in result ? result.manifest.evidence.workdir.path : SEALED.workdir;
-    if (workdir !== SEALED.workdir) workdirs.add((0, import_node_path95.resolve)((0, import_node_path95.dirname)(file), workdir));
+    if (workdir !== SEALED.workdir) workdirs.add((0, import_node_path96.resolve)((0, import_node_path96.dirname)(file), workdir));
     const vitest = named2 && "refusal" in result ? readVitestReport(file) : void 0;
     if (vitest) vitestReports.push(vitest);
     else if (named2 || !isAside(result)) list5.add(result);
@@ -47981,7 +48025,7 @@ async function reportOn(paths, graderFor, options2, host) {
   return buildReport(facts, cases2);
 }
 function isBelowAny(workdirs, file) {
-  return workdirs.size > 0 && ancestorsOf((0, import_node_path95.dirname)(file)).some((folder) => workdirs.has(folder));
+  return workdirs.size > 0 && ancestorsOf((0, import_node_path96.dirname)(file)).some((folder) => workdirs.has(folder));
 }
 function isAside(result) {
   const role = "manifest" in result ? result.manifest.attempt?.role : void 0;
@@ -47993,15 +48037,15 @@ function findInputs(paths, cwd) {
   function search2(folder) {
     const entries = (0, import_node_fs63.readdirSync)(folder, { withFileTypes: true });
     const has = (name3) => entries.some((entry) => entry.name === name3 && entry.isFile());
-    const manifest = has(SEALED.manifest) && (0, import_node_path95.join)(folder, SEALED.manifest);
+    const manifest = has(SEALED.manifest) && (0, import_node_path96.join)(folder, SEALED.manifest);
     if (manifest) expectManifests(files2.set(manifest, files2.get(manifest) ?? false).size);
     else if (has("results.json")) runs.add(folder);
     const isAttempt = manifest || has(SEALED.case);
     const below = entries.filter((entry) => entry.isDirectory() && !NEVER_EVIDENCE.has(entry.name)).filter((entry) => !(isAttempt && AGENT_FOLDERS.has(entry.name))).map((entry) => entry.name);
-    return below.sort().reduce((count8, name3) => count8 + search2((0, import_node_path95.join)(folder, name3)), manifest ? 1 : 0);
+    return below.sort().reduce((count8, name3) => count8 + search2((0, import_node_path96.join)(folder, name3)), manifest ? 1 : 0);
   }
   for (const path of paths) {
-    const absolute = (0, import_node_path95.resolve)(cwd, path);
+    const absolute = (0, import_node_path96.resolve)(cwd, path);
     if (!statOf(absolute)?.isDirectory()) files2.set(absolute, true);
     else if (search2(absolute) === 0) {
       const fix = "Name a manifest, or a folder that `run` or `seal` wrote.";
@@ -48010,12 +48054,12 @@ function findInputs(paths, cwd) {
   }
   return { files: files2, runs };
 }
-var import_node_fs63, import_node_path95, import_promises7, MANIFESTS_BETWEEN_PAUSES, NEVER_EVIDENCE, AGENT_FOLDERS;
+var import_node_fs63, import_node_path96, import_promises7, MANIFESTS_BETWEEN_PAUSES, NEVER_EVIDENCE, AGENT_FOLDERS;
 var init_grade2 = __esm({
   "src/commands/grade/grade.ts"() {
     "use strict";
     import_node_fs63 = require("node:fs");
-    import_node_path95 = require("node:path");
+    import_node_path96 = require("node:path");
     import_promises7 = require("node:timers/promises");
     init_comparison();
     init_report2();
@@ -48133,16 +48177,16 @@ function snapshotBaseline(context, name3, lookup2) {
 function withRestoredEvidence({ stateDir }, baseline) {
   const { path, sha256: sha2562 } = baseline.grading_manifest ?? {};
   const folder = namesIn(runsDir(stateDir)).find((name3) => {
-    const manifest = path === void 0 ? void 0 : resolveConfined((0, import_node_path96.join)(runsDir(stateDir), name3), path);
+    const manifest = path === void 0 ? void 0 : resolveConfined((0, import_node_path97.join)(runsDir(stateDir), name3), path);
     return manifest?.status === "found" && statOf(manifest.path)?.isFile() && fileDigest(manifest.path) === sha2562;
   });
   return folder === void 0 ? baseline : { ...baseline, source_run_id: folder };
 }
-var import_node_path96, UNKNOWN_REDS;
+var import_node_path97, UNKNOWN_REDS;
 var init_jobs2 = __esm({
   "src/bot/reuse/jobs.ts"() {
     "use strict";
-    import_node_path96 = require("node:path");
+    import_node_path97 = require("node:path");
     init_runners();
     init_jobs();
     init_model_choice();
@@ -48218,7 +48262,7 @@ async function findEvidence(context) {
   }
   const dir = newFolder(context);
   await downloadArtifact(context.github, artifact, dir);
-  return manifests.length > 0 ? manifests.map((path) => (0, import_node_path97.resolve)(dir, path)) : [dir];
+  return manifests.length > 0 ? manifests.map((path) => (0, import_node_path98.resolve)(dir, path)) : [dir];
 }
 function skillWithRecords(context, { head, base: base2 }, outcome) {
   const isReplaced = head.gateChanges.some(
@@ -48233,16 +48277,16 @@ function toKnownCase({ latest, passed }) {
 function testsIn(root) {
   return new Map(
     baselinedTests(root).map(({ suite, id: id2, file }) => {
-      const baseline = { file, digest: fileDigest((0, import_node_path97.join)(root, file)), isLenient: () => false };
+      const baseline = { file, digest: fileDigest((0, import_node_path98.join)(root, file)), isLenient: () => false };
       return [`${suite}/${id2}`, { file, fields: {}, checks: [], extendsOpenCode: false, baseline }];
     })
   );
 }
-var import_node_path97;
+var import_node_path98;
 var init_grade3 = __esm({
   "src/bot/commands/grade.ts"() {
     "use strict";
-    import_node_path97 = require("node:path");
+    import_node_path98 = require("node:path");
     init_grade2();
     init_report3();
     init_gate_changes2();
@@ -48617,7 +48661,7 @@ async function rebaseline2(context) {
     recorded: (name3) => snapshotBaseline(context, name3, snapshot)
   };
   const measured = await withToolCache(context, settings, () => runRebaseline(settings, host, request));
-  const runDir = (0, import_node_path98.join)(runsDir(settings.stateDir), measured.report.run_id);
+  const runDir = (0, import_node_path99.join)(runsDir(settings.stateDir), measured.report.run_id);
   const evaluated = await publish(context, { report: measured.report, runDir });
   try {
     const plan = planRebaseline(measured, request);
@@ -48668,11 +48712,11 @@ ${markdownFence(formatJson(shownAudit).trim(), "json")}`
   context.note("warning", `${headline2} ${opened2.compareUrl}`);
   return { headline: headline2, body, url: opened2.compareUrl };
 }
-var import_node_path98, MOST_FAILURES_LISTED;
+var import_node_path99, MOST_FAILURES_LISTED;
 var init_rebaseline3 = __esm({
   "src/bot/commands/rebaseline.ts"() {
     "use strict";
-    import_node_path98 = require("node:path");
+    import_node_path99 = require("node:path");
     init_rebaseline();
     init_commits();
     init_pull_requests();
@@ -48936,8 +48980,8 @@ function mostTellingTrial(beliefs, changeCount) {
   };
   const evenest = (trials) => trials.reduce((a, b) => b.imbalance < a.imbalance ? b : a);
   const everything = Array.from({ length: changeCount }, (_, change) => change);
-  const improve = (start3) => {
-    for (let current = rate2(new Set(start3)); ; ) {
+  const improve = (start4) => {
+    for (let current = rate2(new Set(start4)); ; ) {
       const neighbours = everything.map((change) => {
         const applied = new Set(current.applied);
         if (!applied.delete(change)) applied.add(change);
@@ -49115,38 +49159,38 @@ function findHunks(base2, head) {
   });
   if (!parts) return [{ start: 0, baseStart: 0, removed: before, added: after }];
   const hunks = [];
-  let [start3, baseStart] = [0, 0];
+  let [start4, baseStart] = [0, 0];
   let open4;
   for (const { added, removed, value } of parts) {
     if (added || removed) {
       if (!open4) {
-        open4 = { start: start3, baseStart, removed: [], added: [] };
+        open4 = { start: start4, baseStart, removed: [], added: [] };
         hunks.push(open4);
       }
       open4[added ? "added" : "removed"] = value;
     } else open4 = void 0;
-    if (!removed) start3 += value.length;
+    if (!removed) start4 += value.length;
     if (!added) baseStart += value.length;
   }
   return hunks;
 }
 function revertHunks(head, hunks) {
   let lines = linesOf3(head);
-  for (const { start: start3, added, removed } of hunks.toSorted((a, b) => b.start - a.start)) {
-    lines = [...lines.slice(0, start3), ...removed, ...lines.slice(start3 + added.length)];
+  for (const { start: start4, added, removed } of hunks.toSorted((a, b) => b.start - a.start)) {
+    lines = [...lines.slice(0, start4), ...removed, ...lines.slice(start4 + added.length)];
   }
   return lines.map((line2, index) => line2.endsWith("\n") || index === lines.length - 1 ? line2 : `${line2}
 `).join("");
 }
-function formatHunk({ start: start3, baseStart, removed, added }) {
+function formatHunk({ start: start4, baseStart, removed, added }) {
   const range = (from, { length }) => `${length === 0 ? from : from + 1},${length}`;
   const marked = (mark2, lines) => lines.map((line2) => mark2 + line2.replace(/\r?\n$/, ""));
-  const header = `@@ -${range(baseStart, removed)} +${range(start3, added)} @@`;
+  const header = `@@ -${range(baseStart, removed)} +${range(start4, added)} @@`;
   return [header, ...marked("-", removed), ...marked("+", added)].join("\n");
 }
-function linesOfHunk({ start: start3, added }) {
-  const first = added.length === 0 ? Math.max(1, start3) : start3 + 1;
-  return { start_line: first, end_line: Math.max(first, start3 + added.length) };
+function linesOfHunk({ start: start4, added }) {
+  const first = added.length === 0 ? Math.max(1, start4) : start4 + 1;
+  return { start_line: first, end_line: Math.max(first, start4 + added.length) };
 }
 var MOST_EDITS;
 var init_hunks = __esm({
@@ -49186,7 +49230,7 @@ function skillDifferences(skill, base2, head, root) {
   const filesOf3 = (version2) => new Map(visibleSkillFiles(version2).map(({ path, from }) => [path, from]));
   const [before, after] = [filesOf3(base2), filesOf3(head)];
   return [.../* @__PURE__ */ new Set([...after.keys(), ...before.keys()])].flatMap(
-    (path) => fileDifferences({ skill, path }, displayPath(root, (0, import_node_path99.join)(head.dir, path)), before.get(path), after.get(path))
+    (path) => fileDifferences({ skill, path }, displayPath(root, (0, import_node_path100.join)(head.dir, path)), before.get(path), after.get(path))
   );
 }
 function fileDifferences(place, file, from, to) {
@@ -49248,19 +49292,19 @@ function setsName(lines) {
   return lines.some((line2) => line2.startsWith("name:"));
 }
 function writeSkill(skill, edits, scratch) {
-  const root = (0, import_node_fs64.mkdtempSync)((0, import_node_path99.join)(scratch, "variant-"));
+  const root = (0, import_node_fs64.mkdtempSync)((0, import_node_path100.join)(scratch, "variant-"));
   const files2 = new Map(visibleSkillFiles(skill).map(({ path, from }) => [path, from]));
   for (const edit of edits) if (edit.kind === "file") files2.set(edit.path, edit.from);
   const outer = [...files2.keys(), ...(skill.linked ?? []).map(({ to }) => to)].filter((path) => path.startsWith("../"));
-  const dir = (0, import_node_path99.join)(root, nestingOf(skill.dir, outer) || skill.name);
+  const dir = (0, import_node_path100.join)(root, nestingOf(skill.dir, outer) || skill.name);
   for (const [path, from] of files2) {
     if (from === void 0) continue;
-    const file = (0, import_node_path99.join)(dir, path);
-    (0, import_node_fs64.mkdirSync)((0, import_node_path99.dirname)(file), { recursive: true });
+    const file = (0, import_node_path100.join)(dir, path);
+    (0, import_node_fs64.mkdirSync)((0, import_node_path100.dirname)(file), { recursive: true });
     const own2 = edits.filter((edit) => edit.path === path);
     writeFile(from, file, own2);
   }
-  return { name: skill.name, dir, root, linked: outer.map((to) => ({ to, from: (0, import_node_path99.join)(dir, to) })) };
+  return { name: skill.name, dir, root, linked: outer.map((to) => ({ to, from: (0, import_node_path100.join)(dir, to) })) };
 }
 function writeFile(from, to, edits) {
   const hunks = edits.flatMap((edit) => edit.kind === "hunk" ? [edit.hunk] : []);
@@ -49272,13 +49316,13 @@ function writeFile(from, to, edits) {
   }
   (0, import_node_fs64.chmodSync)(to, edits.find((edit) => edit.kind === "mode")?.mode ?? (0, import_node_fs64.statSync)(from).mode);
 }
-var import_node_buffer2, import_node_fs64, import_node_path99, import_node_util12, SETTINGS, ENDING_NAMES;
+var import_node_buffer2, import_node_fs64, import_node_path100, import_node_util12, SETTINGS, ENDING_NAMES;
 var init_differences = __esm({
   "src/commands/explain/differences.ts"() {
     "use strict";
     import_node_buffer2 = require("node:buffer");
     import_node_fs64 = require("node:fs");
-    import_node_path99 = require("node:path");
+    import_node_path100 = require("node:path");
     import_node_util12 = require("node:util");
     init_inputs();
     init_visible_files();
@@ -49363,7 +49407,7 @@ async function runTrials(runContext, trials) {
   const variantOf = memoize(async (reverted) => {
     const testCase = buildVariant(base2, head, reverted, scratch.dir);
     const name3 = nameOf5(reverted);
-    const folder = import_node_path100.posix.join("explain", head.skill.name, head.id, name3);
+    const folder = import_node_path101.posix.join("explain", head.skill.name, head.id, name3);
     const series2 = {
       testCase,
       model: testCase.model,
@@ -49419,11 +49463,11 @@ function toCause(experiment, other) {
   };
   return { ...common, outcome, summary: summaries[outcome] };
 }
-var import_node_path100, import_node_util13, MOST_BUNDLES, CONFIG_DIFFERS;
+var import_node_path101, import_node_util13, MOST_BUNDLES, CONFIG_DIFFERS;
 var init_case_pair = __esm({
   "src/commands/explain/case-pair.ts"() {
     "use strict";
-    import_node_path100 = require("node:path");
+    import_node_path101 = require("node:path");
     import_node_util13 = require("node:util");
     init_fault();
     init_server_code();
@@ -49495,7 +49539,7 @@ async function explainCase(settings, host, request) {
         if (obstacle) throw new Refusal({ message: runContext.redactor().text(obstacle.message) });
       }
       const document = { schema_version: 1, skill: head.skill.name, case_id: head.id, base_commit: base2.commit, cause };
-      await runContext.save(() => writeAtomically((0, import_node_path101.join)(runDir, "cause.json"), formatJson(document)));
+      await runContext.save(() => writeAtomically((0, import_node_path102.join)(runDir, "cause.json"), formatJson(document)));
       if (cause.attempts > 0) host.notify({ type: "info", message: `The evidence of each attempt is in ${runDir}` });
       const exitCode = cause.outcome === "undecided" ? STRICT_EXIT_CODES.INDETERMINATE : 0;
       const preface = (colour) => renderCause(document, { colour });
@@ -49518,11 +49562,11 @@ function casesByName({ entries }) {
 function isSameEdit({ change }, other) {
   return (change.input === "skill" || change.input === "model") && (0, import_node_util14.isDeepStrictEqual)(change, other.change);
 }
-var import_node_path101, import_node_util14, ATTEMPTS_IN_A_RUN;
+var import_node_path102, import_node_util14, ATTEMPTS_IN_A_RUN;
 var init_explain = __esm({
   "src/commands/explain/explain.ts"() {
     "use strict";
-    import_node_path101 = require("node:path");
+    import_node_path102 = require("node:path");
     import_node_util14 = require("node:util");
     init_gate();
     init_evaluator();
@@ -50016,7 +50060,7 @@ function decodeTrieDict(input, resultLength, atomCount, dict1AtomCount, ngramCou
   const single = new Int32Array(slotCount);
   single.fill(-1, dict1AtomCount, dictSize);
   single.fill(-1, dictSize + dict2AtomCount, slotCount);
-  const start3 = new Int32Array(slotCount);
+  const start4 = new Int32Array(slotCount);
   const length = new Int32Array(slotCount);
   function decodeDelta(count8, off) {
     let previous = 0;
@@ -50052,7 +50096,7 @@ function decodeTrieDict(input, resultLength, atomCount, dict1AtomCount, ngramCou
       references[ngramIndex * 2] = a;
       references[ngramIndex * 2 + 1] = b;
       ngramIndex += 1;
-      start3[slot] = poolSize;
+      start4[slot] = poolSize;
       const entryLength = (single[a] < 0 ? length[a] : 1) + (single[b] < 0 ? length[b] : 1);
       length[slot] = entryLength;
       poolSize += entryLength;
@@ -50067,7 +50111,7 @@ function decodeTrieDict(input, resultLength, atomCount, dict1AtomCount, ngramCou
       const source = references[index * 2 + half];
       const value = single[source];
       if (value < 0) {
-        let read = start3[source];
+        let read = start4[source];
         const readEnd = read + length[source];
         while (read < readEnd)
           pool[write++] = pool[read++];
@@ -50085,7 +50129,7 @@ function decodeTrieDict(input, resultLength, atomCount, dict1AtomCount, ngramCou
     }
     const value = single[slot];
     if (value < 0) {
-      let read = start3[slot];
+      let read = start4[slot];
       const readEnd = read + length[slot];
       while (read < readEnd)
         out[outIndex++] = pool[read++];
@@ -50792,9 +50836,9 @@ var init_build2 = __esm({
         re.lastIndex = pos;
         let m;
         while ((m = re.exec(text13)) !== null) {
-          let start3 = Math.max(0, pos - 2, m.index - 64);
-          if (start3 > 0 && text13.charCodeAt(start3) >= 56320 && text13.charCodeAt(start3) <= 57343 && text13.charCodeAt(start3 - 1) >= 55296 && text13.charCodeAt(start3 - 1) <= 56319) start3--;
-          const host = (start3 === 0 ? this.re.get_fuzzy_link_host_at_start_validator() : this.re.get_fuzzy_link_host_validator()).exec(text13.slice(start3, re.lastIndex));
+          let start4 = Math.max(0, pos - 2, m.index - 64);
+          if (start4 > 0 && text13.charCodeAt(start4) >= 56320 && text13.charCodeAt(start4) <= 57343 && text13.charCodeAt(start4 - 1) >= 55296 && text13.charCodeAt(start4 - 1) <= 56319) start4--;
+          const host = (start4 === 0 ? this.re.get_fuzzy_link_host_at_start_validator() : this.re.get_fuzzy_link_host_validator()).exec(text13.slice(start4, re.lastIndex));
           if (!host) continue;
           const index = re.lastIndex - host[1].length;
           if (index < pos) continue;
@@ -51401,22 +51445,22 @@ function isAsciiTrimmable(c) {
   return c === 32 || c === 9 || c === 10 || c === 13;
 }
 function asciiTrim(str) {
-  let start3 = 0;
-  for (; start3 < str.length; start3++) if (!isAsciiTrimmable(str.charCodeAt(start3))) break;
+  let start4 = 0;
+  for (; start4 < str.length; start4++) if (!isAsciiTrimmable(str.charCodeAt(start4))) break;
   let end = str.length - 1;
-  for (; end >= start3; end--) if (!isAsciiTrimmable(str.charCodeAt(end))) break;
-  return str.slice(start3, end + 1);
+  for (; end >= start4; end--) if (!isAsciiTrimmable(str.charCodeAt(end))) break;
+  return str.slice(start4, end + 1);
 }
-function parseLinkLabel(state, start3, disableNested) {
+function parseLinkLabel(state, start4, disableNested) {
   var _state$linkLabelEnds, _state$imageLabelEnds;
   const cache = disableNested ? (_state$linkLabelEnds = state.linkLabelEnds) !== null && _state$linkLabelEnds !== void 0 ? _state$linkLabelEnds : state.linkLabelEnds = /* @__PURE__ */ new Map() : (_state$imageLabelEnds = state.imageLabelEnds) !== null && _state$imageLabelEnds !== void 0 ? _state$imageLabelEnds : state.imageLabelEnds = /* @__PURE__ */ new Map();
   const max = state.posMax;
-  const cached2 = cache.get(start3);
+  const cached2 = cache.get(start4);
   if (cached2 !== void 0) return cached2 < max ? cached2 : -1;
   const oldPos = state.pos;
   let labelEnd = -1;
   let level = 1;
-  state.pos = start3 + 1;
+  state.pos = start4 + 1;
   while (state.pos < max) {
     var _state$linkLabelEnds2;
     const marker = state.src.charCodeAt(state.pos);
@@ -51441,12 +51485,12 @@ function parseLinkLabel(state, start3, disableNested) {
     level++;
   }
   state.pos = oldPos;
-  if (labelEnd >= 0 || max === state.src.length) cache.set(start3, labelEnd);
+  if (labelEnd >= 0 || max === state.src.length) cache.set(start4, labelEnd);
   return labelEnd;
 }
-function parseLinkDestination(str, start3, max) {
+function parseLinkDestination(str, start4, max) {
   let code3;
-  let pos = start3;
+  let pos = start4;
   const result = {
     ok: false,
     pos: 0,
@@ -51460,7 +51504,7 @@ function parseLinkDestination(str, start3, max) {
       if (code3 === 60) return result;
       if (code3 === 62) {
         result.pos = pos + 1;
-        result.str = unescapeAll(str.slice(start3 + 1, pos));
+        result.str = unescapeAll(str.slice(start4 + 1, pos));
         result.ok = true;
         return result;
       }
@@ -51491,16 +51535,16 @@ function parseLinkDestination(str, start3, max) {
     }
     pos++;
   }
-  if (start3 === pos) return result;
+  if (start4 === pos) return result;
   if (level !== 0) return result;
-  result.str = unescapeAll(str.slice(start3, pos));
+  result.str = unescapeAll(str.slice(start4, pos));
   result.pos = pos;
   result.ok = true;
   return result;
 }
-function parseLinkTitle(str, start3, max, prev_state) {
+function parseLinkTitle(str, start4, max, prev_state) {
   let code3;
-  let pos = start3;
+  let pos = start4;
   const state = {
     ok: false,
     can_continue: false,
@@ -51515,7 +51559,7 @@ function parseLinkTitle(str, start3, max, prev_state) {
     if (pos >= max) return state;
     let marker = str.charCodeAt(pos);
     if (marker !== 34 && marker !== 39 && marker !== 40) return state;
-    start3++;
+    start4++;
     pos++;
     if (marker === 40) marker = 41;
     state.marker = marker;
@@ -51524,7 +51568,7 @@ function parseLinkTitle(str, start3, max, prev_state) {
     code3 = str.charCodeAt(pos);
     if (code3 === state.marker) {
       state.pos = pos + 1;
-      state.str += unescapeAll(str.slice(start3, pos));
+      state.str += unescapeAll(str.slice(start4, pos));
       state.ok = true;
       return state;
     } else if (code3 === 40 && state.marker === 41) return state;
@@ -51532,7 +51576,7 @@ function parseLinkTitle(str, start3, max, prev_state) {
     pos++;
   }
   state.can_continue = true;
-  state.str += unescapeAll(str.slice(start3, pos));
+  state.str += unescapeAll(str.slice(start4, pos));
   return state;
 }
 function _typeof(o) {
@@ -52234,9 +52278,9 @@ function skipBulletListMarker(state, startLine) {
   return pos;
 }
 function skipOrderedListMarker(state, startLine) {
-  const start3 = state.bMarks[startLine] + state.tShift[startLine];
+  const start4 = state.bMarks[startLine] + state.tShift[startLine];
   const max = state.eMarks[startLine];
-  let pos = start3;
+  let pos = start4;
   if (pos + 1 >= max) return -1;
   let ch = state.src.charCodeAt(pos++);
   if (ch < 48 || ch > 57) return -1;
@@ -52244,7 +52288,7 @@ function skipOrderedListMarker(state, startLine) {
     if (pos >= max) return -1;
     ch = state.src.charCodeAt(pos++);
     if (ch >= 48 && ch <= 57) {
-      if (pos - start3 >= 10) return -1;
+      if (pos - start4 >= 10) return -1;
       continue;
     }
     if (ch === 41 || ch === 46) break;
@@ -52266,7 +52310,7 @@ function markTightParagraphs(state, idx) {
 }
 function list3(state, startLine, endLine, silent) {
   if (state.afterReference && !silent) return false;
-  let max, pos, start3, token;
+  let max, pos, start4, token;
   let nextLine = startLine;
   let tight = true;
   if (state.sCount[nextLine] - state.blkIndent >= 4) return false;
@@ -52280,8 +52324,8 @@ function list3(state, startLine, endLine, silent) {
   let posAfterMarker;
   if ((posAfterMarker = skipOrderedListMarker(state, nextLine)) >= 0) {
     isOrdered = true;
-    start3 = state.bMarks[nextLine] + state.tShift[nextLine];
-    markerValue = Number(state.src.slice(start3, posAfterMarker - 1));
+    start4 = state.bMarks[nextLine] + state.tShift[nextLine];
+    markerValue = Number(state.src.slice(start4, posAfterMarker - 1));
     if (isTerminatingParagraph && markerValue !== 1) return false;
   } else if ((posAfterMarker = skipBulletListMarker(state, nextLine)) >= 0) isOrdered = false;
   else return false;
@@ -52324,7 +52368,7 @@ function list3(state, startLine, endLine, silent) {
     token.markup = String.fromCharCode(markerCharCode);
     const itemLines = [nextLine, 0];
     token.map = itemLines;
-    if (isOrdered) token.info = state.src.slice(start3, posAfterMarker - 1);
+    if (isOrdered) token.info = state.src.slice(start4, posAfterMarker - 1);
     const oldTight = state.tight;
     const oldTShift = state.tShift[nextLine];
     const oldSCount = state.sCount[nextLine];
@@ -52359,7 +52403,7 @@ function list3(state, startLine, endLine, silent) {
     if (isOrdered) {
       posAfterMarker = skipOrderedListMarker(state, nextLine);
       if (posAfterMarker < 0) break;
-      start3 = state.bMarks[nextLine] + state.tShift[nextLine];
+      start4 = state.bMarks[nextLine] + state.tShift[nextLine];
     } else {
       posAfterMarker = skipBulletListMarker(state, nextLine);
       if (posAfterMarker < 0) break;
@@ -52815,20 +52859,20 @@ function buildLastRuns(src) {
   const lastRuns = {};
   let pos = 0;
   while ((pos = src.indexOf("`", pos)) !== -1) {
-    const start3 = pos;
+    const start4 = pos;
     while (src.charCodeAt(++pos) === 96) ;
-    lastRuns[pos - start3] = start3;
+    lastRuns[pos - start4] = start4;
   }
   return lastRuns;
 }
 function backtick(state, silent) {
   var _state$backticks$open;
-  const start3 = state.pos;
-  if (state.src.charCodeAt(start3) !== 96) return false;
+  const start4 = state.pos;
+  if (state.src.charCodeAt(start4) !== 96) return false;
   const max = state.posMax;
-  let pos = start3 + 1;
+  let pos = start4 + 1;
   while (pos < max && state.src.charCodeAt(pos) === 96) pos++;
-  const marker = state.src.slice(start3, pos);
+  const marker = state.src.slice(start4, pos);
   const openerLength = marker.length;
   if (!state.backticksScanned) {
     state.backticks = buildLastRuns(state.src);
@@ -52859,8 +52903,8 @@ function backtick(state, silent) {
   return true;
 }
 function strikethrough_tokenize(state, silent) {
-  const start3 = state.pos;
-  const marker = state.src.charCodeAt(start3);
+  const start4 = state.pos;
+  const marker = state.src.charCodeAt(start4);
   if (silent) return false;
   if (marker !== 126) return false;
   const scanned = state.scanDelims(state.pos, true);
@@ -52934,8 +52978,8 @@ function strikethrough_postProcess(state) {
   }
 }
 function emphasis_tokenize(state, silent) {
-  const start3 = state.pos;
-  const marker = state.src.charCodeAt(start3);
+  const start4 = state.pos;
+  const marker = state.src.charCodeAt(start4);
   if (silent) return false;
   if (marker !== 95 && marker !== 42) return false;
   const scanned = state.scanDelims(state.pos, marker === 42);
@@ -52996,7 +53040,7 @@ function link(state, silent) {
   let code3, label, res, ref;
   let href = "";
   let title = "";
-  let start3 = state.pos;
+  let start4 = state.pos;
   let parseReference = true;
   if (state.src.charCodeAt(state.pos) !== 91) return false;
   const oldPos = state.pos;
@@ -53011,19 +53055,19 @@ function link(state, silent) {
       code3 = state.src.charCodeAt(pos);
       if (!isSpace(code3) && code3 !== 10) break;
     }
-    start3 = pos;
+    start4 = pos;
     res = state.md.helpers.parseLinkDestination(state.src, pos, state.posMax);
     if (res.ok) {
       href = state.md.normalizeLink(res.str);
       if (state.md.validateLink(href)) pos = res.pos;
       else href = "";
-      start3 = pos;
+      start4 = pos;
       for (; pos < max; pos++) {
         code3 = state.src.charCodeAt(pos);
         if (!isSpace(code3) && code3 !== 10) break;
       }
       res = state.md.helpers.parseLinkTitle(state.src, pos, state.posMax);
-      if (pos < max && start3 !== pos && res.ok) {
+      if (pos < max && start4 !== pos && res.ok) {
         title = res.str;
         pos = res.pos;
         for (; pos < max; pos++) {
@@ -53112,7 +53156,7 @@ function image(state, silent) {
   let code3, label, res, ref;
   let href = "";
   let title = "";
-  let start3 = state.pos;
+  let start4 = state.pos;
   let parseReference = true;
   if (state.src.charCodeAt(state.pos) !== 33) return false;
   if (state.src.charCodeAt(state.pos + 1) !== 91) return false;
@@ -53128,19 +53172,19 @@ function image(state, silent) {
       code3 = state.src.charCodeAt(pos);
       if (!isSpace(code3) && code3 !== 10) break;
     }
-    start3 = pos;
+    start4 = pos;
     res = state.md.helpers.parseLinkDestination(state.src, pos, state.posMax);
     if (res.ok) {
       href = state.md.normalizeLink(res.str);
       if (state.md.validateLink(href)) pos = res.pos;
       else href = "";
-      start3 = pos;
+      start4 = pos;
       for (; pos < max; pos++) {
         code3 = state.src.charCodeAt(pos);
         if (!isSpace(code3) && code3 !== 10) break;
       }
       res = state.md.helpers.parseLinkTitle(state.src, pos, state.posMax);
-      if (pos < max && start3 !== pos && res.ok) {
+      if (pos < max && start4 !== pos && res.ok) {
         title = res.str;
         pos = res.pos;
         for (; pos < max; pos++) {
@@ -53243,7 +53287,7 @@ function image(state, silent) {
 function autolink(state, silent) {
   let pos = state.pos;
   if (state.src.charCodeAt(pos) !== 60) return false;
-  const start3 = state.pos;
+  const start4 = state.pos;
   const max = state.posMax;
   for (; ; ) {
     if (++pos >= max) return false;
@@ -53251,7 +53295,7 @@ function autolink(state, silent) {
     if (ch === 60) return false;
     if (ch === 62) break;
   }
-  const url = state.src.slice(start3 + 1, pos);
+  const url = state.src.slice(start4 + 1, pos);
   if (AUTOLINK_RE.test(url)) {
     const fullUrl = state.md.normalizeLink(url);
     if (!state.md.validateLink(fullUrl)) return false;
@@ -53301,31 +53345,31 @@ function isLetter(ch) {
 function scanSpecial(state, pos) {
   const src = state.src;
   if (src.startsWith("<!--", pos)) {
-    const start3 = pos + 4;
-    if (src.startsWith(">", start3)) return start3 + 1;
-    if (src.startsWith("->", start3)) return start3 + 2;
-    if (start3 > state.htmlCommentEnd) return -1;
-    const end = src.indexOf("-->", start3);
+    const start4 = pos + 4;
+    if (src.startsWith(">", start4)) return start4 + 1;
+    if (src.startsWith("->", start4)) return start4 + 2;
+    if (start4 > state.htmlCommentEnd) return -1;
+    const end = src.indexOf("-->", start4);
     if (end >= 0) return end + 3;
-    state.htmlCommentEnd = src.lastIndexOf("-->", start3 - 1);
+    state.htmlCommentEnd = src.lastIndexOf("-->", start4 - 1);
   } else if (src.startsWith("<![CDATA[", pos)) {
-    const start3 = pos + 9;
-    if (start3 > state.htmlCdataEnd) return -1;
-    const end = src.indexOf("]]>", start3);
+    const start4 = pos + 9;
+    if (start4 > state.htmlCdataEnd) return -1;
+    const end = src.indexOf("]]>", start4);
     if (end >= 0) return end + 3;
-    state.htmlCdataEnd = src.lastIndexOf("]]>", start3 - 1);
+    state.htmlCdataEnd = src.lastIndexOf("]]>", start4 - 1);
   } else if (src.charCodeAt(pos + 1) === 63) {
-    const start3 = pos + 2;
-    if (start3 > state.htmlPiEnd) return -1;
-    const end = src.indexOf("?>", start3);
+    const start4 = pos + 2;
+    if (start4 > state.htmlPiEnd) return -1;
+    const end = src.indexOf("?>", start4);
     if (end >= 0) return end + 2;
-    state.htmlPiEnd = src.lastIndexOf("?>", start3 - 1);
+    state.htmlPiEnd = src.lastIndexOf("?>", start4 - 1);
   } else if (isLetter(src.charCodeAt(pos + 2))) {
-    const start3 = pos + 3;
-    if (start3 > state.htmlDeclarationEnd) return -1;
-    const end = src.indexOf(">", start3);
+    const start4 = pos + 3;
+    if (start4 > state.htmlDeclarationEnd) return -1;
+    const end = src.indexOf(">", start4);
     if (end >= 0) return end + 1;
-    state.htmlDeclarationEnd = src.lastIndexOf(">", start3 - 1);
+    state.htmlDeclarationEnd = src.lastIndexOf(">", start4 - 1);
   }
   return -1;
 }
@@ -54050,7 +54094,7 @@ var init_markdown_it = __esm({
         this.env = env;
         this.tokens = tokens2;
         const s = this.src;
-        for (let start3 = 0, pos = 0, indent = 0, offset = 0, len = s.length, indent_found = false; pos < len; pos++) {
+        for (let start4 = 0, pos = 0, indent = 0, offset = 0, len = s.length, indent_found = false; pos < len; pos++) {
           const ch = s.charCodeAt(pos);
           if (!indent_found) {
             if (isSpace(ch)) {
@@ -54062,7 +54106,7 @@ var init_markdown_it = __esm({
           }
           if (ch === 10 || pos === len - 1) {
             if (ch !== 10) pos++;
-            this.bMarks.push(start3);
+            this.bMarks.push(start4);
             this.eMarks.push(pos);
             this.tShift.push(indent);
             this.sCount.push(offset);
@@ -54070,7 +54114,7 @@ var init_markdown_it = __esm({
             indent_found = false;
             indent = 0;
             offset = 0;
-            start3 = pos + 1;
+            start4 = pos + 1;
           }
         }
         this.bMarks.push(s.length);
@@ -54444,24 +54488,24 @@ var init_markdown_it = __esm({
         this.tokens_meta.push(token_meta);
         return token;
       }
-      scanDelims(start3, canSplitWord) {
+      scanDelims(start4, canSplitWord) {
         const max = this.posMax;
-        const marker = this.src.charCodeAt(start3);
+        const marker = this.src.charCodeAt(start4);
         let lastChar;
-        if (start3 === 0) lastChar = 32;
-        else if (start3 === 1) {
+        if (start4 === 0) lastChar = 32;
+        else if (start4 === 1) {
           lastChar = this.src.charCodeAt(0);
           if ((lastChar & 63488) === 55296) lastChar = 65533;
         } else {
-          lastChar = this.src.charCodeAt(start3 - 1);
+          lastChar = this.src.charCodeAt(start4 - 1);
           if ((lastChar & 64512) === 56320) {
-            const highSurr = this.src.charCodeAt(start3 - 2);
+            const highSurr = this.src.charCodeAt(start4 - 2);
             lastChar = (highSurr & 64512) === 55296 ? 65536 + (highSurr - 55296 << 10) + (lastChar - 56320) : 65533;
           } else if ((lastChar & 64512) === 55296) lastChar = 65533;
         }
-        let pos = start3;
+        let pos = start4;
         while (pos < max && this.src.charCodeAt(pos) === marker) pos++;
-        const count8 = pos - start3;
+        const count8 = pos - start4;
         let nextChar = pos < max ? this.src.charCodeAt(pos) : 32;
         if ((nextChar & 64512) === 55296) {
           const lowSurr = this.src.charCodeAt(pos + 1);
@@ -55036,11 +55080,11 @@ var init_markdown_it = __esm({
 // src/suite/skill-lint.ts
 async function lintSkill({ skill, problem: problem2, description = "" }, root) {
   if (problem2) return [];
-  const file = displayPath(root, (0, import_node_path102.join)(skill.dir, "SKILL.md"));
-  const text13 = readText((0, import_node_path102.join)(skill.dir, "SKILL.md"));
+  const file = displayPath(root, (0, import_node_path103.join)(skill.dir, "SKILL.md"));
+  const text13 = readText((0, import_node_path103.join)(skill.dir, "SKILL.md"));
   const lines = text13.trimEnd().split("\n");
   const { fields, body } = splitSkillText(text13);
-  const [name3, folder] = [loadNameOf(skill).normalize("NFKC"), (0, import_node_path102.basename)(skill.dir).normalize("NFKC")];
+  const [name3, folder] = [loadNameOf(skill).normalize("NFKC"), (0, import_node_path103.basename)(skill.dir).normalize("NFKC")];
   const problems2 = [];
   const note2 = (key, message2, fix) => problems2.push({ file, line: lines.findIndex((line2) => line2.startsWith(`${key}:`)) + 1 || 1, message: message2, fix });
   if (!NAME3.test(name3)) {
@@ -55065,9 +55109,9 @@ async function deadLinks(skill, root) {
   const files2 = (unlessRefused(() => visibleSkillFiles(skill)) ?? []).filter(({ path }) => INSTRUCTIONS.test(path));
   const problems2 = [];
   for (const { path, from } of files2) {
-    const file = (0, import_node_path102.join)(skill.dir, path);
+    const file = (0, import_node_path103.join)(skill.dir, path);
     for (const { target, line: line2 } of await linksIn(unlessRefused(() => readText(from)) ?? "")) {
-      const places = [(0, import_node_path102.resolve)((0, import_node_path102.dirname)(file), target), (0, import_node_path102.resolve)(skill.dir, target)];
+      const places = [(0, import_node_path103.resolve)((0, import_node_path103.dirname)(file), target), (0, import_node_path103.resolve)(skill.dir, target)];
       if (!FILE_PATH.test(target) || !isWithin(skill.dir, places[0]) || places.some((each) => statOf(each))) continue;
       const message2 = `The link to \`${target}\` leads nowhere.`;
       problems2.push({ file: displayPath(root, file), line: line2, message: message2, fix: "Add the file, or correct the link." });
@@ -55088,11 +55132,11 @@ async function linksIn(text13) {
     });
   });
 }
-var import_node_path102, import_node_querystring3, LONGEST, MOST_LINES, MOST_BODY_CHARACTERS, NAME3, INSTRUCTIONS, FILE_PATH;
+var import_node_path103, import_node_querystring3, LONGEST, MOST_LINES, MOST_BODY_CHARACTERS, NAME3, INSTRUCTIONS, FILE_PATH;
 var init_skill_lint = __esm({
   "src/suite/skill-lint.ts"() {
     "use strict";
-    import_node_path102 = require("node:path");
+    import_node_path103 = require("node:path");
     import_node_querystring3 = require("node:querystring");
     init_skill_text();
     init_visible_files();
@@ -55236,7 +55280,7 @@ async function restoreRun(context, plan, run3) {
   const isOfOtherShard = ({ shard: shard3, content }) => shard3?.count === inputs.shard?.count && shard3?.index !== inputs.shard?.index && content === planFingerprint(plan.selected);
   const artifacts = ownArtifacts(listed4, "run", inputs.key).filter((each) => !isOfOtherShard(each));
   for (const artifact of artifacts) {
-    const dir = (0, import_node_path103.join)(runsDir(context.stateDir), `artifact-${artifact.id}`);
+    const dir = (0, import_node_path104.join)(runsDir(context.stateDir), `artifact-${artifact.id}`);
     await tolerate(context, WITHOUT2, () => downloadArtifact(github, artifact, dir));
   }
   const mayBeHidden = run3.attempt > 1 && !artifacts.some(({ attempt }) => attempt < run3.attempt);
@@ -55261,11 +55305,11 @@ async function snapshotRuns(plan, entries) {
   const ids = entries.flatMap((entry) => snapshot?.cases[caseName(entry)]?.latest.run ?? []);
   return [...new Set(ids)].sort((one, other) => other - one).map((id2) => ({ id: id2, attempt: 1 }));
 }
-var import_node_path103, WEEK_MS, MOST_RUNS_LISTED2, ENOUGH_ARTIFACTS, WITHOUT2;
+var import_node_path104, WEEK_MS, MOST_RUNS_LISTED2, ENOUGH_ARTIFACTS, WITHOUT2;
 var init_restore = __esm({
   "src/bot/reuse/restore.ts"() {
     "use strict";
-    import_node_path103 = require("node:path");
+    import_node_path104 = require("node:path");
     init_artifact_transfer();
     init_artifacts();
     init_commits();
@@ -55587,7 +55631,7 @@ var init_dispatch = __esm({
 
 // src/bot/job/inputs.ts
 function readInputs(source) {
-  const declared = parse2(readText((0, import_node_path104.join)(packageRoot(), "action.yml"))).inputs;
+  const declared = parse2(readText((0, import_node_path105.join)(packageRoot(), "action.yml"))).inputs;
   const textOf6 = (field) => source(inputName(field)) || declared[inputName(field)]?.default;
   const given = readNamed(InputSchema, textOf6, "The input", { asTyped: inputName });
   const { skill: skills, case: cases2, tag: tags, allChanged, commentKey: key = "", ...others } = given;
@@ -55602,11 +55646,11 @@ function readInputs(source) {
 function inputName(field) {
   return field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
 }
-var import_node_path104, MAX_MATRIX_JOBS, text10, amount, list4, shard, InputSchema;
+var import_node_path105, MAX_MATRIX_JOBS, text10, amount, list4, shard, InputSchema;
 var init_inputs3 = __esm({
   "src/bot/job/inputs.ts"() {
     "use strict";
-    import_node_path104 = require("node:path");
+    import_node_path105 = require("node:path");
     init_browser();
     init_zod();
     init_problem();
@@ -55720,13 +55764,13 @@ function openContext(env, signal, redactor) {
   const github = connectGitHub({ token, env });
   const temp = env.RUNNER_TEMP || (0, import_node_os11.tmpdir)();
   (0, import_node_fs65.mkdirSync)(temp, { recursive: true });
-  const tempDir = (0, import_node_fs65.realpathSync)((0, import_node_fs65.mkdtempSync)((0, import_node_path105.join)(temp, "eval-harness-")));
+  const tempDir = (0, import_node_fs65.realpathSync)((0, import_node_fs65.mkdtempSync)((0, import_node_path106.join)(temp, "eval-harness-")));
   const host = { cwd: process.cwd(), env, signal, notify: (event) => logProgress(event, redactor) };
   const { note: note2, notices } = collectNotices(host);
   return {
     host,
     credentials: { token, serverUrl: github.serverUrl },
-    stateDir: (0, import_node_path105.join)(tempDir, "state"),
+    stateDir: (0, import_node_path106.join)(tempDir, "state"),
     note: (level, message2) => note2(level, redactor.text(message2)),
     notices,
     inputs,
@@ -55775,13 +55819,13 @@ async function showOutcome(outcome) {
   if (summary2 === void 0) return;
   await core.summary.addRaw(summary2, true).write().catch((cause) => core.warning(inert(`The job summary could not be written: ${messageOf(cause)}`)));
 }
-var import_node_fs65, import_node_os11, import_node_path105, core, STOP_SIGNALS, MOST_ANNOTATIONS, ANNOTATORS, inert;
+var import_node_fs65, import_node_os11, import_node_path106, core, STOP_SIGNALS, MOST_ANNOTATIONS, ANNOTATORS, inert;
 var init_step = __esm({
   "src/action/step.ts"() {
     "use strict";
     import_node_fs65 = require("node:fs");
     import_node_os11 = require("node:os");
-    import_node_path105 = require("node:path");
+    import_node_path106 = require("node:path");
     core = __toESM(require_core(), 1);
     init_setup();
     init_dispatch();
@@ -59252,11 +59296,27 @@ var init_esm = __esm({
   }
 });
 
+// src/system/compiler-tuning.ts
+function optimiseOnlyHottestCode() {
+  const flag4 = LATER_OPTIMISING[Number.parseInt(process.versions.node, 10)];
+  if (flag4) process.getBuiltinModule("node:v8").setFlagsFromString(`${flag4} --wasm-tiering-budget=100000000`);
+}
+var LATER_OPTIMISING;
+var init_compiler_tuning = __esm({
+  "src/system/compiler-tuning.ts"() {
+    "use strict";
+    LATER_OPTIMISING = {
+      20: "--interrupt-budget=3000000",
+      24: "--invocation-count-for-turbofan=300000"
+    };
+  }
+});
+
 // src/commands/grade/answer.ts
 async function answerGrade(given, host) {
   const flags = { ...given, strict: given.strict ?? readVariable(host.env, "EVAL_STRICT") };
   const requests = parseReportRequests(flags.report ?? [], host.cwd);
-  const [first = "", ...others] = flags.manifest.map((path) => (0, import_node_path106.resolve)(host.cwd, path));
+  const [first = "", ...others] = flags.manifest.map((path) => (0, import_node_path107.resolve)(host.cwd, path));
   return withManifestGrader(host, async (graderFor) => {
     const result = others.length === 0 && !statOf(first)?.isDirectory() ? await graderFor([first])(first) : void 0;
     if (!result) tuneForManyManifests();
@@ -59277,8 +59337,8 @@ function tuneForManyManifests() {
   setFlagsFromString("--semi-space-growth-factor=1");
   setFlagsFromString("--min-semi-space-size=16");
   setFlagsFromString("--no-parallel-scavenge");
+  optimiseOnlyHottestCode();
   if (!process.version.startsWith("v24.")) return;
-  setFlagsFromString("--invocation-count-for-turbofan=300000");
   setFlagsFromString("--initial-old-space-size=64 --no-allocation-site-pretenuring");
 }
 function answerRefusal({ refusal }, host) {
@@ -59300,17 +59360,17 @@ function answerAttempt({ file, manifest, sha256: sha2562, definition, grade: gra
     case_id: manifest.case_id,
     known_failure: definition.knownFailure,
     ...checksDocument(definition, grade2),
-    grading_manifest: { path: (0, import_node_path106.basename)(file), sha256: sha2562 },
+    grading_manifest: { path: (0, import_node_path107.basename)(file), sha256: sha2562 },
     provenance: manifest.provenance ?? {},
     evidence_artifacts: manifest.evidence.artifacts ?? []
   };
-  if (flags.out !== void 0) writePieces((0, import_node_path106.resolve)(host.cwd, flags.out), [formatJson(document)]);
+  if (flags.out !== void 0) writePieces((0, import_node_path107.resolve)(host.cwd, flags.out), [formatJson(document)]);
   const isExcused = isKnownFailure({ status: grade2.status, known_failure: definition.knownFailure });
   const gates3 = grade2.status === "ERROR" || flags.strict && !isExcused;
   return { document, exitCode: gates3 ? STRICT_EXIT_CODES[grade2.status] : 0 };
 }
 function answerReport(report, flags, host) {
-  if (flags.out !== void 0) writePieces((0, import_node_path106.resolve)(host.cwd, flags.out), jsonPieces(report));
+  if (flags.out !== void 0) writePieces((0, import_node_path107.resolve)(host.cwd, flags.out), jsonPieces(report));
   if (flags.saveBaselines) {
     const { length } = saveVitestBaselines(report, host.cwd);
     host.notify({ type: "info", message: `Saved ${counted(length, "baseline")}.` });
@@ -59320,9 +59380,9 @@ function answerReport(report, flags, host) {
 function* jsonPieces({ cases: cases2, ...head }) {
   const [opening2, closing] = ['{\n  "cases": [\n', "\n  ]\n}\n"];
   yield `${formatJson(head).slice(0, -"\n}\n".length)},${opening2.slice(1)}`;
-  for (let start3 = 0; start3 < cases2.length; start3 += CASES_A_PIECE) {
-    const end = start3 + CASES_A_PIECE;
-    const members2 = formatJson({ cases: cases2.slice(start3, end) }).slice(opening2.length, -closing.length);
+  for (let start4 = 0; start4 < cases2.length; start4 += CASES_A_PIECE) {
+    const end = start4 + CASES_A_PIECE;
+    const members2 = formatJson({ cases: cases2.slice(start4, end) }).slice(opening2.length, -closing.length);
     yield end < cases2.length ? `${members2},
 ` : `${members2}
 `;
@@ -59331,17 +59391,17 @@ function* jsonPieces({ cases: cases2, ...head }) {
 }
 function writePieces(file, pieces) {
   explainWrite(file, () => {
-    (0, import_node_fs66.mkdirSync)((0, import_node_path106.dirname)(file), { recursive: true });
+    (0, import_node_fs66.mkdirSync)((0, import_node_path107.dirname)(file), { recursive: true });
     (0, import_node_fs66.writeFileSync)(file, "");
     for (const piece2 of pieces) (0, import_node_fs66.appendFileSync)(file, piece2);
   });
 }
-var import_node_fs66, import_node_path106, CASES_A_PIECE;
+var import_node_fs66, import_node_path107, CASES_A_PIECE;
 var init_answer2 = __esm({
   "src/commands/grade/answer.ts"() {
     "use strict";
     import_node_fs66 = require("node:fs");
-    import_node_path106 = require("node:path");
+    import_node_path107 = require("node:path");
     init_report_files();
     init_seal();
     init_problem();
@@ -59349,6 +59409,7 @@ var init_answer2 = __esm({
     init_status();
     init_figures();
     init_variables();
+    init_compiler_tuning();
     init_files();
     init_write_errors();
     init_answer();
@@ -59362,7 +59423,7 @@ var init_answer2 = __esm({
 // src/commands/grade/seal.ts
 async function sealEvidence(options2, host) {
   function find(path2, what, kind = "file") {
-    const real = realPath((0, import_node_path107.resolve)(host.cwd, path2));
+    const real = realPath((0, import_node_path108.resolve)(host.cwd, path2));
     if (real && (kind === "file" ? statOf(real)?.isFile() : statOf(real)?.isDirectory())) return real;
     throw new Refusal({ file: path2, message: `The ${what} is missing, or is not a ${kind}.` });
   }
@@ -59372,7 +59433,7 @@ async function sealEvidence(options2, host) {
     transcript: options2.transcript === void 0 ? void 0 : find(options2.transcript, "transcript"),
     environment: options2.environment === void 0 ? void 0 : find(options2.environment, "environment manifest")
   };
-  const out = options2.out === void 0 ? (0, import_node_path107.dirname)(inputs.workdir) : (0, import_node_path107.resolve)(host.cwd, options2.out);
+  const out = options2.out === void 0 ? (0, import_node_path108.dirname)(inputs.workdir) : (0, import_node_path108.resolve)(host.cwd, options2.out);
   const dir = realPath(out) ?? out;
   if (isWithin(inputs.workdir, dir))
     throw usageRefusal("The manifest cannot lie inside its own workdir.", "Change --out.");
@@ -59395,7 +59456,7 @@ async function sealEvidence(options2, host) {
   if (Object.values(inputs).every((path2) => path2 === void 0 || isWithin(dir, path2))) sealInPlace(inputs, facts);
   else if (options2.out !== void 0) await sealCopy(inputs, facts, host);
   else throw usageRefusal(apart, "Name a new one for copies with --out.");
-  const path = (0, import_node_path107.join)(dir, SEALED.manifest);
+  const path = (0, import_node_path108.join)(dir, SEALED.manifest);
   return { path, sha256: fileDigest(path), case_id: definition.id, run_id: facts.runId };
 }
 function policyOf({ sampling }, { sample }) {
@@ -59428,7 +59489,7 @@ function sealInPlace(inputs, { dir, runId, definition, provenance, ...attempt })
     provenance,
     attempt
   });
-  writeAtomically((0, import_node_path107.join)(dir, SEALED.manifest), manifest);
+  writeAtomically((0, import_node_path108.join)(dir, SEALED.manifest), manifest);
 }
 async function sealCopy(inputs, facts, host) {
   const { dir, definition } = facts;
@@ -59453,12 +59514,12 @@ async function sealCopy(inputs, facts, host) {
     throw error4;
   }
 }
-var import_node_fs67, import_node_path107, NOT_GIVEN;
+var import_node_fs67, import_node_path108, NOT_GIVEN;
 var init_seal2 = __esm({
   "src/commands/grade/seal.ts"() {
     "use strict";
     import_node_fs67 = require("node:fs");
-    import_node_path107 = require("node:path");
+    import_node_path108 = require("node:path");
     init_setup();
     init_digest();
     init_format2();
@@ -59533,7 +59594,7 @@ function evidenceOf(settings, host, name3, run3) {
   const { runId, dir, result } = findRecordedCase(settings, host, name3, run3);
   const link2 = result.grading_manifest;
   const fix = `Run it again: ${result.rerun}`;
-  const opened2 = link2 ? openManifest((0, import_node_path108.join)(dir, link2.path)) : void 0;
+  const opened2 = link2 ? openManifest((0, import_node_path109.join)(dir, link2.path)) : void 0;
   if (!opened2 || opened2.manifest.attempt?.fault) {
     throw new Refusal({ message: `${name3} has no finished attempt in run ${runId}.`, fix });
   }
@@ -59590,11 +59651,11 @@ function describeEvidence(shown3) {
   return terminalText(filled2.map(([title, body]) => `${title}
 ${indented2(body)}`).join("\n\n"));
 }
-var import_node_path108, SHOWN;
+var import_node_path109, SHOWN;
 var init_review = __esm({
   "src/commands/review.ts"() {
     "use strict";
-    import_node_path108 = require("node:path");
+    import_node_path109 = require("node:path");
     init_environment2();
     init_open();
     init_outline();
@@ -59620,18 +59681,18 @@ var init_review = __esm({
 
 // src/commands/view.ts
 async function viewRun(host, { run: run3, out }) {
-  const path = run3 === void 0 ? "" : (0, import_node_path109.resolve)(host.cwd, run3);
-  const folder = (0, import_node_path109.basename)(path) === (0, import_node_path109.basename)(resultsPath(path)) ? (0, import_node_path109.dirname)(path) : path;
+  const path = run3 === void 0 ? "" : (0, import_node_path110.resolve)(host.cwd, run3);
+  const folder = (0, import_node_path110.basename)(path) === (0, import_node_path110.basename)(resultsPath(path)) ? (0, import_node_path110.dirname)(path) : path;
   const dir = (0, import_node_fs68.existsSync)(path) ? folder : findRun(loadSettings(host).stateDir, run3).dir;
-  const file = await writeHtmlReport(readResults(dir), dir, out === void 0 ? void 0 : (0, import_node_path109.resolve)(host.cwd, out));
+  const file = await writeHtmlReport(readResults(dir), dir, out === void 0 ? void 0 : (0, import_node_path110.resolve)(host.cwd, out));
   return { document: { file }, preface: () => terminalText(file) };
 }
-var import_node_fs68, import_node_path109;
+var import_node_fs68, import_node_path110;
 var init_view4 = __esm({
   "src/commands/view.ts"() {
     "use strict";
     import_node_fs68 = require("node:fs");
-    import_node_path109 = require("node:path");
+    import_node_path110 = require("node:path");
     init_report_files();
     init_escape();
     init_runs();
@@ -60029,7 +60090,7 @@ function latestRun(settings, { skill, json }) {
   }
   const { dir } = findRun(settings.stateDir, id2);
   if (json) return { document: readResults(dir) };
-  const diff = (0, import_node_path110.join)(dir, "diff.md");
+  const diff = (0, import_node_path111.join)(dir, "diff.md");
   if (!statOf(diff))
     throw new Refusal({ file: dir, message: "The newest run has not finished.", fix: "Wait for it, or run again." });
   return { document: {}, preface: () => terminalText(readText(diff, Number.POSITIVE_INFINITY)) };
@@ -60100,11 +60161,11 @@ function describeReadiness({ ready, obstacles, days }) {
     ...ready ? [] : [paragraph("`eval-harness promote --force` promotes anyway.")]
   ];
 }
-var import_node_path110, RUNS_SHOWN;
+var import_node_path111, RUNS_SHOWN;
 var init_status2 = __esm({
   "src/commands/history/status.ts"() {
     "use strict";
-    import_node_path110 = require("node:path");
+    import_node_path111 = require("node:path");
     init_problem();
     init_status();
     init_text();
@@ -60293,8 +60354,8 @@ var init_anthropic = __esm({
         const usage = { input_tokens: input - cached2, cache_read_input_tokens: cached2, output_tokens: 0 };
         return [
           namedEvent("message_start", { message: { id: id2, type: "message", role: "assistant", model: model2, content: [], usage } }),
-          ...blocksOf4(answer3, id2).flatMap(({ start: start3, deltas }, index) => [
-            namedEvent("content_block_start", { index, content_block: start3 }),
+          ...blocksOf4(answer3, id2).flatMap(({ start: start4, deltas }, index) => [
+            namedEvent("content_block_start", { index, content_block: start4 }),
             ...deltas.map((delta) => namedEvent("content_block_delta", { index, delta })),
             namedEvent("content_block_stop", { index })
           ]),
@@ -60522,7 +60583,7 @@ function plainItem(item, all2) {
   const output = String(objectOf(tryParseJson(printed)).output ?? printed);
   const skillFile = SKILL_FILE3.exec(JSON.stringify(all2.find(({ call_id }) => call_id === item.call_id)))?.[1];
   return [{ ...item, output: skillFile ? `${output}
-Base directory for this skill: ${(0, import_node_path111.dirname)(skillFile)}` : output }];
+Base directory for this skill: ${(0, import_node_path112.dirname)(skillFile)}` : output }];
 }
 function ownItems({ id: id2, name: name3, input }, system, runsCode) {
   const custom = (tool, text13) => [{ type: "custom_tool_call", call_id: id2, name: tool, input: text13 }];
@@ -60554,11 +60615,11 @@ ${lines}
       return use(name3, input);
   }
 }
-var import_node_path111, CONTEXT, SKILL_FILE3, codex3;
+var import_node_path112, CONTEXT, SKILL_FILE3, codex3;
 var init_codex3 = __esm({
   "src/scripted-model/codex.ts"() {
     "use strict";
-    import_node_path111 = require("node:path");
+    import_node_path112 = require("node:path");
     init_shlex();
     init_json_values();
     init_conversation();
@@ -60777,10 +60838,10 @@ function toolCallFor(action, fill, workdir) {
   const value = fill(action.value);
   switch (action.verb) {
     case "read":
-      return { name: "read", input: { filePath: (0, import_node_path112.resolve)(workdir, value) } };
+      return { name: "read", input: { filePath: (0, import_node_path113.resolve)(workdir, value) } };
     case "write": {
       const content = fill(withLineBreaks(action.value));
-      return { name: "write", input: { filePath: (0, import_node_path112.resolve)(workdir, fill(action.second ?? "")), content } };
+      return { name: "write", input: { filePath: (0, import_node_path113.resolve)(workdir, fill(action.second ?? "")), content } };
     }
     case "call": {
       const input = JSON.parse(action.second ?? "{}", (_, field) => typeof field === "string" ? fill(field) : field);
@@ -60798,11 +60859,11 @@ function toolCallFor(action, fill, workdir) {
 function withLineBreaks(text13) {
   return text13.replaceAll("\\n", "\n");
 }
-var import_node_path112, import_node_url4;
+var import_node_path113, import_node_url4;
 var init_player = __esm({
   "src/scripted-model/player.ts"() {
     "use strict";
-    import_node_path112 = require("node:path");
+    import_node_path113 = require("node:path");
     import_node_url4 = require("node:url");
     init_judge2();
     init_script();
@@ -60829,7 +60890,7 @@ async function serveProtocols(answer3) {
     await (0, import_consumers3.text)(incoming).then((body) => answer3(protocol, body, response)).catch((error4) => refuse2(400, `The scripted model cannot answer: ${messageOf(error4)}`));
   });
   server.keepAliveTimeout = 0;
-  await (0, import_node_events8.once)(server.listen(0, "127.0.0.1"), "listening");
+  await (0, import_node_events9.once)(server.listen(0, "127.0.0.1"), "listening");
   return {
     url: `http://127.0.0.1:${server.address().port}/v1`,
     close: () => new Promise((resolve26) => server.close(() => resolve26()).closeAllConnections())
@@ -60854,11 +60915,11 @@ function connectionTo(url, key, models, npm = "@ai-sdk/openai-compatible") {
     providerEnv: { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: key, OPENAI_BASE_URL: url, OPENAI_API_KEY: key }
   };
 }
-var import_node_events8, import_consumers3, DEFAULT_PRICE, DEFAULT_USAGE, DEFAULT_KEY, DECLARATION;
+var import_node_events9, import_consumers3, DEFAULT_PRICE, DEFAULT_USAGE, DEFAULT_KEY, DECLARATION;
 var init_server2 = __esm({
   "src/scripted-model/server.ts"() {
     "use strict";
-    import_node_events8 = require("node:events");
+    import_node_events9 = require("node:events");
     import_consumers3 = require("node:stream/consumers");
     init_problem();
     init_anthropic();
@@ -60879,7 +60940,7 @@ async function runDemo(userHost, runner2, audience) {
   const scratch = createTempFolder(userHost.env);
   const model2 = await startDemoModel(runner2 === "codex" ? "always" : "fitting");
   try {
-    const [baseDir, headDir] = [(0, import_node_path113.join)(scratch.dir, "base"), (0, import_node_path113.join)(scratch.dir, "head")];
+    const [baseDir, headDir] = [(0, import_node_path114.join)(scratch.dir, "base"), (0, import_node_path114.join)(scratch.dir, "head")];
     (0, import_node_fs69.cpSync)(SAMPLE, baseDir, { recursive: true });
     const env = {
       ...pickVariables(userHost.env, /^(PATH|TMPDIR)$/),
@@ -60937,25 +60998,25 @@ async function recordBaselines2(evaluator, { settings, suite }) {
       throw new Refusal({ message: message2, fix: "`eval-harness doctor` checks what this machine lacks." });
     }
     const baseline = toBaseline(result, { runId: report.run_id, trigger: TRIGGER });
-    writeAtomically(baselinePath({ dir: (0, import_node_path113.join)(settings.root, SKILL) }, result.case_id), formatBaseline(baseline));
+    writeAtomically(baselinePath({ dir: (0, import_node_path114.join)(settings.root, SKILL) }, result.case_id), formatBaseline(baseline));
   }
   return report;
 }
 function applyHarmfulEdit(root) {
-  const file = (0, import_node_path113.join)(root, SKILL, "SKILL.md");
-  const patchFile = (0, import_node_path113.join)(root, "harmful-edit.patch");
+  const file = (0, import_node_path114.join)(root, SKILL, "SKILL.md");
+  const patchFile = (0, import_node_path114.join)(root, "harmful-edit.patch");
   const patch = readText(patchFile);
   const edited = applyPatch(readText(file), patch);
   if (edited === false) throw new Refusal({ file: patchFile, message: "The edit no longer fits the sample skill." });
   (0, import_node_fs69.writeFileSync)(file, edited);
   return patch;
 }
-var import_node_fs69, import_node_path113, SAMPLE, SKILL, TRIGGER, DEMO_AGENTS;
+var import_node_fs69, import_node_path114, SAMPLE, SKILL, TRIGGER, DEMO_AGENTS;
 var init_demo = __esm({
   "src/commands/demo.ts"() {
     "use strict";
     import_node_fs69 = require("node:fs");
-    import_node_path113 = require("node:path");
+    import_node_path114 = require("node:path");
     init_libesm();
     init_judge_service();
     init_runners();
@@ -60972,7 +61033,7 @@ var init_demo = __esm({
     init_host();
     init_temp_folder();
     init_explain();
-    SAMPLE = (0, import_node_path113.join)(packageRoot(), "fixtures/demo");
+    SAMPLE = (0, import_node_path114.join)(packageRoot(), "fixtures/demo");
     SKILL = "skills/release-notes";
     TRIGGER = "demo";
     DEMO_AGENTS = {
@@ -61078,7 +61139,7 @@ var init_doctor = __esm({
 
 // src/commands/init/workflows.ts
 function recipe(name3) {
-  return readText((0, import_node_path114.join)(packageRoot(), "docs/recipes", name3));
+  return readText((0, import_node_path115.join)(packageRoot(), "docs/recipes", name3));
 }
 function exampleModel() {
   return MODEL_INPUT.exec(recipe("evals.yml"))?.[2] ?? "provider/model";
@@ -61091,10 +61152,10 @@ async function mainBranch(root, host) {
   return known ?? (await tryGit(root, ["branch", "--show-current"], host)).stdout.toString().trim();
 }
 async function planWorkflows(root, host, choice) {
-  const folder = (0, import_node_path114.join)(root, ".github/workflows");
-  const ours = namesIn(folder).map((name3) => (0, import_node_path114.join)(folder, name3)).filter((file) => statOf(file)?.isFile() && /uses:.*\/eval-harness@/.test(readText(file)));
+  const folder = (0, import_node_path115.join)(root, ".github/workflows");
+  const ours = namesIn(folder).map((name3) => (0, import_node_path115.join)(folder, name3)).filter((file) => statOf(file)?.isFile() && /uses:.*\/eval-harness@/.test(readText(file)));
   const eventsOf2 = (file) => String(parseDocument(readText(file)).get("on"));
-  const branch = statOf((0, import_node_path114.join)(root, ".git")) && await mainBranch(root, host);
+  const branch = statOf((0, import_node_path115.join)(root, ".git")) && await mainBranch(root, host);
   const quoted2 = (text13) => /^[a-z][\w./-]*$/i.test(text13) ? text13 : JSON.stringify(text13);
   const inputs = [
     ...choice.isModelInConfig ? [] : [`model: ${quoted2(choice.model)}`],
@@ -61104,7 +61165,7 @@ async function planWorkflows(root, host, choice) {
 ${lines.map((line2) => `${indent}  ${line2}
 `).join("")}`;
   return RECIPES.map(({ name: name3, event }) => ({
-    file: ours.find((file) => event.test(eventsOf2(file))) ?? (0, import_node_path114.join)(folder, statOf((0, import_node_path114.join)(folder, name3)) ? `skill-${name3}` : name3),
+    file: ours.find((file) => event.test(eventsOf2(file))) ?? (0, import_node_path115.join)(folder, statOf((0, import_node_path115.join)(folder, name3)) ? `skill-${name3}` : name3),
     text: recipe(name3).replace("branches: [main]", () => `branches: [${quoted2(branch || "main")}]`).replace(MODEL_INPUT, (_, indent) => mapping(indent, "with", inputs)).replace(KEY_VARIABLE, (_, indent) => mapping(indent, "env", choice.env))
   }));
 }
@@ -61155,11 +61216,11 @@ function describeVariables(model2, all2) {
     steps: steps.filter((step) => step !== false)
   };
 }
-var import_node_path114, RECIPES, MODEL_INPUT, KEY_VARIABLE, DEFAULT_BUDGET_USD, MARGIN, CREDENTIALS_FILE;
+var import_node_path115, RECIPES, MODEL_INPUT, KEY_VARIABLE, DEFAULT_BUDGET_USD, MARGIN, CREDENTIALS_FILE;
 var init_workflows = __esm({
   "src/commands/init/workflows.ts"() {
     "use strict";
-    import_node_path114 = require("node:path");
+    import_node_path115 = require("node:path");
     init_browser();
     init_judge_service();
     init_provider();
@@ -61189,7 +61250,7 @@ var init_workflows = __esm({
 function createFile(file, text13) {
   return explainWrite(file, () => {
     if ((0, import_node_fs70.lstatSync)(file, { throwIfNoEntry: false })) return false;
-    (0, import_node_fs70.mkdirSync)((0, import_node_path115.dirname)(file), { recursive: true });
+    (0, import_node_fs70.mkdirSync)((0, import_node_path116.dirname)(file), { recursive: true });
     (0, import_node_fs70.writeFileSync)(file, text13, { flag: "wx" });
     return true;
   });
@@ -61204,16 +61265,16 @@ async function ignoredByGit(root, paths, host) {
 }
 function schemaHint(file, root, kind) {
   const path = `schemas/${kind}.schema.json`;
-  const installed = (0, import_node_path115.join)(root, "node_modules/eval-harness", path);
+  const installed = (0, import_node_path116.join)(root, "node_modules/eval-harness", path);
   const published = `https://raw.githubusercontent.com/${actionReference().replace("@", "/")}/${path}`;
-  return `# yaml-language-server: $schema=${statOf(installed) ? (0, import_node_path115.relative)((0, import_node_path115.dirname)(file), installed) : published}`;
+  return `# yaml-language-server: $schema=${statOf(installed) ? (0, import_node_path116.relative)((0, import_node_path116.dirname)(file), installed) : published}`;
 }
-var import_node_fs70, import_node_path115;
+var import_node_fs70, import_node_path116;
 var init_files3 = __esm({
   "src/commands/init/files.ts"() {
     "use strict";
     import_node_fs70 = require("node:fs");
-    import_node_path115 = require("node:path");
+    import_node_path116 = require("node:path");
     init_files();
     init_git();
     init_write_errors();
@@ -61223,7 +61284,7 @@ var init_files3 = __esm({
 
 // src/commands/draft/proposal.ts
 function proposalRequest(model2, skill) {
-  return { model: model2, system: SYSTEM_PROMPT, prompt: clip(readText((0, import_node_path116.join)(skill.dir, "SKILL.md")), MOST6.skillCharacters) };
+  return { model: model2, system: SYSTEM_PROMPT, prompt: clip(readText((0, import_node_path117.join)(skill.dir, "SKILL.md")), MOST6.skillCharacters) };
 }
 function readProposals(reply) {
   const text13 = /^```(?:json)?\s*(\{.*?\})\s*^```/ms.exec(reply)?.[1] ?? reply;
@@ -61245,11 +61306,11 @@ function caseFieldsOf(proposal, skill) {
   const check = { kind: "trajectory", [should_trigger ? "required_skills" : "forbidden_skills"]: [name3] };
   return { prompt, trigger: { skill: name3, should_trigger }, checks: [check] };
 }
-var import_node_path116, MOST6, LARGEST_PROPOSAL, SYSTEM_PROMPT, ABOUT_LOADING, sentence, firstValid, Reply;
+var import_node_path117, MOST6, LARGEST_PROPOSAL, SYSTEM_PROMPT, ABOUT_LOADING, sentence, firstValid, Reply;
 var init_proposal = __esm({
   "src/commands/draft/proposal.ts"() {
     "use strict";
-    import_node_path116 = require("node:path");
+    import_node_path117 = require("node:path");
     init_zod();
     init_case();
     init_problem();
@@ -61293,7 +61354,7 @@ async function draftCases(settings, host, flags) {
   const { skill } = owner;
   const resolve26 = createInputResolver(settings, found, [], ifPresent);
   const jobsOf2 = (proposal, index) => {
-    const file = (0, import_node_path117.join)(skill.dir, "SKILL.md");
+    const file = (0, import_node_path118.join)(skill.dir, "SKILL.md");
     const id2 = `proposal-${index + 1}`;
     const fields = { id: id2, mode: "stochastic", samples: ATTEMPTS, ...caseFieldsOf(proposal, skill) };
     const parsed = parseCase(formatJson(fields), displayPath(settings.root, file));
@@ -61373,7 +61434,7 @@ function writeCases(proposals, skill, model2, settings) {
     const isTask = "statements" in proposal;
     for (let number3 = 1; ; number3++) {
       const id2 = `drafted-${isTask ? "" : "trigger-"}${number3}`;
-      const file = (0, import_node_path117.join)(skill.dir, "evals/cases", `${id2}.yaml`);
+      const file = (0, import_node_path118.join)(skill.dir, "evals/cases", `${id2}.yaml`);
       const fields = { id: id2, mode: "adaptive", ...isTask && { ratchet: true }, ...caseFieldsOf(proposal, skill) };
       const text13 = `${schemaHint(file, settings.root, "case")}
 ${mark2}
@@ -61382,11 +61443,11 @@ ${stringify3(fields)}`;
     }
   });
 }
-var import_node_path117, ATTEMPTS;
+var import_node_path118, ATTEMPTS;
 var init_draft = __esm({
   "src/commands/draft/draft.ts"() {
     "use strict";
-    import_node_path117 = require("node:path");
+    import_node_path118 = require("node:path");
     init_browser();
     init_evaluator();
     init_judging();
@@ -61441,8 +61502,8 @@ async function hookPath(host) {
   const top = await line2("rev-parse", "--show-toplevel");
   const { stdout } = await tryGit(top, ["config", "--type=path", "--get-all", "core.hooksPath"], host);
   const configured = stdout.toString().trimEnd().split("\n").at(-2);
-  const dir = configured ? (0, import_node_path118.resolve)(top, configured) : (0, import_node_path118.resolve)(host.cwd, await line2("rev-parse", "--git-common-dir"), "hooks");
-  return (0, import_node_path118.join)(dir, "pre-push");
+  const dir = configured ? (0, import_node_path119.resolve)(top, configured) : (0, import_node_path119.resolve)(host.cwd, await line2("rev-parse", "--git-common-dir"), "hooks");
+  return (0, import_node_path119.join)(dir, "pre-push");
 }
 function launcherOf(kept) {
   const script = exists(kept) && !(0, import_node_fs71.lstatSync)(kept).isSymbolicLink() ? textOf5(kept) : "";
@@ -61450,7 +61511,7 @@ function launcherOf(kept) {
   return shell2 && !script.includes("BASH_SOURCE") ? `${shell2} -c '. "$0${KEPT2}"' "$0"` : `"$0${KEPT2}"`;
 }
 function hookScript(launcher) {
-  const [node2, cli] = [process.execPath, (0, import_node_path118.join)(packageRoot(), "dist", "cli.js")].map(shellWord);
+  const [node2, cli] = [process.execPath, (0, import_node_path119.join)(packageRoot(), "dist", "cli.js")].map(shellWord);
   return `#!/bin/sh
 ${MARK2}
 refs=$(cat)
@@ -61479,12 +61540,12 @@ function textOf5(file) {
 function exists(path) {
   return (0, import_node_fs71.lstatSync)(path, { throwIfNoEntry: false }) !== void 0;
 }
-var import_node_fs71, import_node_path118, MARK2, KEPT2;
+var import_node_fs71, import_node_path119, MARK2, KEPT2;
 var init_install3 = __esm({
   "src/commands/hook/install.ts"() {
     "use strict";
     import_node_fs71 = require("node:fs");
-    import_node_path118 = require("node:path");
+    import_node_path119 = require("node:path");
     init_problem();
     init_text();
     init_files();
@@ -61510,9 +61571,9 @@ async function* evaluatePush(top, push) {
   const taken = /* @__PURE__ */ new Set();
   let hasRun = false;
   for (const { host, settings, isGated } of projects) {
-    const start3 = isGated ? await startOf2(push, settings.root, host) : void 0;
+    const start4 = isGated ? await startOf2(push, settings.root, host) : void 0;
     const run3 = async (head, base2) => {
-      const folderOf2 = ({ skill }) => (0, import_node_path119.relative)(head.settings.root, skill.dir);
+      const folderOf2 = ({ skill }) => (0, import_node_path120.relative)(head.settings.root, skill.dir);
       const changed = isGated ? changedEntries(head, base2) : [];
       const entries = changed.filter((entry) => !taken.has(folderOf2(entry)));
       for (const entry of head.suite.entries) taken.add(folderOf2(entry));
@@ -61529,7 +61590,7 @@ async function* evaluatePush(top, push) {
       settings,
       host,
       push,
-      (head) => start3 === void 0 ? run3(head) : withBase(settings, host, start3, (base2) => run3(head, base2))
+      (head) => start4 === void 0 ? run3(head) : withBase(settings, host, start4, (base2) => run3(head, base2))
     );
     hasRun ||= report !== void 0;
     if (report) yield report;
@@ -61571,16 +61632,16 @@ async function hostsOfProjects(host, commit2) {
   const folders = new Set(paths.flatMap((path) => PROJECT_FILE.exec(path)?.[1] ?? []));
   const homeOf = (cwd) => locateProject({ ...host, cwd }, {}).home;
   const homes = new Set(
-    [...folders].filter((each) => !NOT_OURS.test(each)).map((each) => homeOf((0, import_node_path119.join)(host.cwd, each)))
+    [...folders].filter((each) => !NOT_OURS.test(each)).map((each) => homeOf((0, import_node_path120.join)(host.cwd, each)))
   );
   homes.delete(homeOf(host.cwd));
   return [...[...homes].sort((one, other) => other.length - one.length).map((cwd) => ({ ...host, cwd })), host];
 }
-var import_node_path119, import_picomatch2, TRIGGER2, PROJECT_FILE, NOT_OURS;
+var import_node_path120, import_picomatch2, TRIGGER2, PROJECT_FILE, NOT_OURS;
 var init_pre_push = __esm({
   "src/commands/hook/pre-push.ts"() {
     "use strict";
-    import_node_path119 = require("node:path");
+    import_node_path120 = require("node:path");
     import_picomatch2 = __toESM(require_picomatch2(), 1);
     init_evaluator();
     init_jobs();
@@ -61625,7 +61686,7 @@ async function initProject(host, options2 = {}) {
   const { config: config3, notes } = layout;
   const files2 = [];
   const create = (file, text13) => files2.push({ path: displayPath(root, file), written: createFile(file, text13) });
-  const configPath = configFile ?? (0, import_node_path120.join)(root, CONFIG_PATH);
+  const configPath = configFile ?? (0, import_node_path121.join)(root, CONFIG_PATH);
   create(configPath, [schemaHint(configPath, root, "config"), stringify3({ model: model2, ...config3 }), JUDGE_HINT].join("\n"));
   if (configFile && Object.keys(config3).length > 0) {
     notes.push(`To run all that was found, add this to the config: ${JSON.stringify(config3)}`);
@@ -61678,8 +61739,8 @@ async function surveyLayout(current) {
   const config3 = {};
   let settings = current.skillRoots.some((each) => isWithin(root, each)) ? current : { ...current, skillRoots: usualSkillRoots(root) };
   if (findSkills(settings).found.length === 0) {
-    const skillFiles = files2.filter((file) => (0, import_node_path120.basename)(file) === "SKILL.md");
-    const skillRoots = [...new Set(skillFiles.map((file) => (0, import_node_path120.dirname)((0, import_node_path120.dirname)(file))))];
+    const skillFiles = files2.filter((file) => (0, import_node_path121.basename)(file) === "SKILL.md");
+    const skillRoots = [...new Set(skillFiles.map((file) => (0, import_node_path121.dirname)((0, import_node_path121.dirname)(file))))];
     settings = { ...settings, skillRoots };
     if (skillRoots.length > 0) config3.skills_root = skillRoots.map((each) => displayPath(root, each));
   }
@@ -61687,7 +61748,7 @@ async function surveyLayout(current) {
   const claimed = new Set(found.flatMap(({ evalFiles: evalFiles2 }) => evalFiles2.map(realPath)));
   const outside2 = /* @__PURE__ */ new Map();
   const notes = [];
-  for (const file of files2.filter((each) => isEvalJson((0, import_node_path120.basename)(each)) && !claimed.has(realPath(each)))) {
+  for (const file of files2.filter((each) => isEvalJson((0, import_node_path121.basename)(each)) && !claimed.has(realPath(each)))) {
     const [shown3, name3] = [displayPath(root, file), ownerOf(file, found, settings)?.skill.name];
     if (isInSkillOfItsOwn(file)) notes.push(`${shown3} is not run. To run it, add its skill to \`skills_root\`.`);
     else if (name3 === void 0) notes.push(`${shown3} is not run. To run it, list it under \`eval_files\`.`);
@@ -61703,19 +61764,19 @@ async function surveyLayout(current) {
 function ownerOf(file, found, settings) {
   const { root } = settings;
   const declaredIn = (path) => declaredSkill(path, root, boundsOf(settings));
-  const declared = declaredIn(file) ?? declaredIn((0, import_node_path120.join)((0, import_node_path120.dirname)(file), "evals.json"));
-  const folders = displayPath(root, (0, import_node_path120.dirname)(file)).split("/").reverse();
+  const declared = declaredIn(file) ?? declaredIn((0, import_node_path121.join)((0, import_node_path121.dirname)(file), "evals.json"));
+  const folders = displayPath(root, (0, import_node_path121.dirname)(file)).split("/").reverse();
   const named2 = [declared ?? [], folders].flat().map((name3) => skillNamed(found, name3.replace(/-workspace$/, "")));
   return named2.find(Boolean) ?? (found.length === 1 && declared === void 0 ? found[0] : void 0);
 }
 function isInSkillOfItsOwn(file) {
-  return (0, import_node_path120.basename)((0, import_node_path120.dirname)(file)) === "evals" && statOf((0, import_node_path120.join)((0, import_node_path120.dirname)(file), "../SKILL.md")) !== void 0;
+  return (0, import_node_path121.basename)((0, import_node_path121.dirname)(file)) === "evals" && statOf((0, import_node_path121.join)((0, import_node_path121.dirname)(file), "../SKILL.md")) !== void 0;
 }
-var import_node_path120, JUDGE_HINT, MODEL, NOT_THE_PROJECTS_OWN;
+var import_node_path121, JUDGE_HINT, MODEL, NOT_THE_PROJECTS_OWN;
 var init_init = __esm({
   "src/commands/init/init.ts"() {
     "use strict";
-    import_node_path120 = require("node:path");
+    import_node_path121 = require("node:path");
     init_browser();
     init_judge_service();
     init_problem();
@@ -61808,7 +61869,7 @@ async function inspectCase({ checks: checks2, source, skill, id: id2 }, settings
   }
 }
 function inspectBaselines(skill, cases2, root, findings) {
-  for (const name3 of namesIn((0, import_node_path121.dirname)(baselinePath(skill, "any"))).filter((each) => each.endsWith(BASELINE_SUFFIX))) {
+  for (const name3 of namesIn((0, import_node_path122.dirname)(baselinePath(skill, "any"))).filter((each) => each.endsWith(BASELINE_SUFFIX))) {
     const id2 = name3.slice(0, -BASELINE_SUFFIX.length);
     const file = displayPath(root, baselinePath(skill, id2));
     findings.counts.baselines++;
@@ -61826,11 +61887,11 @@ function inspectBaselines(skill, cases2, root, findings) {
 function modelWarnings({ models, judge }) {
   return [...Object.values(models), judge.model].filter((model2) => model2 !== void 0 && !model2.includes("/")).map((model2) => ({ message: `The model \`${model2}\` names no provider.`, fix: "Write it as `provider/model`." }));
 }
-var import_node_path121, BASELINE_SUFFIX;
+var import_node_path122, BASELINE_SUFFIX;
 var init_validate = __esm({
   "src/commands/validate.ts"() {
     "use strict";
-    import_node_path121 = require("node:path");
+    import_node_path122 = require("node:path");
     init_checks3();
     init_case();
     init_problem();
@@ -61973,6 +62034,7 @@ async function runProgram(args) {
   const program2 = new Command("eval-harness").description("Evaluate agent skills on real agents").version(`eval-harness v${package_default.version}`).exitOverride();
   const add = args[0] === "grade" ? addGradingCommands : (await Promise.resolve().then(() => (init_all(), all_exports))).addAllCommands;
   add(program2, terminal);
+  if (args[0] !== "grade") optimiseOnlyHottestCode();
   try {
     refuseUnknownCommand(program2, args);
     await program2.parseAsync(args, { from: "user" });
@@ -61997,6 +62059,7 @@ var init_program2 = __esm({
     init_esm();
     init_package();
     init_status();
+    init_compiler_tuning();
     init_grade4();
     init_terminal3();
     REMOVED_COMMANDS = ["apply", "calibrate", "metaeval"];
@@ -62278,11 +62341,11 @@ function createProjectDriver(host, options2) {
   const { password, close } = runtime;
   const { tools, priceOf: priceOf2 } = openCodeOf(runtime);
   const setup = openCodeOf(runtime).setup();
-  const [work, home] = [(0, import_node_path122.join)(runtime.scratch().dir, "work"), (0, import_node_path122.join)(runtime.scratch().dir, "home")];
-  const statusFile = (0, import_node_path122.join)(home, "plugin-status.json");
+  const [work, home] = [(0, import_node_path123.join)(runtime.scratch().dir, "work"), (0, import_node_path123.join)(runtime.scratch().dir, "home")];
+  const statusFile = (0, import_node_path123.join)(home, "plugin-status.json");
   let started;
   async function prepareServer() {
-    const projectConfig = (0, import_node_path122.join)(work, ".opencode");
+    const projectConfig = (0, import_node_path123.join)(work, ".opencode");
     if (statOf(projectConfig)?.isDirectory() && !needsPackages(projectConfig)) skipPackageInstall(projectConfig);
     const inline5 = parseConfig(host.env.OPENCODE_CONFIG_CONTENT ?? "", "OPENCODE_CONFIG_CONTENT");
     const config3 = mergeConfigs({ permission: { question: "deny", doom_loop: "allow" } }, inline5, {
@@ -62321,7 +62384,7 @@ function createProjectDriver(host, options2) {
       throw new Refusal({ message: `There is no agent "${agent}".`, fix: `Choose from: ${known.join(", ")}.` });
     }
   }
-  async function start3(signal, onOutput) {
+  async function start4(signal, onOutput) {
     const [{ opencode: program2 }, env] = [await tools(), await prepareServer()];
     const limits = { readyTimeoutMs: Number.POSITIVE_INFINITY, graceMs: options2.shutdownGraceMs };
     const server = await startServer({ program: program2, cwd: home, env, password, signal, onOutput, ...limits });
@@ -62334,14 +62397,14 @@ function createProjectDriver(host, options2) {
     };
   }
   const secrets = knownSecretsOf(runtime);
-  return { work, home, secrets, tools, priceOf: priceOf2, start: start3, stop: async () => started?.stop(), close };
+  return { work, home, secrets, tools, priceOf: priceOf2, start: start4, stop: async () => started?.stop(), close };
 }
-var import_node_fs72, import_node_path122, import_node_url5, WRITTEN_AT_START, LOADER, LEADS_ELSEWHERE, FIXTURE_SETUP, HIDDEN_FROM_SHELL, without;
+var import_node_fs72, import_node_path123, import_node_url5, WRITTEN_AT_START, LOADER, LEADS_ELSEWHERE, FIXTURE_SETUP, HIDDEN_FROM_SHELL, without;
 var init_project_driver = __esm({
   "src/vitest-harness/project-driver.ts"() {
     "use strict";
     import_node_fs72 = require("node:fs");
-    import_node_path122 = require("node:path");
+    import_node_path123 = require("node:path");
     import_node_url5 = require("node:url");
     init_case_config();
     init_config_files();
@@ -62383,7 +62446,7 @@ async function createRepository({ work, home }, options2, host) {
   }
   for (const folder of [work, home]) (0, import_node_fs73.mkdirSync)(folder);
   copyFiles(files2, work);
-  (0, import_node_fs73.writeFileSync)((0, import_node_path123.join)(home, ".gitconfig"), GIT_CONFIG);
+  (0, import_node_fs73.writeFileSync)((0, import_node_path124.join)(home, ".gitconfig"), GIT_CONFIG);
   const { commandTimeoutMs: timeoutMs } = options2;
   const env = { PATH: host.env.PATH, HOME: home, GIT_CONFIG_NOSYSTEM: "1" };
   for (const args of GIT_COMMANDS) {
@@ -62401,20 +62464,20 @@ async function changedFiles2(work, digests) {
   return paths.sort(compareBytewise).map((path) => {
     if (!after.has(path)) return { path, change: "deleted" };
     const file = { path, change: before.has(path) ? "modified" : "added" };
-    if ((0, import_node_fs73.statSync)((0, import_node_path123.join)(work, path)).size > Math.min(TEXT_BYTES.aFile, room)) return file;
-    const bytes = (0, import_node_fs73.readFileSync)((0, import_node_path123.join)(work, path));
+    if ((0, import_node_fs73.statSync)((0, import_node_path124.join)(work, path)).size > Math.min(TEXT_BYTES.aFile, room)) return file;
+    const bytes = (0, import_node_fs73.readFileSync)((0, import_node_path124.join)(work, path));
     if (!(0, import_node_buffer3.isUtf8)(bytes)) return file;
     room -= bytes.length;
     return { ...file, text: bytes.toString() };
   });
 }
-var import_node_buffer3, import_node_fs73, import_node_path123, import_node_url6, GIT_CONFIG, GIT_COMMANDS, TEXT_BYTES, isContent;
+var import_node_buffer3, import_node_fs73, import_node_path124, import_node_url6, GIT_CONFIG, GIT_COMMANDS, TEXT_BYTES, isContent;
 var init_repository = __esm({
   "src/vitest-harness/repository.ts"() {
     "use strict";
     import_node_buffer3 = require("node:buffer");
     import_node_fs73 = require("node:fs");
-    import_node_path123 = require("node:path");
+    import_node_path124 = require("node:path");
     import_node_url6 = require("node:url");
     init_fault();
     init_limits2();
@@ -62466,7 +62529,7 @@ async function runPrompt(prompt, context, options2, inherited) {
     if (typeof prompt !== "string" || prompt.trim() === "")
       throw new TypeError("The prompt must be one piece of text.");
     driver = createProjectDriver(host, options2);
-    const { work, start: start3 } = driver;
+    const { work, start: start4 } = driver;
     findings.priceOf = driver.priceOf;
     redactor = createRedactor([...secrets, ...driver.secrets]);
     await createRepository(driver, options2, host);
@@ -62478,7 +62541,7 @@ async function runPrompt(prompt, context, options2, inherited) {
     findings.diagnostics = diagnostics;
     const server = await withinTime(
       "The server was not ready",
-      (late) => start3(AbortSignal.any([signal, late]), (stream, text13) => diagnostics[stream].write(text13))
+      (late) => start4(AbortSignal.any([signal, late]), (stream, text13) => diagnostics[stream].write(text13))
     );
     return { ...server, work, before: { ...before, ...fileDigests(work, (path) => WRITTEN_AT_START.test(path)) } };
   });

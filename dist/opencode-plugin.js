@@ -537,115 +537,6 @@ import { readFileSync as readFileSync4 } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
-// src/system/json-values.ts
-function isJsonObject(value) {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-// src/agent/opencode/config-object.ts
-function objectAt(value, ...keys) {
-  const found = keys.reduce((inner, key) => isJsonObject(inner) ? inner[key] : void 0, value);
-  return isJsonObject(found) ? found : {};
-}
-function mergeConfigs(...layers) {
-  const merged = /* @__PURE__ */ new Map();
-  for (const [key, value] of layers.flatMap((layer) => Object.entries(layer))) {
-    const earlier = merged.get(key);
-    merged.delete(key);
-    merged.set(key, isJsonObject(earlier) && isJsonObject(value) ? mergeConfigs(earlier, value) : value);
-  }
-  return Object.fromEntries(merged);
-}
-function permissionsOf(config2) {
-  return typeof config2.permission === "string" ? { "*": config2.permission } : objectAt(config2, "permission");
-}
-function pluginFiles({ plugin = [] }) {
-  const names = [plugin].flat().map((entry) => String([entry].flat()[0]));
-  return names.map((name) => name.startsWith("file:") ? fileURLToPath(name) : name).filter(isAbsolute);
-}
-
-// src/agent/opencode/plugin/attempt-hooks.ts
-import { mkdirSync as mkdirSync2, renameSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { basename as basename2, join as join2 } from "node:path";
-
-// src/system/memo.ts
-function memoize(compute, keyOf = (input) => input) {
-  const known = /* @__PURE__ */ new Map();
-  return (input) => {
-    const key = keyOf(input);
-    if (!known.has(key)) known.set(key, compute(input));
-    return known.get(key);
-  };
-}
-function once(make) {
-  const made = memoize(make);
-  return () => made(void 0);
-}
-
-// src/agent/opencode/plugin/command-queue.ts
-import { availableParallelism } from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
-
-// src/system/machine-load.ts
-import { readFileSync } from "node:fs";
-function readProcessorTimes() {
-  try {
-    const text = readFileSync("/proc/stat", "latin1");
-    const ticks = text.split(/\s+/, 9).slice(1).map(Number);
-    const [, , , idle = 0, waiting = 0] = ticks;
-    const runnable = Number(/^procs_running (\d+)/m.exec(text)?.[1] ?? 1) - 1;
-    return { idle: idle + waiting, total: ticks.reduce((sum, each) => sum + each), runnable };
-  } catch {
-    return void 0;
-  }
-}
-
-// src/agent/opencode/plugin/command-queue.ts
-var MOST_THREADS_A_CORE = 8;
-var LOOK_MS = 100;
-var COMMAND_LIMIT_MS = 12e4;
-function createCommandQueue(cores = availableParallelism(), runnable = () => readProcessorTimes()?.runnable ?? 0) {
-  const most = MOST_THREADS_A_CORE * cores;
-  const running2 = /* @__PURE__ */ new Map();
-  let line = Promise.resolve();
-  async function enter(key) {
-    while (running2.size >= most) {
-      await sleep(LOOK_MS);
-      for (const [other, since] of running2) if (Date.now() - since > COMMAND_LIMIT_MS) running2.delete(other);
-      if (runnable() < most) break;
-    }
-    running2.set(key, Date.now());
-  }
-  return {
-    take(key) {
-      line = line.then(() => enter(key));
-      return line;
-    },
-    finish: (key) => void running2.delete(key)
-  };
-}
-
-// src/agent/opencode/plugin/file-guard.ts
-import { existsSync, lstatSync } from "node:fs";
-import { homedir } from "node:os";
-import { basename, dirname as dirname2, join, resolve as resolve2 } from "node:path";
-
-// src/system/files.ts
-var import_write_file_atomic = __toESM(require_lib(), 1);
-import {
-  accessSync,
-  closeSync,
-  mkdirSync,
-  openSync,
-  readFileSync as readFileSync2,
-  readSync,
-  realpathSync,
-  statSync,
-  writeFileSync
-} from "node:fs";
-import { dirname, isAbsolute as isAbsolute2, relative, sep } from "node:path";
-
 // node_modules/zod/v4/core/util.js
 var util_exports = {};
 __export(util_exports, {
@@ -6452,6 +6343,125 @@ var Problem = object({
   line: number2().int().optional(),
   fix: string2().optional()
 });
+function unlessThrown(step) {
+  try {
+    return step();
+  } catch {
+    return void 0;
+  }
+}
+function succeeds(step) {
+  return unlessThrown(() => [step()]) !== void 0;
+}
+
+// src/system/json-values.ts
+function isJsonObject(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+// src/agent/opencode/config-object.ts
+function objectAt(value, ...keys) {
+  const found = keys.reduce((inner, key) => isJsonObject(inner) ? inner[key] : void 0, value);
+  return isJsonObject(found) ? found : {};
+}
+function mergeConfigs(...layers) {
+  const merged = /* @__PURE__ */ new Map();
+  for (const [key, value] of layers.flatMap((layer) => Object.entries(layer))) {
+    const earlier = merged.get(key);
+    merged.delete(key);
+    merged.set(key, isJsonObject(earlier) && isJsonObject(value) ? mergeConfigs(earlier, value) : value);
+  }
+  return Object.fromEntries(merged);
+}
+function permissionsOf(config2) {
+  return typeof config2.permission === "string" ? { "*": config2.permission } : objectAt(config2, "permission");
+}
+function pluginFiles({ plugin = [] }) {
+  const names = [plugin].flat().map((entry) => String([entry].flat()[0]));
+  return names.map((name) => name.startsWith("file:") ? fileURLToPath(name) : name).filter(isAbsolute);
+}
+
+// src/agent/opencode/plugin/attempt-hooks.ts
+import { mkdirSync as mkdirSync2, renameSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename as basename2, join as join2 } from "node:path";
+
+// src/system/memo.ts
+function memoize(compute, keyOf = (input) => input) {
+  const known = /* @__PURE__ */ new Map();
+  return (input) => {
+    const key = keyOf(input);
+    if (!known.has(key)) known.set(key, compute(input));
+    return known.get(key);
+  };
+}
+function once(make) {
+  const made = memoize(make);
+  return () => made(void 0);
+}
+
+// src/agent/opencode/plugin/command-queue.ts
+import { availableParallelism } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+
+// src/system/machine-load.ts
+import { readFileSync } from "node:fs";
+function readProcessorTimes() {
+  try {
+    const text = readFileSync("/proc/stat", "latin1");
+    const ticks = text.split(/\s+/, 9).slice(1).map(Number);
+    const [, , , idle = 0, waiting = 0] = ticks;
+    const runnable = Number(/^procs_running (\d+)/m.exec(text)?.[1] ?? 1) - 1;
+    return { idle: idle + waiting, total: ticks.reduce((sum, each) => sum + each), runnable };
+  } catch {
+    return void 0;
+  }
+}
+
+// src/agent/opencode/plugin/command-queue.ts
+var MOST_THREADS_A_CORE = 8;
+var LOOK_MS = 100;
+var COMMAND_LIMIT_MS = 12e4;
+function createCommandQueue(cores = availableParallelism(), runnable = () => readProcessorTimes()?.runnable ?? 0) {
+  const most = MOST_THREADS_A_CORE * cores;
+  const running2 = /* @__PURE__ */ new Map();
+  let line = Promise.resolve();
+  async function enter(key) {
+    while (running2.size >= most) {
+      await sleep(LOOK_MS);
+      for (const [other, since] of running2) if (Date.now() - since > COMMAND_LIMIT_MS) running2.delete(other);
+      if (runnable() < most) break;
+    }
+    running2.set(key, Date.now());
+  }
+  return {
+    take(key) {
+      line = line.then(() => enter(key));
+      return line;
+    },
+    finish: (key) => void running2.delete(key)
+  };
+}
+
+// src/agent/opencode/plugin/file-guard.ts
+import { existsSync, lstatSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname as dirname2, join, resolve as resolve2 } from "node:path";
+
+// src/system/files.ts
+var import_write_file_atomic = __toESM(require_lib(), 1);
+import {
+  accessSync,
+  closeSync,
+  mkdirSync,
+  openSync,
+  readFileSync as readFileSync2,
+  readSync,
+  realpathSync,
+  statSync,
+  writeFileSync
+} from "node:fs";
+import { dirname, isAbsolute as isAbsolute2, relative, sep } from "node:path";
 
 // src/model/limits.ts
 var MB = 1024 * 1024;
@@ -6533,12 +6543,7 @@ function guardPaths(tool, args, attempt) {
 }
 function mayAttach(name, attempt) {
   const paths = name.startsWith("~/") ? [join(homedir(), name.slice(2))] : ["/", attempt.work].map((base) => resolve2(base, name));
-  try {
-    for (const path of paths.filter(existsSync)) if (name) checkReading(path, attempt);
-    return true;
-  } catch {
-    return false;
-  }
+  return !name || paths.filter(existsSync).every((path) => succeeds(() => checkReading(path, attempt)));
 }
 function mentions({ prompt }) {
   return [...String(prompt).matchAll(MENTION)].flatMap(([, name]) => name ? [name] : []);

@@ -9937,6 +9937,16 @@ var Refusal = class extends Error {
 function messageOf(error2) {
   return error2 instanceof Error ? error2.message : String(error2);
 }
+function unlessThrown(step) {
+  try {
+    return step();
+  } catch {
+    return void 0;
+  }
+}
+function succeeds(step) {
+  return unlessThrown(() => [step()]) !== void 0;
+}
 
 // src/model/limits.ts
 var MB = 1024 * 1024;
@@ -10025,12 +10035,7 @@ function* readPieces(file) {
   }
 }
 function mayAccess(file, mode) {
-  try {
-    accessSync(file, mode);
-    return true;
-  } catch {
-    return false;
-  }
+  return succeeds(() => accessSync(file, mode));
 }
 function writeAtomically(file, content) {
   explainWrite(file, () => {
@@ -10077,11 +10082,7 @@ function isJsonObject(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 function tryParseJson(text6) {
-  try {
-    return JSON.parse(text6);
-  } catch {
-    return void 0;
-  }
+  return unlessThrown(() => JSON.parse(text6));
 }
 function textsIn(value) {
   const texts2 = [];
@@ -10437,8 +10438,9 @@ function lastWords(output) {
   const tail = whole.slice(-600);
   return tail ? `: ${tail === whole ? "" : "\u2026"}${tail}` : ".";
 }
-function describeExit(exitCode) {
-  return exitCode === null ? "was killed" : `exited with code ${exitCode}`;
+function describeExit(exitCode, { signal, error: error2 } = {}) {
+  if (error2) return `could not be started (${error2.message})`;
+  return exitCode !== null ? `exited with code ${exitCode}` : signal ? `was ended by ${signal}` : "was killed";
 }
 
 // src/agent/workspace/workspace.ts
@@ -17057,11 +17059,7 @@ function stampOf(file) {
   return `${ino} ${atimeMs} ${ctimeMs}`;
 }
 function isOpened({ file, stamp }) {
-  try {
-    return stampOf(file) !== stamp;
-  } catch {
-    return true;
-  }
+  return unlessThrown(() => stampOf(file)) !== stamp;
 }
 
 // src/evidence/inputs/input-watch.ts
@@ -17070,12 +17068,8 @@ var stampTask = defineTask(
   (files) => inputsOf(files).map((input) => ({ key: input.key, stamp: stampOf2(input) }))
 );
 function stampOf2(input) {
-  try {
-    const times = input.files().map(({ path, from }) => `${path} ${from && statOf(from)?.ctimeMs}`);
-    return sha256(times.join("\0"));
-  } catch {
-    return "unreadable";
-  }
+  const timesOf = () => input.files().map(({ path, from }) => `${path} ${from && statOf(from)?.ctimeMs}`);
+  return unlessThrown(() => sha256(timesOf().join("\0"))) ?? "unreadable";
 }
 
 // src/evidence/manifest/open.ts
@@ -17899,11 +17893,7 @@ function* packedIn(bytes) {
   }
 }
 function unpacked(unpack, bytes) {
-  try {
-    return [unpack(bytes, OPTIONS)];
-  } catch {
-    return [];
-  }
+  return unlessThrown(() => [unpack(bytes, OPTIONS)]) ?? [];
 }
 
 // src/evidence/manifest/seal.ts
@@ -19890,11 +19880,8 @@ async function compilePattern(source, ignoreCase = false) {
 function compileBacktracking(source, ignoreCase) {
   if (!/\(\?<?[=!]|\\[1-9]/.test(source) || /\[:\w+:\]/.test(source)) return void 0;
   const [prefix = "", inlineFlags = ""] = /^\(\?([ims]+)\)/.exec(source) ?? [];
-  try {
-    return new RegExp(source.slice(prefix.length), [...new Set(`m${inlineFlags}${ignoreCase ? "i" : ""}`)].join(""));
-  } catch {
-    return void 0;
-  }
+  const flags = [...new Set(`m${inlineFlags}${ignoreCase ? "i" : ""}`)].join("");
+  return unlessThrown(() => new RegExp(source.slice(prefix.length), flags));
 }
 function timeLimitFor(source) {
   return timeLimit(`The regular expression ${quoted(source)}`);
@@ -20407,11 +20394,7 @@ function markedProcesses(mark2) {
   return lines.split("\n").flatMap((line) => line.includes(entry) ? [Number.parseInt(line, 10)] : []);
 }
 function hasVariable(pid, entry) {
-  try {
-    return readFileSync6(`/proc/${pid}/environ`).includes(entry);
-  } catch {
-    return false;
-  }
+  return unlessThrown(() => readFileSync6(`/proc/${pid}/environ`).includes(entry)) ?? false;
 }
 var JANITOR_SCRIPT = `
 IFS= read -r dir && test -d "$dir" || exit
@@ -21066,6 +21049,14 @@ function withDistinctIds(checks) {
 function suffixOf(check) {
   return `#${checkDigest(check).slice(0, 8)}`;
 }
+async function compileProblems(check, options = {}) {
+  try {
+    await kindOf(check).compile?.(check.spec, options);
+    return [];
+  } catch (error2) {
+    return [messageOf(error2)];
+  }
+}
 function isTriggerQuery({ trigger, checks }) {
   return trigger !== void 0 && checks.every((check) => kindOf(check).onlyAsksLoadOf?.(check.spec, trigger.skill));
 }
@@ -21140,7 +21131,19 @@ function errorGrade(caseId, reason, hint, line) {
 // src/grading/grader.ts
 var endingTask = defineTask("read the transcript", errorThatEndedRun);
 var gradeTask = defineTask("grade the checks", gradeChecks);
-var GRADING_TASKS = [endingTask, gradeTask, sourceDigestTask, viewTask, documentTask, ...SCRATCH_TASKS];
+var warmUpTask = defineTask(
+  "load the checks",
+  (checks) => Promise.all(checks.map((check) => compileProblems(check)))
+);
+var GRADING_TASKS = [
+  warmUpTask,
+  endingTask,
+  gradeTask,
+  sourceDigestTask,
+  viewTask,
+  documentTask,
+  ...SCRATCH_TASKS
+];
 async function gradeAttempt(definition, evidence, services) {
   const { run = runHere, review, earlier, fixProposals } = services;
   const named_files = namedFiles(definition.checks);
@@ -21424,6 +21427,12 @@ function skipPackageInstall(configDir) {
 var RESERVED_KEYS = ["provider", "enabled_providers", "disabled_providers", "shell", "server"];
 var SHAREABLE_KEYS = ["permission", "instructions"];
 var MCP_LIMIT_MS = 1e5;
+function mayNeedOwnServer({ opencode: opencode3, fixtures }) {
+  return !isShareable(opencode3) || fixtures.some(({ to }) => /^(\.$|\.?opencode)/.test(to));
+}
+function isShareable(opencode3) {
+  return Object.keys(opencode3).every((key) => SHAREABLE_KEYS.includes(key));
+}
 function privateSetupOf({ opencode: opencode3 }, { dir, work }) {
   checkCaseConfig(opencode3);
   const variables = {};
@@ -21438,8 +21447,7 @@ function privateSetupOf({ opencode: opencode3 }, { dir, work }) {
     cpSync(work, join12(dir, "project"), { recursive: true });
     variables.OPENCODE_CONFIG = join12(dir, "project", configFile);
   }
-  const isShareable = Object.keys(opencode3).every((key) => SHAREABLE_KEYS.includes(key));
-  if (isShareable && Object.keys(variables).length === 0) return void 0;
+  if (isShareable(opencode3) && Object.keys(variables).length === 0) return void 0;
   const { permission, instructions, ...config2 } = opencode3;
   return { config: { ...config2, plugin: pluginsOf(config2, work) }, variables };
 }
@@ -22625,11 +22633,7 @@ function isOlder(version2, other) {
   return version2.localeCompare(other, "en", { numeric: true }) < 0;
 }
 function resolveFrom(file, request) {
-  try {
-    return [createRequire(file).resolve(request)];
-  } catch {
-    return [];
-  }
+  return unlessThrown(() => [createRequire(file).resolve(request)]) ?? [];
 }
 function packageOf(program) {
   const file = join15(dirname11(program), "../package.json");
@@ -22660,10 +22664,7 @@ async function remember(file, compute) {
     return JSON.parse(readText(file));
   } catch {
     const value = await compute();
-    try {
-      writeAtomically(file, JSON.stringify(value));
-    } catch {
-    }
+    unlessThrown(() => writeAtomically(file, JSON.stringify(value)));
     return value;
   }
 }
@@ -22700,9 +22701,10 @@ async function installPackage(name2, version2, buildsIn, options) {
       }
     );
     symlinkSync2(isWithin(staging, tried) ? relative4(staging, tried) : tried, join16(staging, TRIED_PROGRAM));
-    if (!moveInto(staging, target) && !isProgram(program)) {
+    const moveIn = () => succeeds(() => renameSync(staging, target));
+    if (!moveIn() && !isProgram(program)) {
       await removeFolder(target);
-      moveInto(staging, target);
+      moveIn();
     }
   } finally {
     await removeFolder(staging);
@@ -22719,14 +22721,6 @@ async function resolveVersion(name2, asked, options) {
     if (newest) return newest;
   }
   throw new Refusal({ message: `${name2} has no version "${range}".`, fix: "Give one such as 1.19.5, or `latest`." });
-}
-function moveInto(staging, target) {
-  try {
-    renameSync(staging, target);
-    return true;
-  } catch {
-    return false;
-  }
 }
 async function runNpm(args, cwd, { env, signal }) {
   const fix = "Check the version and the network, or put the program on PATH yourself.";
@@ -23052,7 +23046,9 @@ async function startServer(options) {
       loss.abort(new FaultError("configuration", `A plugin or setting for OpenCode is broken${lastWords(failure4)}`));
   });
   const lose = (message) => loss.abort(new FaultError("infrastructure", message));
-  void running.exited.then((exit) => lose(`The OpenCode server ${describeExit2(exit)}${lastWords(output.tail())}`));
+  void running.exited.then(
+    (exit) => lose(`The OpenCode server ${describeExit(exit.code, exit)}${lastWords(output.tail())}`)
+  );
   const listeners = /* @__PURE__ */ new Set();
   const stop = () => running.stop(options.graceMs);
   async function connect2() {
@@ -23117,10 +23113,6 @@ function followOutput({ child }, onOutput) {
   });
   child.once("exit", () => setTimeout(() => [child.stdout?.destroy(), child.stderr?.destroy()], 200).unref());
   return { url, tail: () => tails.stderr };
-}
-function describeExit2({ code, signal, error: error2 }) {
-  if (error2) return `could not be started (${error2.message})`;
-  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
 }
 
 // src/agent/opencode/providers/catalogue.ts
@@ -23560,6 +23552,7 @@ var openCodeOf = oncePerRun((runtime) => {
   const pool = once(
     async () => runtime.closedAtEnd(createServerPool(await tools(), setup(), runtime), (part) => part.close())
   );
+  const loadableSkills = /* @__PURE__ */ new WeakSet();
   const assumedPrices = /* @__PURE__ */ new Map();
   async function lease(models, own2) {
     const providers = await Promise.all(models.map((model) => access(model)));
@@ -23570,6 +23563,7 @@ var openCodeOf = oncePerRun((runtime) => {
     signal.throwIfAborted();
     return servers.lease(providers, own2);
   }
+  const startAhead = memoize(async (models) => (await lease(models)).release(), String);
   function priceOf(model) {
     const { providerID, modelID } = splitModel(model);
     const { input, output } = objectAt(setup().providers, providerID, "models", modelID, "cost");
@@ -23577,7 +23571,7 @@ var openCodeOf = oncePerRun((runtime) => {
     const isFree = input === 0 && output === 0;
     return settings.prices[model] ?? (isFree ? { input, output } : assumed && { ...assumed, assumed: true });
   }
-  return { setup, toolOptions, choice, tools, lookUp, access, lease, priceOf, loadableSkills: /* @__PURE__ */ new WeakSet() };
+  return { setup, toolOptions, choice, tools, lookUp, access, lease, startAhead, priceOf, loadableSkills };
 });
 
 // src/agent/opencode/session/faults.ts
@@ -24397,20 +24391,25 @@ var opencode2 = {
   sight: { picksBy: ["name", "description"], hidesFrontMatter: true },
   version: async (runtime) => (await openCodeOf(runtime).choice()).version,
   preflight: (model, runtime) => openCodeOf(runtime).access(model),
+  async prepare(request, runtime) {
+    if (!mayNeedOwnServer(request)) await openCodeOf(runtime).startAhead(modelsOf(request, runtime));
+  },
   open: open2
 };
+function modelsOf({ model, opencode: opencode3 }, runtime) {
+  return [model, ...textsUnder([openCodeOf(runtime).setup().config.agent, opencode3.agent], /^model$/)];
+}
 async function open2(attempt, signal) {
   const { request, workspace, sandbox, record: record2, answer, runtime } = attempt;
   const service = openCodeOf(runtime);
   const setup = service.setup();
   const own2 = privateSetupOf(request, workspace);
-  const otherModels = textsUnder([setup.config.agent, request.opencode.agent], /^model$/);
   const access = await unlessAborted(service.access(request.model), signal);
   if (request.temperature !== void 0 && !access.takesTemperature) {
     const fix = "Remove `temperature` from the case.";
     throw new FaultError("configuration", `${request.model} takes no temperature. ${fix}`);
   }
-  const lease = await service.lease([request.model, ...otherModels], own2);
+  const lease = await service.lease(modelsOf(request, runtime), own2);
   let server;
   let earlier;
   const line = listenToPlugin(sandbox.connect);
@@ -24628,6 +24627,7 @@ var SYSTEM = process.platform === "darwin" ? "apple-darwin" : "unknown-linux-mus
 var TOKEN_VARIABLE = "EVAL_GATEWAY_TOKEN";
 var KEPT = /^(item|turn)\/(started|completed)$/;
 var DISABLED2 = ["analytics.enabled", "features.plugins", "features.apps", "skills.bundled.enabled"];
+var STATE_IN_MEMORY = ["-c", 'sqlite_home="/dev/shm"'];
 var codex2 = {
   name: "codex",
   title: "Codex",
@@ -24645,7 +24645,8 @@ var codex2 = {
 <name>${skill}</name>`,
   drive: drive2
 };
-function drive2({ request, workspace, modelID, gateway, write, keep, ready, done, fail }) {
+function drive2(link) {
+  const { request, workspace, isConfined, modelID, gateway, write, keep, ready, done, fail } = link;
   const { mcp = {}, network, skills } = request;
   const config2 = {
     model_providers: {
@@ -24685,7 +24686,7 @@ function drive2({ request, workspace, modelID, gateway, write, keep, ready, done
     else done(message);
   }
   return {
-    args: ["app-server", ...DISABLED2.flatMap((key) => ["-c", `${key}=false`])],
+    args: ["app-server", ...DISABLED2.flatMap((key) => ["-c", `${key}=false`]), ...isConfined ? STATE_IN_MEMORY : []],
     variables: { [TOKEN_VARIABLE]: gateway.token },
     say: (text6) => call("turn/start", { threadId, input: [{ type: "text", text: text6 }] }),
     hear(line) {
@@ -24790,14 +24791,15 @@ function createGateway(upstream, request, price) {
     const kind = incoming.method === "POST" ? upstream.api.endpoints[endpoint] : void 0;
     if (!kind) return refuse(response, 404, "An attempt may not use this endpoint.");
     const body = await readBody(incoming);
-    const objection = body === void 0 ? "The request is over the limit of 64 MB." : objectionTo(body);
-    if (objection || body === void 0) {
+    const text6 = body?.toString() ?? "";
+    const objection = body ? objectionTo(text6) : "The request is over the limit of 64 MB.";
+    if (objection || !body) {
       lastTrouble = { fault: { kind: "configuration", message: objection ?? "" } };
       return refuse(response, 400, objection);
     }
     const current = turn;
     if (kind === "billed") {
-      if (current) hear2?.(body);
+      if (current) hear2?.(text6);
       if (steps >= (stopAfterSteps ?? Number.POSITIVE_INFINITY)) current?.end({ ending: "stopped" });
       if (++steps > MAX_STEPS3) current?.end(failure2("limit", `The agent went past the limit of ${MAX_STEPS3} steps.`));
     }
@@ -24877,7 +24879,7 @@ async function readBody(incoming) {
     size += chunk2.length;
     if (size <= LARGEST_REQUEST) chunks.push(chunk2);
   }
-  return size > LARGEST_REQUEST ? void 0 : Buffer.concat(chunks).toString();
+  return size > LARGEST_REQUEST ? void 0 : Buffer.concat(chunks);
 }
 function refuse(response, status, message) {
   response.writeHead(status, { "content-type": "application/json", "x-should-retry": "false" }).end(JSON.stringify({ type: "error", error: { type: "invalid_request_error", message } }));
@@ -25020,6 +25022,7 @@ async function open3(program, file, attempt, signal) {
   const driver = program.drive({
     request,
     workspace,
+    isConfined: sandbox.pid !== void 0,
     modelID: upstream.modelID,
     gateway: { url: await sandbox.serve(gateway.handle), token: gateway.token },
     write: (line) => input.write(`${JSON.stringify(line)}
@@ -25139,11 +25142,8 @@ function secretsOf(setup, env) {
 }
 var knownSecretsOf = oncePerRun((runtime) => {
   const { host, password } = runtime;
-  try {
-    return [...secretsOf(judgeService.setupOf(runtime), host.env), password];
-  } catch {
-    return [...secretsOf(void 0, host.env), password];
-  }
+  const secrets = unlessThrown(() => secretsOf(judgeService.setupOf(runtime), host.env));
+  return [...secrets ?? secretsOf(void 0, host.env), password];
 });
 var judgeOf = oncePerRun((runtime) => {
   const redactor = once(() => createRedactor(knownSecretsOf(runtime), SECRET_FOR_JUDGE));
@@ -25848,11 +25848,7 @@ function readNamed(schema6, lookUp, noun, { asTyped = (name2) => name2, exitCode
   throw new Refusal({ message: `${noun} ${message.replace(/^`\w+`/, asTyped)}`, fix }, exitCode);
 }
 function isTimeZone(timeZone) {
-  try {
-    return Boolean(new Intl.DateTimeFormat("en", { timeZone }));
-  } catch {
-    return false;
-  }
+  return succeeds(() => new Intl.DateTimeFormat("en", { timeZone }));
 }
 
 // src/engine/manifest-grader.ts

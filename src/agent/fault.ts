@@ -49,6 +49,7 @@ export function lastWords(output: string): string {
   return tail ? `: ${tail === whole ? "" : "…"}${tail}` : ".";
 }
 
-export function describeExit(exitCode: number | null): string {
-  return exitCode === null ? "was killed" : `exited with code ${exitCode}`;
+export function describeExit(exitCode: number | null, { signal, error }: { signal?: unknown; error?: Error } = {}) {
+  if (error) return `could not be started (${error.message})`;
+  return exitCode !== null ? `exited with code ${exitCode}` : signal ? `was ended by ${signal}` : "was killed";
 }

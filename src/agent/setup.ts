@@ -2,6 +2,7 @@ import { canonicalDigest } from "../evidence/digest.ts";
 import { createRedactor, SECRET_FOR_JUDGE, secretsIn } from "../evidence/secrets/redaction.ts";
 import type { Judge } from "../model/agent.ts";
 import type { Environment } from "../model/host.ts";
+import { unlessThrown } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
 import { NO_USAGE } from "../model/usage.ts";
 import { mapTexts, textsUnder } from "../system/json-values.ts";
@@ -36,12 +37,9 @@ export function secretsOf(setup: UserSetup | undefined, env: Environment): strin
 
 export const knownSecretsOf = oncePerRun((runtime) => {
   const { host, password } = runtime;
-  try {
-    return [...secretsOf(judgeService.setupOf(runtime), host.env), password];
-  } catch {
-    // Whatever needs the set-up reports why it cannot be read.
-    return [...secretsOf(undefined, host.env), password];
-  }
+  // Whatever needs the set-up reports why it cannot be read.
+  const secrets = unlessThrown(() => secretsOf(judgeService.setupOf(runtime), host.env));
+  return [...(secrets ?? secretsOf(undefined, host.env)), password];
 });
 
 /** It is shown no secret, and never rejects. */

@@ -1,26 +1,21 @@
 import { attemptsWanted } from "../grading/sampling/conclusion.ts";
+import type { Circumstances } from "../grading/sampling/policy.ts";
 import { policyFor, ruleFor } from "../grading/sampling/policy.ts";
 import { type Case, caseName, isMalformed, type Suite, type SuiteEntry } from "../model/case.ts";
 import type { Review } from "../model/evidence.ts";
 import type { BaselineLookup } from "../model/results/baseline.ts";
 import type { GatePolicy } from "../model/results/report.ts";
-import type { BaseRecord, CheckRule } from "../model/sampling.ts";
+import type { CheckRule } from "../model/sampling.ts";
 import type { Settings } from "../model/settings.ts";
 import { finishBaselineWrites } from "../store/baseline-writes.ts";
 import { findBaseline } from "../store/baselines.ts";
 import { findReview } from "../store/reviews.ts";
 
-export interface Job {
+export interface Job extends Pick<Circumstances, "record" | "wasRed" | "mustHold"> {
   entry: SuiteEntry;
   baseline?: BaselineLookup;
   /** The case as the base has it, to be attempted where the verdict needs that. `model` beats the case's own. */
   base?: { entry: Case; model?: string; description: string; name?: string };
-  /** Left out, the baseline serves as a short record. */
-  record?: BaseRecord;
-  /** The case has been red on this pull request, so a pass needs a wider lead. */
-  wasRed?: boolean;
-  /** The keys of checks that must hold, whatever the base does. */
-  mustHold?: string[];
   /** It is tested to the end even when the run is already red. */
   provesAll?: boolean;
   /** It counts if the case's inputs and rubric are still those that it names. */

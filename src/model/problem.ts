@@ -46,3 +46,16 @@ export function unlessRefused<T>(step: () => T): T | undefined {
     throw error;
   }
 }
+
+/** For a step whose failure, whatever its cause, only means that there is no value. */
+export function unlessThrown<T>(step: () => T): T | undefined {
+  try {
+    return step();
+  } catch {
+    return undefined;
+  }
+}
+
+export function succeeds(step: () => unknown): boolean {
+  return unlessThrown(() => [step()]) !== undefined;
+}

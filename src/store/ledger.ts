@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:
 import { hostname } from "node:os";
 import { basename, join } from "node:path";
 import * as z from "zod";
+import { unlessThrown } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
 import { timestamp } from "../model/text.ts";
 import { type Cost, covers, knownUsd } from "../model/usage.ts";
@@ -211,11 +212,7 @@ function notesIn(stateDir: string): string[] {
 
 /** A note that is not whole is of a call that has not begun. */
 function readCall(file: string): CallInFlight | undefined {
-  try {
-    return CallInFlight.parse(JSON.parse(readText(file)));
-  } catch {
-    return undefined;
-  }
+  return unlessThrown(() => CallInFlight.parse(JSON.parse(readText(file))));
 }
 
 function isUnderWay({ ts, host, pid }: CallInFlight): boolean {

@@ -4,7 +4,7 @@ import { Attribution, EnvironmentDelta } from "../model/results/attribution.ts";
 import { type CaseResult, ManifestLink } from "../model/results/case-result.ts";
 import { Quality } from "../model/results/check-result.ts";
 import { Reliability, Stability, Stochastic } from "../model/results/reliability.ts";
-import { Report } from "../model/results/report.ts";
+import { Report, runFacts } from "../model/results/report.ts";
 import { EvalType, STRICT_EXIT_CODES, Verdict } from "../model/status.ts";
 import { caseFlags } from "../model/text.ts";
 import { Cost, Resources, sumCosts, unknownUsage } from "../model/usage.ts";
@@ -88,22 +88,17 @@ const OlderReport = z
       .catch({ max_regressions: null, regression_threshold_exceeded: false }),
     cases: z.array(OlderCase),
   })
-  .transform(({ summary, gate, cases, ...older }): Report => {
+  .transform(({ summary, gate: limits, cases, ...older }): Report => {
+    // 0.5 did not record how it exited, so the report gives the strict code.
+    const gate = { strict: true, blocking: false, ...limits };
     const count = (status: string) => cases.filter((result) => result.status === status).length;
     const regressions = cases.filter((result) => result.regression).map((result) => result.case_id);
     const spend = sumCosts(cases.map((result) => result.cost));
     return {
       ...older,
       schema_version: 3,
-      state: "finished",
-      nothing_affected: false,
-      uncovered_skills: [],
-      isolation: null,
-      spend,
-      duration_ms: summary.duration_ms,
-      notices: [],
-      // 0.5 did not record how it exited, so the report gives the strict code.
-      gate: { strict: true, blocking: false, ...gate },
+      ...runFacts({ run_id: older.run_id, trigger: older.trigger, spend, duration_ms: summary.duration_ms, gate }),
+      gate,
       exit_code: STRICT_EXIT_CODES[older.verdict],
       summary: {
         total: cases.length,

@@ -62,8 +62,6 @@ export interface StoredEvidence {
   unnoticed?: string[];
 }
 
-export type EvidenceIndex = ReturnType<typeof openEvidenceIndex>;
-
 /** Each run's folder lists its own evidence, so copying the folder is all that restoring it takes. */
 export function openEvidenceIndex(runDir: string) {
   const known = once(() => readIndexes(resolve(runDir, "..")));

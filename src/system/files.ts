@@ -13,7 +13,7 @@ import {
 import { dirname, isAbsolute, relative, sep } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { LIMITS } from "../model/limits.ts";
-import { Refusal } from "../model/problem.ts";
+import { Refusal, succeeds } from "../model/problem.ts";
 import { explainWrite } from "./write-errors.ts";
 
 const ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
@@ -65,12 +65,7 @@ export function* readPieces(file: string): Generator<Buffer> {
 }
 
 export function mayAccess(file: string, mode: number): boolean {
-  try {
-    accessSync(file, mode);
-    return true;
-  } catch {
-    return false;
-  }
+  return succeeds(() => accessSync(file, mode));
 }
 
 /** A reader sees the old content or the new, even if this process is killed. */

@@ -1,3 +1,5 @@
+import { unlessThrown } from "../model/problem.ts";
+
 export type JsonObject = Record<string, unknown>;
 
 export function isJsonObject(value: unknown): value is JsonObject {
@@ -6,11 +8,7 @@ export function isJsonObject(value: unknown): value is JsonObject {
 
 /** Nothing if the text is not JSON. */
 export function tryParseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return unlessThrown(() => JSON.parse(text));
 }
 
 /** Each string and number in a JSON value, as text and in order. Keys are not among them. */

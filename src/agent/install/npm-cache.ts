@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, realpathSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { messageOf, Refusal } from "../../model/problem.ts";
+import { messageOf, Refusal, succeeds } from "../../model/problem.ts";
 import { isWithin } from "../../system/files.ts";
 import { findProgram, isProgram, runProcess } from "../../system/process/process.ts";
 import { removeFolder } from "../../system/remove-folder.ts";
@@ -44,9 +44,10 @@ export async function installPackage(
     );
     // A relative link lasts through the rename. A program that lies elsewhere stays where it is.
     symlinkSync(isWithin(staging, tried) ? relative(staging, tried) : tried, join(staging, TRIED_PROGRAM));
-    if (!moveInto(staging, target) && !isProgram(program)) {
+    const moveIn = () => succeeds(() => renameSync(staging, target));
+    if (!moveIn() && !isProgram(program)) {
       await removeFolder(target);
-      moveInto(staging, target);
+      moveIn();
     }
   } finally {
     await removeFolder(staging);
@@ -66,15 +67,6 @@ export async function resolveVersion(name: string, asked: string | undefined, op
     if (newest) return newest;
   }
   throw new Refusal({ message: `${name} has no version "${range}".`, fix: "Give one such as 1.19.5, or `latest`." });
-}
-
-function moveInto(staging: string, target: string): boolean {
-  try {
-    renameSync(staging, target);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 async function runNpm(args: string[], cwd: string, { env, signal }: ToolOptions): Promise<string> {

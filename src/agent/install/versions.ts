@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { sha256 } from "../../evidence/digest.ts";
 import type { Host } from "../../model/host.ts";
+import { unlessThrown } from "../../model/problem.ts";
 import { readText, realPath, writeAtomically } from "../../system/files.ts";
 import { runProcess } from "../../system/process/process.ts";
 import { createTempFolder } from "../../system/temp-folder.ts";
@@ -23,11 +24,7 @@ export function isOlder(version: string, other: string): boolean {
 }
 
 export function resolveFrom(file: string, request: string): string[] {
-  try {
-    return [createRequire(file).resolve(request)];
-  } catch {
-    return [];
-  }
+  return unlessThrown(() => [createRequire(file).resolve(request)]) ?? [];
 }
 
 export function packageOf(program: string): { name?: string; version?: string } {
@@ -65,11 +62,7 @@ export async function remember<T>(file: string, compute: () => Promise<T>): Prom
     return JSON.parse(readText(file));
   } catch {
     const value = await compute();
-    try {
-      writeAtomically(file, JSON.stringify(value));
-    } catch {
-      // It is computed again next time.
-    }
+    unlessThrown(() => writeAtomically(file, JSON.stringify(value)));
     return value;
   }
 }

@@ -116,9 +116,6 @@ export function createServerPool(tools: Tools, setup: UserSetup, { scratch, host
   }
 
   return {
-    start(providers: ProviderAccess[]): void {
-      shared ??= open(providers);
-    },
     lease(providers: ProviderAccess[], own?: PrivateSetup) {
       const slot = own ? open(providers, own) : share(providers);
       slot.active++;

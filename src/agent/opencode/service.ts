@@ -24,22 +24,21 @@ export const openCodeOf = oncePerRun((runtime) => {
   const pool = once(async () =>
     runtime.closedAtEnd(createServerPool(await tools(), setup(), runtime), (part) => part.close()),
   );
+  const loadableSkills = new WeakSet<Skill>();
   const assumedPrices = new Map<string, Price | undefined>();
 
-  async function poolFor(models: string[]) {
+  /** A server that can call these models. */
+  async function lease(models: string[], own?: PrivateSetup) {
     const providers = await Promise.all(models.map((model) => access(model)));
     for (const { providerID, modelID, unlisted } of providers) {
       assumedPrices.set(`${providerID}/${modelID}`, unlisted?.assumedPrice);
     }
     const servers = await pool();
     signal.throwIfAborted();
-    return { servers, providers };
+    return servers.lease(providers, own);
   }
 
-  /** A server that can call these models. */
-  const lease = (models: string[], own?: PrivateSetup) =>
-    poolFor(models).then(({ servers, providers }) => servers.lease(providers, own));
-  const startAhead = (models: string[]) => poolFor(models).then(({ servers, providers }) => servers.start(providers));
+  const startAhead = memoize(async (models: string[]) => (await lease(models)).release(), String);
 
   /** For a step that OpenCode gives no cost. */
   function priceOf(model: string): ListedPrice | undefined {
@@ -50,16 +49,5 @@ export const openCodeOf = oncePerRun((runtime) => {
     return settings.prices[model] ?? (isFree ? { input, output } : assumed && { ...assumed, assumed: true });
   }
 
-  return {
-    setup,
-    toolOptions,
-    choice,
-    tools,
-    lookUp,
-    access,
-    lease,
-    startAhead,
-    priceOf,
-    loadableSkills: new WeakSet<Skill>(),
-  };
+  return { setup, toolOptions, choice, tools, lookUp, access, lease, startAhead, priceOf, loadableSkills };
 });

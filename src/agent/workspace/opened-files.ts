@@ -2,6 +2,7 @@ import { constants, copyFileSync, lstatSync, readFileSync, rmSync, statSync, uti
 import { join } from "node:path";
 import { SKILL_FILE, skillInput } from "../../evidence/inputs/inputs.ts";
 import type { AgentRequest } from "../../model/agent.ts";
+import { unlessThrown } from "../../model/problem.ts";
 import { runInWorker } from "../../system/workers/pool.ts";
 import { defineTask } from "../../system/workers/tasks.ts";
 import { stagedFolderOf, type Workspace } from "./workspace.ts";
@@ -88,9 +89,5 @@ function stampOf(file: string): string {
 }
 
 function isOpened({ file, stamp }: MarkedFile): boolean {
-  try {
-    return stampOf(file) !== stamp;
-  } catch {
-    return true;
-  }
+  return unlessThrown(() => stampOf(file)) !== stamp;
 }

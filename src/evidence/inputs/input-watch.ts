@@ -1,10 +1,9 @@
+import { unlessThrown } from "../../model/problem.ts";
 import { statOf } from "../../system/files.ts";
 import { runInWorker } from "../../system/workers/pool.ts";
 import { defineTask } from "../../system/workers/tasks.ts";
 import { sha256 } from "../digest.ts";
 import { type CaseFiles, type Input, inputsOf } from "./inputs.ts";
-
-export type InputWatch = ReturnType<typeof createInputWatch>;
 
 export const stampTask = defineTask("look for edited inputs", (files: CaseFiles) =>
   inputsOf(files).map((input) => ({ key: input.key, stamp: stampOf(input) })),
@@ -27,10 +26,6 @@ export function createInputWatch() {
 }
 
 function stampOf(input: Input): string {
-  try {
-    const times = input.files().map(({ path, from }) => `${path} ${from && statOf(from)?.ctimeMs}`);
-    return sha256(times.join("\0"));
-  } catch {
-    return "unreadable";
-  }
+  const timesOf = () => input.files().map(({ path, from }) => `${path} ${from && statOf(from)?.ctimeMs}`);
+  return unlessThrown(() => sha256(timesOf().join("\0"))) ?? "unreadable";
 }

@@ -1,4 +1,5 @@
 import { isMap, parseDocument } from "yaml";
+import { unlessThrown } from "../../model/problem.ts";
 
 /** The opening `---` and the YAML after it, up to the closing `---`. */
 export function frontMatterOf(skillText: string): string | undefined {
@@ -27,10 +28,6 @@ export function splitSkillText(skillText: string): { fields?: Record<string, unk
   const matter = frontMatterOf(text) ?? "";
   const document = parseDocument(matter);
   if (!isMap(document.contents) || document.errors.length + document.warnings.length > 0) return { body: text };
-  try {
-    return { fields: document.toJS(), body: text.slice(matter.length) };
-  } catch {
-    // An alias that leads nowhere is found only now.
-    return { body: text };
-  }
+  // An alias that leads nowhere is found only now.
+  return unlessThrown(() => ({ fields: document.toJS(), body: text.slice(matter.length) })) ?? { body: text };
 }

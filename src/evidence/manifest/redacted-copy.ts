@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { closeSync, constants, fstatSync, openSync, readSync, writeFileSync } from "node:fs";
 import { inflateRawSync, unzipSync, constants as zlibConstants } from "node:zlib";
-import { Refusal } from "../../model/problem.ts";
+import { Refusal, unlessThrown } from "../../model/problem.ts";
 import { sha256 } from "../digest.ts";
 import { REDACTED, type Redactor } from "../secrets/redaction.ts";
 
@@ -79,10 +79,6 @@ export function* packedIn(bytes: Buffer): Generator<Buffer> {
 }
 
 function unpacked(unpack: typeof unzipSync, bytes: Buffer): Buffer[] {
-  try {
-    return [unpack(bytes, OPTIONS)];
-  } catch {
-    // It only looked packed, or is too large to look into.
-    return [];
-  }
+  // It may only look packed, or be too large to look into.
+  return unlessThrown(() => [unpack(bytes, OPTIONS)]) ?? [];
 }

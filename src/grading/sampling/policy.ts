@@ -18,7 +18,9 @@ const ONE_ATTEMPT: CheckRule = { passLead: 1, failLead: 1, maxAttempts: 1 };
 export interface Circumstances {
   /** The case as the base has it, if that can be attempted. */
   base?: CaseDefinition;
+  /** Left out of a job, its baseline serves as a short record. */
   record?: BaseRecord;
+  /** The case has been red on this pull request, so a pass needs a wider lead. */
   wasRed?: boolean;
   /** The keys of checks that must hold, whatever the base does. */
   mustHold?: string[];

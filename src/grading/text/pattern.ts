@@ -1,4 +1,4 @@
-import { messageOf } from "../../model/problem.ts";
+import { messageOf, unlessThrown } from "../../model/problem.ts";
 import { quoted } from "../check-kind.ts";
 import { timeLimit } from "./time-limit.ts";
 
@@ -29,11 +29,8 @@ function compileBacktracking(source: string, ignoreCase: boolean): RegExp | unde
   // It would misread a POSIX class as a set of letters.
   if (!/\(\?<?[=!]|\\[1-9]/.test(source) || /\[:\w+:\]/.test(source)) return undefined;
   const [prefix = "", inlineFlags = ""] = /^\(\?([ims]+)\)/.exec(source) ?? [];
-  try {
-    return new RegExp(source.slice(prefix.length), [...new Set(`m${inlineFlags}${ignoreCase ? "i" : ""}`)].join(""));
-  } catch {
-    return undefined;
-  }
+  const flags = [...new Set(`m${inlineFlags}${ignoreCase ? "i" : ""}`)].join("");
+  return unlessThrown(() => new RegExp(source.slice(prefix.length), flags));
 }
 
 /** One limit for all the searches that are given to the result. */

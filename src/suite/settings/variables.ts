@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { RUNNERS } from "../../agent/runners.ts";
 import type { Environment } from "../../model/host.ts";
-import { Refusal } from "../../model/problem.ts";
+import { Refusal, succeeds } from "../../model/problem.ts";
 import type { SettingFlags } from "../../model/settings.ts";
 import { USAGE_EXIT_CODE } from "../../model/status.ts";
 import { readFields, shapeOf, unwrapped } from "../syntax/read-schema.ts";
@@ -103,9 +103,5 @@ export function readNamed<Values>(
 }
 
 function isTimeZone(timeZone: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat("en", { timeZone }));
-  } catch {
-    return false;
-  }
+  return succeeds(() => new Intl.DateTimeFormat("en", { timeZone }));
 }

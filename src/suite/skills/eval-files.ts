@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { EVAL_FILE_NAME, whyOutOfBounds } from "../../evidence/inputs/visible-files.ts";
 import type { Bounds, CaseSource } from "../../model/case.ts";
-import { type Problem, Refusal, unlessRefused } from "../../model/problem.ts";
+import { type Problem, Refusal, unlessRefused, unlessThrown } from "../../model/problem.ts";
 import { displayPath, isWithin, readStrictText, readText, realPath, statOf } from "../../system/files.ts";
 import { type EvalsListing, listEntries, subjectOf } from "../evals-json/listing.ts";
 import { namesIn } from "./folders.ts";
@@ -39,12 +39,9 @@ export function mayHoldCases(file: string, root: string): boolean {
   if (!/(^|[/._-])eval(uation)?s?[/._-]/i.test(path)) return false;
   const stats = statOf(file);
   if (!stats?.isFile() || !isWithin(root, realPath(file) ?? "")) return false;
-  try {
-    return /\b(prompts?|query|question|task|checks|should_trigger)["']?[ \t]*:/.test(readText(file));
-  } catch {
-    // What cannot be read cannot be ruled out.
-    return true;
-  }
+  const text = unlessThrown(() => readText(file));
+  // What cannot be read cannot be ruled out.
+  return text === undefined || /\b(prompts?|query|question|task|checks|should_trigger)["']?[ \t]*:/.test(text);
 }
 
 /** A message may quote what it reads, so a link to a file that is out of bounds is refused. */

@@ -74,21 +74,18 @@ async function handOver(entrance: Entrance, ports: number[], accept: Acceptor): 
 }
 
 /** Passes a port's connections to the socket of that name, until `closing`. The agent can neither see nor signal it. */
-function relay(entrance: Entrance, socat: string, port: number, closing: AbortSignal): Promise<void> {
+async function relay(entrance: Entrance, socat: string, port: number, closing: AbortSignal): Promise<void> {
   const from = `TCP4-LISTEN:${port},bind=127.0.0.1,nodelay,backlog=511,fork,max-children=${MOST_CONNECTIONS}`;
   // Without `-t`, a client that has said all it has to say gets half a second of the answer.
   const { child, stop } = start(entrance, [socat, "-d", "-d", "-t86400", "-b65536", from, `UNIX-CONNECT:${port}`]);
   onAbort(closing, () => void stop().catch(() => {}));
-  return new Promise((resolve, reject) => {
-    let said = "";
-    child.stderr?.on("data", function hear(chunk) {
-      said += chunk;
-      if (!said.includes(" listening on ")) return;
-      child.stderr?.off("data", hear).resume();
-      resolve();
-    });
-    child.once("error", reject).once("close", () => reject(notOpened(/ E (.*)/.exec(said)?.[1] ?? said)));
-  });
+  let said = "";
+  for await (const chunk of child.stderr?.iterator({ destroyOnReturn: false }) ?? []) {
+    said += chunk;
+    if (said.includes(" listening on ")) break;
+  }
+  if (!said.includes(" listening on ")) throw notOpened(/ E (.*)/.exec(said)?.[1] ?? said);
+  child.stderr?.resume();
 }
 
 function notOpened(reason: string): Error {

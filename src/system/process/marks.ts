@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { unlessThrown } from "../../model/problem.ts";
 import { type RunningProcess, sendSignal, startProcess } from "./process.ts";
 
 /** Descendants inherit this variable, so it finds those that have left their process group. */
@@ -32,12 +33,8 @@ export function markedProcesses(mark: string): number[] {
 }
 
 function hasVariable(pid: number, entry: string): boolean {
-  try {
-    return readFileSync(`/proc/${pid}/environ`).includes(entry);
-  } catch {
-    // It has ended, or is another user's.
-    return false;
-  }
+  // It may have ended, or be another user's.
+  return unlessThrown(() => readFileSync(`/proc/${pid}/environ`).includes(entry)) ?? false;
 }
 
 /** The second `read` returns only when our end of the pipe closes. */

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
+import { succeeds } from "../../../model/problem.ts";
 import { isWithin, realPath, statOf } from "../../../system/files.ts";
 import { accessTo } from "../../../system/sandbox/view.ts";
 import type { ConfigObject } from "../config-object.ts";
@@ -52,12 +53,7 @@ function mayAttach(name: string, attempt: AttemptConfig): boolean {
   const paths = name.startsWith("~/")
     ? [join(homedir(), name.slice(2))]
     : ["/", attempt.work].map((base) => resolve(base, name));
-  try {
-    for (const path of paths.filter(existsSync)) if (name) checkReading(path, attempt);
-    return true;
-  } catch {
-    return false;
-  }
+  return !name || paths.filter(existsSync).every((path) => succeeds(() => checkReading(path, attempt)));
 }
 
 function mentions({ prompt }: ConfigObject): string[] {

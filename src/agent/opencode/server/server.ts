@@ -1,9 +1,9 @@
 import { createInterface } from "node:readline";
 import type { GlobalEvent, OpencodeClient } from "@opencode-ai/sdk/v2/client";
 import type { Environment } from "../../../model/host.ts";
-import { type Exit, type RunningProcess, startProcess } from "../../../system/process/process.ts";
+import { type RunningProcess, startProcess } from "../../../system/process/process.ts";
 import { startTimer, unlessAborted } from "../../../system/process/timing.ts";
-import { FaultError, lastWords } from "../../fault.ts";
+import { describeExit, FaultError, lastWords } from "../../fault.ts";
 import { type CallReply, type CallReport, SILENCE_MS } from "../../turn.ts";
 import { CALL_MARK } from "../plugin/provider-calls.ts";
 
@@ -54,7 +54,9 @@ export async function startServer(options: ServerOptions) {
       loss.abort(new FaultError("configuration", `A plugin or setting for OpenCode is broken${lastWords(failure)}`));
   });
   const lose = (message: string) => loss.abort(new FaultError("infrastructure", message));
-  void running.exited.then((exit) => lose(`The OpenCode server ${describeExit(exit)}${lastWords(output.tail())}`));
+  void running.exited.then((exit) =>
+    lose(`The OpenCode server ${describeExit(exit.code, exit)}${lastWords(output.tail())}`),
+  );
   const listeners = new Set<ServerListener>();
   // Rejects if the process would not end.
   const stop = () => running.stop(options.graceMs);
@@ -131,9 +133,4 @@ function followOutput({ child }: RunningProcess, onOutput: NonNullable<ServerOpt
   // A descendant that holds the pipes must not keep this process alive.
   child.once("exit", () => setTimeout(() => [child.stdout?.destroy(), child.stderr?.destroy()], 200).unref());
   return { url, tail: () => tails.stderr };
-}
-
-function describeExit({ code, signal, error }: Exit): string {
-  if (error) return `could not be started (${error.message})`;
-  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
 }

@@ -17,6 +17,7 @@ import { caseName } from "../../../model/case.ts";
 import type { EnvironmentManifest } from "../../../model/environment.ts";
 import type { Host } from "../../../model/host.ts";
 import { LIMITS } from "../../../model/limits.ts";
+import { unlessThrown } from "../../../model/problem.ts";
 import type { BaselineLookup } from "../../../model/results/baseline.ts";
 import { type CaseOutcome, type CaseResult, isVitestCase, VITEST_RUNNER } from "../../../model/results/case-result.ts";
 import type { Grade } from "../../../model/results/check-result.ts";
@@ -47,12 +48,8 @@ export function readVitestReport(file: string): VitestReport | undefined {
 }
 
 function textOf(file: string): string {
-  try {
-    // A report holds the transcripts of all its tests.
-    return readText(file, LIMITS.transcriptBytes);
-  } catch {
-    return "";
-  }
+  // A report holds the transcripts of all its tests.
+  return unlessThrown(() => readText(file, LIMITS.transcriptBytes)) ?? "";
 }
 
 export interface VitestOptions {
