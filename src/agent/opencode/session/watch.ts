@@ -31,7 +31,7 @@ export interface WatchOptions extends TurnOptions {
 }
 
 const MAX_STEPS = 500;
-const UPDATES_A_CHECK = 200;
+const OUTPUT_CHECK_MS = 250;
 
 /** Follows the events of one session and its subagents, and decides how it ended. */
 export function createSessionWatch(options: WatchOptions) {
@@ -41,7 +41,7 @@ export function createSessionWatch(options: WatchOptions) {
   const calls = new Map<string, ModelCall>();
   const reported = new Set<string>();
   const summaries = new Set<string>();
-  const updates = new Map<string, { count: number; excerpt: string }>();
+  const updates = new Map<string, { checkedAt: number; excerpt: string }>();
   let root: string | undefined;
   let lastMessage: AssistantMessage | undefined;
   let triggeringMessage: string | undefined;
@@ -77,7 +77,8 @@ export function createSessionWatch(options: WatchOptions) {
   function hearError(error: AssistantMessage["error"], sessionID: string): void {
     const fault = faultOfError(error);
     const refusal = refusalIn(error);
-    if (fault || refusal) markRefused(sessionID);
+    // A request that was broken off may have been billed.
+    if ((fault || refusal) && error?.name !== "MessageAbortedError") markRefused(sessionID);
     if (refusal && sessionID === root && !turn.ended.aborted) {
       const id = `${lastMessage?.id}-refusal`;
       onPart?.({ type: "text", id, sessionID, messageID: lastMessage?.id ?? id, text: refusal }, undefined);
@@ -98,7 +99,7 @@ export function createSessionWatch(options: WatchOptions) {
   function hearPart(part: Part): void {
     if (old.has(part.messageID)) return;
     if (part.type === "tool" && part.state.status === "running")
-      countUpdate(part.id, textOf(part.state.metadata?.output));
+      hearOutput(part.id, textOf(part.state.metadata?.output));
     if (!isComplete(part) || reported.has(part.id)) return;
     reported.add(part.id);
     if (!(summaries.has(part.messageID) && isProse(part))) onPart?.(part, parents.get(part.sessionID));
@@ -121,11 +122,13 @@ export function createSessionWatch(options: WatchOptions) {
   }
 
   /** OpenCode shows the end of the output so far, up to a fixed length. The first that is so long is kept. */
-  function countUpdate(partID: string, shown: string): void {
-    const seen = updates.get(partID) ?? { count: 0, excerpt: "" };
+  function hearOutput(partID: string, shown: string): void {
+    const seen = updates.get(partID) ?? { checkedAt: performance.now(), excerpt: "" };
     updates.set(partID, seen);
     if (shown.length > seen.excerpt.length) seen.excerpt = shown;
-    if (++seen.count % UPDATES_A_CHECK === 0) options.checkOutput?.(seen.excerpt);
+    if (performance.now() - seen.checkedAt < OUTPUT_CHECK_MS) return;
+    seen.checkedAt = performance.now();
+    options.checkOutput?.(seen.excerpt);
   }
 
   function hearTool(part: ToolPart): void {

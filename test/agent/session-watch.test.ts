@@ -1,0 +1,42 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import type { ServerEvent } from "../../src/agent/opencode/server/server.ts";
+import { createSessionWatch, type WatchOptions } from "../../src/agent/opencode/session/watch.ts";
+import { usageOfCalls } from "../../src/agent/usage.ts";
+
+const model = { providerID: "scripted", modelID: "model" };
+
+function startWatch(options: Partial<WatchOptions> = {}) {
+  const watch = createSessionWatch({ model, ...options });
+  watch.follow("root");
+  const hear = (type: string, properties: object) =>
+    watch.hear({ type, properties: { sessionID: "root", ...properties } } as ServerEvent);
+  hear("message.updated", { info: { id: "first", role: "assistant", sessionID: "root", ...model } });
+  return { watch, hear };
+}
+
+test.each([
+  ["was broken off has no known cost", { name: "MessageAbortedError", data: { message: "Aborted" } }, null],
+  ["the provider turned down is free", { name: "APIError", data: { message: "No key", statusCode: 401 } }, 0],
+])("a request that %s", (_, error, usd) => {
+  const { watch, hear } = startWatch();
+  hear("session.error", { error });
+  expect(usageOfCalls(watch.calls(), () => undefined).cost.usd).toBe(usd);
+});
+
+test("a command's output is checked as time passes, however few the pieces in which it comes", () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const checkOutput = vi.fn();
+  const { hear } = startWatch({ checkOutput });
+  const print = (output: string) => {
+    const state = { status: "running", metadata: { output } };
+    hear("message.part.updated", { part: { id: "call", messageID: "first", type: "tool", tool: "bash", state } });
+  };
+  print("early");
+  print("later");
+  expect(checkOutput).not.toHaveBeenCalled();
+  vi.advanceTimersByTime(1000);
+  print("final");
+  print("again");
+  expect(checkOutput.mock.calls).toEqual([["early"]]);
+});
