@@ -1,8 +1,9 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { cpus, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
 import { packageRoot } from "../src/system/package-root.ts";
+import { findProgram } from "../src/system/process/process.ts";
 import { causes } from "./causes.ts";
 import { history } from "./history.ts";
 import { noise } from "./noise.ts";
@@ -11,7 +12,7 @@ import { actionSpeed } from "./speed/action.ts";
 import { agentLoad, agentScale, agentSpeed } from "./speed/agent.ts";
 import { gradingSpeed } from "./speed/grading.ts";
 import { growth } from "./speed/growth.ts";
-import { AGENT_NODE } from "./speed/measure.ts";
+import { plainEnvironment } from "./speed/measure.ts";
 import { installSdks, programSpeed } from "./speed/programs.ts";
 import { hasOnlyLoopback, installPromptfoo, PROMPTFOO_VERSION } from "./speed/promptfoo.ts";
 import { SEED } from "./speed/workload.ts";
@@ -49,8 +50,7 @@ function restartWithoutNetwork(needsAgents: boolean): number {
   if (needsAgents) installSdks();
   const wrappers = [...(needsAgents ? ["test/agents/with-agents"] : []), "test/workflows/loopback-only"];
   const [first = "", ...rest] = wrappers.map((path) => join(packageRoot(), path));
-  const env = { BENCH_AGENT_NODE: process.execPath, ...process.env };
-  return spawnSync(first, [...rest, ...script], { stdio: "inherit", env }).status ?? 1;
+  return spawnSync(first, [...rest, ...script], { stdio: "inherit" }).status ?? 1;
 }
 
 async function runSections(names: string[]): Promise<number> {
@@ -63,7 +63,7 @@ async function runSections(names: string[]): Promise<number> {
     return restartWithoutNetwork(names.includes("programs"));
 
   const machine = `${cpus().length} × ${cpus()[0]?.model}, ${megabytes(totalmem())}`;
-  const node = `Node.js ${process.version} (${execFileSync(AGENT_NODE, ["--version"]).toString().trim()} for our attempts)`;
+  const node = `Node.js ${process.version} ${findProgram("socat", plainEnvironment().PATH) ? "with" : "without"} socat`;
   console.log(`${machine}, ${node}, promptfoo ${PROMPTFOO_VERSION}, BENCH_SEED=${SEED}`);
   let met = true;
   for (const section of sections) met = (await printSection(section)) && met;

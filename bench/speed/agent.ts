@@ -1,7 +1,7 @@
 import { type ScriptedModel, type ScriptedModelOptions, startScriptedModel } from "../../test/support/model/server.ts";
 import { atLeast, atMost, median, megabytes, type Section, seconds, times } from "../table.ts";
 import { bareLoop, type Peer, processEach, promptfooAt } from "./agent-peers.ts";
-import { AGENT_NODE, CLI, type Measured, plainEnvironment, scratch, timeProcess } from "./measure.ts";
+import { CLI, type Measured, plainEnvironment, scratch, timeProcess } from "./measure.ts";
 import { generateTasks, projectFiles, SKILL_NAME, skillText, type Task } from "./workload.ts";
 
 /** `BENCH_SHRINK=20` divides the sizes and waits, to try the rows out. Its figures mean nothing. */
@@ -24,7 +24,7 @@ export async function withModel<T>(
 
 /** The whole command: start-up, confinement, grading and writing the evidence. */
 function timeRun(tasks: readonly Task[], model: ScriptedModel, memory = false): Promise<Measured> {
-  const command = [AGENT_NODE, CLI, "run", "--all", "--strict", "--isolation=required"];
+  const command = [process.execPath, CLI, "run", "--all", "--strict", "--isolation=required"];
   return timeProcess(command, { cwd: scratch(projectFiles(tasks)), env: plainEnvironment(model.env), memory });
 }
 
@@ -96,7 +96,7 @@ export const agentLoad: Section = {
       ...projectFiles(generateTasks(CASES), { budget: { max_seconds: 60 } }),
       [`skills/${SKILL_NAME}/SKILL.md`]: skillText(SKILL_NAME, burn),
     };
-    const command = [AGENT_NODE, CLI, "run", "--all", "--isolation=required", "--json"];
+    const command = [process.execPath, CLI, "run", "--all", "--isolation=required", "--json"];
     const { ms, stdout } = await withModel({ latencyMs: 1000 }, (model) =>
       timeProcess(command, { cwd: scratch(files), env: plainEnvironment(model.env), exitCodes: [0, 13] }),
     );

@@ -10,12 +10,6 @@ import { median } from "../table.ts";
 
 export const CLI = join(packageRoot(), "dist/cli.js");
 
-/**
- * What runs our side where agents do: the Node.js that the benchmark was started with. Each attempt starts it once more,
- * and conda-forge's build, which promptfoo may need, takes three times as long to start as those of nodejs.org.
- */
-export const AGENT_NODE = process.env.BENCH_AGENT_NODE ?? process.execPath;
-
 export interface Measured {
   ms: number;
   /** The highest sum of resident memory over the process and its descendants, if asked for. */

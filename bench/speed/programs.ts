@@ -13,7 +13,7 @@ import type { ScriptedModel } from "../../test/support/model/server.ts";
 import { atLeast, atMost, type Section, seconds, times } from "../table.ts";
 import { CASES, race } from "./agent.ts";
 import { confirmDone, type Peer, withWorkdirs } from "./agent-peers.ts";
-import { AGENT_NODE, CLI, plainEnvironment, scratch, timeProcess } from "./measure.ts";
+import { CLI, plainEnvironment, scratch, timeProcess } from "./measure.ts";
 import { installOnce, timePromptfoo } from "./promptfoo.ts";
 import { ANSWER, projectFiles, SKILL_NAME, skillText } from "./workload.ts";
 
@@ -92,7 +92,7 @@ function sidesOf({ program, home, provider, args }: Rival): Peer[] {
     const config = { runner: program.name, model, prices: { [model]: DEFAULT_PRICE }, concurrency: 8 };
     const cwd = scratch({ ...projectFiles(tasks), ".opencode/eval-harness.yaml": JSON.stringify(config) });
     const env = plainEnvironment(providerEnv);
-    const command = [AGENT_NODE, CLI, "run", "--all", "--strict", "--isolation=required"];
+    const command = [process.execPath, CLI, "run", "--all", "--strict", "--isolation=required"];
     return (await timeProcess(command, { cwd, env: { ...env, PATH: `${agents}:${env.PATH}` } })).ms;
   };
 
