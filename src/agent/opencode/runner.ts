@@ -1,7 +1,6 @@
 import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import type { Part } from "@opencode-ai/sdk/v2/client";
-import pLimit from "p-limit";
 import * as z from "zod";
 import { fileDigest } from "../../evidence/digest.ts";
 import type { AgentRequest } from "../../model/agent.ts";
@@ -32,9 +31,6 @@ import type { EarlierTurns } from "./session/watch.ts";
 const LISTING_LIMIT_MS = 120_000;
 /** A saved output is a command's own if its start holds this much of what the command printed early on. */
 const MATCHED = { characters: 10_000, withinBytes: 4 * 2 ** 20 };
-
-/** The server is one thread that all attempts wait for, so work that can wait leaves it a core. */
-const connectAhead = pLimit(1);
 
 /** The server is shared and runs outside the sandbox. Only the agent's commands run inside. */
 export const opencode: Runner = {
@@ -77,8 +73,6 @@ async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversa
     configureAttempt(request, workspace, sandbox, setup.config, await line.address);
     if (request.mcp) await sandbox.connect();
     server = await unlessAborted(lease.server, signal);
-    // A failure is reported when a command needs the network.
-    if (!request.stopOnSkill) connectAhead(sandbox.connect).catch(() => {});
   } catch (error) {
     release();
     throw error;
