@@ -20390,7 +20390,7 @@ function createSessionWatch(options2) {
   function hearError(error4, sessionID) {
     const fault = faultOfError(error4);
     const refusal = refusalIn(error4);
-    if (fault || refusal) markRefused(sessionID);
+    if ((fault || refusal) && error4?.name !== "MessageAbortedError") markRefused(sessionID);
     if (refusal && sessionID === root && !turn.ended.aborted) {
       const id2 = `${lastMessage?.id}-refusal`;
       onPart?.({ type: "text", id: id2, sessionID, messageID: lastMessage?.id ?? id2, text: refusal }, void 0);
@@ -20408,7 +20408,7 @@ function createSessionWatch(options2) {
   function hearPart(part) {
     if (old.has(part.messageID)) return;
     if (part.type === "tool" && part.state.status === "running")
-      countUpdate(part.id, textOf(part.state.metadata?.output));
+      hearOutput(part.id, textOf(part.state.metadata?.output));
     if (!isComplete(part) || reported.has(part.id)) return;
     reported.add(part.id);
     if (!(summaries.has(part.messageID) && isProse(part))) onPart?.(part, parents.get(part.sessionID));
@@ -20428,11 +20428,13 @@ function createSessionWatch(options2) {
       if (isLast && (part.reason === "tool-calls" || ownSteps > stopAfterSteps)) turn.end({ ending: "stopped" });
     }
   }
-  function countUpdate(partID, shown3) {
-    const seen = updates.get(partID) ?? { count: 0, excerpt: "" };
+  function hearOutput(partID, shown3) {
+    const seen = updates.get(partID) ?? { checkedAt: performance.now(), excerpt: "" };
     updates.set(partID, seen);
     if (shown3.length > seen.excerpt.length) seen.excerpt = shown3;
-    if (++seen.count % UPDATES_A_CHECK === 0) options2.checkOutput?.(seen.excerpt);
+    if (performance.now() - seen.checkedAt < OUTPUT_CHECK_MS) return;
+    seen.checkedAt = performance.now();
+    options2.checkOutput?.(seen.excerpt);
   }
   function hearTool(part) {
     const { tool, state } = part;
@@ -20494,7 +20496,7 @@ function isComplete(part) {
   if (isProse(part)) return part.time?.end !== void 0 && !("synthetic" in part && part.synthetic);
   return part.type === "step-start" || part.type === "step-finish";
 }
-var MAX_STEPS, UPDATES_A_CHECK;
+var MAX_STEPS, OUTPUT_CHECK_MS;
 var init_watch = __esm({
   "src/agent/opencode/session/watch.ts"() {
     "use strict";
@@ -20503,7 +20505,7 @@ var init_watch = __esm({
     init_turn();
     init_faults();
     MAX_STEPS = 500;
-    UPDATES_A_CHECK = 200;
+    OUTPUT_CHECK_MS = 250;
   }
 });
 
@@ -20914,185 +20916,6 @@ var init_runner = __esm({
   }
 });
 
-// node_modules/yocto-queue/index.js
-var Node, Queue;
-var init_yocto_queue = __esm({
-  "node_modules/yocto-queue/index.js"() {
-    Node = class {
-      value;
-      next;
-      constructor(value) {
-        this.value = value;
-      }
-    };
-    Queue = class {
-      #head;
-      #tail;
-      #size;
-      constructor() {
-        this.clear();
-      }
-      enqueue(value) {
-        const node2 = new Node(value);
-        if (this.#head) {
-          this.#tail.next = node2;
-          this.#tail = node2;
-        } else {
-          this.#head = node2;
-          this.#tail = node2;
-        }
-        this.#size++;
-      }
-      dequeue() {
-        const current = this.#head;
-        if (!current) {
-          return;
-        }
-        this.#head = this.#head.next;
-        this.#size--;
-        if (!this.#head) {
-          this.#tail = void 0;
-        }
-        return current.value;
-      }
-      peek() {
-        if (!this.#head) {
-          return;
-        }
-        return this.#head.value;
-      }
-      clear() {
-        this.#head = void 0;
-        this.#tail = void 0;
-        this.#size = 0;
-      }
-      get size() {
-        return this.#size;
-      }
-      *[Symbol.iterator]() {
-        let current = this.#head;
-        while (current) {
-          yield current.value;
-          current = current.next;
-        }
-      }
-      *drain() {
-        while (this.#head) {
-          yield this.dequeue();
-        }
-      }
-    };
-  }
-});
-
-// node_modules/p-limit/index.js
-function pLimit(concurrency) {
-  let rejectOnClear = false;
-  if (typeof concurrency === "object") {
-    ({ concurrency, rejectOnClear = false } = concurrency);
-  }
-  validateConcurrency(concurrency);
-  if (typeof rejectOnClear !== "boolean") {
-    throw new TypeError("Expected `rejectOnClear` to be a boolean");
-  }
-  const queue = new Queue();
-  let activeCount = 0;
-  const resumeNext = () => {
-    if (activeCount < concurrency && queue.size > 0) {
-      activeCount++;
-      queue.dequeue().run();
-    }
-  };
-  const next = () => {
-    activeCount--;
-    resumeNext();
-  };
-  const run3 = async (function_, resolve26, arguments_) => {
-    const result = (async () => function_(...arguments_))();
-    resolve26(result);
-    try {
-      await result;
-    } catch {
-    }
-    next();
-  };
-  const enqueue = (function_, resolve26, reject, arguments_) => {
-    const queueItem = { reject };
-    new Promise((internalResolve) => {
-      queueItem.run = internalResolve;
-      queue.enqueue(queueItem);
-    }).then(run3.bind(void 0, function_, resolve26, arguments_));
-    if (activeCount < concurrency) {
-      resumeNext();
-    }
-  };
-  const generator = (function_, ...arguments_) => new Promise((resolve26, reject) => {
-    enqueue(function_, resolve26, reject, arguments_);
-  });
-  Object.defineProperties(generator, {
-    activeCount: {
-      get: () => activeCount
-    },
-    pendingCount: {
-      get: () => queue.size
-    },
-    clearQueue: {
-      value() {
-        if (!rejectOnClear) {
-          queue.clear();
-          return;
-        }
-        const abortError = AbortSignal.abort().reason;
-        while (queue.size > 0) {
-          queue.dequeue().reject(abortError);
-        }
-      }
-    },
-    concurrency: {
-      get: () => concurrency,
-      set(newConcurrency) {
-        validateConcurrency(newConcurrency);
-        concurrency = newConcurrency;
-        queueMicrotask(() => {
-          while (activeCount < concurrency && queue.size > 0) {
-            resumeNext();
-          }
-        });
-      }
-    },
-    map: {
-      async value(iterable, function_) {
-        const promises3 = [];
-        try {
-          Array.from(iterable, (value, index) => {
-            const promise = generator(function_, value, index);
-            promises3.push(promise);
-            return promise;
-          });
-        } catch (error4) {
-          for (const promise of promises3) {
-            promise.catch(() => {
-            });
-          }
-          throw error4;
-        }
-        return Promise.all(promises3);
-      }
-    }
-  });
-  return generator;
-}
-function validateConcurrency(concurrency) {
-  if (!((Number.isInteger(concurrency) || concurrency === Number.POSITIVE_INFINITY) && concurrency > 0)) {
-    throw new TypeError("Expected `concurrency` to be a number from 1 and up");
-  }
-}
-var init_p_limit = __esm({
-  "node_modules/p-limit/index.js"() {
-    init_yocto_queue();
-  }
-});
-
 // src/agent/opencode/plugin/harness-line.ts
 function listenToPlugin(openNetwork) {
   const token = (0, import_node_crypto3.randomUUID)();
@@ -21259,8 +21082,6 @@ async function open2(attempt, signal) {
     configureAttempt(request, workspace, sandbox, setup.config, await line2.address);
     if (request.mcp) await sandbox.connect();
     server = await unlessAborted(lease.server, signal);
-    if (!request.stopOnSkill) connectAhead(sandbox.connect).catch(() => {
-    });
   } catch (error4) {
     release();
     throw error4;
@@ -21372,13 +21193,12 @@ async function listed(what, call, server) {
     throw new FaultError(kind, message2);
   });
 }
-var import_node_fs22, import_node_path26, LISTING_LIMIT_MS, MATCHED, connectAhead, opencode;
+var import_node_fs22, import_node_path26, LISTING_LIMIT_MS, MATCHED, opencode;
 var init_runner2 = __esm({
   "src/agent/opencode/runner.ts"() {
     "use strict";
     import_node_fs22 = require("node:fs");
     import_node_path26 = require("node:path");
-    init_p_limit();
     init_zod();
     init_digest();
     init_case();
@@ -21402,7 +21222,6 @@ var init_runner2 = __esm({
     init_session();
     LISTING_LIMIT_MS = 12e4;
     MATCHED = { characters: 1e4, withinBytes: 4 * 2 ** 20 };
-    connectAhead = pLimit(1);
     opencode = {
       config: object({}),
       callsModel: true,
@@ -37996,6 +37815,185 @@ var init_opened_files = __esm({
       "look for opened files",
       (files2) => files2.filter(isOpened).map(({ name: name3 }) => name3)
     );
+  }
+});
+
+// node_modules/yocto-queue/index.js
+var Node, Queue;
+var init_yocto_queue = __esm({
+  "node_modules/yocto-queue/index.js"() {
+    Node = class {
+      value;
+      next;
+      constructor(value) {
+        this.value = value;
+      }
+    };
+    Queue = class {
+      #head;
+      #tail;
+      #size;
+      constructor() {
+        this.clear();
+      }
+      enqueue(value) {
+        const node2 = new Node(value);
+        if (this.#head) {
+          this.#tail.next = node2;
+          this.#tail = node2;
+        } else {
+          this.#head = node2;
+          this.#tail = node2;
+        }
+        this.#size++;
+      }
+      dequeue() {
+        const current = this.#head;
+        if (!current) {
+          return;
+        }
+        this.#head = this.#head.next;
+        this.#size--;
+        if (!this.#head) {
+          this.#tail = void 0;
+        }
+        return current.value;
+      }
+      peek() {
+        if (!this.#head) {
+          return;
+        }
+        return this.#head.value;
+      }
+      clear() {
+        this.#head = void 0;
+        this.#tail = void 0;
+        this.#size = 0;
+      }
+      get size() {
+        return this.#size;
+      }
+      *[Symbol.iterator]() {
+        let current = this.#head;
+        while (current) {
+          yield current.value;
+          current = current.next;
+        }
+      }
+      *drain() {
+        while (this.#head) {
+          yield this.dequeue();
+        }
+      }
+    };
+  }
+});
+
+// node_modules/p-limit/index.js
+function pLimit(concurrency) {
+  let rejectOnClear = false;
+  if (typeof concurrency === "object") {
+    ({ concurrency, rejectOnClear = false } = concurrency);
+  }
+  validateConcurrency(concurrency);
+  if (typeof rejectOnClear !== "boolean") {
+    throw new TypeError("Expected `rejectOnClear` to be a boolean");
+  }
+  const queue = new Queue();
+  let activeCount = 0;
+  const resumeNext = () => {
+    if (activeCount < concurrency && queue.size > 0) {
+      activeCount++;
+      queue.dequeue().run();
+    }
+  };
+  const next = () => {
+    activeCount--;
+    resumeNext();
+  };
+  const run3 = async (function_, resolve26, arguments_) => {
+    const result = (async () => function_(...arguments_))();
+    resolve26(result);
+    try {
+      await result;
+    } catch {
+    }
+    next();
+  };
+  const enqueue = (function_, resolve26, reject, arguments_) => {
+    const queueItem = { reject };
+    new Promise((internalResolve) => {
+      queueItem.run = internalResolve;
+      queue.enqueue(queueItem);
+    }).then(run3.bind(void 0, function_, resolve26, arguments_));
+    if (activeCount < concurrency) {
+      resumeNext();
+    }
+  };
+  const generator = (function_, ...arguments_) => new Promise((resolve26, reject) => {
+    enqueue(function_, resolve26, reject, arguments_);
+  });
+  Object.defineProperties(generator, {
+    activeCount: {
+      get: () => activeCount
+    },
+    pendingCount: {
+      get: () => queue.size
+    },
+    clearQueue: {
+      value() {
+        if (!rejectOnClear) {
+          queue.clear();
+          return;
+        }
+        const abortError = AbortSignal.abort().reason;
+        while (queue.size > 0) {
+          queue.dequeue().reject(abortError);
+        }
+      }
+    },
+    concurrency: {
+      get: () => concurrency,
+      set(newConcurrency) {
+        validateConcurrency(newConcurrency);
+        concurrency = newConcurrency;
+        queueMicrotask(() => {
+          while (activeCount < concurrency && queue.size > 0) {
+            resumeNext();
+          }
+        });
+      }
+    },
+    map: {
+      async value(iterable, function_) {
+        const promises3 = [];
+        try {
+          Array.from(iterable, (value, index) => {
+            const promise = generator(function_, value, index);
+            promises3.push(promise);
+            return promise;
+          });
+        } catch (error4) {
+          for (const promise of promises3) {
+            promise.catch(() => {
+            });
+          }
+          throw error4;
+        }
+        return Promise.all(promises3);
+      }
+    }
+  });
+  return generator;
+}
+function validateConcurrency(concurrency) {
+  if (!((Number.isInteger(concurrency) || concurrency === Number.POSITIVE_INFINITY) && concurrency > 0)) {
+    throw new TypeError("Expected `concurrency` to be a number from 1 and up");
+  }
+}
+var init_p_limit = __esm({
+  "node_modules/p-limit/index.js"() {
+    init_yocto_queue();
   }
 });
 

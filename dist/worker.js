@@ -23632,7 +23632,7 @@ function shorten2(text6) {
 
 // src/agent/opencode/session/watch.ts
 var MAX_STEPS = 500;
-var UPDATES_A_CHECK = 200;
+var OUTPUT_CHECK_MS = 250;
 function createSessionWatch(options) {
   const { skills = [], stopOnSkill, stopAfterSteps = Infinity, maxSteps = MAX_STEPS, onPart, earlier } = options;
   const old = new Set(earlier?.messageIDs);
@@ -23671,7 +23671,7 @@ function createSessionWatch(options) {
   function hearError(error2, sessionID) {
     const fault = faultOfError(error2);
     const refusal = refusalIn(error2);
-    if (fault || refusal) markRefused(sessionID);
+    if ((fault || refusal) && error2?.name !== "MessageAbortedError") markRefused(sessionID);
     if (refusal && sessionID === root && !turn.ended.aborted) {
       const id2 = `${lastMessage?.id}-refusal`;
       onPart?.({ type: "text", id: id2, sessionID, messageID: lastMessage?.id ?? id2, text: refusal }, void 0);
@@ -23689,7 +23689,7 @@ function createSessionWatch(options) {
   function hearPart(part) {
     if (old.has(part.messageID)) return;
     if (part.type === "tool" && part.state.status === "running")
-      countUpdate(part.id, textOf(part.state.metadata?.output));
+      hearOutput(part.id, textOf(part.state.metadata?.output));
     if (!isComplete(part) || reported.has(part.id)) return;
     reported.add(part.id);
     if (!(summaries.has(part.messageID) && isProse(part))) onPart?.(part, parents.get(part.sessionID));
@@ -23709,11 +23709,13 @@ function createSessionWatch(options) {
       if (isLast && (part.reason === "tool-calls" || ownSteps > stopAfterSteps)) turn.end({ ending: "stopped" });
     }
   }
-  function countUpdate(partID, shown2) {
-    const seen = updates.get(partID) ?? { count: 0, excerpt: "" };
+  function hearOutput(partID, shown2) {
+    const seen = updates.get(partID) ?? { checkedAt: performance.now(), excerpt: "" };
     updates.set(partID, seen);
     if (shown2.length > seen.excerpt.length) seen.excerpt = shown2;
-    if (++seen.count % UPDATES_A_CHECK === 0) options.checkOutput?.(seen.excerpt);
+    if (performance.now() - seen.checkedAt < OUTPUT_CHECK_MS) return;
+    seen.checkedAt = performance.now();
+    options.checkOutput?.(seen.excerpt);
   }
   function hearTool(part) {
     const { tool, state } = part;
@@ -24121,175 +24123,6 @@ function readUsage(file, model, price) {
 import { closeSync as closeSync4, existsSync as existsSync7, mkdirSync as mkdirSync9, openSync as openSync4, readdirSync as readdirSync5, readSync as readSync4, truncateSync } from "node:fs";
 import { join as join25 } from "node:path";
 
-// node_modules/yocto-queue/index.js
-var Node = class {
-  value;
-  next;
-  constructor(value) {
-    this.value = value;
-  }
-};
-var Queue = class {
-  #head;
-  #tail;
-  #size;
-  constructor() {
-    this.clear();
-  }
-  enqueue(value) {
-    const node2 = new Node(value);
-    if (this.#head) {
-      this.#tail.next = node2;
-      this.#tail = node2;
-    } else {
-      this.#head = node2;
-      this.#tail = node2;
-    }
-    this.#size++;
-  }
-  dequeue() {
-    const current = this.#head;
-    if (!current) {
-      return;
-    }
-    this.#head = this.#head.next;
-    this.#size--;
-    if (!this.#head) {
-      this.#tail = void 0;
-    }
-    return current.value;
-  }
-  peek() {
-    if (!this.#head) {
-      return;
-    }
-    return this.#head.value;
-  }
-  clear() {
-    this.#head = void 0;
-    this.#tail = void 0;
-    this.#size = 0;
-  }
-  get size() {
-    return this.#size;
-  }
-  *[Symbol.iterator]() {
-    let current = this.#head;
-    while (current) {
-      yield current.value;
-      current = current.next;
-    }
-  }
-  *drain() {
-    while (this.#head) {
-      yield this.dequeue();
-    }
-  }
-};
-
-// node_modules/p-limit/index.js
-function pLimit(concurrency) {
-  let rejectOnClear = false;
-  if (typeof concurrency === "object") {
-    ({ concurrency, rejectOnClear = false } = concurrency);
-  }
-  validateConcurrency(concurrency);
-  if (typeof rejectOnClear !== "boolean") {
-    throw new TypeError("Expected `rejectOnClear` to be a boolean");
-  }
-  const queue = new Queue();
-  let activeCount = 0;
-  const resumeNext = () => {
-    if (activeCount < concurrency && queue.size > 0) {
-      activeCount++;
-      queue.dequeue().run();
-    }
-  };
-  const next = () => {
-    activeCount--;
-    resumeNext();
-  };
-  const run = async (function_, resolve7, arguments_) => {
-    const result = (async () => function_(...arguments_))();
-    resolve7(result);
-    try {
-      await result;
-    } catch {
-    }
-    next();
-  };
-  const enqueue = (function_, resolve7, reject, arguments_) => {
-    const queueItem = { reject };
-    new Promise((internalResolve) => {
-      queueItem.run = internalResolve;
-      queue.enqueue(queueItem);
-    }).then(run.bind(void 0, function_, resolve7, arguments_));
-    if (activeCount < concurrency) {
-      resumeNext();
-    }
-  };
-  const generator = (function_, ...arguments_) => new Promise((resolve7, reject) => {
-    enqueue(function_, resolve7, reject, arguments_);
-  });
-  Object.defineProperties(generator, {
-    activeCount: {
-      get: () => activeCount
-    },
-    pendingCount: {
-      get: () => queue.size
-    },
-    clearQueue: {
-      value() {
-        if (!rejectOnClear) {
-          queue.clear();
-          return;
-        }
-        const abortError = AbortSignal.abort().reason;
-        while (queue.size > 0) {
-          queue.dequeue().reject(abortError);
-        }
-      }
-    },
-    concurrency: {
-      get: () => concurrency,
-      set(newConcurrency) {
-        validateConcurrency(newConcurrency);
-        concurrency = newConcurrency;
-        queueMicrotask(() => {
-          while (activeCount < concurrency && queue.size > 0) {
-            resumeNext();
-          }
-        });
-      }
-    },
-    map: {
-      async value(iterable, function_) {
-        const promises3 = [];
-        try {
-          Array.from(iterable, (value, index) => {
-            const promise = generator(function_, value, index);
-            promises3.push(promise);
-            return promise;
-          });
-        } catch (error2) {
-          for (const promise of promises3) {
-            promise.catch(() => {
-            });
-          }
-          throw error2;
-        }
-        return Promise.all(promises3);
-      }
-    }
-  });
-  return generator;
-}
-function validateConcurrency(concurrency) {
-  if (!((Number.isInteger(concurrency) || concurrency === Number.POSITIVE_INFINITY) && concurrency > 0)) {
-    throw new TypeError("Expected `concurrency` to be a number from 1 and up");
-  }
-}
-
 // src/agent/opencode/plugin/harness-line.ts
 import { randomUUID } from "node:crypto";
 import { once as once2 } from "node:events";
@@ -24384,7 +24217,6 @@ function checkSetUpWorkdir({ scripts, fixtures }, work) {
 // src/agent/opencode/runner.ts
 var LISTING_LIMIT_MS = 12e4;
 var MATCHED = { characters: 1e4, withinBytes: 4 * 2 ** 20 };
-var connectAhead = pLimit(1);
 var opencode2 = {
   config: object({}),
   callsModel: true,
@@ -24421,8 +24253,6 @@ async function open2(attempt, signal) {
     configureAttempt(request, workspace, sandbox, setup.config, await line.address);
     if (request.mcp) await sandbox.connect();
     server = await unlessAborted(lease.server, signal);
-    if (!request.stopOnSkill) connectAhead(sandbox.connect).catch(() => {
-    });
   } catch (error2) {
     release();
     throw error2;

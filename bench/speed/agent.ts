@@ -123,7 +123,7 @@ export const agentScale: Section = {
     };
     yield {
       measure: "Peak memory, with OpenCode",
-      ours: megabytes(large.peakBytes),
+      ours: `${megabytes(large.peakBytes)}; ${megabytes(large.peakUnsharedBytes)} with shared libraries counted once`,
       beside: `100 cases: ${megabytes(small.peakBytes)}`,
       target: atMost(large.peakBytes, 1.5e9, megabytes),
     };

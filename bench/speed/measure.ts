@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
+import { groupBy, sumOf } from "../../src/model/collections.ts";
 import { packageRoot } from "../../src/system/package-root.ts";
 import { sendSignal } from "../../src/system/process/process.ts";
 import { median } from "../table.ts";
@@ -14,6 +15,8 @@ export interface Measured {
   ms: number;
   /** The highest sum of resident memory over the process and its descendants, if asked for. */
   peakBytes: number;
+  /** The same, with the files that a program maps counted once, however many of its processes share them. */
+  peakUnsharedBytes: number;
   stdout: string;
 }
 
@@ -40,9 +43,17 @@ export async function timeProcess([command = "", ...args]: string[], launch: Lau
   });
   // promptfoo leaves OpenCode servers running, which would slow whatever is measured next.
   child.once("exit", () => child.pid && sendSignal(-child.pid, "SIGKILL"));
-  let peakBytes = 0;
+  let [peakBytes, peakUnsharedBytes] = [0, 0];
   const sample = () => {
-    peakBytes = Math.max(peakBytes, residentBytes(String(child.pid)));
+    const processes = residentMemory(String(child.pid));
+    const resident = sumOf(processes, ({ bytes }) => bytes);
+    const programs = [...groupBy(processes, ({ program }) => [program]).values()];
+    const repeated = sumOf(programs, (all) => {
+      const mapped = all.map(({ fileBytes }) => fileBytes);
+      return sumOf(mapped, Number) - Math.max(...mapped);
+    });
+    peakBytes = Math.max(peakBytes, resident);
+    peakUnsharedBytes = Math.max(peakUnsharedBytes, resident - repeated);
   };
   const poll = launch.memory ? setInterval(sample, MEMORY_POLL_MS) : undefined;
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
@@ -51,22 +62,25 @@ export async function timeProcess([command = "", ...args]: string[], launch: Lau
   if (!(launch.exitCodes ?? [0]).includes(code) && !launch.excuse?.(stdout + stderr)) {
     throw new Error(`${command} ${args.join(" ")} exited ${code}:\n${stdout.slice(-2000)}\n${stderr.slice(-2000)}`);
   }
-  return { ms, peakBytes, stdout };
+  return { ms, peakBytes, peakUnsharedBytes, stdout };
 }
 
-function residentBytes(pid: string, parentCommand?: string): number {
+function residentMemory(pid: string, parentCommand?: string): { program: string; bytes: number; fileBytes: number }[] {
   try {
     // Until a new child starts its own program, it shows its parent's command and memory.
     const command = readFileSync(`/proc/${pid}/cmdline`, "utf8");
-    if (command === parentCommand) return 0;
-    const own = Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) * 1024;
+    if (command === parentCommand) return [];
+    const status = readFileSync(`/proc/${pid}/status`, "utf8");
+    const bytesOf = (field: RegExp) => Number(field.exec(status)?.[1] ?? 0) * 1024;
+    const [program = ""] = command.split("\0");
+    const own = { program, bytes: bytesOf(/VmRSS:\s+(\d+)/), fileBytes: bytesOf(/RssFile:\s+(\d+)/) };
     const children = readdirSync(`/proc/${pid}/task`).flatMap(
       (task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g) ?? [],
     );
-    return children.reduce((sum, child) => sum + residentBytes(child, command), own);
+    return [own, ...children.flatMap((child) => residentMemory(child, command))];
   } catch {
     // It has just ended.
-    return 0;
+    return [];
   }
 }
 
