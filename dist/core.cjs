@@ -21256,6 +21256,8 @@ function drive(link2) {
   };
   const mcpFile = (0, import_node_path27.join)(workspace.home, ".claude-mcp.json");
   (0, import_node_fs23.writeFileSync)(mcpFile, JSON.stringify({ mcpServers: mcp }));
+  const [userID, machineID] = [sha256(workspace.dir), sha256(workspace.home)];
+  (0, import_node_fs23.writeFileSync)((0, import_node_path27.join)(workspace.home, ".claude.json"), formatJson({ firstStartTime: /* @__PURE__ */ new Date(), userID, machineID }));
   write({ type: "control_request", request_id: "start", request: { subtype: "initialize" } });
   async function reply(request_id, { tool_name, input }) {
     const answers = {};
@@ -21306,8 +21308,10 @@ var init_claude_code = __esm({
     "use strict";
     import_node_fs23 = require("node:fs");
     import_node_path27 = require("node:path");
+    init_digest();
     init_case();
     init_network();
+    init_files();
     init_json_values();
     init_fault();
     init_apis();
@@ -40106,6 +40110,10 @@ var init_seal = __esm({
 });
 
 // src/grading/grader.ts
+function warmUpWorker(checks2 = []) {
+  runInWorker(warmUpTask, checks2).catch(() => {
+  });
+}
 async function gradeAttempt(definition, evidence2, services) {
   const { run: run3 = runHere, review: review2, earlier, fixProposals } = services;
   const named_files = namedFiles(definition.checks);
@@ -40235,6 +40243,7 @@ var init_grader = __esm({
     init_skill_reading();
     init_problem();
     init_usage();
+    init_pool();
     init_tasks();
     init_check_kind();
     init_checks3();
@@ -40988,8 +40997,7 @@ function openRunContext(supplies, budget) {
     },
     /** Hashes a case's files ahead of `environmentOf`, which would else hold this thread while other attempts run. */
     readInputs(testCase) {
-      if (!isWarm) runInWorker(warmUpTask, testCase.checks).catch(() => {
-      });
+      if (!isWarm) warmUpWorker(testCase.checks);
       isWarm = true;
       try {
         inputWatch.begin(testCase);
@@ -41037,7 +41045,6 @@ var init_run_context = __esm({
     init_scheduler();
     init_reusable_evidence();
     init_memo();
-    init_pool();
     init_judging();
     init_model_choice();
     RESERVED_NAMES = ["results.json", "diff.md", "report.html", "reuse.ndjson", "explain"];
@@ -46387,6 +46394,7 @@ async function runCases(settings, host, request) {
   return (await measureCases(settings, host, request, (jobs) => jobs)).report;
 }
 function measureCases(settings, host, request, prepare) {
+  warmUpWorker();
   return withSelection(settings, host, request, ({ suite, base: base2, affected, entries }) => {
     const { trigger, skills, changed } = request;
     const baseName = typeof changed === "string" ? changed : void 0;
@@ -46458,6 +46466,7 @@ var init_run = __esm({
     init_estimate2();
     init_evaluator();
     init_jobs();
+    init_grader();
     init_case();
     init_problem();
     init_status();
@@ -47536,9 +47545,7 @@ async function withManifestGrader(host, use, settings) {
   }
 }
 function expectManifests(count8) {
-  if (count8 !== FEWEST_TO_SHARE || (0, import_node_os10.availableParallelism)() === 1) return;
-  runInWorker(regradeTask, { files: [], env: {} }).catch(() => {
-  });
+  if (count8 === FEWEST_TO_SHARE && (0, import_node_os10.availableParallelism)() > 1) warmUpWorker();
 }
 function sharedWithWorker(files2, host) {
   const grade2 = createManifestGrader(host);
@@ -47567,6 +47574,7 @@ var init_manifest = __esm({
     import_node_os10 = require("node:os");
     init_agent2();
     init_manifest_grader();
+    init_grader();
     init_settings();
     init_variables();
     init_pool();

@@ -24404,6 +24404,8 @@ function drive(link) {
   };
   const mcpFile = join26(workspace.home, ".claude-mcp.json");
   writeFileSync11(mcpFile, JSON.stringify({ mcpServers: mcp }));
+  const [userID, machineID] = [sha256(workspace.dir), sha256(workspace.home)];
+  writeFileSync11(join26(workspace.home, ".claude.json"), formatJson({ firstStartTime: /* @__PURE__ */ new Date(), userID, machineID }));
   write({ type: "control_request", request_id: "start", request: { subtype: "initialize" } });
   async function reply(request_id, { tool_name, input }) {
     const answers = {};

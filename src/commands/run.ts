@@ -1,6 +1,7 @@
 import { type CaseEstimate, createEstimator, likelyUsd, sumEstimates } from "../engine/estimate.ts";
 import { type EvaluatorOptions, withEvaluator } from "../engine/evaluator.ts";
 import { type Job, jobsFor, withBases } from "../engine/jobs.ts";
+import { warmUpWorker } from "../grading/grader.ts";
 import { caseName, isMalformed, type Suite, type SuiteEntry } from "../model/case.ts";
 import type { Host } from "../model/host.ts";
 import { describeProblem, Refusal } from "../model/problem.ts";
@@ -58,6 +59,8 @@ export async function runCases(settings: Settings, host: Host, request: RunReque
 
 /** `prepare` can change the jobs, or refuse before anything is spent. */
 export function measureCases(settings: Settings, host: Host, request: RunRequest, prepare: (jobs: Job[]) => Job[]) {
+  // The worker starts while the suite is loaded.
+  warmUpWorker();
   return withSelection(settings, host, request, ({ suite, base, affected, entries }) => {
     const { trigger, skills, changed } = request;
     const baseName = typeof changed === "string" ? changed : undefined;

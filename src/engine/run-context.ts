@@ -3,7 +3,7 @@ import { createEnvironmentReader } from "../evidence/inputs/environment.ts";
 import { createInputWatch } from "../evidence/inputs/input-watch.ts";
 import { createInputReader, createNoticeReader } from "../evidence/inputs/inputs.ts";
 import { createRedactor, type Redactor } from "../evidence/secrets/redaction.ts";
-import { warmUpTask } from "../grading/grader.ts";
+import { warmUpWorker } from "../grading/grader.ts";
 import type { Fault, Isolation } from "../model/agent.ts";
 import type { Case, RunnerChoice } from "../model/case.ts";
 import type { EnvironmentManifest } from "../model/environment.ts";
@@ -14,7 +14,6 @@ import { createScheduler } from "../schedule/scheduler.ts";
 import type { Budget } from "../schedule/spending.ts";
 import { openEvidenceIndex } from "../store/reusable-evidence.ts";
 import { memoize } from "../system/memo.ts";
-import { runInWorker } from "../system/workers/pool.ts";
 import { findJudgeObstacle, type JudgingContext } from "./judging.ts";
 import { MODEL_MISSING, NO_MODEL } from "./model-choice.ts";
 
@@ -97,7 +96,7 @@ export function openRunContext(supplies: Supplies, budget: Budget) {
     },
     /** Hashes a case's files ahead of `environmentOf`, which would else hold this thread while other attempts run. */
     readInputs(testCase: Case): void {
-      if (!isWarm) runInWorker(warmUpTask, testCase.checks).catch(() => {});
+      if (!isWarm) warmUpWorker(testCase.checks);
       isWarm = true;
       try {
         inputWatch.begin(testCase);

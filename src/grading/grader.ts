@@ -7,6 +7,7 @@ import type { Evidence, GradingRecord } from "../model/evidence.ts";
 import { messageOf } from "../model/problem.ts";
 import type { Grade } from "../model/results/check-result.ts";
 import { NO_USAGE, sumUsage, type Usage } from "../model/usage.ts";
+import { runInWorker } from "../system/workers/pool.ts";
 import { defineTask, runHere } from "../system/workers/tasks.ts";
 import {
   type CommandChanges,
@@ -53,8 +54,7 @@ interface Grading extends Omit<GradingContext, "changes">, Pick<GradingServices,
 
 const endingTask = defineTask("read the transcript", errorThatEndedRun);
 const gradeTask = defineTask("grade the checks", gradeChecks);
-/** Loads what checks like these need, such as jq, so that the first attempt to end need not wait for it. */
-export const warmUpTask = defineTask("load the checks", (checks: Check[]) =>
+const warmUpTask = defineTask("load the checks", (checks: Check[]) =>
   Promise.all(checks.map((check) => compileProblems(check))),
 );
 
@@ -67,6 +67,11 @@ export const GRADING_TASKS = [
   documentTask,
   ...SCRATCH_TASKS,
 ];
+
+/** Starts a worker, which loads what these checks need, such as jq, so that the first attempt need not wait for it. */
+export function warmUpWorker(checks: Check[] = []): void {
+  runInWorker(warmUpTask, checks).catch(() => {});
+}
 
 /**
  * Runs every check, in order. A check that breaks is ERROR, and the others still run.

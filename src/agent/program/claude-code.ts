@@ -1,7 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { sha256 } from "../../evidence/digest.ts";
 import { loadNameOf } from "../../model/case.ts";
 import { isClosed } from "../../model/network.ts";
+import { formatJson } from "../../system/files.ts";
 import { type JsonObject, objectOf, objectsIn, textOf } from "../../system/json-values.ts";
 import { mcpError } from "../fault.ts";
 import { ANTHROPIC } from "../gateway/apis.ts";
@@ -45,6 +47,9 @@ function drive(link: ProgramLink): ProgramDriver {
   // A server's variables may be secret, and anyone can read a command line.
   const mcpFile = join(workspace.home, ".claude-mcp.json");
   writeFileSync(mcpFile, JSON.stringify({ mcpServers: mcp }));
+  // It would add each of these to a new home by itself, with a lock and a wait for the disk every time.
+  const [userID, machineID] = [sha256(workspace.dir), sha256(workspace.home)];
+  writeFileSync(join(workspace.home, ".claude.json"), formatJson({ firstStartTime: new Date(), userID, machineID }));
 
   write({ type: "control_request", request_id: "start", request: { subtype: "initialize" } });
 
