@@ -7885,16 +7885,14 @@ function redactError(error4, text13, depth) {
   return "code" in error4 ? Object.assign(copy, { code: text13(String(error4.code)) }) : copy;
 }
 function describeThrown(value) {
-  try {
-    return typeof value === "object" ? JSON.stringify(value) : String(value);
-  } catch {
-    return "A value that cannot be shown was thrown.";
-  }
+  const shown3 = unlessThrown(() => typeof value === "object" ? JSON.stringify(value) : String(value));
+  return shown3 ?? "A value that cannot be shown was thrown.";
 }
 var REDACTED, SECRET_FOR_JUDGE, SECRET_NAME, WIDEST_SPREAD, MAX_CAUSE_DEPTH;
 var init_redaction = __esm({
   "src/evidence/secrets/redaction.ts"() {
     "use strict";
+    init_problem();
     init_secret_forms();
     REDACTED = "[REDACTED]";
     SECRET_FOR_JUDGE = "[a real secret stood here, unmasked]";
@@ -21436,6 +21434,153 @@ var init_codex = __esm({
   }
 });
 
+// src/system/text-lines.ts
+function* readBlocks(path) {
+  const decoder = new import_node_string_decoder.StringDecoder();
+  let held;
+  for (const piece2 of readPieces(path)) {
+    const more = piece2.length > 0;
+    const decoded = more ? decoder.write(piece2) : decoder.end();
+    const text13 = held === void 0 ? decoded.replace(/^\uFEFF/, "") : held + decoded;
+    const afterLine = piece2.length === PIECE_BYTES ? text13.lastIndexOf("\n") + 1 : 0;
+    const end = afterLine || text13.length - Number(more && text13.endsWith("\r"));
+    held = text13.slice(end);
+    if (end > 0) yield text13.slice(0, end).replaceAll("\r\n", "\n");
+  }
+}
+function* linesOf(blocks) {
+  let unfinished = "";
+  for (const block2 of blocks) {
+    const lines = block2.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    yield* lines;
+  }
+  if (unfinished !== "") yield unfinished;
+}
+function countNewlines(text13) {
+  let count8 = 0;
+  for (let at2 = text13.indexOf("\n"); at2 >= 0; at2 = text13.indexOf("\n", at2 + 1)) count8++;
+  return count8;
+}
+var import_node_string_decoder;
+var init_text_lines = __esm({
+  "src/system/text-lines.ts"() {
+    "use strict";
+    import_node_string_decoder = require("node:string_decoder");
+    init_files();
+  }
+});
+
+// src/evidence/transcript/events.ts
+function injectedSkill({ type: type2, skill }) {
+  if (typeof type2 !== "string" || !type2.endsWith(".skill_injected") || typeof skill !== "string") return [];
+  const call = { id: `injected:${skill}`, tool: "skill", input: { skill }, role: "skill", subject: skill };
+  return [
+    { type: "tool_call", call },
+    { type: "tool_result", call, text: "", failed: false }
+  ];
+}
+var init_events = __esm({
+  "src/evidence/transcript/events.ts"() {
+    "use strict";
+  }
+});
+
+// src/evidence/transcript/claude-code.ts
+function start() {
+  const calls = /* @__PURE__ */ new Map();
+  const launched = [];
+  let step;
+  function fromAgent(block2) {
+    if (block2.type === "text") return [{ type: "message", text: textOf(block2.text) }];
+    if (block2.type === "thinking") return [{ type: "reasoning", text: textOf(block2.thinking) }];
+    if (!String(block2.type).endsWith("tool_use")) return [];
+    const call = callOf(textOf(block2.id), textOf(block2.name), objectOf(block2.input));
+    calls.set(block2.id, call);
+    return [{ type: "tool_call", call }];
+  }
+  function toAgent(block2, line2, subagent) {
+    const call = calls.get(block2.tool_use_id);
+    if (!call) {
+      const text13 = textOf(block2.text);
+      const skillDir = SKILL_FOLDER.exec(text13)?.[1];
+      return skillDir ? launched.splice(0, 1).map((result2) => ({ ...result2, text: text13, skillDir })) : [];
+    }
+    const result = {
+      ...resultOf(call, block2, objectOf(line2.tool_use_result ?? line2.toolUseResult)),
+      ...subagent && { subagent }
+    };
+    if (call.role !== "skill" || !result.text.startsWith("Launching skill")) return [result];
+    launched.push(result);
+    return [];
+  }
+  function endStep() {
+    const ended = step;
+    step = void 0;
+    return ended ? [{ type: "step_end", cut: ended.stop_reason === "max_tokens" }] : [];
+  }
+  return (line2) => {
+    const message2 = objectOf(line2.message);
+    const blocks = objectsIn(message2.content);
+    const subagent = firstText(line2, "parent_tool_use_id") ?? (line2.isSidechain ? textOf(line2.agentId) : void 0);
+    if (line2.type === "user") return blocks.flatMap((block2) => toAgent(block2, line2, subagent));
+    if (line2.type === "result") {
+      const said2 = step ? [] : [{ type: "message", text: textOf(line2.result) }];
+      const error4 = { type: "error", text: textOf(line2.result ?? line2.errors ?? line2.subtype) };
+      step = { stop_reason: line2.stop_reason };
+      return [...launched.splice(0), ...line2.is_error ? [error4] : said2, ...endStep()];
+    }
+    if (line2.type !== "assistant") return injectedSkill(line2);
+    const isFailure = line2.error !== void 0 || line2.isApiErrorMessage === true;
+    const events = isFailure ? [{ type: "error", text: textIn(blocks) }] : blocks.flatMap(fromAgent);
+    if (subagent !== void 0) return [...launched.splice(0), ...events.map((event) => ({ ...event, subagent }))];
+    const before = step?.id === message2.id ? [] : endStep();
+    step = message2;
+    return [...launched.splice(0), ...before, ...events];
+  };
+}
+function callOf(id2, tool, input) {
+  const role = ROLES.get(tool);
+  const skill = firstText(input, "skill")?.replace(/^\/|^.*:/, "");
+  const subject = skill ?? firstText(input, "command", "file_path", "notebook_path", "subagent_type");
+  const gist = firstText(input, "command", "file_path", "pattern", "url", "query", "skill", "description");
+  return { id: id2, tool, input, role, subject: role && subject, gist };
+}
+function resultOf(call, { content, is_error }, details2) {
+  const text13 = typeof content === "string" ? content : textIn(objectsIn(content));
+  const exit = is_error ? /^Exit code (\d+)/.exec(text13)?.[1] : Number(details2.returnCodeInterpretation !== void 0);
+  const ran = call.role === "shell" && exit !== void 0;
+  return { type: "tool_result", call, text: text13, failed: !ran && is_error === true, ...ran && { exitCode: Number(exit) } };
+}
+function textIn(blocks) {
+  return blocks.flatMap(({ text: text13 }) => typeof text13 === "string" ? text13 : []).join("\n");
+}
+var LINE_TYPES, ROLES, SKILL_FOLDER, claudeCode2;
+var init_claude_code2 = __esm({
+  "src/evidence/transcript/claude-code.ts"() {
+    "use strict";
+    init_json_values();
+    init_events();
+    LINE_TYPES = /* @__PURE__ */ new Set(["system", "assistant", "user", "result", "stream_event", "attachment"]);
+    ROLES = new Map([
+      ["Bash", "shell"],
+      ["Read", "read"],
+      ["Write", "write"],
+      ["Skill", "skill"],
+      ["AskUserQuestion", "question"],
+      ...["Agent", "Task"].map((tool) => [tool, "subagent"]),
+      ...["Edit", "MultiEdit", "NotebookEdit"].map((tool) => [tool, "edit"])
+    ]);
+    SKILL_FOLDER = /^Base directory for this skill: (.+)/;
+    claudeCode2 = {
+      recognises: (line2) => LINE_TYPES.has(line2.type) && "uuid" in line2 && ("session_id" in line2 || "sessionId" in line2) || line2.type === "claude-code.skill_injected",
+      start,
+      loadMarker: /^(?:\{?"skill": ?"|Launching skill: )([^"]+)"?\}?$/
+    };
+  }
+});
+
 // node_modules/shlex/shlex.js
 function split(s) {
   return Array.from(new Shlexer(s));
@@ -21638,153 +21783,6 @@ var init_shlex = __esm({
           token = (token || "") + char;
         }
       }
-    };
-  }
-});
-
-// src/system/text-lines.ts
-function* readBlocks(path) {
-  const decoder = new import_node_string_decoder.StringDecoder();
-  let held;
-  for (const piece2 of readPieces(path)) {
-    const more = piece2.length > 0;
-    const decoded = more ? decoder.write(piece2) : decoder.end();
-    const text13 = held === void 0 ? decoded.replace(/^\uFEFF/, "") : held + decoded;
-    const afterLine = piece2.length === PIECE_BYTES ? text13.lastIndexOf("\n") + 1 : 0;
-    const end = afterLine || text13.length - Number(more && text13.endsWith("\r"));
-    held = text13.slice(end);
-    if (end > 0) yield text13.slice(0, end).replaceAll("\r\n", "\n");
-  }
-}
-function* linesOf(blocks) {
-  let unfinished = "";
-  for (const block2 of blocks) {
-    const lines = block2.split("\n");
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop() ?? "";
-    yield* lines;
-  }
-  if (unfinished !== "") yield unfinished;
-}
-function countNewlines(text13) {
-  let count8 = 0;
-  for (let at2 = text13.indexOf("\n"); at2 >= 0; at2 = text13.indexOf("\n", at2 + 1)) count8++;
-  return count8;
-}
-var import_node_string_decoder;
-var init_text_lines = __esm({
-  "src/system/text-lines.ts"() {
-    "use strict";
-    import_node_string_decoder = require("node:string_decoder");
-    init_files();
-  }
-});
-
-// src/evidence/transcript/events.ts
-function injectedSkill({ type: type2, skill }) {
-  if (typeof type2 !== "string" || !type2.endsWith(".skill_injected") || typeof skill !== "string") return [];
-  const call = { id: `injected:${skill}`, tool: "skill", input: { skill }, role: "skill", subject: skill };
-  return [
-    { type: "tool_call", call },
-    { type: "tool_result", call, text: "", failed: false }
-  ];
-}
-var init_events = __esm({
-  "src/evidence/transcript/events.ts"() {
-    "use strict";
-  }
-});
-
-// src/evidence/transcript/claude-code.ts
-function start() {
-  const calls = /* @__PURE__ */ new Map();
-  const launched = [];
-  let step;
-  function fromAgent(block2) {
-    if (block2.type === "text") return [{ type: "message", text: textOf(block2.text) }];
-    if (block2.type === "thinking") return [{ type: "reasoning", text: textOf(block2.thinking) }];
-    if (!String(block2.type).endsWith("tool_use")) return [];
-    const call = callOf(textOf(block2.id), textOf(block2.name), objectOf(block2.input));
-    calls.set(block2.id, call);
-    return [{ type: "tool_call", call }];
-  }
-  function toAgent(block2, line2, subagent) {
-    const call = calls.get(block2.tool_use_id);
-    if (!call) {
-      const text13 = textOf(block2.text);
-      const skillDir = SKILL_FOLDER.exec(text13)?.[1];
-      return skillDir ? launched.splice(0, 1).map((result2) => ({ ...result2, text: text13, skillDir })) : [];
-    }
-    const result = {
-      ...resultOf(call, block2, objectOf(line2.tool_use_result ?? line2.toolUseResult)),
-      ...subagent && { subagent }
-    };
-    if (call.role !== "skill" || !result.text.startsWith("Launching skill")) return [result];
-    launched.push(result);
-    return [];
-  }
-  function endStep() {
-    const ended = step;
-    step = void 0;
-    return ended ? [{ type: "step_end", cut: ended.stop_reason === "max_tokens" }] : [];
-  }
-  return (line2) => {
-    const message2 = objectOf(line2.message);
-    const blocks = objectsIn(message2.content);
-    const subagent = firstText(line2, "parent_tool_use_id") ?? (line2.isSidechain ? textOf(line2.agentId) : void 0);
-    if (line2.type === "user") return blocks.flatMap((block2) => toAgent(block2, line2, subagent));
-    if (line2.type === "result") {
-      const said2 = step ? [] : [{ type: "message", text: textOf(line2.result) }];
-      const error4 = { type: "error", text: textOf(line2.result ?? line2.errors ?? line2.subtype) };
-      step = { stop_reason: line2.stop_reason };
-      return [...launched.splice(0), ...line2.is_error ? [error4] : said2, ...endStep()];
-    }
-    if (line2.type !== "assistant") return injectedSkill(line2);
-    const isFailure = line2.error !== void 0 || line2.isApiErrorMessage === true;
-    const events = isFailure ? [{ type: "error", text: textIn(blocks) }] : blocks.flatMap(fromAgent);
-    if (subagent !== void 0) return [...launched.splice(0), ...events.map((event) => ({ ...event, subagent }))];
-    const before = step?.id === message2.id ? [] : endStep();
-    step = message2;
-    return [...launched.splice(0), ...before, ...events];
-  };
-}
-function callOf(id2, tool, input) {
-  const role = ROLES.get(tool);
-  const skill = firstText(input, "skill")?.replace(/^\/|^.*:/, "");
-  const subject = skill ?? firstText(input, "command", "file_path", "notebook_path", "subagent_type");
-  const gist = firstText(input, "command", "file_path", "pattern", "url", "query", "skill", "description");
-  return { id: id2, tool, input, role, subject: role && subject, gist };
-}
-function resultOf(call, { content, is_error }, details2) {
-  const text13 = typeof content === "string" ? content : textIn(objectsIn(content));
-  const exit = is_error ? /^Exit code (\d+)/.exec(text13)?.[1] : Number(details2.returnCodeInterpretation !== void 0);
-  const ran = call.role === "shell" && exit !== void 0;
-  return { type: "tool_result", call, text: text13, failed: !ran && is_error === true, ...ran && { exitCode: Number(exit) } };
-}
-function textIn(blocks) {
-  return blocks.flatMap(({ text: text13 }) => typeof text13 === "string" ? text13 : []).join("\n");
-}
-var LINE_TYPES, ROLES, SKILL_FOLDER, claudeCode2;
-var init_claude_code2 = __esm({
-  "src/evidence/transcript/claude-code.ts"() {
-    "use strict";
-    init_json_values();
-    init_events();
-    LINE_TYPES = /* @__PURE__ */ new Set(["system", "assistant", "user", "result", "stream_event", "attachment"]);
-    ROLES = new Map([
-      ["Bash", "shell"],
-      ["Read", "read"],
-      ["Write", "write"],
-      ["Skill", "skill"],
-      ["AskUserQuestion", "question"],
-      ...["Agent", "Task"].map((tool) => [tool, "subagent"]),
-      ...["Edit", "MultiEdit", "NotebookEdit"].map((tool) => [tool, "edit"])
-    ]);
-    SKILL_FOLDER = /^Base directory for this skill: (.+)/;
-    claudeCode2 = {
-      recognises: (line2) => LINE_TYPES.has(line2.type) && "uuid" in line2 && ("session_id" in line2 || "sessionId" in line2) || line2.type === "claude-code.skill_injected",
-      start,
-      loadMarker: /^(?:\{?"skill": ?"|Launching skill: )([^"]+)"?\}?$/
     };
   }
 });
@@ -22437,8 +22435,7 @@ async function open3(program2, file, attempt, signal) {
       const value = tryParseJson(line2);
       if (isJsonObject(value)) driver.hear(value)?.catch(finishOn);
     });
-    const command2 = `exec ${[file, ...driver.args].map(quote).join(" ")}`;
-    return sandbox.run(command2, { variables: driver.variables, input, onStdout, signal }).then(({ exitCode, stderr }) => {
+    return sandbox.run([file, ...driver.args], { variables: driver.variables, input, onStdout, signal }).then(({ exitCode, stderr }) => {
       const crash = failure2("crash", `${program2.title} ${describeExit(exitCode)}${lastWords(stderr)}`);
       finish(signal.aborted ? { fault: faultOfAbort(signal) } : crash);
     }, finishOn);
@@ -22501,7 +22498,6 @@ var init_runner3 = __esm({
     import_node_path31 = require("node:path");
     import_node_stream = require("node:stream");
     import_node_string_decoder2 = require("node:string_decoder");
-    init_shlex();
     init_zod();
     init_read();
     init_case();
@@ -38313,13 +38309,13 @@ async function openSandbox2(host, workspace, extra, network) {
   (0, import_node_fs48.mkdirSync)(folder);
   furnishHome(home, host);
   (0, import_node_fs48.writeFileSync)((0, import_node_path62.join)(home, ".profile"), [exportLine(["PATH", variables2.PATH ?? PATH]), ...stubsFirst, ""].join("\n"));
-  function writeStart(ofCommand) {
+  function writeStart(ofCommand, words2) {
     const lines = [
       'cd "$1" || exit; shift',
       `ulimit -f ${FILE_SIZE_LIMIT} 2>/dev/null`,
       ...Object.entries({ ...variables2, ...ofCommand, [MARK_VARIABLE]: dir }).map(exportLine),
       ...stubsFirst,
-      `exec ${quote(host.bash)} --norc "$@"`
+      `exec ${(words2 ?? [host.bash, "--norc"]).map(quote).join(" ")} "$@"`
     ];
     (0, import_node_fs48.writeFileSync)(inner, `${lines.join("\n")}
 `, { mode: 384 });
@@ -38327,7 +38323,8 @@ async function openSandbox2(host, workspace, extra, network) {
   writeStart();
   async function run3(command2, { variables: variables3, onStdout, signal, ...options2 }) {
     await bridge.open();
-    writeStart(variables3);
+    const [words2, args] = Array.isArray(command2) ? [command2, []] : [void 0, ["-c", command2]];
+    writeStart(variables3, words2);
     const failed = new AbortController();
     const hear2 = (chunk2) => {
       try {
@@ -38337,7 +38334,7 @@ async function openSandbox2(host, workspace, extra, network) {
       }
     };
     const own3 = { cwd: work, env: {}, signal: AbortSignal.any([signal, failed.signal]), onStdout: onStdout && hear2 };
-    const result = await runProcess(program2, ["-c", command2], { ...options2, ...own3 });
+    const result = await runProcess(program2, args, { ...options2, ...own3 });
     failed.signal.throwIfAborted();
     return result;
   }
@@ -59303,17 +59300,18 @@ var init_esm = __esm({
 });
 
 // src/system/compiler-tuning.ts
-function optimiseOnlyHottestCode() {
-  const flag4 = LATER_OPTIMISING[Number.parseInt(process.versions.node, 10)];
-  if (flag4) process.getBuiltinModule("node:v8").setFlagsFromString(`${flag4} --wasm-tiering-budget=100000000`);
+function optimiseOnlyHottestCode({ besideAgents = false } = {}) {
+  const later = LATER_OPTIMISING[Number.parseInt(process.versions.node, 10)];
+  const flags = [later?.thorough, "--wasm-tiering-budget=100000000", besideAgents && later?.quick || []];
+  if (later) process.getBuiltinModule("node:v8").setFlagsFromString(flags.flat().join(" "));
 }
 var LATER_OPTIMISING;
 var init_compiler_tuning = __esm({
   "src/system/compiler-tuning.ts"() {
     "use strict";
     LATER_OPTIMISING = {
-      20: "--interrupt-budget=3000000",
-      24: "--invocation-count-for-turbofan=300000"
+      20: { thorough: "--interrupt-budget=3000000" },
+      24: { thorough: "--invocation-count-for-turbofan=300000", quick: "--invocation-count-for-maglev=4000" }
     };
   }
 });
@@ -62040,7 +62038,7 @@ async function runProgram(args) {
   const program2 = new Command("eval-harness").description("Evaluate agent skills on real agents").version(`eval-harness v${package_default.version}`).exitOverride();
   const add = args[0] === "grade" ? addGradingCommands : (await Promise.resolve().then(() => (init_all(), all_exports))).addAllCommands;
   add(program2, terminal);
-  if (args[0] !== "grade") optimiseOnlyHottestCode();
+  if (args[0] !== "grade") optimiseOnlyHottestCode({ besideAgents: args[0] === "run" });
   try {
     refuseUnknownCommand(program2, args);
     await program2.parseAsync(args, { from: "user" });

@@ -3506,16 +3506,6 @@ var Shlexer = class {
 function split(s) {
   return Array.from(new Shlexer(s));
 }
-function quote(s) {
-  if (s === "") {
-    return "''";
-  }
-  const unsafeRe = /[^\w@%\-+=:,./]/;
-  if (!unsafeRe.test(s)) {
-    return s;
-  }
-  return ("'" + s.replace(/('+)/g, `'"$1"'`) + "'").replace(/^''|''$/g, "");
-}
 
 // src/evidence/digest.ts
 import { createHash, hash } from "node:crypto";
@@ -17779,11 +17769,8 @@ function redactError(error2, text6, depth) {
   return "code" in error2 ? Object.assign(copy, { code: text6(String(error2.code)) }) : copy;
 }
 function describeThrown(value) {
-  try {
-    return typeof value === "object" ? JSON.stringify(value) : String(value);
-  } catch {
-    return "A value that cannot be shown was thrown.";
-  }
+  const shown2 = unlessThrown(() => typeof value === "object" ? JSON.stringify(value) : String(value));
+  return shown2 ?? "A value that cannot be shown was thrown.";
 }
 
 // src/evidence/workdir-files.ts
@@ -24873,8 +24860,7 @@ async function open3(program, file, attempt, signal) {
       const value = tryParseJson(line);
       if (isJsonObject(value)) driver.hear(value)?.catch(finishOn);
     });
-    const command2 = `exec ${[file, ...driver.args].map(quote).join(" ")}`;
-    return sandbox.run(command2, { variables: driver.variables, input, onStdout, signal }).then(({ exitCode, stderr }) => {
+    return sandbox.run([file, ...driver.args], { variables: driver.variables, input, onStdout, signal }).then(({ exitCode, stderr }) => {
       const crash = failure2("crash", `${program.title} ${describeExit(exitCode)}${lastWords(stderr)}`);
       finish(signal.aborted ? { fault: faultOfAbort(signal) } : crash);
     }, finishOn);

@@ -15,7 +15,7 @@ export async function runProgram(args: string[]): Promise<void> {
   // Scripts grade one manifest at a time, and would wait each time for all the other commands to load.
   const add = args[0] === "grade" ? addGradingCommands : (await import("./commands/all.ts")).addAllCommands;
   add(program, terminal);
-  if (args[0] !== "grade") optimiseOnlyHottestCode();
+  if (args[0] !== "grade") optimiseOnlyHottestCode({ besideAgents: args[0] === "run" });
   try {
     refuseUnknownCommand(program, args);
     await program.parseAsync(args, { from: "user" });

@@ -3,7 +3,6 @@ import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { PassThrough } from "node:stream";
 import { StringDecoder } from "node:string_decoder";
-import { quote } from "shlex";
 import * as z from "zod";
 import { DECODERS } from "../../evidence/transcript/read.ts";
 import type { TurnOutcome } from "../../model/agent.ts";
@@ -118,9 +117,8 @@ async function open(program: AgentProgram, file: string, attempt: OpenAttempt, s
       const value = tryParseJson(line);
       if (isJsonObject(value)) driver.hear(value)?.catch(finishOn);
     });
-    const command = `exec ${[file, ...driver.args].map(quote).join(" ")}`;
     return sandbox
-      .run(command, { variables: driver.variables, input, onStdout, signal })
+      .run([file, ...driver.args], { variables: driver.variables, input, onStdout, signal })
       .then(({ exitCode, stderr }) => {
         const crash = failure("crash", `${program.title} ${describeExit(exitCode)}${lastWords(stderr)}`);
         finish(signal.aborted ? { fault: faultOfAbort(signal) } : crash);

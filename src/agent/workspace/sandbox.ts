@@ -35,8 +35,8 @@ export interface Sandbox {
   serve: Bridge["serve"];
   /** The words with which a program outside starts a lasting one inside, whatever its own environment. */
   launcher(words: string[]): string[];
-  /** Runs a shell command in the workdir. What `onStdout` throws ends the command, and is thrown. */
-  run(command: string, options: SandboxCommand): Promise<ProcessResult>;
+  /** Runs a shell command, or a program's words, in the workdir. What `onStdout` throws ends the command, and is thrown. */
+  run(command: string | string[], options: SandboxCommand): Promise<ProcessResult>;
   close(): Promise<void>;
 }
 
@@ -79,21 +79,22 @@ export async function openSandbox(
   // A login shell gets a new PATH from the system's profile.
   writeFileSync(join(home, ".profile"), [exportLine(["PATH", variables.PATH ?? PATH]), ...stubsFirst, ""].join("\n"));
   // The case's variables are set only inside, where one such as LD_PRELOAD can do no harm.
-  function writeStart(ofCommand?: Record<string, string>): void {
+  function writeStart(ofCommand?: Record<string, string>, words?: string[]): void {
     const lines = [
       'cd "$1" || exit; shift',
       `ulimit -f ${FILE_SIZE_LIMIT} 2>/dev/null`,
       ...Object.entries({ ...variables, ...ofCommand, [MARK_VARIABLE]: dir }).map(exportLine),
       ...stubsFirst,
-      `exec ${quote(host.bash)} --norc "$@"`,
+      `exec ${(words ?? [host.bash, "--norc"]).map(quote).join(" ")} "$@"`,
     ];
     writeFileSync(inner, `${lines.join("\n")}\n`, { mode: 0o600 });
   }
   writeStart();
 
-  async function run(command: string, { variables, onStdout, signal, ...options }: SandboxCommand) {
+  async function run(command: string | string[], { variables, onStdout, signal, ...options }: SandboxCommand) {
     await bridge.open();
-    writeStart(variables);
+    const [words, args] = Array.isArray(command) ? [command, []] : [undefined, ["-c", command]];
+    writeStart(variables, words);
     const failed = new AbortController();
     const hear = (chunk: Buffer) => {
       try {
@@ -103,7 +104,7 @@ export async function openSandbox(
       }
     };
     const own = { cwd: work, env: {}, signal: AbortSignal.any([signal, failed.signal]), onStdout: onStdout && hear };
-    const result = await runProcess(program, ["-c", command], { ...options, ...own });
+    const result = await runProcess(program, args, { ...options, ...own });
     failed.signal.throwIfAborted();
     return result;
   }

@@ -1,4 +1,5 @@
 import type { Environment } from "../../model/host.ts";
+import { unlessThrown } from "../../model/problem.ts";
 import { createRunFinder, DISTINCTIVE_LENGTH, encodedForms, escapedForms, type Span } from "./secret-forms.ts";
 
 export const REDACTED = "[REDACTED]";
@@ -162,9 +163,6 @@ function redactError(error: unknown, text: (value: string) => string, depth: num
 }
 
 function describeThrown(value: unknown): string {
-  try {
-    return typeof value === "object" ? JSON.stringify(value) : String(value);
-  } catch {
-    return "A value that cannot be shown was thrown.";
-  }
+  const shown = unlessThrown(() => (typeof value === "object" ? JSON.stringify(value) : String(value)));
+  return shown ?? "A value that cannot be shown was thrown.";
 }
