@@ -8049,7 +8049,8 @@ function lastWords(output) {
 }
 function describeExit(exitCode, { signal, error: error4 } = {}) {
   if (error4) return `could not be started (${error4.message})`;
-  return exitCode !== null ? `exited with code ${exitCode}` : signal ? `was ended by ${signal}` : "was killed";
+  if (exitCode !== null) return `exited with code ${exitCode}`;
+  return signal ? `was ended by ${signal}` : "was killed";
 }
 var CANCELLED, DISK_FULL, FaultError;
 var init_fault = __esm({
@@ -38621,6 +38622,245 @@ var init_agent2 = __esm({
   }
 });
 
+// src/grading/grade.ts
+function summariseChecks(checks2) {
+  const statuses = new Set(checks2.filter(({ required: required2 }) => required2).map(({ status: status3 }) => status3));
+  const status2 = statuses.size === 0 ? "ERROR" : CASE_STATUS.find(([check]) => statuses.has(check))?.[1] ?? "PASS";
+  return { status: status2, checks: checks2, quality: qualityOf(checks2) };
+}
+function qualityOf(checks2) {
+  const members2 = groupBy(checks2, (check) => check.kind === "harness_error" ? [] : [check.dimension]);
+  const sorted = [...members2].sort(([left], [right]) => compareBytewise(left, right));
+  return {
+    dimensions: Object.fromEntries(sorted.map(([name3, group]) => [name3, dimensionOf(group)])),
+    aggregate: null,
+    aggregation: "per-dimension weighted mean; no global score"
+  };
+}
+function dimensionOf(checks2) {
+  const check_ids = checks2.map((check) => check.failed_check_id);
+  let [points2, weights] = [0, 0];
+  for (const { score: score2, weight } of checks2) {
+    if (score2 === null) return { score: null, status: "unavailable", check_ids };
+    points2 += score2 * weight;
+    weights += weight;
+  }
+  return { score: points2 / weights, status: "measured", check_ids };
+}
+function resultOf3(check, finding2, fixProposals = true) {
+  const { status: status2, expected: expected4, actual, hint = "", score: score2, proposal = null, details: details2 } = finding2;
+  return {
+    kind: check.kind,
+    status: status2,
+    ...STATUS_FIELDS[status2],
+    ...score2 !== void 0 && { score: score2 },
+    failed_check_id: check.id,
+    label: check.label,
+    ...check.line !== void 0 && { line: check.line },
+    expected: expected4,
+    actual,
+    diff_hint: hint,
+    dimension: check.dimension,
+    weight: check.weight,
+    required: check.required,
+    ...details2,
+    ...fixProposals && { fix_proposal: proposal }
+  };
+}
+function errorGrade(caseId, reason, hint, line2) {
+  const kind = "harness_error";
+  const check = { kind, id: `${reason}:${caseId}`, label: "the case can be graded", required: true, line: line2, spec: null };
+  const finding2 = { status: "ERROR", expected: "an attempt that can be graded", actual: reason, hint };
+  return summariseChecks([resultOf3({ ...check, dimension: kind, weight: 1 }, finding2)]);
+}
+function unavailableGrade(definition, reason) {
+  const finding2 = { status: "UNAVAILABLE", actual: "no evidence", hint: reason };
+  return summariseChecks(definition.checks.map((check) => resultOf3(check, { ...finding2, expected: check.label })));
+}
+var CASE_STATUS, STATUS_FIELDS;
+var init_grade = __esm({
+  "src/grading/grade.ts"() {
+    "use strict";
+    init_digest();
+    init_collections();
+    CASE_STATUS = [
+      ["ERROR", "ERROR"],
+      ["FAIL", "FAIL"],
+      ["PENDING", "NEEDS_REVIEW"],
+      ["UNAVAILABLE", "INDETERMINATE"],
+      ["ABSTAIN", "INDETERMINATE"]
+    ];
+    STATUS_FIELDS = {
+      PASS: { passed: true, score: 1 },
+      FAIL: { passed: false, score: 0 },
+      ERROR: { passed: false, score: null, error: true },
+      PENDING: { passed: null, score: null, review_required: true },
+      UNAVAILABLE: { passed: false, score: null, unavailable: true },
+      ABSTAIN: { passed: false, score: null }
+    };
+  }
+});
+
+// src/grading/grader.ts
+function warmUpWorker(checks2 = []) {
+  runInWorker(warmUpTask, checks2).catch(() => {
+  });
+}
+async function gradeAttempt(definition, evidence2, services) {
+  const { run: run3 = runHere, review: review2, earlier, fixProposals } = services;
+  const named_files = namedFiles(definition.checks);
+  const statuses = /* @__PURE__ */ Object.create(null);
+  const record2 = { ballots: [], commands: [], named_files, statuses, altered: earlier?.altered ?? [] };
+  const context = {
+    definition,
+    evidence: evidence2,
+    services: { ...services, run: run3 },
+    record: record2,
+    spent: [],
+    scratch: {},
+    changes: /* @__PURE__ */ new Map()
+  };
+  const usage = () => context.spent.length === 0 ? NO_USAGE : sumUsage(context.spent);
+  try {
+    const asksServices = definition.checks.some((check) => kindOf2(check).gather);
+    const hasEnded = asksServices && await run3(endingTask, evidence2) !== void 0;
+    const gathered = [];
+    for (const check of hasEnded ? [] : definition.checks) gathered.push(await gather(check, context));
+    const graded = await run3(gradeTask, { definition, evidence: evidence2, review: review2, earlier, fixProposals, record: record2, gathered });
+    return { ...graded, usage: usage() };
+  } catch (error4) {
+    return { grade: errorGrade(definition.id, "infrastructure", messageOf(error4)), usage: usage(), record: record2 };
+  } finally {
+    await context.scratch.temp?.remove(run3);
+  }
+}
+async function gather(check, context) {
+  try {
+    return { value: await kindOf2(check).gather?.(check.spec, context), changes: context.changes };
+  } catch (error4) {
+    return { broke: messageOf(error4) };
+  }
+}
+async function gradeChecks(grading) {
+  const { definition, evidence: evidence2, earlier, fixProposals, record: record2, gathered } = grading;
+  const error4 = errorThatEndedRun(evidence2);
+  if (error4 !== void 0) {
+    const message2 = `The transcript ends in an error: ${inline3(error4, 300)}`;
+    return { grade: errorGrade(definition.id, "provider", message2), record: record2 };
+  }
+  const isAnswered = evidence2.observation?.ending === "stopped" && isTriggerQuery(definition);
+  const unfinished = onlyForbids(definition) && !isAnswered ? unfinishedReply(evidence2) : void 0;
+  const results = [];
+  const denial = denialBehindEmptyReply(evidence2);
+  for (const [index, check] of definition.checks.entries()) {
+    let finding2 = await gradeCheck(check, gathered[index], grading);
+    if (earlier) finding2 = reconcile(check, finding2, earlier);
+    record2.statuses[checkDigest(check)] = finding2.status;
+    if (unfinished && finding2.status === "PASS" && kindOf2(check).onlyForbids?.(check.spec)) {
+      const hint = `${unfinished}, and the case only says what must not happen`;
+      finding2 = { status: "UNAVAILABLE", expected: finding2.expected, actual: "no complete reply", hint };
+    }
+    if (denial && finding2.status !== "PASS")
+      finding2 = { ...finding2, hint: [finding2.hint, denial].filter(Boolean).join("; ") };
+    results.push(resultOf3(check, finding2, fixProposals));
+  }
+  return { grade: summariseChecks(results), record: record2, skills: skillsLoadedIn(evidence2) };
+}
+function skillsLoadedIn(evidence2) {
+  const transcript = transcriptOf(evidence2);
+  if ("unavailable" in transcript || transcript.format !== "events") return void 0;
+  const skills = /* @__PURE__ */ new Set();
+  for (const entry of transcript.entries()) for (const skill of skillsLoadedBy(entry)) skills.add(skill);
+  return [...skills];
+}
+async function gradeCheck(check, gathered, context) {
+  try {
+    if ("broke" in gathered) throw new Error(gathered.broke);
+    return await kindOf2(check).grade(check.spec, { ...context, changes: gathered.changes }, gathered.value);
+  } catch (error4) {
+    return { status: "ERROR", expected: check.label, actual: "error", hint: inline3(messageOf(error4), 500) };
+  }
+}
+function errorThatEndedRun(evidence2) {
+  if (Object.hasOwn(DECODERS, evidence2.observation?.runner ?? "")) return void 0;
+  const transcript = transcriptOf(evidence2);
+  return "unavailable" in transcript ? void 0 : transcript.error;
+}
+function onlyForbids({ checks: checks2 }) {
+  return checks2.every((check) => !check.required || kindOf2(check).onlyForbids?.(check.spec));
+}
+function denialBehindEmptyReply(evidence2) {
+  const transcript = evidence2.observation && transcriptOf(evidence2);
+  if (!transcript || "unavailable" in transcript || transcript.final) return void 0;
+  const denial = lastDenial(transcript);
+  return denial && `the agent said nothing after ${denial}`;
+}
+function unfinishedReply(evidence2) {
+  const ending = evidence2.observation?.ending;
+  const transcript = transcriptOf(evidence2);
+  if ("unavailable" in transcript) return void 0;
+  if (ending === "cut" || transcript.cut) return "the reply was cut at the token limit";
+  if (ending === "stopped") return "the attempt was stopped early";
+  return transcript.final ? void 0 : "the reply is empty";
+}
+function canRegrade({ checks: checks2 }, record2) {
+  if (!record2) return true;
+  const inShell2 = checks2.filter((check) => kindOf2(check).reads(check.spec).includes("shell"));
+  if (inShell2.length > 0 && record2.altered.includes("shell")) {
+    const commands = inShell2.map((check) => shellCommandOf(check, true) ?? "");
+    if (!isOnRecord(commands, namedFiles(checks2), record2)) return false;
+  }
+  return checks2.every((check) => checkDigest(check) in record2.statuses || !readsAltered(check, record2));
+}
+function reconcile(check, finding2, earlier) {
+  if (!readsAltered(check, earlier)) return finding2;
+  const original = earlier.statuses[checkDigest(check)];
+  if (original === finding2.status) return finding2;
+  const then = original === void 0 ? "" : `; on the original it was ${original}`;
+  const hint = `what this check reads was redacted or left out when it was sealed${then}`;
+  return { status: "UNAVAILABLE", expected: finding2.expected, actual: "undecidable", hint };
+}
+function readsAltered(check, { altered }) {
+  if (altered.length === 0 || needsJudge(check) || needsReview(check)) return false;
+  const sources = ["checks", ...kindOf2(check).reads(check.spec)];
+  return sources.some((source) => altered.some((changed) => source === changed || source.startsWith(`${changed}/`)));
+}
+var endingTask, gradeTask, warmUpTask, GRADING_TASKS;
+var init_grader = __esm({
+  "src/grading/grader.ts"() {
+    "use strict";
+    init_document2();
+    init_outline();
+    init_read();
+    init_skill_reading();
+    init_problem();
+    init_usage();
+    init_pool();
+    init_tasks();
+    init_check_kind();
+    init_checks3();
+    init_grade();
+    init_view3();
+    init_unsafe_command();
+    init_tool_rules();
+    endingTask = defineTask("read the transcript", errorThatEndedRun);
+    gradeTask = defineTask("grade the checks", gradeChecks);
+    warmUpTask = defineTask(
+      "load the checks",
+      (checks2) => Promise.all(checks2.map((check) => compileProblems(check)))
+    );
+    GRADING_TASKS = [
+      warmUpTask,
+      endingTask,
+      gradeTask,
+      sourceDigestTask,
+      viewTask,
+      documentTask,
+      ...SCRATCH_TASKS
+    ];
+  }
+});
+
 // src/grading/sampling/policy.ts
 function ruleFor(entries, { adaptive }) {
   const checks2 = entries.flatMap((entry) => isMalformed(entry) ? [] : entry.checks).filter((check) => check.required);
@@ -38927,85 +39167,6 @@ var init_ledger = __esm({
     });
     IN_FLIGHT = "in-flight";
     LONGEST_CALL_MS = 60 * 60 * 1e3;
-  }
-});
-
-// src/grading/grade.ts
-function summariseChecks(checks2) {
-  const statuses = new Set(checks2.filter(({ required: required2 }) => required2).map(({ status: status3 }) => status3));
-  const status2 = statuses.size === 0 ? "ERROR" : CASE_STATUS.find(([check]) => statuses.has(check))?.[1] ?? "PASS";
-  return { status: status2, checks: checks2, quality: qualityOf(checks2) };
-}
-function qualityOf(checks2) {
-  const members2 = groupBy(checks2, (check) => check.kind === "harness_error" ? [] : [check.dimension]);
-  const sorted = [...members2].sort(([left], [right]) => compareBytewise(left, right));
-  return {
-    dimensions: Object.fromEntries(sorted.map(([name3, group]) => [name3, dimensionOf(group)])),
-    aggregate: null,
-    aggregation: "per-dimension weighted mean; no global score"
-  };
-}
-function dimensionOf(checks2) {
-  const check_ids = checks2.map((check) => check.failed_check_id);
-  let [points2, weights] = [0, 0];
-  for (const { score: score2, weight } of checks2) {
-    if (score2 === null) return { score: null, status: "unavailable", check_ids };
-    points2 += score2 * weight;
-    weights += weight;
-  }
-  return { score: points2 / weights, status: "measured", check_ids };
-}
-function resultOf3(check, finding2, fixProposals = true) {
-  const { status: status2, expected: expected4, actual, hint = "", score: score2, proposal = null, details: details2 } = finding2;
-  return {
-    kind: check.kind,
-    status: status2,
-    ...STATUS_FIELDS[status2],
-    ...score2 !== void 0 && { score: score2 },
-    failed_check_id: check.id,
-    label: check.label,
-    ...check.line !== void 0 && { line: check.line },
-    expected: expected4,
-    actual,
-    diff_hint: hint,
-    dimension: check.dimension,
-    weight: check.weight,
-    required: check.required,
-    ...details2,
-    ...fixProposals && { fix_proposal: proposal }
-  };
-}
-function errorGrade(caseId, reason, hint, line2) {
-  const kind = "harness_error";
-  const check = { kind, id: `${reason}:${caseId}`, label: "the case can be graded", required: true, line: line2, spec: null };
-  const finding2 = { status: "ERROR", expected: "an attempt that can be graded", actual: reason, hint };
-  return summariseChecks([resultOf3({ ...check, dimension: kind, weight: 1 }, finding2)]);
-}
-function unavailableGrade(definition, reason) {
-  const finding2 = { status: "UNAVAILABLE", actual: "no evidence", hint: reason };
-  return summariseChecks(definition.checks.map((check) => resultOf3(check, { ...finding2, expected: check.label })));
-}
-var CASE_STATUS, STATUS_FIELDS;
-var init_grade = __esm({
-  "src/grading/grade.ts"() {
-    "use strict";
-    init_digest();
-    init_collections();
-    CASE_STATUS = [
-      ["ERROR", "ERROR"],
-      ["FAIL", "FAIL"],
-      ["PENDING", "NEEDS_REVIEW"],
-      ["UNAVAILABLE", "INDETERMINATE"],
-      ["ABSTAIN", "INDETERMINATE"]
-    ];
-    STATUS_FIELDS = {
-      PASS: { passed: true, score: 1 },
-      FAIL: { passed: false, score: 0 },
-      ERROR: { passed: false, score: null, error: true },
-      PENDING: { passed: null, score: null, review_required: true },
-      UNAVAILABLE: { passed: false, score: null, unavailable: true },
-      ABSTAIN: { passed: false, score: null }
-    };
   }
 });
 
@@ -40106,166 +40267,6 @@ var init_seal = __esm({
   }
 });
 
-// src/grading/grader.ts
-function warmUpWorker(checks2 = []) {
-  runInWorker(warmUpTask, checks2).catch(() => {
-  });
-}
-async function gradeAttempt(definition, evidence2, services) {
-  const { run: run3 = runHere, review: review2, earlier, fixProposals } = services;
-  const named_files = namedFiles(definition.checks);
-  const statuses = /* @__PURE__ */ Object.create(null);
-  const record2 = { ballots: [], commands: [], named_files, statuses, altered: earlier?.altered ?? [] };
-  const context = {
-    definition,
-    evidence: evidence2,
-    services: { ...services, run: run3 },
-    record: record2,
-    spent: [],
-    scratch: {},
-    changes: /* @__PURE__ */ new Map()
-  };
-  const usage = () => context.spent.length === 0 ? NO_USAGE : sumUsage(context.spent);
-  try {
-    const asksServices = definition.checks.some((check) => kindOf2(check).gather);
-    const hasEnded = asksServices && await run3(endingTask, evidence2) !== void 0;
-    const gathered = [];
-    for (const check of hasEnded ? [] : definition.checks) gathered.push(await gather(check, context));
-    const graded = await run3(gradeTask, { definition, evidence: evidence2, review: review2, earlier, fixProposals, record: record2, gathered });
-    return { ...graded, usage: usage() };
-  } catch (error4) {
-    return { grade: errorGrade(definition.id, "infrastructure", messageOf(error4)), usage: usage(), record: record2 };
-  } finally {
-    await context.scratch.temp?.remove(run3);
-  }
-}
-async function gather(check, context) {
-  try {
-    return { value: await kindOf2(check).gather?.(check.spec, context), changes: context.changes };
-  } catch (error4) {
-    return { broke: messageOf(error4) };
-  }
-}
-async function gradeChecks(grading) {
-  const { definition, evidence: evidence2, earlier, fixProposals, record: record2, gathered } = grading;
-  const error4 = errorThatEndedRun(evidence2);
-  if (error4 !== void 0) {
-    const message2 = `The transcript ends in an error: ${inline3(error4, 300)}`;
-    return { grade: errorGrade(definition.id, "provider", message2), record: record2 };
-  }
-  const isAnswered = evidence2.observation?.ending === "stopped" && isTriggerQuery(definition);
-  const unfinished = onlyForbids(definition) && !isAnswered ? unfinishedReply(evidence2) : void 0;
-  const results = [];
-  const denial = denialBehindEmptyReply(evidence2);
-  for (const [index, check] of definition.checks.entries()) {
-    let finding2 = await gradeCheck(check, gathered[index], grading);
-    if (earlier) finding2 = reconcile(check, finding2, earlier);
-    record2.statuses[checkDigest(check)] = finding2.status;
-    if (unfinished && finding2.status === "PASS" && kindOf2(check).onlyForbids?.(check.spec)) {
-      const hint = `${unfinished}, and the case only says what must not happen`;
-      finding2 = { status: "UNAVAILABLE", expected: finding2.expected, actual: "no complete reply", hint };
-    }
-    if (denial && finding2.status !== "PASS")
-      finding2 = { ...finding2, hint: [finding2.hint, denial].filter(Boolean).join("; ") };
-    results.push(resultOf3(check, finding2, fixProposals));
-  }
-  return { grade: summariseChecks(results), record: record2, skills: skillsLoadedIn(evidence2) };
-}
-function skillsLoadedIn(evidence2) {
-  const transcript = transcriptOf(evidence2);
-  if ("unavailable" in transcript || transcript.format !== "events") return void 0;
-  const skills = /* @__PURE__ */ new Set();
-  for (const entry of transcript.entries()) for (const skill of skillsLoadedBy(entry)) skills.add(skill);
-  return [...skills];
-}
-async function gradeCheck(check, gathered, context) {
-  try {
-    if ("broke" in gathered) throw new Error(gathered.broke);
-    return await kindOf2(check).grade(check.spec, { ...context, changes: gathered.changes }, gathered.value);
-  } catch (error4) {
-    return { status: "ERROR", expected: check.label, actual: "error", hint: inline3(messageOf(error4), 500) };
-  }
-}
-function errorThatEndedRun(evidence2) {
-  if (Object.hasOwn(DECODERS, evidence2.observation?.runner ?? "")) return void 0;
-  const transcript = transcriptOf(evidence2);
-  return "unavailable" in transcript ? void 0 : transcript.error;
-}
-function onlyForbids({ checks: checks2 }) {
-  return checks2.every((check) => !check.required || kindOf2(check).onlyForbids?.(check.spec));
-}
-function denialBehindEmptyReply(evidence2) {
-  const transcript = evidence2.observation && transcriptOf(evidence2);
-  if (!transcript || "unavailable" in transcript || transcript.final) return void 0;
-  const denial = lastDenial(transcript);
-  return denial && `the agent said nothing after ${denial}`;
-}
-function unfinishedReply(evidence2) {
-  const ending = evidence2.observation?.ending;
-  const transcript = transcriptOf(evidence2);
-  if ("unavailable" in transcript) return void 0;
-  if (ending === "cut" || transcript.cut) return "the reply was cut at the token limit";
-  if (ending === "stopped") return "the attempt was stopped early";
-  return transcript.final ? void 0 : "the reply is empty";
-}
-function canRegrade({ checks: checks2 }, record2) {
-  if (!record2) return true;
-  const inShell2 = checks2.filter((check) => kindOf2(check).reads(check.spec).includes("shell"));
-  if (inShell2.length > 0 && record2.altered.includes("shell")) {
-    const commands = inShell2.map((check) => shellCommandOf(check, true) ?? "");
-    if (!isOnRecord(commands, namedFiles(checks2), record2)) return false;
-  }
-  return checks2.every((check) => checkDigest(check) in record2.statuses || !readsAltered(check, record2));
-}
-function reconcile(check, finding2, earlier) {
-  if (!readsAltered(check, earlier)) return finding2;
-  const original = earlier.statuses[checkDigest(check)];
-  if (original === finding2.status) return finding2;
-  const then = original === void 0 ? "" : `; on the original it was ${original}`;
-  const hint = `what this check reads was redacted or left out when it was sealed${then}`;
-  return { status: "UNAVAILABLE", expected: finding2.expected, actual: "undecidable", hint };
-}
-function readsAltered(check, { altered }) {
-  if (altered.length === 0 || needsJudge(check) || needsReview(check)) return false;
-  const sources = ["checks", ...kindOf2(check).reads(check.spec)];
-  return sources.some((source) => altered.some((changed) => source === changed || source.startsWith(`${changed}/`)));
-}
-var endingTask, gradeTask, warmUpTask, GRADING_TASKS;
-var init_grader = __esm({
-  "src/grading/grader.ts"() {
-    "use strict";
-    init_document2();
-    init_outline();
-    init_read();
-    init_skill_reading();
-    init_problem();
-    init_usage();
-    init_pool();
-    init_tasks();
-    init_check_kind();
-    init_checks3();
-    init_grade();
-    init_view3();
-    init_unsafe_command();
-    init_tool_rules();
-    endingTask = defineTask("read the transcript", errorThatEndedRun);
-    gradeTask = defineTask("grade the checks", gradeChecks);
-    warmUpTask = defineTask(
-      "load the checks",
-      (checks2) => Promise.all(checks2.map((check) => compileProblems(check)))
-    );
-    GRADING_TASKS = [
-      warmUpTask,
-      endingTask,
-      gradeTask,
-      sourceDigestTask,
-      viewTask,
-      documentTask,
-      ...SCRATCH_TASKS
-    ];
-  }
-});
-
 // src/engine/judging.ts
 function defaultJudge({ settings, agent }, testCase, model2) {
   return settings.judge.model ?? defaultModel(settings, agent) ?? testCase.model ?? model2;
@@ -40947,7 +40948,6 @@ function openRunContext(supplies, budget) {
   const { note: note2, notices } = collectNotices(host);
   const takenFolders = new Set(RESERVED_NAMES);
   let isolation = null;
-  let isWarm = false;
   let redaction = { secrets: "", redactor: createRedactor([]) };
   async function findObstacle({ runner: runner2, model: model2 }) {
     try {
@@ -40994,8 +40994,6 @@ function openRunContext(supplies, budget) {
     },
     /** Hashes a case's files ahead of `environmentOf`, which would else hold this thread while other attempts run. */
     readInputs(testCase) {
-      if (!isWarm) warmUpWorker(testCase.checks);
-      isWarm = true;
       try {
         inputWatch.begin(testCase);
         readEnvironment(testCase, { model: NO_MODEL2 });
@@ -41035,7 +41033,6 @@ var init_run_context = __esm({
     init_input_watch();
     init_inputs();
     init_redaction();
-    init_grader();
     init_host2();
     init_problem();
     init_report();
@@ -43840,7 +43837,9 @@ function openEvaluator(settings, host, options2, agent) {
       return plan ? runContext.scheduler.forCase(plan, work, { aside: aside2 }) : work(runContext.scheduler);
     };
     const runAll = async (run4) => {
-      for (const { entry } of jobs) if (!isMalformed(entry)) runContext.readInputs(entry);
+      const cases2 = jobs.flatMap(({ entry }) => isMalformed(entry) ? [] : entry);
+      if (cases2[0] && !aside2) warmUpWorker(cases2[0].checks);
+      for (const testCase of cases2) runContext.readInputs(testCase);
       const places = new Map(jobs.map((job, index) => [job, index]));
       const results = [];
       await runContext.scheduler.map(Number.isFinite(leftUsd) ? likeliestToBreakFirst(jobs) : jobs, async (job) => {
@@ -43895,6 +43894,7 @@ var init_evaluator = __esm({
     init_agent2();
     init_gate();
     init_report2();
+    init_grader();
     init_policy();
     init_case();
     init_problem();
@@ -59302,8 +59302,10 @@ var init_esm = __esm({
 // src/system/compiler-tuning.ts
 function optimiseOnlyHottestCode({ besideAgents = false } = {}) {
   const later = LATER_OPTIMISING[Number.parseInt(process.versions.node, 10)];
-  const flags = [later?.thorough, "--wasm-tiering-budget=100000000", besideAgents && later?.quick || []];
-  if (later) process.getBuiltinModule("node:v8").setFlagsFromString(flags.flat().join(" "));
+  if (!later) return;
+  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
+  setFlagsFromString(`${later.thorough} --wasm-tiering-budget=100000000`);
+  if (besideAgents && later.quick) setFlagsFromString(later.quick);
 }
 var LATER_OPTIMISING;
 var init_compiler_tuning = __esm({

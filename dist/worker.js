@@ -10430,7 +10430,8 @@ function lastWords(output) {
 }
 function describeExit(exitCode, { signal, error: error2 } = {}) {
   if (error2) return `could not be started (${error2.message})`;
-  return exitCode !== null ? `exited with code ${exitCode}` : signal ? `was ended by ${signal}` : "was killed";
+  if (exitCode !== null) return `exited with code ${exitCode}`;
+  return signal ? `was ended by ${signal}` : "was killed";
 }
 
 // src/agent/workspace/workspace.ts

@@ -1,6 +1,7 @@
 import type { Fault, TurnOutcome } from "../model/agent.ts";
 import { messageOf, Refusal } from "../model/problem.ts";
 import { hasCode } from "../system/files.ts";
+import type { Exit } from "../system/process/process.ts";
 
 export const CANCELLED: Fault = { kind: "cancelled", message: "The run was interrupted." };
 export const DISK_FULL = "The disk of the temporary folder is full. Free some space, or set TMPDIR to another.";
@@ -49,7 +50,8 @@ export function lastWords(output: string): string {
   return tail ? `: ${tail === whole ? "" : "…"}${tail}` : ".";
 }
 
-export function describeExit(exitCode: number | null, { signal, error }: { signal?: unknown; error?: Error } = {}) {
+export function describeExit(exitCode: number | null, { signal, error }: Partial<Exit> = {}) {
   if (error) return `could not be started (${error.message})`;
-  return exitCode !== null ? `exited with code ${exitCode}` : signal ? `was ended by ${signal}` : "was killed";
+  if (exitCode !== null) return `exited with code ${exitCode}`;
+  return signal ? `was ended by ${signal}` : "was killed";
 }

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { createAgent } from "../agent/agent.ts";
 import { failsTheRun } from "../compare/gate.ts";
 import { buildReport } from "../compare/report.ts";
+import { warmUpWorker } from "../grading/grader.ts";
 import { ruleFor } from "../grading/sampling/policy.ts";
 import type { Agent } from "../model/agent.ts";
 import { caseName, isMalformed, type SuiteEntry } from "../model/case.ts";
@@ -137,7 +138,9 @@ function openEvaluator(settings: Settings, host: Host, options: EvaluatorOptions
       return plan ? runContext.scheduler.forCase(plan, work, { aside }) : work(runContext.scheduler);
     };
     const runAll = async (run: typeof runJob) => {
-      for (const { entry } of jobs) if (!isMalformed(entry)) runContext.readInputs(entry);
+      const cases = jobs.flatMap(({ entry }) => (isMalformed(entry) ? [] : entry));
+      if (cases[0] && !aside) warmUpWorker(cases[0].checks);
+      for (const testCase of cases) runContext.readInputs(testCase);
       const places = new Map(jobs.map((job, index) => [job, index]));
       const results: CaseResult[] = [];
       await runContext.scheduler.map(Number.isFinite(leftUsd) ? likeliestToBreakFirst(jobs) : jobs, async (job) => {

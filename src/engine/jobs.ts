@@ -1,6 +1,5 @@
 import { attemptsWanted } from "../grading/sampling/conclusion.ts";
-import type { Circumstances } from "../grading/sampling/policy.ts";
-import { policyFor, ruleFor } from "../grading/sampling/policy.ts";
+import { type Circumstances, policyFor, ruleFor } from "../grading/sampling/policy.ts";
 import { type Case, caseName, isMalformed, type Suite, type SuiteEntry } from "../model/case.ts";
 import type { Review } from "../model/evidence.ts";
 import type { BaselineLookup } from "../model/results/baseline.ts";

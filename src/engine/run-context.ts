@@ -3,7 +3,6 @@ import { createEnvironmentReader } from "../evidence/inputs/environment.ts";
 import { createInputWatch } from "../evidence/inputs/input-watch.ts";
 import { createInputReader, createNoticeReader } from "../evidence/inputs/inputs.ts";
 import { createRedactor, type Redactor } from "../evidence/secrets/redaction.ts";
-import { warmUpWorker } from "../grading/grader.ts";
 import type { Fault, Isolation } from "../model/agent.ts";
 import type { Case, RunnerChoice } from "../model/case.ts";
 import type { EnvironmentManifest } from "../model/environment.ts";
@@ -44,7 +43,6 @@ export function openRunContext(supplies: Supplies, budget: Budget) {
   const { note, notices } = collectNotices(host);
   const takenFolders = new Set(RESERVED_NAMES);
   let isolation: Isolation | null = null;
-  let isWarm = false;
   let redaction = { secrets: "", redactor: createRedactor([]) };
 
   async function findObstacle({ runner, model }: { runner: RunnerChoice; model: string }): Promise<Fault | undefined> {
@@ -96,8 +94,6 @@ export function openRunContext(supplies: Supplies, budget: Budget) {
     },
     /** Hashes a case's files ahead of `environmentOf`, which would else hold this thread while other attempts run. */
     readInputs(testCase: Case): void {
-      if (!isWarm) warmUpWorker(testCase.checks);
-      isWarm = true;
       try {
         inputWatch.begin(testCase);
         readEnvironment(testCase, { model: NO_MODEL });

@@ -10,6 +10,8 @@ const LATER_OPTIMISING: Record<string, { thorough: string; quick?: string }> = {
  */
 export function optimiseOnlyHottestCode({ besideAgents = false } = {}): void {
   const later = LATER_OPTIMISING[Number.parseInt(process.versions.node, 10)];
-  const flags = [later?.thorough, "--wasm-tiering-budget=100000000", (besideAgents && later?.quick) || []];
-  if (later) process.getBuiltinModule("node:v8").setFlagsFromString(flags.flat().join(" "));
+  if (!later) return;
+  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
+  setFlagsFromString(`${later.thorough} --wasm-tiering-budget=100000000`);
+  if (besideAgents && later.quick) setFlagsFromString(later.quick);
 }

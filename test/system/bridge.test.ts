@@ -59,7 +59,9 @@ describe.skipIf(!canConfine).each([
     const started = await startBridge(["127.0.0.1:8123"], socat, folder);
     const url = await started.bridge.serve((request, response) => response.end(`served ${request.url}`));
     expect(started.relays()).toBe(relays);
-    expect(await started.inside("sh", "-c", "cat /proc/[0-9]*/comm")).not.toContain("socat");
+    const seen = await started.inside("sh", "-c", "cat /proc/[0-9]*/comm");
+    expect(seen).toContain("bash");
+    expect(seen).not.toContain("socat");
     const get = `fetch("${url}/v1").then((reply) => reply.text(), () => "unreachable").then(console.log)`;
     expect(await started.inside("node", "-e", get)).toBe("served /v1");
 
