@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import type { ServerEvent } from "../../src/agent/opencode/server/server.ts";
 import { createSessionWatch, type WatchOptions } from "../../src/agent/opencode/session/watch.ts";
@@ -39,4 +40,18 @@ test("a command's output is checked as time passes, however few the pieces in wh
   print("final");
   print("again");
   expect(checkOutput.mock.calls).toEqual([["early"]]);
+});
+
+test("a request that overtakes the end of the last step allowed is never sent, and a retry of that step is", async () => {
+  const { watch, hear } = startWatch({ stopAfterSteps: 1 });
+  const ask = () => watch.decideCall({ sessionID: "root" });
+  expect(await ask()).toMatchObject({ send: true });
+  hear("session.status", { status: { type: "retry", message: "Overloaded", next: 0, attempt: 1 } });
+  expect(await ask()).toMatchObject({ send: true });
+
+  const overtaking = ask();
+  await setImmediate();
+  const part = { id: "end", sessionID: "root", messageID: "first", type: "step-finish", reason: "tool-calls" };
+  hear("message.part.updated", { part });
+  expect([await overtaking, await watch.turn.outcome]).toEqual([undefined, { ending: "stopped" }]);
 });

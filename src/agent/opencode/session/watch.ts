@@ -1,5 +1,6 @@
 import type { AssistantMessage, Part, SessionStatus, ToolPart } from "@opencode-ai/sdk/v2/client";
 import { textOf } from "../../../system/json-values.ts";
+import { endsWithin } from "../../../system/process/timing.ts";
 import { faultOf } from "../../fault.ts";
 import { type CallReport, createTurn, type TurnOptions } from "../../turn.ts";
 import type { ModelCall } from "../../usage.ts";
@@ -32,6 +33,7 @@ export interface WatchOptions extends TurnOptions {
 
 const MAX_STEPS = 500;
 const OUTPUT_CHECK_MS = 250;
+const EVENT_LAG_MS = 5000;
 
 /** Follows the events of one session and its subagents, and decides how it ended. */
 export function createSessionWatch(options: WatchOptions) {
@@ -45,7 +47,7 @@ export function createSessionWatch(options: WatchOptions) {
   let root: string | undefined;
   let lastMessage: AssistantMessage | undefined;
   let triggeringMessage: string | undefined;
-  let [steps, ownSteps, idle] = [0, 0, false];
+  let [steps, ownSteps, ownRequests, idle] = [0, 0, 0, false];
   // Once the awaited skill has loaded, the attempt has its answer.
   const turn = createTurn(options, modelOf, () => triggeringMessage !== undefined);
 
@@ -141,6 +143,7 @@ export function createSessionWatch(options: WatchOptions) {
 
   function hearStatus(status: SessionStatus, sessionID: string): void {
     if (status.type === "retry") {
+      if (sessionID === root) ownRequests--;
       markRefused(sessionID);
       turn.hearRetry(sessionID, status);
     } else if (status.type === "idle" && sessionID === root && (lastMessage || !earlier)) {
@@ -151,6 +154,13 @@ export function createSessionWatch(options: WatchOptions) {
     }
   }
 
+  /** A request can overtake the event that ends the last step allowed. If that event never comes, it is no further step. */
+  async function decide(report: CallReport) {
+    const isNextStep = report.sessionID === root && !report.refused && !report.silent;
+    if (isNextStep && ++ownRequests > stopAfterSteps) await endsWithin(turn.outcome, EVENT_LAG_MS);
+    return turn.decide(report);
+  }
+
   /** A request that the provider turned down before it answered costs nothing. */
   function markRefused(sessionID: string): void {
     for (const call of calls.values())
@@ -159,7 +169,7 @@ export function createSessionWatch(options: WatchOptions) {
 
   return {
     turn,
-    decideCall: (report: CallReport) => (parents.has(report.sessionID) ? turn.decide(report) : undefined),
+    decideCall: (report: CallReport) => (parents.has(report.sessionID) ? decide(report) : undefined),
     messageIDs: () => [...old, ...calls.keys()],
     hear(event: ServerEvent): void {
       try {
