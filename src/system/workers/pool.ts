@@ -15,6 +15,8 @@ const MEMORY_WATCH_MS = 50;
 const TASK_MS = 30 * 60_000;
 /** As deep as the main thread's, so that nested data is graded alike on both. */
 const STACK_MB = 1.15;
+/** Node lends a full worker 16 MB to stop in. One collection of a larger young heap can outgrow that, which ends the process. */
+const YOUNG_MB = 48;
 
 interface QueuedTask {
   request: TaskRequest;
@@ -36,7 +38,11 @@ export function createWorkerPool(file: URL, size: number): TaskRunner {
   let growth: NodeJS.Timeout | undefined;
 
   function start(heapMb: number | undefined): Thread {
-    const resourceLimits = { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: heapMb };
+    const resourceLimits = {
+      stackSizeMb: STACK_MB,
+      maxYoungGenerationSizeMb: YOUNG_MB,
+      maxOldGenerationSizeMb: heapMb,
+    };
     const thread: Thread = { worker: new Worker(file, { execArgv: [], resourceLimits }), heapMb };
     const broke = (error: unknown) =>
       end(thread, hasCode(error, "ERR_WORKER_OUT_OF_MEMORY") ? "ran out of memory" : `broke: ${messageOf(error)}`);
