@@ -20362,7 +20362,7 @@ function createSessionWatch(options2) {
   let root;
   let lastMessage;
   let triggeringMessage;
-  let [steps, ownSteps, idle] = [0, 0, false];
+  let [steps, ownSteps, ownRequests, idle] = [0, 0, 0, false];
   const turn = createTurn(options2, modelOf3, () => triggeringMessage !== void 0);
   function modelOf3(sessionID) {
     const last = [...calls.values()].findLast((call) => call.sessionID === sessionID);
@@ -20444,6 +20444,7 @@ function createSessionWatch(options2) {
   }
   function hearStatus(status2, sessionID) {
     if (status2.type === "retry") {
+      if (sessionID === root) ownRequests--;
       markRefused(sessionID);
       turn.hearRetry(sessionID, status2);
     } else if (status2.type === "idle" && sessionID === root && (lastMessage || !earlier)) {
@@ -20453,13 +20454,18 @@ function createSessionWatch(options2) {
       else turn.end(result);
     }
   }
+  async function decide(report) {
+    const isNextStep = report.sessionID === root && !report.refused && !report.silent;
+    if (isNextStep && ++ownRequests > stopAfterSteps) await endsWithin(turn.outcome, EVENT_LAG_MS);
+    return turn.decide(report);
+  }
   function markRefused(sessionID) {
     for (const call of calls.values())
       if (call.sessionID === sessionID && call.state === "sent") call.state = "refused";
   }
   return {
     turn,
-    decideCall: (report) => parents.has(report.sessionID) ? turn.decide(report) : void 0,
+    decideCall: (report) => parents.has(report.sessionID) ? decide(report) : void 0,
     messageIDs: () => [...old, ...calls.keys()],
     hear(event) {
       try {
@@ -20495,16 +20501,18 @@ function isComplete(part) {
   if (isProse(part)) return part.time?.end !== void 0 && !("synthetic" in part && part.synthetic);
   return part.type === "step-start" || part.type === "step-finish";
 }
-var MAX_STEPS, OUTPUT_CHECK_MS;
+var MAX_STEPS, OUTPUT_CHECK_MS, EVENT_LAG_MS;
 var init_watch = __esm({
   "src/agent/opencode/session/watch.ts"() {
     "use strict";
     init_json_values();
+    init_timing();
     init_fault();
     init_turn();
     init_faults();
     MAX_STEPS = 500;
     OUTPUT_CHECK_MS = 250;
+    EVENT_LAG_MS = 5e3;
   }
 });
 
@@ -28381,7 +28389,11 @@ function createWorkerPool(file, size) {
   const waiting = [];
   let growth;
   function start4(heapMb) {
-    const resourceLimits = { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: heapMb };
+    const resourceLimits = {
+      stackSizeMb: STACK_MB,
+      maxYoungGenerationSizeMb: YOUNG_MB,
+      maxOldGenerationSizeMb: heapMb
+    };
     const thread = { worker: new import_node_worker_threads.Worker(file, { execArgv: [], resourceLimits }), heapMb };
     const broke2 = (error4) => end(thread, hasCode(error4, "ERR_WORKER_OUT_OF_MEMORY") ? "ran out of memory" : `broke: ${messageOf(error4)}`);
     thread.worker.on("message", (reply) => finish(thread, reply));
@@ -28461,7 +28473,7 @@ function createWorkerPool(file, size) {
 function failure3(message2) {
   return { error: { fields: { message: message2 } } };
 }
-var import_node_os2, import_node_worker_threads, WORKER, GROW_AFTER_MS, RETIRE_AFTER_MS, MEMORY_WATCH_MS, TASK_MS, STACK_MB, runInWorker;
+var import_node_os2, import_node_worker_threads, WORKER, GROW_AFTER_MS, RETIRE_AFTER_MS, MEMORY_WATCH_MS, TASK_MS, STACK_MB, YOUNG_MB, runInWorker;
 var init_pool = __esm({
   "src/system/workers/pool.ts"() {
     "use strict";
@@ -28477,6 +28489,7 @@ var init_pool = __esm({
     MEMORY_WATCH_MS = 50;
     TASK_MS = 30 * 6e4;
     STACK_MB = 1.15;
+    YOUNG_MB = 48;
     runInWorker = createWorkerPool(WORKER, Math.min((0, import_node_os2.availableParallelism)() + 1, 8));
   }
 });

@@ -16922,12 +16922,17 @@ var RETIRE_AFTER_MS = 6e4;
 var MEMORY_WATCH_MS = 50;
 var TASK_MS = 30 * 6e4;
 var STACK_MB = 1.15;
+var YOUNG_MB = 48;
 function createWorkerPool(file, size) {
   const threads = /* @__PURE__ */ new Set();
   const waiting = [];
   let growth;
   function start3(heapMb) {
-    const resourceLimits = { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: heapMb };
+    const resourceLimits = {
+      stackSizeMb: STACK_MB,
+      maxYoungGenerationSizeMb: YOUNG_MB,
+      maxOldGenerationSizeMb: heapMb
+    };
     const thread = { worker: new Worker(file, { execArgv: [], resourceLimits }), heapMb };
     const broke2 = (error2) => end(thread, hasCode(error2, "ERR_WORKER_OUT_OF_MEMORY") ? "ran out of memory" : `broke: ${messageOf(error2)}`);
     thread.worker.on("message", (reply) => finish(thread, reply));
@@ -23621,6 +23626,7 @@ function shorten2(text6) {
 // src/agent/opencode/session/watch.ts
 var MAX_STEPS = 500;
 var OUTPUT_CHECK_MS = 250;
+var EVENT_LAG_MS = 5e3;
 function createSessionWatch(options) {
   const { skills = [], stopOnSkill, stopAfterSteps = Infinity, maxSteps = MAX_STEPS, onPart, earlier } = options;
   const old = new Set(earlier?.messageIDs);
@@ -23632,7 +23638,7 @@ function createSessionWatch(options) {
   let root;
   let lastMessage;
   let triggeringMessage;
-  let [steps, ownSteps, idle] = [0, 0, false];
+  let [steps, ownSteps, ownRequests, idle] = [0, 0, 0, false];
   const turn = createTurn(options, modelOf2, () => triggeringMessage !== void 0);
   function modelOf2(sessionID) {
     const last = [...calls.values()].findLast((call) => call.sessionID === sessionID);
@@ -23714,6 +23720,7 @@ function createSessionWatch(options) {
   }
   function hearStatus(status, sessionID) {
     if (status.type === "retry") {
+      if (sessionID === root) ownRequests--;
       markRefused(sessionID);
       turn.hearRetry(sessionID, status);
     } else if (status.type === "idle" && sessionID === root && (lastMessage || !earlier)) {
@@ -23723,13 +23730,18 @@ function createSessionWatch(options) {
       else turn.end(result);
     }
   }
+  async function decide(report) {
+    const isNextStep = report.sessionID === root && !report.refused && !report.silent;
+    if (isNextStep && ++ownRequests > stopAfterSteps) await endsWithin(turn.outcome, EVENT_LAG_MS);
+    return turn.decide(report);
+  }
   function markRefused(sessionID) {
     for (const call of calls.values())
       if (call.sessionID === sessionID && call.state === "sent") call.state = "refused";
   }
   return {
     turn,
-    decideCall: (report) => parents.has(report.sessionID) ? turn.decide(report) : void 0,
+    decideCall: (report) => parents.has(report.sessionID) ? decide(report) : void 0,
     messageIDs: () => [...old, ...calls.keys()],
     hear(event) {
       try {
