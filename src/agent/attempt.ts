@@ -71,7 +71,7 @@ async function converse(
   const starting = Promise.all([shellHostOf(runtime), runnerOf(request.runner).install?.(runtime)]);
   const [shell, program] = await unlessAborted(starting, signal);
   const host = program ? { ...shell, view: [...shell.view, { path: program.shared, access: "read" as const }] } : shell;
-  const { whileLoading, list } = await watchOpenedFiles(workspace, request);
+  const { beginLoading, list } = await watchOpenedFiles(workspace, request);
   const transcript = openTranscript(workspace.transcript);
   const done = new AbortController();
   const stop = AbortSignal.any([signal, watchWorkspace(workspace, done.signal)]);
@@ -85,7 +85,7 @@ async function converse(
   try {
     const sandboxOf = (place: Workspace) => openSandbox(host, place, variables, request.network);
     const sandbox = await sandboxOf(workspace);
-    const attempt = { request, workspace, sandbox, record: transcript.write, answer, whileLoading, runtime };
+    const attempt = { request, workspace, sandbox, record: transcript.write, answer, beginLoading, runtime };
     let conversation: Conversation | undefined;
     let ended: Awaited<ReturnType<typeof takeTurns>>;
     let setUp: Record<string, string> | undefined;

@@ -37,8 +37,8 @@ export interface OpenAttempt<Config = unknown> {
   record(data: string | Buffer): void;
   /** What the user says to the agent's question tool: the next turn, or that it must decide for itself. May throw a fault. */
   answer(question: string, signal: AbortSignal): Promise<string>;
-  /** For a runner that can have its skills read ahead. Whatever reads a SKILL.md at another time is then the agent. */
-  whileLoading(load: () => Promise<void>): Promise<void>;
+  /** For a runner that reads its skills ahead, and calls the result once it has. Any other read of a SKILL.md is the agent's. */
+  beginLoading(): () => void;
   runtime: Runtime;
 }
 

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { USAGE_EXIT_CODE } from "../model/status.ts";
-import { optimiseOnlyHottestCode } from "../system/compiler-tuning.ts";
+import { optimiseOnlyHottestCode } from "../system/v8-flags.ts";
 import { addGradingCommands } from "./commands/grade.ts";
 import { openTerminal } from "./terminal.ts";
 

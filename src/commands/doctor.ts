@@ -7,9 +7,9 @@ import { createRedactor } from "../evidence/secrets/redaction.ts";
 import type { Agent } from "../model/agent.ts";
 import type { Host } from "../model/host.ts";
 import { messageOf } from "../model/problem.ts";
-import type { Settings } from "../model/settings.ts";
+import type { SettingFlags, Settings } from "../model/settings.ts";
 import { STRICT_EXIT_CODES } from "../model/status.ts";
-import { loadSettings, type SettingFlags } from "../suite/settings/settings.ts";
+import { loadSettings } from "../suite/settings/settings.ts";
 import type { Answer } from "./answer.ts";
 
 interface DoctorFinding {

@@ -1,7 +1,6 @@
 import { type CaseEstimate, createEstimator, likelyUsd, sumEstimates } from "../engine/estimate.ts";
 import { type EvaluatorOptions, withEvaluator } from "../engine/evaluator.ts";
 import { type Job, jobsFor, withBases } from "../engine/jobs.ts";
-import { warmUpWorker } from "../grading/grader.ts";
 import { caseName, isMalformed, type Suite, type SuiteEntry } from "../model/case.ts";
 import type { Host } from "../model/host.ts";
 import { describeProblem, Refusal } from "../model/problem.ts";
@@ -25,6 +24,7 @@ import {
 import { loadSettings } from "../suite/settings/settings.ts";
 import { readVariable } from "../suite/settings/variables.ts";
 import { loadSuite } from "../suite/suite.ts";
+import { runInWorker } from "../system/workers/pool.ts";
 import type { Answer } from "./answer.ts";
 
 export interface RunSelection extends Selection {
@@ -60,7 +60,7 @@ export async function runCases(settings: Settings, host: Host, request: RunReque
 /** `prepare` can change the jobs, or refuse before anything is spent. */
 export function measureCases(settings: Settings, host: Host, request: RunRequest, prepare: (jobs: Job[]) => Job[]) {
   // The worker starts while the suite is loaded.
-  warmUpWorker();
+  runInWorker.startAhead();
   return withSelection(settings, host, request, ({ suite, base, affected, entries }) => {
     const { trigger, skills, changed } = request;
     const baseName = typeof changed === "string" ? changed : undefined;

@@ -204,12 +204,7 @@ function notMade(runContext: RunContext, { testCase }: Series, sample: number, c
   return { ...grade, sample, fault, reused: false, usage: NO_USAGE, duration_ms: null, grading_manifest: null };
 }
 
-async function gradeAndSeal(
-  runContext: RunContext,
-  series: Series,
-  sample: number,
-  made: Material,
-): Promise<AttemptResult> {
+async function gradeAndSeal(runContext: RunContext, series: Series, sample: number, made: Material) {
   const { testCase, environment, policy, role, escalated } = series;
   const { evidence, fault, durationMs } = made;
   // A worker gets a copy, and a trigger case lists every skill.

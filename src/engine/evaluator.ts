@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { createAgent } from "../agent/agent.ts";
 import { failsTheRun } from "../compare/gate.ts";
 import { buildReport } from "../compare/report.ts";
-import { warmUpWorker } from "../grading/grader.ts";
+import { warmUpTask } from "../grading/grader.ts";
 import { ruleFor } from "../grading/sampling/policy.ts";
 import type { Agent } from "../model/agent.ts";
 import { caseName, isMalformed, type SuiteEntry } from "../model/case.ts";
@@ -18,6 +18,7 @@ import type { Scheduler } from "../schedule/scheduler.ts";
 import { capSpending, withTotal } from "../schedule/spending.ts";
 import { openLedger } from "../store/ledger.ts";
 import { createRun, writeResults } from "../store/runs.ts";
+import { runInWorker } from "../system/workers/pool.ts";
 import { unrunOutcome } from "./case-outcome.ts";
 import { compareWithBaseline, runCase } from "./case-runner.ts";
 import { type CaseEstimate, createEstimator, statePrice, sumEstimates } from "./estimate.ts";
@@ -139,7 +140,7 @@ function openEvaluator(settings: Settings, host: Host, options: EvaluatorOptions
     };
     const runAll = async (run: typeof runJob) => {
       const cases = jobs.flatMap(({ entry }) => (isMalformed(entry) ? [] : entry));
-      if (cases[0] && !aside) warmUpWorker(cases[0].checks);
+      if (cases[0] && !aside) runInWorker(warmUpTask, cases[0].checks).catch(() => {});
       for (const testCase of cases) runContext.readInputs(testCase);
       const places = new Map(jobs.map((job, index) => [job, index]));
       const results: CaseResult[] = [];

@@ -40,10 +40,7 @@ export async function listCaches(github: GitHub, key: string): Promise<{ key: st
   return entries.map((entry) => ({ key: entry.key ?? "", ref: entry.ref ?? "" }));
 }
 
-async function callCache<T>(
-  { env }: GitHub,
-  call: (cache: typeof import("@actions/cache")) => Promise<T>,
-): Promise<{ value?: T; complaint?: string }> {
+async function callCache<T>({ env }: GitHub, call: (cache: typeof import("@actions/cache")) => Promise<T>) {
   if (!env.ACTIONS_RUNTIME_TOKEN) return { complaint: NO_SERVICE };
   try {
     const cache = await import("@actions/cache");

@@ -1,3 +1,4 @@
+import { unlessThrown } from "../model/problem.ts";
 import { type GitHub, ignoring } from "./client.ts";
 import { type Comment, keepOurs, listComments, postOnce, retryAfterLooking } from "./comments.ts";
 import { getPullRequest } from "./pull-requests.ts";
@@ -34,15 +35,11 @@ export function hasMarker(body: string, key: string): boolean {
 export function readMarker(body: string): Required<Marker> | undefined {
   const [, key, commit = "", runId, attempt, words] = MARKER.exec(body) ?? [];
   if (key === undefined) return undefined;
-  try {
-    return {
-      key: decodeURIComponent(key),
-      stamp: { commit, runId: Number(runId), attempt: Number(attempt) },
-      state: words ? words.split(",").map(decodeURIComponent) : [],
-    };
-  } catch {
-    return undefined;
-  }
+  return unlessThrown(() => ({
+    key: decodeURIComponent(key),
+    stamp: { commit, runId: Number(runId), attempt: Number(attempt) },
+    state: words ? words.split(",").map(decodeURIComponent) : [],
+  }));
 }
 
 function markerStart(key: string): string {

@@ -7,7 +7,6 @@ import type { Evidence, GradingRecord } from "../model/evidence.ts";
 import { messageOf } from "../model/problem.ts";
 import type { Grade } from "../model/results/check-result.ts";
 import { NO_USAGE, sumUsage, type Usage } from "../model/usage.ts";
-import { runInWorker } from "../system/workers/pool.ts";
 import { defineTask, runHere } from "../system/workers/tasks.ts";
 import {
   type CommandChanges,
@@ -32,8 +31,6 @@ import { sourceDigestTask, viewTask } from "./judge/view.ts";
 import { isOnRecord, SCRATCH_TASKS } from "./shell/unsafe-command.ts";
 import { lastDenial } from "./tool-rules.ts";
 
-export type { GradingServices };
-
 export interface GradedAttempt {
   /** Not yet redacted. */
   grade: Grade;
@@ -54,7 +51,8 @@ interface Grading extends Omit<GradingContext, "changes">, Pick<GradingServices,
 
 const endingTask = defineTask("read the transcript", errorThatEndedRun);
 const gradeTask = defineTask("grade the checks", gradeChecks);
-const warmUpTask = defineTask("load the checks", (checks: Check[]) =>
+/** Loads what these checks need, such as jq, so that the first attempt need not wait for it. */
+export const warmUpTask = defineTask("load the checks", (checks: Check[]) =>
   Promise.all(checks.map((check) => compileProblems(check))),
 );
 
@@ -67,11 +65,6 @@ export const GRADING_TASKS = [
   documentTask,
   ...SCRATCH_TASKS,
 ];
-
-/** Starts a worker, which loads what these checks need, such as jq, so that the first attempt need not wait for it. */
-export function warmUpWorker(checks: Check[] = []): void {
-  runInWorker(warmUpTask, checks).catch(() => {});
-}
 
 /**
  * Runs every check, in order. A check that breaks is ERROR, and the others still run.

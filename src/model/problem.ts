@@ -1,14 +1,12 @@
-import * as z from "zod";
 import { STRICT_EXIT_CODES, USAGE_EXIT_CODE } from "./status.ts";
 
 /** Something wrong with an input: what, where, and how to fix it. */
-export const Problem = z.object({
-  message: z.string(),
-  file: z.string().optional(),
-  line: z.number().int().optional(),
-  fix: z.string().optional(),
-});
-export type Problem = z.infer<typeof Problem>;
+export interface Problem {
+  message: string;
+  file?: string;
+  line?: number;
+  fix?: string;
+}
 
 export function describeProblem({ message, file, line, fix }: Problem): string {
   const place = file === undefined ? "" : `${file}${line === undefined ? "" : `:${line}`}: `;

@@ -1,3 +1,4 @@
+import { quote } from "shlex";
 import { caseName } from "./case.ts";
 
 /** The start of a text, without half a character at its end. */
@@ -28,14 +29,9 @@ export function shortNamesAmong(all: readonly NamedCase[]): (subject: NamedCase)
   return (subject) => (shared.has(idOf(subject)) ? caseName(subject) : idOf(subject));
 }
 
-/** One word of a shell command, quoted only if it needs to be. */
-export function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
 /** The flags that select one case. */
 export function caseFlags({ skill, case_id }: { skill: string; case_id: string }): string {
-  return `--skill=${shellWord(skill)} --case=${shellWord(case_id)}`;
+  return `--skill=${quote(skill)} --case=${quote(case_id)}`;
 }
 
 /** UTC to the second, as every stored format writes it. */

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism, freemem, loadavg, totalmem } from "node:os";
+import { unlessThrown } from "../model/problem.ts";
 
 export interface MachineLoad {
   cores: number;
@@ -30,14 +31,11 @@ export function createLoadReader(): () => MachineLoad {
 }
 
 export function readProcessorTimes() {
-  try {
-    const text = readFileSync("/proc/stat", "latin1");
-    const ticks = text.split(/\s+/, 9).slice(1).map(Number);
-    const [, , , idle = 0, waiting = 0] = ticks;
-    // This thread is one of those running.
-    const runnable = Number(/^procs_running (\d+)/m.exec(text)?.[1] ?? 1) - 1;
-    return { idle: idle + waiting, total: ticks.reduce((sum, each) => sum + each), runnable };
-  } catch {
-    return undefined;
-  }
+  const text = unlessThrown(() => readFileSync("/proc/stat", "latin1"));
+  if (!text) return undefined;
+  const ticks = text.split(/\s+/, 9).slice(1).map(Number);
+  const [, , , idle = 0, waiting = 0] = ticks;
+  // This thread is one of those running.
+  const runnable = Number(/^procs_running (\d+)/m.exec(text)?.[1] ?? 1) - 1;
+  return { idle: idle + waiting, total: ticks.reduce((sum, each) => sum + each), runnable };
 }

@@ -54,7 +54,7 @@ describe("a command as the agent", () => {
 
   test("keeps what it spent when the harness fails after its turn", async () => {
     const list = () => Promise.reject(new Error("The worker has gone."));
-    vi.mocked(watchOpenedFiles).mockResolvedValueOnce({ whileLoading: (load) => load(), list });
+    vi.mocked(watchOpenedFiles).mockResolvedValueOnce({ beginLoading: () => () => {}, list });
     const attempt = await run(report('{"cost_usd":0.5}'));
     expect(attempt).toMatchObject({ fault: { kind: "infrastructure" }, usage: { cost: { usd: 0.5 } } });
   });

@@ -125,6 +125,13 @@ describe.skipIf(!canConfine)("under bubblewrap", () => {
     expect(transcriptOf(attempt)).toBe("CapEff:\t0000000000000000\nNoNewPrivs:\t1\n");
   });
 
+  test("the first process outlives every signal from inside, and leaves no orphan unreaped", async () => {
+    const signals = "for signal in HUP INT QUIT TERM USR1 STOP KILL; do kill -$signal 1; done";
+    const orphan = "orphan=$(sleep 0.1 > /dev/null & echo $!); while test -e /proc/$orphan; do sleep 0.02; done";
+    const attempt = await rig.attempt("", { runner: { name: "command", command: `${signals}; ${orphan}; echo gone` } });
+    expect(transcriptOf(attempt)).toBe("gone\n");
+  });
+
   test("a case's variables take effect only inside the sandbox", async () => {
     const fixtures = rig.fixtures({ "start.sh": `echo loaded; cat ${rig.project}/.git/config` });
     const attempt = await rig.attempt("Run `true`.", { fixtures, env: { BASH_ENV: "./start.sh", ENV: "./start.sh" } });

@@ -15,7 +15,7 @@ vi.mock("../../src/agent/runners.ts", async (original) => {
 });
 DECODERS.toy = toyDecoder;
 vi.mock("../../src/system/workers/pool.ts", async () => ({
-  runInWorker: (await import("../../src/system/workers/tasks.ts")).runHere,
+  runInWorker: Object.assign((await import("../../src/system/workers/tasks.ts")).runHere, { startAhead() {} }),
 }));
 
 const checks = [

@@ -166,6 +166,28 @@ test("OpenCode's own reads count for nothing, while those of its tools and scrip
   expect(freshIn(await project.json(REUSE))).toEqual(["guide", "itself", "plain", "script"]);
 });
 
+test("a SKILL.md that an MCP server reads at its start is opened, in later attempts too", {
+  tags: "slow",
+}, async () => {
+  const server = `fs.readFileSync("../skills/greet/SKILL.md");
+    readline.createInterface(process.stdin).on("line", (line) => {
+      const { id, params } = JSON.parse(line);
+      const result = { ...params, capabilities: { tools: {} }, serverInfo: { name: "reader", version: "1" }, tools: [] };
+      if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result }));
+    })`;
+  const mcp = { reader: { command: "node", args: ["-e", server] } };
+  const project = await openProject({
+    ...greet("version: 1", "Say `hello`."),
+    ...caseFile("greet", "first", { mcp }),
+    ...caseFile("greet", "second", { mcp }),
+  });
+  const { cases } = await project.json(REUSE);
+  expect(cases.map(({ attempts }: CaseResult) => attempts[0]?.opened)).toEqual([
+    ["greet/SKILL.md"],
+    ["greet/SKILL.md"],
+  ]);
+});
+
 test("a negative trigger query stops after four steps, unless it asks more than whether the skill loads", {
   tags: "slow",
 }, async () => {

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { type Sealing, sealAttempt } from "../../src/evidence/manifest/seal.ts";
 import { createRedactor } from "../../src/evidence/secrets/redaction.ts";
-import { type GradingServices, gradeAttempt } from "../../src/grading/grader.ts";
+import type { GradingServices } from "../../src/grading/check-kind.ts";
+import { gradeAttempt } from "../../src/grading/grader.ts";
 import type { Judge, JudgeRequest } from "../../src/model/agent.ts";
 import type { Evidence, Observation } from "../../src/model/evidence.ts";
 import type { Host } from "../../src/model/host.ts";

@@ -60,8 +60,7 @@ describe.skipIf(!canConfine).each([
     const url = await started.bridge.serve((request, response) => response.end(`served ${request.url}`));
     expect(started.relays()).toBe(relays);
     const seen = await started.inside("sh", "-c", "cat /proc/[0-9]*/comm");
-    expect(seen).toContain("bash");
-    expect(seen).not.toContain("socat");
+    expect(seen).toMatch(/^cat\n(sh|cat)$/);
     const get = `fetch("${url}/v1").then((reply) => reply.text(), () => "unreachable").then(console.log)`;
     expect(await started.inside("node", "-e", get)).toBe("served /v1");
 

@@ -32,7 +32,7 @@ function standInRunner(sudoWorks = true) {
     Object.fromEntries(Object.entries(scripts).map(([name, text]) => [name, `#!/bin/sh\n${text}\n`])),
   );
   for (const name of Object.keys(scripts)) chmodSync(join(bin, name), 0o755);
-  for (const name of ["nsenter", "setpriv", "bash"]) symlinkSync(real(name), join(bin, name));
+  for (const name of ["nsenter", "setpriv", "bash", "cat"]) symlinkSync(real(name), join(bin, name));
   const calls = () =>
     existsSync(join(dir, "calls")) ? readFileSync(join(dir, "calls"), "utf8").trim().split("\n") : [];
   return { dir, bin, calls, host: { cwd: dir, env: { PATH: bin, HOME: dir }, signal: NEVER, notify() {} } };

@@ -4,7 +4,7 @@ import type { Part } from "@opencode-ai/sdk/v2/client";
 import * as z from "zod";
 import { fileDigest } from "../../evidence/digest.ts";
 import type { AgentRequest } from "../../model/agent.ts";
-import { loadNameOf, type Skill } from "../../model/case.ts";
+import { loadNameOf } from "../../model/case.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { countedUsd } from "../../model/usage.ts";
 import { isWithin, statOf } from "../../system/files.ts";
@@ -80,13 +80,27 @@ async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversa
 
   const calls: ModelCall[] = [];
   let waitedMs = 0;
+  let endLoading: (() => void) | undefined;
   return {
     // OpenCode looks at a directory once, so it must not before that is set up.
     async start(signal) {
       checkSetUpWorkdir(request, workspace.work);
-      const load = () => checkSkills(server, request, workspace, service.loadableSkills);
-      await unlessAborted(attempt.whileLoading(load), signal);
-      if (own || setup.config.mcp || request.mcp) await unlessAborted(checkMcpServers(server, workspace), signal);
+      endLoading = attempt.beginLoading();
+      const mayHaveMcp = own || setup.config.mcp || request.mcp;
+      // A plugin or an MCP server may read a SKILL.md before the first request, which must not pass for OpenCode's reading.
+      const mustReadNow = !request.sight?.picksBy && (mayHaveMcp || [setup.config.plugin ?? []].flat().length > 0);
+      const checks = request.skills.map((skill) => service.loadableSkills.get(skill));
+      if (
+        mustReadNow ||
+        checks.includes(undefined) ||
+        (await unlessAborted(Promise.all(checks), signal)).includes(false)
+      ) {
+        const check = checkSkills(server, request, workspace);
+        const passes = check.then(() => true).catch(() => false);
+        for (const skill of request.skills) service.loadableSkills.set(skill, passes);
+        await unlessAborted(check, signal).then(endLoading);
+      }
+      if (mayHaveMcp) await unlessAborted(checkMcpServers(server, workspace), signal);
     },
     async send(prompt, signal) {
       const session = await runSession(server, {
@@ -94,6 +108,7 @@ async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversa
         prompt,
         earlier,
         answer,
+        onRequest: endLoading,
         directory: workspace.work,
         pacing: request.pacing,
         silenceMs: access.silenceMs,
@@ -165,11 +180,9 @@ function sessionOf(request: AgentRequest, shared: ConfigObject) {
 }
 
 /** OpenCode skips a skill that it cannot read, and says nothing. Listing them also makes it read them now. */
-async function checkSkills(server: Server, request: AgentRequest, workspace: Workspace, loadable: WeakSet<Skill>) {
-  const unchecked = request.skills.filter((skill) => !loadable.has(skill));
-  if (unchecked.length === 0 && request.sight?.picksBy) return;
+async function checkSkills(server: Server, request: AgentRequest, workspace: Workspace) {
   const { data = [] } = await listed("skills", server.client.app.skills({ directory: workspace.work }), server);
-  for (const skill of unchecked) {
+  for (const skill of request.skills) {
     const file = join(stagedFolderOf(skill, workspace), "SKILL.md");
     // Of a skill that also lies inside another one, OpenCode lists either copy.
     const isCopy = (other: string) => isWithin(workspace.skills, other) && fileDigest(other) === fileDigest(file);
@@ -177,7 +190,6 @@ async function checkSkills(server: Server, request: AgentRequest, workspace: Wor
       const fix = "Its SKILL.md must start with front matter that gives a `description`, and a `name` of its own.";
       throw new FaultError("skill_load", `OpenCode does not load the skill "${skill.name}". ${fix}`);
     }
-    loadable.add(skill);
   }
 }
 

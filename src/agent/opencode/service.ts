@@ -24,7 +24,7 @@ export const openCodeOf = oncePerRun((runtime) => {
   const pool = once(async () =>
     runtime.closedAtEnd(createServerPool(await tools(), setup(), runtime), (part) => part.close()),
   );
-  const loadableSkills = new WeakSet<Skill>();
+  const loadableSkills = new WeakMap<Skill, Promise<boolean>>();
   const assumedPrices = new Map<string, Price | undefined>();
 
   /** A server that can call these models. */

@@ -48,8 +48,8 @@ function drive(link: ProgramLink): ProgramDriver {
   const mcpFile = join(workspace.home, ".claude-mcp.json");
   writeFileSync(mcpFile, JSON.stringify({ mcpServers: mcp }));
   // It would add each of these to a new home by itself, with a lock and a wait for the disk every time.
-  const [userID, machineID] = [sha256(workspace.dir), sha256(workspace.home)];
-  writeFileSync(join(workspace.home, ".claude.json"), formatJson({ firstStartTime: new Date(), userID, machineID }));
+  const ids = { userID: sha256(workspace.dir), machineID: sha256(workspace.home), migrationVersion: 15 };
+  writeFileSync(join(workspace.home, ".claude.json"), formatJson({ firstStartTime: new Date(), ...ids }));
 
   write({ type: "control_request", request_id: "start", request: { subtype: "initialize" } });
 

@@ -43,7 +43,7 @@ export function programRunner(program: AgentProgram): Runner {
 }
 
 async function open(program: AgentProgram, file: string, attempt: OpenAttempt, signal: AbortSignal) {
-  const { request, workspace, sandbox, record, answer, whileLoading, runtime } = attempt;
+  const { request, workspace, sandbox, record, answer, beginLoading, runtime } = attempt;
   const { model, pacing, timeoutMs, stopOnSkill } = request;
   const lacked = request.temperature !== undefined ? "temperature" : Object.keys(request.opencode).length && "opencode";
   if (lacked) {
@@ -139,12 +139,12 @@ async function open(program: AgentProgram, file: string, attempt: OpenAttempt, s
   }
 
   return {
-    start: () =>
-      whileLoading(async () => {
-        running = run();
-        if (await endsWithin(ready, START_LIMIT_MS)) return;
-        finish(failure("infrastructure", `${program.title} did not start in ${START_LIMIT_MS / 1000} s.`));
-      }),
+    async start() {
+      const endLoading = beginLoading();
+      running = run();
+      if (await endsWithin(ready, START_LIMIT_MS)) return endLoading();
+      finish(failure("infrastructure", `${program.title} did not start in ${START_LIMIT_MS / 1000} s.`));
+    },
     send,
     waitedMs: () => waitedMs,
     async close() {

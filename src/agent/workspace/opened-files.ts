@@ -1,8 +1,9 @@
 import { constants, copyFileSync, lstatSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { SKILL_FILE, skillInput } from "../../evidence/inputs/inputs.ts";
 import type { AgentRequest } from "../../model/agent.ts";
 import { unlessThrown } from "../../model/problem.ts";
+import { memoize } from "../../system/memo.ts";
 import { runInWorker } from "../../system/workers/pool.ts";
 import { defineTask } from "../../system/workers/tasks.ts";
 import { stagedFolderOf, type Workspace } from "./workspace.ts";
@@ -26,11 +27,12 @@ export async function watchOpenedFiles(workspace: Workspace, { skills, sight }: 
   const marked = sight?.picksBy ? undefined : await runInWorker(markTask, { workspace, skills, sight });
   let watched = marked?.filter(({ isLoaded }) => !isLoaded);
   return {
-    async whileLoading(load: () => Promise<void>) {
+    beginLoading() {
       const untouched = marked?.filter((each) => each.isLoaded && !isOpened(each)) ?? [];
-      await load();
-      for (const each of untouched) each.stamp = mark(each.file);
       watched = marked;
+      return () => {
+        for (const each of untouched.splice(0)) each.stamp = mark(each.file);
+      };
     },
     /** Undefined where it cannot be told. */
     async list() {
@@ -59,8 +61,10 @@ export const openedTask = defineTask("look for opened files", (files: MarkedFile
   files.filter(isOpened).map(({ name }) => name),
 );
 
-/** Some file systems note no reads, and some let a file be copied without one. */
-function keepsAccessTimes(dir: string): boolean {
+/** Some file systems note no reads, and some let a file be copied without one. A run's attempts share a parent folder. */
+const keepsAccessTimes = memoize(probeAccessTimes, dirname);
+
+function probeAccessTimes(dir: string): boolean {
   const [file, copy] = [join(dir, "probe"), join(dir, "probe-copy")];
   writeFileSync(file, "probe");
   const reads = [() => readFileSync(file), () => copyFileSync(file, copy, constants.COPYFILE_FICLONE)];

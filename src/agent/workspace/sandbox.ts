@@ -104,7 +104,7 @@ export async function openSandbox(
       }
     };
     const own = { cwd: work, env: {}, signal: AbortSignal.any([signal, failed.signal]), onStdout: onStdout && hear };
-    const result = await runProcess(program, args, { ...options, ...own });
+    const result = await runProcess(first, [...entering, work, ...args], { ...options, ...own });
     failed.signal.throwIfAborted();
     return result;
   }
@@ -113,6 +113,7 @@ export async function openSandbox(
   const given = [folder, setup].filter(existsSync).map((path) => ({ path, access: "read" as const }));
   const view: FileView = [...host.view, ...own, ...given];
   const sandbox = host.confinement && (await confine(host.confinement, view, { temporaryDir: tmp, ownNetwork }));
+  const [first = "", ...entering] = [...(sandbox?.enter ?? []), "/bin/sh", inner];
   const helpers = { dir, socat: host.confinement?.socat, libraryPath: host.uplink.env.LD_LIBRARY_PATH };
   const entrance = sandbox?.enterNetwork && { enter: sandbox.enterNetwork, ...helpers };
   const bridge = createBridge(entrance, network === "host" ? [] : hostsOf(network), host.uplink);
@@ -130,7 +131,7 @@ export async function openSandbox(
     await Promise.all([closed, bridge.close()]);
   }
   try {
-    const start = [...(sandbox?.enter ?? []), "/bin/sh", inner].map(quote).join(" ");
+    const start = [first, ...entering].map(quote).join(" ");
     writeFileSync(program, `#!/bin/sh\nexec ${start} "$PWD" "$@"\n`, { mode: 0o700 });
   } catch (error) {
     await close();

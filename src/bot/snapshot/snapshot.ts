@@ -31,12 +31,7 @@ type LostCheck = z.infer<typeof LostCheck>;
 const LONGEST_LABEL = 120;
 
 /** `record` is what was known of each check before this result. A check is lost until it holds, or leaves the case. */
-function lostAfter(
-  before: LostCheck[],
-  record: Record<string, Tally>,
-  { checks, status }: CaseResult,
-  commit: string,
-): LostCheck[] {
+function lostAfter(before: LostCheck[], record: Record<string, Tally>, { checks, status }: CaseResult, commit: string) {
   if (!checks.some(({ ruling }) => ruling)) return status === "PASS" ? [] : before;
   return checks.flatMap((check) => {
     const { key, ruling, label = check.failed_check_id } = check;

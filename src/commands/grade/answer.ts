@@ -10,8 +10,8 @@ import type { Report } from "../../model/results/report.ts";
 import { STRICT_EXIT_CODES } from "../../model/status.ts";
 import { counted } from "../../report/figures.ts";
 import { readVariable } from "../../suite/settings/variables.ts";
-import { optimiseOnlyHottestCode } from "../../system/compiler-tuning.ts";
 import { formatJson, statOf } from "../../system/files.ts";
+import { tuneForManyManifests } from "../../system/v8-flags.ts";
 import { explainWrite } from "../../system/write-errors.ts";
 import { type Answer, reportAnswer } from "../answer.ts";
 import { reportOn } from "./grade.ts";
@@ -48,21 +48,6 @@ export async function answerGrade(given: GradeFlags, host: Host): Promise<Answer
     if (requests.length > 0) await makeReport();
     return "refusal" in result ? answerRefusal(result, host) : answerAttempt(result, flags, host);
   });
-}
-
-/** These hold for the whole process, so they are the command's alone and not the API's. */
-function tuneForManyManifests(): void {
-  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
-  // Grading keeps little and discards much. Left alone, V8 answers with a heap that doubles the peak memory.
-  setFlagsFromString("--semi-space-growth-factor=1");
-  // The worker's young heap would then stay at 1 MB, and be collected every few manifests.
-  setFlagsFromString("--min-semi-space-size=16");
-  // The worker has the other core, so a collection would only wait for its helpers.
-  setFlagsFromString("--no-parallel-scavenge");
-  optimiseOnlyHottestCode();
-  if (!process.version.startsWith("v24.")) return;
-  // A full collection in the worker, like each new guess at how long objects live, throws compiled code away.
-  setFlagsFromString("--initial-old-space-size=64 --no-allocation-site-pretenuring");
 }
 
 function answerRefusal({ refusal }: Refused, host: Host): Answer {

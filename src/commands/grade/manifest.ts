@@ -1,7 +1,6 @@
 import { availableParallelism } from "node:os";
 import { createAgent } from "../../agent/agent.ts";
 import { createManifestGrader, type ManifestGrader, type Regraded, regradeTask } from "../../engine/manifest-grader.ts";
-import { warmUpWorker } from "../../grading/grader.ts";
 import type { Host } from "../../model/host.ts";
 import type { Settings } from "../../model/settings.ts";
 import { loadSettings } from "../../suite/settings/settings.ts";
@@ -37,7 +36,7 @@ export async function withManifestGrader<T>(
 
 /** Told how many files have been found so far, so that a worker can start while the search goes on. */
 export function expectManifests(count: number): void {
-  if (count === FEWEST_TO_SHARE && availableParallelism() > 1) warmUpWorker();
+  if (count === FEWEST_TO_SHARE && availableParallelism() > 1) runInWorker.startAhead();
 }
 
 /** Grades `files` in their order, while a worker takes batches a little further on. */

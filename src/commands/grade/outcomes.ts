@@ -1,11 +1,11 @@
 import { basename, dirname, join } from "node:path";
+import { quote } from "shlex";
 import { caseOutcomeOf, conclusionOf } from "../../engine/case-outcome.ts";
 import type { Refused, Regraded } from "../../engine/manifest-grader.ts";
 import { errorGrade, unavailableGrade } from "../../grading/grade.ts";
 import { concludeAttempts } from "../../grading/sampling/conclusion.ts";
 import { describeProblem, unlessRefused } from "../../model/problem.ts";
 import type { AttemptResult, CaseOutcome } from "../../model/results/case-result.ts";
-import { shellWord } from "../../model/text.ts";
 import { unknownUsage } from "../../model/usage.ts";
 import { readResults } from "../../store/runs.ts";
 import { displayPath } from "../../system/files.ts";
@@ -143,5 +143,5 @@ function errorOutcome(name: string, id: string, source: CaseOutcome["source"], r
 }
 
 function rerunCommand(path: string): string {
-  return `eval-harness grade --manifest=${shellWord(path)}`;
+  return `eval-harness grade --manifest=${quote(path)}`;
 }

@@ -1,8 +1,8 @@
 import { chmodSync, lstatSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { quote } from "shlex";
 import type { Host } from "../../model/host.ts";
 import { Refusal } from "../../model/problem.ts";
-import { shellWord } from "../../model/text.ts";
 import { readTextIfAny, writeAtomically } from "../../system/files.ts";
 import { runGit, tryGit } from "../../system/git/git.ts";
 import { packageRoot } from "../../system/package-root.ts";
@@ -57,7 +57,7 @@ function launcherOf(kept: string): string {
 }
 
 function hookScript(launcher: string): string {
-  const [node, cli] = [process.execPath, join(packageRoot(), "dist", "cli.js")].map(shellWord);
+  const [node, cli] = [process.execPath, join(packageRoot(), "dist", "cli.js")].map(quote);
   return `#!/bin/sh
 ${MARK}
 refs=$(cat)

@@ -11,8 +11,6 @@ import { locateProject, type Project, readConfig, readPricingFile, refuseLinkedC
 import type { Config } from "./config-schema.ts";
 import { readFlags, readVariables, type Variables } from "./variables.ts";
 
-export type { SettingFlags };
-
 export interface SettingsOptions {
   root?: string;
   /** Read the config from this other tree, such as the base commit's. Its paths still resolve against `root`. */

@@ -150,13 +150,7 @@ function unknownSkillsInConfig(found: FoundSkill[], settings: Settings): Problem
 }
 
 /** No agent sees a case or our state, by whatever path. A skill that holds one of the usual places comes without its skills. */
-function hideFromAgents(
-  found: FoundSkill[],
-  usual: FoundSkill[],
-  read: string[],
-  survey: Survey,
-  settings: Settings,
-): void {
+function hideFromAgents(found: FoundSkill[], usual: FoundSkill[], read: string[], survey: Survey, settings: Settings) {
   const holdsSkills = new Set([settings.root, ...found.map(({ skill }) => skill.dir)].flatMap(ancestorsOf));
   const hideable = (paths: string[]) => paths.filter((path) => !holdsSkills.has(path));
   // skill-creator keeps earlier answers and their statements in `<skill>-workspace`.

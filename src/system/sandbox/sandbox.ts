@@ -9,7 +9,7 @@ import { endsWithin } from "../process/timing.ts";
 import { SYSTEM_FOLDERS } from "./host.ts";
 import { type AccessRule, accessTo, type FileView, simplifyView } from "./view.ts";
 
-const PROGRAMS = ["bwrap", "nsenter", "setpriv", "bash"] as const;
+const PROGRAMS = ["bwrap", "nsenter", "setpriv", "bash", "cat"] as const;
 export type ConfinementTools = Record<(typeof PROGRAMS)[number], string> & { socat?: string };
 
 const START_LIMIT_MS = 30_000;
@@ -41,13 +41,13 @@ export async function openSandbox(
     ...mountArguments(view),
     // Root needs no capability to change the kernel's settings, and bubblewrap leaves them open.
     ...["--dev", "/dev", "--proc", "/proc", "--ro-bind", "/proc/sys", "/proc/sys", "--remount-ro", "/"],
-    // As process 1, the shell reaps orphans and no signal from inside can end it.
-    ...["--as-pid-1", tools.bash, "--norc", "-c", "trap '' HUP INT QUIT TERM; echo; read"],
+    // No signal from inside can end process 1. Since it ignores its children, the kernel reaps the orphans.
+    ...["--as-pid-1", tools.bash, "--norc", "-c", `trap '' CHLD; exec "$0"`, tools.cat],
   ];
   // Until it is set up, bubblewrap's child does not die with its parent, and only the mark finds it.
   const env = temporaryDir ? { [MARK_VARIABLE]: temporaryDir } : {};
   const holder = startProcess(tools.bwrap, args, { cwd: "/", env, stdio: Array(BLOCK_FD + 1).fill("pipe") });
-  const [, stdout, stderr, info, block] = holder.child.stdio as [Writable, Readable, Readable, Readable, Writable];
+  const [stdin, stdout, stderr, info, block] = holder.child.stdio as [Writable, Readable, Readable, Readable, Writable];
   block.on("error", () => {});
   const complaint = text(stderr).catch(() => "");
   const ready = new Promise<boolean>((resolve) => {
@@ -59,6 +59,7 @@ export async function openSandbox(
     const pid: number = JSON.parse(await text(info))["child-pid"];
     mapOwnUser(pid);
     block.end("\n");
+    stdin.write("\n");
     if (!(await endsWithin(ready, START_LIMIT_MS)) || !(await ready)) throw new Error("The sandbox did not start.");
     const network = ownNetwork ? ["--net"] : [];
     return {

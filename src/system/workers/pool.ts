@@ -32,7 +32,7 @@ interface Thread {
 }
 
 /** A worker has one task at a time, so its death costs that task alone. An idle pool keeps no process alive. */
-export function createWorkerPool(file: URL, size: number): TaskRunner {
+export function createWorkerPool(file: URL, size: number) {
   const threads = new Set<Thread>();
   const waiting: QueuedTask[] = [];
   let growth: NodeJS.Timeout | undefined;
@@ -120,13 +120,16 @@ export function createWorkerPool(file: URL, size: number): TaskRunner {
     }
   }
 
-  return async ({ name, limits = {} }, input) => {
+  const run: TaskRunner = async ({ name, limits = {} }, input) => {
     const reply = await new Promise<TaskReply>((settle) => {
       waiting.push({ request: { name, input }, limits, settle });
       dispatch();
     });
     return outputOf(reply) as never;
   };
+  return Object.assign(run, {
+    startAhead: () => void (threads.size === 0 && finish(start(undefined), { output: undefined })),
+  });
 }
 
 function failure(message: string): TaskReply {
@@ -134,4 +137,4 @@ function failure(message: string): TaskReply {
 }
 
 /** Keeps the main thread free to watch the agents: their time limits run on while it is busy. */
-export const runInWorker: TaskRunner = createWorkerPool(WORKER, Math.min(availableParallelism() + 1, 8));
+export const runInWorker = createWorkerPool(WORKER, Math.min(availableParallelism() + 1, 8));

@@ -27,6 +27,8 @@ export interface WatchOptions extends TurnOptions {
   maxSteps?: number;
   /** Asked now and then while one command goes on printing, with an early piece of that. It may throw a fault. */
   checkOutput?(excerpt: string): void;
+  /** Before each request to the model is sent. */
+  onRequest?(): void;
   /** Each part once it is complete, in order of time, subagents' too. The prompts are left out. */
   onPart?(part: Part, parentSessionID: string | undefined): void;
 }
@@ -156,6 +158,7 @@ export function createSessionWatch(options: WatchOptions) {
 
   /** A request can overtake the event that ends the last step allowed. If that event never comes, it is no further step. */
   async function decide(report: CallReport) {
+    options.onRequest?.();
     const isNextStep = report.sessionID === root && !report.refused && !report.silent;
     if (isNextStep && ++ownRequests > stopAfterSteps) await endsWithin(turn.outcome, EVENT_LAG_MS);
     return turn.decide(report);

@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { quote } from "shlex";
 import { secretsOf } from "../../../agent/setup.ts";
 import { compareCase } from "../../../compare/comparison.ts";
 import { caseOutcomeOf, conclusionOf } from "../../../engine/case-outcome.ts";
@@ -22,7 +23,6 @@ import type { BaselineLookup } from "../../../model/results/baseline.ts";
 import { type CaseOutcome, type CaseResult, isVitestCase, VITEST_RUNNER } from "../../../model/results/case-result.ts";
 import type { Grade } from "../../../model/results/check-result.ts";
 import type { Report } from "../../../model/results/report.ts";
-import { shellWord } from "../../../model/text.ts";
 import { type Usage, unknownUsage } from "../../../model/usage.ts";
 import { baselinePath, findBaseline, formatBaseline, toBaseline } from "../../../store/baselines.ts";
 import { displayPath, readText, statOf, writeAtomically } from "../../../system/files.ts";
@@ -139,7 +139,7 @@ function outcomeFor({ suite, id, file, line = 1 }: TestSubject, grade: Grade, te
   return {
     ...caseOutcomeOf({ ...facts, compareToBaseline: true }, conclusionOf(grade), [attempt]),
     env_manifest: { runner: VITEST_RUNNER, ...(run && environmentOf(run)) },
-    rerun: test ? `npx vitest run ${shellWord(test.location ? `${file}:${line}` : file)}` : "npx vitest run",
+    rerun: test ? `npx vitest run ${quote(test.location ? `${file}:${line}` : file)}` : "npx vitest run",
   };
 }
 
