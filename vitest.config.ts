@@ -25,14 +25,7 @@ export default defineConfig({
       { test: { ...core, name: "unit", exclude: [...core.exclude, ...SYSTEM_TESTS] } },
       { test: { ...limits, name: "agents", include: ["test/agents/**/*.test.ts"] } },
       { test: { ...limits, name: "browser", include: ["test/browser/**/*.test.ts"] } },
-      {
-        test: {
-          name: "workflows",
-          include: ["test/workflows/**/*.test.ts"],
-          testTimeout: 600_000,
-          hookTimeout: 120_000,
-        },
-      },
+      { test: { ...limits, name: "workflows", include: ["test/workflows/**/*.test.ts"], testTimeout: 600_000 } },
       {
         // Each job resets the one machine that they share.
         test: {

@@ -220,8 +220,8 @@ describe("a broken attempt", () => {
     await attempt.release();
   });
 
-  test("is over the limit if a command prints without end", { tags: "slow" }, async () => {
-    const attempt = await rig.attempt("Run `tr '\\0' x < /dev/zero`.");
+  test("is over the limit if a command prints without end", async () => {
+    const attempt = await rig.flood();
     expect(faultOf(attempt)).toEqual({ kind: "limit", message: expect.stringContaining("256 MB") });
     await attempt.release();
   });

@@ -1,10 +1,22 @@
 import { setMaxListeners } from "node:events";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  truncateSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { globSync } from "tinyglobby";
+import { expect } from "vitest";
 import { createAgent } from "../../src/agent/agent.ts";
 import type { AgentRequest, Attempt } from "../../src/model/agent.ts";
 import type { Host } from "../../src/model/host.ts";
+import { LIMITS } from "../../src/model/limits.ts";
 import type { Settings } from "../../src/model/settings.ts";
 import { loadSettings } from "../../src/suite/settings/settings.ts";
 import { markedProcesses } from "../../src/system/process/marks.ts";
@@ -50,6 +62,17 @@ export async function startRig(options: RigOptions = {}) {
     attempt(prompt: string, request: Partial<AgentRequest> = {}, signal = NEVER) {
       const defaults = { model: model.model, skills: [], fixtures: [], timeoutMs: 100_000, opencode: {}, env: {} };
       return agent.attempt({ runner: { name: "opencode" }, prompt, ...defaults, ...request }, signal);
+    },
+    /**
+     * A command that prints without end, whose saved output is then lengthened to the limit. Printing that much would
+     * outrun OpenCode, which then now and again stops reading for good.
+     */
+    async flood() {
+      const attempt = this.attempt("Run `while :; do seq 3000; sleep 0.02; done`.");
+      const saved = () => globSync("*/server-*/.local/share/opencode/tool-output/*", { cwd: tmp, absolute: true });
+      await expect.poll(() => saved().some((file) => statSync(file).size > 100_000)).toBe(true);
+      for (const file of saved()) truncateSync(file, LIMITS.transcriptBytes);
+      return attempt;
     },
     skill(name: string, body: string, files: Record<string, string> = {}) {
       const root = join(project, "skills");

@@ -9,7 +9,7 @@ import { writeFiles } from "../support/scratch.ts";
 test("a command that prints without end breaks its attempt", async () => {
   const rig = await startRig();
   onTestFinished(rig.close);
-  const flood = await rig.attempt("Run `yes a-line-that-is-printed-over-and-over-without-any-end`.");
+  const flood = await rig.flood();
   expect(faultOf(flood)).toEqual({ kind: "limit", message: "A command's output is over the limit of 256 MB." });
 });
 
