@@ -7180,10 +7180,10 @@ var init_status = __esm({
   "src/model/status.ts"() {
     "use strict";
     init_zod();
-    Status = _enum(["PASS", "FAIL", "ERROR", "NEEDS_REVIEW", "INDETERMINATE"]);
-    Verdict = _enum(["ERROR", "REGRESSION", "FAIL", "NEEDS_REVIEW", "INDETERMINATE", "PASS"]);
-    CheckStatus = _enum(["PASS", "FAIL", "ERROR", "PENDING", "UNAVAILABLE", "ABSTAIN"]);
-    EvalType = _enum(["regression", "capability", "product"]);
+    Status = /* @__PURE__ */ _enum(["PASS", "FAIL", "ERROR", "NEEDS_REVIEW", "INDETERMINATE"]);
+    Verdict = /* @__PURE__ */ _enum(["ERROR", "REGRESSION", "FAIL", "NEEDS_REVIEW", "INDETERMINATE", "PASS"]);
+    CheckStatus = /* @__PURE__ */ _enum(["PASS", "FAIL", "ERROR", "PENDING", "UNAVAILABLE", "ABSTAIN"]);
+    EvalType = /* @__PURE__ */ _enum(["regression", "capability", "product"]);
     STRICT_EXIT_CODES = {
       PASS: 0,
       REGRESSION: 12,
@@ -7225,18 +7225,11 @@ function unlessThrown(step) {
 function succeeds(step) {
   return unlessThrown(() => [step()]) !== void 0;
 }
-var Problem, Refusal;
+var Refusal;
 var init_problem = __esm({
   "src/model/problem.ts"() {
     "use strict";
-    init_zod();
     init_status();
-    Problem = object({
-      message: string2(),
-      file: string2().optional(),
-      line: number2().int().optional(),
-      fix: string2().optional()
-    });
     Refusal = class extends Error {
       name = "Refusal";
       problem;
@@ -7589,6 +7582,212 @@ var init_digest = __esm({
   }
 });
 
+// node_modules/shlex/shlex.js
+function split(s) {
+  return Array.from(new Shlexer(s));
+}
+function quote(s) {
+  if (s === "") {
+    return "''";
+  }
+  const unsafeRe = /[^\w@%\-+=:,./]/;
+  if (!unsafeRe.test(s)) {
+    return s;
+  }
+  return ("'" + s.replace(/('+)/g, `'"$1"'`) + "'").replace(/^''|''$/g, "");
+}
+var Shlexer;
+var init_shlex = __esm({
+  "node_modules/shlex/shlex.js"() {
+    "use strict";
+    Shlexer = class {
+      constructor(string4) {
+        this.i = 0;
+        this.string = string4;
+        this.whitespace = " 	\r\n";
+        this.quotes = `'"`;
+        this.escapes = "\\";
+        this.escapedQuotes = '"';
+        this.ansiCQuotes = true;
+        this.localeQuotes = true;
+        this.debug = false;
+      }
+      readChar() {
+        return this.string.charAt(this.i++);
+      }
+      processEscapes(string4, quote2, isAnsiCQuote) {
+        if (!isAnsiCQuote && !this.escapedQuotes.includes(quote2)) {
+          return string4;
+        }
+        const anyEscape = "[" + this.escapes.replace(/(.)/g, "\\$1") + "]";
+        if (!isAnsiCQuote && this.escapedQuotes.includes(quote2)) {
+          const re = new RegExp(
+            anyEscape + "(" + anyEscape + "|\\" + quote2 + ")",
+            "g"
+          );
+          return string4.replace(re, "$1");
+        }
+        if (isAnsiCQuote) {
+          const patterns = {
+            // Literal characters
+            "([\\\\'\"?])": (x) => x,
+            // Non-printable ASCII characters
+            "a": () => "\x07",
+            "b": () => "\b",
+            "[eE]": () => "\x1B",
+            "f": () => "\f",
+            "n": () => "\n",
+            "r": () => "\r",
+            "t": () => "	",
+            "v": () => "\v",
+            // Octal bytes
+            "([0-7]{1,3})": (x) => String.fromCharCode(parseInt(x, 8) & 255),
+            // Hexadecimal bytes
+            "x([0-9a-fA-F]{1,2})": (x) => String.fromCharCode(parseInt(x, 16)),
+            // Unicode escapes
+            "u([0-9a-fA-F]{1,4})": (x) => String.fromCharCode(parseInt(x, 16)),
+            "U([0-9a-fA-F]{1,8})": (x) => {
+              const codePoint = parseInt(x, 16);
+              if (codePoint > 1114111) {
+                return String.fromCharCode(codePoint);
+              }
+              return String.fromCodePoint(codePoint);
+            },
+            // Control characters
+            // https://en.wikipedia.org/wiki/Control_character#How_control_characters_map_to_keyboards
+            "c(.)": (x) => {
+              if (x === "?") {
+                return "\x7F";
+              } else if (x === "@") {
+                return "\0";
+              } else {
+                return String.fromCharCode(x.charCodeAt(0) & 31);
+              }
+            }
+          };
+          const re = new RegExp(
+            anyEscape + "(" + Object.keys(patterns).join("|") + ")",
+            "g"
+          );
+          return string4.replace(re, function(m, p1) {
+            for (const matched in patterns) {
+              const mm = new RegExp("^" + matched + "$").exec(p1);
+              if (mm === null) {
+                continue;
+              }
+              return patterns[matched].apply(null, mm.slice(1));
+            }
+          });
+        }
+        return void 0;
+      }
+      *[Symbol.iterator]() {
+        let inQuote = false;
+        let inDollarQuote = false;
+        let escaped2 = false;
+        let afterDollar = false;
+        let quoteStart = 0;
+        let token;
+        if (this.debug) {
+          console.log("full input:", ">" + this.string + "<");
+        }
+        while (true) {
+          const pos = this.i;
+          const char = this.readChar();
+          if (this.debug) {
+            console.log(
+              "position:",
+              pos,
+              "input:",
+              ">" + char + "<",
+              "accumulated:",
+              token,
+              "inQuote:",
+              inQuote,
+              "inDollarQuote:",
+              inDollarQuote,
+              "afterDollar:",
+              afterDollar,
+              "escaped:",
+              escaped2
+            );
+          }
+          if (char === "") {
+            if (inQuote) {
+              throw new Error("Got EOF while in a quoted string");
+            }
+            if (escaped2) {
+              throw new Error("Got EOF while in an escape sequence");
+            }
+            if (token !== void 0) {
+              yield token;
+            }
+            return;
+          }
+          if (escaped2) {
+            if (char === "\n") {
+            } else if (inQuote) {
+              token = (token || "") + escaped2 + char;
+            } else {
+              afterDollar = false;
+              token = (token || "") + char;
+            }
+            escaped2 = false;
+            continue;
+          }
+          if (this.escapes.includes(char)) {
+            if (!inQuote || inDollarQuote !== false || this.escapedQuotes.includes(inQuote)) {
+              escaped2 = char;
+              continue;
+            } else {
+            }
+          }
+          if (inQuote !== false) {
+            if (char === inQuote) {
+              token = token.slice(0, quoteStart) + this.processEscapes(
+                token.slice(quoteStart),
+                inQuote,
+                inDollarQuote === "'"
+              );
+              inQuote = false;
+              inDollarQuote = false;
+              continue;
+            }
+            token = (token || "") + char;
+            continue;
+          }
+          if (this.quotes.includes(char)) {
+            inQuote = char;
+            if (afterDollar) {
+              afterDollar = false;
+              if (char === "'" && !this.ansiCQuotes) {
+              } else if (char === '"' && !this.localeQuotes) {
+              } else {
+                inDollarQuote = char;
+              }
+            }
+            token = token || "";
+            if (inDollarQuote !== false) {
+              token = token.slice(0, -1);
+            }
+            quoteStart = token.length;
+            continue;
+          }
+          afterDollar = char === "$";
+          if (this.whitespace.includes(char)) {
+            if (token !== void 0) {
+              yield token;
+            }
+            token = void 0;
+            continue;
+          }
+          token = (token || "") + char;
+        }
+      }
+    };
+  }
+});
+
 // src/model/case.ts
 function loadNameOf(skill) {
   return skill.loadName ?? skill.name;
@@ -7624,11 +7823,8 @@ function shortNamesAmong(all2) {
   const shared = new Set(all2.filter((subject) => oneName.get(idOf2(subject)) !== caseName(subject)).map(idOf2));
   return (subject) => shared.has(idOf2(subject)) ? caseName(subject) : idOf2(subject);
 }
-function shellWord(word) {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
 function caseFlags({ skill, case_id }) {
-  return `--skill=${shellWord(skill)} --case=${shellWord(case_id)}`;
+  return `--skill=${quote(skill)} --case=${quote(case_id)}`;
 }
 function timestamp(date3 = /* @__PURE__ */ new Date()) {
   return `${date3.toISOString().slice(0, 19)}Z`;
@@ -7650,6 +7846,7 @@ var MOST_NAMES;
 var init_text = __esm({
   "src/model/text.ts"() {
     "use strict";
+    init_shlex();
     init_case();
     MOST_NAMES = 5;
   }
@@ -20262,7 +20459,7 @@ var init_service = __esm({
       const pool = once(
         async () => runtime.closedAtEnd(createServerPool(await tools(), setup(), runtime), (part) => part.close())
       );
-      const loadableSkills = /* @__PURE__ */ new WeakSet();
+      const loadableSkills = /* @__PURE__ */ new WeakMap();
       const assumedPrices = /* @__PURE__ */ new Map();
       async function lease(models, own2) {
         const providers = await Promise.all(models.map((model2) => access(model2)));
@@ -20455,6 +20652,7 @@ function createSessionWatch(options2) {
     }
   }
   async function decide(report) {
+    options2.onRequest?.();
     const isNextStep = report.sessionID === root && !report.refused && !report.silent;
     if (isNextStep && ++ownRequests > stopAfterSteps) await endsWithin(turn.outcome, EVENT_LAG_MS);
     return turn.decide(report);
@@ -21095,13 +21293,22 @@ async function open2(attempt, signal) {
   }
   const calls = [];
   let waitedMs = 0;
+  let endLoading;
   return {
     // OpenCode looks at a directory once, so it must not before that is set up.
     async start(signal2) {
       checkSetUpWorkdir(request, workspace.work);
-      const load = () => checkSkills(server, request, workspace, service.loadableSkills);
-      await unlessAborted(attempt.whileLoading(load), signal2);
-      if (own2 || setup.config.mcp || request.mcp) await unlessAborted(checkMcpServers(server, workspace), signal2);
+      endLoading = attempt.beginLoading();
+      const mayHaveMcp = own2 || setup.config.mcp || request.mcp;
+      const mustReadNow = !request.sight?.picksBy && (mayHaveMcp || [setup.config.plugin ?? []].flat().length > 0);
+      const checks2 = request.skills.map((skill) => service.loadableSkills.get(skill));
+      if (mustReadNow || checks2.includes(void 0) || (await unlessAborted(Promise.all(checks2), signal2)).includes(false)) {
+        const check = checkSkills(server, request, workspace);
+        const passes2 = check.then(() => true).catch(() => false);
+        for (const skill of request.skills) service.loadableSkills.set(skill, passes2);
+        await unlessAborted(check, signal2).then(endLoading);
+      }
+      if (mayHaveMcp) await unlessAborted(checkMcpServers(server, workspace), signal2);
     },
     async send(prompt, signal2) {
       const session = await runSession(server, {
@@ -21109,6 +21316,7 @@ async function open2(attempt, signal) {
         prompt,
         earlier,
         answer: answer3,
+        onRequest: endLoading,
         directory: workspace.work,
         pacing: request.pacing,
         silenceMs: access.silenceMs,
@@ -21169,18 +21377,15 @@ function sessionOf(request, shared) {
   const maxSteps = typeof steps === "number" ? steps : void 0;
   return { timeoutMs, stopOnSkill, stopAfterSteps, maxSteps, model: splitModel(model2), skills: skills.map(loadNameOf) };
 }
-async function checkSkills(server, request, workspace, loadable) {
-  const unchecked = request.skills.filter((skill) => !loadable.has(skill));
-  if (unchecked.length === 0 && request.sight?.picksBy) return;
+async function checkSkills(server, request, workspace) {
   const { data = [] } = await listed("skills", server.client.app.skills({ directory: workspace.work }), server);
-  for (const skill of unchecked) {
+  for (const skill of request.skills) {
     const file = (0, import_node_path26.join)(stagedFolderOf(skill, workspace), "SKILL.md");
     const isCopy = (other) => isWithin(workspace.skills, other) && fileDigest(other) === fileDigest(file);
     if (!data.some(({ name: name3, location: location2 }) => location2 === file || name3 === loadNameOf(skill) && isCopy(location2))) {
       const fix = "Its SKILL.md must start with front matter that gives a `description`, and a `name` of its own.";
       throw new FaultError("skill_load", `OpenCode does not load the skill "${skill.name}". ${fix}`);
     }
-    loadable.add(skill);
   }
 }
 async function checkMcpServers(server, { work }) {
@@ -21263,8 +21468,8 @@ function drive(link2) {
   };
   const mcpFile = (0, import_node_path27.join)(workspace.home, ".claude-mcp.json");
   (0, import_node_fs23.writeFileSync)(mcpFile, JSON.stringify({ mcpServers: mcp }));
-  const [userID, machineID] = [sha256(workspace.dir), sha256(workspace.home)];
-  (0, import_node_fs23.writeFileSync)((0, import_node_path27.join)(workspace.home, ".claude.json"), formatJson({ firstStartTime: /* @__PURE__ */ new Date(), userID, machineID }));
+  const ids = { userID: sha256(workspace.dir), machineID: sha256(workspace.home), migrationVersion: 15 };
+  (0, import_node_fs23.writeFileSync)((0, import_node_path27.join)(workspace.home, ".claude.json"), formatJson({ firstStartTime: /* @__PURE__ */ new Date(), ...ids }));
   write({ type: "control_request", request_id: "start", request: { subtype: "initialize" } });
   async function reply(request_id, { tool_name, input }) {
     const answers = {};
@@ -21586,212 +21791,6 @@ var init_claude_code2 = __esm({
       recognises: (line2) => LINE_TYPES.has(line2.type) && "uuid" in line2 && ("session_id" in line2 || "sessionId" in line2) || line2.type === "claude-code.skill_injected",
       start,
       loadMarker: /^(?:\{?"skill": ?"|Launching skill: )([^"]+)"?\}?$/
-    };
-  }
-});
-
-// node_modules/shlex/shlex.js
-function split(s) {
-  return Array.from(new Shlexer(s));
-}
-function quote(s) {
-  if (s === "") {
-    return "''";
-  }
-  const unsafeRe = /[^\w@%\-+=:,./]/;
-  if (!unsafeRe.test(s)) {
-    return s;
-  }
-  return ("'" + s.replace(/('+)/g, `'"$1"'`) + "'").replace(/^''|''$/g, "");
-}
-var Shlexer;
-var init_shlex = __esm({
-  "node_modules/shlex/shlex.js"() {
-    "use strict";
-    Shlexer = class {
-      constructor(string4) {
-        this.i = 0;
-        this.string = string4;
-        this.whitespace = " 	\r\n";
-        this.quotes = `'"`;
-        this.escapes = "\\";
-        this.escapedQuotes = '"';
-        this.ansiCQuotes = true;
-        this.localeQuotes = true;
-        this.debug = false;
-      }
-      readChar() {
-        return this.string.charAt(this.i++);
-      }
-      processEscapes(string4, quote2, isAnsiCQuote) {
-        if (!isAnsiCQuote && !this.escapedQuotes.includes(quote2)) {
-          return string4;
-        }
-        const anyEscape = "[" + this.escapes.replace(/(.)/g, "\\$1") + "]";
-        if (!isAnsiCQuote && this.escapedQuotes.includes(quote2)) {
-          const re = new RegExp(
-            anyEscape + "(" + anyEscape + "|\\" + quote2 + ")",
-            "g"
-          );
-          return string4.replace(re, "$1");
-        }
-        if (isAnsiCQuote) {
-          const patterns = {
-            // Literal characters
-            "([\\\\'\"?])": (x) => x,
-            // Non-printable ASCII characters
-            "a": () => "\x07",
-            "b": () => "\b",
-            "[eE]": () => "\x1B",
-            "f": () => "\f",
-            "n": () => "\n",
-            "r": () => "\r",
-            "t": () => "	",
-            "v": () => "\v",
-            // Octal bytes
-            "([0-7]{1,3})": (x) => String.fromCharCode(parseInt(x, 8) & 255),
-            // Hexadecimal bytes
-            "x([0-9a-fA-F]{1,2})": (x) => String.fromCharCode(parseInt(x, 16)),
-            // Unicode escapes
-            "u([0-9a-fA-F]{1,4})": (x) => String.fromCharCode(parseInt(x, 16)),
-            "U([0-9a-fA-F]{1,8})": (x) => {
-              const codePoint = parseInt(x, 16);
-              if (codePoint > 1114111) {
-                return String.fromCharCode(codePoint);
-              }
-              return String.fromCodePoint(codePoint);
-            },
-            // Control characters
-            // https://en.wikipedia.org/wiki/Control_character#How_control_characters_map_to_keyboards
-            "c(.)": (x) => {
-              if (x === "?") {
-                return "\x7F";
-              } else if (x === "@") {
-                return "\0";
-              } else {
-                return String.fromCharCode(x.charCodeAt(0) & 31);
-              }
-            }
-          };
-          const re = new RegExp(
-            anyEscape + "(" + Object.keys(patterns).join("|") + ")",
-            "g"
-          );
-          return string4.replace(re, function(m, p1) {
-            for (const matched in patterns) {
-              const mm = new RegExp("^" + matched + "$").exec(p1);
-              if (mm === null) {
-                continue;
-              }
-              return patterns[matched].apply(null, mm.slice(1));
-            }
-          });
-        }
-        return void 0;
-      }
-      *[Symbol.iterator]() {
-        let inQuote = false;
-        let inDollarQuote = false;
-        let escaped2 = false;
-        let afterDollar = false;
-        let quoteStart = 0;
-        let token;
-        if (this.debug) {
-          console.log("full input:", ">" + this.string + "<");
-        }
-        while (true) {
-          const pos = this.i;
-          const char = this.readChar();
-          if (this.debug) {
-            console.log(
-              "position:",
-              pos,
-              "input:",
-              ">" + char + "<",
-              "accumulated:",
-              token,
-              "inQuote:",
-              inQuote,
-              "inDollarQuote:",
-              inDollarQuote,
-              "afterDollar:",
-              afterDollar,
-              "escaped:",
-              escaped2
-            );
-          }
-          if (char === "") {
-            if (inQuote) {
-              throw new Error("Got EOF while in a quoted string");
-            }
-            if (escaped2) {
-              throw new Error("Got EOF while in an escape sequence");
-            }
-            if (token !== void 0) {
-              yield token;
-            }
-            return;
-          }
-          if (escaped2) {
-            if (char === "\n") {
-            } else if (inQuote) {
-              token = (token || "") + escaped2 + char;
-            } else {
-              afterDollar = false;
-              token = (token || "") + char;
-            }
-            escaped2 = false;
-            continue;
-          }
-          if (this.escapes.includes(char)) {
-            if (!inQuote || inDollarQuote !== false || this.escapedQuotes.includes(inQuote)) {
-              escaped2 = char;
-              continue;
-            } else {
-            }
-          }
-          if (inQuote !== false) {
-            if (char === inQuote) {
-              token = token.slice(0, quoteStart) + this.processEscapes(
-                token.slice(quoteStart),
-                inQuote,
-                inDollarQuote === "'"
-              );
-              inQuote = false;
-              inDollarQuote = false;
-              continue;
-            }
-            token = (token || "") + char;
-            continue;
-          }
-          if (this.quotes.includes(char)) {
-            inQuote = char;
-            if (afterDollar) {
-              afterDollar = false;
-              if (char === "'" && !this.ansiCQuotes) {
-              } else if (char === '"' && !this.localeQuotes) {
-              } else {
-                inDollarQuote = char;
-              }
-            }
-            token = token || "";
-            if (inDollarQuote !== false) {
-              token = token.slice(0, -1);
-            }
-            quoteStart = token.length;
-            continue;
-          }
-          afterDollar = char === "$";
-          if (this.whitespace.includes(char)) {
-            if (token !== void 0) {
-              yield token;
-            }
-            token = void 0;
-            continue;
-          }
-          token = (token || "") + char;
-        }
-      }
     };
   }
 });
@@ -22379,7 +22378,7 @@ function programRunner(program2) {
   };
 }
 async function open3(program2, file, attempt, signal) {
-  const { request, workspace, sandbox, record: record2, answer: answer3, whileLoading, runtime } = attempt;
+  const { request, workspace, sandbox, record: record2, answer: answer3, beginLoading, runtime } = attempt;
   const { model: model2, pacing, timeoutMs, stopOnSkill } = request;
   const lacked = request.temperature !== void 0 ? "temperature" : Object.keys(request.opencode).length && "opencode";
   if (lacked) {
@@ -22462,11 +22461,12 @@ async function open3(program2, file, attempt, signal) {
     return outcome;
   }
   return {
-    start: () => whileLoading(async () => {
+    async start() {
+      const endLoading = beginLoading();
       running = run3();
-      if (await endsWithin(ready, START_LIMIT_MS)) return;
+      if (await endsWithin(ready, START_LIMIT_MS)) return endLoading();
       finish(failure2("infrastructure", `${program2.title} did not start in ${START_LIMIT_MS / 1e3} s.`));
-    }),
+    },
     send,
     waitedMs: () => waitedMs,
     async close() {
@@ -28462,13 +28462,16 @@ function createWorkerPool(file, size) {
       }
     }
   }
-  return async ({ name: name3, limits = {} }, input) => {
+  const run3 = async ({ name: name3, limits = {} }, input) => {
     const reply = await new Promise((settle2) => {
       waiting.push({ request: { name: name3, input }, limits, settle: settle2 });
       dispatch();
     });
     return outputOf(reply);
   };
+  return Object.assign(run3, {
+    startAhead: () => void (threads.size === 0 && finish(start4(void 0), { output: void 0 }))
+  });
 }
 function failure3(message2) {
   return { error: { fields: { message: message2 } } };
@@ -36707,15 +36710,11 @@ function hasMarker(body, key) {
 function readMarker(body) {
   const [, key, commit2 = "", runId, attempt, words2] = MARKER2.exec(body) ?? [];
   if (key === void 0) return void 0;
-  try {
-    return {
-      key: decodeURIComponent(key),
-      stamp: { commit: commit2, runId: Number(runId), attempt: Number(attempt) },
-      state: words2 ? words2.split(",").map(decodeURIComponent) : []
-    };
-  } catch {
-    return void 0;
-  }
+  return unlessThrown(() => ({
+    key: decodeURIComponent(key),
+    stamp: { commit: commit2, runId: Number(runId), attempt: Number(attempt) },
+    state: words2 ? words2.split(",").map(decodeURIComponent) : []
+  }));
 }
 function markerStart(key) {
   return `<!-- eval-harness key=${encodeURIComponent(key)} `;
@@ -36770,6 +36769,7 @@ var MARKER2, COMMENT_LIMIT;
 var init_sticky_comment = __esm({
   "src/github/sticky-comment.ts"() {
     "use strict";
+    init_problem();
     init_client();
     init_comments();
     init_pull_requests();
@@ -37345,12 +37345,12 @@ async function openSandbox(tools, view, { temporaryDir, ownNetwork = true } = {}
     ...mountArguments(view),
     // Root needs no capability to change the kernel's settings, and bubblewrap leaves them open.
     ...["--dev", "/dev", "--proc", "/proc", "--ro-bind", "/proc/sys", "/proc/sys", "--remount-ro", "/"],
-    // As process 1, the shell reaps orphans and no signal from inside can end it.
-    ...["--as-pid-1", tools.bash, "--norc", "-c", "trap '' HUP INT QUIT TERM; echo; read"]
+    // No signal from inside can end process 1. Since it ignores its children, the kernel reaps the orphans.
+    ...["--as-pid-1", tools.bash, "--norc", "-c", `trap '' CHLD; exec "$0"`, tools.cat]
   ];
   const env = temporaryDir ? { [MARK_VARIABLE]: temporaryDir } : {};
   const holder = startProcess(tools.bwrap, args, { cwd: "/", env, stdio: Array(BLOCK_FD + 1).fill("pipe") });
-  const [, stdout, stderr, info2, block2] = holder.child.stdio;
+  const [stdin, stdout, stderr, info2, block2] = holder.child.stdio;
   block2.on("error", () => {
   });
   const complaint = (0, import_consumers.text)(stderr).catch(() => "");
@@ -37362,6 +37362,7 @@ async function openSandbox(tools, view, { temporaryDir, ownNetwork = true } = {}
     const pid = JSON.parse(await (0, import_consumers.text)(info2))["child-pid"];
     mapOwnUser(pid);
     block2.end("\n");
+    stdin.write("\n");
     if (!await endsWithin(ready, START_LIMIT_MS2) || !await ready) throw new Error("The sandbox did not start.");
     const network = ownNetwork ? ["--net"] : [];
     return {
@@ -37420,7 +37421,7 @@ var init_sandbox = __esm({
     init_timing();
     init_host();
     init_view();
-    PROGRAMS = ["bwrap", "nsenter", "setpriv", "bash"];
+    PROGRAMS = ["bwrap", "nsenter", "setpriv", "bash", "cat"];
     START_LIMIT_MS2 = 3e4;
     INFO_FD = 3;
     BLOCK_FD = 4;
@@ -37762,11 +37763,12 @@ async function watchOpenedFiles(workspace, { skills, sight }) {
   const marked = sight?.picksBy ? void 0 : await runInWorker(markTask, { workspace, skills, sight });
   let watched = marked?.filter(({ isLoaded }) => !isLoaded);
   return {
-    async whileLoading(load) {
+    beginLoading() {
       const untouched = marked?.filter((each) => each.isLoaded && !isOpened(each)) ?? [];
-      await load();
-      for (const each of untouched) each.stamp = mark(each.file);
       watched = marked;
+      return () => {
+        for (const each of untouched.splice(0)) each.stamp = mark(each.file);
+      };
     },
     /** Undefined where it cannot be told. */
     async list() {
@@ -37775,7 +37777,7 @@ async function watchOpenedFiles(workspace, { skills, sight }) {
     }
   };
 }
-function keepsAccessTimes(dir) {
+function probeAccessTimes(dir) {
   const [file, copy] = [(0, import_node_path59.join)(dir, "probe"), (0, import_node_path59.join)(dir, "probe-copy")];
   (0, import_node_fs47.writeFileSync)(file, "probe");
   const reads = [() => (0, import_node_fs47.readFileSync)(file), () => (0, import_node_fs47.copyFileSync)(file, copy, import_node_fs47.constants.COPYFILE_FICLONE)];
@@ -37802,7 +37804,7 @@ function stampOf(file) {
 function isOpened({ file, stamp }) {
   return unlessThrown(() => stampOf(file)) !== stamp;
 }
-var import_node_fs47, import_node_path59, MOST_OPENED, LONG_AGO, markTask, openedTask;
+var import_node_fs47, import_node_path59, MOST_OPENED, LONG_AGO, markTask, openedTask, keepsAccessTimes;
 var init_opened_files = __esm({
   "src/agent/workspace/opened-files.ts"() {
     "use strict";
@@ -37810,6 +37812,7 @@ var init_opened_files = __esm({
     import_node_path59 = require("node:path");
     init_inputs();
     init_problem();
+    init_memo();
     init_pool();
     init_tasks();
     init_workspace();
@@ -37829,6 +37832,7 @@ var init_opened_files = __esm({
       "look for opened files",
       (files2) => files2.filter(isOpened).map(({ name: name3 }) => name3)
     );
+    keepsAccessTimes = memoize(probeAccessTimes, import_node_path59.dirname);
   }
 });
 
@@ -38348,7 +38352,7 @@ async function openSandbox2(host, workspace, extra, network) {
       }
     };
     const own3 = { cwd: work, env: {}, signal: AbortSignal.any([signal, failed.signal]), onStdout: onStdout && hear2 };
-    const result = await runProcess(program2, args, { ...options2, ...own3 });
+    const result = await runProcess(first, [...entering, work, ...args], { ...options2, ...own3 });
     failed.signal.throwIfAborted();
     return result;
   }
@@ -38356,6 +38360,7 @@ async function openSandbox2(host, workspace, extra, network) {
   const given = [folder, setup].filter(import_node_fs48.existsSync).map((path) => ({ path, access: "read" }));
   const view = [...host.view, ...own2, ...given];
   const sandbox = host.confinement && await openSandbox(host.confinement, view, { temporaryDir: tmp, ownNetwork });
+  const [first = "", ...entering] = [...sandbox?.enter ?? [], "/bin/sh", inner];
   const helpers = { dir, socat: host.confinement?.socat, libraryPath: host.uplink.env.LD_LIBRARY_PATH };
   const entrance = sandbox?.enterNetwork && { enter: sandbox.enterNetwork, ...helpers };
   const bridge = createBridge(entrance, network === "host" ? [] : hostsOf(network), host.uplink);
@@ -38370,7 +38375,7 @@ async function openSandbox2(host, workspace, extra, network) {
     await Promise.all([closed, bridge.close()]);
   }
   try {
-    const start4 = [...sandbox?.enter ?? [], "/bin/sh", inner].map(quote).join(" ");
+    const start4 = [first, ...entering].map(quote).join(" ");
     (0, import_node_fs48.writeFileSync)(program2, `#!/bin/sh
 exec ${start4} "$PWD" "$@"
 `, { mode: 448 });
@@ -38465,7 +38470,7 @@ async function converse(request, workspace, runtime, spent, signal) {
   const starting2 = Promise.all([shellHostOf(runtime), runnerOf(request.runner).install?.(runtime)]);
   const [shell2, program2] = await unlessAborted(starting2, signal);
   const host = program2 ? { ...shell2, view: [...shell2.view, { path: program2.shared, access: "read" }] } : shell2;
-  const { whileLoading, list: list5 } = await watchOpenedFiles(workspace, request);
+  const { beginLoading, list: list5 } = await watchOpenedFiles(workspace, request);
   const transcript = openTranscript3(workspace.transcript);
   const done = new AbortController();
   const stop = AbortSignal.any([signal, watchWorkspace(workspace, done.signal)]);
@@ -38479,7 +38484,7 @@ async function converse(request, workspace, runtime, spent, signal) {
   try {
     const sandboxOf = (place) => openSandbox2(host, place, variables2, request.network);
     const sandbox = await sandboxOf(workspace);
-    const attempt = { request, workspace, sandbox, record: transcript.write, answer: answer3, whileLoading, runtime };
+    const attempt = { request, workspace, sandbox, record: transcript.write, answer: answer3, beginLoading, runtime };
     let conversation;
     let ended;
     let setUp;
@@ -38715,10 +38720,6 @@ var init_grade = __esm({
 });
 
 // src/grading/grader.ts
-function warmUpWorker(checks2 = []) {
-  runInWorker(warmUpTask, checks2).catch(() => {
-  });
-}
 async function gradeAttempt(definition, evidence2, services) {
   const { run: run3 = runHere, review: review2, earlier, fixProposals } = services;
   const named_files = namedFiles(definition.checks);
@@ -38848,7 +38849,6 @@ var init_grader = __esm({
     init_skill_reading();
     init_problem();
     init_usage();
-    init_pool();
     init_tasks();
     init_check_kind();
     init_checks3();
@@ -40508,15 +40508,12 @@ function createLoadReader() {
   };
 }
 function readProcessorTimes() {
-  try {
-    const text13 = (0, import_node_fs54.readFileSync)("/proc/stat", "latin1");
-    const ticks = text13.split(/\s+/, 9).slice(1).map(Number);
-    const [, , , idle = 0, waiting = 0] = ticks;
-    const runnable = Number(/^procs_running (\d+)/m.exec(text13)?.[1] ?? 1) - 1;
-    return { idle: idle + waiting, total: ticks.reduce((sum3, each) => sum3 + each), runnable };
-  } catch {
-    return void 0;
-  }
+  const text13 = unlessThrown(() => (0, import_node_fs54.readFileSync)("/proc/stat", "latin1"));
+  if (!text13) return void 0;
+  const ticks = text13.split(/\s+/, 9).slice(1).map(Number);
+  const [, , , idle = 0, waiting = 0] = ticks;
+  const runnable = Number(/^procs_running (\d+)/m.exec(text13)?.[1] ?? 1) - 1;
+  return { idle: idle + waiting, total: ticks.reduce((sum3, each) => sum3 + each), runnable };
 }
 var import_node_fs54, import_node_os9;
 var init_machine_load = __esm({
@@ -40524,6 +40521,7 @@ var init_machine_load = __esm({
     "use strict";
     import_node_fs54 = require("node:fs");
     import_node_os9 = require("node:os");
+    init_problem();
   }
 });
 
@@ -43851,7 +43849,8 @@ function openEvaluator(settings, host, options2, agent) {
     };
     const runAll = async (run4) => {
       const cases2 = jobs.flatMap(({ entry }) => isMalformed(entry) ? [] : entry);
-      if (cases2[0] && !aside2) warmUpWorker(cases2[0].checks);
+      if (cases2[0] && !aside2) runInWorker(warmUpTask, cases2[0].checks).catch(() => {
+      });
       for (const testCase of cases2) runContext.readInputs(testCase);
       const places = new Map(jobs.map((job, index) => [job, index]));
       const results = [];
@@ -43918,6 +43917,7 @@ var init_evaluator = __esm({
     init_spending();
     init_ledger();
     init_runs();
+    init_pool();
     init_case_outcome();
     init_case_runner();
     init_estimate2();
@@ -46404,7 +46404,7 @@ async function runCases(settings, host, request) {
   return (await measureCases(settings, host, request, (jobs) => jobs)).report;
 }
 function measureCases(settings, host, request, prepare) {
-  warmUpWorker();
+  runInWorker.startAhead();
   return withSelection(settings, host, request, ({ suite, base: base2, affected, entries }) => {
     const { trigger, skills, changed } = request;
     const baseName = typeof changed === "string" ? changed : void 0;
@@ -46476,7 +46476,6 @@ var init_run = __esm({
     init_estimate2();
     init_evaluator();
     init_jobs();
-    init_grader();
     init_case();
     init_problem();
     init_status();
@@ -46488,6 +46487,7 @@ var init_run = __esm({
     init_settings();
     init_variables();
     init_suite();
+    init_pool();
   }
 });
 
@@ -47555,7 +47555,7 @@ async function withManifestGrader(host, use, settings) {
   }
 }
 function expectManifests(count8) {
-  if (count8 === FEWEST_TO_SHARE && (0, import_node_os10.availableParallelism)() > 1) warmUpWorker();
+  if (count8 === FEWEST_TO_SHARE && (0, import_node_os10.availableParallelism)() > 1) runInWorker.startAhead();
 }
 function sharedWithWorker(files2, host) {
   const grade2 = createManifestGrader(host);
@@ -47584,7 +47584,6 @@ var init_manifest = __esm({
     import_node_os10 = require("node:os");
     init_agent2();
     init_manifest_grader();
-    init_grader();
     init_settings();
     init_variables();
     init_pool();
@@ -47703,18 +47702,18 @@ function errorOutcome(name3, id2, source, reason) {
   return caseOutcomeOf({ skill: { name: name3 }, id: id2, source }, conclusionOf(errorGrade(id2, "harness", reason)), []);
 }
 function rerunCommand(path) {
-  return `eval-harness grade --manifest=${shellWord(path)}`;
+  return `eval-harness grade --manifest=${quote(path)}`;
 }
 var import_node_path94, NO_SKILL;
 var init_outcomes = __esm({
   "src/commands/grade/outcomes.ts"() {
     "use strict";
     import_node_path94 = require("node:path");
+    init_shlex();
     init_case_outcome();
     init_grade();
     init_conclusion();
     init_problem();
-    init_text();
     init_usage();
     init_runs();
     init_files();
@@ -47915,7 +47914,7 @@ function outcomeFor({ suite, id: id2, file, line: line2 = 1 }, grade2, test) {
   return {
     ...caseOutcomeOf({ ...facts, compareToBaseline: true }, conclusionOf(grade2), [attempt]),
     env_manifest: { runner: VITEST_RUNNER, ...run3 && environmentOf3(run3) },
-    rerun: test ? `npx vitest run ${shellWord(test.location ? `${file}:${line2}` : file)}` : "npx vitest run"
+    rerun: test ? `npx vitest run ${quote(test.location ? `${file}:${line2}` : file)}` : "npx vitest run"
   };
 }
 function usageOf(run3) {
@@ -47969,6 +47968,7 @@ var init_report3 = __esm({
   "src/commands/grade/vitest/report.ts"() {
     "use strict";
     import_node_path95 = require("node:path");
+    init_shlex();
     init_setup();
     init_comparison();
     init_case_outcome();
@@ -47980,7 +47980,6 @@ var init_report3 = __esm({
     init_limits();
     init_problem();
     init_case_result();
-    init_text();
     init_usage();
     init_baselines();
     init_files();
@@ -59312,22 +59311,29 @@ var init_esm = __esm({
   }
 });
 
-// src/system/compiler-tuning.ts
+// src/system/v8-flags.ts
 function optimiseOnlyHottestCode({ besideAgents = false } = {}) {
-  const later = LATER_OPTIMISING[Number.parseInt(process.versions.node, 10)];
-  if (!later) return;
-  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
-  setFlagsFromString(`${later.thorough} --wasm-tiering-budget=100000000`);
-  if (besideAgents && later.quick) setFlagsFromString(later.quick);
+  const later = LATER_OPTIMISING[NODE_MAJOR];
+  if (later) setFlags(`${later.thorough} --wasm-tiering-budget=100000000`);
+  if (besideAgents && later?.quick) setFlags(later.quick);
 }
-var LATER_OPTIMISING;
-var init_compiler_tuning = __esm({
-  "src/system/compiler-tuning.ts"() {
+function tuneForManyManifests() {
+  setFlags("--semi-space-growth-factor=1");
+  setFlags("--min-semi-space-size=16");
+  setFlags("--no-parallel-scavenge");
+  optimiseOnlyHottestCode();
+  if (NODE_MAJOR === 24) setFlags("--initial-old-space-size=64 --no-allocation-site-pretenuring");
+}
+var NODE_MAJOR, LATER_OPTIMISING, setFlags;
+var init_v8_flags = __esm({
+  "src/system/v8-flags.ts"() {
     "use strict";
+    NODE_MAJOR = Number.parseInt(process.versions.node, 10);
     LATER_OPTIMISING = {
       20: { thorough: "--interrupt-budget=3000000" },
       24: { thorough: "--invocation-count-for-turbofan=300000", quick: "--invocation-count-for-maglev=4000" }
     };
+    setFlags = (flags) => process.getBuiltinModule("node:v8").setFlagsFromString(flags);
   }
 });
 
@@ -59350,15 +59356,6 @@ async function answerGrade(given, host) {
     if (requests.length > 0) await makeReport();
     return "refusal" in result ? answerRefusal(result, host) : answerAttempt(result, flags, host);
   });
-}
-function tuneForManyManifests() {
-  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
-  setFlagsFromString("--semi-space-growth-factor=1");
-  setFlagsFromString("--min-semi-space-size=16");
-  setFlagsFromString("--no-parallel-scavenge");
-  optimiseOnlyHottestCode();
-  if (!process.version.startsWith("v24.")) return;
-  setFlagsFromString("--initial-old-space-size=64 --no-allocation-site-pretenuring");
 }
 function answerRefusal({ refusal }, host) {
   const { caseId: case_id, expected: expected4, actual } = refusal;
@@ -59428,8 +59425,8 @@ var init_answer2 = __esm({
     init_status();
     init_figures();
     init_variables();
-    init_compiler_tuning();
     init_files();
+    init_v8_flags();
     init_write_errors();
     init_answer();
     init_grade2();
@@ -61530,7 +61527,7 @@ function launcherOf(kept) {
   return shell2 && !script.includes("BASH_SOURCE") ? `${shell2} -c '. "$0${KEPT2}"' "$0"` : `"$0${KEPT2}"`;
 }
 function hookScript(launcher) {
-  const [node2, cli] = [process.execPath, (0, import_node_path119.join)(packageRoot(), "dist", "cli.js")].map(shellWord);
+  const [node2, cli] = [process.execPath, (0, import_node_path119.join)(packageRoot(), "dist", "cli.js")].map(quote);
   return `#!/bin/sh
 ${MARK2}
 refs=$(cat)
@@ -61565,8 +61562,8 @@ var init_install3 = __esm({
     "use strict";
     import_node_fs71 = require("node:fs");
     import_node_path119 = require("node:path");
+    init_shlex();
     init_problem();
-    init_text();
     init_files();
     init_git();
     init_package_root();
@@ -62078,7 +62075,7 @@ var init_program2 = __esm({
     init_esm();
     init_package();
     init_status();
-    init_compiler_tuning();
+    init_v8_flags();
     init_grade4();
     init_terminal3();
     REMOVED_COMMANDS = ["apply", "calibrate", "metaeval"];

@@ -9890,10 +9890,8 @@ function superRefine(fn, params) {
 }
 
 // src/model/status.ts
-var Status = _enum(["PASS", "FAIL", "ERROR", "NEEDS_REVIEW", "INDETERMINATE"]);
-var Verdict = _enum(["ERROR", "REGRESSION", "FAIL", "NEEDS_REVIEW", "INDETERMINATE", "PASS"]);
-var CheckStatus = _enum(["PASS", "FAIL", "ERROR", "PENDING", "UNAVAILABLE", "ABSTAIN"]);
-var EvalType = _enum(["regression", "capability", "product"]);
+var CheckStatus = /* @__PURE__ */ _enum(["PASS", "FAIL", "ERROR", "PENDING", "UNAVAILABLE", "ABSTAIN"]);
+var EvalType = /* @__PURE__ */ _enum(["regression", "capability", "product"]);
 var STRICT_EXIT_CODES = {
   PASS: 0,
   REGRESSION: 12,
@@ -9904,12 +9902,6 @@ var STRICT_EXIT_CODES = {
 };
 
 // src/model/problem.ts
-var Problem = object({
-  message: string2(),
-  file: string2().optional(),
-  line: number2().int().optional(),
-  fix: string2().optional()
-});
 function describeProblem({ message, file, line, fix }) {
   const place = file === void 0 ? "" : `${file}${line === void 0 ? "" : `:${line}`}: `;
   return `${place}${message}${fix === void 0 ? "" : ` ${fix}`}`;
@@ -16870,7 +16862,7 @@ function clearWay(work, path) {
 
 // src/agent/workspace/opened-files.ts
 import { constants as constants2, copyFileSync as copyFileSync2, lstatSync as lstatSync2, readFileSync as readFileSync2, rmSync as rmSync2, statSync as statSync4, utimesSync, writeFileSync as writeFileSync3 } from "node:fs";
-import { join as join5 } from "node:path";
+import { dirname as dirname4, join as join5 } from "node:path";
 
 // src/system/workers/pool.ts
 import { availableParallelism } from "node:os";
@@ -17001,13 +16993,16 @@ function createWorkerPool(file, size) {
       }
     }
   }
-  return async ({ name: name2, limits = {} }, input) => {
+  const run = async ({ name: name2, limits = {} }, input) => {
     const reply = await new Promise((settle2) => {
       waiting.push({ request: { name: name2, input }, limits, settle: settle2 });
       dispatch();
     });
     return outputOf(reply);
   };
+  return Object.assign(run, {
+    startAhead: () => void (threads.size === 0 && finish(start3(void 0), { output: void 0 }))
+  });
 }
 function failure3(message) {
   return { error: { fields: { message } } };
@@ -17030,7 +17025,8 @@ var openedTask = defineTask(
   "look for opened files",
   (files) => files.filter(isOpened).map(({ name: name2 }) => name2)
 );
-function keepsAccessTimes(dir) {
+var keepsAccessTimes = memoize(probeAccessTimes, dirname4);
+function probeAccessTimes(dir) {
   const [file, copy] = [join5(dir, "probe"), join5(dir, "probe-copy")];
   writeFileSync3(file, "probe");
   const reads = [() => readFileSync2(file), () => copyFileSync2(file, copy, constants2.COPYFILE_FICLONE)];
@@ -17070,7 +17066,7 @@ function stampOf2(input) {
 
 // src/evidence/manifest/open.ts
 import { lstatSync as lstatSync4, readFileSync as readFileSync3 } from "node:fs";
-import { dirname as dirname4, resolve } from "node:path";
+import { dirname as dirname5, resolve } from "node:path";
 
 // src/model/usage.ts
 var Coverage = _enum(["measured", "partial", "unavailable"]);
@@ -17422,7 +17418,7 @@ function openManifest(file) {
     const manifest = parseShape(GradingManifest, json, "manifest", {});
     const isOurs = manifest.seal ?? manifest.attempt ?? manifest.evidence.artifacts?.find(isRecord);
     if (isOurs && isJsonObject(json)) expectDigest("manifest itself", manifest.seal?.sha256 ?? "no seal", sealOf(json));
-    return { manifest, sha256: sha256(bytes), ...openEvidence(dirname4(resolve(file)), manifest) };
+    return { manifest, sha256: sha256(bytes), ...openEvidence(dirname5(resolve(file)), manifest) };
   } catch (error2) {
     const refusal = new ManifestRefusal({ ...problemOf(error2), file });
     const { expected: expected4, actual } = error2 instanceof ManifestRefusal ? error2 : refusal;
@@ -17545,7 +17541,7 @@ var openManifestTask = defineTask("open stored evidence", openManifest);
 
 // src/evidence/manifest/seal.ts
 import { lstatSync as lstatSync5, mkdirSync as mkdirSync3, writeFileSync as writeFileSync5 } from "node:fs";
-import { dirname as dirname5, isAbsolute as isAbsolute2, join as join6 } from "node:path";
+import { dirname as dirname6, isAbsolute as isAbsolute2, join as join6 } from "node:path";
 
 // src/evidence/secrets/secret-forms.ts
 var DISTINCTIVE_LENGTH = 4;
@@ -18010,8 +18006,8 @@ function sealWorkdir(evidence, namedFiles2, target, redactor) {
     const name2 = shown2.replace(UNPORTABLE, percentEncoded);
     const copy = `${target}/${name2}`;
     try {
-      if (!folders.has(dirname5(copy))) mkdirSync3(dirname5(copy), { recursive: true });
-      folders.add(dirname5(copy));
+      if (!folders.has(dirname6(copy))) mkdirSync3(dirname6(copy), { recursive: true });
+      folders.add(dirname6(copy));
       const { sha256: sha2562, redacted } = copyRedacted(file, copy, redactor);
       digests.push([name2, sha2562]);
       if (name2 !== shown2) renamed.set(name2, shown2);
@@ -18334,7 +18330,7 @@ function textIn(blocks) {
 }
 
 // src/evidence/transcript/codex.ts
-import { basename as basename2, dirname as dirname6 } from "node:path";
+import { basename as basename2, dirname as dirname7 } from "node:path";
 var LINE_TYPE = /^(thread[./]started|turn[./](started|completed|failed)|item[./](started|updated|completed))$/;
 var SESSION_LINE_TYPES = /* @__PURE__ */ new Set(["session_meta", "event_msg", "response_item", "turn_context"]);
 var READ = /^(?:cat|sed -n '?\d+,\d+p'?|head(?: -n ?\d+| -\d+)?) (?:'([^']+)'|"([^"`(]+)"|([^\s;&|<>`()*?-][^\s;&|<>`()*?]*))$/;
@@ -18403,7 +18399,7 @@ function commandCall(id2, command2) {
   const path = READ.exec(command2)?.slice(1).find(Boolean);
   if (path === void 0) return { ...call, role: "shell", subject: command2 };
   const isSkill = /\/skills\/.+\/SKILL\.md$/.test(path);
-  return isSkill ? { ...call, input: { command: command2, path }, role: "skill", subject: basename2(dirname6(path)) } : { ...call, role: "read", subject: path };
+  return isSkill ? { ...call, input: { command: command2, path }, role: "skill", subject: basename2(dirname7(path)) } : { ...call, role: "read", subject: path };
 }
 function scriptOf(command2) {
   try {
@@ -18423,7 +18419,7 @@ function resultOf2(call, item) {
     text: textOf([item.aggregatedOutput ?? item.aggregated_output, content, objectOf(item.error).message]),
     failed: !ran && (item.status === "failed" || item.status === "declined"),
     ...ran && { exitCode },
-    ...call.role === "skill" && { skillDir: dirname6(textOf(call.input.path)) }
+    ...call.role === "skill" && { skillDir: dirname7(textOf(call.input.path)) }
   };
 }
 
@@ -20264,7 +20260,7 @@ async function runPipeline(stages, context) {
 
 // src/grading/shell/unsafe-command.ts
 import { copyFileSync as copyFileSync3, lstatSync as lstatSync6, mkdirSync as mkdirSync4, promises as promises2, statSync as statSync9, writeFileSync as writeFileSync6 } from "node:fs";
-import { dirname as dirname7, join as join9 } from "node:path";
+import { dirname as dirname8, join as join9 } from "node:path";
 
 // src/system/temp-folder.ts
 import { mkdtempSync as mkdtempSync2, realpathSync as realpathSync2, rmSync as rmSync4 } from "node:fs";
@@ -20524,7 +20520,7 @@ function folderOf({ scratch }) {
 }
 function copySealed(files, copy) {
   for (const [path, file] of files) {
-    mkdirSync4(dirname7(join9(copy, path)), { recursive: true });
+    mkdirSync4(dirname8(join9(copy, path)), { recursive: true });
     copyFileSync3(file, join9(copy, path));
   }
 }
@@ -21350,7 +21346,7 @@ function directoryConfigFile(directory) {
 
 // src/agent/opencode/server/home.ts
 import { mkdirSync as mkdirSync5, writeFileSync as writeFileSync7 } from "node:fs";
-import { delimiter as delimiter2, dirname as dirname8, join as join11 } from "node:path";
+import { delimiter as delimiter2, dirname as dirname9, join as join11 } from "node:path";
 
 // src/system/sandbox/host.ts
 var SYSTEM_FOLDERS2 = "/usr /bin /sbin /lib /lib32 /lib64 /etc /opt /sys /snap /nix/store /var/lib/dpkg".split(
@@ -21395,7 +21391,7 @@ function prepareServerHome(dir, home, hostEnv) {
     ...proxies,
     ...Object.fromEntries(SWITCHES.map((name2) => [name2, "1"])),
     ...home.catalogue && { OPENCODE_MODELS_PATH: catalogueFile },
-    PATH: [dirname8(home.tools.ripgrep), hostEnv.PATH].join(delimiter2),
+    PATH: [dirname9(home.tools.ripgrep), hostEnv.PATH].join(delimiter2),
     HOME: dir,
     TMPDIR: temporary,
     [MARK_VARIABLE]: dir,
@@ -21524,7 +21520,7 @@ function needsPackages(configDir) {
 }
 
 // src/agent/opencode/config-files.ts
-import { dirname as dirname9, join as join13, relative as relative3, resolve as resolve3 } from "node:path";
+import { dirname as dirname10, join as join13, relative as relative3, resolve as resolve3 } from "node:path";
 
 // node_modules/jsonc-parser/lib/esm/impl/scanner.js
 function createScanner(text6, ignoreTrivia = false) {
@@ -22430,7 +22426,7 @@ var TAKEN_KEYS = ["model", "provider", "enabled_providers", "disabled_providers"
 function readLayers(trees, env) {
   const files = configFiles(trees, env).filter((file) => statOf(file)?.isFile());
   const layers = [
-    ...files.map((file) => ({ file, dir: dirname9(file), ...parseLeniently(readText(file), file) })),
+    ...files.map((file) => ({ file, dir: dirname10(file), ...parseLeniently(readText(file), file) })),
     { dir: trees.configRoot, ...parseLeniently(env.OPENCODE_CONFIG_CONTENT ?? "", "OPENCODE_CONFIG_CONTENT") }
   ];
   return layers.map((layer) => ({ ...layer, config: takenFrom(layer.config) }));
@@ -22605,11 +22601,11 @@ var package_default = {
 
 // src/system/package-root.ts
 import { existsSync as existsSync3 } from "node:fs";
-import { dirname as dirname10, join as join14 } from "node:path";
+import { dirname as dirname11, join as join14 } from "node:path";
 import { fileURLToPath } from "node:url";
 function packageRoot() {
-  const parent = dirname10(dirname10(fileURLToPath(import.meta.url)));
-  return existsSync3(join14(parent, "package.json")) ? parent : dirname10(parent);
+  const parent = dirname11(dirname11(fileURLToPath(import.meta.url)));
+  return existsSync3(join14(parent, "package.json")) ? parent : dirname11(parent);
 }
 
 // src/agent/install/npm-cache.ts
@@ -22619,7 +22615,7 @@ import { join as join16, relative as relative4 } from "node:path";
 // src/agent/install/versions.ts
 import { existsSync as existsSync4, mkdirSync as mkdirSync6, statSync as statSync10 } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname as dirname11, join as join15 } from "node:path";
+import { dirname as dirname12, join as join15 } from "node:path";
 var EXACT_VERSION = /^\d+\.\d+\.\d+(-[\w.-]+)?$/;
 var LEAST_BUILD_BYTES = 2 ** 24;
 function isOlder(version2, other) {
@@ -22629,7 +22625,7 @@ function resolveFrom(file, request) {
   return unlessThrown(() => [createRequire(file).resolve(request)]) ?? [];
 }
 function packageOf(program) {
-  const file = join15(dirname11(program), "../package.json");
+  const file = join15(dirname12(program), "../package.json");
   return existsSync4(file) ? JSON.parse(readText(file)) : {};
 }
 async function firstThatRuns(files, versionOf2) {
@@ -23545,7 +23541,7 @@ var openCodeOf = oncePerRun((runtime) => {
   const pool = once(
     async () => runtime.closedAtEnd(createServerPool(await tools(), setup(), runtime), (part) => part.close())
   );
-  const loadableSkills = /* @__PURE__ */ new WeakSet();
+  const loadableSkills = /* @__PURE__ */ new WeakMap();
   const assumedPrices = /* @__PURE__ */ new Map();
   async function lease(models, own2) {
     const providers = await Promise.all(models.map((model) => access(model)));
@@ -23731,6 +23727,7 @@ function createSessionWatch(options) {
     }
   }
   async function decide(report) {
+    options.onRequest?.();
     const isNextStep = report.sessionID === root && !report.refused && !report.silent;
     if (isNextStep && ++ownRequests > stopAfterSteps) await endsWithin(turn.outcome, EVENT_LAG_MS);
     return turn.decide(report);
@@ -23955,7 +23952,7 @@ var judgeService = openCodeJudge;
 
 // src/evidence/inputs/program-files.ts
 import { readFileSync as readFileSync7 } from "node:fs";
-import { dirname as dirname12, extname as extname3, join as join22, resolve as resolve5 } from "node:path";
+import { dirname as dirname13, extname as extname3, join as join22, resolve as resolve5 } from "node:path";
 var NODE_MANIFEST = /\/(package(-lock)?\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(lock|workspace)\.yaml|bun\.lockb?|[jt]sconfig\.json)$/;
 var PYTHON_MANIFEST = /\/(pyproject\.toml|requirements[^/]*\.txt|(uv|poetry|Pipfile)\.lock)$/;
 var PACKAGE_FILE = /\/package\.json$/;
@@ -23983,7 +23980,7 @@ function follow(entries, tree) {
     if (!mayBeFolder && tried.has(path)) return;
     tried.add(path);
     const isInstalled = tree.isInstalled(path);
-    if (isInstalled) tree.noteManifests(dirname12(path), path.includes("/.venv") ? PYTHON_MANIFEST : NODE_MANIFEST);
+    if (isInstalled) tree.noteManifests(dirname13(path), path.includes("/.venv") ? PYTHON_MANIFEST : NODE_MANIFEST);
     const stats = isInstalled ? void 0 : statOf(path);
     if (stats?.isFile()) found.add(path);
     const folder = mayBeFolder && stats?.isDirectory() && realPath(path);
@@ -23997,10 +23994,10 @@ function follow(entries, tree) {
   });
   for (const entry of entries) add(entry, true);
   for (const file of found) {
-    const isPackageInUse = PACKAGE_FILE.test(file) && opened2.has(dirname12(realPath(file) ?? file));
+    const isPackageInUse = PACKAGE_FILE.test(file) && opened2.has(dirname13(realPath(file) ?? file));
     const text6 = isPackageInUse ? readFileSync7(file, "utf8") : scriptText(file);
     if (text6 === void 0) continue;
-    const dir = dirname12(realPath(file) ?? file);
+    const dir = dirname13(realPath(file) ?? file);
     const { paths, packages, unnamed } = referencesOf(file, text6);
     for (const path of new Set(paths.filter((each) => each.includes("/") || !INSTALLED.test(each)))) {
       const beside = resolve5(join22(dir, path));
@@ -24020,7 +24017,7 @@ function openTree(top, env) {
   const isInstalled = (path) => isWithin(top, path) && INSTALLED.test(displayPath(top, path));
   const versioned = (isWanted) => listing2(top).filter((file) => isWanted(file) && statOf(file)?.isFile());
   const written = memoize((name2) => versioned((file) => name2.test(file) && !isInstalled(file)), String);
-  const above = (dir, name2) => written(name2).filter((file) => isWithin(dirname12(file), dir));
+  const above = (dir, name2) => written(name2).filter((file) => isWithin(dirname13(file), dir));
   const packageAt = memoize((file) => objectOf(parse4(readFileSync7(file, "utf8"))));
   const packagesNamed = memoize(
     (name2) => written(PACKAGE_FILE).filter((file) => packageAt(file).name === name2)
@@ -24035,7 +24032,7 @@ function openTree(top, env) {
     noteManifests(dir, NODE_MANIFEST);
     const lists = above(dir, PACKAGE_FILE).flatMap((file) => Object.entries(packageAt(file)));
     const local = packagesNamed(name2);
-    for (const file of local) localPackages.add(dirname12(file));
+    for (const file of local) localPackages.add(dirname13(file));
     const isDeclared = lists.some(([key, list2]) => /dependencies$/i.test(key) && isJsonObject(list2) && name2 in list2);
     return isDeclared || local.length > 0 || name2.startsWith("@opencode-ai/");
   }
@@ -24259,13 +24256,22 @@ async function open2(attempt, signal) {
   }
   const calls = [];
   let waitedMs = 0;
+  let endLoading;
   return {
     // OpenCode looks at a directory once, so it must not before that is set up.
     async start(signal2) {
       checkSetUpWorkdir(request, workspace.work);
-      const load = () => checkSkills(server, request, workspace, service.loadableSkills);
-      await unlessAborted(attempt.whileLoading(load), signal2);
-      if (own2 || setup.config.mcp || request.mcp) await unlessAborted(checkMcpServers(server, workspace), signal2);
+      endLoading = attempt.beginLoading();
+      const mayHaveMcp = own2 || setup.config.mcp || request.mcp;
+      const mustReadNow = !request.sight?.picksBy && (mayHaveMcp || [setup.config.plugin ?? []].flat().length > 0);
+      const checks = request.skills.map((skill) => service.loadableSkills.get(skill));
+      if (mustReadNow || checks.includes(void 0) || (await unlessAborted(Promise.all(checks), signal2)).includes(false)) {
+        const check = checkSkills(server, request, workspace);
+        const passes = check.then(() => true).catch(() => false);
+        for (const skill of request.skills) service.loadableSkills.set(skill, passes);
+        await unlessAborted(check, signal2).then(endLoading);
+      }
+      if (mayHaveMcp) await unlessAborted(checkMcpServers(server, workspace), signal2);
     },
     async send(prompt, signal2) {
       const session = await runSession(server, {
@@ -24273,6 +24279,7 @@ async function open2(attempt, signal) {
         prompt,
         earlier,
         answer,
+        onRequest: endLoading,
         directory: workspace.work,
         pacing: request.pacing,
         silenceMs: access.silenceMs,
@@ -24333,18 +24340,15 @@ function sessionOf(request, shared) {
   const maxSteps = typeof steps === "number" ? steps : void 0;
   return { timeoutMs, stopOnSkill, stopAfterSteps, maxSteps, model: splitModel(model), skills: skills.map(loadNameOf) };
 }
-async function checkSkills(server, request, workspace, loadable) {
-  const unchecked = request.skills.filter((skill) => !loadable.has(skill));
-  if (unchecked.length === 0 && request.sight?.picksBy) return;
+async function checkSkills(server, request, workspace) {
   const { data = [] } = await listed2("skills", server.client.app.skills({ directory: workspace.work }), server);
-  for (const skill of unchecked) {
+  for (const skill of request.skills) {
     const file = join25(stagedFolderOf(skill, workspace), "SKILL.md");
     const isCopy = (other) => isWithin(workspace.skills, other) && fileDigest(other) === fileDigest(file);
     if (!data.some(({ name: name2, location }) => location === file || name2 === loadNameOf(skill) && isCopy(location))) {
       const fix = "Its SKILL.md must start with front matter that gives a `description`, and a `name` of its own.";
       throw new FaultError("skill_load", `OpenCode does not load the skill "${skill.name}". ${fix}`);
     }
-    loadable.add(skill);
   }
 }
 async function checkMcpServers(server, { work }) {
@@ -24404,8 +24408,8 @@ function drive(link) {
   };
   const mcpFile = join26(workspace.home, ".claude-mcp.json");
   writeFileSync11(mcpFile, JSON.stringify({ mcpServers: mcp }));
-  const [userID, machineID] = [sha256(workspace.dir), sha256(workspace.home)];
-  writeFileSync11(join26(workspace.home, ".claude.json"), formatJson({ firstStartTime: /* @__PURE__ */ new Date(), userID, machineID }));
+  const ids = { userID: sha256(workspace.dir), machineID: sha256(workspace.home), migrationVersion: 15 };
+  writeFileSync11(join26(workspace.home, ".claude.json"), formatJson({ firstStartTime: /* @__PURE__ */ new Date(), ...ids }));
   write({ type: "control_request", request_id: "start", request: { subtype: "initialize" } });
   async function reply(request_id, { tool_name, input }) {
     const answers = {};
@@ -24538,7 +24542,7 @@ function drive2(link) {
 // src/agent/program/runner.ts
 import { once as once3 } from "node:events";
 import { existsSync as existsSync9, mkdirSync as mkdirSync10, symlinkSync as symlinkSync4 } from "node:fs";
-import { dirname as dirname13, join as join29 } from "node:path";
+import { dirname as dirname14, join as join29 } from "node:path";
 import { PassThrough } from "node:stream";
 import { StringDecoder as StringDecoder2 } from "node:string_decoder";
 
@@ -24808,7 +24812,7 @@ function programRunner(program) {
   };
 }
 async function open3(program, file, attempt, signal) {
-  const { request, workspace, sandbox, record: record2, answer, whileLoading, runtime } = attempt;
+  const { request, workspace, sandbox, record: record2, answer, beginLoading, runtime } = attempt;
   const { model, pacing, timeoutMs, stopOnSkill } = request;
   const lacked = request.temperature !== void 0 ? "temperature" : Object.keys(request.opencode).length && "opencode";
   if (lacked) {
@@ -24891,11 +24895,12 @@ async function open3(program, file, attempt, signal) {
     return outcome;
   }
   return {
-    start: () => whileLoading(async () => {
+    async start() {
+      const endLoading = beginLoading();
       running = run();
-      if (await endsWithin(ready, START_LIMIT_MS)) return;
+      if (await endsWithin(ready, START_LIMIT_MS)) return endLoading();
       finish(failure2("infrastructure", `${program.title} did not start in ${START_LIMIT_MS / 1e3} s.`));
-    }),
+    },
     send,
     waitedMs: () => waitedMs,
     async close() {
@@ -24910,7 +24915,7 @@ function linkSkills(skills, folder, workspace) {
     const [path, target] = [join29(folder, loadNameOf(skill), way), join29(stagedFolderOf(skill, workspace), way)];
     const wouldOffer = way && isWithin(folder, path) && (way.endsWith("SKILL.md") || existsSync9(`${target}/SKILL.md`));
     if (wouldOffer || !isWithin(workspace.home, path) || existsSync9(path)) return;
-    mkdirSync10(dirname13(path), { recursive: true });
+    mkdirSync10(dirname14(path), { recursive: true });
     symlinkSync4(target, path);
   }
   for (const skill of skills) link(skill, "");
