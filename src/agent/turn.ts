@@ -53,6 +53,8 @@ export function createTurn(options: TurnOptions, modelOf: (sessionID: string) =>
   const refusals = new Map<string, Fault>();
   const started = performance.now() - (earlier?.spentMs ?? 0);
   let outage: { since: number; fault: Fault } | undefined;
+  /** The refusal that the agent is left to retry. Its retry may be heard only after the next request. */
+  let leftToAgent: Fault | undefined;
   let [waitedMs, heldSince] = [0, 0];
   let cancelTimer = startClock();
   const stopListening = onAbort(signal, () => fail(faultOfAbort(signal)));
@@ -105,7 +107,9 @@ export function createTurn(options: TurnOptions, modelOf: (sessionID: string) =>
     if (setback) {
       refusals.set(sessionID, setback.fault);
       // An agent mends some rejected requests itself, by compacting the conversation.
-      if (setback.fault.kind === "rejected" || (!pacing && !isPermanent(setback.fault))) return { send: false };
+      if (setback.fault.kind === "rejected") return { send: false };
+      leftToAgent = pacing || isPermanent(setback.fault) ? undefined : setback.fault;
+      if (leftToAgent) return { send: false };
     }
     hold(sessionID);
     if (setback && isPermanent(setback.fault)) fail(setback.fault);
@@ -127,7 +131,7 @@ export function createTurn(options: TurnOptions, modelOf: (sessionID: string) =>
     decide,
     /** The agent is going to try again by itself, as after a reply that broke off. It passes on only the provider's words. */
     hearRetry(sessionID: string, { message, next, attempt }: { message: string; next: number; attempt: number }): void {
-      const fault = refusals.get(sessionID) ?? classifyAnswer({ body: message }).fault;
+      const fault = refusals.get(sessionID) ?? leftToAgent ?? classifyAnswer({ body: message }).fault;
       const retryAfterMs = Math.max(0, next - Date.now());
       outage = { since: outage?.since ?? Date.now(), fault };
       const isLong = next - outage.since > RETRY_PATIENCE.ms || attempt > RETRY_PATIENCE.attempts;
@@ -140,7 +144,7 @@ export function createTurn(options: TurnOptions, modelOf: (sessionID: string) =>
       }
     },
     hearStepStart(sessionID: string): void {
-      outage = undefined;
+      [outage, leftToAgent] = [undefined, undefined];
       release(sessionID);
     },
     hearStepFinish: (sessionID: string) => pacing?.answered(modelOf(sessionID)),

@@ -55,3 +55,13 @@ test("a request that overtakes the end of the last step allowed is never sent, a
   hear("message.part.updated", { part });
   expect([await overtaking, await watch.turn.outcome]).toEqual([undefined, { ending: "stopped" }]);
 });
+
+test("a refusal keeps its status when the retry is heard only after its request", async () => {
+  const { watch, hear } = startWatch();
+  await watch.decideCall({ sessionID: "root", refused: { status: 429, body: "Slow down" } });
+  await watch.decideCall({ sessionID: "root" });
+  hear("session.status", { status: { type: "retry", message: "Slow down", next: 0, attempt: 6 } });
+  expect(await watch.turn.outcome).toMatchObject({
+    fault: { kind: "rate_limit", message: expect.stringMatching("429") },
+  });
+});

@@ -127,9 +127,8 @@ export function createWorkerPool(file: URL, size: number) {
     });
     return outputOf(reply) as never;
   };
-  return Object.assign(run, {
-    startAhead: () => void (threads.size === 0 && finish(start(undefined), { output: undefined })),
-  });
+  const startAhead = () => void (threads.size === 0 && finish(start(undefined), { output: undefined }));
+  return Object.assign(run, { startAhead });
 }
 
 function failure(message: string): TaskReply {

@@ -103,10 +103,8 @@ function followCalls({ child: { stdin, stdout } }: RunningProcess) {
     const decided = decision ? await decision : { send: !report.refused, silenceMs: SILENCE_MS };
     if (decided) stdin?.write(`${JSON.stringify({ ...decided, id: report.id })}\n`);
   }
-  if (stdout) {
-    // Another plugin may print anything.
-    createInterface({ input: stdout }).on("line", (line) => line.startsWith(CALL_MARK) && reply(line).catch(() => {}));
-  }
+  // Another plugin may print anything.
+  if (stdout) createInterface(stdout).on("line", (line) => line.startsWith(CALL_MARK) && reply(line).catch(() => {}));
   return subscribeTo(deciders);
 }
 
