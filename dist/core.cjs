@@ -19728,6 +19728,7 @@ function createTurn(options2, modelOf3, hasAnswer = () => false) {
   const refusals = /* @__PURE__ */ new Map();
   const started = performance.now() - (earlier?.spentMs ?? 0);
   let outage;
+  let leftToAgent;
   let [waitedMs, heldSince] = [0, 0];
   let cancelTimer = startClock();
   const stopListening = onAbort(signal, () => fail(faultOfAbort(signal)));
@@ -19768,7 +19769,9 @@ function createTurn(options2, modelOf3, hasAnswer = () => false) {
     sent.delete(sessionID);
     if (setback) {
       refusals.set(sessionID, setback.fault);
-      if (setback.fault.kind === "rejected" || !pacing && !isPermanent(setback.fault)) return { send: false };
+      if (setback.fault.kind === "rejected") return { send: false };
+      leftToAgent = pacing || isPermanent(setback.fault) ? void 0 : setback.fault;
+      if (leftToAgent) return { send: false };
     }
     hold(sessionID);
     if (setback && isPermanent(setback.fault)) fail(setback.fault);
@@ -19789,7 +19792,7 @@ function createTurn(options2, modelOf3, hasAnswer = () => false) {
     decide,
     /** The agent is going to try again by itself, as after a reply that broke off. It passes on only the provider's words. */
     hearRetry(sessionID, { message: message2, next, attempt }) {
-      const fault = refusals.get(sessionID) ?? classifyAnswer({ body: message2 }).fault;
+      const fault = refusals.get(sessionID) ?? leftToAgent ?? classifyAnswer({ body: message2 }).fault;
       const retryAfterMs = Math.max(0, next - Date.now());
       outage = { since: outage?.since ?? Date.now(), fault };
       const isLong = next - outage.since > RETRY_PATIENCE.ms || attempt > RETRY_PATIENCE.attempts;
@@ -19801,7 +19804,7 @@ function createTurn(options2, modelOf3, hasAnswer = () => false) {
       }
     },
     hearStepStart(sessionID) {
-      outage = void 0;
+      [outage, leftToAgent] = [void 0, void 0];
       release(sessionID);
     },
     hearStepFinish: (sessionID) => pacing?.answered(modelOf3(sessionID)),
@@ -19905,10 +19908,8 @@ function followCalls({ child: { stdin, stdout } }) {
     if (decided) stdin?.write(`${JSON.stringify({ ...decided, id: report.id })}
 `);
   }
-  if (stdout) {
-    (0, import_node_readline.createInterface)({ input: stdout }).on("line", (line2) => line2.startsWith(CALL_MARK) && reply(line2).catch(() => {
-    }));
-  }
+  if (stdout) (0, import_node_readline.createInterface)(stdout).on("line", (line2) => line2.startsWith(CALL_MARK) && reply(line2).catch(() => {
+  }));
   return subscribeTo(deciders);
 }
 function subscribeTo(members2) {
@@ -28469,9 +28470,8 @@ function createWorkerPool(file, size) {
     });
     return outputOf(reply);
   };
-  return Object.assign(run3, {
-    startAhead: () => void (threads.size === 0 && finish(start4(void 0), { output: void 0 }))
-  });
+  const startAhead = () => void (threads.size === 0 && finish(start4(void 0), { output: void 0 }));
+  return Object.assign(run3, { startAhead });
 }
 function failure3(message2) {
   return { error: { fields: { message: message2 } } };

@@ -17000,9 +17000,8 @@ function createWorkerPool(file, size) {
     });
     return outputOf(reply);
   };
-  return Object.assign(run, {
-    startAhead: () => void (threads.size === 0 && finish(start3(void 0), { output: void 0 }))
-  });
+  const startAhead = () => void (threads.size === 0 && finish(start3(void 0), { output: void 0 }));
+  return Object.assign(run, { startAhead });
 }
 function failure3(message) {
   return { error: { fields: { message } } };
@@ -22916,6 +22915,7 @@ function createTurn(options, modelOf2, hasAnswer = () => false) {
   const refusals = /* @__PURE__ */ new Map();
   const started = performance.now() - (earlier?.spentMs ?? 0);
   let outage;
+  let leftToAgent;
   let [waitedMs, heldSince] = [0, 0];
   let cancelTimer = startClock();
   const stopListening = onAbort(signal, () => fail(faultOfAbort(signal)));
@@ -22956,7 +22956,9 @@ function createTurn(options, modelOf2, hasAnswer = () => false) {
     sent.delete(sessionID);
     if (setback) {
       refusals.set(sessionID, setback.fault);
-      if (setback.fault.kind === "rejected" || !pacing && !isPermanent(setback.fault)) return { send: false };
+      if (setback.fault.kind === "rejected") return { send: false };
+      leftToAgent = pacing || isPermanent(setback.fault) ? void 0 : setback.fault;
+      if (leftToAgent) return { send: false };
     }
     hold(sessionID);
     if (setback && isPermanent(setback.fault)) fail(setback.fault);
@@ -22977,7 +22979,7 @@ function createTurn(options, modelOf2, hasAnswer = () => false) {
     decide,
     /** The agent is going to try again by itself, as after a reply that broke off. It passes on only the provider's words. */
     hearRetry(sessionID, { message, next, attempt }) {
-      const fault = refusals.get(sessionID) ?? classifyAnswer({ body: message }).fault;
+      const fault = refusals.get(sessionID) ?? leftToAgent ?? classifyAnswer({ body: message }).fault;
       const retryAfterMs = Math.max(0, next - Date.now());
       outage = { since: outage?.since ?? Date.now(), fault };
       const isLong = next - outage.since > RETRY_PATIENCE.ms || attempt > RETRY_PATIENCE.attempts;
@@ -22989,7 +22991,7 @@ function createTurn(options, modelOf2, hasAnswer = () => false) {
       }
     },
     hearStepStart(sessionID) {
-      outage = void 0;
+      [outage, leftToAgent] = [void 0, void 0];
       release(sessionID);
     },
     hearStepFinish: (sessionID) => pacing?.answered(modelOf2(sessionID)),
@@ -23076,10 +23078,8 @@ function followCalls({ child: { stdin, stdout } }) {
     if (decided) stdin?.write(`${JSON.stringify({ ...decided, id: report.id })}
 `);
   }
-  if (stdout) {
-    createInterface({ input: stdout }).on("line", (line) => line.startsWith(CALL_MARK) && reply(line).catch(() => {
-    }));
-  }
+  if (stdout) createInterface(stdout).on("line", (line) => line.startsWith(CALL_MARK) && reply(line).catch(() => {
+  }));
   return subscribeTo(deciders);
 }
 function subscribeTo(members2) {
