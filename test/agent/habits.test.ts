@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { mcpServerScript } from "../support/mcp-server.ts";
 import { SUMMARY } from "../support/model/unruly.ts";
 import {
   call,
@@ -13,11 +14,6 @@ import {
   transcriptOf,
 } from "./rig.ts";
 
-const MCP_SERVER = `require("readline").createInterface(process.stdin).on("line", (line) => {
-  const { id, params } = JSON.parse(line);
-  const result = { ...params, capabilities: { tools: {} }, serverInfo: { name: "working", version: "1" }, tools: [] };
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result }));
-})`;
 const LIST = { name: "glob", input: { pattern: "*" } };
 
 describe.each([
@@ -140,7 +136,7 @@ describe.each([
       const server = (command: string[], enabled = true) => ({ type: "local", command, enabled });
       const mcp = {
         off: server(["false"], false),
-        working: server(["node", "-e", MCP_SERVER]),
+        working: server(["node", "-e", mcpServerScript()]),
         tracker: server(["false"]),
       };
       const fault = faultOf(await rig.attempt("Ask the tracker.", { opencode: { mcp } }));

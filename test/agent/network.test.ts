@@ -6,6 +6,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import type { AgentRequest } from "../../src/model/agent.ts";
+import { mcpServerScript } from "../support/mcp-server.ts";
 import { scratchDir, writeFiles } from "../support/scratch.ts";
 import { call, canConfine, evidenceOf, faultOf, NEVER, type Rig, startRig, toolResults, transcriptOf } from "./rig.ts";
 
@@ -30,16 +31,11 @@ async function startSite(folder: string) {
 const get = (url: string) => `node -e 'fetch("${url}").then((r) => r.text(), () => "unreachable").then(console.log)'`;
 const asCommand = (command: string) => ({ runner: { name: "command", command }, model: "none" });
 
-const MCP_SERVER = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
-  const { id, method, params } = JSON.parse(line);
-  const seen = [process.env.GREETING, JSON.stringify(process.env).includes("provider-key"), require("fs").existsSync(process.argv[2])];
-  const result = {
-    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "n", version: "1" } },
-    "tools/list": { tools: [{ name: "look", description: "Looks", inputSchema: { type: "object", properties: {} } }] },
-    "tools/call": { content: [{ type: "text", text: seen.join() }] },
-  }[method];
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: result ?? {} }));
-});`;
+const MCP_SERVER = mcpServerScript(`[
+  process.env.GREETING,
+  JSON.stringify(process.env).includes("provider-key"),
+  require("fs").existsSync(process.argv[2]),
+].join()`);
 
 /** The kernel sends it SIGCONT every 40 ms. It then stops itself, so it mostly looks paused. */
 const WAKER = `import ctypes, os, signal, struct

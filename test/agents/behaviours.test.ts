@@ -3,6 +3,7 @@ import { readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { mcpServerScript } from "../support/mcp-server.ts";
 import { caseFile, skillFile } from "../support/project.ts";
 import { AGENTS, KEY, openAgentProject, REQUEST_USD } from "./rig.ts";
 
@@ -24,15 +25,7 @@ const statuses = ({ cases }) =>
   );
 const FAIL = expect.stringMatching(/^FAIL/);
 
-const MCP_SERVER = `require("readline").createInterface(process.stdin).on("line", (line) => {
-  const { id, method } = JSON.parse(line);
-  const result = {
-    initialize: { protocolVersion: "2025-06-18", capabilities: { tools: {} }, serverInfo: { name: "crm", version: "1" } },
-    "tools/list": { tools: [{ name: "look", description: "Look up", inputSchema: { type: "object", properties: {} } }] },
-    "tools/call": { content: [{ type: "text", text: "customer " + process.env.CUSTOMER }] },
-  }[method];
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: result ?? {} }));
-});`;
+const MCP_SERVER = mcpServerScript('"customer " + process.env.CUSTOMER');
 
 describe.each(AGENTS)("on %s", (runner) => {
   test("verdicts, scopes, tools, triggers, turns, subagents, the judge and MCP work, and are reused", async () => {

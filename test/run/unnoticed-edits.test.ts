@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { CaseResult } from "../../src/model/results/case-result.ts";
+import { mcpServerScript } from "../support/mcp-server.ts";
 import { caseFile, openProject, skillFile } from "../support/project.ts";
 import { commitAll } from "../support/scratch.ts";
 
@@ -169,12 +170,7 @@ test("OpenCode's own reads count for nothing, while those of its tools and scrip
 test("a SKILL.md that an MCP server reads at its start is opened, in later attempts too", {
   tags: "slow",
 }, async () => {
-  const server = `fs.readFileSync("../skills/greet/SKILL.md");
-    readline.createInterface(process.stdin).on("line", (line) => {
-      const { id, params } = JSON.parse(line);
-      const result = { ...params, capabilities: { tools: {} }, serverInfo: { name: "reader", version: "1" }, tools: [] };
-      if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result }));
-    })`;
+  const server = `fs.readFileSync("../skills/greet/SKILL.md"); ${mcpServerScript()}`;
   const mcp = { reader: { command: "node", args: ["-e", server] } };
   const project = await openProject({
     ...greet("version: 1", "Say `hello`."),

@@ -6,6 +6,7 @@ import { LIMITS } from "../../src/model/limits.ts";
 import { faultOf, startRig } from "../agent/rig.ts";
 import { writeFiles } from "../support/scratch.ts";
 
+// The core project has this too. This project runs on Node.js 24, which the Action uses.
 test("a command that prints without end breaks its attempt", async () => {
   const rig = await startRig();
   onTestFinished(rig.close);

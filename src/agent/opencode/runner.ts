@@ -89,17 +89,7 @@ async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversa
       const mayHaveMcp = own || setup.config.mcp || request.mcp;
       // A plugin or an MCP server may read a SKILL.md before the first request, which must not pass for OpenCode's reading.
       const mustReadNow = !request.sight?.picksBy && (mayHaveMcp || [setup.config.plugin ?? []].flat().length > 0);
-      const checks = request.skills.map((skill) => service.loadableSkills.get(skill));
-      if (
-        mustReadNow ||
-        checks.includes(undefined) ||
-        (await unlessAborted(Promise.all(checks), signal)).includes(false)
-      ) {
-        const check = checkSkills(server, request, workspace);
-        const passes = check.then(() => true).catch(() => false);
-        for (const skill of request.skills) service.loadableSkills.set(skill, passes);
-        await unlessAborted(check, signal).then(endLoading);
-      }
+      if (await checkSkillsOnce(server, attempt, Boolean(mustReadNow), signal)) endLoading();
       if (mayHaveMcp) await unlessAborted(checkMcpServers(server, workspace), signal);
     },
     async send(prompt, signal) {
@@ -179,8 +169,20 @@ function sessionOf(request: AgentRequest, shared: ConfigObject) {
   return { timeoutMs, stopOnSkill, stopAfterSteps, maxSteps, model: splitModel(model), skills: skills.map(loadNameOf) };
 }
 
+/** Resolves to whether OpenCode has read them. It need not, where other attempts have shown that all of them load. */
+async function checkSkillsOnce(server: Server, attempt: OpenAttempt, mustRead: boolean, signal: AbortSignal) {
+  const { loadableSkills } = openCodeOf(attempt.runtime);
+  const known = attempt.request.skills.map((skill) => loadableSkills.get(skill));
+  const maySkip = !mustRead && !known.includes(undefined);
+  if (maySkip && (await unlessAborted(Promise.all(known), signal)).every(Boolean)) return false;
+  const check = checkSkills(server, attempt).then(() => true);
+  const loads = check.catch(() => false);
+  for (const skill of attempt.request.skills) loadableSkills.set(skill, loads);
+  return unlessAborted(check, signal);
+}
+
 /** OpenCode skips a skill that it cannot read, and says nothing. Listing them also makes it read them now. */
-async function checkSkills(server: Server, request: AgentRequest, workspace: Workspace) {
+async function checkSkills(server: Server, { request, workspace }: OpenAttempt) {
   const { data = [] } = await listed("skills", server.client.app.skills({ directory: workspace.work }), server);
   for (const skill of request.skills) {
     const file = join(stagedFolderOf(skill, workspace), "SKILL.md");

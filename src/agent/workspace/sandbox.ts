@@ -138,17 +138,8 @@ export async function openSandbox(
     throw error;
   }
   const joined = sandbox?.enterNetwork && { enter: sandbox.enterNetwork, variables: inherited };
-  return {
-    program,
-    view,
-    pid: sandbox?.pid,
-    network: joined,
-    connect: bridge.open,
-    serve: bridge.serve,
-    launcher,
-    run,
-    close,
-  };
+  const { open: connect, serve } = bridge;
+  return { program, view, pid: sandbox?.pid, network: joined, connect, serve, launcher, run, close };
 }
 
 /** Git needs a name to commit under, and npm and pip a place to install to. */
