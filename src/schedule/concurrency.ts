@@ -3,6 +3,8 @@ import type { MachineLoad } from "../system/machine-load.ts";
 export const MOST_AT_ONCE = 64;
 /** Processor load takes the level no lower, since the load may be another program's. */
 const FIRST_LEVEL = 8;
+/** While the cores are busy but the average does not show it yet. More would take a run past 1.5 GB, and gain no time. */
+const MOST_IN_A_BURST = 40;
 const TICK_MS = 200;
 /** Load is averaged over about this many ticks. A shorter burst is attempts starting up, which then wait on the model. */
 const AVERAGED_TICKS = 10;
@@ -36,13 +38,14 @@ export function createConcurrency(fixed: number | undefined, readLoad: () => Mac
     ticks++;
     freeBytes = load.freeBytes;
     busy += (load.busy - busy) / AVERAGED_TICKS;
-    const idle = (1 - busy) * Math.max(1, load.cores / 2);
+    const [idle = 0, idleNow = 0] = [busy, load.busy].map((share) => (1 - share) * Math.max(1, load.cores / 2));
+    const ceiling = idleNow > IDLE.growAbove ? MOST_AT_ONCE : Math.max(forMachine, MOST_IN_A_BURST);
     const canGrow = idle > IDLE.growAbove && load.runnable <= MOST_THREADS_A_CORE * load.cores;
     lostMs += TICK_MS * (1 - load.cores / Math.max(load.cores, Math.min(load.runnable, running.size)));
     const fewer = Math.floor(0.75 * Math.min(forMachine, running.size));
     if (freeBytes < SPARE_BYTES) forMachine = Math.max(1, fewer);
     else if (idle < IDLE.shrinkBelow) forMachine = Math.max(FIRST_LEVEL, fewer);
-    else if (running.size >= forMachine && canGrow) forMachine *= 2;
+    else if (running.size >= forMachine && canGrow) forMachine = Math.min(2 * forMachine, ceiling);
     onRoom();
   }
 

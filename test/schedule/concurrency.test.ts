@@ -33,6 +33,13 @@ test("while attempts wait on the model, 8 become 64 within a second", () => {
   expect([after(0), after(600), after(60_000)]).toEqual([8, 64, 64]);
 });
 
+test("while a starting server keeps the cores busy, the level waits at 40", () => {
+  const { load, after } = open({ busy: 0.9, runnable: 4 });
+  expect(after(1000)).toBe(40);
+  Object.assign(load, { busy: 0.2, runnable: 1 });
+  expect(after(200)).toBe(64);
+});
+
 test("a number that is set holds, whatever the machine does", () => {
   expect([open({}, 3).after(5000), open({ busy: 1, runnable: 50, freeBytes: 0 }, 20).after(5000)]).toEqual([3, 20]);
 });
