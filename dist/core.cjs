@@ -21302,13 +21302,7 @@ async function open2(attempt, signal) {
       endLoading = attempt.beginLoading();
       const mayHaveMcp = own2 || setup.config.mcp || request.mcp;
       const mustReadNow = !request.sight?.picksBy && (mayHaveMcp || [setup.config.plugin ?? []].flat().length > 0);
-      const checks2 = request.skills.map((skill) => service.loadableSkills.get(skill));
-      if (mustReadNow || checks2.includes(void 0) || (await unlessAborted(Promise.all(checks2), signal2)).includes(false)) {
-        const check = checkSkills(server, request, workspace);
-        const passes2 = check.then(() => true).catch(() => false);
-        for (const skill of request.skills) service.loadableSkills.set(skill, passes2);
-        await unlessAborted(check, signal2).then(endLoading);
-      }
+      if (await checkSkillsOnce(server, attempt, Boolean(mustReadNow), signal2)) endLoading();
       if (mayHaveMcp) await unlessAborted(checkMcpServers(server, workspace), signal2);
     },
     async send(prompt, signal2) {
@@ -21378,7 +21372,17 @@ function sessionOf(request, shared) {
   const maxSteps = typeof steps === "number" ? steps : void 0;
   return { timeoutMs, stopOnSkill, stopAfterSteps, maxSteps, model: splitModel(model2), skills: skills.map(loadNameOf) };
 }
-async function checkSkills(server, request, workspace) {
+async function checkSkillsOnce(server, attempt, mustRead, signal) {
+  const { loadableSkills } = openCodeOf(attempt.runtime);
+  const known = attempt.request.skills.map((skill) => loadableSkills.get(skill));
+  const maySkip = !mustRead && !known.includes(void 0);
+  if (maySkip && (await unlessAborted(Promise.all(known), signal)).every(Boolean)) return false;
+  const check = checkSkills(server, attempt).then(() => true);
+  const loads = check.catch(() => false);
+  for (const skill of attempt.request.skills) loadableSkills.set(skill, loads);
+  return unlessAborted(check, signal);
+}
+async function checkSkills(server, { request, workspace }) {
   const { data = [] } = await listed("skills", server.client.app.skills({ directory: workspace.work }), server);
   for (const skill of request.skills) {
     const file = (0, import_node_path26.join)(stagedFolderOf(skill, workspace), "SKILL.md");
@@ -38384,17 +38388,8 @@ exec ${start4} "$PWD" "$@"
     throw error4;
   }
   const joined2 = sandbox?.enterNetwork && { enter: sandbox.enterNetwork, variables: inherited };
-  return {
-    program: program2,
-    view,
-    pid: sandbox?.pid,
-    network: joined2,
-    connect: bridge.open,
-    serve: bridge.serve,
-    launcher,
-    run: run3,
-    close
-  };
+  const { open: connect4, serve } = bridge;
+  return { program: program2, view, pid: sandbox?.pid, network: joined2, connect: connect4, serve, launcher, run: run3, close };
 }
 function furnishHome(home, { confinement }) {
   const files2 = {
@@ -40538,13 +40533,14 @@ function createConcurrency(fixed, readLoad, onRoom) {
     ticks++;
     freeBytes = load.freeBytes;
     busy += (load.busy - busy) / AVERAGED_TICKS;
-    const idle = (1 - busy) * Math.max(1, load.cores / 2);
+    const [idle = 0, idleNow = 0] = [busy, load.busy].map((share) => (1 - share) * Math.max(1, load.cores / 2));
+    const ceiling = idleNow > IDLE.growAbove ? MOST_AT_ONCE : Math.max(forMachine, MOST_IN_A_BURST);
     const canGrow = idle > IDLE.growAbove && load.runnable <= MOST_THREADS_A_CORE * load.cores;
     lostMs += TICK_MS * (1 - load.cores / Math.max(load.cores, Math.min(load.runnable, running.size)));
     const fewer = Math.floor(0.75 * Math.min(forMachine, running.size));
     if (freeBytes < SPARE_BYTES) forMachine = Math.max(1, fewer);
     else if (idle < IDLE.shrinkBelow) forMachine = Math.max(FIRST_LEVEL, fewer);
-    else if (running.size >= forMachine && canGrow) forMachine *= 2;
+    else if (running.size >= forMachine && canGrow) forMachine = Math.min(2 * forMachine, ceiling);
     onRoom();
   }
   function machineHasRoom() {
@@ -40584,12 +40580,13 @@ function createConcurrency(fixed, readLoad, onRoom) {
     }
   };
 }
-var MOST_AT_ONCE, FIRST_LEVEL, TICK_MS, AVERAGED_TICKS, IDLE, MOST_THREADS_A_CORE, SPARE_BYTES, NEWCOMER;
+var MOST_AT_ONCE, FIRST_LEVEL, MOST_IN_A_BURST, TICK_MS, AVERAGED_TICKS, IDLE, MOST_THREADS_A_CORE, SPARE_BYTES, NEWCOMER;
 var init_concurrency = __esm({
   "src/schedule/concurrency.ts"() {
     "use strict";
     MOST_AT_ONCE = 64;
     FIRST_LEVEL = 8;
+    MOST_IN_A_BURST = 40;
     TICK_MS = 200;
     AVERAGED_TICKS = 10;
     IDLE = { shrinkBelow: 0.25, growAbove: 0.45 };

@@ -24264,13 +24264,7 @@ async function open2(attempt, signal) {
       endLoading = attempt.beginLoading();
       const mayHaveMcp = own2 || setup.config.mcp || request.mcp;
       const mustReadNow = !request.sight?.picksBy && (mayHaveMcp || [setup.config.plugin ?? []].flat().length > 0);
-      const checks = request.skills.map((skill) => service.loadableSkills.get(skill));
-      if (mustReadNow || checks.includes(void 0) || (await unlessAborted(Promise.all(checks), signal2)).includes(false)) {
-        const check = checkSkills(server, request, workspace);
-        const passes = check.then(() => true).catch(() => false);
-        for (const skill of request.skills) service.loadableSkills.set(skill, passes);
-        await unlessAborted(check, signal2).then(endLoading);
-      }
+      if (await checkSkillsOnce(server, attempt, Boolean(mustReadNow), signal2)) endLoading();
       if (mayHaveMcp) await unlessAborted(checkMcpServers(server, workspace), signal2);
     },
     async send(prompt, signal2) {
@@ -24340,7 +24334,17 @@ function sessionOf(request, shared) {
   const maxSteps = typeof steps === "number" ? steps : void 0;
   return { timeoutMs, stopOnSkill, stopAfterSteps, maxSteps, model: splitModel(model), skills: skills.map(loadNameOf) };
 }
-async function checkSkills(server, request, workspace) {
+async function checkSkillsOnce(server, attempt, mustRead, signal) {
+  const { loadableSkills } = openCodeOf(attempt.runtime);
+  const known = attempt.request.skills.map((skill) => loadableSkills.get(skill));
+  const maySkip = !mustRead && !known.includes(void 0);
+  if (maySkip && (await unlessAborted(Promise.all(known), signal)).every(Boolean)) return false;
+  const check = checkSkills(server, attempt).then(() => true);
+  const loads = check.catch(() => false);
+  for (const skill of attempt.request.skills) loadableSkills.set(skill, loads);
+  return unlessAborted(check, signal);
+}
+async function checkSkills(server, { request, workspace }) {
   const { data = [] } = await listed2("skills", server.client.app.skills({ directory: workspace.work }), server);
   for (const skill of request.skills) {
     const file = join25(stagedFolderOf(skill, workspace), "SKILL.md");
