@@ -3,7 +3,7 @@ import type { MachineLoad } from "../system/machine-load.ts";
 export const MOST_AT_ONCE = 64;
 /** Processor load takes the level no lower, since the load may be another program's. */
 const FIRST_LEVEL = 8;
-/** While the cores are busy but the average does not show it yet. More would take a run past 1.5 GB, and gain no time. */
+/** While the cores are busy but the average does not show it yet. More would take memory, and gain no time. */
 const MOST_IN_A_BURST = 40;
 const TICK_MS = 200;
 /** Load is averaged over about this many ticks. A shorter burst is attempts starting up, which then wait on the model. */
