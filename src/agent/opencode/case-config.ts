@@ -8,11 +8,11 @@ import type { McpServers } from "../../model/mcp.ts";
 import { isClosed } from "../../model/network.ts";
 import { readText, statOf } from "../../system/files.ts";
 import { FaultError } from "../fault.ts";
+import type { OpenAttempt } from "../runner.ts";
 import type { Sandbox } from "../workspace/sandbox.ts";
 import { copyFiles, stagedFolderOf, type Workspace } from "../workspace/workspace.ts";
 import { type ConfigObject, permissionsOf, pluginsOf } from "./config-object.ts";
 import { type DirectoryConfig, directoryConfigFile } from "./plugin/directory-config.ts";
-import type { LineAddress } from "./plugin/harness-line.ts";
 import { skipPackageInstall } from "./server/home.ts";
 import type { PrivateSetup } from "./server-pool.ts";
 
@@ -67,13 +67,7 @@ function checkCaseConfig(opencode: ConfigObject): void {
   }
 }
 
-export function configureAttempt(
-  request: AgentRequest,
-  workspace: Workspace,
-  sandbox: Sandbox,
-  shared: ConfigObject,
-  harness: LineAddress,
-): void {
+export function configureAttempt({ request, workspace, sandbox }: OpenAttempt, shared: ConfigObject): void {
   const { work, tmp } = workspace;
   const { temperature, stopOnSkill, opencode } = request;
   const { view, network, program: shell, pid: sandboxPid } = sandbox;
@@ -97,7 +91,7 @@ export function configureAttempt(
       "external_directory*": outsideRules(workspace, sandbox),
     },
     instructions: copyInstructions(work, shared, opencode),
-    attempt: { work, tmp, view, shell, sandboxPid, network, harness, temperature, stopOnSkill, hasUser },
+    attempt: { work, tmp, view, shell, sandboxPid, network, temperature, stopOnSkill, hasUser },
   });
 }
 

@@ -6,6 +6,7 @@ import { fileDigest } from "../../evidence/digest.ts";
 import type { AgentRequest } from "../../model/agent.ts";
 import { loadNameOf } from "../../model/case.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { messageOf } from "../../model/problem.ts";
 import { countedUsd } from "../../model/usage.ts";
 import { isWithin, statOf } from "../../system/files.ts";
 import { textsUnder } from "../../system/json-values.ts";
@@ -19,7 +20,7 @@ import { type ModelCall, usageOfCalls, usageOfStep } from "../usage.ts";
 import { stagedFolderOf, type Workspace } from "../workspace/workspace.ts";
 import { configureAttempt, mayNeedOwnServer, privateSetupOf } from "./case-config.ts";
 import { type ConfigObject, mergeConfigs, objectAt } from "./config-object.ts";
-import { listenToPlugin } from "./plugin/harness-line.ts";
+import { RACED } from "./plugin/harness-line.ts";
 import { dataFolderOf } from "./server/home.ts";
 import type { Server } from "./server/server.ts";
 import { checkSetUpWorkdir } from "./server-inputs.ts";
@@ -62,22 +63,27 @@ async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversa
 
   const lease = await service.lease(modelsOf(request, runtime), own);
   let server: Server;
-  let earlier: EarlierTurns | undefined;
-  const line = listenToPlugin(sandbox.connect);
-  function release(): void {
-    line.close();
-    // Asked to let go of a directory that it never opened, the server would open it, and find its config deleted.
-    void runtime.kept(lease.release(earlier?.sessionID && workspace.work));
-  }
   try {
-    configureAttempt(request, workspace, sandbox, setup.config, await line.address);
+    configureAttempt(attempt, setup.config);
     if (request.mcp) await sandbox.connect();
     server = await unlessAborted(lease.server, signal);
   } catch (error) {
-    release();
+    void runtime.kept(lease.release());
     throw error;
   }
 
+  const broken = new AbortController();
+  let wasRaced = false;
+  const stopFollowing = server.follow({
+    directory: workspace.work,
+    async actOn(news) {
+      if (news === "raced") {
+        wasRaced = true;
+        broken.abort(new FaultError("permission", RACED));
+      } else await sandbox.connect().catch((error) => broken.abort(new FaultError("infrastructure", messageOf(error))));
+    },
+  });
+  let earlier: EarlierTurns | undefined;
   const calls: ModelCall[] = [];
   let waitedMs = 0;
   let endLoading: (() => void) | undefined;
@@ -102,7 +108,7 @@ async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversa
         directory: workspace.work,
         pacing: request.pacing,
         silenceMs: access.silenceMs,
-        signal: AbortSignal.any([signal, line.broken]),
+        signal: AbortSignal.any([signal, broken.signal]),
         checkOutput: (excerpt) => checkSavedOutput(lease.home, excerpt),
         onPart(part, parent) {
           record(transcriptLine(part, parent));
@@ -113,12 +119,14 @@ async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversa
       earlier = session.soFar;
       calls.push(...session.calls);
       waitedMs += session.waitedMs;
-      return line.broken.aborted ? { fault: line.broken.reason.fault } : session.outcome;
+      return broken.signal.aborted ? { fault: broken.signal.reason.fault } : session.outcome;
     },
     waitedMs: () => waitedMs,
     async close() {
-      release();
-      if (line.wasRaced()) await dropEvidence(workspace);
+      stopFollowing();
+      // Asked to let go of a directory that it never opened, the server would open it, and find its config deleted.
+      void runtime.kept(lease.release(earlier?.sessionID && workspace.work));
+      if (wasRaced) await dropEvidence(workspace);
       return usageOfCalls(calls, service.priceOf);
     },
   };

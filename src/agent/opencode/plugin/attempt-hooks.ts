@@ -7,7 +7,7 @@ import type { ConfigObject } from "../config-object.ts";
 import { createCommandQueue } from "./command-queue.ts";
 import type { AttemptConfig } from "./directory-config.ts";
 import { guardPaths, touchesFiles } from "./file-guard.ts";
-import { tellHarness } from "./harness-line.ts";
+import { askHarness } from "./harness-line.ts";
 import type { createRepeatGuard } from "./repeats.ts";
 import { createToolLock } from "./tool-lock.ts";
 import { beginFetch, endFetch } from "./web-fetch.ts";
@@ -27,7 +27,7 @@ export function attemptHooks(attempt: AttemptConfig, repeats: ReturnType<typeof 
   const toolLock = createToolLock(attempt);
   const keyOf = ({ sessionID, callID }: HookedCall) => `${sessionID} ${callID}`;
   const delegations = new Map<string, string>();
-  const connect = once(() => attempt.network && tellHarness(attempt.harness, "connect"));
+  const connect = once(() => attempt.network && askHarness({ directory: attempt.work, news: "connect" }));
   let triggered = false;
 
   return {

@@ -2,7 +2,6 @@ import { join } from "node:path";
 import type { FileView } from "../../../system/sandbox/view.ts";
 import type { Sandbox } from "../../workspace/sandbox.ts";
 import type { ConfigObject } from "../config-object.ts";
-import type { LineAddress } from "./harness-line.ts";
 
 /** What the harness tells its plugin about one directory. It lies beside the workdir, where the agent cannot write. */
 export interface DirectoryConfig {
@@ -24,7 +23,6 @@ export interface AttemptConfig {
   shell: string;
   sandboxPid?: number;
   network?: Sandbox["network"];
-  harness: LineAddress;
   temperature?: number;
   stopOnSkill?: string;
   /** The harness answers the question tool. */

@@ -1,47 +1,36 @@
-import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { type AddressInfo, connect, createServer } from "node:net";
-import { messageOf } from "../../../model/problem.ts";
-import { FaultError } from "../../fault.ts";
+import { createInterface } from "node:readline";
+import { unlessAborted } from "../../../system/process/timing.ts";
+import type { CallReply, CallReport } from "../../turn.ts";
 
-/** Where the plugin reaches the harness about one attempt. */
-export interface LineAddress {
-  port: number;
-  token: string;
-}
+/** Begins a line of the server's output that is for the harness, which replies on the server's input. */
+export const REPORT_MARK = "eval-harness-call ";
+
+/** An attempt needs its network now, or a process of its agent's has run beside a file tool. */
+export type AttemptNews = "connect" | "raced";
+export type PluginReport = CallReport | { directory: string; news: AttemptNews };
 
 export const RACED =
   "A process of the agent's woke from its pause while a file tool ran, so the tool may have left the sandbox. " +
   "Its result and the attempt's evidence are withheld.";
 
-/** The plugin's end. Resolves once the harness has acted. */
-export async function tellHarness({ port, token }: LineAddress, word: "connect" | "raced"): Promise<void> {
-  const socket = connect(port, "127.0.0.1");
-  socket.write(`${token} ${word}`);
-  await once(socket.resume(), "close");
+const waiting = new Map<number, (reply: CallReply) => void>();
+let count = 0;
+
+export function listenToHarness(): void {
+  createInterface({ input: process.stdin }).on("line", (line) => {
+    const { id, ...reply } = JSON.parse(line);
+    waiting.get(id)?.(reply);
+  });
 }
 
-/** The harness's end. `broken` is aborted with the fault that ends the attempt. */
-export function listenToPlugin(openNetwork: () => Promise<void>) {
-  const token = randomUUID();
-  const broken = new AbortController();
-  let wasRaced = false;
-  const server = createServer((socket) => {
-    socket.on("error", () => {});
-    socket.once("data", async (said) => {
-      if (`${said}` === `${token} raced`) {
-        wasRaced = true;
-        broken.abort(new FaultError("permission", RACED));
-      } else if (`${said}` === `${token} connect`) {
-        await openNetwork().catch((error) => broken.abort(new FaultError("infrastructure", messageOf(error))));
-      }
-      socket.end();
-    });
-  }).listen(0, "127.0.0.1");
-  return {
-    address: once(server, "listening").then(() => ({ port: (server.address() as AddressInfo).port, token })),
-    broken: broken.signal,
-    wasRaced: () => wasRaced,
-    close: () => void server.close(),
-  };
+export function tellHarness(report: PluginReport): number {
+  process.stdout.write(`\n${REPORT_MARK}${JSON.stringify({ ...report, id: ++count })}\n`);
+  return count;
+}
+
+/** Resolves once the harness has acted on the report. */
+export function askHarness(report: PluginReport, signal?: AbortSignal): Promise<CallReply> {
+  const id = tellHarness(report);
+  const replied = new Promise<CallReply>((resolve) => waiting.set(id, resolve));
+  return unlessAborted(replied, signal).finally(() => waiting.delete(id));
 }

@@ -3,15 +3,20 @@ import { readFileSync } from "node:fs";
 import { type ConfigObject, mergeConfigs, objectAt, permissionsOf, pluginFiles } from "../config-object.ts";
 import { attemptHooks } from "./attempt-hooks.ts";
 import { type DirectoryConfig, directoryConfigFile } from "./directory-config.ts";
-import { holdProviderCalls } from "./provider-calls.ts";
+import { listenToHarness } from "./harness-line.ts";
+import { holdProviderCall } from "./provider-calls.ts";
 import { createRepeatGuard } from "./repeats.ts";
 import { collectGarbage, endWithHarness } from "./watchdog.ts";
-import { routeWebFetches } from "./web-fetch.ts";
+import { routeWebFetch } from "./web-fetch.ts";
 
 endWithHarness();
 collectGarbage();
-holdProviderCalls();
-routeWebFetches();
+listenToHarness();
+
+const send = globalThis.fetch;
+const intercept: typeof fetch = (input, init) =>
+  routeWebFetch(input, init) ?? holdProviderCall(() => send(input, init), init) ?? send(input, init);
+globalThis.fetch = Object.assign(intercept, send);
 
 export async function applyDirectoryConfig({ directory }: { directory: string }) {
   const { attempt, ...own }: DirectoryConfig = JSON.parse(readFileSync(directoryConfigFile(directory), "utf8"));

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import type { AttemptConfig } from "./directory-config.ts";
-import { RACED, tellHarness } from "./harness-line.ts";
+import { askHarness, RACED } from "./harness-line.ts";
 
 type Kind = "shell" | "files";
 
@@ -14,12 +14,12 @@ const PAUSE = { rounds: 10, looks: 100, lookMs: 5 };
  * path and its use. Commands and file tools take turns, and background jobs pause for the file tools' turn. A process
  * can arrange to be woken, so a result counts only if none has run meanwhile.
  */
-export function createToolLock({ shell, sandboxPid, harness }: AttemptConfig) {
+export function createToolLock({ shell, sandboxPid, work }: AttemptConfig) {
   const running = new Map<string, () => void>();
   let current: { kind: Kind; begun: Promise<unknown>; calls: Promise<void>[] } | undefined;
   let paused = false;
   let rest: string | undefined;
-  let raced: Promise<void> | undefined;
+  let raced: Promise<unknown> | undefined;
 
   const signalJobs = (signal: string) =>
     promisify(execFile)(shell, ["-c", `kill -${signal} -1; true`], { cwd: "/", env: {} });
@@ -48,7 +48,7 @@ export function createToolLock({ shell, sandboxPid, harness }: AttemptConfig) {
 
   /** Throws from the moment that a process is known to have run in the file tools' turn. */
   async function verify() {
-    if (rest !== undefined && look() !== rest) raced ??= tellHarness(harness, "raced");
+    if (rest !== undefined && look() !== rest) raced ??= askHarness({ directory: work, news: "raced" });
     if (!raced) return;
     await raced;
     throw new Error(RACED);

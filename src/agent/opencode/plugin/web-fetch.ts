@@ -50,15 +50,12 @@ export function endFetch(key: string): "bypassed" | undefined {
 }
 
 /** `webfetch` runs in the server. Its request is made from the attempt's network, where no redirect can lead out. */
-export function routeWebFetches(): void {
-  const send = globalThis.fetch;
-  globalThis.fetch = Object.assign((input: Parameters<typeof fetch>[0], init?: RequestInit) => {
-    const url = input instanceof Request ? input.url : String(input);
-    const call = running.size > 0 && !init?.body ? fetchOf(pageOf(url)) : undefined;
-    if (!call?.network) return send(input, init);
-    call.isRouted = true;
-    return fetchFrom(call.network, url, init);
-  }, send);
+export function routeWebFetch(input: string | URL | Request, init?: RequestInit): Promise<Response> | undefined {
+  const url = input instanceof Request ? input.url : String(input);
+  const call = running.size > 0 && !init?.body ? fetchOf(pageOf(url)) : undefined;
+  if (!call?.network) return undefined;
+  call.isRouted = true;
+  return fetchFrom(call.network, url, init);
 }
 
 async function fetchFrom({ enter, variables }: NonNullable<WebFetch["network"]>, url: string, init?: RequestInit) {

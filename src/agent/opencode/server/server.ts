@@ -5,7 +5,7 @@ import { type RunningProcess, startProcess } from "../../../system/process/proce
 import { startTimer, unlessAborted } from "../../../system/process/timing.ts";
 import { describeExit, FaultError, lastWords } from "../../fault.ts";
 import { type CallReply, type CallReport, SILENCE_MS } from "../../turn.ts";
-import { CALL_MARK } from "../plugin/provider-calls.ts";
+import { type AttemptNews, type PluginReport, REPORT_MARK } from "../plugin/harness-line.ts";
 
 export type ServerEvent = GlobalEvent["payload"];
 
@@ -28,10 +28,15 @@ export interface ServerOptions {
 
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
-/** Hears the events of every directory. */
-type ServerListener = (event: ServerEvent, directory: string) => void;
-/** Gives nothing for a session that is not its own. A request that gets no reply stays unsent. */
-type CallDecider = (report: CallReport) => Promise<CallReply | undefined> | undefined;
+/** Takes part in what goes on in one directory. */
+interface Follower {
+  directory: string;
+  hear?(event: ServerEvent): void;
+  /** Gives nothing for a session that is not its own. A request that gets no reply stays unsent. */
+  decideCall?(report: CallReport): Promise<CallReply | undefined> | undefined;
+  /** Our plugin waits until this has resolved. */
+  actOn?(news: AttemptNews): Promise<void>;
+}
 
 const READY_TIMEOUT_MS = 120_000;
 const OUTPUT_KEPT = 4096;
@@ -44,7 +49,8 @@ export async function startServer(options: ServerOptions) {
   const args = ["serve", "--hostname=127.0.0.1", "--port=0", "--log-level=ERROR"];
   if (options.setupMustLoad) args.push("--print-logs");
   const running = startProcess(program, args, { cwd, env, stdio: "pipe" });
-  const decideCalls = followCalls(running);
+  const followers = new Set<Follower>();
+  answerPlugin(running, followers);
   // Aborted, with a `FaultError`, once the server can no longer be used.
   const loss = new AbortController();
   const output = followOutput(running, (stream, text) => {
@@ -57,7 +63,6 @@ export async function startServer(options: ServerOptions) {
   void running.exited.then((exit) =>
     lose(`The OpenCode server ${describeExit(exit.code, exit)}${lastWords(output.tail())}`),
   );
-  const listeners = new Set<ServerListener>();
   // Rejects if the process would not end.
   const stop = () => running.stop(options.graceMs);
 
@@ -75,9 +80,17 @@ export async function startServer(options: ServerOptions) {
   }
 
   async function relay(stream: AsyncIterable<GlobalEvent>) {
-    for await (const { payload, directory } of stream) for (const listener of listeners) listener(payload, directory);
+    for await (const { payload, directory } of stream) {
+      for (const follower of followers) if (follower.directory === directory) follower.hear?.(payload);
+    }
     // Events may have been missed, so the server is of no more use. Its exit gives the reason.
     await stop().catch(() => lose("The OpenCode server stopped sending events."));
+  }
+
+  /** Gives a function that ends the following. */
+  function follow(follower: Follower): () => void {
+    followers.add(follower);
+    return () => followers.delete(follower);
   }
 
   const cancelTimer = startTimer(readyTimeoutMs, () =>
@@ -85,7 +98,7 @@ export async function startServer(options: ServerOptions) {
   );
   try {
     const client = await unlessAborted(unlessAborted(connect(), loss.signal), options.signal);
-    return { client, lost: loss.signal, listen: subscribeTo(listeners), decideCalls, stop };
+    return { client, lost: loss.signal, follow, stop };
   } catch (error) {
     await stop();
     throw error;
@@ -94,26 +107,22 @@ export async function startServer(options: ServerOptions) {
   }
 }
 
-/** Takes deciders for the requests to a model that our plugin reports. */
-function followCalls({ child: { stdin, stdout } }: RunningProcess) {
-  const deciders = new Set<CallDecider>();
+function answerPlugin({ child: { stdin, stdout } }: RunningProcess, followers: Set<Follower>): void {
+  async function decide(report: PluginReport): Promise<Partial<CallReply> | undefined> {
+    if ("news" in report) {
+      for (const { directory, actOn } of followers) if (directory === report.directory) await actOn?.(report.news);
+      return {};
+    }
+    const [decision] = [...followers].flatMap(({ decideCall }) => decideCall?.(report) ?? []);
+    return decision ?? { send: !report.refused, silenceMs: SILENCE_MS };
+  }
   async function reply(line: string) {
-    const report: CallReport & { id: number } = JSON.parse(line.slice(CALL_MARK.length));
-    const [decision] = [...deciders].flatMap((decider) => decider(report) ?? []);
-    const decided = decision ? await decision : { send: !report.refused, silenceMs: SILENCE_MS };
+    const report: PluginReport & { id: number } = JSON.parse(line.slice(REPORT_MARK.length));
+    const decided = await decide(report);
     if (decided) stdin?.write(`${JSON.stringify({ ...decided, id: report.id })}\n`);
   }
   // Another plugin may print anything.
-  if (stdout) createInterface(stdout).on("line", (line) => line.startsWith(CALL_MARK) && reply(line).catch(() => {}));
-  return subscribeTo(deciders);
-}
-
-/** Subscribing gives a function that ends the subscription. */
-function subscribeTo<T>(members: Set<T>): (member: T) => () => void {
-  return (member) => {
-    members.add(member);
-    return () => members.delete(member);
-  };
+  if (stdout) createInterface(stdout).on("line", (line) => line.startsWith(REPORT_MARK) && reply(line).catch(() => {}));
 }
 
 function followOutput({ child }: RunningProcess, onOutput: NonNullable<ServerOptions["onOutput"]>) {

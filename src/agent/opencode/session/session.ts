@@ -26,21 +26,20 @@ export async function runSession(server: Server, request: SessionRequest) {
   const { session } = server.client;
   const watch = createSessionWatch(request);
   const { turn } = watch;
-  const cleanups = [
-    server.listen((event, from) => {
-      if (from !== directory) return;
-      watch.hear(event);
-      if (event.type !== "question.asked" || !answer) return turnDown(server, event, directory);
+  const stopFollowing = server.follow({ directory, hear, decideCall: watch.decideCall });
+  const ignoreLoss = onAbort(server.lost, () => turn.fail(faultOf(server.lost.reason)));
+
+  function hear(event: ServerEvent): void {
+    watch.hear(event);
+    if (event.type === "question.asked" && answer) {
       const { id: requestID, questions } = event.properties;
       const replying = turn.awaitUser(answer(questions.map(questionText).join("\n"), turn.ended)).then((text) => {
         const answers = questions.map((_, index) => [index === 0 ? text : "See my first answer."]);
         return server.client.question.reply({ directory, requestID, answers }, { throwOnError: true });
       });
       replying.catch((error) => turn.fail(faultOf(error)));
-    }),
-    onAbort(server.lost, () => turn.fail(faultOf(server.lost.reason))),
-    server.decideCalls(watch.decideCall),
-  ];
+    } else turnDown(server, event, directory);
+  }
 
   async function begin() {
     // With a title of ours, OpenCode makes no model call for one.
@@ -61,7 +60,8 @@ export async function runSession(server: Server, request: SessionRequest) {
     // A server that cannot stop a session would go on spending, and is of no use to the others either.
     if (!(await endsWithin(aborted, ABORT_LIMIT_MS))) await server.stop().catch(() => {});
   }
-  for (const cleanup of cleanups) cleanup();
+  stopFollowing();
+  ignoreLoss();
   const soFar: EarlierTurns = { sessionID, messageIDs: watch.messageIDs(), spentMs };
   return { outcome, calls: watch.calls(), waitedMs, soFar };
 }
