@@ -9,11 +9,5 @@ export type { ModelRef, OpenCodeHarnessOptions } from "./options.ts";
 /** A vitest-evals harness that gives each prompt a new copy of the fixture and an OpenCode server of its own. */
 export function createOpenCodeHarness(options: OpenCodeHarnessOptions): Harness<string, string> {
   const resolved = resolveOptions(options);
-  return {
-    name: "opencode",
-    async run(prompt, context) {
-      const inherited = { cwd: process.cwd(), env: { ...process.env } };
-      return runPrompt(prompt, context, resolved, inherited);
-    },
-  };
+  return { name: "opencode", run: (prompt, context) => runPrompt(prompt, context, resolved) };
 }

@@ -5,14 +5,16 @@ import { endWithHarness } from "../agent/opencode/plugin/watchdog.ts";
 import { messageOf } from "../model/problem.ts";
 import { type Hooks, LOADER_VARIABLE, type LoaderConfig, mergeHooks, pluginsIn } from "./plugin-under-test.ts";
 
+const HIDDEN_FROM_SHELL = ["OPENCODE_SERVER_PASSWORD", "OPENCODE_AUTH_CONTENT", "OPENCODE_CONFIG_CONTENT"];
+
 endWithHarness();
 
 export async function loadPluginUnderTest(input: unknown): Promise<Hooks> {
-  const { plugin, statusFile, hiddenVariables }: LoaderConfig = JSON.parse(process.env[LOADER_VARIABLE] ?? "");
+  const { plugin, statusFile }: LoaderConfig = JSON.parse(process.env[LOADER_VARIABLE] ?? "");
   const report = (error: string | null) => writeFileSync(statusFile, JSON.stringify({ error }));
   const own = {
     async "shell.env"(_: unknown, { env }: { env: Record<string, string | undefined> }) {
-      for (const name of hiddenVariables) env[name] = undefined;
+      for (const name of HIDDEN_FROM_SHELL) env[name] = undefined;
     },
   };
 

@@ -10,8 +10,6 @@ export interface LoaderConfig {
   plugin: string;
   /** The loader writes `{ error }` there, with null once the plugin has loaded. */
   statusFile: string;
-  /** Kept from the agent's shell. */
-  hiddenVariables: string[];
 }
 
 /** By OpenCode's rule: a default export with `server` is the one plugin. Otherwise each export must be a plugin. */

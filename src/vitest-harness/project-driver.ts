@@ -3,10 +3,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { needsPackages } from "../agent/opencode/case-config.ts";
 import { parseConfig } from "../agent/opencode/config-files.ts";
-import { mergeConfigs, objectAt } from "../agent/opencode/config-object.ts";
-import { prepareServerHome, skipPackageInstall } from "../agent/opencode/server/home.ts";
+import { mergeConfigs } from "../agent/opencode/config-object.ts";
+import { loginVariables, prepareServerHome, skipPackageInstall } from "../agent/opencode/server/home.ts";
 import { type Server, type ServerOptions, startServer } from "../agent/opencode/server/server.ts";
-import { loginVariables } from "../agent/opencode/server-pool.ts";
 import { openCodeOf } from "../agent/opencode/service.ts";
 import { faultOfCall } from "../agent/opencode/session/faults.ts";
 import { runSession, type SessionRequest } from "../agent/opencode/session/session.ts";
@@ -34,7 +33,6 @@ const LOADER = new URL(import.meta.url.endsWith(".ts") ? "plugin-loader.ts" : "e
 const LEADS_ELSEWHERE = /^(XDG_\w+_HOME|OPENCODE_CONFIG(_DIR)?|GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX))$/;
 /** The fixture is a repository of its own in an empty home, so all that OpenCode finds is the fixture's. */
 const FIXTURE_SETUP = /^OPENCODE_DISABLE_(PROJECT_CONFIG|EXTERNAL_SKILLS|CLAUDE_CODE)$/;
-const HIDDEN_FROM_SHELL = ["OPENCODE_SERVER_PASSWORD", "OPENCODE_AUTH_CONTENT", "OPENCODE_CONFIG_CONTENT"];
 
 const without = (env: Environment, names: RegExp) => Object.entries(env).filter(([name]) => !names.test(name));
 
@@ -60,14 +58,10 @@ export function createProjectDriver(host: Host, options: ResolvedOptions) {
       plugin: [LOADER.href, inline.plugin ?? []].flat(),
     });
     const own = prepareServerHome(home, { tools: await tools(), config }, host.env);
-    const logins = [...new Set([model.providerID, ...Object.keys(setup.providers)])].map((providerID) => ({
-      providerID,
-      auth: setup.auth[providerID] ? objectAt(setup.auth, providerID) : undefined,
-    }));
-    const loaderConfig: LoaderConfig = { plugin: plugin.href, statusFile, hiddenVariables: HIDDEN_FROM_SHELL };
+    const loaderConfig: LoaderConfig = { plugin: plugin.href, statusFile };
     return {
       ...Object.fromEntries([...without(host.env, LEADS_ELSEWHERE), ...without(own, FIXTURE_SETUP)]),
-      ...loginVariables(home, logins, setup),
+      ...loginVariables(home, [model.providerID, ...Object.keys(setup.providers)], setup),
       OPENCODE_DISABLE_SHARE: "1",
       // They are already part of the host's, and also win over our own.
       ...options.environment,

@@ -1,7 +1,6 @@
 import type { HarnessContext, HarnessRun } from "vitest-evals/harness";
 import { fileDigests } from "../evidence/digest.ts";
 import { createRedactor, secretsIn } from "../evidence/secrets/redaction.ts";
-import type { Host } from "../model/host.ts";
 import { startTimer, unlessAborted } from "../system/process/timing.ts";
 import { type FailureStage, OpenCodeHarnessError } from "./evidence.ts";
 import { assembleRun, type HarnessFindings, openDiagnostic, withEarlierRuns } from "./harness-run.ts";
@@ -16,13 +15,12 @@ export async function runPrompt(
   prompt: string,
   context: HarnessContext,
   options: ResolvedOptions,
-  inherited: Pick<Host, "cwd" | "env">,
 ): Promise<HarnessRun<string>> {
   const startedAt = performance.now();
   const signal = context.signal ?? new AbortController().signal;
-  const host = { cwd: inherited.cwd, env: { ...inherited.env, ...options.environment }, signal, notify() {} };
+  const host = { cwd: process.cwd(), env: { ...process.env, ...options.environment }, signal, notify() {} };
   const { readinessTimeoutMs: timeoutMs } = options;
-  const secrets = [...Object.values(options.environment), ...secretsIn(inherited.env)];
+  const secrets = [...Object.values(options.environment), ...secretsIn(process.env)];
   const findings: HarnessFindings = { parts: [], calls: [], observed: "unavailable", answered: false };
   const timings: Record<string, number> = {};
   const failures: { stage: FailureStage; error: unknown }[] = [];

@@ -15,7 +15,7 @@ test.each([
 ])("for the plugin %j the loader reports %j", async (source, error) => {
   const dir = scratchDir({ "plugin.mjs": source });
   const [plugin, statusFile] = [join(dir, "plugin.mjs"), join(dir, "status.json")];
-  vi.stubEnv(LOADER_VARIABLE, JSON.stringify({ plugin, statusFile, hiddenVariables: [] }));
+  vi.stubEnv(LOADER_VARIABLE, JSON.stringify({ plugin, statusFile }));
   onTestFinished(() => void vi.unstubAllEnvs());
 
   const hooks: any = await loadPluginUnderTest({});

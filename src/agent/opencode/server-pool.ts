@@ -1,6 +1,4 @@
 import { setMaxListeners } from "node:events";
-import { mkdirSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
 import { textsUnder } from "../../system/json-values.ts";
 import { endMarkedProcesses } from "../../system/process/marks.ts";
 import { endsWithin } from "../../system/process/timing.ts";
@@ -10,7 +8,7 @@ import { type ConfigObject, mergeConfigs, objectAt, permissionsOf } from "./conf
 import type { Tools } from "./install.ts";
 import type { ProviderAccess } from "./providers/access.ts";
 import type { UserSetup } from "./providers/user-config.ts";
-import { dataFolderOf, prepareServerHome } from "./server/home.ts";
+import { loginVariables, prepareServerHome } from "./server/home.ts";
 import { type Server, startServer } from "./server/server.ts";
 
 /** What makes a server one case's own. */
@@ -73,10 +71,11 @@ export function createServerPool(tools: Tools, setup: UserSetup, { scratch, host
     const parts = providers.map((access) => access.catalogue);
     const needsWhole = parts.includes("whole") || textsUnder(layers, /^variant$/).length > 0;
     const catalogue: ConfigObject | undefined = needsWhole ? undefined : Object.assign({}, ...parts);
+    const providerIDs = providers.map((access) => access.providerID);
     const env = {
       ...Object.assign({}, ...providers.map((access) => access.variables)),
       ...prepareServerHome(dir, { tools, config, catalogue }, host.env),
-      ...loginVariables(dir, providers, setup),
+      ...loginVariables(dir, providerIDs, setup),
       // The server runs Git in a workdir, whose own config must not name a program for it.
       GIT_CONFIG_COUNT: "1",
       GIT_CONFIG_KEY_0: "core.fsmonitor",
@@ -143,21 +142,4 @@ function serves(access: ProviderAccess, wanted: ProviderAccess): boolean {
   if (wanted.unlisted && access.modelID !== wanted.modelID) return false;
   if (access.catalogue === "whole" || wanted.catalogue === "whole") return access.catalogue === "whole";
   return Object.keys(wanted.catalogue).every((id) => Object.hasOwn(access.catalogue as ConfigObject, id));
-}
-
-export function loginVariables(
-  home: string,
-  providers: Pick<ProviderAccess, "providerID" | "auth">[],
-  { authFile }: UserSetup,
-): Record<string, string> {
-  const logins = Object.fromEntries(providers.flatMap(({ providerID, auth }) => (auth ? [[providerID, auth]] : [])));
-  const content = { OPENCODE_AUTH_CONTENT: JSON.stringify(logins) };
-  if (!providers.some(({ auth }) => auth?.type === "oauth")) return content;
-  const builtInPlugins = { OPENCODE_DISABLE_DEFAULT_PLUGINS: "0" };
-  if (!authFile) return { ...content, ...builtInPlugins };
-  // Renewing a subscription's token voids the old one, so the new one has to reach the user's own file.
-  const dataDir = dataFolderOf(home);
-  mkdirSync(dataDir, { recursive: true });
-  symlinkSync(authFile, join(dataDir, "auth.json"));
-  return builtInPlugins;
 }

@@ -78,7 +78,6 @@ export async function resolveAccess(
       ...namedKeys,
       ...withVersion(providerID, env.ANTHROPIC_BASE_URL),
     ]),
-    auth: login,
     /** Its options, where the user's config sets no others. */
     options: needsPassing && !login ? { apiKey: key } : {},
     takesTemperature: (objectAt(declared, "models", modelID).temperature ?? builtIn?.temperature) !== false,
@@ -91,7 +90,7 @@ function withVersion(providerID: string, address: string | undefined): string[][
   return lacksIt ? [[ANTHROPIC.addressVariable, ANTHROPIC.baseUrl(address)]] : [];
 }
 
-export function cloudOf(providerID: string) {
+function cloudOf(providerID: string) {
   return CLOUDS.find(({ provider }) => provider.test(providerID));
 }
 

@@ -1,10 +1,11 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import type { Environment } from "../../../model/host.ts";
 import { MARK_VARIABLE } from "../../../system/process/marks.ts";
 import { NETWORK_VARIABLE, pickVariables } from "../../../system/sandbox/host.ts";
 import { type ConfigObject, objectAt } from "../config-object.ts";
 import type { Tools } from "../install.ts";
+import type { UserSetup } from "../providers/user-config.ts";
 
 /** Nothing that fetches, uploads or runs a program of the workdir's choosing. */
 const QUIET_CONFIG = { autoupdate: false, share: "disabled", lsp: false, formatter: false, snapshot: false };
@@ -54,6 +55,20 @@ export function prepareServerHome(dir: string, home: ServerHome, hostEnv: Enviro
     OPENCODE_TEST_MANAGED_CONFIG_DIR: join(dir, "managed"),
     OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...QUIET_CONFIG, ...home.config, experimental }),
   };
+}
+
+/** Gives a server the user's logins for these providers. */
+export function loginVariables(home: string, providerIDs: string[], { auth, authFile }: UserSetup): Environment {
+  const logins = providerIDs.filter((id) => auth[id]).map((id) => [id, objectAt(auth, id)] as const);
+  const content = { OPENCODE_AUTH_CONTENT: JSON.stringify(Object.fromEntries(logins)) };
+  if (!logins.some(([, login]) => login.type === "oauth")) return content;
+  const builtInPlugins = { OPENCODE_DISABLE_DEFAULT_PLUGINS: "0" };
+  if (!authFile) return { ...content, ...builtInPlugins };
+  // Renewing a subscription's token voids the old one, so the new one has to reach the user's own file.
+  const dataDir = dataFolderOf(home);
+  mkdirSync(dataDir, { recursive: true });
+  symlinkSync(authFile, join(dataDir, "auth.json"));
+  return builtInPlugins;
 }
 
 export function dataFolderOf(home: string): string {
