@@ -1,21 +1,16 @@
-import {
-  type Content,
-  callsOf,
-  laterTurns,
-  type ModelAnswer,
-  namedEvent,
-  type Protocol,
-  taskResults,
-  textOfContent,
-} from "./conversation.ts";
+import { type Content, callsOf, conversationOf, type ModelAnswer, namedEvent, type Protocol } from "./conversation.ts";
 
-interface MessagesRequest {
+export interface ContentBlock {
+  type: string;
+  text?: string;
+  tool_use_id?: string;
+  content?: Content;
+}
+
+export interface MessagesRequest {
   model: string;
   system?: Content;
-  messages: {
-    role: string;
-    content: string | { type: string; text?: string; tool_use_id?: string; content?: Content }[];
-  }[];
+  messages: { role: string; content: string | ContentBlock[] }[];
   tools?: { name: string }[];
 }
 
@@ -23,18 +18,11 @@ interface MessagesRequest {
 export const anthropic: Protocol = {
   read(body) {
     const { model, system, messages, tools = [] } = body as MessagesRequest;
-    const parts = messages.flatMap(({ content }) => (typeof content === "string" ? [] : content));
-    return {
-      model,
-      system: textOfContent(system),
-      prompt: textOfContent(messages.find(({ role }) => role === "user")?.content),
-      turns: laterTurns(messages),
-      tools: tools.map(({ name }) => name),
-      results: taskResults(parts.flatMap(({ tool_use_id: id, content }) => (id ? [{ id, content }] : []))),
-    };
+    const chat = messages.filter(({ role }) => role !== "system").flatMap(chatMessagesOf);
+    return conversationOf(model, [{ role: "system", content: system }, ...chat], tools);
   },
 
-  stream(answer, id, model) {
+  stream(answer, id, { model }) {
     // This protocol has no way to leave the counts out, so "no usage" is zeros.
     const { input, output, cached = 0 } = answer.usage || { input: 0, output: 0 };
     const usage = { input_tokens: input - cached, cache_read_input_tokens: cached, output_tokens: 0 };
@@ -50,6 +38,16 @@ export const anthropic: Protocol = {
     ].join("");
   },
 };
+
+/** Here calls and their results are blocks of a message. */
+function chatMessagesOf({ role, content }: MessagesRequest["messages"][number]) {
+  const blocks = typeof content === "string" ? [] : content;
+  const results = blocks.filter(({ tool_use_id }) => tool_use_id);
+  return [
+    { role, content, tool_calls: blocks.filter(({ type }) => type === "tool_use") },
+    ...results.map(({ tool_use_id, content }) => ({ role: "tool", tool_call_id: tool_use_id, content })),
+  ];
+}
 
 function blocksOf(answer: ModelAnswer, id: string): { start: object; deltas: object[] }[] {
   const { reasoning, text } = answer;

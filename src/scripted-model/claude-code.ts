@@ -1,12 +1,6 @@
-import { anthropic } from "./anthropic.ts";
-import { type Content, type Protocol, type ToolCall, textOfContent } from "./conversation.ts";
+import { anthropic, type ContentBlock, type MessagesRequest } from "./anthropic.ts";
+import { type Protocol, type ToolCall, textOfContent } from "./conversation.ts";
 import { plainSystem } from "./word-matching.ts";
-
-interface ContentBlock {
-  type: string;
-  text?: string;
-  content?: Content;
-}
 
 const REMINDER = /\s*<system-reminder>[\s\S]*?<\/system-reminder>\s*/g;
 const SKILL_LIST = /skills are available for use with the Skill tool:\n\n((?:- .*\n?)*)/;
@@ -14,16 +8,13 @@ const SUBAGENT_REPORT = /^\[Subagent hand-back\].*\n {2}([\s\S]*)\nagentId: [\s\
 
 /** Claude Code's requests and tools, turned into the plain ones that the script is played on, and back. */
 export const claudeCode: Protocol = {
-  ...anthropic,
   read(body) {
-    const request = body as { system?: Content; messages: { role: string; content: string | ContentBlock[] }[] };
+    const request = body as MessagesRequest;
     const all = [request.system, ...request.messages.map(({ content }) => content)].map(textOfContent).join("\n");
     const listed = [...(SKILL_LIST.exec(all)?.[1] ?? "").matchAll(/^- ([^\s:]+)[^:]*: (.*)/gm)];
     const skills = listed.map(([, name = "", description = ""]) => ({ name, description, location: name }));
     const system = plainSystem(/orking directory: (.+)/.exec(all)?.[1], skills) + textOfContent(request.system);
-    const messages = request.messages
-      .filter(({ role }) => role !== "system")
-      .map(({ role, content }) => ({ role, content: typeof content === "string" ? content : plainBlocks(content) }));
+    const messages = request.messages.map(({ role, content }) => ({ role, content: plainBlocks(content) }));
     const conversation = anthropic.read({ ...request, system, messages });
     return { ...conversation, tools: conversation.tools.map((tool) => (tool === "Skill" ? "skill" : tool)) };
   },
@@ -31,7 +22,8 @@ export const claudeCode: Protocol = {
     anthropic.stream({ ...answer, call: answer.call && [answer.call].flat().map(ownCall) }, ...rest),
 };
 
-function plainBlocks(blocks: ContentBlock[]): ContentBlock[] {
+function plainBlocks(blocks: string | ContentBlock[]): string | ContentBlock[] {
+  if (typeof blocks === "string") return blocks;
   const hasResult = blocks.some(({ type }) => type === "tool_result");
   const skillTexts = blocks.flatMap(({ text }) => (text?.startsWith("Base directory for this skill") ? text : []));
   return blocks.flatMap((block) => {

@@ -11,7 +11,6 @@ const SKILL_FILE = /cat (\S+\/SKILL\.md)/;
 
 /** Codex's requests and tools, turned into the plain ones that the script is played on, and back. */
 export const codex: Protocol = {
-  ...responses,
   read(body) {
     const request = body as ResponsesRequest;
     const all = request.input.map(({ content }) => textOfContent(content)).join("\n");
@@ -25,7 +24,7 @@ export const codex: Protocol = {
     const input = request.input.flatMap((item) => plainItem(item, request.input));
     return responses.read({ ...request, instructions, input, tools });
   },
-  stream(answer, id, model, { system, tools }) {
+  stream(answer, id, { model, system, tools }) {
     const calls = callsOf(answer, id).flatMap((call) => ownItems(call, system, tools.includes("exec")));
     return streamItems(answer, calls, id, model);
   },

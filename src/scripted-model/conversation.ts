@@ -15,20 +15,34 @@ export interface ModelConversation {
 /** Starts the id of each call that is no part of the task, so that the script is not fed its result. */
 export const DETOUR = "detour_";
 
-export function taskResults(all: { id?: string; content?: Content }[]): string[] {
-  return all.filter(({ id }) => !id?.startsWith(DETOUR)).map(({ content }) => textOfContent(content));
+/** Each protocol's messages are brought into this shape, which is that of OpenAI's chat. */
+export interface ChatMessage {
+  role: string;
+  content?: Content;
+  tool_calls?: unknown[];
+  tool_call_id?: string;
+}
+
+export function conversationOf(model: string, messages: ChatMessage[], tools: { name: string }[]): ModelConversation {
+  const from = (...roles: string[]) => messages.filter(({ role }) => roles.includes(role));
+  const textsOf = (some: ChatMessage[]) => some.map(({ content }) => textOfContent(content));
+  return {
+    model,
+    system: textsOf(from("system", "developer")).join("\n"),
+    prompt: textOfContent(from("user")[0]?.content),
+    turns: textsOf(laterTurns(messages)),
+    tools: tools.map(({ name }) => name),
+    results: textsOf(from("tool").filter(({ tool_call_id }) => !tool_call_id?.startsWith(DETOUR))),
+  };
 }
 
 /** The messages that answer a reply without calls. A compacted conversation starts with one that is not the user's. */
-export function laterTurns(messages: { role: string; content: Content; tool_calls?: unknown[] }[]): string[] {
+function laterTurns(messages: ChatMessage[]): ChatMessage[] {
   const spoken = messages.filter(({ role }) => role !== "system" && role !== "developer");
-  const isReply = ({ role, content, tool_calls }: (typeof messages)[number]) =>
-    role === "assistant" &&
-    !tool_calls?.length &&
-    !(Array.isArray(content) && content.some(({ type }) => type === "tool_use"));
-  const turns = spoken.filter(({ role }, at) => role === "user" && spoken.slice(0, at).slice(-1).some(isReply));
+  const isReply = (message?: ChatMessage) => message?.role === "assistant" && !message.tool_calls?.length;
+  const turns = spoken.filter(({ role }, at) => role === "user" && isReply(spoken[at - 1]));
   const isCompacted = textOfContent(spoken[0]?.content) === "What did we do so far?";
-  return turns.slice(Number(isCompacted)).map(({ content }) => textOfContent(content));
+  return turns.slice(Number(isCompacted));
 }
 
 export interface ToolCall {
@@ -63,7 +77,7 @@ export function callsOf({ call = [] }: ModelAnswer, id: string): Required<ToolCa
 export interface Protocol {
   read(body: unknown): ModelConversation;
   /** The answer as server-sent events. `id` is unique, and names the tool call if there is one. */
-  stream(answer: ModelAnswer, id: string, model: string, asked: ModelConversation): string;
+  stream(answer: ModelAnswer, id: string, asked: ModelConversation): string;
 }
 
 export function namedEvent(type: string, fields: object): string {

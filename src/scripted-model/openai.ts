@@ -1,16 +1,8 @@
-import {
-  type Content,
-  callsOf,
-  laterTurns,
-  type ModelAnswer,
-  type Protocol,
-  taskResults,
-  textOfContent,
-} from "./conversation.ts";
+import { type ChatMessage, callsOf, conversationOf, type ModelAnswer, type Protocol } from "./conversation.ts";
 
 interface ChatRequest {
   model: string;
-  messages: { role: string; content: Content; tool_call_id?: string }[];
+  messages: ChatMessage[];
   tools?: { function: { name: string } }[];
 }
 
@@ -18,20 +10,11 @@ interface ChatRequest {
 export const openai: Protocol = {
   read(body) {
     const { model, messages, tools = [] } = body as ChatRequest;
-    const from = (...roles: string[]) =>
-      messages.filter(({ role }) => roles.includes(role)).map(({ content }) => textOfContent(content));
-    const results = messages.filter(({ role }) => role === "tool");
-    return {
-      model,
-      system: from("system", "developer").join("\n"),
-      prompt: from("user")[0] ?? "",
-      turns: laterTurns(messages),
-      tools: tools.map((tool) => tool.function.name),
-      results: taskResults(results.map(({ tool_call_id: id, content }) => ({ id, content }))),
-    };
+    const functions = tools.map((tool) => tool.function);
+    return conversationOf(model, messages, functions);
   },
 
-  stream(answer, id, model) {
+  stream(answer, id, { model }) {
     const { reasoning, text, call, usage } = answer;
     const event = (fields: object) =>
       `data: ${JSON.stringify({ id, object: "chat.completion.chunk", created: 0, model, ...fields })}\n\n`;

@@ -110,7 +110,7 @@ function* act(action: Action, stage: PlayerStage, skillDir: string): Steps {
   else stage.output = yield toolCallFor(action, fill, stage.workdir);
 }
 
-function toolCallFor(action: Exclude<Action, { verb: "stop" }>, fill: (text: string) => string, workdir: string) {
+function toolCallFor(action: Action, fill: (text: string) => string, workdir: string) {
   const value = fill(action.value);
   switch (action.verb) {
     case "read":

@@ -1,5 +1,12 @@
-import { type Content, callsOf, type ModelAnswer, namedEvent, type Protocol, textOfContent } from "./conversation.ts";
-import { openai } from "./openai.ts";
+import {
+  type Content,
+  callsOf,
+  conversationOf,
+  type ModelAnswer,
+  namedEvent,
+  type Protocol,
+  textOfContent,
+} from "./conversation.ts";
 
 export interface ResponseItem {
   type?: string;
@@ -14,7 +21,7 @@ export interface ResponsesRequest {
   model: string;
   instructions?: string;
   input: ResponseItem[];
-  tools?: { name?: string }[];
+  tools?: { name: string }[];
 }
 
 /** `POST /v1/responses` */
@@ -26,10 +33,9 @@ export const responses: Protocol = {
         ? { role, content: textOfContent(content) }
         : { role: "tool", tool_call_id: call_id, content: output },
     );
-    const functions = tools.map((tool) => ({ function: tool }));
-    return openai.read({ model, messages: [{ role: "system", content: instructions }, ...messages], tools: functions });
+    return conversationOf(model, [{ role: "system", content: instructions }, ...messages], tools);
   },
-  stream(answer, id, model) {
+  stream(answer, id, { model }) {
     const calls = callsOf(answer, id).map(({ id, name, input }) => functionCall(id, name, input));
     return streamItems(answer, calls, id, model);
   },

@@ -25,10 +25,11 @@
  * With nothing to say, the answer is "Done." Each further message of the user's is obeyed in its turn.
  */
 
-export type Action =
-  | { verb: "run" | "read" | "load" | "say" | "ask"; value: string }
-  | { verb: "write" | "call" | "delegate"; value: string; second?: string }
-  | { verb: "stop" };
+export interface Action {
+  verb: keyof typeof ACTIONS;
+  value: string;
+  second?: string;
+}
 
 export type Condition =
   | { on: "prompt" | "output"; text: string; wanted: boolean }
@@ -40,12 +41,6 @@ export interface Instruction {
   actions: Action[];
 }
 
-export interface Script {
-  instructions: Instruction[];
-  /** The sentences that are not instructions. */
-  prose: string;
-}
-
 const VALUE = /\s*^[ \t]*```\w*\n([\s\S]*?)\n[ \t]*```|``(.+?)``(?!`)|`([^`\n]+)`|"([^"\n]*)"/gm;
 /** While sentences are matched, each value is replaced by its number in these marks. */
 const MARK = /⟦(\d+)⟧/g;
@@ -53,6 +48,7 @@ const MARK = /⟦(\d+)⟧/g;
 const phrase = (source: string) => new RegExp(`^${source.replaceAll(" _", ":? +⟦(\\d+)⟧")}`, "i");
 
 const ACTIONS = {
+  stop: phrase("\\s*stop(?: here)?\\.?\\s*$"),
   run: phrase("run _"),
   read: phrase("read _"),
   load: phrase("(?:load|use)(?: the)?(?: skill(?= +⟦)|(?= +⟦\\d+⟧ skill)) _"),
@@ -66,7 +62,8 @@ const TEXT_CONDITION = phrase("(if|unless) the (request|prompt|output) (?:mentio
 const CHANCE = phrase("(\\d+(?:\\.\\d+)?)% of the time,? *");
 const OTHERWISE = phrase("otherwise,? *");
 
-export function parseScript(text: string): Script {
+/** `prose` is the sentences that are not instructions. */
+export function parseScript(text: string): { instructions: Instruction[]; prose: string } {
   const values: string[] = [];
   const marked = text.replaceAll("\r\n", "\n").replace(VALUE, (_, block, double, single, quoted) => {
     const mark = `⟦${values.push(block ?? double?.trim() ?? single ?? quoted) - 1}⟧`;
@@ -103,10 +100,9 @@ function parseCondition(sentence: string, lookUp: LookUp): { condition?: Conditi
 }
 
 function parseAction(clause: string, lookUp: LookUp): Action | undefined {
-  if (/^stop(?: here)?\.?$/i.test(clause.trim())) return { verb: "stop" };
-  for (const verb of Object.keys(ACTIONS) as (keyof typeof ACTIONS)[]) {
+  for (const verb of Object.keys(ACTIONS) as Action["verb"][]) {
     const match = ACTIONS[verb].exec(clause);
-    if (match) return { verb, value: lookUp(match[1]) ?? "", second: lookUp(match[2]) } as Action;
+    if (match) return { verb, value: lookUp(match[1]) ?? "", second: lookUp(match[2]) };
   }
   return undefined;
 }

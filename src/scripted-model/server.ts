@@ -24,7 +24,7 @@ export async function startDemoModel(skills: SkillChoice) {
   const { url, close } = await serveProtocols(async (protocol, body, response) => {
     const asked = protocol.read(JSON.parse(body));
     const answer = { usage: DEFAULT_USAGE, ...scriptedAnswer(asked, { skills, draw: Math.random }) };
-    const events = protocol.stream(answer, `call_${++requests}`, asked.model, asked);
+    const events = protocol.stream(answer, `call_${++requests}`, asked);
     response.writeHead(200, { "content-type": "text/event-stream" }).end(events);
   });
   return { ...connectionTo(url, DEFAULT_KEY, { model: DECLARATION }), close };

@@ -70,7 +70,7 @@ export async function startScriptedModel(options: ScriptedModelOptions = {}) {
     const reply = await replyTo(request, behaviour);
     if (reply === "hang") return;
     if ("status" in reply) return refuse(response, provider, reply);
-    const events = protocol.stream(reply, `call_${request.number}`, request.model, request);
+    const events = protocol.stream(reply, `call_${request.number}`, request);
     response.writeHead(200, { "content-type": "text/event-stream" });
     const { stall } = providerFaults;
     if (stall?.at !== request.number) return void response.end(events);
