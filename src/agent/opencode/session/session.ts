@@ -3,7 +3,7 @@ import { endsWithin, onAbort } from "../../../system/process/timing.ts";
 import { faultOf } from "../../fault.ts";
 import type { Server, ServerEvent } from "../server/server.ts";
 import { faultOfCall } from "./faults.ts";
-import { createSessionWatch, type EarlierTurns, type WatchOptions } from "./watch.ts";
+import { createSessionWatch, type WatchOptions } from "./watch.ts";
 
 export interface SessionRequest extends WatchOptions {
   directory: string;
@@ -53,8 +53,8 @@ export async function runSession(server: Server, request: SessionRequest) {
 
   const begun = begin().catch((error) => turn.fail(faultOfCall(error)));
   const outcome = await turn.outcome;
-  const [waitedMs, spentMs] = [turn.waitedMs(), turn.spentMs()];
-  const sessionID = watch.root();
+  const [waitedMs, soFar] = [turn.waitedMs(), watch.soFar()];
+  const { sessionID } = soFar;
   if (sessionID && !watch.isIdle() && !server.lost.aborted) {
     const aborted = begun.then(() => session.abort({ directory, sessionID }));
     // A server that cannot stop a session would go on spending, and is of no use to the others either.
@@ -62,7 +62,6 @@ export async function runSession(server: Server, request: SessionRequest) {
   }
   stopFollowing();
   ignoreLoss();
-  const soFar: EarlierTurns = { sessionID, messageIDs: watch.messageIDs(), spentMs };
   return { outcome, calls: watch.calls(), waitedMs, soFar };
 }
 

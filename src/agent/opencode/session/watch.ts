@@ -9,6 +9,7 @@ import { faultOfError, faultOfTool, outcomeOfLastStep, refusalIn } from "./fault
 
 /** What it takes to continue a session. */
 export interface EarlierTurns {
+  /** Absent if the session could not be created. */
   sessionID?: string;
   /** OpenCode may announce these and their parts again, as when it prunes old output. */
   messageIDs: string[];
@@ -173,7 +174,6 @@ export function createSessionWatch(options: WatchOptions) {
   return {
     turn,
     decideCall: (report: CallReport) => (parents.has(report.sessionID) ? decide(report) : undefined),
-    messageIDs: () => [...old, ...calls.keys()],
     hear(event: ServerEvent): void {
       try {
         hear(event);
@@ -188,8 +188,7 @@ export function createSessionWatch(options: WatchOptions) {
       return !turn.ended.aborted;
     },
     isIdle: () => idle,
-    /** Nothing if the session could not be created. */
-    root: () => root,
+    soFar: (): EarlierTurns => ({ sessionID: root, messageIDs: [...old, ...calls.keys()], spentMs: turn.spentMs() }),
     calls(): ModelCall[] {
       for (const sessionID of parents.keys()) if (turn.isHeld(sessionID)) markRefused(sessionID);
       const heard = [...calls.values()];
