@@ -1,8 +1,9 @@
 import { once } from "node:events";
+import { readdirSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { endMarkedProcesses, MARK_VARIABLE, markedProcesses } from "../../src/system/process/marks.ts";
 import { runProcess, startProcess } from "../../src/system/process/process.ts";
-import { scratchDir } from "../support/scratch.ts";
+import { PROJECT_ROOT, scratchDir } from "../support/scratch.ts";
 
 const env = { PATH: process.env.PATH };
 const sh = (script: string, options = {}) => runProcess("sh", ["-c", script], { env, ...options });
@@ -45,4 +46,14 @@ test("children end with their parent, and those that left its group are found by
   await vi.waitFor(() => expect(markedProcesses(mark)).toHaveLength(1), 30_000);
   await endMarkedProcesses(mark);
   expect(markedProcesses(mark)).toEqual([]);
+});
+
+test("a temporary folder that is left for later is deleted, even if its maker exits at once", async () => {
+  const parent = scratchDir();
+  const script = `import { createTempFolder } from "./src/system/temp-folder.ts";
+    createTempFolder({ TMPDIR: process.argv[1] }).removeLater();
+    process.exit();`;
+  const args = ["--import=tsx", "--input-type=module", "--eval", script, parent];
+  expect(await runProcess(process.execPath, args, { cwd: PROJECT_ROOT, env })).toMatchObject({ exitCode: 0 });
+  await vi.waitFor(() => expect(readdirSync(parent)).toEqual([]), 20_000);
 });

@@ -58,6 +58,7 @@ export function startJanitor(dir: string): RunningProcess {
     cwd: "/",
     env: { PATH: "/usr/bin:/bin" },
     stdio: ["pipe", "ignore", "ignore"],
+    outlivesUs: true,
   });
   const pipe = janitor.child.stdin as Socket | null;
   // With a line break in the path, the shell would take a part of it for the folder.

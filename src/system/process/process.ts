@@ -42,18 +42,21 @@ export type ProcessResult = Awaited<ReturnType<typeof runProcess>>;
 
 const GRACE_MS = 2000;
 const OUTPUT_LIMIT = 10 * 2 ** 20;
-const liveGroups = new Set<number>();
+const liveGroups = new Map<number, { outlivesUs?: boolean }>();
+process.once("exit", () => {
+  for (const [pid, { outlivesUs }] of liveGroups) if (!outlivesUs) endGroup(pid);
+});
 
-/** Starts a program as the leader of its own process group. The group ends with the leader, and with this process. */
+/** Starts a program as the leader of its own process group. It ends with the leader, and with us unless `outlivesUs`. */
 export function startProcess(
   command: string,
   args: readonly string[],
-  options: ProcessOptions & { stdio?: StdioOptions },
+  options: ProcessOptions & { stdio?: StdioOptions; outlivesUs?: boolean },
 ): RunningProcess {
-  const { cwd, env, stdio = ["ignore", "pipe", "pipe"] } = options;
+  const { cwd, env, stdio = ["ignore", "pipe", "pipe"], outlivesUs } = options;
   const child = spawn(command, args, { cwd, env, stdio, detached: true });
   const { pid } = child;
-  if (pid !== undefined) trackGroup(pid);
+  if (pid !== undefined) liveGroups.set(pid, { outlivesUs });
   // A child may close its input without reading it.
   child.stdin?.on("error", () => {});
   const exited = new Promise<Exit>((resolve) => {
@@ -121,19 +124,9 @@ export function sendSignal(pid: number, signal: NodeJS.Signals): void {
   unlessCode(["ESRCH", "EPERM"], () => process.kill(pid, signal));
 }
 
-function trackGroup(pid: number): void {
-  if (liveGroups.size === 0) process.once("exit", endAllGroups);
-  liveGroups.add(pid);
-}
-
 function endGroup(pid: number): void {
   sendSignal(-pid, "SIGKILL");
   liveGroups.delete(pid);
-  if (liveGroups.size === 0) process.off("exit", endAllGroups);
-}
-
-function endAllGroups(): void {
-  for (const pid of liveGroups) endGroup(pid);
 }
 
 function keepOutput(stream: Readable | null, limit: number) {
