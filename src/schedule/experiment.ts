@@ -2,6 +2,7 @@ import type { Cause } from "../model/results/attribution.ts";
 import type { Tally } from "../model/sampling.ts";
 import { leadOf, NO_ATTEMPTS } from "../stats/sequential.ts";
 import { type Belief, mostTellingTrial, openTrials, type Suspect } from "../stats/suspects.ts";
+import { memoize } from "../system/memo.ts";
 
 /** `unusable`: the attempt says nothing either way. `halt`: no further attempt can be made. */
 export type TrialResult = { passed: boolean } | { unusable: string } | { halt: string };
@@ -44,33 +45,32 @@ class Undecided extends Error {}
 /** Finds the changes that broke a case, or says what is left undecided. */
 export async function runExperiment<Change>(experiment: Experiment<Change>): Promise<ExperimentResult<Change>> {
   const lab = openLab(experiment);
-  const finding: PendingTrial<Change> = {
-    outcome: "undecided",
-    changes: experiment.inputs.flat(),
-    independent: false,
-    withChanges: NO_ATTEMPTS,
-    reverted: NO_ATTEMPTS,
-  };
-  if (finding.changes.length === 0) return { ...finding, outcome: "nothing_changed", attempts: 0 };
+  if (lab.finding.changes.length === 0) return { ...lab.finding, outcome: "nothing_changed" };
   try {
-    await investigate(experiment, lab, finding);
+    await investigate(experiment, lab);
   } catch (error) {
     if (!(error instanceof Undecided)) throw error;
-    finding.reason = error.message;
+    lab.finding.reason = error.message;
   }
-  return { ...finding, attempts: lab.attempts() };
+  return lab.finding;
 }
 
 type Lab<Change> = ReturnType<typeof openLab<Change>>;
-type PendingTrial<Change> = Omit<ExperimentResult<Change>, "attempts">;
 
-/** Keeps the count of attempts, and throws `Undecided` when no more can be made. */
-function openLab<Change>({ attempt, maxAttempts }: Experiment<Change>) {
-  let attempts = 0;
+/** Keeps what is known so far, and throws `Undecided` when no more attempts can be made. */
+function openLab<Change>({ inputs, attempt, maxAttempts }: Experiment<Change>) {
+  const finding: ExperimentResult<Change> = {
+    outcome: "undecided",
+    changes: inputs.flat(),
+    independent: false,
+    withChanges: NO_ATTEMPTS,
+    reverted: NO_ATTEMPTS,
+    attempts: 0,
+  };
   let unusable = 0;
   async function passes(reverted: Change[]): Promise<boolean> {
-    if (attempts >= maxAttempts) throw new Undecided(`all ${maxAttempts} attempts were used`);
-    attempts++;
+    if (finding.attempts >= maxAttempts) throw new Undecided(`all ${maxAttempts} attempts were used`);
+    finding.attempts++;
     const result = await attempt(reverted);
     if ("passed" in result) return result.passed;
     if ("halt" in result) throw new Undecided(result.halt);
@@ -79,63 +79,46 @@ function openLab<Change>({ attempt, maxAttempts }: Experiment<Change>) {
     return passes(reverted);
   }
   /** Repeats one variant until passes or failures lead. */
-  async function settle(rule: typeof SHOULD_PASS, reverted: Change[], outcomes: boolean[]): Promise<boolean> {
-    for (;;) {
-      const lead = leadOf(tallyOf(outcomes));
-      if (lead >= rule.passLead || -lead >= rule.failLead) return lead > 0;
-      outcomes.push(await passes(reverted));
-    }
+  async function settle(rule: typeof SHOULD_PASS, reverted: Change[], tally: Tally): Promise<boolean> {
+    while (leadOf(tally) < rule.passLead && -leadOf(tally) < rule.failLead) count(tally, await passes(reverted));
+    return leadOf(tally) > 0;
   }
-  return { passes, settle, attempts: () => attempts };
+  return { finding, passes, settle };
 }
 
-/** Like `Promise.all`, but it waits for both, so that no attempt outlives the experiment. */
-async function sideBySide<T>(first: Promise<T>, second: Promise<T>): Promise<[T, T]> {
-  await Promise.allSettled([first, second]);
-  return [await first, await second];
+function count(tally: Tally, passed: boolean): void {
+  tally[passed ? "passes" : "failures"]++;
 }
 
-function tallyOf(outcomes: readonly boolean[]): Tally {
-  const passes = outcomes.filter(Boolean).length;
-  return { passes, failures: outcomes.length - passes };
-}
-
-function outcomesOf({ passes, failures }: Tally = NO_ATTEMPTS): boolean[] {
+function outcomesOf({ passes, failures }: Tally): boolean[] {
   return Array.from({ length: passes + failures }, (_, index) => index < passes);
 }
 
-async function investigate<Change>(
-  { inputs, seen }: Experiment<Change>,
-  lab: Lab<Change>,
-  finding: PendingTrial<Change>,
-): Promise<void> {
-  const [onBase, onHead] = [outcomesOf(seen?.onBase), outcomesOf(seen?.onHead)];
-  const [basePasses, headPasses] = await sideBySide(
-    lab.settle(SHOULD_PASS, inputs.flat(), onBase),
-    lab.settle(SHOULD_FAIL, [], onHead),
-  ).finally(() => Object.assign(finding, { withChanges: tallyOf(onHead), reverted: tallyOf(onBase) }));
+async function investigate<Change>({ inputs, seen }: Experiment<Change>, lab: Lab<Change>): Promise<void> {
+  const onHead = { ...NO_ATTEMPTS, ...seen?.onHead };
+  const onBase = { ...NO_ATTEMPTS, ...seen?.onBase };
+  Object.assign(lab.finding, { withChanges: onHead, reverted: onBase });
+  const sides = [lab.settle(SHOULD_PASS, inputs.flat(), onBase), lab.settle(SHOULD_FAIL, [], onHead)];
+  // If one side throws, the other's attempt must not outlive the experiment.
+  await Promise.allSettled(sides);
+  const [basePasses, headPasses] = await Promise.all(sides);
   if (!basePasses || headPasses) {
-    Object.assign(finding, { outcome: basePasses ? "not_reproduced" : "base_fails", changes: [] });
+    Object.assign(lab.finding, { outcome: basePasses ? "not_reproduced" : "base_fails", changes: [] });
     return;
   }
   for (const input of inputs) {
-    const putBack = inputs.length === 1 ? onBase : [];
-    if (await lab.settle(SHOULD_PASS, input, putBack)) return narrow(input, { onHead, putBack }, lab, finding);
+    const putBack = inputs.length === 1 ? onBase : { ...NO_ATTEMPTS };
+    if (await lab.settle(SHOULD_PASS, input, putBack)) return narrow(input, onHead, putBack, lab);
   }
   // No input is to blame alone, so the search goes over all of their changes at once.
-  return narrow(inputs.flat(), { onHead, putBack: onBase }, lab, finding);
+  return narrow(inputs.flat(), onHead, onBase, lab);
 }
 
-async function narrow<Change>(
-  changes: Change[],
-  seen: { onHead: boolean[]; putBack: boolean[] },
-  lab: Lab<Change>,
-  finding: PendingTrial<Change>,
-): Promise<void> {
+async function narrow<Change>(changes: Change[], onHead: Tally, putBack: Tally, lab: Lab<Change>): Promise<void> {
   const inquiry = openTrials(changes.length);
   const everything = [...changes.keys()];
-  for (const passed of seen.onHead) inquiry.record(new Set(everything), passed);
-  for (const passed of seen.putBack) inquiry.record(new Set(), passed);
+  for (const passed of outcomesOf(onHead)) inquiry.record(new Set(everything), passed);
+  for (const passed of outcomesOf(putBack)) inquiry.record(new Set(), passed);
   const pick = (numbers: Iterable<number>) => {
     const wanted = new Set(numbers);
     return changes.filter((_, number) => wanted.has(number));
@@ -145,20 +128,18 @@ async function narrow<Change>(
     inquiry.record(applied, passed);
     return passed;
   };
-  const confirmations = new Map<Suspect, { alone: boolean[]; without: boolean[] }>();
+  const confirmationsOf = memoize((_: Suspect) => ({ withChanges: { ...NO_ATTEMPTS }, reverted: { ...NO_ATTEMPTS } }));
 
   for (;;) {
     const { beliefs, oddsAgainstNoise } = inquiry.assess();
-    finding.changes = pick(inQuestion(beliefs));
+    lab.finding.changes = pick(inQuestion(beliefs));
     const [leader] = beliefs;
     if (!leader || leader.probability < CONFIRM_FROM) {
       await observe(mostTellingTrial(beliefs, changes.length));
       continue;
     }
     const { changes: blamed, breaksWith } = leader.suspect;
-    const fresh = confirmations.get(leader.suspect) ?? { alone: [], without: [] };
-    confirmations.set(leader.suspect, fresh);
-    const [withChanges, reverted] = [tallyOf(fresh.alone), tallyOf(fresh.without)];
+    const { withChanges, reverted } = confirmationsOf(leader.suspect);
     const breaks = -leadOf(withChanges);
     const mends = leadOf(reverted);
     const confirmed = Math.min(breaks, mends) >= CONFIRMING_LEAD;
@@ -166,12 +147,12 @@ async function narrow<Change>(
       await observe(mostTellingTrial(beliefs, changes.length));
     } else if (confirmed && oddsAgainstNoise >= LEAST_ODDS_AGAINST_NOISE) {
       const independent = breaksWith === "any";
-      Object.assign(finding, { outcome: "found", changes: pick(blamed), independent, withChanges, reverted });
+      Object.assign(lab.finding, { outcome: "found", changes: pick(blamed), independent, withChanges, reverted });
       return;
     } else if (breaks <= mends) {
-      fresh.alone.push(await observe(new Set(blamed)));
+      count(withChanges, await observe(new Set(blamed)));
     } else {
-      fresh.without.push(await observe(new Set(everything.filter((number) => !blamed.includes(number)))));
+      count(reverted, await observe(new Set(everything.filter((number) => !blamed.includes(number)))));
     }
   }
 }
