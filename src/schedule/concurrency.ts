@@ -16,13 +16,7 @@ const SPARE_BYTES = 512 * 2 ** 20;
 const NEWCOMER = { bytes: 300 * 2 ** 20, ticks: 50 };
 
 /** One call's hold on the machine. */
-export interface Place {
-  /** Says whether the provider limited the call's rate. */
-  report(limited: boolean): void;
-  /** The time that it may have lost because our other calls took the cores. */
-  lostMs(): number;
-  leave(): void;
-}
+export type Place = ReturnType<ReturnType<typeof createConcurrency>["enter"]>;
 
 /** How many calls run at once: what the provider bears, and what the machine does unless the number is `fixed`. */
 export function createConcurrency(fixed: number | undefined, readLoad: () => MachineLoad, onRoom: () => void) {
@@ -70,13 +64,14 @@ export function createConcurrency(fixed: number | undefined, readLoad: () => Mac
   return {
     most,
     hasRoom: () => running.size < forProvider && (fixed !== undefined || machineHasRoom()),
-    enter(): Place {
+    enter() {
       const call = { since: ticks, slowDowns, lostMs };
       running.add(call);
       timer ??= setInterval(tick, TICK_MS).unref();
       return {
-        // Calls that were already under way when we slowed down say nothing about the new pace.
-        report: (limited) => void (call.slowDowns === slowDowns && pace(limited)),
+        /** Says whether the provider limited its rate. A call from before we slowed down says nothing of the new pace. */
+        report: (limited: boolean) => void (call.slowDowns === slowDowns && pace(limited)),
+        /** The time that it may have lost because our other calls took the cores. */
         lostMs: () => lostMs - call.lostMs,
         leave() {
           running.delete(call);

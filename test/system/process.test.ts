@@ -20,6 +20,13 @@ test("output past the limit is dropped, and said to be", async () => {
   expect(await sh("seq 100000", { outputLimit: 4 })).toMatchObject({ stdout: "1\n2\n", truncated: true, exitCode: 0 });
 });
 
+test("what the reader of its output throws ends a program, and is thrown", async () => {
+  const onStdout = () => {
+    throw new Error("too much");
+  };
+  await expect(sh("echo; sleep 600", { onStdout })).rejects.toThrow("too much");
+});
+
 test("a program that cannot be started is an error", async () => {
   await expect(runProcess("/missing", [], { env })).rejects.toThrow("ENOENT");
 });

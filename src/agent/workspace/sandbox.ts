@@ -35,7 +35,7 @@ export interface Sandbox {
   serve: Bridge["serve"];
   /** The words with which a program outside starts a lasting one inside, whatever its own environment. */
   launcher(words: string[]): string[];
-  /** Runs a shell command, or a program's words, in the workdir. What `onStdout` throws ends the command, and is thrown. */
+  /** Runs a shell command, or a program's words, in the workdir. */
   run(command: string | string[], options: SandboxCommand): Promise<ProcessResult>;
   close(): Promise<void>;
 }
@@ -91,22 +91,11 @@ export async function openSandbox(
   }
   writeStart();
 
-  async function run(command: string | string[], { variables, onStdout, signal, ...options }: SandboxCommand) {
+  async function run(command: string | string[], { variables, ...options }: SandboxCommand) {
     await bridge.open();
     const [words, args] = Array.isArray(command) ? [command, []] : [undefined, ["-c", command]];
     writeStart(variables, words);
-    const failed = new AbortController();
-    const hear = (chunk: Buffer) => {
-      try {
-        onStdout?.(chunk);
-      } catch (error) {
-        failed.abort(error);
-      }
-    };
-    const own = { cwd: work, env: {}, signal: AbortSignal.any([signal, failed.signal]), onStdout: onStdout && hear };
-    const result = await runProcess(first, [...entering, work, ...args], { ...options, ...own });
-    failed.signal.throwIfAborted();
-    return result;
+    return runProcess(first, [...entering, work, ...args], { ...options, cwd: work, env: {} });
   }
 
   const own = [work, skills, home, tmp].map((path) => ({ path, access: "write" as const }));

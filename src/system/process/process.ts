@@ -1,4 +1,4 @@
-import { type ChildProcess, type StdioOptions, spawn } from "node:child_process";
+import { type StdioOptions, spawn } from "node:child_process";
 import { constants } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import type { Readable } from "node:stream";
@@ -20,24 +20,17 @@ export interface Exit {
   error?: Error;
 }
 
-export interface RunningProcess {
-  child: ChildProcess;
-  /** Never rejects. */
-  exited: Promise<Exit>;
-  /** Ends the whole group: SIGTERM, then SIGKILL, with `graceMs` after each. Rejects if the process outlives both. */
-  stop(graceMs?: number): Promise<void>;
-}
-
 export interface RunProcessOptions extends ProcessOptions {
   input?: string | Readable;
   timeoutMs?: number;
   signal?: AbortSignal;
   /** Bytes kept of each stream. The rest is read and dropped. */
   outputLimit?: number;
-  /** Takes stdout as it comes, instead of keeping it. */
+  /** Takes stdout as it comes, instead of keeping it. What it throws ends the program, and is thrown. */
   onStdout?(chunk: Buffer): void;
 }
 
+export type RunningProcess = ReturnType<typeof startProcess>;
 export type ProcessResult = Awaited<ReturnType<typeof runProcess>>;
 
 const GRACE_MS = 2000;
@@ -52,13 +45,14 @@ export function startProcess(
   command: string,
   args: readonly string[],
   options: ProcessOptions & { stdio?: StdioOptions; outlivesUs?: boolean },
-): RunningProcess {
+) {
   const { cwd, env, stdio = ["ignore", "pipe", "pipe"], outlivesUs } = options;
   const child = spawn(command, args, { cwd, env, stdio, detached: true });
   const { pid } = child;
   if (pid !== undefined) liveGroups.set(pid, { outlivesUs });
   // A child may close its input without reading it.
   child.stdin?.on("error", () => {});
+  /** Never rejects. */
   const exited = new Promise<Exit>((resolve) => {
     child.once("error", (error) => resolve({ code: null, signal: null, error }));
     child.once("exit", (code, signal) => {
@@ -67,6 +61,7 @@ export function startProcess(
     });
   });
 
+  /** Ends the whole group: SIGTERM, then SIGKILL, with `graceMs` after each. Rejects if the process outlives both. */
   async function stop(graceMs = GRACE_MS) {
     for (const signal of ["SIGTERM", "SIGKILL"] as const) {
       if (pid !== undefined && liveGroups.has(pid)) sendSignal(-pid, signal);
@@ -77,20 +72,28 @@ export function startProcess(
   return { child, exited, stop };
 }
 
-/** Runs a program to its end, whatever its exit code. Rejects only if it cannot be started. */
+/** Runs a program to its end, whatever its exit code. Rejects if it cannot be started. */
 export async function runProcess(command: string, args: readonly string[], options: RunProcessOptions) {
   const { input, timeoutMs, signal, outputLimit = OUTPUT_LIMIT, onStdout } = options;
   const running = startProcess(command, args, { ...options, stdio: "pipe" });
   const { child } = running;
   const closed = new Promise((resolve) => child.once("close", resolve));
-  if (onStdout) child.stdout?.on("data", onStdout);
+  const stop = () => void running.stop().catch(() => {});
+  let thrown: unknown;
+  child.stdout?.on("data", (chunk: Buffer) => {
+    try {
+      onStdout?.(chunk);
+    } catch (error) {
+      if (!thrown) stop();
+      thrown ??= error;
+    }
+  });
   const stdout = keepOutput(onStdout ? null : child.stdout, outputLimit);
   const stderr = keepOutput(child.stderr, outputLimit);
   if (typeof input === "object" && child.stdin) input.pipe(child.stdin);
   else child.stdin?.end(input);
 
   let timedOut = false;
-  const stop = () => void running.stop().catch(() => {});
   const cancelTimer = startTimer(timeoutMs, () => {
     timedOut = true;
     stop();
@@ -104,6 +107,7 @@ export async function runProcess(command: string, args: readonly string[], optio
   await endsWithin(closed, GRACE_MS);
   child.stdout?.destroy();
   child.stderr?.destroy();
+  if (thrown) throw thrown;
   /** Some output was past the limit. */
   const truncated = stdout.truncated() || stderr.truncated();
   return { stdout: stdout.text(), stderr: stderr.text(), exitCode: exit.code, timedOut, truncated };
