@@ -17,8 +17,8 @@ import { createUser } from "./user.ts";
 import { checkFilesTask, runSetupCommands } from "./workspace/case-setup.ts";
 import { checkWorkdir, openTranscript, watchWorkspace } from "./workspace/limits.ts";
 import { watchOpenedFiles } from "./workspace/opened-files.ts";
-import { openSandbox } from "./workspace/sandbox.ts";
-import { digestTask, fillTask, layOutWorkspace, type Workspace } from "./workspace/workspace.ts";
+import { openSandbox, type Sandbox } from "./workspace/sandbox.ts";
+import { fillTask, layOutWorkspace, type Workspace } from "./workspace/workspace.ts";
 
 type NextTurn = () => Promise<string | undefined>;
 type Spent = Pick<Attempt, "usage" | "durationMs">;
@@ -41,11 +41,16 @@ export async function makeAttempt(request: AgentRequest, runtime: Runtime, signa
     const workspace = layOutWorkspace(dir);
     const staged = await runInWorker(fillTask, { workspace, request: { ...request, pacing: undefined } });
     signal.throwIfAborted();
-    const { outcome, setUp, seen } = await converse(request, workspace, runtime, spent, signal);
+    const { outcome, setUp, turns, listOpened } = await converse(request, workspace, runtime, spent, signal);
+    const seen = {
+      opened: await listOpened(),
+      ...(turns.length > 0 && { turns }),
+      ...(setUp && setUp.failures.length > 0 && { setup_failures: setUp.failures }),
+    };
     await checkWorkdir(workspace.work);
     const { checkFiles } = request;
     const placed = checkFiles && (await runInWorker(checkFilesTask, { work: workspace.work, checkFiles }));
-    const initial_files = { ...(setUp ?? staged), ...placed };
+    const initial_files = { ...(setUp?.files ?? staged), ...placed };
 
     const evidenceOf = (ending: Observation["ending"]): Evidence => ({
       workdir: workspace.work,
@@ -68,10 +73,11 @@ async function converse(
   signal: AbortSignal,
 ) {
   const variables = { ...judgeService.setupOf(runtime).variables, ...request.env };
-  const starting = Promise.all([shellHostOf(runtime), runnerOf(request.runner).install?.(runtime)]);
-  const [shell, program] = await unlessAborted(starting, signal);
+  const runner = runnerOf(request.runner);
+  const [shell, program] = await unlessAborted(Promise.all([shellHostOf(runtime), runner.install?.(runtime)]), signal);
   const host = program ? { ...shell, view: [...shell.view, { path: program.shared, access: "read" as const }] } : shell;
-  const { beginLoading, list } = await watchOpenedFiles(workspace, request);
+  const sandboxOf = (place: Workspace) => openSandbox(host, place, variables, request.network);
+  const { beginLoading, list: listOpened } = await watchOpenedFiles(workspace, request);
   const transcript = openTranscript(workspace.transcript);
   const done = new AbortController();
   const stop = AbortSignal.any([signal, watchWorkspace(workspace, done.signal)]);
@@ -82,37 +88,26 @@ async function converse(
     if (text !== undefined) turns.push({ line: transcript.startLine(), text });
     return text;
   }
+  let sandbox: Sandbox | undefined;
+  let conversation: Conversation | undefined;
   try {
-    const sandboxOf = (place: Workspace) => openSandbox(host, place, variables, request.network);
-    const sandbox = await sandboxOf(workspace);
+    sandbox = await sandboxOf(workspace);
     const attempt = { request, workspace, sandbox, record: transcript.write, answer, beginLoading, runtime };
-    let conversation: Conversation | undefined;
-    let ended: Awaited<ReturnType<typeof takeTurns>>;
-    let setUp: Record<string, string> | undefined;
-    let failures: string[] = [];
+    conversation = await runner.open(attempt, stop);
+    const setUp = request.scripts?.commands && (await runSetupCommands(request, workspace, sandboxOf, stop));
+    await conversation.start?.(stop);
+    const { outcome, durationMs } = await takeTurns(conversation, request, nextTurn, stop);
+    spent.durationMs = Math.round(durationMs);
+    return { outcome, setUp, turns, listOpened };
+  } finally {
     try {
-      conversation = await runnerOf(request.runner).open(attempt, stop);
-      if (request.scripts?.commands) {
-        failures = await runSetupCommands(request, workspace, sandboxOf, stop);
-        setUp = await runInWorker(digestTask, workspace.work);
-      }
-      await conversation.start?.(stop);
-      ended = await takeTurns(conversation, request, nextTurn, stop);
-      spent.durationMs = Math.round(ended.durationMs);
-    } finally {
-      await sandbox.close().finally(async () => {
+      await sandbox?.close().finally(async () => {
         if (conversation) spent.usage = sumUsage([await conversation.close(), ...user.spent]);
       });
+    } finally {
+      done.abort();
+      transcript.close();
     }
-    const seen = {
-      opened: await list(),
-      ...(turns.length > 0 && { turns }),
-      ...(failures.length > 0 && { setup_failures: failures }),
-    };
-    return { outcome: ended.outcome, setUp, seen };
-  } finally {
-    done.abort();
-    transcript.close();
   }
 }
 

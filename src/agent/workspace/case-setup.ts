@@ -6,10 +6,11 @@ import { fixtureFiles } from "../../evidence/inputs/visible-files.ts";
 import type { AgentRequest } from "../../model/agent.ts";
 import { type Fixture, MAY_FAIL } from "../../model/case.ts";
 import { clip } from "../../model/text.ts";
+import { runInWorker } from "../../system/workers/pool.ts";
 import { defineTask } from "../../system/workers/tasks.ts";
 import { describeExit, FaultError, lastWords } from "../fault.ts";
 import type { Sandbox } from "./sandbox.ts";
-import { copyFiles, type Workspace } from "./workspace.ts";
+import { copyFiles, digestTask, type Workspace } from "./workspace.ts";
 
 const REFUSE_JOBS = `[ -z "$(jobs -pr)" ] || { echo "A background job would end with the set-up. Start it from a stub."; exit 1; }`;
 
@@ -18,14 +19,14 @@ const NOT_STARTED = 126;
 
 /**
  * They get a sandbox of their own, so that nothing changes the workdir between their end and the agent's start.
- * Describes those that were allowed to fail, and did.
+ * Describes those that were allowed to fail, and did, and gives the digest of each file that the workdir then holds.
  */
 export async function runSetupCommands(
   { scripts, timeoutMs }: AgentRequest,
   workspace: Workspace,
   open: (workspace: Workspace) => Promise<Sandbox>,
   signal: AbortSignal,
-): Promise<string[]> {
+) {
   const failures: string[] = [];
   const sandbox = await open({ ...workspace, dir: mkdtempSync(join(workspace.dir, "commands-")) });
   try {
@@ -41,10 +42,10 @@ export async function runSetupCommands(
       if (command.endsWith(MAY_FAIL) && !timedOut && (exitCode ?? NOT_STARTED) < NOT_STARTED) failures.push(failure);
       else throw new FaultError("configuration", `${failure}, so the agent was not started${lastWords(stdout)}`);
     }
-    return failures;
   } finally {
     await sandbox.close();
   }
+  return { failures, files: await runInWorker(digestTask, workspace.work) };
 }
 
 /** Gives the digest of each file. No process of the agent's may be left. */
