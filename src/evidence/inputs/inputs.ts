@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { sep } from "node:path";
 import type { Case, Fixture, Sight, Skill } from "../../model/case.ts";
 import { groupBy } from "../../model/collections.ts";
+import { unlessRefused } from "../../model/problem.ts";
 import { readText } from "../../system/files.ts";
 import { memoize } from "../../system/memo.ts";
 import { canonicalDigest, fileDigest, sha256 } from "../digest.ts";
@@ -84,7 +85,7 @@ const MOST_ENTRIES = 40;
 
 type ListedFile = [path: string, digest: string];
 
-export interface FileListing {
+interface FileListing {
   /** Changes when any file does. */
   digest: string;
   /** Every file, sorted. */
@@ -119,7 +120,7 @@ function merge(entries: ListedFile[], nameOf: (path: string) => string): ListedF
 }
 
 /** Reads a case's skills, as far as its agent can tell one version from another. */
-export function createNoticeReader(read: (input: Input) => FileListing) {
+export function createNoticeReader(read: InputReader) {
   const withSight = (sight: Sight) => {
     const ofSkill = memoize(
       (skill: Skill) => noticeSkill(skill, sight, read(skillInput(skill))),
@@ -158,4 +159,19 @@ function noticeSkill(skill: Skill, { picksBy, hidesFrontMatter }: Sight, { files
   const others = files.filter(([path]) => !(isShown && path === SKILL_FILE));
   const names = files.map(([path, sha]) => [path, sha.endsWith("+x"), sha.startsWith(EMPTY)]);
   return { digest: canonicalDigest([shown, names, others]), outline: canonicalDigest([shown, names]), files };
+}
+
+/** Whether two sides hold the same content. Each input is read once, however many cases share it. */
+export function createInputComparison(read = createInputReader()) {
+  const isSame = (a: Input, b: Input | undefined) =>
+    a.area === b?.area && a.name === b.name && unlessRefused(() => read(a).digest === read(b).digest) === true;
+  const areSame = (a: Input[], b: Input[]) => a.length === b.length && a.every((each, index) => isSame(each, b[index]));
+  const notice = createNoticeReader(read);
+  return {
+    skill: (a: Skill, b: Skill) => isSame(skillInput(a), skillInput(b)),
+    inputs: (a: CaseFiles, b: CaseFiles) => areSame(inputsOf(a), inputsOf(b)),
+    /** As far as their agent can tell. */
+    toAgent: (a: Case, b: Case) =>
+      areSame(ownInputsOf(a), ownInputsOf(b)) && unlessRefused(() => notice(a).digest === notice(b).digest) === true,
+  };
 }

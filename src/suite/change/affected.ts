@@ -1,20 +1,11 @@
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { fileDigest } from "../../evidence/digest.ts";
-import {
-  type CaseFiles,
-  createInputReader,
-  createNoticeReader,
-  type Input,
-  type InputReader,
-  inputsOf,
-  ownInputsOf,
-  skillInput,
-} from "../../evidence/inputs/inputs.ts";
+import { createInputComparison, type InputReader } from "../../evidence/inputs/inputs.ts";
 import { needsJudge, needsReview } from "../../grading/checks.ts";
 import { samplingModeOf } from "../../grading/sampling/policy.ts";
-import { type Case, caseName, isMalformed, type MalformedCase, type Skill, type SuiteEntry } from "../../model/case.ts";
-import { unlessRefused } from "../../model/problem.ts";
+import { type Case, caseName, isMalformed, type MalformedCase, type SuiteEntry } from "../../model/case.ts";
+import { groupBy } from "../../model/collections.ts";
 import type { Settings } from "../../model/settings.ts";
 import { baselinePath } from "../../store/baselines.ts";
 import { reviewPath } from "../../store/reviews.ts";
@@ -42,41 +33,38 @@ export function describeUnnoticed(count: number): string {
 
 /** `head.read` may come from a comparison of the same two sides that has just read their inputs. */
 export function affectedEntries(head: LoadedSuite & { read?: InputReader }, base: Revision): Affected {
-  const same = createFileComparison(head.read ?? createInputReader());
+  const same = createInputComparison(head.read);
   const baseEntries = new Map(base.suite.entries.map((entry) => [caseName(entry), entry]));
   const sameSetup = base.server.sameSetup(head.settings);
+  const messagesOf = ({ problems }: MalformedCase) => problems.map(({ message }) => message);
 
-  const isUnchanged = (now: SuiteEntry, before: SuiteEntry): boolean => {
-    if (isMalformed(now) || isMalformed(before)) {
-      // A case that was already broken stays out of the way of changes that have nothing to do with it.
-      const messagesOf = ({ problems }: MalformedCase) => problems.map(({ message }) => message);
-      const fileOf = ({ source }: SuiteEntry, { settings }: LoadedSuite) => resolve(settings.root, source.file);
-      return (
-        isMalformed(now) &&
-        isMalformed(before) &&
-        isDeepStrictEqual(messagesOf(now), messagesOf(before)) &&
-        same.skill(now.skill, before.skill) &&
-        same.file(fileOf(now, head), fileOf(before, base))
-      );
-    }
-    return (
-      sameSetup &&
-      base.server.sameForCase(now, before, head.settings) &&
-      isDeepStrictEqual(settingsFor(now, head.settings), settingsFor(before, base.settings)) &&
-      (now.document === before.document || isDeepStrictEqual(withoutRemarks(now), withoutRemarks(before))) &&
-      (same.inputs(now, before) || same.toAgent(now, before)) &&
-      [baselinePath, reviewPath].every((pathOf) => same.file(pathOf(now.skill, now.id), pathOf(before.skill, now.id)))
-    );
-  };
-  const entries: SuiteEntry[] = [];
-  const unnoticed: SuiteEntry[] = [];
-  for (const entry of head.suite.entries) {
-    const before = baseEntries.get(caseName(entry));
-    if (!before || !isUnchanged(entry, before)) entries.push(entry);
-    else if (isMalformed(entry) || isMalformed(before) || same.inputs(entry, before)) continue;
+  /** A case that was already broken stays out of the way of changes that have nothing to do with it. */
+  const isBrokenAlike = (now: SuiteEntry, before: SuiteEntry): boolean =>
+    isMalformed(now) &&
+    isMalformed(before) &&
+    isDeepStrictEqual(messagesOf(now), messagesOf(before)) &&
+    same.skill(now.skill, before.skill) &&
+    isSameFile(resolve(head.settings.root, now.source.file), resolve(base.settings.root, before.source.file));
+
+  const isUnchanged = (now: Case, before: Case): boolean =>
+    sameSetup &&
+    base.server.sameForCase(now, before, head.settings) &&
+    isDeepStrictEqual(settingsFor(now, head.settings), settingsFor(before, base.settings)) &&
+    (now.document === before.document || isDeepStrictEqual(withoutRemarks(now), withoutRemarks(before))) &&
+    (same.inputs(now, before) || same.toAgent(now, before)) &&
+    [baselinePath, reviewPath].every((pathOf) => isSameFile(pathOf(now.skill, now.id), pathOf(before.skill, now.id)));
+
+  const changeTo = (now: SuiteEntry): "none" | "unnoticed" | "changed" => {
+    const before = baseEntries.get(caseName(now));
+    if (!before) return "changed";
+    if (isMalformed(now) || isMalformed(before)) return isBrokenAlike(now, before) ? "none" : "changed";
+    if (!isUnchanged(now, before)) return "changed";
+    if (same.inputs(now, before)) return "none";
     // A review holds for the very files that its reviewer saw.
-    else (entry.checks.some(needsReview) ? entries : unnoticed).push(entry);
-  }
+    return now.checks.some(needsReview) ? "changed" : "unnoticed";
+  };
+  const byChange = groupBy(head.suite.entries, (entry) => [changeTo(entry)]);
+  const [entries, unnoticed] = [byChange.get("changed") ?? [], byChange.get("unnoticed") ?? []];
 
   const baseSkills = new Map(base.suite.skills.map((skill) => [skill.name, skill]));
   const changedSkills = (head.suite.partial ? [] : head.suite.skills).flatMap((skill) => {
@@ -113,20 +101,8 @@ export function withoutRemarks({ document }: Case): Record<string, unknown> {
   return Object.fromEntries(Object.entries(document).filter(([key]) => !REMARKS.includes(key)));
 }
 
-/** Whether two sides hold the same content. Each input is read once, however many cases share it. */
-function createFileComparison(read: InputReader) {
-  const isSame = (a: Input, b: Input | undefined) =>
-    a.area === b?.area && a.name === b.name && unlessRefused(() => read(a).digest === read(b).digest) === true;
-  const notice = createNoticeReader(read);
-  const areSame = (a: Input[], b: Input[]) => a.length === b.length && a.every((each, index) => isSame(each, b[index]));
+/** Two files that are both absent are the same. */
+function isSameFile(a: string, b: string): boolean {
   const digestOf = (file: string) => (statOf(file)?.isFile() ? fileDigest(file) : undefined);
-  return {
-    /** Two files that are both absent are the same. */
-    file: (a: string, b: string) => digestOf(a) === digestOf(b),
-    skill: (a: Skill, b: Skill) => isSame(skillInput(a), skillInput(b)),
-    inputs: (a: CaseFiles, b: CaseFiles) => areSame(inputsOf(a), inputsOf(b)),
-    /** As far as their agent can tell. */
-    toAgent: (a: Case, b: Case) =>
-      areSame(ownInputsOf(a), ownInputsOf(b)) && unlessRefused(() => notice(a).digest === notice(b).digest) === true,
-  };
+  return digestOf(a) === digestOf(b);
 }
