@@ -71,14 +71,20 @@ export function selectTagged(entries: SuiteEntry[], tags: string[] = []): SuiteE
   return entries.filter((entry) => entry.tags?.some((tag) => tags.includes(tag)) ?? true);
 }
 
-export function withoutSkipped(selected: SuiteEntry[], { skip }: Settings): Pick<Suite, "entries" | "skipped"> {
+/** What a selection leaves of the selected skills' cases. */
+export function selectEntries(
+  all: SuiteEntry[],
+  { skills = [], cases = [], tags = [] }: Selection,
+  { skip }: Settings,
+) {
   const skipped: SkippedCase[] = [];
-  const entries = selected.filter((entry) => {
+  const entries = selectTagged(selectCases(all, cases), tags).filter((entry) => {
     const reason = entry.skip ?? skip[caseName(entry)];
     if (reason !== undefined) skipped.push({ skill: entry.skill.name, case_id: entry.id, reason });
     return reason === undefined;
   });
-  return { entries, ...(skipped.length > 0 && { skipped }) };
+  const partial = skills.length + cases.length + tags.length > 0;
+  return { partial, entries, ...(skipped.length > 0 && { skipped }) };
 }
 
 export function describeSkipped(skipped: SkippedCase[]): string {

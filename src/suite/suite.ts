@@ -10,15 +10,7 @@ import { ifPresent, type PathProbe } from "./cases/fixtures.ts";
 import { createInputResolver } from "./cases/inputs.ts";
 import { type ParsedCase, parseCase, unreadableCase } from "./cases/parse.ts";
 import { type EvalsContext, translateEvalsJson } from "./evals-json/file.ts";
-import {
-  HOW_TO_GET_CASES,
-  refuseAllSkipped,
-  type Selection,
-  selectCases,
-  selectSkills,
-  selectTagged,
-  withoutSkipped,
-} from "./selection.ts";
+import { HOW_TO_GET_CASES, refuseAllSkipped, type Selection, selectEntries, selectSkills } from "./selection.ts";
 import { formatOf, readEvalFile, readListing } from "./skills/eval-files.ts";
 import type { FoundSkill } from "./skills/found-skill.ts";
 import { problemOf } from "./skills/link-problems.ts";
@@ -35,24 +27,23 @@ const MOST_REMEMBERED = 10_000;
 
 /** A case that cannot be used is an entry too. Only a selection that matches nothing is refused. */
 export function loadSuite(settings: Settings, selection: Selection = {}, locate = ifPresent): Suite {
-  const { skills: skillNames = [], cases: caseNames = [], tags = [] } = selection;
+  const { skills: skillNames = [] } = selection;
   const { found, warnings: aboutSkills } = findSkills(settings, locate);
   const warnings = [...settings.warnings, ...aboutSkills];
-  const { countCases, readSkill } = createSkillReader(settings, found, warnings, locate);
+  const { refuseTooManyCases, readSkill } = createSkillReader(settings, found, warnings, locate);
 
   const selected = selectSkills(found, skillNames, settings);
-  refuseTooManyCases(selected, countCases);
+  refuseTooManyCases(selected);
   const entries = selected.flatMap((owner) => {
     const own = readSkill(owner);
     if (own.length === 0 && skillNames.length > 0) warnings.push(noCases([owner], settings));
     return own;
   });
   if (entries.length === 0 && skillNames.length > 0) throw new Refusal(noCases(selected, settings));
-  const partial = skillNames.length + caseNames.length + tags.length > 0;
-  const chosen = withoutSkipped(selectTagged(selectCases(entries, caseNames), tags), settings);
-  if (partial) refuseAllSkipped(chosen);
+  const chosen = selectEntries(entries, selection, settings);
+  if (chosen.partial) refuseAllSkipped(chosen);
   else warnings.push(...unknownSkips(entries, settings));
-  return { skills: found.map(({ skill }) => skill), partial, ...chosen, warnings };
+  return { skills: found.map(({ skill }) => skill), ...chosen, warnings };
 }
 
 function unknownSkips(entries: SuiteEntry[], { skip, configFile, configRoot }: Settings): Problem[] {
@@ -68,17 +59,28 @@ function createSkillReader(settings: Settings, found: FoundSkill[], warnings: Pr
   const resolveInputs = createInputResolver(settings, found, warnings, locate);
   const bounds = boundsOf(settings);
   const listFile = memoize((file: string) => readListing(file, root, bounds));
-  const listingOf = (file: string, { shares }: FoundSkill) => shares?.get(file) ?? listFile(file);
+  /** Nothing for a YAML case, which has its file to itself. */
+  const listingOf = (file: string, { shares }: FoundSkill) =>
+    formatOf(file) === "yaml" ? undefined : (shares?.get(file) ?? listFile(file));
 
-  function countCases(file: string, owner: FoundSkill): number {
-    const listing = formatOf(file) === "yaml" ? undefined : listingOf(file, owner);
-    return listing && "entries" in listing ? listing.entries.length : 1;
+  /** Before the cases are built, which is what takes the time and the memory. */
+  function refuseTooManyCases(skills: FoundSkill[]): void {
+    let count = 0;
+    for (const owner of skills) {
+      for (const file of owner.evalFiles) {
+        const listing = listingOf(file, owner);
+        count += listing && "entries" in listing ? listing.entries.length : 1;
+        if (count <= LIMITS.cases) continue;
+        const message = `The suite is over the limit of ${LIMITS.cases.toLocaleString("en")} cases.`;
+        throw new Refusal({ message, fix: "Run one skill at a time, with `--skill`." });
+      }
+    }
   }
 
   function parseFile(file: string, owner: FoundSkill, earlier: EvalsContext["earlier"]): ParsedCase[] {
     try {
-      if (formatOf(file) === "yaml") return [parseOnce(readEvalFile(file, root, bounds), displayPath(root, file))];
       const listing = listingOf(file, owner);
+      if (!listing) return [parseOnce(readEvalFile(file, root, bounds), displayPath(root, file))];
       if (!("entries" in listing)) return [unreadableCase(file, listing)];
       return translateEvalsJson(listing, { file, root, owner, found, locate, earlier, warnings });
     } catch (error) {
@@ -107,7 +109,7 @@ function createSkillReader(settings: Settings, found: FoundSkill[], warnings: Pr
     return withoutRepeatedIds(entries);
   }
 
-  return { countCases, readSkill };
+  return { refuseTooManyCases, readSkill };
 }
 
 function parseOnce(text: string, file: string): ParsedCase {
@@ -143,14 +145,4 @@ function noCases(owners: FoundSkill[], settings: Settings): Problem {
   const evals = displayPath(settings.root, `${owners[0]?.skill.dir}/evals`);
   const fix = `Add ${evals}/cases/NAME.yaml or ${evals}/evals.json. ${HOW_TO_GET_CASES}`;
   return { message: `There are no cases for ${names}.`, fix };
-}
-
-/** Refuses a suite past the limit before its cases are built, which is what takes the time and the memory. */
-function refuseTooManyCases(skills: FoundSkill[], countCases: (file: string, owner: FoundSkill) => number): void {
-  let count = 0;
-  for (const owner of skills) {
-    for (const file of owner.evalFiles) if (count <= LIMITS.cases) count += countCases(file, owner);
-  }
-  const message = `The suite is over the limit of ${LIMITS.cases.toLocaleString("en")} cases.`;
-  if (count > LIMITS.cases) throw new Refusal({ message, fix: "Run one skill at a time, with `--skill`." });
 }
