@@ -25,7 +25,7 @@ export function isNote({ message }: Problem): boolean {
 export function translateEvalsJson(listing: EvalsListing, context: EvalsContext): ParsedCase[] {
   const file = displayPath(context.root, context.file);
   const { entries } = listing;
-  const unused = new Map(listing.unused);
+  const unused = [...listing.unused];
   const uses = new Map<string, number>();
 
   const cases = entries.flatMap((entry) => {
@@ -42,7 +42,9 @@ export function translateEvalsJson(listing: EvalsListing, context: EvalsContext)
   });
 
   if (entries.length === 0) context.warnings.push({ file, line: 1, message: "This file holds no cases." });
-  const notes = [...unused].sort(([, a], [, b]) => a - b);
+  const firstLines = new Map<string, number>();
+  for (const [what, line] of unused) if (!firstLines.has(what)) firstLines.set(what, line);
+  const notes = [...firstLines].sort(([, a], [, b]) => a - b);
   if (notes[0]) {
     const named = notes.map(([what, line]) => `${what} on line ${line}`).join(", ");
     context.warnings.push({ file, line: notes[0][1], message: `${NOT_HONOURED} ${named}.` });

@@ -48,7 +48,7 @@ export interface EvalsListing {
 export function listEntries(text: string, file: string): EvalsListing {
   const isYaml = /\.ya?ml$/i.test(file);
   const top = isYaml ? parseYaml(text, file) : parseJson(text, file);
-  const unused: Unused = new Map();
+  const unused: Unused = [];
   if (!Array.isArray(top.value) && !isGroup(top) && !hasPrompt(top)) {
     const fix = 'Write `{ "evals": [{ "id": 1, "prompt": "…", "expectations": ["…"] }] }`.';
     throw new Refusal({ file, line: top.line, message: "This file has no list of cases.", fix });
@@ -128,13 +128,11 @@ const NAMES_IN_TRIGGER_FILES = ["expected", "expect"];
 const TRIGGER_WORD = /^(?:should[-_ ]?)?(?<negated>(?:no|not|non)[-_ ]?)?(?:trigger|fire|activate|load)$/i;
 
 /** Whether the case's skill must load. Or the skill that must, which then is the case's. */
-type Expected = { loads: boolean; skill?: string };
-/** Gives a known skill's name, as the caller names skills. */
-type NameResolver = (name: string) => string | undefined;
+type Expected<Known> = { loads: boolean; skill?: Known };
 
-/** A field that says nothing intelligible is left in the entry, to be named as not honoured. */
-export function takeExpectedSkill(entry: LooseObject, file: string, find: NameResolver): Expected | undefined {
-  const read = (node: SourceNode | undefined): Expected | undefined => {
+/** `find` gives the skill of a name. A field that says nothing intelligible is left, to be named as not honoured. */
+export function takeExpectedSkill<Known>(entry: LooseObject, file: string, find: (name: string) => Known | undefined) {
+  const read = (node: SourceNode | undefined): Expected<Known> | undefined => {
     const loads = booleanOf(node);
     if (loads !== undefined) return { loads };
     const word = textOf(node) ?? "";
@@ -153,7 +151,7 @@ export function takeExpectedSkill(entry: LooseObject, file: string, find: NameRe
 }
 
 /** The skill that a case is about, in a file that serves several. */
-export function subjectOf(listed: ListedEntry, file: string, find: NameResolver): string | undefined {
+export function subjectOf<Known>(listed: ListedEntry, file: string, find: (name: string) => Known | undefined) {
   const entry = looseObject(listed.node);
   const name = entry.text(SKILL_NAMES) ?? listed.skill ?? entry.text(["skills"])?.split("\n")[0];
   return name === undefined ? takeExpectedSkill(entry, file, find)?.skill : find(name);

@@ -1,12 +1,8 @@
 import { scalarIn } from "../../model/text.ts";
 import { itemsOf, membersOf, type SourceNode } from "../syntax/source-node.ts";
 
-/** What a file asks for and does not get, each thing with the first line that asks for it. */
-export type Unused = Map<string, number>;
-
-export function noteUnused(unused: Unused, what: string, line: number): void {
-  if (!unused.has(what)) unused.set(what, line);
-}
+/** What a file asks for and does not get. */
+export type Unused = [what: string, line: number][];
 
 type Fits = (field: SourceNode) => boolean;
 
@@ -35,7 +31,7 @@ export function looseObject(node: SourceNode) {
     flag: (names: readonly string[]) => booleanOf(take(names, (child) => booleanOf(child) !== undefined)),
     noteRest(unused: Unused): void {
       for (const { key, child } of members.values()) {
-        if (/^\p{L}/u.test(key) && !isEmpty(child)) noteUnused(unused, `\`${key}\``, child.line);
+        if (/^\p{L}/u.test(key) && !isEmpty(child)) unused.push([`\`${key}\``, child.line]);
       }
     },
   };

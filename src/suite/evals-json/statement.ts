@@ -1,16 +1,7 @@
 import type { Problem } from "../../model/problem.ts";
 import { isJsonObject } from "../../system/json-values.ts";
 import { itemsOf, membersOf, nodeOf, type SourceNode } from "../syntax/source-node.ts";
-import {
-  isEmpty,
-  type LooseObject,
-  listed,
-  looseObject,
-  noteUnused,
-  snakeCase,
-  textOf,
-  type Unused,
-} from "./loose-object.ts";
+import { isEmpty, type LooseObject, listed, looseObject, snakeCase, textOf, type Unused } from "./loose-object.ts";
 
 const STATEMENT_LIST =
   /^(expectations|(\w+_)?(assertions|criteria)|asserts?|expected_(behaviou?rs?|outcomes)|checks|checklist|rubric|scorers|graders)$/;
@@ -131,7 +122,7 @@ function checksOf(node: SourceNode, unused: Unused): RawCheck[] {
   const isTyped = type !== undefined && !JUDGED_TYPE.test(type);
   let checks = isTyped ? typedChecks(type, statement, isReversed, label) : [];
   if (isTyped && checks.length === 0) {
-    noteUnused(unused, `the type \`${type}\` (left to the judge)`, node.line);
+    unused.push([`the type \`${type}\` (left to the judge)`, node.line]);
     // Its meaning may lie in any of its fields, so the judge gets them all.
     const whole = JSON.stringify(node.value);
     return [{ ...judged(`This assertion holds: ${whole}`, label ?? whole), ...shared }];

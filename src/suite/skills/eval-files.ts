@@ -1,6 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { EVAL_FILE_NAME, whyOutOfBounds } from "../../evidence/inputs/visible-files.ts";
 import type { Bounds, CaseSource } from "../../model/case.ts";
+import { groupBy } from "../../model/collections.ts";
 import { type Problem, Refusal, unlessRefused, unlessThrown } from "../../model/problem.ts";
 import { displayPath, isWithin, readStrictText, readText, realPath, statOf } from "../../system/files.ts";
 import { type EvalsListing, listEntries, subjectOf } from "../evals-json/listing.ts";
@@ -74,7 +75,7 @@ export function formatOf(file: string): CaseSource["format"] {
   return /\.ya?ml$/i.test(file) && !holdsScenarios(file) ? "yaml" : "evals-json";
 }
 
-export function holdsScenarios(file: string): boolean {
+function holdsScenarios(file: string): boolean {
   if (!/^eval\.ya?ml$/.test(basename(file)) || !statOf(file)?.isFile()) return false;
   return /^["']?scenarios["']?\s*:/m.test(unlessRefused(() => readText(file)) ?? "");
 }
@@ -121,17 +122,13 @@ export function claimScenarios(files: string[], found: FoundSkill[], root: strin
 }
 
 function shareOut(listing: EvalsListing, file: string, find: SkillFinder, owner: FoundSkill | undefined, root: string) {
-  const left = listing.entries.filter((entry) => {
-    const subject = find(subjectOf(entry, file, (name) => find(name) && name)) ?? owner;
-    if (!subject) return true;
-    subject.shares ??= new Map();
-    if (!subject.shares.has(file)) {
-      subject.shares.set(file, { ...listing, entries: [] });
-      subject.evalFiles.push(file);
-    }
-    subject.shares.get(file)?.entries.push(entry);
-    return false;
-  });
+  const shares = groupBy(listing.entries, (entry) => [subjectOf(entry, file, find) ?? owner]);
+  for (const [subject, entries] of shares) {
+    if (!subject) continue;
+    subject.shares = new Map(subject.shares).set(file, { ...listing, entries });
+    subject.evalFiles.push(file);
+  }
+  const left = shares.get(undefined) ?? [];
   if (!left[0]) return [];
   const message = `It is not clear which skill is meant by ${left.length} of this file's ${listing.entries.length} cases, so they are not run.`;
   const fix = "Give each a `skill`, or list the file under `eval_files` in the config.";
