@@ -1,5 +1,5 @@
 import { copyFileSync, lstatSync, mkdirSync, rmSync } from "node:fs";
-import { dirname, join, posix, relative } from "node:path";
+import { dirname, join, posix, relative, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { DISK_FULL } from "../../agent/fault.ts";
 import { configFiles, namedByCase, namedBySetup, readLayers } from "../../agent/runners.ts";
@@ -17,8 +17,9 @@ import { memoize } from "../../system/memo.ts";
 import { createTempFolder } from "../../system/temp-folder.ts";
 import { versionedFiles } from "../../system/tree-files.ts";
 import { ifPresent } from "../cases/fixtures.ts";
-import { configPaths, locateProject } from "../settings/config-file.ts";
+import { CONFIG_PATHS, locateProject } from "../settings/config-file.ts";
 import { loadSettings } from "../settings/settings.ts";
+import { readVariable } from "../settings/variables.ts";
 import { isProjectRoot, PLUGIN_MANIFEST } from "../skills/folders.ts";
 import { type LoadedSuite, loadSuite } from "../suite.ts";
 
@@ -82,6 +83,15 @@ function loadOrDropConfig(dir: string, commit: string, { root, given }: WorkingT
     const message = `At commit ${commit.slice(0, 7)} the config is not usable, and defaults apply: ${error.problem.message}`;
     return { ...settings, warnings: [...settings.warnings, { ...error.problem, message }] };
   }
+}
+
+/** What is read before the skills are, relative to `root`. */
+function configPaths(root: string, host: Host): string[] {
+  const homes = [root, ...ancestorsOf(resolve(host.cwd))];
+  const files = [...CONFIG_PATHS, ".opencode/skills", ".opencode/vitest-evals", ".github/workflows"];
+  const config = readVariable(host.env, "EVAL_HARNESS_CONFIG");
+  const named = config ? [resolve(host.cwd, config)] : [];
+  return pathsInside(root, [...homes.flatMap((home) => files.map((file) => join(home, file))), ...named]);
 }
 
 /** Whole skill roots; but of a root that is a whole project, only the folders that are skills or plugins. */

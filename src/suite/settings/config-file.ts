@@ -5,15 +5,7 @@ import { mapValues } from "../../model/collections.ts";
 import type { Host } from "../../model/host.ts";
 import { type Problem, Refusal } from "../../model/problem.ts";
 import { DAY_MS } from "../../store/calendar.ts";
-import {
-  ancestorsOf,
-  displayPath,
-  isWithin,
-  pathsInside,
-  readStrictText,
-  realPath,
-  statOf,
-} from "../../system/files.ts";
+import { ancestorsOf, displayPath, isWithin, readStrictText, realPath, statOf } from "../../system/files.ts";
 import { parseJson, parseYaml } from "../syntax/parse-text.ts";
 import { readFields, unknownKeys } from "../syntax/read-schema.ts";
 import type { SourceNode } from "../syntax/source-node.ts";
@@ -21,7 +13,7 @@ import { Config, Dollars } from "./config-schema.ts";
 import { readVariable } from "./variables.ts";
 
 export const CONFIG_PATH = ".opencode/eval-harness.yaml";
-const CONFIG_PATHS = [CONFIG_PATH, ".opencode/eval-harness.yml"];
+export const CONFIG_PATHS = [CONFIG_PATH, ".opencode/eval-harness.yml"];
 
 export interface Project {
   root: string;
@@ -62,15 +54,6 @@ export function locateProject(
   );
   const found = candidates.find(({ file }) => statOf(file));
   return { root, home: found && isWithin(root, found.dir) ? found.dir : home, configFile: found?.file };
-}
-
-/** What is read before the skills are, relative to `root`. */
-export function configPaths(root: string, host: Host): string[] {
-  const homes = [root, ...ancestorsOf(resolve(host.cwd))];
-  const files = [...CONFIG_PATHS, ".opencode/skills", ".opencode/vitest-evals", ".github/workflows"];
-  const config = readVariable(host.env, "EVAL_HARNESS_CONFIG");
-  const named = config ? [resolve(host.cwd, config)] : [];
-  return pathsInside(root, [...homes.flatMap((home) => files.map((file) => join(home, file))), ...named]);
 }
 
 /** A message about the config quotes its values, so an untrusted tree may not link it to another file. */
