@@ -2,15 +2,7 @@ import { dirname } from "node:path";
 import { runnerOf } from "../../agent/runners.ts";
 import { listFixture, listSkill } from "../../evidence/inputs/visible-files.ts";
 import { isTriggerQuery } from "../../grading/checks.ts";
-import {
-  type Case,
-  type CaseDefinition,
-  type Fixture,
-  loadNameOf,
-  type Sight,
-  type Skill,
-  type SuiteEntry,
-} from "../../model/case.ts";
+import { type Case, type Fixture, loadNameOf, type Skill, type SuiteEntry } from "../../model/case.ts";
 import type { Problem } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
 import { isWithin } from "../../system/files.ts";
@@ -135,7 +127,7 @@ export function createInputResolver(settings: Settings, found: FoundSkill[], war
     const { skill } = owner;
     return problems.length > 0
       ? { skill, id: definition.id, source: definition.source, problems }
-      : { ...definition, skill, skillsLoaded, sight: sightOf(definition), ...files };
+      : withSight({ ...definition, skill, skillsLoaded, ...files });
   };
 }
 
@@ -145,15 +137,14 @@ function withDefaultRunner(parsed: Defined, { runner, defaultRunner }: Settings)
   return { ...parsed, definition: { ...parsed.definition, runner: { name } } };
 }
 
-export function sightOf(definition: CaseDefinition): Sight | undefined {
-  const { sight } = runnerOf(definition.runner);
-  const hidesFrontMatter = sight?.hidesFrontMatter ?? definition.runner.hides_front_matter === true;
-  return { hidesFrontMatter, ...(isTriggerQuery(definition) && sight) };
+function withSight(testCase: Case): Case {
+  const { sight } = runnerOf(testCase.runner);
+  const hidesFrontMatter = sight?.hidesFrontMatter ?? testCase.runner.hides_front_matter === true;
+  return { ...testCase, sight: { hidesFrontMatter, ...(isTriggerQuery(testCase) && sight) } };
 }
 
 export function withRunner(testCase: Case, name: string): Case {
-  const moved = { ...testCase, runner: { name } };
-  return { ...moved, sight: sightOf(moved) };
+  return withSight({ ...testCase, runner: { name } });
 }
 
 function checkRunnable({ definition }: Defined, settings: Settings, complain: Complain): void {

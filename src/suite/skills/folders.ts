@@ -14,6 +14,7 @@ const SKILL_PLACES = [
   ".github/skills",
 ];
 export const PLUGIN_MANIFEST = ".claude-plugin/plugin.json";
+export const SKILL_FILE_NAME = /^(SKILL|skill)\.md$/;
 /** As in `plugins/<plugin>/skills/<group>/<skill>`. */
 const GROUP_DEPTH = 4;
 
@@ -66,7 +67,7 @@ function isSkillFolder(dir: string): boolean {
 }
 
 function hasSkillFile(dir: string): boolean {
-  return ["SKILL.md", "skill.md"].some((name) => namesIn(dir).includes(name));
+  return namesIn(dir).some((name) => SKILL_FILE_NAME.test(name));
 }
 
 function subfoldersOf(dir: string): string[] {

@@ -5,7 +5,7 @@ import { readText, statOf } from "../../system/files.ts";
 import { parseYaml } from "../syntax/parse-text.ts";
 import { nodeAt, type SourceNode } from "../syntax/source-node.ts";
 
-export type FrontMatter = { name: string; description?: string } | { problem: Problem };
+type FrontMatter = { name?: string; description?: string; problem?: Problem };
 
 /** OpenCode's parser lets tabs pass, and the later lines of a quote or a bracket stand at the margin. */
 const INDENTATION_FAULT = /Tabs are not allowed|Missing closing|sufficiently indented/;

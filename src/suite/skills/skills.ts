@@ -103,8 +103,7 @@ function describeSkill({ path, dir }: { path: string; dir: string }, settings: S
     return { skill, problem: outOfBounds(displayPath(settings.root, path), reason), refused: true, evalFiles: [] };
   }
 
-  const matter = readFrontMatter(dir, displayPath(settings.root, skillFile));
-  const loadName = "name" in matter ? matter.name : undefined;
+  const { name: loadName, ...matter } = readFrontMatter(dir, displayPath(settings.root, skillFile));
   // A project's folder has another name in each clone.
   const name = isProject ? slugOf(loadName ?? "") || "skill" : skill.name;
   const outside = [...new Set([name, loadName ?? name])].flatMap((key) =>
@@ -113,7 +112,7 @@ function describeSkill({ path, dir }: { path: string; dir: string }, settings: S
   for (const part of isProject ? PROJECT_PARTS : []) bounds.hidden.add(join(dir, part));
   return {
     skill: { ...skill, name, ...(loadName !== undefined && loadName !== name && { loadName }) },
-    ...("problem" in matter ? matter : { description: matter.description }),
+    ...matter,
     evalFiles: evalFilesOf(dir, outside),
   };
 }

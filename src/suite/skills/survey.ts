@@ -5,7 +5,7 @@ import type { Settings } from "../../model/settings.ts";
 import { nameList } from "../../model/text.ts";
 import { ancestorsOf, displayPath, isWithin, readTextIfAny, realPath, statOf } from "../../system/files.ts";
 import { evalFilesIn, mayHoldCases } from "./eval-files.ts";
-import { entriesIn, isProjectRoot, refuseClosed } from "./folders.ts";
+import { entriesIn, isProjectRoot, refuseClosed, SKILL_FILE_NAME } from "./folders.ts";
 
 /** All that looks like a skill or an eval file, at any depth. Paths are absolute, with links resolved. */
 export interface Survey {
@@ -63,7 +63,7 @@ export function surveyProject(settings: Settings, claimed: Set<string>): Survey 
     }
     // Another checkout, such as a work tree, is in no commit of this one.
     if (entries.some(({ name }) => name === ".git") && !isSubmodule) foreign.add(dir);
-    if (entries.some(({ name }) => /^(SKILL|skill)\.md$/.test(name)) && isInUse(dir)) survey.skillFolders.push(dir);
+    if (entries.some(({ name }) => SKILL_FILE_NAME.test(name)) && isInUse(dir)) survey.skillFolders.push(dir);
     for (const entry of entries) {
       const path = join(dir, entry.name);
       if (entry.isSymbolicLink() && (ofSkills.includes(dir) || ofSkills.includes(path)) && !statOf(path)) {
