@@ -1,7 +1,9 @@
-import { Ajv, type Options } from "ajv";
+import { Ajv, type Options, type ValidateFunction } from "ajv";
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
+import { messageOf } from "../../model/problem.ts";
+import type { JsonObject } from "../../system/json-values.ts";
 
 const DRAFTS = [
   { name: /2020-12/, Compiler: Ajv2020 },
@@ -23,9 +25,14 @@ const OPTIONS: Options = {
   logger: { log: refuseUnknown, warn: refuseUnknown, error: refuseUnknown },
 };
 
-/** A compiler for the draft that a `$schema` names. */
-export function createAjv(draftUri: unknown = "2020-12") {
-  const draft = DRAFTS.find(({ name }) => name.test(String(draftUri)));
-  if (!draft) throw new Error("`$schema` must name draft 2020-12, 2019-09 or 07");
-  return formats.default(new draft.Compiler(OPTIONS));
+export function compileSchema({ $schema = "2020-12", ...schema }: JsonObject): ValidateFunction {
+  try {
+    // An asynchronous validator returns a promise, which would read as a pass.
+    if (schema.$async) throw new Error("`$async` is not supported");
+    const draft = DRAFTS.find(({ name }) => name.test(String($schema)));
+    if (!draft) throw new Error("`$schema` must name draft 2020-12, 2019-09 or 07");
+    return formats.default(new draft.Compiler(OPTIONS)).compile(schema);
+  } catch (error) {
+    throw new Error(`\`schema\` is not a valid JSON Schema: ${messageOf(error)}`);
+  }
 }

@@ -2,8 +2,7 @@ import type { ErrorObject, ValidateFunction } from "ajv";
 import * as z from "zod";
 import { finalMessage, transcriptOf } from "../../evidence/transcript/outline.ts";
 import { refuseOver } from "../../model/limits.ts";
-import { messageOf } from "../../model/problem.ts";
-import type { JsonObject } from "../../system/json-values.ts";
+import { type JsonObject, tryParseJson } from "../../system/json-values.ts";
 import { memoize } from "../../system/memo.ts";
 import { clipValue, defineKind, type Finding, inline, withoutTranscript } from "../check-kind.ts";
 import { CHECKED_FILE_BYTES, fileSource, readCheckedFile } from "../checked-file.ts";
@@ -49,12 +48,8 @@ function withoutCodeFence(message: string): string {
 }
 
 function validateText(text: string, name: string, validate: ValidateFunction): Finding {
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch {
-    return { status: "FAIL", expected, actual: clipValue(text), hint: `${name} is not JSON` };
-  }
+  const value = tryParseJson(text);
+  if (value === undefined) return { status: "FAIL", expected, actual: clipValue(text), hint: `${name} is not JSON` };
   if (timeLimit("The schema")(() => validate(value))) return { status: "PASS", expected, actual: "valid" };
   const errors = (validate.errors ?? []).slice(0, SHOWN_ERRORS).map(describeError);
   return { status: "FAIL", expected, actual: errors, hint: `${name}: ${errors[0]}` };
@@ -67,15 +62,7 @@ function describeError({ instancePath, message, params }: ErrorObject): string {
 }
 
 /** Compiling takes milliseconds, and every attempt of a case has the same schema. */
-const validatorOf = memoize(compileSchema, JSON.stringify);
-
-async function compileSchema({ $schema, ...schema }: JsonObject): Promise<ValidateFunction> {
-  const { createAjv } = await import("../json/schema-compiler.ts");
-  try {
-    // An asynchronous validator returns a promise, which would read as a pass.
-    if (schema.$async) throw new Error("`$async` is not supported");
-    return createAjv($schema).compile(schema);
-  } catch (error) {
-    throw new Error(`\`schema\` is not a valid JSON Schema: ${messageOf(error)}`);
-  }
-}
+const validatorOf = memoize(async (schema: JsonObject) => {
+  const { compileSchema } = await import("../json/schema-compiler.ts");
+  return compileSchema(schema);
+}, JSON.stringify);
