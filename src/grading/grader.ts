@@ -1,5 +1,5 @@
 import { documentTask } from "../evidence/documents/document.ts";
-import { transcriptOf } from "../evidence/transcript/outline.ts";
+import { type TranscriptOutline, transcriptOf } from "../evidence/transcript/outline.ts";
 import { DECODERS } from "../evidence/transcript/read.ts";
 import { skillsLoadedBy } from "../evidence/transcript/skill-reading.ts";
 import type { CaseDefinition, Check } from "../model/case.ts";
@@ -31,7 +31,7 @@ import { sourceDigestTask, viewTask } from "./judge/view.ts";
 import { isOnRecord, SCRATCH_TASKS } from "./shell/unsafe-command.ts";
 import { lastDenial } from "./tool-rules.ts";
 
-export interface GradedAttempt {
+interface GradedAttempt {
   /** Not yet redacted. */
   grade: Grade;
   /** The judge calls made now. */
@@ -121,10 +121,11 @@ async function gradeChecks(grading: Grading): Promise<Omit<GradedAttempt, "usage
     return { grade: errorGrade(definition.id, "provider", message), record };
   }
 
-  const isAnswered = evidence.observation?.ending === "stopped" && isTriggerQuery(definition);
-  const unfinished = onlyForbids(definition) && !isAnswered ? unfinishedReply(evidence) : undefined;
+  const opened = transcriptOf(evidence);
+  const transcript = "unavailable" in opened ? undefined : opened;
+  const unfinished = transcript && onlyForbids(definition) && unfinishedReply(transcript, grading);
+  const denial = transcript && !transcript.final && evidence.observation && lastDenial(transcript);
   const results = [];
-  const denial = denialBehindEmptyReply(evidence);
   for (const [index, check] of definition.checks.entries()) {
     let finding = await gradeCheck(check, gathered[index] as Gathered, grading);
     if (earlier) finding = reconcile(check, finding, earlier);
@@ -133,16 +134,17 @@ async function gradeChecks(grading: Grading): Promise<Omit<GradedAttempt, "usage
       const hint = `${unfinished}, and the case only says what must not happen`;
       finding = { status: "UNAVAILABLE", expected: finding.expected, actual: "no complete reply", hint };
     }
-    if (denial && finding.status !== "PASS")
-      finding = { ...finding, hint: [finding.hint, denial].filter(Boolean).join("; ") };
+    if (denial && finding.status !== "PASS") {
+      const hints = [finding.hint, `the agent said nothing after ${denial}`];
+      finding = { ...finding, hint: hints.filter(Boolean).join("; ") };
+    }
     results.push(resultOf(check, finding, fixProposals));
   }
-  return { grade: summariseChecks(results), record, skills: skillsLoadedIn(evidence) };
+  return { grade: summariseChecks(results), record, skills: transcript && skillsLoadedIn(transcript) };
 }
 
-function skillsLoadedIn(evidence: Evidence): string[] | undefined {
-  const transcript = transcriptOf(evidence);
-  if ("unavailable" in transcript || transcript.format !== "events") return undefined;
+function skillsLoadedIn(transcript: TranscriptOutline): string[] | undefined {
+  if (transcript.format !== "events") return undefined;
   const skills = new Set<string>();
   for (const entry of transcript.entries()) for (const skill of skillsLoadedBy(entry)) skills.add(skill);
   return [...skills];
@@ -168,17 +170,10 @@ function onlyForbids({ checks }: CaseDefinition): boolean {
   return checks.every((check) => !check.required || kindOf(check).onlyForbids?.(check.spec));
 }
 
-function denialBehindEmptyReply(evidence: Evidence): string | undefined {
-  const transcript = evidence.observation && transcriptOf(evidence);
-  if (!transcript || "unavailable" in transcript || transcript.final) return undefined;
-  const denial = lastDenial(transcript);
-  return denial && `the agent said nothing after ${denial}`;
-}
-
-function unfinishedReply(evidence: Evidence): string | undefined {
+function unfinishedReply(transcript: TranscriptOutline, { definition, evidence }: Grading): string | undefined {
   const ending = evidence.observation?.ending;
-  const transcript = transcriptOf(evidence);
-  if ("unavailable" in transcript) return undefined;
+  const isAnswered = ending === "stopped" && isTriggerQuery(definition);
+  if (isAnswered) return undefined;
   if (ending === "cut" || transcript.cut) return "the reply was cut at the token limit";
   if (ending === "stopped") return "the attempt was stopped early";
   return transcript.final ? undefined : "the reply is empty";
