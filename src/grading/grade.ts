@@ -5,13 +5,14 @@ import type { CheckResult, Dimension, Grade, Quality } from "../model/results/ch
 import type { CheckStatus, Status } from "../model/status.ts";
 import type { Finding } from "./check-kind.ts";
 
-/** In order of precedence. */
-const CASE_STATUS: [CheckStatus, Status][] = [
+/** What a check's status makes of its case, in order of precedence. */
+export const CASE_STATUS: [CheckStatus, Status][] = [
   ["ERROR", "ERROR"],
   ["FAIL", "FAIL"],
   ["PENDING", "NEEDS_REVIEW"],
   ["UNAVAILABLE", "INDETERMINATE"],
   ["ABSTAIN", "INDETERMINATE"],
+  ["PASS", "PASS"],
 ];
 
 const STATUS_FIELDS = {
@@ -26,7 +27,7 @@ const STATUS_FIELDS = {
 /** Required checks decide the status. With none, nothing could fail, which is ERROR. */
 export function summariseChecks(checks: CheckResult[]): Grade {
   const statuses = new Set(checks.filter(({ required }) => required).map(({ status }) => status));
-  const status = statuses.size === 0 ? "ERROR" : (CASE_STATUS.find(([check]) => statuses.has(check))?.[1] ?? "PASS");
+  const status = CASE_STATUS.find(([check]) => statuses.has(check))?.[1] ?? "ERROR";
   return { status, checks, quality: qualityOf(checks) };
 }
 

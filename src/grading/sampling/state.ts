@@ -2,6 +2,7 @@ import type { AttemptResult } from "../../model/results/case-result.ts";
 import type { CheckResult } from "../../model/results/check-result.ts";
 import type { Status } from "../../model/status.ts";
 import { successOf, tallyOf } from "../../stats/sequential.ts";
+import { CASE_STATUS } from "../grade.ts";
 
 /** Where a case stands after some attempts. */
 export interface SamplingState {
@@ -34,20 +35,12 @@ export function withTallies(shown: AttemptResult, attempts: Attempts): CheckResu
   );
 }
 
-const CHECK_STATUS = {
-  PASS: "PASS",
-  FAIL: "FAIL",
-  ERROR: "ERROR",
-  NEEDS_REVIEW: "PENDING",
-  INDETERMINATE: "UNAVAILABLE",
-} as const;
-
 /** A check that speaks for all the attempts of a case together. */
 export function samplingCheck(caseId: string, status: Status, expected: string, actual: string): CheckResult {
   const passed = successOf({ status });
   return {
     kind: "stochastic",
-    status: CHECK_STATUS[status],
+    status: CASE_STATUS.find(([, ofCase]) => ofCase === status)?.[0] ?? "ERROR",
     passed,
     score: passed === null ? null : Number(passed),
     failed_check_id: `stochastic:${caseId}`,
