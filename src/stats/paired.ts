@@ -1,3 +1,4 @@
+import { sumOf } from "../model/collections.ts";
 import type { AbShift } from "../model/results/ab.ts";
 
 /** One thing measured on both sides, between 0 and 1: how often a statement held, or a score. */
@@ -14,14 +15,14 @@ export function pairedShift(groups: PairedValues[][], { outcomes = false } = {})
   const cases = groups.filter((group) => group.length > 0);
   const values = cases.flat();
   if (values.length === 0) return undefined;
-  const before = mean(values.map((value) => value.before));
-  const after = mean(values.map((value) => value.after));
+  const before = meanOf(values, (value) => value.before);
+  const after = meanOf(values, (value) => value.after);
   const difference = after - before;
   const shift = { count: values.length, cases: cases.length, before, after, difference };
   if (cases.length === 1) return { ...shift, interval: null };
 
-  const residuals = cases.map((group) => sum(group.map((value) => value.after - value.before - difference)));
-  const variance = (sum(residuals.map((residual) => residual ** 2)) * cases.length) / (cases.length - 1);
+  const residuals = cases.map((group) => sumOf(group, (value) => value.after - value.before - difference));
+  const variance = (sumOf(residuals, (residual) => residual ** 2) * cases.length) / (cases.length - 1);
   const margin = (studentQuantile(cases.length - 1) * Math.sqrt(variance)) / values.length;
   const ends = [difference - margin, difference + margin, ...(outcomes ? endsIfIndependent(values) : [])];
   return { ...shift, interval: { lower: Math.max(-1, Math.min(...ends)), upper: Math.min(1, Math.max(...ends)) } };
@@ -35,23 +36,19 @@ export function directionOf({ interval }: Pick<AbShift, "interval">): number {
 /** A few outcomes can agree by luck, and then show no spread. Bonett and Price's interval adds a win and a loss. */
 function endsIfIndependent(values: PairedValues[]): number[] {
   const differences = [1, -1, ...values.map(({ before, after }) => after - before)];
-  const centre = mean(differences);
-  const margin = Z * Math.sqrt(mean(differences.map((each) => (each - centre) ** 2)) / differences.length);
+  const centre = meanOf(differences, (each) => each);
+  const margin = Z * Math.sqrt(meanOf(differences, (each) => (each - centre) ** 2) / differences.length);
   return [centre - margin, centre + margin];
 }
 
 /** The 97.5% point, by Fisher's expansion. That is too rough for one or two degrees of freedom. */
 function studentQuantile(freedom: number): number {
   const terms = [Z, 2.37227, 2.8225, 2.55585, 1.58953];
-  return [12.706, 4.303][freedom - 1] ?? sum(terms.map((term, power) => term / freedom ** power));
+  return [12.706, 4.303][freedom - 1] ?? sumOf(terms.entries(), ([power, term]) => term / freedom ** power);
 }
 
-function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
-
-function mean(values: number[]): number {
-  return sum(values) / values.length;
+function meanOf<T>(items: T[], part: (item: T) => number): number {
+  return sumOf(items, part) / items.length;
 }
 
 /**

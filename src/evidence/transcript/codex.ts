@@ -1,5 +1,6 @@
 import { basename, dirname } from "node:path";
 import { split } from "shlex";
+import { unlessThrown } from "../../model/problem.ts";
 import { firstText, isJsonObject, type JsonObject, objectOf, objectsIn, textOf } from "../../system/json-values.ts";
 import { injectedSkill, type ToolUse, type TranscriptDecoder, type TranscriptEvent } from "./events.ts";
 
@@ -93,12 +94,9 @@ function commandCall(id: string, command: string): ToolUse {
 
 /** What the agent wrote, without the `bash -c` around it. */
 function scriptOf(command: unknown): string {
-  try {
-    const [, flag, script, ...more] = Array.isArray(command) ? command : split(textOf(command));
-    return /^-l?c$/.test(textOf(flag)) && more.length === 0 ? textOf(script) : textOf(command);
-  } catch {
-    return textOf(command);
-  }
+  const words = Array.isArray(command) ? command : unlessThrown(() => split(textOf(command)));
+  const [, flag, script, ...more] = words ?? [];
+  return /^-l?c$/.test(textOf(flag)) && more.length === 0 ? textOf(script) : textOf(command);
 }
 
 function resultOf(call: ToolUse, item: JsonObject): TranscriptEvent {

@@ -21,7 +21,6 @@ export async function runJq(input: string, filter: string, options: readonly str
   const lines = stdout === "" ? [] : stdout.split("\n");
   return {
     stdout: lines.map((line) => (raw ? unquote(line) : line) + lineEnd(line, options)).join(""),
-    stderr,
     // jq's status tells only of the last input, so an error on an earlier one shows in stderr alone.
     ...((!NOT_ERRORS.includes(exitCode) || /^jq: (parse )?error/m.test(stderr)) && { error: firstError(stderr) }),
   };

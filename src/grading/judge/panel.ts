@@ -5,7 +5,7 @@ import { parseReply, type ReadVote } from "./reply.ts";
 import { type ViewSource, viewTask } from "./view.ts";
 
 /** One artifact before one model. Without a model, the sealed votes of any model count. */
-export interface Hearing {
+interface Hearing {
   model: string | undefined;
   targetFile: string | null;
   source: ViewSource;
