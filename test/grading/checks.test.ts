@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { CHECK_SCHEMAS, compileProblems, needsJudge, parseCheck } from "../../src/grading/checks.ts";
+import { CHECK_SCHEMAS, compileProblems, kindOf, needsJudge, parseCheck } from "../../src/grading/checks.ts";
 import { isFromJudge } from "../../src/model/results/check-result.ts";
 import { parseCase } from "../../src/suite/cases/parse.ts";
 import { caseWith } from "../support/grading.ts";
@@ -91,4 +91,14 @@ test("results count as a judge's for exactly the kinds that need one", () => {
   const kinds = CHECK_SCHEMAS.map(({ shape }) => ({ kind: shape.kind.value }));
   expect(kinds.filter(needsJudge)).toContainEqual({ kind: "llm_judge" });
   expect(kinds.filter(isFromJudge)).toEqual(kinds.filter(needsJudge));
+});
+
+test.each([
+  ["greet", '"name":"greet"', '"name":"welcome"'],
+  ["greet", "Launching skill: greet", "Launching skill: welcome"],
+  ["greet", '"skill":"greet', '"skill":"welcome'],
+  ["skill", '{"skill":"skill"}', '{"skill":"welcome"}'],
+])("in an A/B run, a search for the loading of %s as %s names the other side's skill", (from, value, renamed) => {
+  const [check] = caseWith([{ kind: "output_contains", value }]).checks;
+  expect(kindOf(check).withSkill(check.spec, from, "welcome")).toMatchObject({ value: renamed });
 });

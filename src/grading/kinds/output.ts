@@ -29,7 +29,9 @@ const SEARCHED = {
 /** A value such as `"name":"greet"` matches the call that loads the skill. */
 function withSkill<Spec extends { value: string }>(spec: Spec, from: string, to?: string): Spec | undefined {
   if (!Object.values(DECODERS).some(({ loadMarker }) => loadMarker?.exec(spec.value.trim())?.[1] === from)) return spec;
-  return to === undefined ? undefined : { ...spec, value: spec.value.replace(`"${from}"`, () => `"${to}"`) };
+  if (to === undefined) return undefined;
+  const at = spec.value.lastIndexOf(from);
+  return { ...spec, value: spec.value.slice(0, at) + to + spec.value.slice(at + from.length) };
 }
 
 export const outputContains = defineKind({
