@@ -19,6 +19,12 @@ export interface DisplayLimits {
   characters: number;
 }
 
+export const DISPLAY_LIMITS = {
+  file: { rows: Number.POSITIVE_INFINITY, cases: 1000, checks: 50, characters: 10_000 },
+  page: { rows: 500, cases: 100, checks: 20, characters: 4000 },
+  screen: { rows: 40, cases: 15, checks: 8, characters: 3000 },
+} satisfies Record<string, DisplayLimits>;
+
 /** A report as its sections read it. */
 export interface ReportView {
   report: Report;
@@ -36,7 +42,7 @@ export function viewOf(report: Report, limits: DisplayLimits, offersCommands = f
   const groups = groupBySeverity(report.cases);
   const alike = groupErrors(groups.error);
   const problems = problemsOf({ ...groups, error: [...alike.keys()] });
-  return { report, groups, problems, alike, offersCommands: offersCommands && report.change !== undefined, limits };
+  return { report, groups, problems, alike, offersCommands, limits };
 }
 
 function groupErrors(errors: readonly CaseResult[]): Map<CaseResult, CaseResult[]> {
@@ -82,8 +88,9 @@ export function someRows<T>(all: T[], limits: DisplayLimits, columns: string[], 
   return [table(columns, all.slice(0, limits.rows).map(row)), omitted(all.length, limits.rows, "row")];
 }
 
-export function someItems<T>(items: readonly T[], limits: DisplayLimits, item: (item: T) => Text): Block[] {
-  return [...list(items.slice(0, limits.rows).map(item)), ...omitted(items.length, limits.rows, "item")];
+export function someItems(all: readonly Text[], limits: DisplayLimits): Block {
+  const items = all.filter(Boolean);
+  return [list(items.slice(0, limits.rows)), omitted(items.length, limits.rows, "item")];
 }
 
 /** The blocks of the first few items, and a count of the rest. */

@@ -12,11 +12,11 @@ import {
   UNAVAILABLE,
 } from "../figures.ts";
 import { type Block, fold, heading, joined, note, paragraph, strong, type Text, table } from "../markup/document.ts";
-import { COMMENT_BYTES, DISPLAY_LIMITS, fitMarkdown, JOB_SUMMARY_BYTES } from "../markup/fitting.ts";
+import { COMMENT_BYTES, fitMarkdown, JOB_SUMMARY_BYTES } from "../markup/markdown.ts";
 import { toTerminal } from "../markup/terminal.ts";
-import { abDifference, formatPoints, idleStatements } from "../sections/ab-difference.ts";
+import { abDifference, formatPoints } from "../sections/shifts.ts";
 import { badgeOf } from "../severity.ts";
-import { brief, type DisplayLimits, name, someItems, someRows } from "../view.ts";
+import { brief, DISPLAY_LIMITS, type DisplayLimits, name, someItems, someRows } from "../view.ts";
 
 export function renderAbComment(report: AbReport, { limit = COMMENT_BYTES } = {}): string {
   return fitMarkdown((limits) => [answer(report, limits), details(report, limits)], DISPLAY_LIMITS.screen, limit);
@@ -51,6 +51,7 @@ function answer(report: AbReport, limits: DisplayLimits): Block {
     const skill = report[side] === "none" ? "no skill" : name(report[side]);
     return [skill, runner && [" in ", name(runner)], model !== null && [" on ", name(model)]];
   };
+  const notices = report.notices.map(({ level, message }) => [NOTICE_SIGNS[level], brief(message)]);
   const counts = [`${formatCount(won)} won`, `${formatCount(lost)} lost`, `${formatCount(tied)} tied`];
   return [
     heading([{ ...badgeOf(report.verdict), badge: "" }, " A/B: ", arm("candidate"), " against ", arm("base")], 1),
@@ -64,7 +65,7 @@ function answer(report: AbReport, limits: DisplayLimits): Block {
         : joined([...counts, undecided > 0 && `${formatCount(undecided)} undecided`], " · "),
     ),
     won + lost > 0 && paragraph("By status alone: ", brief(statement)),
-    someItems(report.notices, limits, ({ level, message }) => [NOTICE_SIGNS[level], brief(message)]),
+    someItems(notices, limits),
   ];
 }
 
@@ -94,6 +95,23 @@ function caseRow(each: AbCase): Text[] {
     hints.base && !same && `base: ${brief(hints.base)}`,
   ];
   return [name(case_id), badgeOf(base_status), badgeOf(candidate_status), result, joined(why, " · ")];
+}
+
+/** Against `none`: what the agent does anyway says nothing about the skill. */
+function idleStatements(report: AbReport, limits: DisplayLimits): Block[] {
+  const without = (["base", "candidate"] as const).find((side) => report[side] === "none");
+  if (!without) return [];
+  const idle = report.cases.flatMap(({ case_id, statements = [] }) =>
+    statements.filter((each) => each[without].held === each[without].of).map((each) => ({ case_id, ...each })),
+  );
+  return fold(
+    `${counted(idle.length, "statement holds", "statements hold")} without the skill, and so cannot show what it adds`,
+    someRows(idle, limits, ["Case", "Statement", "Held without the skill"], (each) => [
+      name(each.case_id),
+      brief(each.label),
+      `${each[without].held} of ${each[without].of}`,
+    ]),
+  );
 }
 
 function dimensionChanges(cases: AbCase[], limits: DisplayLimits): Block[] {

@@ -1,7 +1,6 @@
 import type { Report } from "../../model/results/report.ts";
 import { type Block, titled } from "../markup/document.ts";
-import { COMMENT_BYTES, DISPLAY_LIMITS, fitMarkdown, JOB_SUMMARY_BYTES } from "../markup/fitting.ts";
-import { toMarkdown } from "../markup/markdown.ts";
+import { COMMENT_BYTES, fitMarkdown, JOB_SUMMARY_BYTES, toMarkdown } from "../markup/markdown.ts";
 import { caseDetails } from "../sections/case-details.ts";
 import { caseTable } from "../sections/case-table.ts";
 import { causes } from "../sections/causes.ts";
@@ -10,7 +9,7 @@ import { footer } from "../sections/headline.ts";
 import { dimensions, passes, reliability, statements } from "../sections/measures.ts";
 import { remarks } from "../sections/remarks.ts";
 import { opening, waysToGreen } from "../sections/ways-to-green.ts";
-import { type DisplayLimits, type ReportView, viewOf } from "../view.ts";
+import { DISPLAY_LIMITS, type DisplayLimits, type ReportView, viewOf } from "../view.ts";
 
 const SECTIONS = [opening, gateChanges, cases, causes, waysToGreen, remarks, evidence, footer];
 

@@ -3,12 +3,11 @@ import type { Report } from "../../model/results/report.ts";
 import { reasonOf } from "../../model/results/unmet-checks.ts";
 import { clip } from "../../model/text.ts";
 import { htmlText, xmlAttribute } from "../markup/escape.ts";
-import { DISPLAY_LIMITS } from "../markup/fitting.ts";
 import { toTerminal } from "../markup/terminal.ts";
 import { caseEvidence } from "../sections/case-details.ts";
 import { pendingGateChanges } from "../sections/gate-changes.ts";
 import { runErrors, type Severity, severityOf } from "../severity.ts";
-import { type ReportView, viewOf } from "../view.ts";
+import { DISPLAY_LIMITS, type ReportView, viewOf } from "../view.ts";
 
 type JunitOutcome = "failure" | "error" | "skipped";
 

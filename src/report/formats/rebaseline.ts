@@ -3,9 +3,9 @@ import { pairChecks } from "../../model/results/check-result.ts";
 import { labelOf } from "../../model/results/unmet-checks.ts";
 import { counted, formatCount, formatScore } from "../figures.ts";
 import { type Block, joined, paragraph, strong, type Text } from "../markup/document.ts";
-import { DISPLAY_LIMITS, fitMarkdown } from "../markup/fitting.ts";
+import { fitMarkdown } from "../markup/markdown.ts";
 import { badgeOf } from "../severity.ts";
-import { brief, type DisplayLimits, name, series, someRows } from "../view.ts";
+import { brief, DISPLAY_LIMITS, type DisplayLimits, name, series, someRows } from "../view.ts";
 
 export interface RebaselineRow {
   name: string;

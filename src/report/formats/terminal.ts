@@ -2,7 +2,6 @@ import type { Forecast } from "../../model/results/forecast.ts";
 import type { Report } from "../../model/results/report.ts";
 import { counted, formatUsd } from "../figures.ts";
 import { type Block, fold, list, paragraph, strong, table } from "../markup/document.ts";
-import { DISPLAY_LIMITS } from "../markup/fitting.ts";
 import { toTerminal } from "../markup/terminal.ts";
 import { caseEvidence } from "../sections/case-details.ts";
 import { caseTable, transition } from "../sections/case-table.ts";
@@ -12,7 +11,7 @@ import { footer, headline } from "../sections/headline.ts";
 import { dimensions, reliability, statements } from "../sections/measures.ts";
 import { remarks } from "../sections/remarks.ts";
 import { waysToGreen } from "../sections/ways-to-green.ts";
-import { namesOf, type ReportView, viewOf } from "../view.ts";
+import { DISPLAY_LIMITS, namesOf, type ReportView, viewOf } from "../view.ts";
 import { describeEstimate } from "./estimate.ts";
 
 /** The verdict comes last, since that is where a terminal leaves the reader. */

@@ -1,7 +1,9 @@
+import type { DisplayLimits } from "../view.ts";
 import {
   type Block,
   code,
   flatten,
+  note,
   type SingleBlock,
   type Text,
   type TextWriter,
@@ -10,6 +12,10 @@ import {
 } from "./document.ts";
 import { htmlText, joinMarkdown, markdownCell, markdownCode, markdownFence, markdownText, oneLine } from "./escape.ts";
 import { HTML } from "./html.ts";
+
+/** GitHub allows 65,536 characters. The rest is for the bot's marker. */
+export const COMMENT_BYTES = 65_000;
+export const JOB_SUMMARY_BYTES = 1024 * 1024 - 1024;
 
 const SIGNS: Record<Tone, string> = { good: "✅", bad: "❌", error: "💥", review: "👀", unknown: "❔", caution: "⚠️" };
 
@@ -32,6 +38,23 @@ const SUMMARY: TextWriter = {
 export function toMarkdown(content: Block): string {
   const blocks = flatten(content);
   return `${blocks.map((block, at) => blockMarkdown(block, blocks[at - 1])).join("\n\n")}\n`;
+}
+
+function halved({ rows, cases, checks, characters }: DisplayLimits): DisplayLimits {
+  const half = (amount: number, least: number) => Math.max(least, Math.floor(amount / 2));
+  return { rows: half(rows, 1), cases: half(cases, 0), checks: half(checks, 2), characters: half(characters, 400) };
+}
+
+/** Shows less of each section until the whole fits. Text is never cut in the middle, where it could break the markup. */
+export function fitMarkdown(blocksIn: (limits: DisplayLimits) => Block, limits: DisplayLimits, bytes: number): string {
+  const fits = (markdown: string) => Buffer.byteLength(markdown) <= bytes;
+  const blocks = flatten(blocksIn(limits));
+  const markdown = toMarkdown(blocks);
+  if (fits(markdown)) return markdown;
+  if (limits.rows > 1 || limits.cases > 0) return fitMarkdown(blocksIn, halved(limits), bytes);
+  const opening = (count: number) => toMarkdown([blocks.slice(0, count), note("The rest is in the full report.")]);
+  const fitting = blocks.findLastIndex((_, count) => fits(opening(count)));
+  return opening(Math.max(0, fitting));
 }
 
 function inline(text: Text): string {

@@ -9,7 +9,6 @@ import type { ListedCase } from "../browser/listed-case.ts";
 import { formatCount } from "../figures.ts";
 import type { Tone } from "../markup/document.ts";
 import { htmlText, scriptJson } from "../markup/escape.ts";
-import { DISPLAY_LIMITS } from "../markup/fitting.ts";
 import { inlineHtml, toHtml } from "../markup/html.ts";
 import { causes } from "../sections/causes.ts";
 import { gateChanges } from "../sections/gate-changes.ts";
@@ -18,7 +17,7 @@ import { IID_NOTE, rankedDimensions, rankedReliability } from "../sections/measu
 import { remarks } from "../sections/remarks.ts";
 import { opening, waysToGreen } from "../sections/ways-to-green.ts";
 import { badgeOf, problemsOf, SEVERITIES, type Severity, severityOf, worstFirst } from "../severity.ts";
-import { name, nameOf, omitted, type ReportView, viewOf } from "../view.ts";
+import { DISPLAY_LIMITS, name, nameOf, omitted, type ReportView, viewOf } from "../view.ts";
 import { type EvidenceReader, remark } from "./attempt.ts";
 import { attemptsOf } from "./attempt-grid.ts";
 import { caseDetailsHtml, caseRowHtml } from "./case.ts";

@@ -24,7 +24,8 @@ import { shifts } from "./shifts.ts";
 export function headline(view: ReportView): [title: Text, rest: Block] {
   const { report, limits } = view;
   const errors = report.notices.filter((notice) => notice.level === "error");
-  const notices = someItems(errors, limits, (notice) => [badgeOf("ERROR"), " ", brief(notice.message)]);
+  const items = errors.map((notice) => [badgeOf("ERROR"), " ", brief(notice.message)]);
+  const notices = someItems(items, limits);
   return [
     [{ ...badgeOf(report.verdict), badge: "" }, " ", titleOf(view), waiverOf(report) && " (waived)"],
     [shortfall(view), paragraph(tallies(view)), unmeasured(view), notices, shifts(view), consequence(report)],

@@ -37,9 +37,8 @@ export function remarks(view: ReportView): Block {
     ...caseWarnings(view),
     unnoticedEdits(view),
     ...notices("info").map(({ message }) => clip(message, limits.characters)),
-  ].filter(Boolean);
-  const shown = someItems(items, limits, (item) => item);
-  return titled("Worth knowing", shown);
+  ];
+  return titled("Worth knowing", someItems(items, limits));
 }
 
 function unrun({ groups, limits }: ReportView): Text[] {
