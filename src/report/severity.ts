@@ -1,22 +1,22 @@
 import { groupBy } from "../model/collections.ts";
 import type { CaseResult } from "../model/results/case-result.ts";
 import type { Report } from "../model/results/report.ts";
-import type { CheckStatus, Status, Verdict } from "../model/status.ts";
+import type { CheckStatus, Verdict } from "../model/status.ts";
 import type { Badge, Tone } from "./markup/document.ts";
 
 /** How much a case needs a reader's attention, most first. */
-export const SEVERITIES = [
-  "error",
-  "regression",
-  "fail",
-  "review",
-  "indeterminate",
-  "unrun",
-  "known",
-  "flaky",
-  "pass",
-] as const;
-export type Severity = (typeof SEVERITIES)[number];
+export const SEVERITIES = {
+  error: { badge: "Error", tone: "error" },
+  regression: { badge: "Regression", tone: "bad" },
+  fail: { badge: "Fail", tone: "bad" },
+  review: { badge: "Needs review", tone: "review" },
+  indeterminate: { badge: "Indeterminate", tone: "unknown" },
+  unrun: { badge: "Not run", tone: "error" },
+  known: { badge: "Known failure", tone: "caution" },
+  flaky: { badge: "Flaky pass", tone: "caution" },
+  pass: { badge: "Pass", tone: "good" },
+} satisfies Record<string, Badge>;
+export type Severity = keyof typeof SEVERITIES;
 
 export type CasesBySeverity = Record<Severity, CaseResult[]>;
 
@@ -31,8 +31,8 @@ export function severityOf(result: CaseResult): Severity {
 }
 
 export function groupBySeverity(cases: readonly CaseResult[]): CasesBySeverity {
-  const groups = groupBy(cases, (result) => [severityOf(result)]);
-  return Object.fromEntries(SEVERITIES.map((severity) => [severity, groups.get(severity) ?? []])) as CasesBySeverity;
+  const groups = groupBy<CaseResult, string>(cases, (result) => [severityOf(result)]);
+  return Object.fromEntries(Object.keys(SEVERITIES).map((key) => [key, groups.get(key) ?? []])) as CasesBySeverity;
 }
 
 export function worstFirst(cases: readonly CaseResult[]): CaseResult[] {
@@ -56,7 +56,7 @@ const TONES: Record<Verdict | CheckStatus, Tone> = {
   ABSTAIN: "unknown",
 };
 
-export function badgeOf(status: Status | Verdict | CheckStatus): Badge {
+export function badgeOf(status: Verdict | CheckStatus): Badge {
   return { badge: status, tone: TONES[status] };
 }
 

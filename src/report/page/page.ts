@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { caseName } from "../../model/case.ts";
+import { groupBy } from "../../model/collections.ts";
 import type { CaseResult } from "../../model/results/case-result.ts";
 import type { Report } from "../../model/results/report.ts";
 import { reasonOf } from "../../model/results/unmet-checks.ts";
@@ -7,7 +8,6 @@ import { clip } from "../../model/text.ts";
 import { once } from "../../system/memo.ts";
 import type { ListedCase } from "../browser/listed-case.ts";
 import { formatCount } from "../figures.ts";
-import type { Tone } from "../markup/document.ts";
 import { htmlText, scriptJson } from "../markup/escape.ts";
 import { inlineHtml, toHtml } from "../markup/html.ts";
 import { causes } from "../sections/causes.ts";
@@ -16,7 +16,7 @@ import { footer, titleOf } from "../sections/headline.ts";
 import { IID_NOTE, rankedDimensions, rankedReliability } from "../sections/measures.ts";
 import { remarks } from "../sections/remarks.ts";
 import { opening, waysToGreen } from "../sections/ways-to-green.ts";
-import { badgeOf, problemsOf, SEVERITIES, type Severity, severityOf, worstFirst } from "../severity.ts";
+import { badgeOf, problemsOf, SEVERITIES, severityOf, worstFirst } from "../severity.ts";
 import { DISPLAY_LIMITS, name, nameOf, omitted, type ReportView, viewOf } from "../view.ts";
 import { type EvidenceReader, remark } from "./attempt.ts";
 import { attemptsOf } from "./attempt-grid.ts";
@@ -97,27 +97,13 @@ function listCases(view: ReportView, { reader, shareBytes = SHARE_BYTES }: PageP
   return cases;
 }
 
-const SEVERITY_LABELS: Record<Severity, [label: string, tone: Tone]> = {
-  error: ["Error", "error"],
-  regression: ["Regression", "bad"],
-  fail: ["Fail", "bad"],
-  review: ["Needs review", "review"],
-  indeterminate: ["Indeterminate", "unknown"],
-  unrun: ["Not run", "error"],
-  known: ["Known failure", "caution"],
-  flaky: ["Flaky pass", "caution"],
-  pass: ["Pass", "good"],
-};
-
 const collator = once(() => new Intl.Collator("en", { numeric: true }));
 /** `case-2` before `case-10`. */
 export const byNumber = (a: string, b: string) => collator().compare(a, b);
 
-function sharesOf({ groups }: ReportView) {
-  return SEVERITIES.filter((severity) => groups[severity].length > 0).map((severity) => {
-    const [label, tone] = SEVERITY_LABELS[severity];
-    return { severity, label, tone, count: groups[severity].length };
-  });
+function sharesOf({ report }: ReportView) {
+  const groups = groupBy(worstFirst(report.cases), (result) => [severityOf(result)]);
+  return [...groups].map(([severity, cases]) => ({ severity, ...SEVERITIES[severity], count: cases.length }));
 }
 
 function card(html: string): string {
@@ -135,8 +121,8 @@ function problemLinks({ groups, report }: ReportView): string {
   const problems = problemsOf(groups);
   if (problems.length === 0) return "";
   const items = problems.slice(0, MOST_REMARKS).map((result) => {
-    const [badge, tone] = SEVERITY_LABELS[severityOf(result)];
-    return `<li>${inlineHtml({ badge, tone })} ${linkTo(result)} ${inlineHtml(clip(reasonOf(result), 160))}</li>`;
+    const badge = inlineHtml(SEVERITIES[severityOf(result)]);
+    return `<li>${badge} ${linkTo(result)} ${inlineHtml(clip(reasonOf(result), 160))}</li>`;
   });
   const more = toHtml(omitted(problems.length, MOST_REMARKS, "case", "below"));
   return `${report.exit_code === 0 ? "" : "<p>The check fails.</p>"}<ul class="problems">${items.join("")}</ul>${more}`;
@@ -144,8 +130,8 @@ function problemLinks({ groups, report }: ReportView): string {
 
 function filtersHtml(view: ReportView): string {
   const chips = sharesOf(view).map(
-    ({ severity, label, tone, count }) =>
-      `<label class="chip ${tone}"><input type="checkbox" name="severity" value="${severity}"> ${label} <b>${formatCount(count)}</b></label>`,
+    ({ severity, badge, tone, count }) =>
+      `<label class="chip ${tone}"><input type="checkbox" name="severity" value="${severity}"> ${badge} <b>${formatCount(count)}</b></label>`,
   );
   const skills = [...new Set(view.report.cases.map((result) => result.skill))].sort(byNumber).map(htmlText);
   return `<form id="filters" class="row" autocomplete="off">
