@@ -1,4 +1,4 @@
-import { type Block, flatten, type SingleBlock, type Text, type TextWriter, writeText } from "./document.ts";
+import { type Block, flatten, note, type SingleBlock, type Text, type TextWriter, writeText } from "./document.ts";
 import { htmlText } from "./escape.ts";
 
 export const HTML: TextWriter = {
@@ -53,3 +53,9 @@ function blockHtml(block: SingleBlock): string {
 export function detailsHtml(summary: string, content: string, open = false): string {
   return `<details${open ? " open" : ""}><summary>${summary}</summary>${content}</details>`;
 }
+
+export function sideBySide(...columns: string[]): string {
+  return `<div class="sides">${columns.map((column) => `<div>${column}</div>`).join("")}</div>`;
+}
+
+export const remark = (text: Text) => toHtml(note(text));

@@ -15,7 +15,11 @@ const HUES = {
 } as const;
 
 export function toTerminal(blocks: Block, options: { colour: boolean }): string {
-  const lines = linesOf(flatten(blocks), colours.createColors(options.colour), true);
+  const palette = colours.createColors(options.colour);
+  const lines = flatten(blocks).flatMap((block, at, all) => {
+    const isApart = at > 0 && all[at - 1]?.type !== "heading";
+    return [...(isApart ? [""] : []), ...blockLines(block, palette)];
+  });
   // Pieces that are harmless alone can spell a command together.
   return defuseCommands(`${lines.join("\n")}\n`);
 }
@@ -35,14 +39,6 @@ function inline(text: Text, palette: Palette): string {
   });
 }
 
-function linesOf(blocks: readonly SingleBlock[], palette: Palette, spaced: boolean): string[] {
-  return blocks.flatMap((block, index) => {
-    const previous = blocks[index - 1];
-    const apart = spaced && previous !== undefined && previous.type !== "heading";
-    return [...(apart ? [""] : []), ...blockLines(block, palette)];
-  });
-}
-
 const indented = (line: string) => (line === "" ? line : `  ${line}`);
 
 function blockLines(block: SingleBlock, palette: Palette): string[] {
@@ -58,7 +54,10 @@ function blockLines(block: SingleBlock, palette: Palette): string[] {
     case "verbatim":
       return verbatimLines(block, palette);
     case "fold":
-      return [inline(block.summary, palette), ...linesOf(block.blocks, palette, false).map(indented)];
+      return [
+        inline(block.summary, palette),
+        ...block.blocks.flatMap((each) => blockLines(each, palette)).map(indented),
+      ];
   }
 }
 

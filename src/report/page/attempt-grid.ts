@@ -1,28 +1,22 @@
 import { posix } from "node:path";
+import { sumOf } from "../../model/collections.ts";
 import type { AttemptRecord, CaseResult } from "../../model/results/case-result.ts";
-import { type CheckResult, pairChecks } from "../../model/results/check-result.ts";
+import { type CheckResult, isMetric, pairChecks } from "../../model/results/check-result.ts";
 import { labelOf, tallyText, unmetChecks } from "../../model/results/unmet-checks.ts";
 import { sizeOf } from "../../stats/sequential.ts";
 import { code, joined, list, note, type Text } from "../markup/document.ts";
 import { htmlText } from "../markup/escape.ts";
-import { inlineHtml, toHtml } from "../markup/html.ts";
+import { inlineHtml, remark, sideBySide, toHtml } from "../markup/html.ts";
 import { badgeOf } from "../severity.ts";
 import { brief, type DisplayLimits, series } from "../view.ts";
-import {
-  type AttemptPlace,
-  attemptHtml,
-  diffsHtml,
-  type EvidenceReader,
-  remark,
-  type ShownAttempt,
-  sideBySide,
-} from "./attempt.ts";
+import { type AttemptPlace, attemptHtml, diffsHtml, type EvidenceReader, type ShownAttempt } from "./attempt.ts";
 
-interface GridAttempt extends Pick<AttemptRecord, "status" | "sample" | "fault"> {
+type MadeAttempt = Pick<AttemptRecord, "status" | "sample" | "fault"> & { grading_manifest: AttemptPlace | null };
+
+interface GridAttempt extends MadeAttempt {
   /** As the page's address has it: `now-3`. */
   id: string;
   title: string;
-  place?: AttemptPlace;
   /** What it found for each of the case's checks. */
   found: Map<CheckResult, CheckResult>;
 }
@@ -34,32 +28,33 @@ export interface CaseAttempts {
   reader?: EvidenceReader;
 }
 
-const unmetIn = ({ found }: GridAttempt) => [...found.values()].filter(({ status }) => status !== "PASS");
+function madeNow({ attempts, status, grading_manifest }: CaseResult): MadeAttempt[] {
+  const isOnlyEvidence = grading_manifest && !attempts.some((attempt) => attempt.grading_manifest);
+  return isOnlyEvidence ? [{ status, sample: 1, grading_manifest }] : attempts;
+}
+
+function madeOnBase({ base_run, baseline, status, flaky, evaluation_type }: CaseResult): MadeAttempt[] {
+  if (base_run?.attempts.length) return base_run.attempts;
+  const isCompared = status !== "PASS" || flaky || evaluation_type === "product";
+  return isCompared && baseline?.evidence ? [{ ...baseline, sample: 1, grading_manifest: baseline.evidence }] : [];
+}
 
 export function attemptsOf(result: CaseResult, reader?: EvidenceReader): CaseAttempts {
-  type Made = Pick<AttemptRecord, "status" | "sample" | "fault"> & { grading_manifest: AttemptPlace | null };
-  const side = (name: "base" | "now", made: Made[] = [], only?: Made) =>
-    (made.length === 0 && only ? [only] : made).map((attempt): GridAttempt => {
-      const place = attempt.grading_manifest ?? undefined;
+  const side = (name: "Base" | "Now", made: MadeAttempt[]) =>
+    made.map((attempt): GridAttempt => {
+      const { sample, grading_manifest: place } = attempt;
       const pairs = pairChecks((place && reader?.checks(place)) ?? [], result.checks);
-      const title = `${name === "now" ? "Now" : "Base"}, attempt ${attempt.sample}`;
       const found = new Map(pairs.map(({ before, now }) => [now, before]));
-      return { ...attempt, id: `${name}-${attempt.sample}`, title, place, found };
+      return { ...attempt, id: `${name.toLowerCase()}-${sample}`, title: `${name}, attempt ${sample}`, found };
     });
-  const { baseline, base_run, grading_manifest, status } = result;
-  const isCompared = status !== "PASS" || result.flaky || result.evaluation_type === "product";
-  const recorded =
-    isCompared && baseline?.evidence ? { ...baseline, sample: 1, grading_manifest: baseline.evidence } : undefined;
-  const alone = grading_manifest ? { status, sample: 1, grading_manifest } : undefined;
-  const made = result.attempts.some((attempt) => attempt.grading_manifest) || !alone ? result.attempts : [];
-  const score = ({ found }: GridAttempt) => [...found.values()].reduce((sum, check) => sum + (check.score ?? 0), 0);
+  const score = ({ found }: GridAttempt) => sumOf(found.values(), (check) => check.score ?? 0);
   const [blamed] = unmetChecks(result).filter(({ kind }) => kind !== "stochastic");
   const rank = ({ status, found }: GridAttempt) =>
     status === "PASS" ? 2 : Number(!!blamed && found.get(blamed)?.passed === true);
   const worse = (a: GridAttempt, b: GridAttempt) => rank(a) - rank(b) || score(a) - score(b);
   return {
-    base: side("base", base_run?.attempts, recorded).sort((a, b) => worse(b, a)),
-    now: side("now", made, alone).sort(worse),
+    base: side("Base", madeOnBase(result)).sort((a, b) => worse(b, a)),
+    now: side("Now", madeNow(result)).sort(worse),
     reader,
   };
 }
@@ -84,11 +79,9 @@ export function gridHtml(result: CaseResult, { base, now }: CaseAttempts, limits
     .map((check) => {
       const cell = (attempt: GridAttempt) => {
         const found = attempt.found.get(check);
-        if (found?.kind === "metric_score" && found.score !== null)
-          return button(attempt, `score ${badgeOf(found.status).tone}`, found.status, found.score.toFixed(2));
-        return found
-          ? button(attempt, `sign ${badgeOf(found.status).tone}`, found.status)
-          : button(attempt, "level", "no result", "–");
+        if (!found) return button(attempt, "level", "no result", "–");
+        const score = isMetric(found) ? found.score?.toFixed(2) : undefined;
+        return button(attempt, `${score ? "score" : "sign"} ${badgeOf(found.status).tone}`, found.status, score);
       };
       return `<tr><th scope="row">${inlineHtml(brief(labelOf(check)))}</th>${cells(cell, check).join("")}</tr>`;
     });
@@ -105,16 +98,14 @@ export function attemptsHtml(result: CaseResult, { base, now, reader }: CaseAtte
   const column = (attempts: GridAttempt[], first: string) => {
     let left = room / 2;
     const panes = attempts.map((attempt, index) => {
-      const { id, title, status, fault, place } = attempt;
+      const { id, title, status, fault, found, grading_manifest: place } = attempt;
       const shown = place && left > 0 ? reader?.attempt(place) : undefined;
       if (shown && index === 0 && !shown.problem) firsts.push(shown);
       const folder = place && ["Its folder: ", code(posix.join(place.run_id ?? "", place.path, ".."))];
       const why = !place ? "It left no evidence." : !shown && "This page does not hold it.";
-      const unmet = unmetIn(attempt).map((check) => [
-        badgeOf(check.status),
-        " ",
-        brief(check.diff_hint || labelOf(check)),
-      ]);
+      const unmet = [...found.values()]
+        .filter((check) => check.status !== "PASS")
+        .map((check) => [badgeOf(check.status), " ", brief(check.diff_hint || labelOf(check))]);
       const rank = index === 0 && attempts.length > 1 && ` (${first} of ${attempts.length})`;
       const label = inlineHtml([title, rank, " ", badgeOf(status)]);
       const html =
@@ -131,8 +122,8 @@ export function attemptsHtml(result: CaseResult, { base, now, reader }: CaseAtte
   if (!before) return (result.passed ? "" : remark(whyNoBase(result))) + column(now, "the worst");
   const columns = sideBySide(column(base, "the best"), column(now, "the worst"));
   const [was, is] = firsts;
-  if (!was || !is || !before.place || !after.place) return columns;
-  const diffs = reader?.diffs(before.place, after.place) ?? [];
+  if (!was || !is || !before.grading_manifest || !after.grading_manifest) return columns;
+  const diffs = reader?.diffs(before.grading_manifest, after.grading_manifest) ?? [];
   const isCut = firsts.some(({ steps }) => steps.some(({ kind }) => kind === "gap"));
   const calls = isCut ? [] : [onlyIn(was, is, "Only the base called "), onlyIn(is, was, "Only now it called ")].flat();
   const noCalls = isCut ? "There are too many steps to compare the tool calls." : "No tool call differs.";

@@ -3,7 +3,7 @@ import type { CheckResult } from "../../model/results/check-result.ts";
 import { counted } from "../figures.ts";
 import { type Block, code, joined, note, type Text } from "../markup/document.ts";
 import { htmlText } from "../markup/escape.ts";
-import { detailsHtml, inlineHtml, preformatted, toHtml } from "../markup/html.ts";
+import { detailsHtml, inlineHtml, preformatted, remark, toHtml } from "../markup/html.ts";
 
 export type ShownStep = { nested?: boolean } & (
   | { kind: "message"; speaker: string; text: string; isMarkdown?: boolean }
@@ -71,12 +71,6 @@ function sentToJudge({ model, target_file, system, prompt, images }: SentToJudge
   const notes = images.map((path) => note("With the image ", code(path)));
   return fileBox(title, preformatted(system) + preformatted(prompt) + toHtml(notes));
 }
-
-export function sideBySide(...columns: string[]): string {
-  return `<div class="sides">${columns.map((column) => `<div>${column}</div>`).join("")}</div>`;
-}
-
-export const remark = (text: Text) => toHtml(note(text));
 
 function timeline({ steps, problem }: ShownAttempt): string {
   const list = steps.length > 0 ? `<ol class="timeline">${steps.map(stepHtml).join("")}</ol>` : "";

@@ -4,7 +4,7 @@ import { baseChecksOf, reasonOf, unmetChecks } from "../../model/results/unmet-c
 import { clip } from "../../model/text.ts";
 import { counted, formatCost, formatDuration } from "../figures.ts";
 import { type Block, flatten, joined, list, note, paragraph, type Text, table } from "../markup/document.ts";
-import { detailsHtml, inlineHtml, toHtml } from "../markup/html.ts";
+import { detailsHtml, inlineHtml, remark, sideBySide, toHtml } from "../markup/html.ts";
 import { caseCommands, caseFacts } from "../sections/case-details.ts";
 import { causeOf } from "../sections/causes.ts";
 import { checkEvidence, checkTitle, valueBlock } from "../sections/check-details.ts";
@@ -18,7 +18,7 @@ import {
 import { nextStepFor } from "../sections/ways-to-green.ts";
 import { badgeOf, isReused, severityOf } from "../severity.ts";
 import { brief, type DisplayLimits, name, nameOf, omitted, type ReportView } from "../view.ts";
-import { diffsHtml, remark, sideBySide } from "./attempt.ts";
+import { diffsHtml } from "./attempt.ts";
 import { attemptsHtml, type CaseAttempts, gridHtml } from "./attempt-grid.ts";
 import { reliabilityPlot, scorePlot } from "./plots.ts";
 

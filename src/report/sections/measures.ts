@@ -1,5 +1,5 @@
 import type { CaseResult } from "../../model/results/case-result.ts";
-import { type CheckResult, isFromJudge } from "../../model/results/check-result.ts";
+import { type CheckResult, isFromJudge, isMetric } from "../../model/results/check-result.ts";
 import { baseChecksOf, labelOf, tallyText } from "../../model/results/unmet-checks.ts";
 import { counted, formatCount, formatDelta, formatInterval, formatRate, formatScore, UNAVAILABLE } from "../figures.ts";
 import { type Block, between, fold, joined, note, type Text } from "../markup/document.ts";
@@ -16,7 +16,7 @@ export interface DimensionScore {
 
 /** A dimension that nobody named only repeats the checks of one kind, unless it is a metric or the case is a product's. */
 export function dimensionsOf(result: CaseResult): DimensionScore[] {
-  const unnamed = new Set(result.checks.map((check) => check.kind).filter((kind) => kind !== "metric_score"));
+  const unnamed = new Set(result.checks.filter((check) => !isMetric(check)).map((check) => check.kind));
   const before = new Map(Object.entries(result.baseline?.dimensions ?? {}));
   return Object.entries(result.quality.dimensions)
     .filter(([dimension]) => dimension !== "harness_error")
