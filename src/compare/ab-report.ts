@@ -1,7 +1,7 @@
 import type { AbCase, AbDelta, AbReport, PairedTest } from "../model/results/ab.ts";
 import { isMetric } from "../model/results/check-result.ts";
 import type { Notice } from "../model/results/report.ts";
-import { STRICT_EXIT_CODES, type Verdict } from "../model/status.ts";
+import { STRICT_EXIT_CODES, Verdict } from "../model/status.ts";
 import { type Coverage, coverageOf } from "../model/usage.ts";
 import { pairedShift, signTest } from "../stats/paired.ts";
 import { type AbPair, compareSides, difference, heldShift, tidy } from "./ab-case.ts";
@@ -16,15 +16,6 @@ export interface AbFacts extends Pick<AbReport, CopiedFact | "notices"> {
 const SIGNIFICANCE = 0.05;
 /** With fewer cases that differ, not even winning them all is significant. */
 const FEWEST_DECISIVE = Math.floor(Math.log2(2 / SIGNIFICANCE)) + 1;
-
-/** In the order of a run's verdicts, so that an undecided case hides no regression. */
-const VERDICTS: [AbDelta, Verdict][] = [
-  ["ERROR", "ERROR"],
-  ["REGRESSION", "REGRESSION"],
-  ["BOTH_FAIL", "FAIL"],
-  ["NEEDS_REVIEW", "NEEDS_REVIEW"],
-  ["INDETERMINATE", "INDETERMINATE"],
-];
 
 export function buildAbReport(given: AbFacts, pairs: AbPair[]): AbReport {
   const { finished, warnCostIncreasePct, notices, ...facts } = given;
@@ -44,10 +35,11 @@ export function buildAbReport(given: AbFacts, pairs: AbPair[]): AbReport {
   };
 }
 
+/** In the order of a run's verdicts, so that an undecided case hides no regression. */
 function verdictOf(cases: AbCase[]): Verdict {
   const isExcused = (each: AbCase) => each.known_failure !== undefined && each.base_passed !== null;
-  const deltas = new Set(cases.filter((each) => !isExcused(each)).map((each) => each.delta));
-  return VERDICTS.find(([delta]) => deltas.has(delta))?.[1] ?? "PASS";
+  const deltas = new Set<string>(cases.filter((each) => !isExcused(each)).map((each) => each.delta));
+  return Verdict.options.find((verdict) => deltas.has(verdict === "FAIL" ? "BOTH_FAIL" : verdict)) ?? "PASS";
 }
 
 function summarise(cases: AbCase[]): AbReport["summary"] {

@@ -1,3 +1,4 @@
+import { mapValues } from "../model/collections.ts";
 import { withoutLongSkillList } from "../model/environment.ts";
 import type { EnvironmentDelta } from "../model/results/attribution.ts";
 import type { Baseline, BaselineLookup, BaselineSource } from "../model/results/baseline.ts";
@@ -49,7 +50,6 @@ export function attemptCostOf({ resources, reliability }: Baseline): number | nu
 function summariseBaseline(baseline: Baseline, source: BaselineSource, outcome: CaseOutcome): BaselineComparison {
   const pairs = pairChecks(baseline.checks, outcome.checks);
   const ids = (went: typeof hasBroken) => pairs.filter(went).map(({ now }) => now.failed_check_id);
-  const dimensions = Object.entries(baseline.quality?.dimensions ?? {});
   const { source_run_id: runId, grading_manifest: manifest } = baseline;
   return {
     source,
@@ -57,7 +57,7 @@ function summariseBaseline(baseline: Baseline, source: BaselineSource, outcome: 
     broken_checks: ids(hasBroken),
     fixed_checks: ids(wasFixed),
     checks: baseline.checks,
-    dimensions: Object.fromEntries(dimensions.map(([name, { score }]) => [name, score])),
+    dimensions: mapValues(baseline.quality?.dimensions ?? {}, ({ score }) => score),
     attempt_cost_usd: attemptCostOf(baseline),
     ...(runId && manifest && { evidence: { run_id: runId, path: manifest.path } }),
   };

@@ -1,3 +1,4 @@
+import { groupBy, sumOf } from "../model/collections.ts";
 import { type CaseResult, isKnownFailure } from "../model/results/case-result.ts";
 import type { Notice, Report, RunFacts, Summary } from "../model/results/report.ts";
 import type { Status } from "../model/status.ts";
@@ -67,7 +68,7 @@ function totalResources(cases: readonly Pick<CaseResult, "resources">[]): Summar
     duration: {
       status: durationStatus,
       measured_cases: measured(durations),
-      total_ms: durationStatus === "unavailable" ? null : durations.reduce((sum, d) => sum + (d.value_ms ?? 0), 0),
+      total_ms: durationStatus === "unavailable" ? null : sumOf(durations, ({ value_ms }) => value_ms ?? 0),
     },
   };
 }
@@ -76,8 +77,7 @@ function totalResources(cases: readonly Pick<CaseResult, "resources">[]): Summar
 function triggerRates(cases: readonly CaseResult[]): Summary["triggers"] {
   const queries = cases.filter((result) => result.should_trigger !== undefined);
   const share = (part: number, rest: number) => (part + rest === 0 ? null : part / (part + rest));
-  return [...new Set(queries.map(({ skill }) => skill))].map((skill) => {
-    const own = queries.filter((result) => result.skill === skill);
+  return [...groupBy(queries, ({ skill }) => [skill])].map(([skill, own]) => {
     const { passes: hits, failures: misses } = tallyOf(own.filter((result) => result.should_trigger));
     const { failures: alarms } = tallyOf(own.filter((result) => !result.should_trigger));
     const measured = sizeOf(tallyOf(own));
