@@ -42,7 +42,7 @@ test.each([
   const snapshot = { cases: { "a/main": { latest: { status: "PASS", run: 1, model: "p/m", ...latest } } } };
   const plan = { head, workflow: { kind: "edited" }, snapshot: async () => ({ snapshot }) };
   const job = { entry: head.entry, base: { entry: head.entry, description: "" } };
-  const [{ base }] = await withHistory({ run: { trigger: {} } }, plan, {}, [job], undefined);
+  const [{ base }] = await withHistory({ run: {} }, plan, {}, [job], undefined);
   expect(base.entry.runner).toEqual({ name });
 });
 
@@ -54,7 +54,7 @@ test.each([
   const head = side("", { defaultRunner: "codex" });
   const dir = scratchDir({ ".opencode/eval-harness.yaml": config });
   const plan = { head, base: { dir }, workflow: { kind: "edited", baseRunner }, snapshot: async () => ({}) };
-  const context = { host: hostIn(head.settings.root), inputs: { runner: "codex" }, run: { trigger: {} } };
+  const context = { host: hostIn(head.settings.root), inputs: { runner: "codex" }, run: {} };
   const job = { entry: head.entry, base: { entry: head.entry, description: "" } };
   const [{ base }] = await withHistory(context, plan, {}, [job], undefined);
   expect(base.entry.runner).toEqual({ name });
@@ -68,7 +68,7 @@ test.each([
   const dir = scratchDir(files);
   const plan = { head, base: { dir }, workflow: { kind: "edited", baseModel: null }, snapshot: async () => ({}) };
   const host = hostIn(head.settings.root, { EVAL_MODEL: "p/new" });
-  const context = { host, inputs: { model: "p/new" }, run: { trigger: {} } };
+  const context = { host, inputs: { model: "p/new" }, run: {} };
   const job = { entry: head.entry, base: { entry: head.entry, description: "" } };
   const [{ base }] = await withHistory(context, plan, {}, [job], undefined);
   expect(base.model).toBe("p/old");

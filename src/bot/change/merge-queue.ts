@@ -16,18 +16,19 @@ export function parseQueueBranch(branch: string) {
 }
 
 /** The commit of the target branch that this run's group is built on. */
-export const groupBaseOf = memoize(({ github, run: { trigger } }: JobContext) =>
-  trigger.kind === "merge_group" ? fetchMergeBase(github, trigger.target, trigger.baseSha) : undefined,
+export const groupBaseOf = memoize(
+  ({ github, run: { mergeGroup } }: JobContext) =>
+    mergeGroup && fetchMergeBase(github, mergeGroup.target, mergeGroup.baseSha),
 );
 
 /** The entries that would be merged with this run's, each with its runs. The first in the queue comes first. */
 export const entriesAhead = memoize(async (context: JobContext) => {
-  const { trigger } = context.run;
+  const { mergeGroup } = context.run;
   const entries: { pullNumber: number; runs: WorkflowRun[] }[] = [];
-  if (trigger.kind !== "merge_group") return entries;
+  if (!mergeGroup) return entries;
   const start = await groupBaseOf(context);
   try {
-    for (let sha = trigger.baseSha; sha !== start && entries.length < MOST_ENTRIES; ) {
+    for (let sha = mergeGroup.baseSha; sha !== start && entries.length < MOST_ENTRIES; ) {
       const runs = await listRuns(context.github, { event: "merge_group", headSha: sha });
       const entry = parseQueueBranch(runs[0]?.headBranch ?? "");
       if (!entry) break;

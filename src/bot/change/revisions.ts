@@ -6,7 +6,7 @@ import { openRevision, type Revision } from "../../suite/change/revision.ts";
 import { isNote } from "../../suite/evals-json/file.ts";
 import { statOf } from "../../system/files.ts";
 import { headCommit } from "../../system/git/git.ts";
-import { isOnDefaultBranch, isProposal, type JobContext, pullOf, tolerate } from "../job/context.ts";
+import { type JobContext, tolerate } from "../job/context.ts";
 import { loadActionSettings, withoutLocalChoices } from "../job/settings.ts";
 import { findSnapshot, type SnapshotLookup } from "../snapshot/store.ts";
 import { type HeldBackRevision, holdBack, withNothingHeldBack } from "./hold-back.ts";
@@ -28,7 +28,7 @@ export async function withRevisions<T>(context: JobContext, use: (revisions: Rev
   if (!statOf(join(own.root, ".git"))) {
     throw new Refusal({ message: "The repository is not checked out.", fix: "Add actions/checkout before this step." });
   }
-  const proposedTo = isProposal(context.run) ? await findBaseCommit(context, own.root) : undefined;
+  const proposedTo = context.run.isProposal ? await findBaseCommit(context, own.root) : undefined;
   const snapshot = () => findSnapshot(context, proposedTo ?? context.run.sha);
   const base = proposedTo ? await openBase(context, own, proposedTo) : await openPrevious(context, own, snapshot);
   try {
@@ -58,18 +58,17 @@ async function openBase(context: JobContext, own: Settings, commit: string): Pro
  * cancelled or red leaves no change unmeasured.
  */
 async function openPrevious(context: JobContext, own: Settings, snapshot: Revisions["snapshot"]) {
-  const { trigger } = context.run;
-  if (trigger.kind !== "push" || !isOnDefaultBranch(context.run)) return undefined;
+  const { landing } = context.run;
+  if (!landing) return undefined;
   const known = await snapshot();
-  const commit = (known.snapshot ? known.snapshot.commit : known.settledAt) ?? trigger.before;
+  const commit = (known.snapshot ? known.snapshot.commit : known.settledAt) ?? landing.before;
   return commit ? tolerate(context, "Every case runs.", () => openBase(context, own, commit)) : undefined;
 }
 
 /** The commit that a proposal is measured against. */
 async function findBaseCommit(context: JobContext, root: string): Promise<string> {
-  const { sha, defaultBranch = "HEAD" } = context.run;
+  const { sha, pull, defaultBranch = "HEAD" } = context.run;
   const head = await headCommit(root, context.host);
-  const pull = pullOf(context.run);
   const [first, second] = head.parents;
   if (head.id !== sha && head.id !== pull?.head.sha && (!pull || second !== pull.head.sha)) {
     // Otherwise a checkout of the base branch would pass, as a change that affects nothing.

@@ -13,7 +13,7 @@ import {
 } from "../../suite/selection.ts";
 import { findSkills } from "../../suite/skills/skills.ts";
 import { loadSuite } from "../../suite/suite.ts";
-import { isOnDefaultBranch, type JobContext } from "../job/context.ts";
+import type { JobContext } from "../job/context.ts";
 import type { SnapshotLookup } from "../snapshot/store.ts";
 import type { HeldBackRevision } from "./hold-back.ts";
 import { type Revisions, withRevisions } from "./revisions.ts";
@@ -53,7 +53,7 @@ async function select(context: JobContext, revisions: Revisions, affected?: Suit
   const { selection } = context.inputs;
   if (typeof selection === "object") return selectNamed(head, selection);
   if (!affected || selection === "all" || workflow.kind === "edited") return head.suite.entries;
-  const known = isOnDefaultBranch(context.run) ? await revisions.snapshot() : undefined;
+  const known = context.run.isOnDefaultBranch ? await revisions.snapshot() : undefined;
   const names = new Set(affected.map(caseName));
   return head.suite.entries.filter((entry) => names.has(caseName(entry)) || isUnsettled(entry, known));
 }

@@ -9,7 +9,7 @@ import { markdownText } from "../../report/markup/escape.ts";
 import { ensureCommit, readCommit } from "../../system/git/git.ts";
 import { keepArtifact } from "../artifacts/artifacts.ts";
 import { withRevisions } from "../change/revisions.ts";
-import { type JobContext, type JobOutcome, pullOf } from "../job/context.ts";
+import type { JobContext, JobOutcome } from "../job/context.ts";
 import { pathsIn } from "../job/outcome.ts";
 import { evaluatorOptionsOf } from "../job/settings.ts";
 import { commentOnPull } from "../publish/comment.ts";
@@ -19,7 +19,7 @@ import { withToolCache } from "../reuse/agent-cache.ts";
 export async function compareArms(context: JobContext): Promise<JobOutcome> {
   const { inputs } = context;
   const { retentionDays } = inputs;
-  const pull = inputs.comment ? pullOf(context.run) : undefined;
+  const pull = inputs.comment ? context.run.pull : undefined;
   const comment = (render: (limit: number) => string, onlyUpdate = false) =>
     pull && commentOnPull(context, pull, { key: `${inputs.key}.ab`, render, onlyUpdate });
   const { report, dir } = await measure(context).catch(async (error) => {

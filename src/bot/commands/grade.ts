@@ -12,7 +12,7 @@ import type { GateChange } from "../../model/results/pull-request.ts";
 import { newFolder } from "../artifacts/artifacts.ts";
 import { acceptedChanges, isPending } from "../change/hold-back.ts";
 import { type Revisions, withRevisions } from "../change/revisions.ts";
-import { isOnDefaultBranch, isProposal, type JobContext, type JobOutcome } from "../job/context.ts";
+import type { JobContext, JobOutcome } from "../job/context.ts";
 import { gateOf } from "../job/settings.ts";
 import { changeOf, publish, unpublishedReportOf } from "../publish/publish.ts";
 import { committedBaseline, snapshotBaseline } from "../reuse/jobs.ts";
@@ -25,7 +25,7 @@ export function grade(context: JobContext): Promise<JobOutcome> {
     const { head, base } = revisions;
     const { settings } = head;
     const { root } = settings;
-    const trusted = isProposal(context.run) ? base : undefined;
+    const trusted = context.run.isProposal ? base : undefined;
     const [paths, lookup] = await Promise.all([findEvidence(context), revisions.snapshot()]);
     const ofTests = await acceptedChanges(context, trusted ? caseChanges(testsIn(trusted.dir), testsIn(root)) : []);
 
@@ -55,7 +55,7 @@ export function grade(context: JobContext): Promise<JobOutcome> {
     const change = changeOf(context, { base_commit: base?.commit, gate_changes: changes });
     const unpublished = unpublishedReportOf(context, { state, notices, duration_ms, change }, cases);
 
-    if (isOnDefaultBranch(context.run)) {
+    if (context.run.isOnDefaultBranch) {
       // A case that is gone is forgotten, unless a broken producer may be why.
       const suite =
         unpublished.report.verdict === "ERROR" ? known.map(([name]) => name) : [...inSuite, ...cases.map(caseName)];
@@ -87,7 +87,7 @@ function skillWithRecords(context: JobContext, { head, base }: Revisions, outcom
     (change) =>
       change.kind === "baseline_changed" && change.subject === caseName(outcome) && !isPending(context, change),
   );
-  const revision = base && isProposal(context.run) && !isReplaced ? base : head;
+  const revision = base && context.run.isProposal && !isReplaced ? base : head;
   return revision.suite.skills.find(({ name }) => name === outcome.skill);
 }
 

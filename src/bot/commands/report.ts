@@ -8,7 +8,7 @@ import { renderComment } from "../../report/formats/comment.ts";
 import { ownArtifacts } from "../artifacts/artifacts.ts";
 import { decisionsInForce, markAccepted } from "../decisions/apply.ts";
 import { readRunReports } from "../decisions/pull-runs.ts";
-import { readDecisions } from "../decisions/read.ts";
+import { readDecisionsOn } from "../decisions/read.ts";
 import type { JobContext, JobOutcome } from "../job/context.ts";
 import { commentOnPull } from "../publish/comment.ts";
 import { isUneventful } from "../publish/publish.ts";
@@ -19,12 +19,12 @@ const OWN_CLAIM = "This result comes from a fork's run, which the fork controls.
 /** Posts the comment that a run's own token could not. The artifact is only data, and names no pull request. */
 export async function reportRun(context: JobContext): Promise<JobOutcome> {
   const { github, inputs } = context;
-  const { trigger } = context.run;
-  if (trigger.kind !== "workflow_run") {
+  const { triggeringRunId } = context.run;
+  if (triggeringRunId === undefined) {
     const fix = "Start its workflow on that event.";
     throw new Refusal({ message: "`command: report` works only on `workflow_run`.", fix });
   }
-  const run = await getRun(github, trigger.runId);
+  const run = await getRun(github, triggeringRunId);
   if (run.event !== "pull_request") return { exitCode: 0, headline: `Run ${run.id} is not of a pull request.` };
   const candidates = await pullRequestsByHead(github, { owner: run.headOwner, branch: run.headBranch });
   const pull = candidates.find(({ head }) => head.sha === run.headSha && head.repositoryId === run.headRepositoryId);
@@ -60,8 +60,7 @@ export async function commentForRun(
 
 /** Links, decisions and totals come from GitHub and from the cases, so that a run cannot make our comment lie about them. */
 async function restate(context: JobContext, claimed: Report, run: WorkflowRun, pull: Pull, key: string) {
-  const trigger = { kind: "pull_request" as const, pull, hasComments: true, openedAt: undefined };
-  const { commands } = await readDecisions({ ...context, run: { ...context.run, trigger } });
+  const { commands } = await readDecisionsOn(context, [pull]);
   const evidence = ownArtifacts(await listRunArtifacts(context.github, run.id), "run", key).find(({ shard }) => !shard);
   const { base_commit, gate_changes = [], gate_changes_block = true, earlier_reds } = claimed.change ?? {};
   const unaccepted = gate_changes.map(({ accepted_by: _, ...rest }) => rest);

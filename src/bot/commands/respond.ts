@@ -10,34 +10,33 @@ import { openPullHistory, restartRun, waitForRun } from "../decisions/pull-runs.
 import { mayDecide, readReceipts } from "../decisions/read.ts";
 import { helpReply, type Receipt, receiptReply, refusalReply } from "../decisions/replies.ts";
 import { scopeOf } from "../decisions/scope.ts";
-import { type JobContext, type JobOutcome, type Trigger, tolerate } from "../job/context.ts";
+import { type CurrentRun, type JobContext, type JobOutcome, tolerate } from "../job/context.ts";
 import { commentForRun } from "./report.ts";
 
-type Given = Extract<Trigger, { kind: "issue_comment" }>["comment"];
+type Given = NonNullable<CurrentRun["comment"]>;
 
 /** Answers `/eval` comments. The event is privileged, so nothing of the pull request is checked out or run. */
 export async function respond(context: JobContext): Promise<JobOutcome> {
-  const { trigger } = context.run;
-  if (trigger.kind !== "issue_comment" || trigger.pullNumber === undefined || !isCommand(trigger.comment.body)) {
+  const { comment } = context.run;
+  if (!comment || !isCommand(comment.body)) {
     return { exitCode: 0, headline: "This is no new /eval command on a pull request." };
   }
-  const { pullNumber, comment } = trigger;
   try {
-    return await answer(context, pullNumber, comment);
+    return await answer(context, comment);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     await react(context, comment, "confused");
-    await tolerate(context, "The command has no answer.", () =>
-      postComment(context.github, pullNumber, refusalReply(comment.author, context.redactor.text(error.message))),
-    );
+    const reply = refusalReply(comment.author, context.redactor.text(error.message));
+    await tolerate(context, "The command has no answer.", () => postComment(context.github, comment.pullNumber, reply));
     // A mistyped command has had its answer. Only a fault of the set-up should turn this job red.
     if (error instanceof GitHubFailure) throw error;
     return { exitCode: 0, headline: `The command was refused: ${error.message}` };
   }
 }
 
-async function answer(context: JobContext, pullNumber: number, comment: Given): Promise<JobOutcome> {
+async function answer(context: JobContext, comment: Given): Promise<JobOutcome> {
   const { github } = context;
+  const { pullNumber } = comment;
   if (!(await canWrite(github, comment.author))) {
     throw new Refusal({ message: "Only people with write permission can give `/eval` commands." });
   }

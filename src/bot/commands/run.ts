@@ -14,7 +14,7 @@ import { findSkills } from "../../suite/skills/skills.ts";
 import { type Plan, refuseEmptySuite, withPlan } from "../change/selection.ts";
 import { extendedBudget, ofKind, withEarlierResults } from "../decisions/apply.ts";
 import { readDecisions } from "../decisions/read.ts";
-import { isOnDefaultBranch, isProposal, type JobContext, type JobOutcome, tolerate } from "../job/context.ts";
+import { type JobContext, type JobOutcome, tolerate } from "../job/context.ts";
 import { evaluatorOptionsOf } from "../job/settings.ts";
 import { changeOf, publish, publishFailure, type UnpublishedReport, unpublishedReportOf } from "../publish/publish.ts";
 import { withToolCache } from "../reuse/agent-cache.ts";
@@ -49,7 +49,7 @@ async function runPlan(context: JobContext, plan: Plan): Promise<JobOutcome> {
   const { reviews, ...unpublished }: UnpublishedReport & { reviews?: Record<string, Review> } =
     entries.length === 0 ? unpublishedReportOf(context, facts) : await evaluate(context, plan, entries, facts);
 
-  const snapshot = isOnDefaultBranch(context.run) ? snapshotFactsOf(context, plan, reviews) : undefined;
+  const snapshot = context.run.isOnDefaultBranch ? snapshotFactsOf(context, plan, reviews) : undefined;
   if (snapshot || plan.workflow.kind === "installed") noteUnmeasured(context, plan, await plan.snapshot());
   if (snapshot && !shard) await publishSnapshot(context, await plan.snapshot(), unpublished.report, snapshot);
   const planned = plan.selected.map(({ skill, id, source }) => ({ skill: skill.name, case_id: id, source }));
@@ -91,13 +91,13 @@ async function evaluate(context: JobContext, plan: Plan, entries: SuiteEntry[], 
   const [{ commands }, snapshot] = await Promise.all([readDecisions(context), plan.snapshot()]);
   if (settings.reuse) await restoreEvidence(context, plan, entries);
 
-  const budgetUsd = extendedBudget(context.inputs.budgetUsd, isProposal(context.run) ? commands : []);
+  const budgetUsd = extendedBudget(context.inputs.budgetUsd, context.run.isProposal ? commands : []);
   const options = { ...evaluatorOptionsOf(context, budgetUsd), selection: plan.selected };
   const measure = async (evaluator: Evaluator) => {
     const made = await jobsOf(context, plan, evaluator, entries);
     const jobs = await withHistory(context, plan, evaluator, made, facts.change?.earlier_reds);
     const measured = await evaluator.evaluate(jobs);
-    if (isProposal(context.run)) noteFailuresOnBase(context, measured, snapshot);
+    if (context.run.isProposal) noteFailuresOnBase(context, measured, snapshot);
     noteUnprovenFailures(context, snapshot, measured);
     const explained = await explain(context, plan, evaluator, measured);
     const results = explained.map((result) => withEarlierResults(result, commands));

@@ -5,7 +5,7 @@ import { getPullRequest, type Pull, pullRequestsForCommit } from "../../github/p
 import type { Decision } from "../../model/results/pull-request.ts";
 import { memoize } from "../../system/memo.ts";
 import { entriesAhead, parseQueueBranch } from "../change/merge-queue.ts";
-import { isOnDefaultBranch, type JobContext } from "../job/context.ts";
+import type { JobContext } from "../job/context.ts";
 import { findSnapshot } from "../snapshot/store.ts";
 import { type CommentCommand, parseCommands } from "./parse.ts";
 import { type DecisionScope, parseReceipt } from "./replies.ts";
@@ -23,10 +23,12 @@ export interface PullDecisions {
 }
 
 /** What was decided on the pull requests behind this run. It is read once, when first needed. */
-export const readDecisions = memoize(async (context: JobContext): Promise<PullDecisions> => {
+export const readDecisions = memoize((context: JobContext) => readDecisionsOn(context, findPulls(context)));
+
+export async function readDecisionsOn(context: JobContext, pulls: Pull[] | Promise<Pull[]>): Promise<PullDecisions> {
   const found: PullDecisions = { pulls: [], commands: [], comments: [] };
   try {
-    found.pulls = await findPulls(context);
+    found.pulls = await pulls;
     for (const pull of found.pulls) {
       const comments = await listComments(context.github, pull.number);
       found.comments.push(...comments);
@@ -40,7 +42,7 @@ export const readDecisions = memoize(async (context: JobContext): Promise<PullDe
     const isLasting = failedWith(error, "permission") && found.comments.length === 0;
     return { ...found, commands: [], unreadable: isLasting ? undefined : error.message };
   }
-});
+}
 
 /** Whether this person may give this command here, given that they have write permission. */
 export function mayDecide(context: JobContext, pull: Pull, login: string, { kind }: CommentCommand): boolean {
@@ -103,22 +105,21 @@ const MOST_COMMITS_TRACED = 30;
 /** The pull requests whose decisions and evidence bear on this run. */
 async function findPulls(context: JobContext): Promise<Pull[]> {
   const { run, github } = context;
-  const { trigger } = run;
-  if (trigger.kind === "pull_request") return [trigger.pull];
-  if (trigger.kind === "merge_group") {
-    const group = [...(await entriesAhead(context)), parseQueueBranch(trigger.headRef)];
+  if (run.pull) return [run.pull];
+  if (run.mergeGroup) {
+    const group = [...(await entriesAhead(context)), parseQueueBranch(run.mergeGroup.headRef)];
     return Promise.all(group.flatMap((entry) => (entry ? getPullRequest(github, entry.pullNumber) : [])));
   }
-  if (isOnDefaultBranch(run)) return findLanded(context);
-  if (trigger.kind !== "push" || run.branch === undefined) return [];
+  if (run.isOnDefaultBranch) return findLanded(context);
+  if (!run.isProposal) return [];
   return (await pullRequestsForCommit(github, run.sha)).filter(({ head }) => head.sha === run.sha);
 }
 
 /** All since the snapshot: a push can land several, and the run of the push before may have been cancelled. */
 async function findLanded(context: JobContext): Promise<Pull[]> {
-  const { trigger, sha } = context.run;
+  const { landing, sha } = context.run;
   const { since = [] } = await findSnapshot(context, sha);
-  const pushed = trigger.kind === "push" ? [sha, ...trigger.commits.toReversed()] : [];
+  const pushed = landing ? [sha, ...landing.commits.toReversed()] : [];
   const commits = new Set([...pushed, ...since]);
   const pulls = new Map<number, Pull>();
   for (const commit of [...commits].slice(0, MOST_COMMITS_TRACED).reverse()) {

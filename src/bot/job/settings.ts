@@ -6,7 +6,7 @@ import { unlessRefused } from "../../model/problem.ts";
 import type { GatePolicy } from "../../model/results/report.ts";
 import type { Settings } from "../../model/settings.ts";
 import { loadSettings } from "../../suite/settings/settings.ts";
-import { type JobContext, pullOf } from "./context.ts";
+import type { JobContext } from "./context.ts";
 
 const DEPENDABOT = "dependabot[bot]";
 
@@ -14,7 +14,7 @@ const DEPENDABOT = "dependabot[bot]";
 export function loadActionSettings(context: JobContext, configRoot?: string): Settings {
   const { model, mode, sampling, concurrency, isolation, opencodeVersion, strict } = context.inputs;
   // A scheduled run is there to catch a model that drifts, and a dispatch is a request to run.
-  const reuse = context.inputs.reuse ?? context.run.trigger.kind !== "other";
+  const reuse = context.inputs.reuse ?? context.run.isOfChange;
   const flags = { model, mode, sampling, concurrency, isolation, opencodeVersion, strict, reuse };
   const settings = loadSettings(
     context.host,
@@ -40,8 +40,7 @@ export function gateOf({ inputs }: JobContext): GatePolicy {
 
 export function evaluatorOptionsOf(context: JobContext, budgetUsd = context.inputs.budgetUsd): EvaluatorOptions {
   const { run, inputs } = context;
-  const pull = pullOf(run);
-  const getsNoSecrets = pull?.fromFork || [pull?.author, run.actor].includes(DEPENDABOT);
+  const getsNoSecrets = run.pull?.fromFork || [run.pull?.author, run.actor].includes(DEPENDABOT);
   return {
     trigger: run.event,
     gate: gateOf(context),

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { WorkflowRun } from "../../github/workflow-runs.ts";
 import { runsDir } from "../../store/runs.ts";
 import { contentFingerprint, defaultBranchKeys, keyOf, restoreCopy, saveCopy } from "../artifacts/verified-cache.ts";
-import { isOnDefaultBranch, type JobContext, pullOf } from "../job/context.ts";
+import type { JobContext } from "../job/context.ts";
 import { readOwnMarker } from "./comment.ts";
 import { CACHE_DIGEST } from "./handover.ts";
 
@@ -16,8 +16,7 @@ const CACHE_DIGESTS_KEPT = 3;
 
 /** Gives the cache digests that the comment should now hold for this job. */
 export async function cacheEvidence(context: JobContext, runDir: string): Promise<string[]> {
-  const { run } = context;
-  if (!pullOf(run) && !(isOnDefaultBranch(run) && run.trigger.kind === "push")) return [];
+  if (!context.run.pull && !context.run.landing) return [];
   const digest = contentFingerprint(runDir);
   const saved = await saveCopy(context, copyName(context), runDir, digest);
   const own = saved ? [`${shardNameOf(context)}.${digest}`] : [];
@@ -27,7 +26,7 @@ export async function cacheEvidence(context: JobContext, runDir: string): Promis
 /** The cache digests for this job that our comment holds. Where there are artifacts, only if this run wrote them. */
 export async function readCacheDigests(context: JobContext, run: RunAttempt = context.run): Promise<string[]> {
   const { github } = context;
-  if (!pullOf(context.run) || (run.attempt === 1 && github.hasArtifacts)) return [];
+  if (!context.run.pull || (run.attempt === 1 && github.hasArtifacts)) return [];
   const marker = await readOwnMarker(context);
   if (!marker || (marker.stamp.runId !== run.id && github.hasArtifacts)) return [];
   return marker.state.filter((word) => word.startsWith(`${shardNameOf(context)}.`) && CACHE_DIGEST.test(word));
@@ -48,14 +47,14 @@ export async function restoreCachedEvidence(context: JobContext, run: RunAttempt
 /** Nothing but the default branch's own runs can write to its cache, so there an entry needs no digest. */
 async function digestsOnDefaultBranch(context: JobContext): Promise<string[]> {
   const { run } = context;
-  if (!isOnDefaultBranch(run) || run.attempt === 1) return [];
+  if (!run.isOnDefaultBranch || run.attempt === 1) return [];
   const prefix = keyOf(copyName(context), "");
   return (await defaultBranchKeys(context, prefix)).map((key) => key.slice(prefix.length));
 }
 
 function copyName(context: JobContext): string {
   const { run, inputs } = context;
-  return pullOf(run) ? "evidence" : `evidence.${run.id}.${inputs.key}.${shardNameOf(context)}`;
+  return run.pull ? "evidence" : `evidence.${run.id}.${inputs.key}.${shardNameOf(context)}`;
 }
 
 function shardNameOf({ inputs: { shard } }: JobContext): string {

@@ -8,7 +8,7 @@ import { createRun } from "../../store/runs.ts";
 import { keepArtifact } from "../artifacts/artifacts.ts";
 import { decisionsInForce } from "../decisions/apply.ts";
 import { readDecisions } from "../decisions/read.ts";
-import { type CurrentRun, type JobContext, type JobOutcome, pullOf, tolerate } from "../job/context.ts";
+import { type JobContext, type JobOutcome, tolerate } from "../job/context.ts";
 import { jobOutcomeOf, stackOfFault } from "../job/outcome.ts";
 import { gateOf } from "../job/settings.ts";
 import { noteEarlierReds, recallFromComment, redsForMarker } from "../reuse/earlier-reds.ts";
@@ -20,26 +20,27 @@ import { type Handover, planFingerprint, uploadResults } from "./handover.ts";
 export async function publish(context: JobContext, unpublished: UnpublishedReport): Promise<JobOutcome> {
   const { runDir } = unpublished;
   const { shard, comment, report: reports } = context.inputs;
-  const pull = pullOf(context.run);
+  const { pull, attempt, sha } = context.run;
   const isQuiet = isUneventful(unpublished.report);
-  const needsComment = !isQuiet || mayHaveComment(context.run);
+  // The event tells how many comments there were when it was raised. An earlier attempt may have written one since.
+  const needsComment = pull && (!isQuiet || pull.hasComments || attempt > 1);
   let report = isQuiet ? unpublished.report : await applyDecisions(context, unpublished.report);
   const save = (change: Partial<ChangeContext> = {}) => {
     report = withNotices(context, { ...report, change: changeOf(context, { ...report.change, ...change }) });
     saveReport(report, runDir);
   };
-  const reds = report.change?.earlier_reds ?? (pull && needsComment ? await recallFromComment(context) : undefined);
+  const reds = report.change?.earlier_reds ?? (needsComment ? await recallFromComment(context) : undefined);
   if (reds) noteEarlierReds(context, reds);
   save({ earlier_reds: reds });
 
   const artifactUrl = report.cases.length > 0 ? await uploadEvidence(context, unpublished, report) : undefined;
   const vouchers = unpublished.handover?.vouchers ?? (await cacheDigestsFor(context, unpublished, isQuiet));
   if (!isQuiet) save({ artifact_url: artifactUrl });
-  const handover: Handover = { schema_version: 1, sha: context.run.sha, ...unpublished.handover, vouchers };
-  if (shard || (pull && needsComment && (!isQuiet || pull.fromFork))) await uploadResults(context, report, handover);
+  const handover: Handover = { schema_version: 1, sha, ...unpublished.handover, vouchers };
+  if (shard || (needsComment && (!isQuiet || pull.fromFork))) await uploadResults(context, report, handover);
   const render = (limit: number) => renderComment(report, { limit });
   const commentUrl =
-    pull && comment && needsComment && !shard
+    needsComment && comment && !shard
       ? await commentOnPull(context, pull, { render, vouchers, reds: redsForMarker(report), onlyUpdate: isQuiet })
       : undefined;
 
@@ -51,11 +52,6 @@ export async function publish(context: JobContext, unpublished: UnpublishedRepor
 /** A pull request that has nothing to do with skills gets no comment of ours, and costs next to no requests. */
 export function isUneventful({ nothing_affected, verdict, uncovered_skills, change }: Report): boolean {
   return nothing_affected && verdict === "PASS" && uncovered_skills.length === 0 && !change?.gate_changes.length;
-}
-
-/** The event tells how many comments there were when it was raised. An earlier attempt may have written one since. */
-function mayHaveComment({ trigger, attempt }: CurrentRun): boolean {
-  return trigger.kind === "pull_request" && (trigger.hasComments || attempt > 1);
 }
 
 async function applyDecisions(context: JobContext, unpublished: Report): Promise<Report> {
@@ -109,8 +105,8 @@ export function changeOf(context: JobContext, more: Partial<ChangeContext> = {})
   const { run, inputs } = context;
   return {
     // The one that people know the run by.
-    commit: pullOf(run)?.head.sha ?? run.sha,
-    pull_request: pullOf(run)?.number,
+    commit: run.pull?.head.sha ?? run.sha,
+    pull_request: run.pull?.number,
     run_url: run.url,
     gate_changes: [],
     gate_changes_block: inputs.gateChanges === "block",

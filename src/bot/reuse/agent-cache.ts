@@ -10,7 +10,7 @@ import { isMalformed, type SuiteEntry } from "../../model/case.ts";
 import type { Settings } from "../../model/settings.ts";
 import { statOf } from "../../system/files.ts";
 import { defaultBranchKeys, keyOf } from "../artifacts/verified-cache.ts";
-import { isOnDefaultBranch, type JobContext, tolerate } from "../job/context.ts";
+import { type JobContext, tolerate } from "../job/context.ts";
 
 /**
  * Keeps what we install, the judge above all. It is a program that grades, so only the default branch may supply it.
@@ -49,7 +49,7 @@ async function restoreOrSave<T>(context: JobContext, runtime: Runtime, use: () =
     return use();
   }
   const result = await use();
-  if (!isOnDefaultBranch(run) || host.signal.aborted || !(isNeeded || isFilled())) return result;
+  if (!run.isOnDefaultBranch || host.signal.aborted || !(isNeeded || isFilled())) return result;
   await tolerate(context, `${judgeService.title} was not cached.`, async () => {
     // Most runs here reuse their pull request's evidence. They have installed nothing, and looked up no model.
     await installTools(runtime);

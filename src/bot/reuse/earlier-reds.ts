@@ -1,5 +1,4 @@
 import { failedWith } from "../../github/client.ts";
-import type { Pull } from "../../github/pull-requests.ts";
 import type { Marker } from "../../github/sticky-comment.ts";
 import type { WorkflowRun } from "../../github/workflow-runs.ts";
 import { caseName } from "../../model/case.ts";
@@ -10,7 +9,7 @@ import type { Report } from "../../model/results/report.ts";
 import { nameList } from "../../model/text.ts";
 import { shortCommit } from "../../report/figures.ts";
 import { listPullRuns, readRunReports, workflowIdOf } from "../decisions/pull-runs.ts";
-import { type JobContext, pullOf } from "../job/context.ts";
+import type { JobContext } from "../job/context.ts";
 import { readOwnMarker } from "../publish/comment.ts";
 
 // Pushing until a broken case gets lucky must not pay. Each result carries forward the reds that it knew, and so does
@@ -28,7 +27,7 @@ const INCOMPLETE = "red:unknown";
 /** The cases that have been red on this pull request. Undefined where there is none. */
 export async function recallReds(context: JobContext): Promise<EarlierReds | undefined> {
   const { run, github } = context;
-  const pull = pullOf(run);
+  const { pull } = run;
   if (!pull) return undefined;
   const marker = await readOwnMarker(context);
   const ofComment = redsInMarker(marker);
@@ -37,8 +36,9 @@ export async function recallReds(context: JobContext): Promise<EarlierReds | und
   // What an earlier attempt of this run showed is hidden from this one.
   let complete = run.attempt === 1 || isInComment(run.id);
   try {
+    const runs = await listPullRuns(context, pull, { workflow: await workflowIdOf(context), limit: MOST_RUNS_LISTED });
     let read = 0;
-    for (const earlier of await listEarlierRuns(context, pull)) {
+    for (const earlier of runs.filter(({ id, createdAt }) => id !== run.id && createdAt >= pull.openedAt)) {
       const report = github.hasArtifacts ? await readReport(context, earlier) : undefined;
       // A branch's name can serve one pull request after another.
       if (report && report.change?.pull_request !== pull.number) break;
@@ -51,7 +51,8 @@ export async function recallReds(context: JobContext): Promise<EarlierReds | und
     // A token that may not read runs never could, so there the comment is all the memory that there is.
     complete &&= ofComment.complete || (!marker && failedWith(error, "permission"));
   }
-  return { cases: union(found.reverse()), complete };
+  // The oldest run that names a case gives its commit.
+  return { cases: Object.assign({}, ...found), complete };
 }
 
 /** For a job that evaluates nothing, and yet replaces the comment. */
@@ -84,7 +85,7 @@ function redsInMarker(marker: Marker | undefined): EarlierReds {
 function redsAfter({ cases, change }: Report): EarlierReds {
   const own = cases.filter(isRed).map((result) => [caseName(result), shortCommit(change?.commit ?? "")]);
   const earlier = change?.earlier_reds ?? { cases: {}, complete: false };
-  return { ...earlier, cases: union([earlier.cases, Object.fromEntries(own)]) };
+  return { ...earlier, cases: { ...Object.fromEntries(own), ...earlier.cases } };
 }
 
 /** A fault of the provider, or a missing key, says nothing of the case. A timeout does. */
@@ -92,18 +93,6 @@ function isRed(result: CaseResult): boolean {
   if (result.status === "FAIL") return !isKnownFailure(result) && !result.existing_failure;
   const isSuspect = result.checks.some(({ ruling }) => ruling === "suspect");
   return !result.passed && (isSuspect || result.attempts.some(({ fault }) => fault?.kind === "timeout"));
-}
-
-/** The first that names a case gives its commit. */
-function union(all: EarlierReds["cases"][]): EarlierReds["cases"] {
-  return Object.assign({}, ...all.toReversed());
-}
-
-async function listEarlierRuns(context: JobContext, pull: Pull): Promise<WorkflowRun[]> {
-  const { id, trigger } = context.run;
-  const runs = await listPullRuns(context, pull, { workflow: await workflowIdOf(context), limit: MOST_RUNS_LISTED });
-  const opened = (trigger.kind === "pull_request" && trigger.openedAt) || "";
-  return runs.filter((run) => run.id !== id && run.createdAt >= opened);
 }
 
 async function readReport(context: JobContext, run: WorkflowRun): Promise<Report | undefined> {

@@ -22,7 +22,7 @@ import { statOf } from "../../system/files.ts";
 import type { Plan } from "../change/selection.ts";
 import { ofKind, reviewsOf } from "../decisions/apply.ts";
 import { readDecisions } from "../decisions/read.ts";
-import { isOnDefaultBranch, type JobContext, pullOf } from "../job/context.ts";
+import type { JobContext } from "../job/context.ts";
 import { loadActionSettings, usableModelIn } from "../job/settings.ts";
 import { conditionsOf, toBaseRecord } from "../snapshot/record.ts";
 import type { SnapshotCase } from "../snapshot/snapshot.ts";
@@ -63,7 +63,7 @@ export async function jobsOf(context: JobContext, plan: Plan, { runContext }: Ev
     const baseline = committed ?? snapshotBaseline(context, caseName(entry), lookup);
     return { entry, baseline, review: reviewOf(entry), generation: ofKind(commands, "rerun", caseName(entry)).length };
   });
-  return withBases(jobs, base, head.settings, pullOf(context.run)?.base.ref);
+  return withBases(jobs, base, head.settings, context.run.pull?.base.ref);
 }
 
 /** Gives each job what the default branch's runs, and the pull request's earlier ones, have found of its case. */
@@ -103,7 +103,7 @@ export async function withHistory(
       record: record && (await isOfBase(record.conditions)) ? toBaseRecord(record) : undefined,
       mustHold: keysToRegain(job, known[name]),
       wasRed: reds !== undefined && (!reds.complete || name in reds.cases),
-      provesAll: isOnDefaultBranch(context.run),
+      provesAll: context.run.isOnDefaultBranch,
     };
   };
   return Promise.all(jobs.map(complete));

@@ -13,7 +13,7 @@ import type { Plan } from "../change/selection.ts";
 import { WORKFLOWS } from "../change/workflow-change.ts";
 import { listPullRuns, workflowIdOf } from "../decisions/pull-runs.ts";
 import { readDecisions } from "../decisions/read.ts";
-import { isOnDefaultBranch, type JobContext, pullOf, tolerate } from "../job/context.ts";
+import { type JobContext, tolerate } from "../job/context.ts";
 import { type RunAttempt, restoreCachedEvidence } from "../publish/evidence-cache.ts";
 import { planFingerprint } from "../publish/handover.ts";
 
@@ -46,14 +46,14 @@ export async function restoreEvidence(context: JobContext, plan: Plan, entries: 
   await tolerate(context, "Earlier evidence is not reused.", async () => {
     const { pulls } = await readDecisions(context);
     // A fork's evidence is its own claim. It serves that pull request, and nothing that comes after it.
-    for (const pull of pulls.filter(({ fromFork }) => !fromFork || pullOf(run))) {
+    for (const pull of pulls.filter(({ fromFork }) => !fromFork || run.pull)) {
       await restoreFrom(verifiedRunsOf(context, pull));
     }
     for (const { runs } of await entriesAhead(context)) {
       const workflowId = await workflowIdOf(context);
       await restoreFrom(runs.filter((each) => each.workflowId === workflowId));
     }
-    if (isOnDefaultBranch(run)) await restoreFrom(await queueRuns(context));
+    if (run.isOnDefaultBranch) await restoreFrom(await queueRuns(context));
   });
   await restoreFrom(await snapshotRuns(plan, entries));
 }

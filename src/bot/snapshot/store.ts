@@ -16,7 +16,7 @@ import {
   writeDocuments,
 } from "../artifacts/artifacts.ts";
 import { contentFingerprint, defaultBranchKeys, keyOf, restoreCopy, saveCopy } from "../artifacts/verified-cache.ts";
-import { type CurrentRun, isOnDefaultBranch, type JobContext } from "../job/context.ts";
+import type { CurrentRun, JobContext } from "../job/context.ts";
 import { advanceSnapshot, describeLost, Snapshot, type SnapshotFacts } from "./snapshot.ts";
 
 export interface SnapshotLookup {
@@ -77,7 +77,7 @@ async function lookUp(context: JobContext, commit: string): Promise<SnapshotLook
 }
 
 async function earlierVerdicts({ github, run }: JobContext, branch: string): Promise<SnapshotLookup> {
-  if (run.trigger.kind !== "push" || !isOnDefaultBranch(run)) return {};
+  if (!run.landing) return {};
   const runs = await listTrustedRuns(github, { workflow: run.workflowFile, branch, limit: MOST_ANCESTORS });
   const earlier = runs.filter(({ id }) => id < run.id);
   const latest = earlier.find(({ conclusion }) => conclusion === "success" || conclusion === "failure");
@@ -102,13 +102,12 @@ export function noteLost(context: JobContext, cases: Snapshot["cases"] = {}, nam
 }
 
 function searchesFor(run: CurrentRun, commit: string): { from: string; workflow?: string }[] {
-  const { trigger, workflowFile: workflow } = run;
+  const { landing, workflowFile: workflow } = run;
   const own = { from: commit, workflow };
   // A scheduled or dispatched workflow is often a file of its own, and builds on the one that runs on each push.
-  if (trigger.kind === "other") return [{ from: commit }, own];
+  if (!run.isOfChange) return [{ from: commit }, own];
   // One push can bring more commits than a search goes back.
-  const before = trigger.kind === "push" && isOnDefaultBranch(run) ? trigger.before : undefined;
-  return before ? [own, { from: before, workflow }] : [own];
+  return landing?.before ? [own, { from: landing.before, workflow }] : [own];
 }
 
 async function searchRuns(context: JobContext, commit: string, branch: string, workflow?: string) {
