@@ -25,8 +25,8 @@ export async function publish(context: JobContext, unpublished: UnpublishedRepor
   // The event tells how many comments there were when it was raised. An earlier attempt may have written one since.
   const needsComment = pull && (!isQuiet || pull.hasComments || attempt > 1);
   let report = isQuiet ? unpublished.report : await applyDecisions(context, unpublished.report);
-  const save = (change: Partial<ChangeContext> = {}) => {
-    report = withNotices(context, { ...report, change: changeOf(context, { ...report.change, ...change }) });
+  const save = (change?: Partial<ChangeContext>) => {
+    report = amend(context, report, change);
     saveReport(report, runDir);
   };
   const reds = report.change?.earlier_reds ?? (needsComment ? await recallFromComment(context) : undefined);
@@ -45,7 +45,7 @@ export async function publish(context: JobContext, unpublished: UnpublishedRepor
       : undefined;
 
   await tolerate(context, "", () => writeReportFiles(report, parseReportRequests(reports, context.host.cwd), runDir));
-  if (report.notices.length < withNotices(context, report).notices.length) save();
+  if (report.notices.length < amend(context, report).notices.length) save();
   return jobOutcomeOf(report, runDir, { "artifact-url": artifactUrl, "comment-url": commentUrl });
 }
 
@@ -54,19 +54,20 @@ export function isUneventful({ nothing_affected, verdict, uncovered_skills, chan
   return nothing_affected && verdict === "PASS" && uncovered_skills.length === 0 && !change?.gate_changes.length;
 }
 
-async function applyDecisions(context: JobContext, unpublished: Report): Promise<Report> {
+async function applyDecisions(context: JobContext, report: Report): Promise<Report> {
   const { commands, unreadable } = await readDecisions(context);
-  const withDecisions = (decisions: ChangeContext["decisions"]) =>
-    withNotices(context, { ...unpublished, change: changeOf(context, { ...unpublished.change, decisions }) });
-  if (unreadable && withDecisions([]).exit_code === 0 && unpublished.cases.length > 0) {
+  const withDecisions = (decisions: ChangeContext["decisions"]) => amend(context, report, { decisions });
+  if (unreadable && withDecisions([]).exit_code === 0 && report.cases.length > 0) {
     context.note("error", `A decision that fails a case may have been missed. ${unreadable}`);
   }
   return withDecisions(decisionsInForce(withDecisions([]), commands));
 }
 
-function withNotices({ notices }: JobContext, report: Report): Report {
-  const unique = new Map([...report.notices, ...notices()].map((each) => [each.message, each]));
-  return buildReport({ ...report, notices: [...unique.values()] }, report.cases);
+/** Enters the job's notices so far, and more about the change. The verdict follows them. */
+function amend(context: JobContext, report: Report, more?: Partial<ChangeContext>): Report {
+  const unique = new Map([...report.notices, ...context.notices()].map((each) => [each.message, each]));
+  const change = changeOf(context, { ...report.change, ...more });
+  return buildReport({ ...report, change, notices: [...unique.values()] }, report.cases);
 }
 
 async function uploadEvidence(context: JobContext, { runDir, handover }: UnpublishedReport, report: Report) {
