@@ -3,21 +3,12 @@ import { messageOf, Refusal } from "../model/problem.ts";
 import type { Octokit } from "./octokit.ts";
 
 /** One repository, seen through one token. */
-export interface GitHub {
-  owner: string;
-  serverUrl: string;
-  repositoryUrl: string;
-  hasArtifacts: boolean;
-  /** The job's variables, which say what the runner offers. */
-  env: Environment;
-  /** Makes requests, and throws a `GitHubFailure` if one fails. */
-  ask<T>(purpose: RequestPurpose, requests: (octokit: Octokit, repository: Repository) => Promise<T>): Promise<T>;
-}
+export type GitHub = ReturnType<typeof connectGitHub>;
 
-type Repository = { owner: string; repo: string };
+type Requests<T> = (octokit: Octokit, repository: { owner: string; repo: string }) => Promise<T>;
 
 /** The toolkit is loaded at the first request: it reads the event file as it loads, and would crash on a bad one. */
-export function connectGitHub({ token, env }: { token: string; env: Environment }): GitHub {
+export function connectGitHub({ token, env }: { token: string; env: Environment }) {
   const [owner, repo] = jobVariable(env, "GITHUB_REPOSITORY").split("/");
   if (!owner || !repo) throw new Refusal({ message: "GITHUB_REPOSITORY is not of the form owner/name." });
   const baseUrl = jobVariable(env, "GITHUB_API_URL");
@@ -29,8 +20,10 @@ export function connectGitHub({ token, env }: { token: string; env: Environment 
     serverUrl,
     repositoryUrl: `${serverUrl}/${owner}/${repo}`,
     hasArtifacts: whyNoArtifacts(serverUrl, env) === undefined,
+    /** The job's variables, which say what the runner offers. */
     env,
-    async ask(purpose, requests) {
+    /** Makes requests, and throws a `GitHubFailure` if one fails. */
+    async ask<T>(purpose: RequestPurpose, requests: Requests<T>): Promise<T> {
       if (token === "") throw new GitHubFailure("permission", purpose, "the token is empty", "Pass a token.");
       octokit ??= import("./octokit.ts").then(({ createOctokit }) => createOctokit(token, baseUrl));
       try {

@@ -5,7 +5,7 @@ import { type GitHub, ignoring } from "./client.ts";
 export async function listCommits(github: GitHub, sha: string, limit = 100) {
   const { data } = await github.ask(
     { to: `read the history of ${sha}`, needs: "contents: read" },
-    (octokit, repository) => octokit.rest.repos.listCommits({ ...repository, sha, per_page: Math.min(limit, 100) }),
+    (octokit, repository) => octokit.rest.repos.listCommits({ ...repository, sha, per_page: limit }),
   );
   return data.map(({ sha, commit }) => ({ sha, message: commit.message }));
 }

@@ -11,7 +11,7 @@ import { counted } from "../../report/figures.ts";
 import { ownArtifacts } from "../artifacts/artifacts.ts";
 import { refuseEmptySuite, withPlan } from "../change/selection.ts";
 import { type JobContext, type JobOutcome, tolerate } from "../job/context.ts";
-import { downloadResults, type Handover, type JobResults, planFingerprint } from "../publish/handover.ts";
+import { downloadResults, type JobResults, type PlannedCase, planFingerprint } from "../publish/handover.ts";
 import { changeOf, publish, unpublishedReportOf } from "../publish/publish.ts";
 import { findSnapshot, publishSnapshot } from "../snapshot/store.ts";
 
@@ -73,20 +73,17 @@ async function collectShards(context: JobContext): Promise<JobResults[]> {
 }
 
 /** Every planned case is in the report, in the order that an unsharded run has. */
-function joinCases(planned: NonNullable<Handover["planned"]>, shards: JobResults[]): CaseResult[] {
+function joinCases(planned: PlannedCase[], shards: JobResults[]): CaseResult[] {
   const results = new Map(shards.flatMap(({ report }) => report.cases).map((result) => [caseName(result), result]));
   const joined = planned.map((each) => results.get(caseName(each)) ?? unreported(each));
   for (const each of planned) results.delete(caseName(each));
   return [...joined, ...results.values()];
 }
 
-function unreported({ skill, case_id: id, source }: NonNullable<Handover["planned"]>[number]): CaseResult {
+function unreported({ skill, case_id: id, source }: PlannedCase): CaseResult {
   const reason = "Its shard has not reported it.";
-  const outcome = caseOutcomeOf(
-    { skill: { name: skill }, id, source },
-    conclusionOf(errorGrade(id, "not_run", reason)),
-    [],
-  );
+  const conclusion = conclusionOf(errorGrade(id, "not_run", reason));
+  const outcome = caseOutcomeOf({ skill: { name: skill }, id, source }, conclusion, []);
   return compareCase({ ...outcome, not_run: reason }, { status: "absent" });
 }
 

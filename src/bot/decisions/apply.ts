@@ -1,4 +1,5 @@
 import { caseName } from "../../model/case.ts";
+import { sumOf } from "../../model/collections.ts";
 import { newReview, type Review, stillHolds } from "../../model/evidence.ts";
 import type { CaseResult } from "../../model/results/case-result.ts";
 import type { Decision, GateChange } from "../../model/results/pull-request.ts";
@@ -29,8 +30,7 @@ export function markAccepted(changes: readonly GateChange[], commands: readonly 
  * that the two runs keep within the extended budget. Each later run gets the whole of that.
  */
 export function extendedBudget(budgetUsd: number, commands: readonly VerifiedCommand[]): number {
-  const granted = (some: readonly VerifiedCommand[]) =>
-    some.reduce((sum, { decision }) => sum + (decision.usd ?? 0), 0);
+  const granted = (some: readonly VerifiedCommand[]) => sumOf(some, ({ decision }) => decision.usd ?? 0);
   const whole = budgetUsd + granted(commands);
   const last = commands.at(-1);
   if (!last?.isCurrent || last.scope.left_usd === undefined) return whole;
