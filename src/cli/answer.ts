@@ -29,7 +29,7 @@ export function printAnswer(terminal: Terminal, { json }: { json?: boolean }, an
   if (json || !(preface || blocks)) {
     for (const piece of pieces ?? [formatJson(document)]) terminal.print(piece);
   } else {
-    const parts = [preface?.(terminal.colour), blocks?.length && toTerminal(blocks, terminal)];
+    const parts = [preface?.(terminal.colour), blocks && toTerminal(blocks, terminal)];
     terminal.print(parts.filter(Boolean).join("\n"));
   }
   terminal.exitWith(exitCode);

@@ -10,7 +10,7 @@ export interface Answer {
   pieces?: Iterable<string>;
   /** Text that another renderer has written, shown before the blocks. */
   preface?(colour: boolean): string;
-  blocks?: Block[];
+  blocks?: Block;
   exitCode?: number;
 }
 

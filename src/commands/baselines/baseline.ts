@@ -4,13 +4,13 @@ import { caseName, isMalformed, type SuiteEntry } from "../../model/case.ts";
 import { stillHolds } from "../../model/evidence.ts";
 import type { Host } from "../../model/host.ts";
 import { Refusal } from "../../model/problem.ts";
-import type { CaseResult } from "../../model/results/case-result.ts";
+import { type CaseResult, isKnownFailure } from "../../model/results/case-result.ts";
 import type { Report } from "../../model/results/report.ts";
 import type { Settings } from "../../model/settings.ts";
 import { STRICT_EXIT_CODES, USAGE_EXIT_CODE } from "../../model/status.ts";
 import { counted } from "../../report/figures.ts";
-import { type Block, list, paragraph } from "../../report/markup/document.ts";
-import { finishBaselineWrites, updateBaselines } from "../../store/baseline-writes.ts";
+import { list, paragraph } from "../../report/markup/document.ts";
+import { type BaselineWrite, finishBaselineWrites, updateBaselines } from "../../store/baseline-writes.ts";
 import { baselinePath, toBaseline, trustedBaseline } from "../../store/baselines.ts";
 import { loadSuite } from "../../suite/suite.ts";
 import { displayPath, statOf } from "../../system/files.ts";
@@ -47,18 +47,13 @@ async function writePasses(settings: Settings, { report, results }: MeasuredRun,
       baseline: toBaseline(result, options),
     }));
 
-  const { writes, kept } = await updateBaselines(settings.stateDir, () => {
+  return updateBaselines(settings.stateDir, () => {
     const existing = new Set(records.filter(({ file }) => statOf(file)));
     if (!request.force) return { writes: records.filter((record) => !existing.has(record)), kept: [...existing] };
     const replaced = [...existing].map(({ name }) => name);
     const audit = replaced.length > 0 ? { event: "baseline", run_id: report.run_id, replaced } : undefined;
     return { writes: records, kept: [], audit };
   });
-  return {
-    written: writes.map(({ file }) => file),
-    kept: kept.map(({ file }) => file),
-    skipped: results.filter(({ result }) => !result.passed).map(({ entry }) => caseName(entry)),
-  };
 }
 
 /** A strict run whose results may become baselines. */
@@ -67,46 +62,35 @@ export const runForBaselines: typeof measureCases = (settings, host, request, pr
   return measureCases(withOneTier(settings), host, { ...request, evaluator: { gate, ...request.evaluator } }, prepare);
 };
 
-interface BaselineOutcome {
-  /** Absolute files. */
-  written: string[];
-  /** They exist, and were not to be replaced. */
-  kept: string[];
-  /** Known failures, by name. */
-  skipped: string[];
-}
-
 const FILES_SHOWN = 20;
 
-/** Tells what `write` did with a run's results, or why it refused. */
+/** Tells what `write` did with a run's results, or why it refused. What it `kept` exists, and was not to be replaced. */
 export async function answerAfterWriting(
   settings: Settings,
   report: Report,
-  write: () => Promise<BaselineOutcome>,
+  write: () => Promise<{ writes: BaselineWrite[]; kept?: BaselineWrite[] }>,
 ): Promise<Answer> {
   const { preface } = reportAnswer(report);
   const run = { schema_version: 1, run_id: report.run_id, verdict: report.verdict };
-  const shown = (files: string[]) => files.map((file) => displayPath(settings.root, file));
+  const shown = (writes: BaselineWrite[] = []) => writes.map(({ file }) => displayPath(settings.root, file));
+  const section = (items: string[], sentence: string) =>
+    items.length > 0 && [paragraph(sentence), items.length <= FILES_SHOWN && list(items)];
   try {
     const outcome = await write();
-    const files = { written: shown(outcome.written), kept: shown(outcome.kept), skipped: outcome.skipped };
-    return { preface, document: { ...run, ...files, refusal: null }, blocks: describe(files) };
+    const [written, kept] = [shown(outcome.writes), shown(outcome.kept)];
+    const skipped = report.cases.filter(isKnownFailure).map(caseName);
+    const blocks = [
+      section(written, `Wrote ${counted(written.length, "baseline")}, ready to commit.`),
+      section(kept, `Kept ${counted(kept.length, "existing baseline")}; --force replaces.`),
+      section(skipped, `Left out ${counted(skipped.length, "known failure")}.`),
+    ];
+    return { preface, document: { ...run, written, kept, skipped, refusal: null }, blocks };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const document = { ...run, written: [], kept: [], skipped: [], refusal: error.message };
-    const blocks = [paragraph(`No baseline was written. ${error.message}`)];
+    const blocks = paragraph(`No baseline was written. ${error.message}`);
     return { preface, document, blocks, exitCode: error.exitCode };
   }
-}
-
-function describe({ written, kept, skipped }: BaselineOutcome): Block[] {
-  const section = (items: string[], sentence: string) =>
-    items.length === 0 ? [] : [paragraph(sentence), ...list(items.length > FILES_SHOWN ? [] : items)];
-  return [
-    ...section(written, `Wrote ${counted(written.length, "baseline")}, ready to commit.`),
-    ...section(kept, `Kept ${counted(kept.length, "existing baseline")}; --force replaces.`),
-    ...section(skipped, `Left out ${counted(skipped.length, "known failure")}.`),
-  ];
 }
 
 export interface AcceptOptions extends CaseFlags {

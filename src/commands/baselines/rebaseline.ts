@@ -37,13 +37,11 @@ export function runRebaseline(settings: Settings, host: Host, request: Rebaselin
 
 export async function rebaseline(settings: Settings, host: Host, request: RebaselineRequest): Promise<Answer> {
   const run = await runRebaseline(settings, host, request);
-  return answerAfterWriting(settings, run.report, async () => {
-    const { writes, skipped } = await updateBaselines(settings.stateDir, () => {
-      const plan = planRebaseline(run, request);
-      return { ...plan, audit: plan.audit.override ? plan.audit : undefined };
-    });
-    return { written: writes.map(({ file }) => file), kept: [], skipped };
-  });
+  const decide = () => {
+    const { writes, audit } = planRebaseline(run, request);
+    return { writes, audit: audit.override ? audit : undefined };
+  };
+  return answerAfterWriting(settings, run.report, () => updateBaselines(settings.stateDir, decide));
 }
 
 function changesModel(jobs: Job[], settings: Settings, host: Host): boolean {
@@ -83,8 +81,6 @@ export function planRebaseline({ report, results }: MeasuredRun, request: Rebase
     [...new Set(sides.map((side) => side?.env_manifest.model_id))].join(", ") || null;
   return {
     writes,
-    /** Known failures, whose baselines stay as they are. */
-    skipped: report.cases.filter(isKnownFailure).map(caseName),
     audit: {
       event: "rebaseline",
       run_id: report.run_id,

@@ -30,9 +30,9 @@ export function showBudget(settings: Settings): Answer {
     },
     blocks: [
       paragraph(`${spend.day} (${settings.budget.timeZone}): ${spent}${limit}.`),
-      ...table(["Model", "Measured"], measuredRows),
-      ...table(["Unknown spend in run", "Model", "Entries"], unknownRows),
-      ...(blocked ? [paragraph(`Runs are blocked. ${blocked}`)] : []),
+      table(["Model", "Measured"], measuredRows),
+      table(["Unknown spend in run", "Model", "Entries"], unknownRows),
+      blocked && paragraph(`Runs are blocked. ${blocked}`),
       note(`Ledger: ${spend.file}`),
     ],
   };
@@ -48,7 +48,7 @@ export function reconcileBudget(settings: Settings, { usd, reason }: { usd: numb
   settleDay(spend, usd);
   const after = showBudget(settings);
   const settled = paragraph(`Settled ${counted(entries, "entry", "entries")} of unknown cost at ${formatUsd(usd)}.`);
-  return { ...after, blocks: [settled, ...(after.blocks ?? [])] };
+  return { ...after, blocks: [settled, after.blocks] };
 }
 
 function unknownByRun(spend: DaySpend) {

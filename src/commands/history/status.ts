@@ -32,7 +32,7 @@ export function status(settings: Settings, request: StatusRequest): Answer {
   const runs = recordedRuns(settings, request.skill).slice(-RUNS_SHOWN).reverse();
   return {
     document: { schema_version: 1, mode, state_dir: settings.stateDir, runs },
-    blocks: [paragraph(strong(mode), `: ${meaning}`), ...runTable(runs, request.skill)],
+    blocks: [paragraph(strong(mode), `: ${meaning}`), runTable(runs, request.skill)],
   };
 }
 
@@ -56,7 +56,7 @@ export function trend(settings: Settings, options: { skill?: string; last: numbe
   const gap = note(`${counted(unreadable, "line")} of ${historyPath(settings.stateDir)} cannot be read.`);
   return {
     document: { schema_version: 1, runs, unreadable_lines: unreadable },
-    blocks: [...runTable(runs, options.skill), ...(unreadable > 0 ? [gap] : [])],
+    blocks: [runTable(runs, options.skill), unreadable > 0 && gap],
   };
 }
 
@@ -80,8 +80,8 @@ export function recordedRuns(settings: Settings, skill?: string, history = readH
   });
 }
 
-function runTable(runs: ReturnType<typeof recordedRuns>, skill?: string): Block[] {
-  if (runs.length === 0) return [paragraph(`No run${skill === undefined ? "" : ` of ${skill}`} is recorded.`)];
+function runTable(runs: ReturnType<typeof recordedRuns>, skill?: string): Block {
+  if (runs.length === 0) return paragraph(`No run${skill === undefined ? "" : ` of ${skill}`} is recorded.`);
   const rows = runs.map(({ run_id, trigger, verdict, pass, total, skills }) => [
     run_id,
     trigger ?? "",
@@ -111,7 +111,7 @@ export function promote(settings: Settings, options: { check?: boolean; force?: 
   };
 }
 
-function describeReadiness({ ready, obstacles, days }: Readiness): Block[] {
+function describeReadiness({ ready, obstacles, days }: Readiness): Block {
   const test = `a green record for each of the last ${days.length} days, and no bypass`;
   const rows = days.map(({ day, runs, passed_runs, bypasses, green }) => {
     const record = runs === 0 ? "none" : green ? "green" : "red";
@@ -119,8 +119,8 @@ function describeReadiness({ ready, obstacles, days }: Readiness): Block[] {
   });
   return [
     paragraph(ready ? `Ready for promotion: there is ${test}.` : `Not ready for promotion. It needs ${test}.`),
-    ...list(obstacles),
-    ...table(["Day", "Record", "Runs passed", "Bypasses"], rows),
-    ...(ready ? [] : [paragraph("`eval-harness promote --force` promotes anyway.")]),
+    list(obstacles),
+    table(["Day", "Record", "Runs passed", "Bypasses"], rows),
+    !ready && paragraph("`eval-harness promote --force` promotes anyway."),
   ];
 }
