@@ -32,7 +32,7 @@ const MOST_RUNNING = 6;
 /** Finished cases scroll by. Below them, a bar and the running cases are redrawn. */
 export function liveProgress(screen: NodeJS.WriteStream, colour: boolean): Progress {
   const running = new Set<string>();
-  const run = { finished: 0, total: 0, started: Date.now() };
+  let run = { finished: 0, total: 0, started: Date.now() };
   let frame: ReturnType<typeof createLogUpdate> | undefined;
   let timer: NodeJS.Timeout | undefined;
   const written = (text: Text) => inlineTerminal(text, { colour });
@@ -56,18 +56,14 @@ export function liveProgress(screen: NodeJS.WriteStream, colour: boolean): Progr
     return written([badgeOf(status), " ", event.name, flaky ? " (flaky)" : "", time]);
   }
 
-  function track(event: ProgressEvent): void {
-    if (event.type === "run-started") Object.assign(run, { finished: 0, total: event.total, started: Date.now() });
-    if (event.type === "case-started") running.add(event.name);
-    if (event.type === "case-finished") {
-      running.delete(event.name);
-      Object.assign(run, { finished: event.finished, total: event.total });
-    }
-  }
-
   return {
     show(event) {
-      track(event);
+      if (event.type === "run-started") run = { finished: 0, total: event.total, started: Date.now() };
+      if (event.type === "case-started") running.add(event.name);
+      if (event.type === "case-finished") {
+        running.delete(event.name);
+        run = { ...run, finished: event.finished, total: event.total };
+      }
       if (!("message" in event)) timer ??= setInterval(() => void draw(), FRAME_MS).unref();
       const line = lineOf(event);
       if (line === undefined) return;

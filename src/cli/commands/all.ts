@@ -1,20 +1,14 @@
 import type { Command } from "commander";
 import type { Terminal } from "../terminal.ts";
+import { addGatingCommands } from "./gating.ts";
 import { addGradingCommands } from "./grade.ts";
-import { addHistoryCommands } from "./history.ts";
-import { addAb, addBaselineCommands, addExplain, addRun } from "./run.ts";
-import { addHook, addSetupCommands } from "./setup.ts";
-
-/** By their heading in the help. */
-const COMMANDS = {
-  "Getting started:": [addSetupCommands],
-  "Commands:": [addRun, addExplain, addAb, addGradingCommands, addBaselineCommands],
-  "Advanced, for gating pushes without the Action:": [addHook, addHistoryCommands],
-};
+import { addBaselineCommands, addRunCommands } from "./run.ts";
+import { addSetupCommands } from "./setup.ts";
 
 export function addAllCommands(program: Command, terminal: Terminal): void {
-  for (const [heading, adders] of Object.entries(COMMANDS)) {
-    program.commandsGroup(heading);
-    for (const add of adders) add(program, terminal);
-  }
+  addSetupCommands(program.commandsGroup("Getting started:"), terminal);
+  addRunCommands(program.commandsGroup("Commands:"), terminal);
+  addGradingCommands(program, terminal);
+  addBaselineCommands(program, terminal);
+  addGatingCommands(program.commandsGroup("Advanced, for gating pushes without the Action:"), terminal);
 }

@@ -30,7 +30,7 @@ interface RunFlags extends SettingFlags, SelectionFlags, RunRequest {
   dryRun?: boolean;
 }
 
-export function addRun(program: Command, terminal: Terminal): void {
+export function addRunCommands(program: Command, terminal: Terminal): void {
   const command = program.command("run", { isDefault: true }).description("Run cases and grade them");
   addSelectionOptions(command, "say which cases to run: --skill=NAME, --all or --changed. See eval-harness --help.")
     .option("--tag <name>", "only the cases with this tag; repeat it for any of several", names)
@@ -50,6 +50,30 @@ export function addRun(program: Command, terminal: Terminal): void {
     .addOption(new Option("--debug").hideHelp())
     .addOption(new Option("--pin-env <value>").hideHelp())
     .action((flags: RunFlags) => run(flags, terminal));
+
+  const explain = program
+    .command("explain")
+    .description("Find the change that broke a case, by experiment")
+    .requiredOption("--skill <name>", "the case's skill")
+    .requiredOption("--case <id>", "the case that fails")
+    .option("--base <ref>", "a Git revision at which it passed (default: where the branch began)")
+    .option("--max-attempts <n>", "give up after this many attempts", wholeNumber(1), 60);
+  addEvaluationOptions(explain).option("--json", "print the cause as JSON").action(withSettings(terminal, explainCase));
+
+  const ab = program
+    .command("ab")
+    .description("Compare two skills, models or agents")
+    .requiredOption("--base <side>", "a skill's NAME, NAME@GIT_REF, or none")
+    .requiredOption("--candidate <side>", "the same, for the side under test")
+    .option("--cases <ids>", "only these cases, with commas between them", names)
+    .option("--base-model <provider/model>", "the model of every case on the base")
+    .option("--candidate-model <provider/model>", "the model of every case on the candidate")
+    .addOption(new Option("--base-runner <name>", "the agent of every case on the base").choices(AGENTS))
+    .addOption(new Option("--candidate-runner <name>", "the same, on the candidate").choices(AGENTS))
+    .option("--warn-cost-increase-pct <n>", "warn if the candidate costs more than this much extra", amount)
+    .option("--trigger <name>", "what started the run, for the history", "ab-compare")
+    .option("--json", "print results.json alone on stdout");
+  addEvaluationOptions(ab).action(withSettings(terminal, answerAb));
 }
 
 async function run(flags: RunFlags, terminal: Terminal): Promise<void> {
@@ -73,34 +97,6 @@ function shard(text: string): Shard {
   const parsed = parseShard(text);
   if (parsed) return parsed;
   throw new InvalidArgumentError("Write it as 2/4: the part, from 1, and the number of parts.");
-}
-
-export function addExplain(program: Command, terminal: Terminal): void {
-  const command = program
-    .command("explain")
-    .description("Find the change that broke a case, by experiment")
-    .requiredOption("--skill <name>", "the case's skill")
-    .requiredOption("--case <id>", "the case that fails")
-    .option("--base <ref>", "a Git revision at which it passed (default: where the branch began)")
-    .option("--max-attempts <n>", "give up after this many attempts", wholeNumber(1), 60);
-  addEvaluationOptions(command).option("--json", "print the cause as JSON").action(withSettings(terminal, explainCase));
-}
-
-export function addAb(program: Command, terminal: Terminal): void {
-  const command = program
-    .command("ab")
-    .description("Compare two skills, models or agents")
-    .requiredOption("--base <side>", "a skill's NAME, NAME@GIT_REF, or none")
-    .requiredOption("--candidate <side>", "the same, for the side under test")
-    .option("--cases <ids>", "only these cases, with commas between them", names)
-    .option("--base-model <provider/model>", "the model of every case on the base")
-    .option("--candidate-model <provider/model>", "the model of every case on the candidate")
-    .addOption(new Option("--base-runner <name>", "the agent of every case on the base").choices(AGENTS))
-    .addOption(new Option("--candidate-runner <name>", "the same, on the candidate").choices(AGENTS))
-    .option("--warn-cost-increase-pct <n>", "warn if the candidate costs more than this much extra", amount)
-    .option("--trigger <name>", "what started the run, for the history", "ab-compare")
-    .option("--json", "print results.json alone on stdout");
-  addEvaluationOptions(command).action(withSettings(terminal, answerAb));
 }
 
 /** A command that runs cases in order to record them. */

@@ -1,36 +1,16 @@
-import { text } from "node:stream/consumers";
 import { type Command, Option } from "commander";
 import picocolors from "picocolors";
 import { DEMO_AGENTS, type DemoAgent, runDemo } from "../../commands/demo.ts";
 import { doctor } from "../../commands/doctor.ts";
 import { draftCases } from "../../commands/draft/draft.ts";
-import { installHook, uninstallHook } from "../../commands/hook/install.ts";
-import { evaluatePushes } from "../../commands/hook/pre-push.ts";
 import { answerInit } from "../../commands/init/init.ts";
 import { answerValidate } from "../../commands/validate.ts";
 import { Refusal } from "../../model/problem.ts";
 import type { Report } from "../../model/results/report.ts";
 import { renderComment } from "../../report/formats/comment.ts";
-import { renderTerminal } from "../../report/formats/terminal.ts";
 import { answerWith, withSettings } from "../answer.ts";
 import { addEvaluationOptions, names } from "../options.ts";
 import type { Terminal } from "../terminal.ts";
-
-export function addHook(program: Command, terminal: Terminal): void {
-  const hook = program.command("hook").description("Run the cases that a push changes, from Git's pre-push hook");
-  hook
-    .command("install")
-    .description("Add the pre-push hook, keeping any hook that is there")
-    .action(async () => terminal.print(await installHook(terminal.host)));
-  hook
-    .command("uninstall")
-    .description("Remove it, and put the earlier hook back")
-    .action(async () => terminal.print(await uninstallHook(terminal.host)));
-  hook
-    .command("pre-push")
-    .description("What the hook runs; it reads Git's list of pushed refs")
-    .action(() => prePush(terminal));
-}
 
 export function addSetupCommands(program: Command, terminal: Terminal): void {
   program
@@ -70,18 +50,6 @@ export function addSetupCommands(program: Command, terminal: Terminal): void {
     .description("Show a regression being caught, with no key and no network")
     .addOption(new Option("--runner <name>", "the agent").choices(Object.keys(DEMO_AGENTS)).default("opencode"))
     .action(({ runner }: { runner: DemoAgent }) => presentDemo(terminal, runner));
-}
-
-async function prePush(terminal: Terminal): Promise<void> {
-  const { host } = terminal;
-  const refs = process.stdin.isTTY ? "" : await text(process.stdin);
-  for await (const report of evaluatePushes(host, refs)) {
-    terminal.print(renderTerminal(report, terminal));
-    if (report.exit_code === 0) continue;
-    const message = "The push is stopped. EVAL_BYPASS=1 git push goes ahead, and is recorded.";
-    host.notify({ type: "warning", message });
-    return terminal.exitWith(report.exit_code);
-  }
 }
 
 const OPENING = `runs a sample skill, release-notes, in a temporary folder.

@@ -1,15 +1,33 @@
+import { text } from "node:stream/consumers";
 import { type Command, Option } from "commander";
 import type { Answer } from "../../commands/answer.ts";
 import { reconcileBudget, showBudget } from "../../commands/history/budget.ts";
 import { promote, status, trend } from "../../commands/history/status.ts";
+import { installHook, uninstallHook } from "../../commands/hook/install.ts";
+import { evaluatePushes } from "../../commands/hook/pre-push.ts";
 import type { Settings } from "../../model/settings.ts";
+import { renderTerminal } from "../../report/formats/terminal.ts";
 import { withSettings } from "../answer.ts";
 import { amount, wholeNumber } from "../options.ts";
 import type { Terminal } from "../terminal.ts";
 
-export function addHistoryCommands(program: Command, terminal: Terminal): void {
+export function addGatingCommands(program: Command, terminal: Terminal): void {
   const answer = <Flags>(ask: (settings: Settings, flags: Flags) => Answer) =>
     withSettings(terminal, (settings, _, flags: Flags) => ask(settings, flags));
+
+  const hook = program.command("hook").description("Run the cases that a push changes, from Git's pre-push hook");
+  hook
+    .command("install")
+    .description("Add the pre-push hook, keeping any hook that is there")
+    .action(async () => terminal.print(await installHook(terminal.host)));
+  hook
+    .command("uninstall")
+    .description("Remove it, and put the earlier hook back")
+    .action(async () => terminal.print(await uninstallHook(terminal.host)));
+  hook
+    .command("pre-push")
+    .description("What the hook runs; it reads Git's list of pushed refs")
+    .action(() => prePush(terminal));
 
   program
     .command("status")
@@ -47,4 +65,16 @@ export function addHistoryCommands(program: Command, terminal: Terminal): void {
     .requiredOption("--usd <amount>", "what it cost in all, besides what was measured", amount)
     .option("--reason <text>", "for the audit event")
     .action(answer(reconcileBudget));
+}
+
+async function prePush(terminal: Terminal): Promise<void> {
+  const { host } = terminal;
+  const refs = process.stdin.isTTY ? "" : await text(process.stdin);
+  for await (const report of evaluatePushes(host, refs)) {
+    terminal.print(renderTerminal(report, terminal));
+    if (report.exit_code === 0) continue;
+    const message = "The push is stopped. EVAL_BYPASS=1 git push goes ahead, and is recorded.";
+    host.notify({ type: "warning", message });
+    return terminal.exitWith(report.exit_code);
+  }
 }
