@@ -27,10 +27,12 @@ import { loadSuite } from "../suite/suite.ts";
 import { runInWorker } from "../system/workers/pool.ts";
 import type { Answer } from "./answer.ts";
 
-export interface RunSelection extends Selection {
+export interface RunRequest extends Selection {
   /** Only the cases that differ from this Git revision; `true` is where the branch left the default branch. */
   changed?: string | true;
   shard?: Shard;
+  trigger: string;
+  evaluator?: Partial<EvaluatorOptions>;
 }
 
 interface SelectedCases {
@@ -40,11 +42,6 @@ interface SelectedCases {
   affected: Omit<Affected, "changedSkills">;
   /** Those of this shard. */
   entries: SuiteEntry[];
-}
-
-export interface RunRequest extends RunSelection {
-  trigger: string;
-  evaluator?: Partial<EvaluatorOptions>;
 }
 
 export interface MeasuredRun {
@@ -90,7 +87,7 @@ export function applyBypass(host: Host, { skills, trigger }: { skills?: string[]
 async function withSelection<T>(
   settings: Settings,
   host: Host,
-  request: RunSelection,
+  request: RunRequest,
   use: (selected: SelectedCases) => Promise<T>,
 ): Promise<T> {
   const { skills, cases, tags, changed, shard } = request;
@@ -111,7 +108,7 @@ async function withSelection<T>(
 }
 
 /** What a run would do and what it would cost. Calls no model and records nothing. */
-export function forecastRun(settings: Settings, host: Host, request: RunSelection): Promise<Answer> {
+export function forecastRun(settings: Settings, host: Host, request: RunRequest): Promise<Answer> {
   return withSelection(settings, host, request, async ({ suite, affected, entries }) => {
     const jobs = jobsFor(entries, settings);
     const estimates = await createEstimator(settings, host)(jobs, affected.entries);

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { compareCase } from "../../compare/comparison.ts";
 import { buildReport } from "../../compare/report.ts";
-import type { Refused, Regraded } from "../../engine/manifest-grader.ts";
+import type { Regraded } from "../../engine/manifest-grader.ts";
 import { SEALED } from "../../evidence/manifest/format.ts";
 import type { Host } from "../../model/host.ts";
 import { Refusal } from "../../model/problem.ts";
@@ -56,7 +56,7 @@ export async function reportOn(
     if (workdir !== SEALED.workdir) workdirs.add(resolve(dirname(file), workdir));
     const vitest = named && "refusal" in result ? readVitestReport(file) : undefined;
     if (vitest) vitestReports.push(vitest);
-    else if (named || !isAside(result)) list.add(result);
+    else if (named || "refusal" in result || !isAside(result)) list.add(result);
     else if (!list.addToBase(result)) leftOut++;
   }
   if (!host.signal.aborted) for (const run of runs) list.addLostCases(run);
@@ -84,9 +84,8 @@ function isBelowAny(workdirs: ReadonlySet<string>, file: string): boolean {
   return workdirs.size > 0 && ancestorsOf(dirname(file)).some((folder) => workdirs.has(folder));
 }
 
-function isAside(result: Regraded | Refused): boolean {
-  const role = "manifest" in result ? result.manifest.attempt?.role : undefined;
-  return role === "stability" || role === "side";
+function isAside({ manifest: { attempt } }: Regraded): boolean {
+  return attempt?.role === "stability" || attempt?.role === "side";
 }
 
 const NEVER_EVIDENCE = new Set([".git", "node_modules"]);

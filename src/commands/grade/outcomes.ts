@@ -41,9 +41,9 @@ export function createOutcomeList(cwd: string) {
   }
 
   /** Takes an attempt of the base, if this is one by which a case was judged. */
-  function addToBase(result: Regraded | Refused): boolean {
-    const policy = "manifest" in result ? result.manifest.attempt?.policy : undefined;
-    if ("refusal" in result || policy?.mode !== "adaptive" || !policy.ofBase) return false;
+  function addToBase(result: Regraded): boolean {
+    const policy = result.manifest.attempt?.policy;
+    if (policy?.mode !== "adaptive" || !policy.ofBase) return false;
     const earlier = bases.get(caseKey(result)) ?? [];
     if (!earlier.some(({ sha256 }) => sha256 === result.sha256)) bases.set(caseKey(result), [...earlier, result]);
     return true;

@@ -41,15 +41,11 @@ const REPORT_KEY = /"(numTotalTestSuites|testResults)"\s*:/;
 
 /** Nothing if the file is no Vitest report. The reason for which it is no manifest either is then the one to show. */
 export function readVitestReport(file: string): VitestReport | undefined {
-  const text = textOf(file);
+  // A report holds the transcripts of all its tests.
+  const text = unlessThrown(() => readText(file, LIMITS.transcriptBytes)) ?? "";
   if (!REPORT_KEY.test(text)) return undefined;
   const json = parseStoredJson(text, "Vitest report", { file, fix: HOW_TO_WRITE_REPORT });
   return isVitestReport(json) ? { file, json } : undefined;
-}
-
-function textOf(file: string): string {
-  // A report holds the transcripts of all its tests.
-  return unlessThrown(() => readText(file, LIMITS.transcriptBytes)) ?? "";
 }
 
 export interface VitestOptions {
@@ -179,7 +175,7 @@ function suiteFolder(root: string, name: string): { name: string; dir: string } 
 }
 
 /** Each test that has a baseline. `file` is relative to the root. */
-export function baselinedTests(root: string): { suite: string; id: string; file: string }[] {
+export function baselinedTests(root: string): TestSubject[] {
   const dir = join(root, VITEST_BASELINES);
   return (statOf(dir)?.isDirectory() ? listFiles(dir) : []).flatMap((path) => {
     const [suite = ""] = path.split("/");
