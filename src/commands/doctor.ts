@@ -9,6 +9,7 @@ import type { Host } from "../model/host.ts";
 import { messageOf } from "../model/problem.ts";
 import type { SettingFlags, Settings } from "../model/settings.ts";
 import { STRICT_EXIT_CODES } from "../model/status.ts";
+import { terminalText } from "../report/markup/escape.ts";
 import { loadSettings } from "../suite/settings/settings.ts";
 import type { Answer } from "./answer.ts";
 
@@ -51,9 +52,10 @@ export async function doctor(host: Host, { live = false, ...flags }: DoctorOptio
 function answerWith(findings: DoctorFinding[]): Answer {
   const healthy = findings.every(({ status }) => status !== "problem");
   const rows = findings.map(({ subject, status, message }) => `${status.padEnd(9)}${subject.padEnd(19)}${message}`);
+  const verdict = healthy ? "Ready to run." : "Not ready: fix each problem above.";
   return {
     document: { schema_version: 1, healthy, findings },
-    preface: () => [...rows, "", healthy ? "Ready to run." : "Not ready: fix each problem above."].join("\n"),
+    preface: () => terminalText([...rows, "", verdict].join("\n")),
     exitCode: healthy ? 0 : STRICT_EXIT_CODES.ERROR,
   };
 }

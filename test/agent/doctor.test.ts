@@ -39,3 +39,8 @@ test("doctor --live finds a key that the provider refuses", async () => {
   expect(stdout).toMatch(/problem +Credentials .*401/);
   expect(code).toBe(13);
 });
+
+test("doctor lets no text of the config pose as a workflow command", async () => {
+  const project = await openProject({ ".opencode/eval-harness.yaml": 'sampling: "##[error]x"' });
+  expect((await project.run(["doctor"])).stdout).toContain('`sampling` is "##\\[error]x"');
+});
