@@ -71,14 +71,16 @@ export function pairChecks(before: readonly CheckResult[], now: readonly CheckRe
   });
 }
 
-/** For the layers that read results and cannot ask a kind what it needs. */
-export function isFromJudge({ kind }: Pick<CheckResult, "kind">): boolean {
-  return kind === "llm_judge";
-}
+// What is known of a kind by its name, for the layers that read results and cannot ask the kind itself.
 
-export function isMetric({ kind }: Pick<CheckResult, "kind">): boolean {
-  return kind === "metric_score";
-}
+type OfKind = Pick<CheckResult, "kind">;
+
+export const isFromJudge = ({ kind }: OfKind) => kind === "llm_judge";
+export const isMetric = ({ kind }: OfKind) => kind === "metric_score";
+/** It speaks for all the attempts of a case together. */
+export const isFromSampling = ({ kind }: OfKind) => kind === "stochastic";
+/** Its hint means little without what was asked. */
+export const needsLabel = ({ kind }: OfKind) => ["llm_judge", "human_review", "metric_score", "shell"].includes(kind);
 
 /** Where both sides were attempted, a difference that is only noise is none. */
 export function hasBroken({ before, now }: CheckPair): boolean {

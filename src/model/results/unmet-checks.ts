@@ -2,7 +2,16 @@ import type { Tally } from "../sampling.ts";
 import type { CheckStatus, Status } from "../status.ts";
 import { clip } from "../text.ts";
 import type { CaseResult } from "./case-result.ts";
-import { type CheckResult, hasBroken, isFromJudge, pairChecks, wasFixed } from "./check-result.ts";
+import {
+  type CheckResult,
+  hasBroken,
+  isFromJudge,
+  isFromSampling,
+  isMetric,
+  needsLabel,
+  pairChecks,
+  wasFixed,
+} from "./check-result.ts";
 
 const EXPLAINED_BY: Record<Status, CheckStatus[]> = {
   PASS: [],
@@ -46,15 +55,12 @@ export function labelOf(check: CheckResult): string {
   return check.label ?? check.failed_check_id;
 }
 
-/** These kinds' hints mean little without what was asked. */
-const NEEDS_LABEL = new Set(["llm_judge", "human_review", "metric_score", "shell"]);
-
 function hintOf(check: CheckResult): string {
   if (check.diff_hint === "") return labelOf(check);
-  if (!NEEDS_LABEL.has(check.kind) || check.status === "ERROR") return check.diff_hint;
+  if (!needsLabel(check) || check.status === "ERROR") return check.diff_hint;
   const label = `“${clip(labelOf(check), 120)}”`;
   if (isFromJudge(check)) return `${label} ${check.diff_hint}`;
-  const score = check.kind === "metric_score" && check.score !== null ? ` is ${check.score}` : "";
+  const score = isMetric(check) && check.score !== null ? ` is ${check.score}` : "";
   return `${label}${score}: ${check.diff_hint}`;
 }
 
@@ -74,7 +80,7 @@ export function heldText({ tally, base_tally }: CheckResult, baseName = "the bas
 export function reasonOf(result: CaseResult): string {
   if (result.not_run !== undefined) return result.not_run;
   const [first, second] = unmetChecks(result);
-  if (first?.kind === "stochastic" && second) return `${hintOf(first)} · ${hintOf(second)}`;
+  if (first && second && isFromSampling(first)) return `${hintOf(first)} · ${hintOf(second)}`;
   if (first?.required || first?.status === "ERROR") return hintOf(first);
   if (result.stochastic)
     return `${result.stochastic.sample_pass_count} of ${result.stochastic.samples} attempts passed`;
