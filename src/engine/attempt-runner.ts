@@ -2,6 +2,7 @@ import { join, posix } from "node:path";
 import { timeoutFault } from "../agent/fault.ts";
 import { caseServerDigest } from "../agent/server-code.ts";
 import { canonicalDigest } from "../evidence/digest.ts";
+import { SEALED } from "../evidence/manifest/format.ts";
 import { openManifestTask } from "../evidence/manifest/open.ts";
 import { type Sealing, sealTask } from "../evidence/manifest/seal.ts";
 import { isTriggerQuery } from "../grading/checks.ts";
@@ -42,11 +43,10 @@ export interface Series {
 
 /** What an agent left, now or in an earlier run. */
 type Material = Pick<Sealing, "evidence" | "record" | "fault"> & { usage: Usage; durationMs: number | null };
-type Stored = Material & Omit<StoredEvidence, "manifest">;
+type Stored = Material & StoredEvidence;
 
 /** An agent picks its skills at the start, perhaps after a look around. */
 const STEPS_OF_NEGATIVE_QUERY = 4;
-const MANIFEST = "grading-manifest.json";
 const EDITED_MEANWHILE =
   "A skill or fixture was edited during this run, so its attempts may have seen different versions. They will not be reused.";
 
@@ -63,11 +63,11 @@ export function seriesOf(facts: Omit<Series, "name" | "folderOf">, folder: () =>
 
 /** Gets one attempt's evidence, from an earlier run or from the agent, then grades and seals it. Never rejects. */
 export async function runAttempt(runContext: RunContext, series: Series, sample: number): Promise<AttemptResult> {
+  const { settings, evidenceIndex } = runContext;
   try {
     const { key, likeness } = reuseKeys(runContext, series, sample);
-    const stored = runContext.settings.reuse
-      ? await reusable(runContext, series, runContext.evidenceIndex.find(key, likeness))
-      : undefined;
+    const found = settings.reuse ? evidenceIndex.find(key, likeness) : undefined;
+    const stored = found && (await reusable(runContext, series, found));
     const result = stored
       ? await regrade(runContext, series, sample, stored)
       : await attemptAnew(runContext, series, sample);
@@ -76,9 +76,7 @@ export async function runAttempt(runContext: RunContext, series: Series, sample:
       runContext.note("warning", EDITED_MEANWHILE);
     else if (result.grading_manifest && counts) {
       const manifest = join(runContext.run.dir, result.grading_manifest.path);
-      await runContext.save(() =>
-        runContext.evidenceIndex.add(key, manifest, stored, { ...likeness, opened: result.opened }),
-      );
+      await runContext.save(() => evidenceIndex.add(key, manifest, { ...likeness, opened: result.opened }, stored));
     }
     return result;
   } catch (error) {
@@ -114,18 +112,15 @@ function isFailureByTimeout({ policy }: Series, fault: Fault | undefined): boole
   return policy.mode !== "single" && fault?.kind === "timeout";
 }
 
-async function reusable(runContext: RunContext, series: Series, stored?: StoredEvidence): Promise<Stored | undefined> {
+async function reusable(runContext: RunContext, series: Series, stored: StoredEvidence): Promise<Stored | undefined> {
   const { testCase } = series;
-  if (!stored) return undefined;
   try {
     const { manifest, evidence, record, usage, durationMs } = await runInWorker(openManifestTask, stored.manifest);
     const [fault, limitMs] = [manifest.attempt?.fault, timeoutOf(runContext, testCase)];
     const holds = fault
       ? isFailureByTimeout(series, fault) && fault.message === timeoutFault(limitMs).message
       : (durationMs ?? 0) <= limitMs && canRegrade(testCase, record);
-    return holds
-      ? { evidence, record, fault, usage, durationMs, madeAt: stored.madeAt, unnoticed: stored.unnoticed }
-      : undefined;
+    return holds ? { ...stored, evidence, record, fault, usage, durationMs } : undefined;
   } catch (error) {
     runContext.note("warning", `Stored evidence of ${caseName(testCase)} was not reused: ${messageOf(error)}`);
     return undefined;
@@ -236,7 +231,7 @@ async function gradeAndSeal(runContext: RunContext, series: Series, sample: numb
       usage,
       reused: false,
       duration_ms: durationMs,
-      grading_manifest: { path: posix.join(folder, MANIFEST), sha256 },
+      grading_manifest: { path: posix.join(folder, SEALED.manifest), sha256 },
     };
   } catch (error) {
     await removeFolder(dir);
@@ -247,11 +242,8 @@ async function gradeAndSeal(runContext: RunContext, series: Series, sample: numb
     const cause = explainedWriteError(runContext.run.dir, error);
     if (cause !== error) runContext.scheduler.halt(cause);
     const message = `It was graded ${graded.grade.status}, but its evidence could not be saved. ${messageOf(cause)}`;
-    return {
-      ...notMade(runContext, series, sample, { kind: "infrastructure", message }),
-      usage,
-      duration_ms: durationMs,
-    };
+    const unsaved = notMade(runContext, series, sample, { kind: "infrastructure", message });
+    return { ...unsaved, usage, duration_ms: durationMs };
   }
 }
 

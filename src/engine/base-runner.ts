@@ -86,8 +86,7 @@ export async function compareWithBase(
   const hasPassed = recorded.status === "found" && recorded.baseline.passed;
   const isNeeded =
     (recorded.status === "absent" && (fails || (outcome.passed && outcome.checks.some(isMetric)))) ||
-    (fails &&
-      (base.failsOnBase === undefined ? gate?.existing_failures === "report" : !base.failsOnBase && !hasPassed));
+    (fails && (base.failsOnBase === undefined ? gate.existing_failures === "report" : !base.failsOnBase && !hasPassed));
   const attempts = base.attempts.length === 0 && isNeeded ? (await sampleCase(policy, base)).attempts : base.attempts;
   const isUnedited =
     isDeepStrictEqual(job.entry.document, testCase.document) &&
@@ -95,7 +94,7 @@ export async function compareWithBase(
   const marked = (compared: CaseResult, failsOnBase: boolean | undefined): CaseResult => {
     const result = { ...compared, base_name: job.base?.name };
     if (!failsOnBase || !isUnedited || result.status !== "FAIL") return result;
-    const excuse = gate?.existing_failures === "report" ? "it fails on the base too" : undefined;
+    const excuse = gate.existing_failures === "report" ? "it fails on the base too" : undefined;
     return { ...result, existing_failure: true, known_failure: result.known_failure ?? excuse };
   };
   if (attempts.length === 0) return marked(compareCase(outcome, recorded), base.failsOnBase);
@@ -116,7 +115,7 @@ export async function compareWithBase(
   const name = `\`${caseName(outcome)}\``;
   if (fails && !isMeasured && !hasPassed) {
     // Without `strict` a plain FAIL only warns, so an outage here would let a regression through.
-    const level = attempts.some(isOutage) && !gate?.strict ? "error" : "warning";
+    const level = attempts.some(isOutage) && !gate.strict ? "error" : "warning";
     const why = `${name} is ${status} on the base commit (${reasonOf(compareCase(own, { status: "absent" }))}).`;
     runContext.note(level, `${why} So it is not known whether its failure is a regression.`);
   } else if (base.baseFault && !base.baseFault.isOutage && !fails) {

@@ -18,7 +18,7 @@ import { MOST_AT_ONCE } from "../schedule/concurrency.ts";
 import type { CasePlan } from "../schedule/reservations.ts";
 import { hasResults, listStoredRuns, readResults } from "../store/runs.ts";
 import { memoize, once } from "../system/memo.ts";
-import { type Job, likelyAttempts } from "./jobs.ts";
+import type { Job } from "./jobs.ts";
 import { judgesOf } from "./judging.ts";
 import { modelOf, NO_MODEL } from "./model-choice.ts";
 
@@ -39,6 +39,9 @@ const TYPICAL = {
 /** It gives those runs' median cost. It stands in against a budget, and is never shown. */
 const TYPICAL_PRICE: Price = { input: 5, output: 25, cacheRead: 0.4 };
 const VOTES = 3;
+/** What doubt about one check adds to a harmless change, on the rates of the benchmark: with no record, and with one. */
+const EXTRA_FOR_EACH_CHECK = { unrecorded: 0.43, recorded: 0.2 };
+const MOST_EXTRA = 6;
 /** How far a run may be from the estimate, as factors. */
 const SPREAD = { history: [0.7, 1.5], price: [0.3, 4], none: [0.3, 4] } as const;
 const ASK_ABOVE_USD = 10;
@@ -69,7 +72,7 @@ export function createEstimator(settings: Settings, host: Host) {
     const [judge = NO_MODEL] = judgesOf({ settings, agent }, entry, model);
     const policy = policyFor(entry, settings, rule, { wasRed: job.wasRed });
     const leastAttempts = attemptsWanted(entry, [], policy).head;
-    const count = likelyAttempts(job, settings);
+    const count = leastAttempts + likelyExtraAttempts(job, entry, policy);
     const known = earlier(job, caseName(entry), model);
     const kind = entry.trigger ? "trigger" : "task";
     const { callsModel } = runnerOf(entry.runner);
@@ -97,6 +100,13 @@ export function createEstimator(settings: Settings, host: Host) {
   };
 }
 
+/** Beyond the least number, on both sides together. */
+function likelyExtraAttempts({ base, record }: Job, { checks }: Case, policy: SamplingPolicy): number {
+  if (policy.mode !== "adaptive" || policy.rule.maxAttempts === 1) return 0;
+  const each = EXTRA_FOR_EACH_CHECK[base && !record?.samples ? "unrecorded" : "recorded"];
+  return Math.min(MOST_EXTRA, each * checks.filter(({ required }) => required).length);
+}
+
 export function likelyUsd({ attempt, vote }: CasePlan): number {
   return attempt.count * attempt.usd + vote.count * vote.usd;
 }
@@ -113,9 +123,8 @@ export function sumEstimates(
   const minutes = (end: 0 | 1, atOnce: number) => {
     const seconds = (each: CaseEstimate) => (each.seconds ?? 0) * SPREAD[each.source][end];
     const longest = all.reduce((most, each) => Math.max(most, seconds(each) * (end + 1)), 0);
-    return (
-      Math.max(longest, sumOf(all, (each) => seconds(each) * attemptsAt(each, end)) / (concurrency ?? atOnce)) / 60
-    );
+    const together = sumOf(all, (each) => seconds(each) * attemptsAt(each, end)) / (concurrency ?? atOnce);
+    return Math.max(longest, together) / 60;
   };
   return {
     attempts: {
@@ -132,11 +141,7 @@ export function sumEstimates(
 }
 
 /** Says what is about to be spent. Where that is much, a person at a terminal is asked, and may refuse. */
-export async function statePrice(
-  host: Host,
-  estimate: Estimate,
-  { leftUsd = Number.POSITIVE_INFINITY, reuse = false } = {},
-) {
+export async function statePrice(host: Host, estimate: Estimate, leftUsd: number, { reuse }: Settings) {
   const likely = estimate.usd?.likely ?? 0;
   const remarks = [
     `Expect ${describeEstimate(estimate)}`,

@@ -7,7 +7,7 @@ import { ruleFor } from "../grading/sampling/policy.ts";
 import type { Agent } from "../model/agent.ts";
 import { caseName, isMalformed, type SuiteEntry } from "../model/case.ts";
 import type { Host } from "../model/host.ts";
-import { messageOf } from "../model/problem.ts";
+import { messageOf, unlessThrown } from "../model/problem.ts";
 import type { CaseResult } from "../model/results/case-result.ts";
 import { type GatePolicy, type Report, type RunFacts, runFacts, type Shortfall } from "../model/results/report.ts";
 import type { Settings } from "../model/settings.ts";
@@ -78,11 +78,10 @@ function openEvaluator(settings: Settings, host: Host, options: EvaluatorOptions
   const planned = new Map<Job, CaseResult | undefined>();
   let finished = 0;
   let nextSave = 0;
-  let shortfall: Shortfall | undefined;
   let runIsRed = false;
   let isPriceStated = false;
 
-  const factsNow = (state: RunFacts["state"]): RunFacts =>
+  const factsNow = (state: RunFacts["state"], shortfall?: Shortfall): RunFacts =>
     runFacts({
       run_id: run.id,
       trigger: options.trigger,
@@ -110,52 +109,25 @@ function openEvaluator(settings: Settings, host: Host, options: EvaluatorOptions
     nextSave = before + Math.max(LEAST_SAVE_INTERVAL_MS, (performance.now() - before) / SAVE_SHARE);
   }
 
-  function folderFor({ entry, folder = "" }: Job): string {
-    return runContext.claimFolder(posix.join(folder, options.flat ? "" : entry.skill.name, entry.id));
-  }
-
   /** States the price once. Where a call is paid for before the jobs, the caller gives jobs like those to come. */
   async function price(jobs: readonly Job[], { aside = false } = {}) {
     // With a set-up or a ledger that cannot be read, each case is ERROR at its first attempt, and says why.
     const estimates = await estimate(jobs, options.selection).catch(() => new Map<Job, CaseEstimate>());
-    const leftUsd = await Promise.resolve()
-      .then(budget.leftUsd)
-      .catch(() => 0);
+    const leftUsd = unlessThrown(budget.leftUsd) ?? 0;
     if (!aside && !isPriceStated && estimates.size > 0) {
       isPriceStated = true;
-      await statePrice(host, sumEstimates(estimates.values(), settings), { leftUsd, reuse: settings.reuse });
+      await statePrice(host, sumEstimates(estimates.values(), settings), leftUsd, settings);
     }
     return { estimates, leftUsd };
   }
 
-  /** One result a job, in order. Jobs `aside` are left out of the progress and of the partial report. */
-  async function evaluate(jobs: readonly Job[], { aside = false } = {}): Promise<CaseResult[]> {
-    const rule = ruleFor(options.selection ?? jobs.map((job) => job.entry), settings);
-    const { estimates, leftUsd } = await price(jobs, { aside });
-    const runJob = (job: Job) => {
-      const placement = { folder: folderFor(job), rule, aside, gate, runIsRed };
-      const work = (scheduler: Scheduler) => runCase({ ...runContext, scheduler }, job, placement);
-      const plan = estimates.get(job);
-      return plan ? runContext.scheduler.forCase(plan, work, { aside }) : work(runContext.scheduler);
-    };
-    const runAll = async (run: typeof runJob) => {
-      const cases = jobs.flatMap(({ entry }) => (isMalformed(entry) ? [] : entry));
-      if (cases[0] && !aside) runInWorker(warmUpTask, cases[0].checks).catch(() => {});
-      for (const testCase of cases) runContext.readInputs(testCase);
-      const places = new Map(jobs.map((job, index) => [job, index]));
-      const results: CaseResult[] = [];
-      await runContext.scheduler.map(Number.isFinite(leftUsd) ? likeliestToBreakFirst(jobs) : jobs, async (job) => {
-        results[places.get(job) ?? 0] = await run(job);
-      });
-      return results;
-    };
-    if (aside) return runAll(runJob);
-
+  /** Enters jobs in the progress and in the partial report. Gives `runJob`, made to keep both up to date. */
+  function track(jobs: readonly Job[], runJob: (job: Job) => Promise<CaseResult>): typeof runJob {
     if (planned.size === 0) host.notify({ type: "run-started", runId: run.id, total: jobs.length });
     for (const job of jobs) planned.set(job, undefined);
     const shortNameOf = shortNamesAmong(options.selection ?? [...planned.keys()].map((job) => job.entry));
     savePartialReport();
-    return runAll(async (job) => {
+    return async (job) => {
       const name = caseName(job.entry);
       host.notify({ type: "case-started", name });
       const result = await runJob(job);
@@ -165,7 +137,27 @@ function openEvaluator(settings: Settings, host: Host, options: EvaluatorOptions
       host.notify({ type: "case-finished", name, shortName, result, finished: ++finished, total: planned.size });
       savePartialReport();
       return result;
-    });
+    };
+  }
+
+  /** One result a job, in order. Jobs `aside` are left out of the progress and of the partial report. */
+  async function evaluate(jobs: readonly Job[], { aside = false } = {}): Promise<CaseResult[]> {
+    const rule = ruleFor(options.selection ?? jobs.map((job) => job.entry), settings);
+    const { estimates, leftUsd } = await price(jobs, { aside });
+    const runJob = (job: Job) => {
+      const folder = posix.join(job.folder ?? "", options.flat ? "" : job.entry.skill.name, job.entry.id);
+      const placement = { folder: runContext.claimFolder(folder), rule, aside, gate, runIsRed };
+      const work = (scheduler: Scheduler) => runCase({ ...runContext, scheduler }, job, placement);
+      const plan = estimates.get(job);
+      return plan ? runContext.scheduler.forCase(plan, work, { aside }) : work(runContext.scheduler);
+    };
+    const start = aside ? runJob : track(jobs, runJob);
+    const cases = jobs.flatMap(({ entry }) => (isMalformed(entry) ? [] : entry));
+    if (cases[0] && !aside) runInWorker(warmUpTask, cases[0].checks).catch(() => {});
+    for (const testCase of cases) runContext.readInputs(testCase);
+    const queue = Number.isFinite(leftUsd) ? likeliestToBreakFirst(jobs) : jobs;
+    const results = new Map(await runContext.scheduler.map(queue, async (job) => [job, await start(job)] as const));
+    return jobs.flatMap((job) => results.get(job) ?? []);
   }
 
   /** Writes the run's report and enters the run in the history. */
@@ -173,12 +165,12 @@ function openEvaluator(settings: Settings, host: Host, options: EvaluatorOptions
     if (spendCapUsd !== undefined && budget.total().status !== "measured") {
       runContext.note("warning", estimatedUsd(budget.total()) > 0 ? ESTIMATED_UNDER_CAP : UNMEASURED_UNDER_CAP);
     }
-    shortfall = runContext.scheduler.shortfall();
+    const shortfall = runContext.scheduler.shortfall();
     if (shortfall) host.notify({ type: "warning", message: describeShortfall(shortfall) });
     const state = host.signal.aborted ? "interrupted" : "finished";
     const buildAndSave = async (): Promise<Report> => {
       const notices = [...runContext.notices(), ...(more.notices ?? [])];
-      const report = buildReport({ ...factsNow(state), ...more, notices }, cases);
+      const report = buildReport({ ...factsNow(state, shortfall), ...more, notices }, cases);
       await runContext.save(() => saveReport(report, run.dir));
       return report;
     };

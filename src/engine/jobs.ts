@@ -1,5 +1,4 @@
-import { attemptsWanted } from "../grading/sampling/conclusion.ts";
-import { type Circumstances, policyFor, ruleFor } from "../grading/sampling/policy.ts";
+import type { Circumstances } from "../grading/sampling/policy.ts";
 import { type Case, caseName, isMalformed, type Suite, type SuiteEntry } from "../model/case.ts";
 import type { Review } from "../model/evidence.ts";
 import type { BaselineLookup } from "../model/results/baseline.ts";
@@ -32,9 +31,9 @@ export interface Placement {
   folder: string;
   rule: CheckRule;
   aside: boolean;
-  gate?: GatePolicy;
+  gate: GatePolicy;
   /** Another case has already failed the run. */
-  runIsRed?: boolean;
+  runIsRed: boolean;
 }
 
 /** Each case with the baseline and the review that are recorded beside it. */
@@ -67,19 +66,4 @@ export function withBases(
       ? { ...job, base: { entry, model: entry.model ?? model, description, name } }
       : job;
   });
-}
-
-/** What doubt about one check adds to a harmless change, on the rates of the benchmark: with no record, and with one. */
-const EXTRA_FOR_EACH_CHECK = { unrecorded: 0.43, recorded: 0.2 };
-const MOST_EXTRA = 6;
-
-/** The attempts that a case is likely to need, on both sides together. */
-export function likelyAttempts(job: Job, settings: Settings): number {
-  const { entry, base, record, wasRed } = job;
-  if (isMalformed(entry)) return 0;
-  const policy = policyFor(entry, settings, ruleFor([entry], settings), { wasRed });
-  const { head } = attemptsWanted(entry, [], policy);
-  if (policy.mode !== "adaptive" || policy.rule.maxAttempts === 1) return head;
-  const each = EXTRA_FOR_EACH_CHECK[base && !record?.samples ? "unrecorded" : "recorded"];
-  return head + Math.min(MOST_EXTRA, each * entry.checks.filter(({ required }) => required).length);
 }

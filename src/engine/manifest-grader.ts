@@ -1,7 +1,7 @@
 import { secretsOf } from "../agent/setup.ts";
 import { type GradingManifest, modeOf } from "../evidence/manifest/format.ts";
 import { ManifestRefusal, type OpenedManifest, openManifest } from "../evidence/manifest/open.ts";
-import { createRedactor, type Redactor } from "../evidence/secrets/redaction.ts";
+import { createRedactor } from "../evidence/secrets/redaction.ts";
 import type { GradingServices } from "../grading/check-kind.ts";
 import { errorGrade } from "../grading/grade.ts";
 import { gradeAttempt } from "../grading/grader.ts";
@@ -45,7 +45,7 @@ export function createManifestGrader(
   shell?: GradingServices["shell"],
 ): ManifestGrader {
   const secrets = secretsOf(undefined, host.env);
-  const redactor: Redactor | undefined = secrets.length > 0 ? createRedactor(secrets) : undefined;
+  const redactor = secrets.length > 0 ? createRedactor(secrets) : undefined;
   const fixProposals = readVariable(host.env, "EVAL_AUTOFIX");
   const cases = new Map<string, ReturnType<typeof parseCase>>();
 

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { isMalformed } from "../model/case.ts";
+import { groupBy, sumOf } from "../model/collections.ts";
 import { unlessRefused } from "../model/problem.ts";
-import { readText, statOf } from "../system/files.ts";
+import { readTextIfAny } from "../system/files.ts";
 import { memoize } from "../system/memo.ts";
 import type { Job } from "./jobs.ts";
 
@@ -13,20 +14,15 @@ const wordsOf = (text: string) => new Set(text.toLowerCase().match(/[\p{L}\p{N}]
  */
 export function likeliestToBreakFirst(jobs: readonly Job[]): Job[] {
   const editedWords = memoize(readEditedWords, ({ head, base }) => `${head}\0${base}`);
-  const shared = jobs.map(({ entry, base }) => {
+  const sharedWords = memoize(({ entry, base }: Job) => {
     if (isMalformed(entry) || !base) return [];
     const edited = editedWords({ head: entry.skill.dir, base: base.entry.skill.dir });
     return [...wordsOf(entry.text)].filter((word) => edited.has(word));
   });
-  const casesWith = new Map<string, number>();
-  for (const word of shared.flat()) casesWith.set(word, (casesWith.get(word) ?? 0) + 1);
-
-  const ranked = jobs.map((job, index) => ({
-    job,
-    rank: rankOf(job),
-    // A word that every case has tells nothing.
-    likeness: (shared[index] ?? []).reduce((sum, word) => sum + Math.log(jobs.length / (casesWith.get(word) ?? 1)), 0),
-  }));
+  const jobsWith = groupBy(jobs, sharedWords);
+  // A word that every case has tells nothing.
+  const rarityOf = (word: string) => Math.log(jobs.length / (jobsWith.get(word)?.length ?? 1));
+  const ranked = jobs.map((job) => ({ job, rank: rankOf(job), likeness: sumOf(sharedWords(job), rarityOf) }));
   return ranked.sort((a, b) => a.rank - b.rank || b.likeness - a.likeness).map(({ job }) => job);
 }
 
@@ -37,10 +33,7 @@ function rankOf({ entry, base, baseline, wasRed }: Job): number {
 }
 
 function readEditedWords({ head, base }: { head: string; base: string }): Set<string> {
-  const linesIn = (dir: string) => {
-    const file = join(dir, "SKILL.md");
-    return new Set(statOf(file)?.isFile() ? unlessRefused(() => readText(file).split("\n")) : []);
-  };
+  const linesIn = (dir: string) => new Set(unlessRefused(() => readTextIfAny(join(dir, "SKILL.md")).split("\n")));
   const [now, before] = [linesIn(head), linesIn(base)];
   return wordsOf([...now, ...before].filter((line) => now.has(line) !== before.has(line)).join("\n"));
 }

@@ -2,7 +2,7 @@ import { runnerOf } from "../agent/runners.ts";
 import { createEnvironmentReader } from "../evidence/inputs/environment.ts";
 import { createInputWatch } from "../evidence/inputs/input-watch.ts";
 import { createInputReader, createNoticeReader } from "../evidence/inputs/inputs.ts";
-import { createRedactor, type Redactor } from "../evidence/secrets/redaction.ts";
+import { createRedactor } from "../evidence/secrets/redaction.ts";
 import type { Fault, Isolation } from "../model/agent.ts";
 import type { Case, RunnerChoice } from "../model/case.ts";
 import type { EnvironmentManifest } from "../model/environment.ts";
@@ -12,7 +12,7 @@ import { RUN_STOPPED } from "../model/results/report.ts";
 import { createScheduler } from "../schedule/scheduler.ts";
 import type { Budget } from "../schedule/spending.ts";
 import { openEvidenceIndex } from "../store/reusable-evidence.ts";
-import { memoize } from "../system/memo.ts";
+import { memoize, once } from "../system/memo.ts";
 import { findJudgeObstacle, type JudgingContext } from "./judging.ts";
 import { MODEL_MISSING, NO_MODEL } from "./model-choice.ts";
 
@@ -41,31 +41,21 @@ export function openRunContext(supplies: Supplies, budget: Budget) {
   const readEnvironment = createEnvironmentReader(settings, read, noticedSkills);
   const inputWatch = createInputWatch();
   const { note, notices } = collectNotices(host);
+  const redactor = once(() => createRedactor(agent.secrets()));
   const takenFolders = new Set(RESERVED_NAMES);
   let isolation: Isolation | null = null;
-  let redaction = { secrets: "", redactor: createRedactor([]) };
 
   async function findObstacle({ runner, model }: { runner: RunnerChoice; model: string }): Promise<Fault | undefined> {
     try {
       const lacksModel = model === NO_MODEL && runnerOf(runner).callsModel;
       const fault = lacksModel ? MODEL_MISSING : await agent.preflight(runner, model);
-      if (fault) return fault;
-      isolation = await agent.isolation();
-      return undefined;
+      if (!fault) isolation = await agent.isolation();
+      return fault;
     } catch (error) {
       return { kind: "configuration", message: messageOf(error) };
     }
   }
   const obstacleOf = memoize(findObstacle, ({ runner, model }) => `${runner.name} ${model}`);
-
-  function redactor(): Redactor {
-    // The list grows when a server starts.
-    const secrets = agent.secrets();
-    if (redaction.secrets !== secrets.join("\0")) {
-      redaction = { secrets: secrets.join("\0"), redactor: createRedactor(secrets) };
-    }
-    return redaction.redactor;
-  }
 
   const scheduler = createScheduler({
     concurrency: settings.concurrency,

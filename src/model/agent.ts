@@ -129,7 +129,7 @@ export interface Agent {
   isUnlisted(model: string): Promise<boolean>;
   takesImages(model: string): Promise<boolean>;
   isolation(): Promise<Isolation>;
-  /** Values to redact from all that is stored or shown. */
+  /** Values to redact from all that is stored or shown. They are the same throughout a run. */
   secrets(): string[];
   /** Resolves once no process and no temporary folder is left. */
   close(): Promise<void>;

@@ -21,16 +21,13 @@ export interface Host {
   confirm?(question: string): Promise<boolean>;
 }
 
-export interface Notices {
-  /** Tells the user now and keeps it for the report. A message counts once. */
-  note(level: Notice["level"], message: string): void;
-  notices(): Notice[];
-}
+export type Notices = ReturnType<typeof collectNotices>;
 
-export function collectNotices(host: Host): Notices {
+export function collectNotices(host: Host) {
   const kept = new Map<string, Notice>();
   return {
-    note(level, message) {
+    /** Tells the user now and keeps it for the report. A message counts once. */
+    note(level: Notice["level"], message: string): void {
       if (kept.has(message)) return;
       kept.set(message, { level, message });
       host.notify({ type: level === "info" ? "info" : "warning", message });

@@ -53,8 +53,6 @@ export interface Likeness {
   files: FileDigests;
 }
 
-type OpenedLikeness = Likeness & { opened?: string[] };
-
 export interface StoredEvidence {
   manifest: string;
   madeAt: string;
@@ -90,11 +88,11 @@ export function openEvidenceIndex(runDir: string) {
      */
     find: (key: string, likeness?: Likeness): StoredEvidence | undefined =>
       known().byKey.get(key) ?? (likeness && findAlike(likeness)),
-    add(key: string, manifest: string, earlier?: Omit<StoredEvidence, "manifest">, likeness?: OpenedLikeness): void {
+    add(key: string, manifest: string, likeness: Likeness & { opened?: string[] }, earlier?: StoredEvidence): void {
       const { madeAt = timestamp(), unnoticed } = earlier ?? {};
       const path = relative(runDir, manifest).split(sep).join("/");
-      if (likeness) addListing(likeness.files);
-      const seen = likeness && { ...likeness, files: undefined, listing: digestOf(likeness.files) };
+      addListing(likeness.files);
+      const seen = { ...likeness, files: undefined, listing: digestOf(likeness.files) };
       append({ key, path, made_at: madeAt, graded_at: Date.now(), unnoticed, seen });
     },
   };
