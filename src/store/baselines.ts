@@ -19,14 +19,15 @@ export function baselinePath(skill: Pick<Skill, "dir">, caseId: string): string 
 }
 
 /** The one resolver of baselines on disk, for every command. */
-export function findBaseline(skill: Pick<Skill, "dir" | "name">, caseId: string, source = COMMITTED): BaselineLookup {
+export function findBaseline(skill: Pick<Skill, "dir" | "name">, caseId: string): BaselineLookup {
   const file = baselinePath(skill, caseId);
   try {
-    return statOf(file) ? { status: "found", baseline: parseBaseline(readText(file)), source } : { status: "absent" };
+    if (!statOf(file)) return { status: "absent" };
+    return { status: "found", baseline: parseBaseline(readText(file)), source: COMMITTED };
   } catch (error) {
-    const problem = error instanceof Refusal ? error.problem : { message: `${messageOf(error)}.`, fix: FIX };
+    const { message, fix = FIX } = error instanceof Refusal ? error.problem : { message: `${messageOf(error)}.` };
     const shown = `${skill.name}/evals/baselines/${caseId}.baseline.json`;
-    return { status: "invalid", reason: `${shown}: ${problem.message} ${problem.fix ?? FIX}` };
+    return { status: "invalid", reason: `${shown}: ${message} ${fix}` };
   }
 }
 

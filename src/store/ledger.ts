@@ -9,11 +9,10 @@ import { timestamp } from "../model/text.ts";
 import { type Cost, covers, knownUsd } from "../model/usage.ts";
 import { hasCode, readText, statOf } from "../system/files.ts";
 import { explainWrite } from "../system/write-errors.ts";
-import { calendarOf } from "./calendar.ts";
+import { dayIn } from "./calendar.ts";
 import { appendRecord, readRecords } from "./event-log.ts";
 
 type LedgerSettings = Pick<Settings, "stateDir" | "budget">;
-type Calendar = ReturnType<typeof calendarOf>;
 type CallLabel = Pick<CallInFlight, "ts" | "run_id" | "model">;
 
 const usd = z.number().nonnegative();
@@ -43,12 +42,11 @@ export interface DaySpend {
 const ABANDONED: Cost = { status: "unavailable", usd: null, reason: "the run ended before it had recorded this call" };
 
 export function openLedger(settings: LedgerSettings, runId: string) {
-  const dayOf = calendarOf(settings.budget.timeZone);
   const begun = new Map<string, (() => void)[]>();
   let follower: ReturnType<typeof followDay> | undefined;
-  const { dailyUsd } = settings.budget;
+  const { dailyUsd, timeZone } = settings.budget;
   function today(): DaySpend {
-    const day = dayOf(new Date());
+    const day = dayIn(timeZone);
     if (follower?.day !== day || follower.wasEdited()) follower = followDay(settings, day, runId);
     return follower.read();
   }
@@ -63,14 +61,14 @@ export function openLedger(settings: LedgerSettings, runId: string) {
       begun.set(model, [...(begun.get(model) ?? []), noteCall(settings.stateDir, runId, model, reservedUsd)]);
     },
     record(cost: Cost, model: string): void {
-      enter(settings.stateDir, dayOf, { ts: timestamp(), run_id: runId, model }, cost);
+      enter(settings, { ts: timestamp(), run_id: runId, model }, cost);
       begun.get(model)?.shift()?.();
     },
   };
 }
 
-function enter(stateDir: string, dayOf: Calendar, { ts, run_id, model }: CallLabel, cost: Cost): void {
-  appendRecord(ledgerPath(stateDir, dayOf(new Date(ts))), {
+function enter({ stateDir, budget }: LedgerSettings, { ts, run_id, model }: CallLabel, cost: Cost): void {
+  appendRecord(ledgerPath(stateDir, dayIn(budget.timeZone, new Date(ts))), {
     ts,
     run_id,
     cost_usd: cost.usd,
@@ -80,8 +78,8 @@ function enter(stateDir: string, dayOf: Calendar, { ts, run_id, model }: CallLab
   });
 }
 
-export function readDaySpend(settings: LedgerSettings, day?: string): DaySpend {
-  return followDay(settings, day ?? calendarOf(settings.budget.timeZone)(new Date())).read();
+export function readDaySpend(settings: LedgerSettings, day = dayIn(settings.budget.timeZone)): DaySpend {
+  return followDay(settings, day).read();
 }
 
 /** Settles the unknown entries that were read, and none that was written since. */
@@ -113,9 +111,9 @@ function ledgerPath(stateDir: string, day: string): string {
 }
 
 /** Each read takes in only what was appended since the last. Unknown spend blocks later runs, not `ownRun`. */
-function followDay({ stateDir, budget }: LedgerSettings, day: string, ownRun?: string) {
-  collectAbandonedCalls(stateDir, (call) => enter(stateDir, calendarOf(budget.timeZone), call, ABANDONED));
-  const file = ledgerPath(stateDir, day);
+function followDay(settings: LedgerSettings, day: string, ownRun?: string) {
+  enterAbandonedCalls(settings);
+  const file = ledgerPath(settings.stateDir, day);
   const spend: DaySpend = { day, file, measuredUsd: 0, usdByModel: new Map(), unknown: [] };
   let offset = 0;
   return {
@@ -187,13 +185,13 @@ function noteCall(stateDir: string, runId: string, model: string, reservedUsd?: 
   return withdraw;
 }
 
-/** Hands over each call whose process ended without recording it, then deletes its note. */
-function collectAbandonedCalls(stateDir: string, record: (call: CallInFlight) => void): void {
-  for (const file of notesIn(stateDir)) {
+/** Enters each call whose process ended without recording it, then deletes its note. */
+function enterAbandonedCalls(settings: LedgerSettings): void {
+  for (const file of notesIn(settings.stateDir)) {
     const call = readCall(file);
     // A process may have taken its note back and ended since the note was read.
     if (!call || isUnderWay(call) || !existsSync(file)) continue;
-    record(call);
+    enter(settings, call, ABANDONED);
     rmSync(file, { force: true });
   }
 }

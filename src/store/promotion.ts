@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Settings } from "../model/settings.ts";
 import { writeAtomically } from "../system/files.ts";
-import { calendarOf, DAY_MS, daysBefore } from "./calendar.ts";
+import { DAY_MS, dayIn, daysBefore } from "./calendar.ts";
 import { appendEvent, type HistoryEntry, historyPath, type RunEvent, readHistory } from "./history.ts";
 import { isOrdinaryRun } from "./runs.ts";
 
@@ -34,8 +34,8 @@ export function markPromoted(stateDir: string, how: { forced: boolean; auto: boo
 }
 
 /** The one test for `promote` and for auto-promotion. `days` has the oldest first. */
-export function assessPromotion(settings: PromotionSettings, history = readHistory(settings.stateDir)) {
-  const recent = recentStats(settings, history);
+export function assessPromotion(settings: PromotionSettings) {
+  const recent = recentStats(settings);
   // A day that has only begun is not held against anyone, unless something has happened on it.
   const today = recent.at(-1);
   const idle = today && today.runs + today.bypasses + today.unreadable_lines === 0;
@@ -54,20 +54,19 @@ export function assessPromotion(settings: PromotionSettings, history = readHisto
 }
 
 /** Today and the configured number of days before it. */
-function recentStats({ promotion, budget }: PromotionSettings, history: HistoryEntry[]): DailyStats[] {
-  const dayOf = calendarOf(budget.timeZone);
+function recentStats({ stateDir, promotion, budget }: PromotionSettings): DailyStats[] {
   let moment = new Date();
-  const today = dayOf(moment);
+  const today = dayIn(budget.timeZone, moment);
   const days = Array.from({ length: promotion.days + 1 }, (_, index): DailyStats => {
     const day = daysBefore(today, promotion.days - index);
     return { day, runs: 0, passed_runs: 0, bypasses: 0, unreadable_lines: 0, green: false };
   });
   const byDay = new Map(days.map((stats) => [stats.day, stats]));
   const horizon = moment.getTime() - (promotion.days + 2) * DAY_MS;
-  for (const entry of history.toReversed()) {
+  for (const entry of readHistory(stateDir).reverse()) {
     // An entry without a date may be as recent as the one after it.
     moment = entry.at ?? moment;
-    const stats = moment.getTime() < horizon ? undefined : byDay.get(dayOf(moment));
+    const stats = moment.getTime() < horizon ? undefined : byDay.get(dayIn(budget.timeZone, moment));
     if (stats) count(stats, entry);
   }
   return days;
