@@ -1,6 +1,6 @@
 import type { AbCase, AbDelta, AbStatement } from "../model/results/ab.ts";
 import { type CaseResult, isKnownFailure } from "../model/results/case-result.ts";
-import { type CheckResult, isMetric, pairChecks } from "../model/results/check-result.ts";
+import { type CheckResult, isFromSampling, isMetric, pairChecks } from "../model/results/check-result.ts";
 import { labelOf, reasonOf } from "../model/results/unmet-checks.ts";
 import type { Status } from "../model/status.ts";
 import { coverageOf } from "../model/usage.ts";
@@ -57,7 +57,7 @@ function deltaOf(base: Status, candidate: Status): AbDelta {
 /** How often each check held on each side. One that a side never measured is left out. */
 function compareStatements(base: CaseResult, candidate: CaseResult): AbStatement[] {
   // A summary speaks for a whole case, and a metric is compared as a score.
-  const isStatement = (check: CheckResult) => check.kind !== "stochastic" && !isMetric(check);
+  const isStatement = (check: CheckResult) => !isFromSampling(check) && !isMetric(check);
   const heldIn = (check: CheckResult) => {
     const tally = check.tally ?? tallyOf([check]);
     return { held: tally.passes, of: sizeOf(tally) };

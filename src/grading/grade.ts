@@ -1,7 +1,13 @@
 import { compareBytewise } from "../evidence/digest.ts";
 import type { CaseDefinition, Check } from "../model/case.ts";
 import { groupBy } from "../model/collections.ts";
-import type { CheckResult, Dimension, Grade, Quality } from "../model/results/check-result.ts";
+import {
+  type CheckResult,
+  type Dimension,
+  type Grade,
+  isHarnessError,
+  type Quality,
+} from "../model/results/check-result.ts";
 import type { CheckStatus, Status } from "../model/status.ts";
 import type { Finding } from "./check-kind.ts";
 
@@ -32,7 +38,7 @@ export function summariseChecks(checks: CheckResult[]): Grade {
 }
 
 function qualityOf(checks: readonly CheckResult[]): Quality {
-  const members = groupBy(checks, (check) => (check.kind === "harness_error" ? [] : [check.dimension]));
+  const members = groupBy(checks, (check) => (isHarnessError(check) ? [] : [check.dimension]));
   const sorted = [...members].sort(([left], [right]) => compareBytewise(left, right));
   return {
     dimensions: Object.fromEntries(sorted.map(([name, group]) => [name, dimensionOf(group)])),

@@ -71,7 +71,7 @@ export interface Settings {
   sampling: "single" | "adaptive";
   /** A flag, an input or the config set it, so it holds for eval files too. */
   samplingIsChosen: boolean;
-  /** Left out, `failLead` follows the size of the suite, and `maxAttempts` is 16, or more in a very large suite. */
+  /** Left out, `failLead` follows the size of the suite, and `maxAttempts` is 32, or either lead if that is more. */
   adaptive: { passLead: number; failLead?: number; maxAttempts?: number };
   stabilitySamples: number;
   wilsonZ: number;

@@ -1,6 +1,7 @@
 import { caseName } from "../model/case.ts";
 import { groupBy, sumOf } from "../model/collections.ts";
 import type { CaseResult } from "../model/results/case-result.ts";
+import { isHarnessError } from "../model/results/check-result.ts";
 import type { Report } from "../model/results/report.ts";
 import { clip } from "../model/text.ts";
 import { counted, formatCount } from "./figures.ts";
@@ -48,7 +49,7 @@ export function viewOf(report: Report, limits: DisplayLimits, offersCommands = f
 function groupErrors(errors: readonly CaseResult[]): Map<CaseResult, CaseResult[]> {
   const byReason = groupBy(errors, (result) => {
     const [check] = result.checks;
-    return [check?.kind === "harness_error" ? check.diff_hint : result];
+    return [check && isHarnessError(check) ? check.diff_hint : result];
   });
   return new Map([...byReason.values()].flatMap(([first, ...others]) => (first ? [[first, others]] : [])));
 }

@@ -7,6 +7,7 @@ import { isMalformed, type Skill } from "../../model/case.ts";
 import type { Host } from "../../model/host.ts";
 import { Refusal, unlessRefused } from "../../model/problem.ts";
 import type { CaseResult } from "../../model/results/case-result.ts";
+import { isFromSampling } from "../../model/results/check-result.ts";
 import { reasonOf } from "../../model/results/unmet-checks.ts";
 import type { Settings } from "../../model/settings.ts";
 import { STRICT_EXIT_CODES } from "../../model/status.ts";
@@ -121,7 +122,7 @@ function findingsOf(proposal: Proposal, sides: CaseResult[]): DraftOutcome[] {
     ? proposal.statements
     : [`${proposal.should_trigger ? "Loads" : "Does not load"} for: ${proposal.prompt}`];
   return texts.map((text, position) => {
-    const tallies = sides.map(({ checks }) => checks.filter(({ kind }) => kind !== "stochastic")[position]?.tally);
+    const tallies = sides.map(({ checks }) => checks.filter((check) => !isFromSampling(check))[position]?.tally);
     const [withSkill, without] = tallies;
     if (withSkill?.failures) return { text, dropped: "it fails with the skill" };
     if (without?.passes) return { text, dropped: "it holds without the skill" };

@@ -10,7 +10,7 @@ import { SKILL_FILE } from "../../evidence/inputs/inputs.ts";
 import type { Case } from "../../model/case.ts";
 import type { Cause } from "../../model/results/attribution.ts";
 import type { AttemptResult, CaseResult } from "../../model/results/case-result.ts";
-import type { CheckResult } from "../../model/results/check-result.ts";
+import { type CheckResult, isFromSampling } from "../../model/results/check-result.ts";
 import type { Tally } from "../../model/sampling.ts";
 import type { Settings } from "../../model/settings.ts";
 import { type Experiment, type ExperimentResult, runExperiment, type TrialResult } from "../../schedule/experiment.ts";
@@ -47,7 +47,7 @@ export async function openCasePair(
   // A model set by a variable is in no commit; only the baseline knows the earlier one.
   const isOther = typeof recorded === "string" && recorded !== head.model;
   if (isOther && !(await runContext.obstacleTo(base.runner, recorded))) base.model = recorded;
-  const required = result?.checks.filter((check) => check.required && check.kind !== "stochastic") ?? [];
+  const required = result?.checks.filter((check) => check.required && !isFromSampling(check)) ?? [];
   const broken = required.filter((check) => check.status === "FAIL");
   const watched = now.ratchet && required.length > 0 ? (broken.length > 0 ? broken : required) : undefined;
   const configOf = (side: Settings) => {

@@ -1,5 +1,5 @@
 import type { AttemptResult } from "../../model/results/case-result.ts";
-import type { CheckResult } from "../../model/results/check-result.ts";
+import { type CheckResult, isHarnessError } from "../../model/results/check-result.ts";
 import type { Status } from "../../model/status.ts";
 import { successOf, tallyOf } from "../../stats/sequential.ts";
 import { CASE_STATUS } from "../grade.ts";
@@ -26,12 +26,12 @@ export type Attempts = readonly [AttemptResult, ...AttemptResult[]];
 
 /** A broken attempt has no result for the case's own checks. */
 export function resultsOfCheck(attempts: readonly AttemptResult[], position: number): CheckResult[] {
-  return attempts.flatMap(({ checks }) => (checks[0]?.kind === "harness_error" ? [] : (checks[position] ?? [])));
+  return attempts.flatMap(({ checks }) => (checks[0] && isHarnessError(checks[0]) ? [] : (checks[position] ?? [])));
 }
 
 export function withTallies(shown: AttemptResult, attempts: Attempts): CheckResult[] {
   return shown.checks.map((check, position) =>
-    check.kind === "harness_error" ? check : { ...check, tally: tallyOf(resultsOfCheck(attempts, position)) },
+    isHarnessError(check) ? check : { ...check, tally: tallyOf(resultsOfCheck(attempts, position)) },
   );
 }
 

@@ -79,6 +79,8 @@ export const isFromJudge = ({ kind }: OfKind) => kind === "llm_judge";
 export const isMetric = ({ kind }: OfKind) => kind === "metric_score";
 /** It speaks for all the attempts of a case together. */
 export const isFromSampling = ({ kind }: OfKind) => kind === "stochastic";
+/** It stands in for the checks of a case that could not be graded or compared. */
+export const isHarnessError = ({ kind }: OfKind) => kind === "harness_error";
 /** Its hint means little without what was asked. */
 export const needsLabel = ({ kind }: OfKind) => ["llm_judge", "human_review", "metric_score", "shell"].includes(kind);
 

@@ -1,7 +1,13 @@
 import { posix } from "node:path";
 import { sumOf } from "../../model/collections.ts";
 import type { AttemptRecord, CaseResult } from "../../model/results/case-result.ts";
-import { type CheckResult, isMetric, pairChecks } from "../../model/results/check-result.ts";
+import {
+  type CheckResult,
+  isFromSampling,
+  isHarnessError,
+  isMetric,
+  pairChecks,
+} from "../../model/results/check-result.ts";
 import { labelOf, tallyText, unmetChecks } from "../../model/results/unmet-checks.ts";
 import { sizeOf } from "../../stats/sequential.ts";
 import { code, joined, list, note, type Text } from "../markup/document.ts";
@@ -48,7 +54,7 @@ export function attemptsOf(result: CaseResult, reader?: EvidenceReader): CaseAtt
       return { ...attempt, id: `${name.toLowerCase()}-${sample}`, title: `${name}, attempt ${sample}`, found };
     });
   const score = ({ found }: GridAttempt) => sumOf(found.values(), (check) => check.score ?? 0);
-  const [blamed] = unmetChecks(result).filter(({ kind }) => kind !== "stochastic");
+  const [blamed] = unmetChecks(result).filter((check) => !isFromSampling(check));
   const rank = ({ status, found }: GridAttempt) =>
     status === "PASS" ? 2 : Number(!!blamed && found.get(blamed)?.passed === true);
   const worse = (a: GridAttempt, b: GridAttempt) => rank(a) - rank(b) || score(a) - score(b);
@@ -74,7 +80,7 @@ export function gridHtml(result: CaseResult, { base, now }: CaseAttempts, limits
   const button = ({ id, title }: GridAttempt, kind: string, says: string, text = "") =>
     `<button type="button" class="${kind}" data-attempt="${id}" title="${htmlText(`${title}: ${says}`)}">${text}</button>`;
   const rows = [...unmetChecks(result), ...result.checks.filter(({ status }) => status === "PASS")]
-    .filter(({ kind }) => kind !== "stochastic" && kind !== "harness_error")
+    .filter((check) => !isFromSampling(check) && !isHarnessError(check))
     .slice(0, limits.checks)
     .map((check) => {
       const cell = (attempt: GridAttempt) => {

@@ -1,4 +1,5 @@
 import type { CaseResult } from "../../model/results/case-result.ts";
+import { isFromSampling } from "../../model/results/check-result.ts";
 import { heldText, reasonOf, unmetChecks } from "../../model/results/unmet-checks.ts";
 import { counted } from "../figures.ts";
 import { type Block, between, joined, type Text, table } from "../markup/document.ts";
@@ -32,11 +33,11 @@ export function failsOnBase(result: CaseResult): boolean {
 
 function finding(result: CaseResult): Text {
   const unmet = unmetChecks(result);
-  const others = unmet.filter((check) => check.required && check.kind !== "stochastic").length - 1;
+  const others = unmet.filter((check) => check.required && !isFromSampling(check)).length - 1;
   const fixed = result.baseline?.fixed_checks.length ?? 0;
   const { stochastic } = result;
   const held = unmet[0]?.ruling && result.status !== "ERROR" ? heldText(unmet[0], result.base_name) : "";
-  const needsCount = result.status === "FAIL" && held === "" && unmet[0]?.kind !== "stochastic";
+  const needsCount = result.status === "FAIL" && held === "" && !(unmet[0] && isFromSampling(unmet[0]));
   const remarks = [
     held,
     others > 0 && `and ${counted(others, "more check")}`,

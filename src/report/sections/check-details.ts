@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { groupBy } from "../../model/collections.ts";
-import type { CheckResult } from "../../model/results/check-result.ts";
+import { type CheckResult, isFromSampling, isHarnessError } from "../../model/results/check-result.ts";
 import { heldText, labelOf } from "../../model/results/unmet-checks.ts";
 import { clip } from "../../model/text.ts";
 import { excerpt, formatValue } from "../figures.ts";
@@ -21,8 +21,7 @@ export function checkTitle(check: CheckResult, limits: DisplayLimits, baseName?:
   const standing = check.ruling === "unsteady" ? "unsteady, blocks nothing" : !check.required && "optional";
   const remarks = between(" (", joined([standing, heldText(check, baseName)], ", "), ")");
   const hint = check.diff_hint === labelOf(check) ? "" : clip(check.diff_hint, limits.characters);
-  if (check.kind === "harness_error" || (check.kind === "stochastic" && hint !== ""))
-    return [badgeOf(check.status), " ", hint];
+  if (isHarnessError(check) || (isFromSampling(check) && hint !== "")) return [badgeOf(check.status), " ", hint];
   return [badgeOf(check.status), " ", strong(brief(labelOf(check)).trim() || check.kind), remarks, between(": ", hint)];
 }
 
@@ -34,7 +33,7 @@ export function checkEvidence(check: CheckResult, limits: DisplayLimits): Block 
   const votes = judgeVotes(check, limits);
   if (votes.length > 0) return [rubric, votes];
   // For these, the hint is the whole story.
-  if (check.status === "ERROR" || check.kind === "stochastic") return [];
+  if (check.status === "ERROR" || isFromSampling(check)) return [];
   return [expected, valueBlock("Actual", check.actual, limits)];
 }
 

@@ -1,6 +1,6 @@
 import { caseName } from "../../model/case.ts";
 import { type CaseResult, NEVER_LOADED } from "../../model/results/case-result.ts";
-import type { CheckResult } from "../../model/results/check-result.ts";
+import { type CheckResult, isHarnessError } from "../../model/results/check-result.ts";
 import type { Decision } from "../../model/results/pull-request.ts";
 import type { Report } from "../../model/results/report.ts";
 import { sumCosts } from "../../model/usage.ts";
@@ -59,8 +59,8 @@ export function waiverOf(report: Report): Decision | undefined {
 
 /** What was said of a key that is missing, refused or out of credit. A case that is keyless by design is INDETERMINATE. */
 export function keyFaultOf({ cases }: Report): string | undefined {
-  const isOfKey = ({ kind, actual }: CheckResult) =>
-    kind === "harness_error" && (actual === "authentication" || actual === "credit");
+  const isOfKey = (check: CheckResult) =>
+    isHarnessError(check) && (check.actual === "authentication" || check.actual === "credit");
   return (
     cases.flatMap(({ checks }) => checks.filter(isOfKey))[0]?.diff_hint ??
     cases.find(({ status, not_run }) => status === "INDETERMINATE" && not_run !== undefined)?.not_run
