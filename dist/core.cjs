@@ -192,12 +192,12 @@ var require_cjs = __commonJS({
         for (const sig of signals_js_1.signals) {
           this.#sigListeners[sig] = () => {
             const listeners2 = this.#process.listeners(sig);
-            let { count: count8 } = this.#emitter;
+            let { count: count9 } = this.#emitter;
             const p = process3;
             if (typeof p.__signal_exit_emitter__ === "object" && typeof p.__signal_exit_emitter__.count === "number") {
-              count8 += p.__signal_exit_emitter__.count;
+              count9 += p.__signal_exit_emitter__.count;
             }
-            if (listeners2.length === count8) {
+            if (listeners2.length === count9) {
               this.unload();
               const ret = this.#emitter.emit("exit", null, sig);
               const s = sig === "SIGHUP" ? this.#hupSig : sig;
@@ -351,13 +351,13 @@ var require_lib = __commonJS({
       };
     }
     function serializeActiveFile(absoluteName) {
-      return new Promise((resolve26) => {
+      return new Promise((resolve27) => {
         if (!activeFiles[absoluteName]) {
           activeFiles[absoluteName] = [];
         }
-        activeFiles[absoluteName].push(resolve26);
+        activeFiles[absoluteName].push(resolve27);
         if (activeFiles[absoluteName].length === 1) {
-          resolve26();
+          resolve27();
         }
       });
     }
@@ -1090,14 +1090,14 @@ function codePointLength(str) {
   const units = str.length;
   if (!highSurrogate.test(str))
     return units;
-  let count8 = units;
+  let count9 = units;
   for (let i = 0; i < units - 1; i++) {
     if ((str.charCodeAt(i) & 64512) === 55296 && (str.charCodeAt(i + 1) & 64512) === 56320) {
-      count8--;
+      count9--;
       i++;
     }
   }
-  return count8;
+  return count9;
 }
 function getLengthableOrigin(input) {
   if (Array.isArray(input))
@@ -3962,7 +3962,7 @@ function isRef(value) {
 function cloneIssues(issues) {
   return issues.map((iss) => iss.path ? { ...iss, path: iss.path.slice() } : { ...iss });
 }
-function isRecursive(inst, stack, resolve26) {
+function isRecursive(inst, stack, resolve27) {
   const cached2 = recursive.get(inst);
   if (cached2 !== void 0)
     return cached2 ? PROVEN : NONE;
@@ -3972,7 +3972,7 @@ function isRecursive(inst, stack, resolve26) {
   let result = NONE;
   const check = (child) => {
     if (result !== PROVEN && child?._zod) {
-      const answer3 = isRecursive(child, stack, resolve26);
+      const answer3 = isRecursive(child, stack, resolve27);
       if (answer3 > result)
         result = answer3;
     }
@@ -3983,7 +3983,7 @@ function isRecursive(inst, stack, resolve26) {
       const desc = Object.getOwnPropertyDescriptor(sh, key);
       if (spread && !desc.enumerable)
         continue;
-      const child = desc.get ? ASSUMED : desc.value?._zod ? isRecursive(desc.value, stack, resolve26) : NONE;
+      const child = desc.get ? ASSUMED : desc.value?._zod ? isRecursive(desc.value, stack, resolve27) : NONE;
       if (child > answer3)
         answer3 = child;
     }
@@ -4047,7 +4047,7 @@ function isRecursive(inst, stack, resolve26) {
       break;
     // `$ZodLazy` caches its inner on the def, so a resolved edge is followed exactly
     case "lazy": {
-      const inner = def._cachedInner ?? (resolve26 ? inst._zod.innerType : void 0);
+      const inner = def._cachedInner ?? (resolve27 ? inst._zod.innerType : void 0);
       merge6(inner ? isRecursive(inner, stack, false) : ASSUMED);
       break;
     }
@@ -5238,12 +5238,12 @@ function foldIntersection(json) {
   if (!unions.length) {
     folded = foldObjects(allOf);
   } else {
-    const union3 = unions[0];
-    const keyword = UNION_KEYS.find((k) => Array.isArray(union3[k]));
-    if (Object.keys(union3).length !== 1)
+    const union2 = unions[0];
+    const keyword = UNION_KEYS.find((k) => Array.isArray(union2[k]));
+    if (Object.keys(union2).length !== 1)
       return;
-    const rest = allOf.filter((m) => m !== union3);
-    const branches = union3[keyword].map((branch) => foldObjects([...rest, branch]));
+    const rest = allOf.filter((m) => m !== union2);
+    const branches = union2[keyword].map((branch) => foldObjects([...rest, branch]));
     if (branches.some((b) => !b))
       return;
     folded = { [keyword]: branches };
@@ -7447,8 +7447,8 @@ function objectsIn(list5) {
 function textOf(value) {
   return typeof value === "string" ? value : textsIn(value).join("\n");
 }
-function firstText(object2, ...fields) {
-  return fields.map((field) => object2[field]).find((value) => typeof value === "string");
+function firstText(object2, ...fields2) {
+  return fields2.map((field) => object2[field]).find((value) => typeof value === "string");
 }
 function mapTexts(value, replace2, key = "") {
   if (typeof value === "string") return replace2(value, key);
@@ -8289,19 +8289,19 @@ function onAbort(signal, listener) {
   return () => signal?.removeEventListener("abort", listener);
 }
 function endsWithin(work, limitMs) {
-  return new Promise((resolve26) => {
-    const cancel = startTimer(limitMs, () => resolve26(false));
+  return new Promise((resolve27) => {
+    const cancel = startTimer(limitMs, () => resolve27(false));
     const settle2 = () => {
       cancel();
-      resolve26(true);
+      resolve27(true);
     };
     work.then(settle2, settle2);
   });
 }
 function unlessAborted(work, signal) {
-  return new Promise((resolve26, reject) => {
+  return new Promise((resolve27, reject) => {
     const stopListening = onAbort(signal, () => reject(signal?.reason));
-    work.then(resolve26, reject).finally(stopListening);
+    work.then(resolve27, reject).finally(stopListening);
   });
 }
 var LONGEST_DELAY_MS;
@@ -8329,17 +8329,17 @@ var init_provider = __esm({
 
 // src/system/process/process.ts
 function startProcess(command2, args, options2) {
-  const { cwd, env, stdio = ["ignore", "pipe", "pipe"] } = options2;
+  const { cwd, env, stdio = ["ignore", "pipe", "pipe"], outlivesUs } = options2;
   const child = (0, import_node_child_process2.spawn)(command2, args, { cwd, env, stdio, detached: true });
   const { pid } = child;
-  if (pid !== void 0) trackGroup(pid);
+  if (pid !== void 0) liveGroups.set(pid, { outlivesUs });
   child.stdin?.on("error", () => {
   });
-  const exited = new Promise((resolve26) => {
-    child.once("error", (error4) => resolve26({ code: null, signal: null, error: error4 }));
+  const exited = new Promise((resolve27) => {
+    child.once("error", (error4) => resolve27({ code: null, signal: null, error: error4 }));
     child.once("exit", (code3, signal) => {
       if (pid !== void 0) endGroup(pid);
-      resolve26({ code: code3, signal });
+      resolve27({ code: code3, signal });
     });
   });
   async function stop(graceMs = GRACE_MS) {
@@ -8355,15 +8355,23 @@ async function runProcess(command2, args, options2) {
   const { input, timeoutMs, signal, outputLimit = OUTPUT_LIMIT, onStdout } = options2;
   const running = startProcess(command2, args, { ...options2, stdio: "pipe" });
   const { child } = running;
-  const closed = new Promise((resolve26) => child.once("close", resolve26));
-  if (onStdout) child.stdout?.on("data", onStdout);
+  const closed = new Promise((resolve27) => child.once("close", resolve27));
+  const stop = () => void running.stop().catch(() => {
+  });
+  let thrown;
+  child.stdout?.on("data", (chunk2) => {
+    try {
+      onStdout?.(chunk2);
+    } catch (error4) {
+      if (!thrown) stop();
+      thrown ??= error4;
+    }
+  });
   const stdout = keepOutput(onStdout ? null : child.stdout, outputLimit);
   const stderr = keepOutput(child.stderr, outputLimit);
   if (typeof input === "object" && child.stdin) input.pipe(child.stdin);
   else child.stdin?.end(input);
   let timedOut2 = false;
-  const stop = () => void running.stop().catch(() => {
-  });
   const cancelTimer = startTimer(timeoutMs, () => {
     timedOut2 = true;
     stop();
@@ -8376,6 +8384,7 @@ async function runProcess(command2, args, options2) {
   await endsWithin(closed, GRACE_MS);
   child.stdout?.destroy();
   child.stderr?.destroy();
+  if (thrown) throw thrown;
   const truncated = stdout.truncated() || stderr.truncated();
   return { stdout: stdout.text(), stderr: stderr.text(), exitCode: exit.code, timedOut: timedOut2, truncated };
 }
@@ -8389,17 +8398,9 @@ function isProgram(file) {
 function sendSignal(pid, signal) {
   unlessCode(["ESRCH", "EPERM"], () => process.kill(pid, signal));
 }
-function trackGroup(pid) {
-  if (liveGroups.size === 0) process.once("exit", endAllGroups);
-  liveGroups.add(pid);
-}
 function endGroup(pid) {
   sendSignal(-pid, "SIGKILL");
   liveGroups.delete(pid);
-  if (liveGroups.size === 0) process.off("exit", endAllGroups);
-}
-function endAllGroups() {
-  for (const pid of liveGroups) endGroup(pid);
 }
 function keepOutput(stream, limit) {
   const chunks = [];
@@ -8421,7 +8422,10 @@ var init_process = __esm({
     init_timing();
     GRACE_MS = 2e3;
     OUTPUT_LIMIT = 10 * 2 ** 20;
-    liveGroups = /* @__PURE__ */ new Set();
+    liveGroups = /* @__PURE__ */ new Map();
+    process.once("exit", () => {
+      for (const [pid, { outlivesUs }] of liveGroups) if (!outlivesUs) endGroup(pid);
+    });
   }
 });
 
@@ -8450,7 +8454,8 @@ function startJanitor(dir) {
   const janitor = startProcess("/bin/sh", ["-c", JANITOR_SCRIPT], {
     cwd: "/",
     env: { PATH: "/usr/bin:/bin" },
-    stdio: ["pipe", "ignore", "ignore"]
+    stdio: ["pipe", "ignore", "ignore"],
+    outlivesUs: true
   });
   const pipe2 = janitor.child.stdin;
   if (!dir.includes("\n")) pipe2?.write(`${dir}
@@ -8489,8 +8494,8 @@ function defineTask(name3, run3, limits) {
 }
 function outputOf(reply) {
   if ("output" in reply) return reply.output;
-  const { fields, refusal } = reply.error;
-  throw Object.assign(refusal ? new Refusal(refusal.problem, refusal.exitCode) : new Error(), fields);
+  const { fields: fields2, refusal } = reply.error;
+  throw Object.assign(refusal ? new Refusal(refusal.problem, refusal.exitCode) : new Error(), fields2);
 }
 var runHere;
 var init_tasks = __esm({
@@ -9191,8 +9196,8 @@ var init_Node = __esm({
         };
         const res = toJS(this, "", ctx);
         if (typeof onAnchor === "function")
-          for (const { count: count8, res: res2 } of ctx.anchors.values())
-            onAnchor(res2, count8);
+          for (const { count: count9, res: res2 } of ctx.anchors.values())
+            onAnchor(res2, count9);
         return typeof reviver === "function" ? applyReviver(reviver, { "": res }, "", res) : res;
       }
     };
@@ -9206,13 +9211,13 @@ function getAliasCount(doc, node2, anchors) {
     const anchor2 = anchors && source && anchors.get(source);
     return anchor2 ? anchor2.count * anchor2.aliasCount : 0;
   } else if (isCollection(node2)) {
-    let count8 = 0;
+    let count9 = 0;
     for (const item of node2.items) {
       const c = getAliasCount(doc, item, anchors);
-      if (c > count8)
-        count8 = c;
+      if (c > count9)
+        count9 = c;
     }
-    return count8;
+    return count9;
   } else if (isPair(node2)) {
     const kc = getAliasCount(doc, node2.key, anchors);
     const vc = getAliasCount(doc, node2.value, anchors);
@@ -10507,7 +10512,7 @@ function stringifyFlowCollection({ items }, ctx, { flowChars, itemIndent }) {
       str += ",";
     } else if (ctx.options.trailingComma) {
       if (ctx.options.lineWidth > 0) {
-        reqNewline || (reqNewline = lines.reduce((sum3, line2) => sum3 + line2.length + 2, 2) + (str.length + 2) > ctx.options.lineWidth);
+        reqNewline || (reqNewline = lines.reduce((sum2, line2) => sum2 + line2.length + 2, 2) + (str.length + 2) > ctx.options.lineWidth);
       }
       if (reqNewline) {
         str += ",";
@@ -10523,7 +10528,7 @@ function stringifyFlowCollection({ items }, ctx, { flowChars, itemIndent }) {
     return start4 + end;
   } else {
     if (!reqNewline) {
-      const len = lines.reduce((sum3, line2) => sum3 + line2.length + 2, 2);
+      const len = lines.reduce((sum2, line2) => sum2 + line2.length + 2, 2);
       reqNewline = ctx.options.lineWidth > 0 && len > ctx.options.lineWidth;
     }
     if (reqNewline) {
@@ -12173,8 +12178,8 @@ var init_Document = __esm({
         };
         const res = toJS(this.contents, jsonArg ?? "", ctx);
         if (typeof onAnchor === "function")
-          for (const { count: count8, res: res2 } of ctx.anchors.values())
-            onAnchor(res2, count8);
+          for (const { count: count9, res: res2 } of ctx.anchors.values())
+            onAnchor(res2, count9);
         return typeof reviver === "function" ? applyReviver(reviver, { "": res }, "", res) : res;
       }
       /**
@@ -12245,12 +12250,12 @@ var init_errors3 = __esm({
         lineStr = prev + lineStr;
       }
       if (/[^ ]/.test(lineStr)) {
-        let count8 = 1;
+        let count9 = 1;
         const end = error4.linePos[1];
         if (end?.line === line2 && end.col > col) {
-          count8 = Math.max(1, Math.min(end.col - col, 80 - ci));
+          count9 = Math.max(1, Math.min(end.col - col, 80 - ci));
         }
-        const pointer = " ".repeat(ci) + "^".repeat(count8);
+        const pointer = " ".repeat(ci) + "^".repeat(count9);
         error4.message += `:
 
 ${lineStr}
@@ -15758,7 +15763,7 @@ function merge4(entries, nameOf5) {
   return [...groups].map(([name3, group]) => group[0]?.[0] === name3 ? group[0] : [name3, canonicalDigest(group)]);
 }
 function createNoticeReader(read) {
-  const withSight = (sight) => {
+  const withSight2 = (sight) => {
     const ofSkill = memoize(
       (skill) => noticeSkill(skill, sight, read(skillInput(skill))),
       ({ name: name3, dir }) => `${name3} ${dir}`
@@ -15778,21 +15783,32 @@ function createNoticeReader(read) {
       };
     });
   };
-  const readerFor = memoize(withSight, (sight) => JSON.stringify(sight));
+  const readerFor = memoize(withSight2, (sight) => JSON.stringify(sight));
   return ({ skillsLoaded, sight = {} }) => readerFor(sight)(skillsLoaded);
 }
 function noticeSkill(skill, { picksBy, hidesFrontMatter }, { files: files2 }) {
   const isShown = picksBy || hidesFrontMatter;
   const hasText = isShown && files2.some(([path]) => path === SKILL_FILE);
-  const { fields, body } = splitSkillText(hasText ? readText(`${skill.dir}/${SKILL_FILE}`) : "");
+  const { fields: fields2, body } = splitSkillText(hasText ? readText(`${skill.dir}/${SKILL_FILE}`) : "");
   if (picksBy) {
-    const digest2 = canonicalDigest(fields ? picksBy.map((key) => fields[key]) : body);
+    const digest2 = canonicalDigest(fields2 ? picksBy.map((key) => fields2[key]) : body);
     return { digest: digest2, outline: digest2, files: [] };
   }
-  const shown3 = [Object.entries(fields ?? {}).filter(([key]) => !INERT_KEYS.includes(key)), body];
+  const shown3 = [Object.entries(fields2 ?? {}).filter(([key]) => !INERT_KEYS.includes(key)), body];
   const others = files2.filter(([path]) => !(isShown && path === SKILL_FILE));
   const names2 = files2.map(([path, sha]) => [path, sha.endsWith("+x"), sha.startsWith(EMPTY)]);
   return { digest: canonicalDigest([shown3, names2, others]), outline: canonicalDigest([shown3, names2]), files: files2 };
+}
+function createInputComparison(read = createInputReader()) {
+  const isSame = (a, b) => a.area === b?.area && a.name === b.name && unlessRefused(() => read(a).digest === read(b).digest) === true;
+  const areSame = (a, b) => a.length === b.length && a.every((each, index) => isSame(each, b[index]));
+  const notice2 = createNoticeReader(read);
+  return {
+    skill: (a, b) => isSame(skillInput(a), skillInput(b)),
+    inputs: (a, b) => areSame(inputsOf(a), inputsOf(b)),
+    /** As far as their agent can tell. */
+    toAgent: (a, b) => areSame(ownInputsOf(a), ownInputsOf(b)) && unlessRefused(() => notice2(a).digest === notice2(b).digest) === true
+  };
 }
 var import_node_fs8, import_node_path6, SKILL_FILE, INERT_KEYS, EMPTY, MOST_ENTRIES;
 var init_inputs = __esm({
@@ -15801,6 +15817,7 @@ var init_inputs = __esm({
     import_node_fs8 = require("node:fs");
     import_node_path6 = require("node:path");
     init_collections();
+    init_problem();
     init_files();
     init_memo();
     init_digest();
@@ -16812,13 +16829,13 @@ var require_parse = __commonJS({
         consume(token.value);
       };
       const negate = () => {
-        let count8 = 1;
+        let count9 = 1;
         while (peek() === "!" && (peek(2) !== "(" || peek(3) === "?")) {
           advance();
           state.start++;
-          count8++;
+          count9++;
         }
-        if (count8 % 2 === 0) {
+        if (count9 % 2 === 0) {
           return false;
         }
         state.negated = true;
@@ -17878,6 +17895,17 @@ function prepareServerHome(dir, home, hostEnv) {
     OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...QUIET_CONFIG, ...home.config, experimental })
   };
 }
+function loginVariables(home, providerIDs, { auth, authFile }) {
+  const logins = providerIDs.filter((id2) => auth[id2]).map((id2) => [id2, objectAt(auth, id2)]);
+  const content = { OPENCODE_AUTH_CONTENT: JSON.stringify(Object.fromEntries(logins)) };
+  if (!logins.some(([, login]) => login.type === "oauth")) return content;
+  const builtInPlugins = { OPENCODE_DISABLE_DEFAULT_PLUGINS: "0" };
+  if (!authFile) return { ...content, ...builtInPlugins };
+  const dataDir = dataFolderOf(home);
+  (0, import_node_fs11.mkdirSync)(dataDir, { recursive: true });
+  (0, import_node_fs11.symlinkSync)(authFile, (0, import_node_path11.join)(dataDir, "auth.json"));
+  return builtInPlugins;
+}
 function dataFolderOf(home) {
   return (0, import_node_path11.join)(home, ".local/share/opencode");
 }
@@ -17946,7 +17974,7 @@ function checkCaseConfig(opencode3) {
     throw new FaultError("configuration", `A case's \`opencode\` cannot use {env:\u2026} or {file:\u2026}. ${fix}`);
   }
 }
-function configureAttempt(request, workspace, sandbox, shared, harness) {
+function configureAttempt({ request, workspace, sandbox }, shared) {
   const { work, tmp } = workspace;
   const { temperature, stopOnSkill, opencode: opencode3 } = request;
   const { view, network, program: shell2, pid: sandboxPid } = sandbox;
@@ -17970,7 +17998,7 @@ function configureAttempt(request, workspace, sandbox, shared, harness) {
       "external_directory*": outsideRules(workspace, sandbox)
     },
     instructions: copyInstructions(work, shared, opencode3),
-    attempt: { work, tmp, view, shell: shell2, sandboxPid, network, harness, temperature, stopOnSkill, hasUser }
+    attempt: { work, tmp, view, shell: shell2, sandboxPid, network, temperature, stopOnSkill, hasUser }
   });
 }
 function mcpConfigOf(servers, { launcher }) {
@@ -18039,10 +18067,10 @@ var init_case_config = __esm({
 function createScanner(text13, ignoreTrivia = false) {
   const len = text13.length;
   let pos = 0, value = "", tokenOffset = 0, token = 16, lineNumber = 0, lineStartOffset = 0, tokenLineStartOffset = 0, prevTokenLineStartOffset = 0, scanError = 0;
-  function scanHexDigits(count8, exact) {
+  function scanHexDigits(count9, exact) {
     let digits = 0;
     let value2 = 0;
-    while (digits < count8 || !exact) {
+    while (digits < count9 || !exact) {
       let ch = text13.charCodeAt(pos);
       if (ch >= 48 && ch <= 57) {
         value2 = value2 * 16 + ch - 48;
@@ -18056,7 +18084,7 @@ function createScanner(text13, ignoreTrivia = false) {
       pos++;
       digits++;
     }
-    if (digits < count8) {
+    if (digits < count9) {
       value2 = -1;
     }
     return value2;
@@ -19722,7 +19750,7 @@ function createTurn(options2, modelOf3, hasAnswer = () => false) {
   const { pacing, silenceMs, timeoutMs, neverCompact, earlier, signal } = options2;
   const decision2 = new AbortController();
   const ended = decision2.signal;
-  const outcome = new Promise((resolve26) => onAbort(ended, () => resolve26(ended.reason)));
+  const outcome = new Promise((resolve27) => onAbort(ended, () => resolve27(ended.reason)));
   const held = /* @__PURE__ */ new Set();
   const sent = /* @__PURE__ */ new Set();
   const refusals = /* @__PURE__ */ new Map();
@@ -19833,13 +19861,14 @@ var init_turn = __esm({
   }
 });
 
-// src/agent/opencode/plugin/provider-calls.ts
-var CALL_MARK;
-var init_provider_calls = __esm({
-  "src/agent/opencode/plugin/provider-calls.ts"() {
+// src/agent/opencode/plugin/harness-line.ts
+var REPORT_MARK, RACED;
+var init_harness_line = __esm({
+  "src/agent/opencode/plugin/harness-line.ts"() {
     "use strict";
     init_timing();
-    CALL_MARK = "eval-harness-call ";
+    REPORT_MARK = "eval-harness-call ";
+    RACED = "A process of the agent's woke from its pause while a file tool ran, so the tool may have left the sandbox. Its result and the attempt's evidence are withheld.";
   }
 });
 
@@ -19858,7 +19887,8 @@ async function startServer(options2) {
   const args = ["serve", "--hostname=127.0.0.1", "--port=0", "--log-level=ERROR"];
   if (options2.setupMustLoad) args.push("--print-logs");
   const running = startProcess(program2, args, { cwd, env, stdio: "pipe" });
-  const decideCalls = followCalls(running);
+  const followers = /* @__PURE__ */ new Set();
+  answerPlugin(running, followers);
   const loss = new AbortController();
   const output = followOutput(running, (stream, text13) => {
     options2.onOutput?.(stream, text13);
@@ -19870,9 +19900,8 @@ async function startServer(options2) {
   void running.exited.then(
     (exit) => lose(`The OpenCode server ${describeExit(exit.code, exit)}${lastWords(output.tail())}`)
   );
-  const listeners2 = /* @__PURE__ */ new Set();
   const stop = () => running.stop(options2.graceMs);
-  async function connect4() {
+  async function connect3() {
     const [{ createOpencodeClient }, baseUrl] = await Promise.all([Promise.resolve().then(() => __toESM(require_client(), 1)), output.url]);
     const headers = { authorization: `Basic ${Buffer.from(`opencode:${password}`).toString("base64")}` };
     const client = createOpencodeClient({ baseUrl, headers, throwOnError: true });
@@ -19882,16 +19911,22 @@ async function startServer(options2) {
     return client;
   }
   async function relay2(stream) {
-    for await (const { payload, directory } of stream) for (const listener of listeners2) listener(payload, directory);
+    for await (const { payload, directory } of stream) {
+      for (const follower of followers) if (follower.directory === directory) follower.hear?.(payload);
+    }
     await stop().catch(() => lose("The OpenCode server stopped sending events."));
+  }
+  function follow2(follower) {
+    followers.add(follower);
+    return () => followers.delete(follower);
   }
   const cancelTimer = startTimer(
     readyTimeoutMs,
     () => lose(`The OpenCode server was not ready after ${readyTimeoutMs} ms${lastWords(output.tail())}`)
   );
   try {
-    const client = await unlessAborted(unlessAborted(connect4(), loss.signal), options2.signal);
-    return { client, lost: loss.signal, listen: subscribeTo(listeners2), decideCalls, stop };
+    const client = await unlessAborted(unlessAborted(connect3(), loss.signal), options2.signal);
+    return { client, lost: loss.signal, follow: follow2, stop };
   } catch (error4) {
     await stop();
     throw error4;
@@ -19899,33 +19934,32 @@ async function startServer(options2) {
     cancelTimer();
   }
 }
-function followCalls({ child: { stdin, stdout } }) {
-  const deciders = /* @__PURE__ */ new Set();
+function answerPlugin({ child: { stdin, stdout } }, followers) {
+  async function decide(report) {
+    if ("news" in report) {
+      for (const { directory, actOn } of followers) if (directory === report.directory) await actOn?.(report.news);
+      return {};
+    }
+    const [decision2] = [...followers].flatMap(({ decideCall }) => decideCall?.(report) ?? []);
+    return decision2 ?? { send: !report.refused, silenceMs: SILENCE_MS };
+  }
   async function reply(line2) {
-    const report = JSON.parse(line2.slice(CALL_MARK.length));
-    const [decision2] = [...deciders].flatMap((decider) => decider(report) ?? []);
-    const decided = decision2 ? await decision2 : { send: !report.refused, silenceMs: SILENCE_MS };
+    const report = JSON.parse(line2.slice(REPORT_MARK.length));
+    const decided = await decide(report);
     if (decided) stdin?.write(`${JSON.stringify({ ...decided, id: report.id })}
 `);
   }
-  if (stdout) (0, import_node_readline.createInterface)(stdout).on("line", (line2) => line2.startsWith(CALL_MARK) && reply(line2).catch(() => {
+  if (stdout) (0, import_node_readline.createInterface)(stdout).on("line", (line2) => line2.startsWith(REPORT_MARK) && reply(line2).catch(() => {
   }));
-  return subscribeTo(deciders);
-}
-function subscribeTo(members2) {
-  return (member) => {
-    members2.add(member);
-    return () => members2.delete(member);
-  };
 }
 function followOutput({ child }, onOutput) {
   const tails = { stdout: "", stderr: "" };
-  const url = new Promise((resolve26) => {
+  const url = new Promise((resolve27) => {
     for (const stream of ["stdout", "stderr"]) {
       child[stream]?.setEncoding("utf8").on("data", (text13) => {
         onOutput(stream, text13);
         const address = (tails[stream] + text13).match(/listening on (http:\S+)\s/)?.[1];
-        if (address) resolve26(address);
+        if (address) resolve27(address);
         tails[stream] = (tails[stream] + text13).slice(-OUTPUT_KEPT);
       });
     }
@@ -19942,7 +19976,7 @@ var init_server = __esm({
     init_timing();
     init_fault();
     init_turn();
-    init_provider_calls();
+    init_harness_line();
     READY_TIMEOUT_MS = 12e4;
     OUTPUT_KEPT = 4096;
   }
@@ -20088,7 +20122,6 @@ async function resolveAccess(model2, setup, env, lookUp2, skipAuthCheck = false)
       ...namedKeys,
       ...withVersion(providerID, env.ANTHROPIC_BASE_URL)
     ]),
-    auth: login,
     /** Its options, where the user's config sets no others. */
     options: needsPassing && !login ? { apiKey: key } : {},
     takesTemperature: (objectAt(declared, "models", modelID).temperature ?? builtIn?.temperature) !== false
@@ -20338,10 +20371,11 @@ function createServerPool(tools, setup, { scratch, host, password }) {
     const parts = providers.map((access) => access.catalogue);
     const needsWhole = parts.includes("whole") || textsUnder(layers, /^variant$/).length > 0;
     const catalogue = needsWhole ? void 0 : Object.assign({}, ...parts);
+    const providerIDs = providers.map((access) => access.providerID);
     const env = {
       ...Object.assign({}, ...providers.map((access) => access.variables)),
       ...prepareServerHome(dir, { tools, config: config3, catalogue }, host.env),
-      ...loginVariables(dir, providers, setup),
+      ...loginVariables(dir, providerIDs, setup),
       // The server runs Git in a workdir, whose own config must not name a program for it.
       GIT_CONFIG_COUNT: "1",
       GIT_CONFIG_KEY_0: "core.fsmonitor",
@@ -20403,24 +20437,11 @@ function serves(access, wanted) {
   if (access.catalogue === "whole" || wanted.catalogue === "whole") return access.catalogue === "whole";
   return Object.keys(wanted.catalogue).every((id2) => Object.hasOwn(access.catalogue, id2));
 }
-function loginVariables(home, providers, { authFile }) {
-  const logins = Object.fromEntries(providers.flatMap(({ providerID, auth }) => auth ? [[providerID, auth]] : []));
-  const content = { OPENCODE_AUTH_CONTENT: JSON.stringify(logins) };
-  if (!providers.some(({ auth }) => auth?.type === "oauth")) return content;
-  const builtInPlugins = { OPENCODE_DISABLE_DEFAULT_PLUGINS: "0" };
-  if (!authFile) return { ...content, ...builtInPlugins };
-  const dataDir = dataFolderOf(home);
-  (0, import_node_fs18.mkdirSync)(dataDir, { recursive: true });
-  (0, import_node_fs18.symlinkSync)(authFile, (0, import_node_path22.join)(dataDir, "auth.json"));
-  return builtInPlugins;
-}
-var import_node_events, import_node_fs18, import_node_path22, USES_PER_SERVER, HANDOVER_MS, PLUGIN;
+var import_node_events, USES_PER_SERVER, HANDOVER_MS, PLUGIN;
 var init_server_pool = __esm({
   "src/agent/opencode/server-pool.ts"() {
     "use strict";
     import_node_events = require("node:events");
-    import_node_fs18 = require("node:fs");
-    import_node_path22 = require("node:path");
     init_json_values();
     init_marks();
     init_timing();
@@ -20665,7 +20686,6 @@ function createSessionWatch(options2) {
   return {
     turn,
     decideCall: (report) => parents.has(report.sessionID) ? decide(report) : void 0,
-    messageIDs: () => [...old, ...calls.keys()],
     hear(event) {
       try {
         hear2(event);
@@ -20680,8 +20700,7 @@ function createSessionWatch(options2) {
       return !turn.ended.aborted;
     },
     isIdle: () => idle,
-    /** Nothing if the session could not be created. */
-    root: () => root,
+    soFar: () => ({ sessionID: root, messageIDs: [...old, ...calls.keys()], spentMs: turn.spentMs() }),
     calls() {
       for (const sessionID of parents.keys()) if (turn.isHeld(sessionID)) markRefused(sessionID);
       const heard = [...calls.values()];
@@ -20721,21 +20740,19 @@ async function runSession(server, request) {
   const { session } = server.client;
   const watch = createSessionWatch(request);
   const { turn } = watch;
-  const cleanups = [
-    server.listen((event, from) => {
-      if (from !== directory) return;
-      watch.hear(event);
-      if (event.type !== "question.asked" || !answer3) return turnDown(server, event, directory);
+  const stopFollowing = server.follow({ directory, hear: hear2, decideCall: watch.decideCall });
+  const ignoreLoss = onAbort(server.lost, () => turn.fail(faultOf(server.lost.reason)));
+  function hear2(event) {
+    watch.hear(event);
+    if (event.type === "question.asked" && answer3) {
       const { id: requestID, questions } = event.properties;
       const replying = turn.awaitUser(answer3(questions.map(questionText).join("\n"), turn.ended)).then((text13) => {
         const answers = questions.map((_, index) => [index === 0 ? text13 : "See my first answer."]);
         return server.client.question.reply({ directory, requestID, answers }, { throwOnError: true });
       });
       replying.catch((error4) => turn.fail(faultOf(error4)));
-    }),
-    onAbort(server.lost, () => turn.fail(faultOf(server.lost.reason))),
-    server.decideCalls(watch.decideCall)
-  ];
+    } else turnDown(server, event, directory);
+  }
   async function begin() {
     const create = () => session.create({ directory, title: "eval" }, { throwOnError: true });
     const sessionID2 = earlier?.sessionID ?? (await create()).data.id;
@@ -20746,15 +20763,15 @@ async function runSession(server, request) {
   }
   const begun = begin().catch((error4) => turn.fail(faultOfCall(error4)));
   const outcome = await turn.outcome;
-  const [waitedMs, spentMs] = [turn.waitedMs(), turn.spentMs()];
-  const sessionID = watch.root();
+  const [waitedMs, soFar] = [turn.waitedMs(), watch.soFar()];
+  const { sessionID } = soFar;
   if (sessionID && !watch.isIdle() && !server.lost.aborted) {
     const aborted2 = begun.then(() => session.abort({ directory, sessionID }));
     if (!await endsWithin(aborted2, ABORT_LIMIT_MS)) await server.stop().catch(() => {
     });
   }
-  for (const cleanup of cleanups) cleanup();
-  const soFar = { sessionID, messageIDs: watch.messageIDs(), spentMs };
+  stopFollowing();
+  ignoreLoss();
   return { outcome, calls: watch.calls(), waitedMs, soFar };
 }
 function questionText({ question, options: options2 }) {
@@ -20954,7 +20971,7 @@ function follow(entries, tree) {
     if (!mayBeFolder && tried.has(path)) return;
     tried.add(path);
     const isInstalled = tree.isInstalled(path);
-    if (isInstalled) tree.noteManifests((0, import_node_path23.dirname)(path), path.includes("/.venv") ? PYTHON_MANIFEST : NODE_MANIFEST);
+    if (isInstalled) tree.noteManifests((0, import_node_path22.dirname)(path), path.includes("/.venv") ? PYTHON_MANIFEST : NODE_MANIFEST);
     const stats = isInstalled ? void 0 : statOf(path);
     if (stats?.isFile()) found.add(path);
     const folder = mayBeFolder && stats?.isDirectory() && realPath(path);
@@ -20968,16 +20985,16 @@ function follow(entries, tree) {
   });
   for (const entry of entries) add(entry, true);
   for (const file of found) {
-    const isPackageInUse = PACKAGE_FILE.test(file) && opened2.has((0, import_node_path23.dirname)(realPath(file) ?? file));
-    const text13 = isPackageInUse ? (0, import_node_fs19.readFileSync)(file, "utf8") : scriptText(file);
+    const isPackageInUse = PACKAGE_FILE.test(file) && opened2.has((0, import_node_path22.dirname)(realPath(file) ?? file));
+    const text13 = isPackageInUse ? (0, import_node_fs18.readFileSync)(file, "utf8") : scriptText(file);
     if (text13 === void 0) continue;
-    const dir = (0, import_node_path23.dirname)(realPath(file) ?? file);
+    const dir = (0, import_node_path22.dirname)(realPath(file) ?? file);
     const { paths, packages, unnamed } = referencesOf(file, text13);
     for (const path of new Set(paths.filter((each) => each.includes("/") || !INSTALLED.test(each)))) {
-      const beside = (0, import_node_path23.resolve)((0, import_node_path23.join)(dir, path));
+      const beside = (0, import_node_path22.resolve)((0, import_node_path22.join)(dir, path));
       add(beside, !isWithin(beside, dir) && (dir !== top || path.includes("/")));
       if (path.startsWith(".")) addSpellings(beside);
-      if (path.includes("/")) add((0, import_node_path23.join)(top, path), false);
+      if (path.includes("/")) add((0, import_node_path22.join)(top, path), false);
     }
     if (!isWithin(top, dir)) continue;
     for (const name3 of new Set(packages)) if (!tree.notePackage(name3, dir)) addScripts([top, JAVASCRIPT]);
@@ -20991,8 +21008,8 @@ function openTree(top, env) {
   const isInstalled = (path) => isWithin(top, path) && INSTALLED.test(displayPath(top, path));
   const versioned = (isWanted) => listing2(top).filter((file) => isWanted(file) && statOf(file)?.isFile());
   const written = memoize((name3) => versioned((file) => name3.test(file) && !isInstalled(file)), String);
-  const above = (dir, name3) => written(name3).filter((file) => isWithin((0, import_node_path23.dirname)(file), dir));
-  const packageAt = memoize((file) => objectOf(parse4((0, import_node_fs19.readFileSync)(file, "utf8"))));
+  const above = (dir, name3) => written(name3).filter((file) => isWithin((0, import_node_path22.dirname)(file), dir));
+  const packageAt = memoize((file) => objectOf(parse4((0, import_node_fs18.readFileSync)(file, "utf8"))));
   const packagesNamed = memoize(
     (name3) => written(PACKAGE_FILE).filter((file) => packageAt(file).name === name3)
   );
@@ -21006,32 +21023,32 @@ function openTree(top, env) {
     noteManifests(dir, NODE_MANIFEST);
     const lists = above(dir, PACKAGE_FILE).flatMap((file) => Object.entries(packageAt(file)));
     const local = packagesNamed(name3);
-    for (const file of local) localPackages.add((0, import_node_path23.dirname)(file));
+    for (const file of local) localPackages.add((0, import_node_path22.dirname)(file));
     const isDeclared = lists.some(([key, list5]) => /dependencies$/i.test(key) && isJsonObject(list5) && name3 in list5);
     return isDeclared || local.length > 0 || name3.startsWith("@opencode-ai/");
   }
   return { top, isInstalled, written, manifests, localPackages, noteManifests, notePackage };
 }
 function scriptText(file) {
-  const mayBeScript = SCRIPT.test(file) || (0, import_node_path23.extname)(file) === "";
+  const mayBeScript = SCRIPT.test(file) || (0, import_node_path22.extname)(file) === "";
   if (!mayBeScript || (statOf(file)?.size ?? 0) > LIMITS.documentBytes) return void 0;
-  const text13 = (0, import_node_fs19.readFileSync)(file, "utf8");
-  return (0, import_node_path23.extname)(file) !== "" || text13.startsWith("#!") ? text13 : void 0;
+  const text13 = (0, import_node_fs18.readFileSync)(file, "utf8");
+  return (0, import_node_path22.extname)(file) !== "" || text13.startsWith("#!") ? text13 : void 0;
 }
 function languageOf(file) {
   if (JAVASCRIPT.test(file)) return JAVASCRIPT;
-  return SCRIPT.test(file) ? new RegExp(`\\${(0, import_node_path23.extname)(file)}$`) : SCRIPT;
+  return SCRIPT.test(file) ? new RegExp(`\\${(0, import_node_path22.extname)(file)}$`) : SCRIPT;
 }
 function digestsByPath(files2, top) {
   const digestOf3 = (file) => listDigests([{ path: "", from: realPath(file) ?? file }]).digest;
   return new Map(files2.map((file) => [displayPath(top, file), digestOf3(file)]));
 }
-var import_node_fs19, import_node_path23, NODE_MANIFEST, PYTHON_MANIFEST, PACKAGE_FILE, INSTALLED;
+var import_node_fs18, import_node_path22, NODE_MANIFEST, PYTHON_MANIFEST, PACKAGE_FILE, INSTALLED;
 var init_program_files = __esm({
   "src/evidence/inputs/program-files.ts"() {
     "use strict";
-    import_node_fs19 = require("node:fs");
-    import_node_path23 = require("node:path");
+    import_node_fs18 = require("node:fs");
+    import_node_path22 = require("node:path");
     init_main();
     init_limits();
     init_files();
@@ -21055,7 +21072,7 @@ function outcomeOf({ exitCode, stderr }) {
 }
 function readUsage(file, model2, price) {
   const unreported2 = unknownUsage("the command reported no usage");
-  if (!(0, import_node_fs20.lstatSync)(file, { throwIfNoEntry: false })?.isFile()) return unreported2;
+  if (!(0, import_node_fs19.lstatSync)(file, { throwIfNoEntry: false })?.isFile()) return unreported2;
   try {
     const { input_tokens: input, output_tokens: output, cost_usd } = ReportedUsage.parse(JSON.parse(readText(file)));
     const rest = { reasoning: 0, cache: { read: 0, write: 0 } };
@@ -21068,12 +21085,12 @@ function readUsage(file, model2, price) {
     );
   }
 }
-var import_node_fs20, import_node_path24, Figure, ReportedUsage, LONGEST_VARIABLE, command;
+var import_node_fs19, import_node_path23, Figure, ReportedUsage, LONGEST_VARIABLE, command;
 var init_runner = __esm({
   "src/agent/command/runner.ts"() {
     "use strict";
-    import_node_fs20 = require("node:fs");
-    import_node_path24 = require("node:path");
+    import_node_fs19 = require("node:fs");
+    import_node_path23 = require("node:path");
     init_zod();
     init_usage();
     init_files();
@@ -21094,13 +21111,13 @@ var init_runner = __esm({
       callsModel: false,
       version: async () => "none",
       async open({ request: { runner: runner2, model: model2, temperature }, workspace, sandbox, record: record2, runtime }) {
-        const promptFile = (0, import_node_path24.join)(workspace.tmp, "prompt.txt");
+        const promptFile = (0, import_node_path23.join)(workspace.tmp, "prompt.txt");
         const usageFiles = [];
         return {
           async send(prompt, signal) {
-            (0, import_node_fs20.rmSync)(promptFile, { force: true });
-            (0, import_node_fs20.writeFileSync)(promptFile, prompt, { flag: "wx" });
-            const usageFile = (0, import_node_path24.join)(workspace.tmp, `usage-${usageFiles.length + 1}.json`);
+            (0, import_node_fs19.rmSync)(promptFile, { force: true });
+            (0, import_node_fs19.writeFileSync)(promptFile, prompt, { flag: "wx" });
+            const usageFile = (0, import_node_path23.join)(workspace.tmp, `usage-${usageFiles.length + 1}.json`);
             usageFiles.push(usageFile);
             const variables2 = {
               ...Buffer.byteLength(prompt) < LONGEST_VARIABLE && { EVAL_PROMPT: prompt },
@@ -21122,44 +21139,6 @@ var init_runner = __esm({
   }
 });
 
-// src/agent/opencode/plugin/harness-line.ts
-function listenToPlugin(openNetwork) {
-  const token = (0, import_node_crypto3.randomUUID)();
-  const broken = new AbortController();
-  let wasRaced = false;
-  const server = (0, import_node_net.createServer)((socket) => {
-    socket.on("error", () => {
-    });
-    socket.once("data", async (said2) => {
-      if (`${said2}` === `${token} raced`) {
-        wasRaced = true;
-        broken.abort(new FaultError("permission", RACED));
-      } else if (`${said2}` === `${token} connect`) {
-        await openNetwork().catch((error4) => broken.abort(new FaultError("infrastructure", messageOf(error4))));
-      }
-      socket.end();
-    });
-  }).listen(0, "127.0.0.1");
-  return {
-    address: (0, import_node_events2.once)(server, "listening").then(() => ({ port: server.address().port, token })),
-    broken: broken.signal,
-    wasRaced: () => wasRaced,
-    close: () => void server.close()
-  };
-}
-var import_node_crypto3, import_node_events2, import_node_net, RACED;
-var init_harness_line = __esm({
-  "src/agent/opencode/plugin/harness-line.ts"() {
-    "use strict";
-    import_node_crypto3 = require("node:crypto");
-    import_node_events2 = require("node:events");
-    import_node_net = require("node:net");
-    init_problem();
-    init_fault();
-    RACED = "A process of the agent's woke from its pause while a file tool ran, so the tool may have left the sandbox. Its result and the attempt's evidence are withheld.";
-  }
-});
-
 // src/agent/opencode/server-inputs.ts
 function namedBySetup(source, env) {
   const { configRoot, opencode: opencode3 } = source;
@@ -21172,9 +21151,9 @@ function namedBySetup(source, env) {
   const plugins = pluginsOf(mapTexts(opencode3.config, fill), configRoot).map((entry) => String([entry].flat()[0]));
   const commands = textsUnder(opencode3.config, /^command$/).flatMap(wordsOf2);
   const programs = [
-    ...plugins.map(withoutScheme).filter(import_node_path25.isAbsolute),
+    ...plugins.map(withoutScheme).filter(import_node_path24.isAbsolute),
     ...pathsInto(source.root, textsUnder(opened2, /^/).map(fill)),
-    ...commands.map((word) => (0, import_node_path25.resolve)(configRoot, word)).filter((path) => isWithin(configRoot, path) && statOf(path)?.isFile())
+    ...commands.map((word) => (0, import_node_path24.resolve)(configRoot, word)).filter((path) => isWithin(configRoot, path) && statOf(path)?.isFile())
   ];
   return {
     /** Files that are read into the config. */
@@ -21183,7 +21162,7 @@ function namedBySetup(source, env) {
     plainValues: valuesOf(own2),
     programs: programs.map((path) => inConfigRoot(source, path)),
     /** Relative words of commands, which name a file of the project only if there is one. */
-    commands: commands.map((word) => (0, import_node_path25.resolve)(configRoot, word))
+    commands: commands.map((word) => (0, import_node_path24.resolve)(configRoot, word))
   };
 }
 function bringsServerCode({ runner: runner2, opencode: opencode3, fixtures: fixtures2, scripts }, source) {
@@ -21201,7 +21180,7 @@ function namedByCase(testCase, source) {
   );
   const own2 = [
     ...textsUnder({ ...testCase.opencode, permission: null }, /^/),
-    ...code3.map((file) => file.content ?? (0, import_node_fs21.readFileSync)(file.from ?? "", "utf8"))
+    ...code3.map((file) => file.content ?? (0, import_node_fs20.readFileSync)(file.from ?? "", "utf8"))
   ];
   const reachesSkills = [...own2, ...textsUnder(shared, /^command$/)].some((text13) => SKILLS_BESIDE_WORKDIR.test(text13));
   const scripts = (reachesSkills ? testCase.skillsLoaded : []).flatMap((skill) => visibleSkillFiles(skill)).flatMap(({ path, from }) => SCRIPT.test(path) ? [from] : []);
@@ -21212,12 +21191,12 @@ function startsPrograms(config3) {
   return parts.map((part) => objectAt(part)).some(({ type: type2, enabled }) => type2 !== "remote" && enabled !== false);
 }
 function holdsSetup({ to, from }) {
-  const [first = "."] = import_node_path25.posix.normalize(to).toLowerCase().split("/");
+  const [first = "."] = import_node_path24.posix.normalize(to).toLowerCase().split("/");
   if (first !== ".") return SETUP_NAMES.includes(first);
-  return from !== void 0 && SETUP_NAMES.some((name3) => statOf((0, import_node_path25.join)(from, name3)));
+  return from !== void 0 && SETUP_NAMES.some((name3) => statOf((0, import_node_path24.join)(from, name3)));
 }
 function pathsInto(root, texts2) {
-  return texts2.flatMap((text13) => (text13.startsWith("file:") ? withoutScheme(text13) : text13).split(root).slice(1)).flatMap((rest) => [rest.split(/["'`\n]/, 1), rest.split(/["'`\s:;,)}]/, 1)].flat()).filter((rest) => rest === "" || rest.startsWith("/")).map((rest) => (0, import_node_path25.resolve)(root + rest.replace(/[^/]*\*.*/, "")));
+  return texts2.flatMap((text13) => (text13.startsWith("file:") ? withoutScheme(text13) : text13).split(root).slice(1)).flatMap((rest) => [rest.split(/["'`\n]/, 1), rest.split(/["'`\s:;,)}]/, 1)].flat()).filter((rest) => rest === "" || rest.startsWith("/")).map((rest) => (0, import_node_path24.resolve)(root + rest.replace(/[^/]*\*.*/, "")));
 }
 function withoutScheme(name3) {
   return name3.startsWith("file:") ? (0, import_node_querystring.unescape)(name3.replace(/^file:(\/\/)?/, "")) : name3;
@@ -21228,24 +21207,24 @@ function wordsOf2(text13) {
 function checkSetUpWorkdir({ scripts, fixtures: fixtures2 }, work) {
   if (!scripts?.commands || fixtures2.some(holdsSetup)) return;
   const refusal = (what, fix) => new FaultError("configuration", `\`setup.commands\` left ${what}, which OpenCode would act on unconfined. ${fix}`);
-  const kindOf3 = (path) => (0, import_node_fs21.lstatSync)((0, import_node_path25.join)(work, path), { throwIfNoEntry: false });
+  const kindOf3 = (path) => (0, import_node_fs20.lstatSync)((0, import_node_path24.join)(work, path), { throwIfNoEntry: false });
   const made = SETUP_NAMES.find((name3) => kindOf3(name3) && !(name3 === ".git" && kindOf3(name3)?.isDirectory()));
   if (made) throw refusal(`\`${made}\``, "Give it as a fixture.");
   if (!kindOf3(".git")) return;
-  const odd = (0, import_node_fs21.readdirSync)((0, import_node_path25.join)(work, ".git"), { withFileTypes: true }).find(
+  const odd = (0, import_node_fs20.readdirSync)((0, import_node_path24.join)(work, ".git"), { withFileTypes: true }).find(
     (entry) => entry.name === "commondir" || !(entry.isFile() || entry.isDirectory())
   );
   if (odd) throw refusal(`\`.git/${odd.name}\``, "Make a plain repository.");
-  const lines = kindOf3(".git/config")?.isFile() ? readText((0, import_node_path25.join)(work, ".git/config")).split(/\r?\n|\r/) : [];
+  const lines = kindOf3(".git/config")?.isFile() ? readText((0, import_node_path24.join)(work, ".git/config")).split(/\r?\n|\r/) : [];
   const line2 = lines.find((line3) => !PLAIN_GIT_LINE.test(line3));
   if (line2) throw refusal(`\`${line2.trim().slice(0, 80)}\` in .git/config`, "Set it with `git config --global`.");
 }
-var import_node_fs21, import_node_path25, import_node_querystring, PLAIN_KEYS, PROGRAM_KEYS, SETUP_NAMES, SKILLS_BESIDE_WORKDIR, PLAIN_GIT_LINE;
+var import_node_fs20, import_node_path24, import_node_querystring, PLAIN_KEYS, PROGRAM_KEYS, SETUP_NAMES, SKILLS_BESIDE_WORKDIR, PLAIN_GIT_LINE;
 var init_server_inputs = __esm({
   "src/agent/opencode/server-inputs.ts"() {
     "use strict";
-    import_node_fs21 = require("node:fs");
-    import_node_path25 = require("node:path");
+    import_node_fs20 = require("node:fs");
+    import_node_path24 = require("node:path");
     import_node_querystring = require("node:querystring");
     init_program_references();
     init_visible_files();
@@ -21278,20 +21257,26 @@ async function open2(attempt, signal) {
   }
   const lease = await service.lease(modelsOf(request, runtime), own2);
   let server;
-  let earlier;
-  const line2 = listenToPlugin(sandbox.connect);
-  function release() {
-    line2.close();
-    void runtime.kept(lease.release(earlier?.sessionID && workspace.work));
-  }
   try {
-    configureAttempt(request, workspace, sandbox, setup.config, await line2.address);
+    configureAttempt(attempt, setup.config);
     if (request.mcp) await sandbox.connect();
     server = await unlessAborted(lease.server, signal);
   } catch (error4) {
-    release();
+    void runtime.kept(lease.release());
     throw error4;
   }
+  const broken = new AbortController();
+  let wasRaced = false;
+  const stopFollowing = server.follow({
+    directory: workspace.work,
+    async actOn(news) {
+      if (news === "raced") {
+        wasRaced = true;
+        broken.abort(new FaultError("permission", RACED));
+      } else await sandbox.connect().catch((error4) => broken.abort(new FaultError("infrastructure", messageOf(error4))));
+    }
+  });
+  let earlier;
   const calls = [];
   let waitedMs = 0;
   let endLoading;
@@ -21315,7 +21300,7 @@ async function open2(attempt, signal) {
         directory: workspace.work,
         pacing: request.pacing,
         silenceMs: access.silenceMs,
-        signal: AbortSignal.any([signal2, line2.broken]),
+        signal: AbortSignal.any([signal2, broken.signal]),
         checkOutput: (excerpt2) => checkSavedOutput(lease.home, excerpt2),
         onPart(part, parent) {
           record2(transcriptLine(part, parent));
@@ -21326,20 +21311,21 @@ async function open2(attempt, signal) {
       earlier = session.soFar;
       calls.push(...session.calls);
       waitedMs += session.waitedMs;
-      return line2.broken.aborted ? { fault: line2.broken.reason.fault } : session.outcome;
+      return broken.signal.aborted ? { fault: broken.signal.reason.fault } : session.outcome;
     },
     waitedMs: () => waitedMs,
     async close() {
-      release();
-      if (line2.wasRaced()) await dropEvidence(workspace);
+      stopFollowing();
+      void runtime.kept(lease.release(earlier?.sessionID && workspace.work));
+      if (wasRaced) await dropEvidence(workspace);
       return usageOfCalls(calls, service.priceOf);
     }
   };
 }
 async function dropEvidence({ work, transcript }) {
-  (0, import_node_fs22.truncateSync)(transcript);
+  (0, import_node_fs21.truncateSync)(transcript);
   await removeFolder(work);
-  (0, import_node_fs22.mkdirSync)(work);
+  (0, import_node_fs21.mkdirSync)(work);
 }
 function transcriptLine(part, parentSessionID) {
   const type2 = part.type === "tool" ? "tool_use" : part.type.replace("-", "_");
@@ -21347,8 +21333,8 @@ function transcriptLine(part, parentSessionID) {
 `;
 }
 function checkSavedOutput(serverHome, excerpt2) {
-  const folder = (0, import_node_path26.join)(dataFolderOf(serverHome), "tool-output");
-  const files2 = (0, import_node_fs22.existsSync)(folder) ? (0, import_node_fs22.readdirSync)(folder).map((name3) => (0, import_node_path26.join)(folder, name3)) : [];
+  const folder = (0, import_node_path25.join)(dataFolderOf(serverHome), "tool-output");
+  const files2 = (0, import_node_fs21.existsSync)(folder) ? (0, import_node_fs21.readdirSync)(folder).map((name3) => (0, import_node_path25.join)(folder, name3)) : [];
   const tooLarge = files2.filter((file) => (statOf(file)?.size ?? 0) > LIMITS.transcriptBytes);
   const isOwn2 = (file) => readStart(file).includes(excerpt2.slice(-MATCHED.characters));
   if (excerpt2.length >= MATCHED.characters && tooLarge.some(isOwn2)) {
@@ -21358,9 +21344,9 @@ function checkSavedOutput(serverHome, excerpt2) {
 function readStart(file) {
   const start4 = Buffer.alloc(MATCHED.withinBytes);
   try {
-    const descriptor = (0, import_node_fs22.openSync)(file, "r");
-    (0, import_node_fs22.readSync)(descriptor, start4);
-    (0, import_node_fs22.closeSync)(descriptor);
+    const descriptor = (0, import_node_fs21.openSync)(file, "r");
+    (0, import_node_fs21.readSync)(descriptor, start4);
+    (0, import_node_fs21.closeSync)(descriptor);
     return start4.toString();
   } catch {
     return "";
@@ -21385,7 +21371,7 @@ async function checkSkillsOnce(server, attempt, mustRead, signal) {
 async function checkSkills(server, { request, workspace }) {
   const { data = [] } = await listed("skills", server.client.app.skills({ directory: workspace.work }), server);
   for (const skill of request.skills) {
-    const file = (0, import_node_path26.join)(stagedFolderOf(skill, workspace), "SKILL.md");
+    const file = (0, import_node_path25.join)(stagedFolderOf(skill, workspace), "SKILL.md");
     const isCopy = (other) => isWithin(workspace.skills, other) && fileDigest(other) === fileDigest(file);
     if (!data.some(({ name: name3, location: location2 }) => location2 === file || name3 === loadNameOf(skill) && isCopy(location2))) {
       const fix = "Its SKILL.md must start with front matter that gives a `description`, and a `name` of its own.";
@@ -21410,16 +21396,17 @@ async function listed(what, call, server) {
     throw new FaultError(kind, message2);
   });
 }
-var import_node_fs22, import_node_path26, LISTING_LIMIT_MS, MATCHED, opencode;
+var import_node_fs21, import_node_path25, LISTING_LIMIT_MS, MATCHED, opencode;
 var init_runner2 = __esm({
   "src/agent/opencode/runner.ts"() {
     "use strict";
-    import_node_fs22 = require("node:fs");
-    import_node_path26 = require("node:path");
+    import_node_fs21 = require("node:fs");
+    import_node_path25 = require("node:path");
     init_zod();
     init_digest();
     init_case();
     init_limits();
+    init_problem();
     init_usage();
     init_files();
     init_json_values();
@@ -21471,10 +21458,10 @@ function drive(link2) {
     skillOverrides: Object.fromEntries(unwanted.map((name3) => [name3, "off"])),
     skipWebFetchPreflight: true
   };
-  const mcpFile = (0, import_node_path27.join)(workspace.home, ".claude-mcp.json");
-  (0, import_node_fs23.writeFileSync)(mcpFile, JSON.stringify({ mcpServers: mcp }));
+  const mcpFile = (0, import_node_path26.join)(workspace.home, ".claude-mcp.json");
+  (0, import_node_fs22.writeFileSync)(mcpFile, JSON.stringify({ mcpServers: mcp }));
   const ids = { userID: sha256(workspace.dir), machineID: sha256(workspace.home), migrationVersion: 15 };
-  (0, import_node_fs23.writeFileSync)((0, import_node_path27.join)(workspace.home, ".claude.json"), formatJson({ firstStartTime: /* @__PURE__ */ new Date(), ...ids }));
+  (0, import_node_fs22.writeFileSync)((0, import_node_path26.join)(workspace.home, ".claude.json"), formatJson({ firstStartTime: /* @__PURE__ */ new Date(), ...ids }));
   write({ type: "control_request", request_id: "start", request: { subtype: "initialize" } });
   async function reply(request_id, { tool_name, input }) {
     const answers = {};
@@ -21519,12 +21506,12 @@ function drive(link2) {
     }
   };
 }
-var import_node_fs23, import_node_path27, PLATFORM, DISABLED, MODEL_SIZES, BUILT_IN_SKILLS, claudeCode;
+var import_node_fs22, import_node_path26, PLATFORM, DISABLED, MODEL_SIZES, BUILT_IN_SKILLS, claudeCode;
 var init_claude_code = __esm({
   "src/agent/program/claude-code.ts"() {
     "use strict";
-    import_node_fs23 = require("node:fs");
-    import_node_path27 = require("node:path");
+    import_node_fs22 = require("node:fs");
+    import_node_path26 = require("node:path");
     init_digest();
     init_case();
     init_network();
@@ -21615,12 +21602,12 @@ function drive2(link2) {
     }
   };
 }
-var import_node_fs24, import_node_path28, PROCESSOR, SYSTEM, TOKEN_VARIABLE, KEPT, DISABLED2, STATE_IN_MEMORY, codex;
+var import_node_fs23, import_node_path27, PROCESSOR, SYSTEM, TOKEN_VARIABLE, KEPT, DISABLED2, STATE_IN_MEMORY, codex;
 var init_codex = __esm({
   "src/agent/program/codex.ts"() {
     "use strict";
-    import_node_fs24 = require("node:fs");
-    import_node_path28 = require("node:path");
+    import_node_fs23 = require("node:fs");
+    import_node_path27 = require("node:path");
     init_case();
     init_network();
     init_json_values();
@@ -21642,7 +21629,7 @@ var init_codex = __esm({
       version: "0.177.4",
       builds: [`@openai/codex-${process.platform}-${process.arch}/vendor/${PROCESSOR}-${SYSTEM}/bin/codex`],
       // Its helpers lie beside it.
-      installationOf: (build) => (0, import_node_fs24.existsSync)((0, import_node_path28.join)(build, "../../codex-resources")) ? (0, import_node_path28.join)(build, "../..") : build,
+      installationOf: (build) => (0, import_node_fs23.existsSync)((0, import_node_path27.join)(build, "../../codex-resources")) ? (0, import_node_path27.join)(build, "../..") : build,
       skillsFolder: ".agents/skills",
       // It lists names only, but skips a skill that has no description.
       sight: { picksBy: ["name", "description"] },
@@ -21678,9 +21665,9 @@ function* linesOf(blocks) {
   if (unfinished !== "") yield unfinished;
 }
 function countNewlines(text13) {
-  let count8 = 0;
-  for (let at2 = text13.indexOf("\n"); at2 >= 0; at2 = text13.indexOf("\n", at2 + 1)) count8++;
-  return count8;
+  let count9 = 0;
+  for (let at2 = text13.indexOf("\n"); at2 >= 0; at2 = text13.indexOf("\n", at2 + 1)) count9++;
+  return count9;
 }
 var import_node_string_decoder;
 var init_text_lines = __esm({
@@ -21821,13 +21808,13 @@ function start2() {
     ]);
   }
   return (line2) => {
-    const fields = objectOf(line2.params ?? line2.payload ?? line2);
-    const type2 = plainly(line2.method ?? fields.type);
-    const error4 = objectOf(fields.error ?? objectOf(fields.turn).error).message;
+    const fields2 = objectOf(line2.params ?? line2.payload ?? line2);
+    const type2 = plainly(line2.method ?? fields2.type);
+    const error4 = objectOf(fields2.error ?? objectOf(fields2.turn).error).message;
     let events = injectedSkill(line2);
-    if (/^item(started|completed)$/.test(type2)) events = decodeItem(objectOf(fields.item), type2 === "itemcompleted");
+    if (/^item(started|completed)$/.test(type2)) events = decodeItem(objectOf(fields2.item), type2 === "itemcompleted");
     else if (error4 !== void 0) events = [{ type: "error", text: textOf(error4) }];
-    const thread = firstText(fields, "threadId");
+    const thread = firstText(fields2, "threadId");
     root ??= thread;
     return thread === void 0 || thread === root ? events : events.map((event) => ({ ...event, subagent: thread }));
   };
@@ -21862,15 +21849,12 @@ function commandCall(id2, command2) {
   const path = READ.exec(command2)?.slice(1).find(Boolean);
   if (path === void 0) return { ...call, role: "shell", subject: command2 };
   const isSkill = /\/skills\/.+\/SKILL\.md$/.test(path);
-  return isSkill ? { ...call, input: { command: command2, path }, role: "skill", subject: (0, import_node_path29.basename)((0, import_node_path29.dirname)(path)) } : { ...call, role: "read", subject: path };
+  return isSkill ? { ...call, input: { command: command2, path }, role: "skill", subject: (0, import_node_path28.basename)((0, import_node_path28.dirname)(path)) } : { ...call, role: "read", subject: path };
 }
 function scriptOf(command2) {
-  try {
-    const [, flag4, script, ...more] = Array.isArray(command2) ? command2 : split(textOf(command2));
-    return /^-l?c$/.test(textOf(flag4)) && more.length === 0 ? textOf(script) : textOf(command2);
-  } catch {
-    return textOf(command2);
-  }
+  const words2 = Array.isArray(command2) ? command2 : unlessThrown(() => split(textOf(command2)));
+  const [, flag4, script, ...more] = words2 ?? [];
+  return /^-l?c$/.test(textOf(flag4)) && more.length === 0 ? textOf(script) : textOf(command2);
 }
 function resultOf2(call, item) {
   const exitCode = item.exitCode ?? item.exit_code;
@@ -21882,15 +21866,16 @@ function resultOf2(call, item) {
     text: textOf([item.aggregatedOutput ?? item.aggregated_output, content, objectOf(item.error).message]),
     failed: !ran && (item.status === "failed" || item.status === "declined"),
     ...ran && { exitCode },
-    ...call.role === "skill" && { skillDir: (0, import_node_path29.dirname)(textOf(call.input.path)) }
+    ...call.role === "skill" && { skillDir: (0, import_node_path28.dirname)(textOf(call.input.path)) }
   };
 }
-var import_node_path29, LINE_TYPE, SESSION_LINE_TYPES, READ, codex2;
+var import_node_path28, LINE_TYPE, SESSION_LINE_TYPES, READ, codex2;
 var init_codex2 = __esm({
   "src/evidence/transcript/codex.ts"() {
     "use strict";
-    import_node_path29 = require("node:path");
+    import_node_path28 = require("node:path");
     init_shlex();
+    init_problem();
     init_json_values();
     init_events();
     LINE_TYPE = /^(thread[./]started|turn[./](started|completed|failed)|item[./](started|updated|completed))$/;
@@ -21945,7 +21930,7 @@ function denialIn(error4, { subject = "" }) {
   return rule ? { deniedBy: `the rule \`${textOf(rule.permission)}: { "${textOf(rule.pattern)}": deny }\`` } : {};
 }
 function callOf2(id2, tool, input) {
-  const first = (...fields) => firstText(input, ...fields);
+  const first = (...fields2) => firstText(input, ...fields2);
   const subject = tool === "skill" ? first("name") : tool === "task" ? first("subagent_type") : first("command", "filePath");
   const gist = first("command", "filePath", "pattern", "url", "name", "description");
   const askedFor = tool === "invalid" ? first("tool") : void 0;
@@ -22062,7 +22047,7 @@ var init_read = __esm({
 
 // src/system/network/rule.ts
 function subnets(...lines) {
-  const list5 = new import_node_net2.BlockList();
+  const list5 = new import_node_net.BlockList();
   for (const [address = "", bits] of lines.flatMap((line2) => line2.split(" ")).map((range) => range.split("/"))) {
     list5.addSubnet(address, Number(bits), familyOf(address));
   }
@@ -22072,8 +22057,8 @@ function familyOf(address) {
   return address.includes(":") ? "ipv6" : "ipv4";
 }
 function isPublicAddress(address) {
-  if ((0, import_node_net2.isIP)(address) === 4) return !RESERVED_V4.check(address);
-  if ((0, import_node_net2.isIP)(address) === 0 || address.includes("%")) return false;
+  if ((0, import_node_net.isIP)(address) === 4) return !RESERVED_V4.check(address);
+  if ((0, import_node_net.isIP)(address) === 0 || address.includes("%")) return false;
   const [, high, low] = NAT64.exec(new URL(`http://[${address}]`).hostname) ?? [];
   if (high && low) return isPublicAddress(new URL(`http://0x${high}${low.padStart(4, "0")}`).hostname);
   return GLOBAL_V6.check(address, "ipv6") && !RESERVED_V6.check(address, "ipv6");
@@ -22098,7 +22083,7 @@ function proxyFor(url, env) {
   const proxy = variable(url.protocol.slice(0, -1)) || variable("all");
   const name3 = nameOf(url);
   const exempts = (entry) => {
-    if (/^[\d.]+\/([12]?\d|3[0-2])$/.test(entry)) return (0, import_node_net2.isIP)(name3) === 4 && subnets(entry).check(name3);
+    if (/^[\d.]+\/([12]?\d|3[0-2])$/.test(entry)) return (0, import_node_net.isIP)(name3) === 4 && subnets(entry).check(name3);
     const suffix = `.${entry.replace(/^\*?\./, "")}`;
     return entry === "*" || [name3, endpointOf(url)].some((form) => `.${form}`.endsWith(suffix));
   };
@@ -22108,11 +22093,11 @@ function proxyFor(url, env) {
   if (/^https?:$/.test(address.protocol)) return address;
   throw new Error(`This machine's proxy speaks ${address.protocol.slice(0, -1)}, so it needs \`network: host\`.`);
 }
-var import_node_net2, RESERVED_V4, GLOBAL_V6, RESERVED_V6, NAT64;
+var import_node_net, RESERVED_V4, GLOBAL_V6, RESERVED_V6, NAT64;
 var init_rule = __esm({
   "src/system/network/rule.ts"() {
     "use strict";
-    import_node_net2 = require("node:net");
+    import_node_net = require("node:net");
     RESERVED_V4 = subnets(
       "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 168.63.129.16/32 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24",
       "192.0.2.0/24 192.88.99.0/24 192.168.0.0/16 198.18.0.0/15 198.51.100.0/24 203.0.113.0/24 224.0.0.0/3"
@@ -22133,7 +22118,7 @@ var require_undici = __commonJS({
 // src/agent/gateway/gateway.ts
 function createGateway(upstream, request, price) {
   const { model: model2, pacing, network, stopAfterSteps } = request;
-  const token = `attempt-${(0, import_node_crypto4.randomBytes)(18).toString("hex")}`;
+  const token = `attempt-${(0, import_node_crypto3.randomBytes)(18).toString("hex")}`;
   const dropped = new AbortController();
   const usages = [];
   const open4 = /* @__PURE__ */ new Set();
@@ -22288,11 +22273,11 @@ function upstreamOf(agent, api, model2, runtime) {
   };
   return { api, modelID, post };
 }
-var import_node_crypto4, MAX_STEPS3, LARGEST_REQUEST, OWN_HEADERS, connectionsOf;
+var import_node_crypto3, MAX_STEPS3, LARGEST_REQUEST, OWN_HEADERS, connectionsOf;
 var init_gateway = __esm({
   "src/agent/gateway/gateway.ts"() {
     "use strict";
-    import_node_crypto4 = require("node:crypto");
+    import_node_crypto3 = require("node:crypto");
     init_network();
     init_problem();
     init_provider_answer();
@@ -22332,7 +22317,7 @@ function installationOf(program2) {
       const pinned = await resolveVersion(program2.package, settings.runnerVersions[program2.name], options2);
       const onPath = findProgram(program2.command, host.env.PATH);
       const real = onPath && realPath(onPath);
-      const builds = !real ? [] : (0, import_node_fs25.statSync)(real).size < LEAST_BUILD_BYTES ? buildsFrom(real) : [real];
+      const builds = !real ? [] : (0, import_node_fs24.statSync)(real).size < LEAST_BUILD_BYTES ? buildsFrom(real) : [real];
       const found = await firstThatRuns(builds, (build) => versionOf(build, options2)).catch(() => void 0);
       host.signal.throwIfAborted();
       const fits = found && (pinned ? found.version === pinned : !isOlder(found.version, program2.version));
@@ -22340,19 +22325,19 @@ function installationOf(program2) {
     }
     async function provide() {
       const { version: version2, file } = await choice();
-      const buildsIn = (prefix) => buildsFrom((0, import_node_path30.join)(prefix, "package.json"));
+      const buildsIn = (prefix) => buildsFrom((0, import_node_path29.join)(prefix, "package.json"));
       return file ?? installPackage(program2.package, version2, buildsIn, options2);
     }
     const choice = once(() => kept(choose()));
     return { choice, file: once(() => kept(provide())) };
   });
 }
-var import_node_fs25, import_node_path30;
+var import_node_fs24, import_node_path29;
 var init_install2 = __esm({
   "src/agent/program/install.ts"() {
     "use strict";
-    import_node_fs25 = require("node:fs");
-    import_node_path30 = require("node:path");
+    import_node_fs24 = require("node:fs");
+    import_node_path29 = require("node:path");
     init_files();
     init_memo();
     init_process();
@@ -22393,13 +22378,13 @@ async function open3(program2, file, attempt, signal) {
   const upstream = upstreamOf(program2.title, program2.api, model2, runtime);
   const price = await unlessAborted(judgeService.lookUpPrice(model2, runtime), signal);
   const gateway = createGateway(upstream, request, price);
-  linkSkills(request.skills, (0, import_node_path31.join)(workspace.home, program2.skillsFolder), workspace);
+  linkSkills(request.skills, (0, import_node_path30.join)(workspace.home, program2.skillsFolder), workspace);
   const input = new import_node_stream.PassThrough();
   const broken = new AbortController();
   const decode5 = stopOnSkill === void 0 ? void 0 : DECODERS[program2.name]?.start();
   const uninjected = new Set(request.skills.map(loadNameOf));
   const starting2 = new AbortController();
-  const ready = (0, import_node_events3.once)(starting2.signal, "abort");
+  const ready = (0, import_node_events2.once)(starting2.signal, "abort");
   let turn;
   let last;
   let running;
@@ -22483,11 +22468,11 @@ async function open3(program2, file, attempt, signal) {
 }
 function linkSkills(skills, folder, workspace) {
   function link2(skill, way) {
-    const [path, target] = [(0, import_node_path31.join)(folder, loadNameOf(skill), way), (0, import_node_path31.join)(stagedFolderOf(skill, workspace), way)];
-    const wouldOffer = way && isWithin(folder, path) && (way.endsWith("SKILL.md") || (0, import_node_fs26.existsSync)(`${target}/SKILL.md`));
-    if (wouldOffer || !isWithin(workspace.home, path) || (0, import_node_fs26.existsSync)(path)) return;
-    (0, import_node_fs26.mkdirSync)((0, import_node_path31.dirname)(path), { recursive: true });
-    (0, import_node_fs26.symlinkSync)(target, path);
+    const [path, target] = [(0, import_node_path30.join)(folder, loadNameOf(skill), way), (0, import_node_path30.join)(stagedFolderOf(skill, workspace), way)];
+    const wouldOffer = way && isWithin(folder, path) && (way.endsWith("SKILL.md") || (0, import_node_fs25.existsSync)(`${target}/SKILL.md`));
+    if (wouldOffer || !isWithin(workspace.home, path) || (0, import_node_fs25.existsSync)(path)) return;
+    (0, import_node_fs25.mkdirSync)((0, import_node_path30.dirname)(path), { recursive: true });
+    (0, import_node_fs25.symlinkSync)(target, path);
   }
   for (const skill of skills) link2(skill, "");
   for (const skill of skills) for (const { to } of skill.linked ?? []) link2(skill, to);
@@ -22503,13 +22488,13 @@ function eachLine(hear2) {
     lines.forEach(hear2);
   };
 }
-var import_node_events3, import_node_fs26, import_node_path31, import_node_stream, import_node_string_decoder2, START_LIMIT_MS;
+var import_node_events2, import_node_fs25, import_node_path30, import_node_stream, import_node_string_decoder2, START_LIMIT_MS;
 var init_runner3 = __esm({
   "src/agent/program/runner.ts"() {
     "use strict";
-    import_node_events3 = require("node:events");
-    import_node_fs26 = require("node:fs");
-    import_node_path31 = require("node:path");
+    import_node_events2 = require("node:events");
+    import_node_fs25 = require("node:fs");
+    import_node_path30 = require("node:path");
     import_node_stream = require("node:stream");
     import_node_string_decoder2 = require("node:string_decoder");
     init_zod();
@@ -22829,7 +22814,10 @@ function blockHtml(block2) {
 function detailsHtml(summary2, content, open4 = false) {
   return `<details${open4 ? " open" : ""}><summary>${summary2}</summary>${content}</details>`;
 }
-var HTML;
+function sideBySide(...columns) {
+  return `<div class="sides">${columns.map((column) => `<div>${column}</div>`).join("")}</div>`;
+}
+var HTML, remark;
 var init_html = __esm({
   "src/report/markup/html.ts"() {
     "use strict";
@@ -22842,6 +22830,7 @@ var init_html = __esm({
       link: (label, url) => `<a href="${htmlText(url)}">${htmlText(label)}</a>`,
       badge: ({ badge, tone }) => `<span class="badge ${tone}">${htmlText(badge)}</span>`
     };
+    remark = (text13) => toHtml(note(text13));
   }
 });
 
@@ -22850,6 +22839,20 @@ function toMarkdown(content) {
   const blocks = flatten(content);
   return `${blocks.map((block2, at2) => blockMarkdown(block2, blocks[at2 - 1])).join("\n\n")}
 `;
+}
+function halved({ rows, cases: cases2, checks: checks2, characters }) {
+  const half = (amount3, least) => Math.max(least, Math.floor(amount3 / 2));
+  return { rows: half(rows, 1), cases: half(cases2, 0), checks: half(checks2, 2), characters: half(characters, 400) };
+}
+function fitMarkdown(blocksIn, limits, bytes) {
+  const fits = (markdown2) => Buffer.byteLength(markdown2) <= bytes;
+  const blocks = flatten(blocksIn(limits));
+  const markdown = toMarkdown(blocks);
+  if (fits(markdown)) return markdown;
+  if (limits.rows > 1 || limits.cases > 0) return fitMarkdown(blocksIn, halved(limits), bytes);
+  const opening2 = (count9) => toMarkdown([blocks.slice(0, count9), note("The rest is in the full report.")]);
+  const fitting = blocks.findLastIndex((_, count9) => fits(opening2(count9)));
+  return opening2(Math.max(0, fitting));
 }
 function inline(text13) {
   return writeText(text13, MARKDOWN).trim();
@@ -22889,13 +22892,15 @@ ${toMarkdown(block2.blocks)}
 function tableRow(cells) {
   return `| ${cells.map((cell) => markdownCell(inline(cell))).join(" | ")} |`;
 }
-var SIGNS, MARKDOWN, SUMMARY;
+var COMMENT_BYTES, JOB_SUMMARY_BYTES, SIGNS, MARKDOWN, SUMMARY;
 var init_markdown = __esm({
   "src/report/markup/markdown.ts"() {
     "use strict";
     init_document();
     init_escape();
     init_html();
+    COMMENT_BYTES = 65e3;
+    JOB_SUMMARY_BYTES = 1024 * 1024 - 1024;
     SIGNS = { good: "\u2705", bad: "\u274C", error: "\u{1F4A5}", review: "\u{1F440}", unknown: "\u2754", caution: "\u26A0\uFE0F" };
     MARKDOWN = {
       plain: markdownText,
@@ -22909,37 +22914,6 @@ var init_markdown = __esm({
       ...HTML,
       code: (text13) => HTML.code(oneLine(text13)),
       badge: ({ badge, tone }) => `${SIGNS[tone]} ${htmlText(badge)}`
-    };
-  }
-});
-
-// src/report/markup/fitting.ts
-function halved({ rows, cases: cases2, checks: checks2, characters }) {
-  const half = (amount3, least) => Math.max(least, Math.floor(amount3 / 2));
-  return { rows: half(rows, 1), cases: half(cases2, 0), checks: half(checks2, 2), characters: half(characters, 400) };
-}
-function fitMarkdown(blocksIn, limits, bytes) {
-  const fits = (markdown2) => Buffer.byteLength(markdown2) <= bytes;
-  const blocks = flatten(blocksIn(limits));
-  const markdown = toMarkdown(blocks);
-  if (fits(markdown)) return markdown;
-  if (limits.rows > 1 || limits.cases > 0) return fitMarkdown(blocksIn, halved(limits), bytes);
-  const opening2 = (count8) => toMarkdown([blocks.slice(0, count8), note("The rest is in the full report.")]);
-  const fitting = blocks.findLastIndex((_, count8) => fits(opening2(count8)));
-  return opening2(Math.max(0, fitting));
-}
-var COMMENT_BYTES, JOB_SUMMARY_BYTES, DISPLAY_LIMITS;
-var init_fitting = __esm({
-  "src/report/markup/fitting.ts"() {
-    "use strict";
-    init_document();
-    init_markdown();
-    COMMENT_BYTES = 65e3;
-    JOB_SUMMARY_BYTES = 1024 * 1024 - 1024;
-    DISPLAY_LIMITS = {
-      file: { rows: Number.POSITIVE_INFINITY, cases: 1e3, checks: 50, characters: 1e4 },
-      page: { rows: 500, cases: 100, checks: 20, characters: 4e3 },
-      screen: { rows: 40, cases: 15, checks: 8, characters: 3e3 }
     };
   }
 });
@@ -23121,19 +23095,13 @@ function pairChecks(before, now) {
     return earlier ? [{ before: earlier, now: check }] : [];
   });
 }
-function isFromJudge({ kind }) {
-  return kind === "llm_judge";
-}
-function isMetric({ kind }) {
-  return kind === "metric_score";
-}
 function hasBroken({ before, now }) {
   return now.ruling === "broke" || before.status === "PASS" && now.status === "FAIL" && now.ruling !== "unsteady";
 }
 function wasFixed({ before, now }) {
   return before.status === "FAIL" && now.status === "PASS" && now.ruling !== "unsteady" && !before.tally?.passes;
 }
-var CheckRuling, CheckResult, Dimension, Quality, Grade;
+var CheckRuling, CheckResult, Dimension, Quality, Grade, isFromJudge, isMetric, isFromSampling, isHarnessError, needsLabel;
 var init_check_result = __esm({
   "src/model/results/check-result.ts"() {
     "use strict";
@@ -23179,6 +23147,11 @@ var init_check_result = __esm({
       aggregation: string2()
     });
     Grade = object({ status: Status, checks: array(CheckResult), quality: Quality });
+    isFromJudge = ({ kind }) => kind === "llm_judge";
+    isMetric = ({ kind }) => kind === "metric_score";
+    isFromSampling = ({ kind }) => kind === "stochastic";
+    isHarnessError = ({ kind }) => kind === "harness_error";
+    needsLabel = ({ kind }) => ["llm_judge", "human_review", "metric_score", "shell"].includes(kind);
   }
 });
 
@@ -23417,10 +23390,10 @@ function labelOf(check) {
 }
 function hintOf(check) {
   if (check.diff_hint === "") return labelOf(check);
-  if (!NEEDS_LABEL.has(check.kind) || check.status === "ERROR") return check.diff_hint;
+  if (!needsLabel(check) || check.status === "ERROR") return check.diff_hint;
   const label = `\u201C${clip(labelOf(check), 120)}\u201D`;
   if (isFromJudge(check)) return `${label} ${check.diff_hint}`;
-  const score2 = check.kind === "metric_score" && check.score !== null ? ` is ${check.score}` : "";
+  const score2 = isMetric(check) && check.score !== null ? ` is ${check.score}` : "";
   return `${label}${score2}: ${check.diff_hint}`;
 }
 function tallyText(tally) {
@@ -23433,13 +23406,13 @@ function heldText({ tally, base_tally }, baseName = "the base") {
 function reasonOf(result) {
   if (result.not_run !== void 0) return result.not_run;
   const [first, second] = unmetChecks(result);
-  if (first?.kind === "stochastic" && second) return `${hintOf(first)} \xB7 ${hintOf(second)}`;
+  if (first && second && isFromSampling(first)) return `${hintOf(first)} \xB7 ${hintOf(second)}`;
   if (first?.required || first?.status === "ERROR") return hintOf(first);
   if (result.stochastic)
     return `${result.stochastic.sample_pass_count} of ${result.stochastic.samples} attempts passed`;
   return first?.diff_hint ?? "";
 }
-var EXPLAINED_BY, NEEDS_LABEL;
+var EXPLAINED_BY;
 var init_unmet_checks = __esm({
   "src/model/results/unmet-checks.ts"() {
     "use strict";
@@ -23452,7 +23425,6 @@ var init_unmet_checks = __esm({
       NEEDS_REVIEW: ["PENDING"],
       INDETERMINATE: ["UNAVAILABLE", "ABSTAIN"]
     };
-    NEEDS_LABEL = /* @__PURE__ */ new Set(["llm_judge", "human_review", "metric_score", "shell"]);
   }
 });
 
@@ -23466,7 +23438,7 @@ function severityOf(result) {
 }
 function groupBySeverity(cases2) {
   const groups = groupBy(cases2, (result) => [severityOf(result)]);
-  return Object.fromEntries(SEVERITIES.map((severity) => [severity, groups.get(severity) ?? []]));
+  return Object.fromEntries(Object.keys(SEVERITIES).map((key) => [key, groups.get(key) ?? []]));
 }
 function worstFirst(cases2) {
   return Object.values(groupBySeverity(cases2)).flat();
@@ -23491,17 +23463,17 @@ var init_severity = __esm({
   "src/report/severity.ts"() {
     "use strict";
     init_collections();
-    SEVERITIES = [
-      "error",
-      "regression",
-      "fail",
-      "review",
-      "indeterminate",
-      "unrun",
-      "known",
-      "flaky",
-      "pass"
-    ];
+    SEVERITIES = {
+      error: { badge: "Error", tone: "error" },
+      regression: { badge: "Regression", tone: "bad" },
+      fail: { badge: "Fail", tone: "bad" },
+      review: { badge: "Needs review", tone: "review" },
+      indeterminate: { badge: "Indeterminate", tone: "unknown" },
+      unrun: { badge: "Not run", tone: "error" },
+      known: { badge: "Known failure", tone: "caution" },
+      flaky: { badge: "Flaky pass", tone: "caution" },
+      pass: { badge: "Pass", tone: "good" }
+    };
     UNDECIDED = { ERROR: "error", NEEDS_REVIEW: "review", INDETERMINATE: "indeterminate" };
     TONES = {
       PASS: "good",
@@ -23518,11 +23490,11 @@ var init_severity = __esm({
 });
 
 // src/report/figures.ts
-function formatCount(count8) {
-  return String(count8).replace(/\B(?=(\d{3})+$)/g, ",");
+function formatCount(count9) {
+  return String(count9).replace(/\B(?=(\d{3})+$)/g, ",");
 }
-function counted(count8, one, many = `${one}s`) {
-  return `${formatCount(count8)} ${count8 === 1 ? one : many}`;
+function counted(count9, one, many = `${one}s`) {
+  return `${formatCount(count9)} ${count9 === 1 ? one : many}`;
 }
 function formatUsd(usd2) {
   if (usd2 > 0 && usd2 < 1e-4) return "under $0.0001";
@@ -23590,12 +23562,12 @@ function viewOf(report, limits, offersCommands = false) {
   const groups = groupBySeverity(report.cases);
   const alike = groupErrors(groups.error);
   const problems2 = problemsOf({ ...groups, error: [...alike.keys()] });
-  return { report, groups, problems: problems2, alike, offersCommands: offersCommands && report.change !== void 0, limits };
+  return { report, groups, problems: problems2, alike, offersCommands, limits };
 }
 function groupErrors(errors2) {
   const byReason = groupBy(errors2, (result) => {
     const [check] = result.checks;
-    return [check?.kind === "harness_error" ? check.diff_hint : result];
+    return [check && isHarnessError(check) ? check.diff_hint : result];
   });
   return new Map([...byReason.values()].flatMap(([first, ...others]) => first ? [[first, others]] : []));
 }
@@ -23606,8 +23578,8 @@ function nameOf2(result) {
   return name(caseName(result));
 }
 function omittedCases({ problems: problems2, alike }, shown3) {
-  const count8 = (cases2) => sumOf(cases2, (each) => 1 + (alike.get(each)?.length ?? 0));
-  return omitted(count8(problems2), count8(shown3), "case");
+  const count9 = (cases2) => sumOf(cases2, (each) => 1 + (alike.get(each)?.length ?? 0));
+  return omitted(count9(problems2), count9(shown3), "case");
 }
 function namesOf(result, { alike }, most) {
   return series([result, ...alike.get(result) ?? []], most, nameOf2);
@@ -23621,8 +23593,9 @@ function omitted(total2, shown3, noun, where = "in the full report") {
 function someRows(all2, limits, columns, row2) {
   return [table(columns, all2.slice(0, limits.rows).map(row2)), omitted(all2.length, limits.rows, "row")];
 }
-function someItems(items, limits, item) {
-  return [...list2(items.slice(0, limits.rows).map(item)), ...omitted(items.length, limits.rows, "item")];
+function someItems(all2, limits) {
+  const items = all2.filter(Boolean);
+  return [list2(items.slice(0, limits.rows)), omitted(items.length, limits.rows, "item")];
 }
 function someBlocks(items, most, noun, blocks) {
   return [items.slice(0, most).map((item) => blocks(item)), omitted(items.length, most, noun)];
@@ -23631,16 +23604,22 @@ function series(items, most, item) {
   const shown3 = joined(items.slice(0, most).map(item), ", ");
   return items.length > most ? [shown3, ` and ${formatCount(items.length - most)} more`] : shown3;
 }
-var NAME_LENGTH, SENTENCE_LENGTH;
+var DISPLAY_LIMITS, NAME_LENGTH, SENTENCE_LENGTH;
 var init_view2 = __esm({
   "src/report/view.ts"() {
     "use strict";
     init_case();
     init_collections();
+    init_check_result();
     init_text();
     init_figures();
     init_document();
     init_severity();
+    DISPLAY_LIMITS = {
+      file: { rows: Number.POSITIVE_INFINITY, cases: 1e3, checks: 50, characters: 1e4 },
+      page: { rows: 500, cases: 100, checks: 20, characters: 4e3 },
+      screen: { rows: 40, cases: 15, checks: 8, characters: 3e3 }
+    };
     NAME_LENGTH = 160;
     SENTENCE_LENGTH = 400;
   }
@@ -23669,11 +23648,11 @@ function failsOnBase(result) {
 }
 function finding(result) {
   const unmet = unmetChecks(result);
-  const others = unmet.filter((check) => check.required && check.kind !== "stochastic").length - 1;
+  const others = unmet.filter((check) => check.required && !isFromSampling(check)).length - 1;
   const fixed = result.baseline?.fixed_checks.length ?? 0;
   const { stochastic } = result;
   const held = unmet[0]?.ruling && result.status !== "ERROR" ? heldText(unmet[0], result.base_name) : "";
-  const needsCount = result.status === "FAIL" && held === "" && unmet[0]?.kind !== "stochastic";
+  const needsCount = result.status === "FAIL" && held === "" && !(unmet[0] && isFromSampling(unmet[0]));
   const remarks2 = [
     held,
     others > 0 && `and ${counted(others, "more check")}`,
@@ -23689,6 +23668,7 @@ function observed({ attribution: attribution2 }) {
 var init_case_table = __esm({
   "src/report/sections/case-table.ts"() {
     "use strict";
+    init_check_result();
     init_unmet_checks();
     init_figures();
     init_document();
@@ -23702,8 +23682,7 @@ function checkTitle(check, limits, baseName) {
   const standing = check.ruling === "unsteady" ? "unsteady, blocks nothing" : !check.required && "optional";
   const remarks2 = between(" (", joined([standing, heldText(check, baseName)], ", "), ")");
   const hint = check.diff_hint === labelOf(check) ? "" : clip(check.diff_hint, limits.characters);
-  if (check.kind === "harness_error" || check.kind === "stochastic" && hint !== "")
-    return [badgeOf(check.status), " ", hint];
+  if (isHarnessError(check) || isFromSampling(check) && hint !== "") return [badgeOf(check.status), " ", hint];
   return [badgeOf(check.status), " ", strong(brief(labelOf(check)).trim() || check.kind), remarks2, between(": ", hint)];
 }
 function checkEvidence(check, limits) {
@@ -23713,7 +23692,7 @@ function checkEvidence(check, limits) {
   if (check.status === "PENDING") return [rubric, preview(check, limits)];
   const votes = judgeVotes(check, limits);
   if (votes.length > 0) return [rubric, votes];
-  if (check.status === "ERROR" || check.kind === "stochastic") return [];
+  if (check.status === "ERROR" || isFromSampling(check)) return [];
   return [expected4, valueBlock("Actual", check.actual, limits)];
 }
 function isSelfEvident({ expected: expected4, actual }) {
@@ -23747,6 +23726,7 @@ var init_check_details = __esm({
     "use strict";
     init_zod();
     init_collections();
+    init_check_result();
     init_unmet_checks();
     init_text();
     init_figures();
@@ -24046,13 +24026,13 @@ function pairedShift(groups, { outcomes = false } = {}) {
   const cases2 = groups.filter((group) => group.length > 0);
   const values = cases2.flat();
   if (values.length === 0) return void 0;
-  const before = mean(values.map((value) => value.before));
-  const after = mean(values.map((value) => value.after));
+  const before = meanOf(values, (value) => value.before);
+  const after = meanOf(values, (value) => value.after);
   const difference3 = after - before;
   const shift = { count: values.length, cases: cases2.length, before, after, difference: difference3 };
   if (cases2.length === 1) return { ...shift, interval: null };
-  const residuals = cases2.map((group) => sum(group.map((value) => value.after - value.before - difference3)));
-  const variance = sum(residuals.map((residual) => residual ** 2)) * cases2.length / (cases2.length - 1);
+  const residuals = cases2.map((group) => sumOf(group, (value) => value.after - value.before - difference3));
+  const variance = sumOf(residuals, (residual) => residual ** 2) * cases2.length / (cases2.length - 1);
   const margin = studentQuantile(cases2.length - 1) * Math.sqrt(variance) / values.length;
   const ends = [difference3 - margin, difference3 + margin, ...outcomes ? endsIfIndependent(values) : []];
   return { ...shift, interval: { lower: Math.max(-1, Math.min(...ends)), upper: Math.min(1, Math.max(...ends)) } };
@@ -24062,26 +24042,23 @@ function directionOf({ interval }) {
 }
 function endsIfIndependent(values) {
   const differences2 = [1, -1, ...values.map(({ before, after }) => after - before)];
-  const centre = mean(differences2);
-  const margin = Z * Math.sqrt(mean(differences2.map((each) => (each - centre) ** 2)) / differences2.length);
+  const centre = meanOf(differences2, (each) => each);
+  const margin = Z * Math.sqrt(meanOf(differences2, (each) => (each - centre) ** 2) / differences2.length);
   return [centre - margin, centre + margin];
 }
 function studentQuantile(freedom) {
   const terms = [Z, 2.37227, 2.8225, 2.55585, 1.58953];
-  return [12.706, 4.303][freedom - 1] ?? sum(terms.map((term, power) => term / freedom ** power));
+  return [12.706, 4.303][freedom - 1] ?? sumOf(terms.entries(), ([power, term]) => term / freedom ** power);
 }
-function sum(values) {
-  return values.reduce((total2, value) => total2 + value, 0);
-}
-function mean(values) {
-  return sum(values) / values.length;
+function meanOf(items, part) {
+  return sumOf(items, part) / items.length;
 }
 function signTest(wins, losses) {
   const pairs2 = wins + losses;
   let logChance2 = -pairs2 * Math.LN2;
   let tail = Math.exp(logChance2);
-  for (let count8 = 1; count8 <= Math.min(wins, losses); count8++) {
-    logChance2 += Math.log((pairs2 - count8 + 1) / count8);
+  for (let count9 = 1; count9 <= Math.min(wins, losses); count9++) {
+    logChance2 += Math.log((pairs2 - count9 + 1) / count9);
     tail += Math.exp(logChance2);
   }
   return Math.min(1, 2 * tail);
@@ -24090,6 +24067,7 @@ var Z;
 var init_paired = __esm({
   "src/stats/paired.ts"() {
     "use strict";
+    init_collections();
     Z = 1.959964;
   }
 });
@@ -24099,8 +24077,8 @@ function addTallies(one, other) {
   return { passes: one.passes + other.passes, failures: one.failures + other.failures };
 }
 function tallyOf(results) {
-  const count8 = (status2) => results.filter((result) => result.status === status2).length;
-  return { passes: count8("PASS"), failures: count8("FAIL") };
+  const count9 = (status2) => results.filter((result) => result.status === status2).length;
+  return { passes: count9("PASS"), failures: count9("FAIL") };
 }
 function successOf({ status: status2 }) {
   return status2 === "PASS" || status2 === "FAIL" ? status2 === "PASS" : null;
@@ -24170,72 +24148,9 @@ var init_sequential = __esm({
   }
 });
 
-// src/report/sections/ab-difference.ts
-function formatPoints(difference3) {
-  return `${formatDelta(difference3, points)} points`;
-}
-function abDifference(report, limits) {
-  const { statements: statements2, scores = {} } = report.summary;
-  return [
-    statements2 && paragraph(statementsSentence(report, statements2)),
-    someItems(Object.entries(scores), limits, ([dimension, shift]) => [
-      name(dimension),
-      ` goes from ${formatScore(shift.before)} to ${formatScore(shift.after)}: `,
-      `${formatDelta(shift.difference, formatScore)} (${certainty(shift, formatScore)}).`
-    ])
-  ];
-}
-function statementsSentence({ base: base2 }, shift) {
-  const [before, after] = [formatRate(shift.before), formatRate(shift.after)];
-  const direction = directionOf(shift);
-  const lead = (winner, loser) => {
-    const margin = `by ${points(Math.abs(shift.difference))} points`;
-    if (direction > 0) return strong(`${winner} wins ${margin}.`);
-    return direction < 0 ? strong(`${loser} ${margin}.`) : `No clear difference (${formatPoints(shift.difference)}).`;
-  };
-  const detail = `(${counted(shift.count, "statement")}; ${certainty(shift, points)}).`;
-  if (base2 === "none") {
-    const rates2 = `With the skill ${after} of statements hold, without it ${before}`;
-    return [lead("The skill", "The skill loses"), ` ${rates2} ${detail}`];
-  }
-  const rates = `With the candidate ${after} of statements hold, with the base ${before}`;
-  return [lead("The candidate", "The base wins"), ` ${rates} ${detail}`];
-}
-function certainty({ interval, cases: cases2 }, format3) {
-  if (!interval) return "one case gives no interval";
-  const ends = [interval.lower, interval.upper].map((end) => formatDelta(end, format3));
-  return `95% interval ${ends.join(" to ")}, paired in ${counted(cases2, "case")}`;
-}
-function idleStatements(report, limits) {
-  const without2 = ["base", "candidate"].find((side) => report[side] === "none");
-  if (!without2) return [];
-  const idle = report.cases.flatMap(
-    ({ case_id, statements: statements2 = [] }) => statements2.filter((each) => each[without2].held === each[without2].of).map((each) => ({ case_id, ...each }))
-  );
-  return fold(
-    `${counted(idle.length, "statement holds", "statements hold")} without the skill, and so cannot show what it adds`,
-    someRows(idle, limits, ["Case", "Statement", "Held without the skill"], (each) => [
-      name(each.case_id),
-      brief(each.label),
-      `${each[without2].held} of ${each[without2].of}`
-    ])
-  );
-}
-var points;
-var init_ab_difference = __esm({
-  "src/report/sections/ab-difference.ts"() {
-    "use strict";
-    init_paired();
-    init_figures();
-    init_document();
-    init_view2();
-    points = (size) => String(Math.round(size * 100));
-  }
-});
-
 // src/report/sections/measures.ts
 function dimensionsOf(result) {
-  const unnamed = new Set(result.checks.map((check) => check.kind).filter((kind) => kind !== "metric_score"));
+  const unnamed = new Set(result.checks.filter((check) => !isMetric(check)).map((check) => check.kind));
   const before = new Map(Object.entries(result.baseline?.dimensions ?? {}));
   return Object.entries(result.quality.dimensions).filter(([dimension]) => dimension !== "harness_error").filter(([dimension]) => result.evaluation_type === "product" || !unnamed.has(dimension)).map(([dimension, { score: now }]) => {
     const base2 = before.get(dimension);
@@ -24352,7 +24267,7 @@ function shifts({ report: { cases: cases2 }, limits }) {
     ),
     ` (${counted(shift.count, "statement")} measured on both sides; ${certainty(shift, points)}).`
   ];
-  return someItems([...ofStatements ? [ofStatements] : [], ...scoreSentences(cases2)], limits, (item) => item);
+  return someItems([ofStatements, ...scoreSentences(cases2)], limits);
 }
 function statementShift(cases2) {
   const rate2 = (tally) => tally.passes / sizeOf(tally);
@@ -24373,8 +24288,7 @@ function scoreSentences(cases2) {
     strong(["The score ", subject, ` ${verb(shift)} from ${formatScore(shift.before)} to ${formatScore(shift.after)}`]),
     ` (${formatDelta(shift.difference, formatScore)}; ${certainty(shift, formatScore)}).`
   ];
-  return [...new Set(scores.map(({ dimension }) => dimension))].flatMap((dimension) => {
-    const own2 = scores.filter((score2) => score2.dimension === dimension);
+  return [...groupBy(scores, ({ dimension }) => [dimension])].flatMap(([dimension, own2]) => {
     const all2 = pairedShift(own2.map((score2) => [score2]));
     if (all2 && directionOf(all2) !== 0 && Math.abs(all2.difference) >= LEAST_FOR_SCORES)
       return [sentence2(name(dimension), all2)];
@@ -24384,21 +24298,50 @@ function scoreSentences(cases2) {
     });
   });
 }
-var LEAST_FOR_STATEMENTS, LEAST_FOR_SCORES, LEAST_FOR_ONE_SCORE, verb;
+function formatPoints(difference3) {
+  return `${formatDelta(difference3, points)} points`;
+}
+function abDifference(report, limits) {
+  const { statements: statements2, scores = {} } = report.summary;
+  const ofScores = Object.entries(scores).map(([dimension, shift]) => [
+    name(dimension),
+    ` goes from ${formatScore(shift.before)} to ${formatScore(shift.after)}: `,
+    `${formatDelta(shift.difference, formatScore)} (${certainty(shift, formatScore)}).`
+  ]);
+  return [statements2 && paragraph(statementsSentence(report, statements2)), someItems(ofScores, limits)];
+}
+function statementsSentence({ base: base2 }, shift) {
+  const [before, after] = [formatRate(shift.before), formatRate(shift.after)];
+  const [subject, loss, otherwise] = base2 === "none" ? ["skill", "The skill loses", "without it"] : ["candidate", "The base wins", "with the base"];
+  const direction = directionOf(shift);
+  const outcome = direction > 0 ? `The ${subject} wins` : loss;
+  return [
+    direction === 0 ? `No clear difference (${formatPoints(shift.difference)}).` : strong(`${outcome} by ${points(Math.abs(shift.difference))} points.`),
+    ` With the ${subject} ${after} of statements hold, ${otherwise} ${before}`,
+    ` (${counted(shift.count, "statement")}; ${certainty(shift, points)}).`
+  ];
+}
+function certainty({ interval, cases: cases2 }, format3) {
+  if (!interval) return "one case gives no interval";
+  const ends = [interval.lower, interval.upper].map((end) => formatDelta(end, format3));
+  return `95% interval ${ends.join(" to ")}, paired in ${counted(cases2, "case")}`;
+}
+var LEAST_FOR_STATEMENTS, LEAST_FOR_SCORES, LEAST_FOR_ONE_SCORE, points, verb;
 var init_shifts = __esm({
   "src/report/sections/shifts.ts"() {
     "use strict";
+    init_collections();
     init_check_result();
     init_paired();
     init_sequential();
     init_figures();
     init_document();
     init_view2();
-    init_ab_difference();
     init_measures();
     LEAST_FOR_STATEMENTS = 0.12;
     LEAST_FOR_SCORES = 0.05;
     LEAST_FOR_ONE_SCORE = 0.25;
+    points = (size) => String(Math.round(size * 100));
     verb = ({ difference: difference3 }) => difference3 < 0 ? "falls" : "rises";
   }
 });
@@ -24407,7 +24350,8 @@ var init_shifts = __esm({
 function headline(view) {
   const { report, limits } = view;
   const errors2 = report.notices.filter((notice2) => notice2.level === "error");
-  const notices = someItems(errors2, limits, (notice2) => [badgeOf("ERROR"), " ", brief(notice2.message)]);
+  const items = errors2.map((notice2) => [badgeOf("ERROR"), " ", brief(notice2.message)]);
+  const notices = someItems(items, limits);
   return [
     [{ ...badgeOf(report.verdict), badge: "" }, " ", titleOf(view), waiverOf(report) && " (waived)"],
     [shortfall(view), paragraph(tallies(view)), unmeasured2(view), notices, shifts(view), consequence(report)]
@@ -24431,7 +24375,7 @@ function waiverOf(report) {
   return report.change?.decisions.findLast((decision2) => decision2.kind === "waive");
 }
 function keyFaultOf({ cases: cases2 }) {
-  const isOfKey = ({ kind, actual }) => kind === "harness_error" && (actual === "authentication" || actual === "credit");
+  const isOfKey = (check) => isHarnessError(check) && (check.actual === "authentication" || check.actual === "credit");
   return cases2.flatMap(({ checks: checks2 }) => checks2.filter(isOfKey))[0]?.diff_hint ?? cases2.find(({ status: status2, not_run }) => status2 === "INDETERMINATE" && not_run !== void 0)?.not_run;
 }
 function titleOf(view) {
@@ -24477,7 +24421,7 @@ function skillsOf(cases2) {
 }
 function tallies({ report, groups }) {
   const { summary: summary2, change } = report;
-  const some = (count8, word) => count8 > 0 && `${formatCount(count8)} ${word}`;
+  const some = (count9, word) => count9 > 0 && `${formatCount(count9)} ${word}`;
   const statuses = [
     some(summary2.pass, "PASS"),
     some(summary2.fail, groups.known.length > 0 ? `FAIL (${formatCount(groups.known.length)} known)` : "FAIL"),
@@ -24554,6 +24498,7 @@ var init_headline = __esm({
     "use strict";
     init_case();
     init_case_result();
+    init_check_result();
     init_usage();
     init_figures();
     init_estimate();
@@ -24833,9 +24778,8 @@ function remarks(view) {
     ...caseWarnings(view),
     unnoticedEdits(view),
     ...notices("info").map(({ message: message2 }) => clip(message2, limits.characters))
-  ].filter(Boolean);
-  const shown3 = someItems(items, limits, (item) => item);
-  return titled("Worth knowing", shown3);
+  ];
+  return titled("Worth knowing", someItems(items, limits));
 }
 function unrun({ groups, limits }) {
   return [...groupBy(groups.unrun, (result) => [result.not_run ?? ""])].map(
@@ -24950,7 +24894,6 @@ var init_comment = __esm({
   "src/report/formats/comment.ts"() {
     "use strict";
     init_document();
-    init_fitting();
     init_markdown();
     init_case_details();
     init_case_table();
@@ -25039,7 +24982,11 @@ var require_picocolors = __commonJS({
 
 // src/report/markup/terminal.ts
 function toTerminal(blocks, options2) {
-  const lines = linesOf2(flatten(blocks), import_picocolors.default.createColors(options2.colour), true);
+  const palette = import_picocolors.default.createColors(options2.colour);
+  const lines = flatten(blocks).flatMap((block2, at2, all2) => {
+    const isApart = at2 > 0 && all2[at2 - 1]?.type !== "heading";
+    return [...isApart ? [""] : [], ...blockLines(block2, palette)];
+  });
   return defuseCommands(`${lines.join("\n")}
 `);
 }
@@ -25056,13 +25003,6 @@ function inline2(text13, palette) {
     badge: ({ badge, tone }) => palette[HUES[tone]](`${SIGNS2[tone]} ${plain(badge)}`.trimEnd())
   });
 }
-function linesOf2(blocks, palette, spaced) {
-  return blocks.flatMap((block2, index) => {
-    const previous = blocks[index - 1];
-    const apart = spaced && previous !== void 0 && previous.type !== "heading";
-    return [...apart ? [""] : [], ...blockLines(block2, palette)];
-  });
-}
 function blockLines(block2, palette) {
   switch (block2.type) {
     case "heading":
@@ -25076,7 +25016,10 @@ function blockLines(block2, palette) {
     case "verbatim":
       return verbatimLines(block2, palette);
     case "fold":
-      return [inline2(block2.summary, palette), ...linesOf2(block2.blocks, palette, false).map(indented)];
+      return [
+        inline2(block2.summary, palette),
+        ...block2.blocks.flatMap((each) => blockLines(each, palette)).map(indented)
+      ];
   }
 }
 function verbatimLines({ text: text13, language, label }, palette) {
@@ -25128,17 +25071,17 @@ function outcomeOf2(severity, report) {
 function renderJunit(report) {
   const view = viewOf(report, DISPLAY_LIMITS.screen);
   const tests = [...report.cases.map((result) => caseTest(result, view)), ...runTests(report)];
-  const count8 = (outcome) => tests.filter((test) => test.problem?.outcome === outcome).length;
+  const count9 = (outcome) => tests.filter((test) => test.problem?.outcome === outcome).length;
   const totals2 = {
     tests: tests.length,
-    failures: count8("failure"),
-    errors: count8("error"),
+    failures: count9("failure"),
+    errors: count9("error"),
     time: seconds(report.duration_ms)
   };
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites${attributes({ name: "eval-harness", ...totals2 })}>`,
-    `  <testsuite${attributes({ name: report.run_id, ...totals2, skipped: count8("skipped") })}>`,
+    `  <testsuite${attributes({ name: report.run_id, ...totals2, skipped: count9("skipped") })}>`,
     ...tests.map(testXml),
     "  </testsuite>",
     "</testsuites>\n"
@@ -25198,7 +25141,6 @@ var init_junit = __esm({
     init_unmet_checks();
     init_text();
     init_escape();
-    init_fitting();
     init_terminal();
     init_case_details();
     init_gate_changes();
@@ -25274,16 +25216,16 @@ function uriPart(name3) {
   return encodeURIComponent(Buffer.from(name3).toString());
 }
 function location(file, startLine, endLine) {
-  const uri = (0, import_node_path32.isAbsolute)(file) ? (0, import_node_url3.pathToFileURL)(file).href : file.split("/").map(uriPart).join("/");
+  const uri = (0, import_node_path31.isAbsolute)(file) ? (0, import_node_url3.pathToFileURL)(file).href : file.split("/").map(uriPart).join("/");
   const first = Math.max(1, startLine ?? 1);
   const region = { startLine: first, endLine: Math.max(first, endLine ?? 1) };
   return { physicalLocation: { artifactLocation: { uri }, region } };
 }
-var import_node_path32, import_node_url3, MESSAGE_LENGTH4;
+var import_node_path31, import_node_url3, MESSAGE_LENGTH4;
 var init_sarif = __esm({
   "src/report/formats/sarif.ts"() {
     "use strict";
-    import_node_path32 = require("node:path");
+    import_node_path31 = require("node:path");
     import_node_url3 = require("node:url");
     init_package();
     init_digest();
@@ -25444,7 +25386,7 @@ var init_results_format = __esm({
       cases: array(OlderCase)
     }).transform(({ summary: summary2, gate: limits, cases: cases2, ...older }) => {
       const gate = { strict: true, blocking: false, ...limits };
-      const count8 = (status2) => cases2.filter((result) => result.status === status2).length;
+      const count9 = (status2) => cases2.filter((result) => result.status === status2).length;
       const regressions = cases2.filter((result) => result.regression).map((result) => result.case_id);
       const spend = sumCosts(cases2.map((result) => result.cost));
       return {
@@ -25455,11 +25397,11 @@ var init_results_format = __esm({
         exit_code: STRICT_EXIT_CODES[older.verdict],
         summary: {
           total: cases2.length,
-          pass: count8("PASS"),
-          fail: count8("FAIL"),
-          error: count8("ERROR"),
-          needs_review: count8("NEEDS_REVIEW"),
-          indeterminate: count8("INDETERMINATE"),
+          pass: count9("PASS"),
+          fail: count9("FAIL"),
+          error: count9("ERROR"),
+          needs_review: count9("NEEDS_REVIEW"),
+          indeterminate: count9("INDETERMINATE"),
           regression_count: regressions.length,
           known_failures: 0,
           flaky: 0,
@@ -25482,36 +25424,37 @@ var init_results_format = __esm({
 });
 
 // src/store/calendar.ts
-function calendarOf(timeZone) {
-  if (timeZone === "UTC") return (moment) => moment.toISOString().slice(0, 10);
-  const format3 = new Intl.DateTimeFormat("en", { timeZone, year: "numeric", month: "2-digit", day: "2-digit" });
-  return (moment) => {
-    const { year, month, day } = Object.fromEntries(format3.formatToParts(moment).map((p) => [p.type, p.value]));
-    return `${year}-${month}-${day}`;
-  };
+function dayIn(timeZone, moment = /* @__PURE__ */ new Date()) {
+  if (timeZone === "UTC") return moment.toISOString().slice(0, 10);
+  const parts = formatIn(timeZone).formatToParts(moment);
+  const { year, month, day } = Object.fromEntries(parts.map(({ type: type2, value }) => [type2, value]));
+  return `${year}-${month}-${day}`;
 }
 function daysBefore(day, days) {
   return new Date(Date.parse(day) - days * DAY_MS).toISOString().slice(0, 10);
 }
-var DAY_MS;
+var DAY_MS, DATE_PARTS, formatIn;
 var init_calendar = __esm({
   "src/store/calendar.ts"() {
     "use strict";
+    init_memo();
     DAY_MS = 24 * 60 * 60 * 1e3;
+    DATE_PARTS = { year: "numeric", month: "2-digit", day: "2-digit" };
+    formatIn = memoize((timeZone) => new Intl.DateTimeFormat("en", { timeZone, ...DATE_PARTS }));
   }
 });
 
 // src/store/event-log.ts
 function appendRecord(file, record2) {
   explainWrite(file, () => {
-    (0, import_node_fs27.mkdirSync)((0, import_node_path33.dirname)(file), { recursive: true });
-    const descriptor = (0, import_node_fs27.openSync)(file, "a+");
+    (0, import_node_fs26.mkdirSync)((0, import_node_path32.dirname)(file), { recursive: true });
+    const descriptor = (0, import_node_fs26.openSync)(file, "a+");
     try {
-      const [last = NEWLINE] = readFrom(descriptor, Math.max(0, (0, import_node_fs27.fstatSync)(descriptor).size - 1)).subarray(-1);
-      (0, import_node_fs27.writeFileSync)(descriptor, `${last === NEWLINE ? "" : "\n"}${JSON.stringify(record2)}
+      const [last = NEWLINE] = readFrom(descriptor, Math.max(0, (0, import_node_fs26.fstatSync)(descriptor).size - 1)).subarray(-1);
+      (0, import_node_fs26.writeFileSync)(descriptor, `${last === NEWLINE ? "" : "\n"}${JSON.stringify(record2)}
 `);
     } finally {
-      (0, import_node_fs27.closeSync)(descriptor);
+      (0, import_node_fs26.closeSync)(descriptor);
     }
   });
 }
@@ -25531,26 +25474,26 @@ function parseRecords(bytes) {
   return Array.from(decodeText(bytes).matchAll(RECORD), ([record2]) => tryParseJson(record2));
 }
 function readBytesFrom(file, start4) {
-  const stats = (0, import_node_fs27.statSync)(file, { throwIfNoEntry: false });
+  const stats = (0, import_node_fs26.statSync)(file, { throwIfNoEntry: false });
   if (!stats) return Buffer.alloc(0);
   if (!stats.isFile()) throw new Refusal({ file, message: "This is not a regular file.", fix: "Move it away." });
-  const descriptor = (0, import_node_fs27.openSync)(file, "r");
+  const descriptor = (0, import_node_fs26.openSync)(file, "r");
   try {
     return readFrom(descriptor, start4);
   } finally {
-    (0, import_node_fs27.closeSync)(descriptor);
+    (0, import_node_fs26.closeSync)(descriptor);
   }
 }
 function readFrom(descriptor, start4) {
-  const bytes = Buffer.allocUnsafe(Math.max(0, (0, import_node_fs27.fstatSync)(descriptor).size - start4));
-  return bytes.subarray(0, (0, import_node_fs27.readSync)(descriptor, bytes, 0, bytes.length, start4));
+  const bytes = Buffer.allocUnsafe(Math.max(0, (0, import_node_fs26.fstatSync)(descriptor).size - start4));
+  return bytes.subarray(0, (0, import_node_fs26.readSync)(descriptor, bytes, 0, bytes.length, start4));
 }
-var import_node_fs27, import_node_path33, NEWLINE, RECORD;
+var import_node_fs26, import_node_path32, NEWLINE, RECORD;
 var init_event_log = __esm({
   "src/store/event-log.ts"() {
     "use strict";
-    import_node_fs27 = require("node:fs");
-    import_node_path33 = require("node:path");
+    import_node_fs26 = require("node:fs");
+    import_node_path32 = require("node:path");
     init_problem();
     init_files();
     init_json_values();
@@ -25562,8 +25505,8 @@ var init_event_log = __esm({
 
 // src/store/reusable-evidence.ts
 function openEvidenceIndex(runDir) {
-  const known = once(() => readIndexes((0, import_node_path34.resolve)(runDir, "..")));
-  const append = (line2) => appendRecord((0, import_node_path34.join)(runDir, INDEX_FILE), { schema_version: 1, ...line2 });
+  const known = once(() => readIndexes((0, import_node_path33.resolve)(runDir, "..")));
+  const append = (line2) => appendRecord((0, import_node_path33.join)(runDir, INDEX_FILE), { schema_version: 1, ...line2 });
   const digestOf3 = memoize((files2) => canonicalDigest(files2));
   const addListing = memoize((files2) => append({ listing: digestOf3(files2), files: files2 }), digestOf3);
   function findAlike({ outline, noticed, slot, files: files2 }) {
@@ -25585,11 +25528,11 @@ function openEvidenceIndex(runDir) {
      * but for files that no attempt on record opened.
      */
     find: (key, likeness) => known().byKey.get(key) ?? (likeness && findAlike(likeness)),
-    add(key, manifest, earlier, likeness) {
+    add(key, manifest, likeness, earlier) {
       const { madeAt = timestamp(), unnoticed } = earlier ?? {};
-      const path = (0, import_node_path34.relative)(runDir, manifest).split(import_node_path34.sep).join("/");
-      if (likeness) addListing(likeness.files);
-      const seen = likeness && { ...likeness, files: void 0, listing: digestOf3(likeness.files) };
+      const path = (0, import_node_path33.relative)(runDir, manifest).split(import_node_path33.sep).join("/");
+      addListing(likeness.files);
+      const seen = { ...likeness, files: void 0, listing: digestOf3(likeness.files) };
       append({ key, path, made_at: madeAt, graded_at: Date.now(), unnoticed, seen });
     }
   };
@@ -25597,26 +25540,26 @@ function openEvidenceIndex(runDir) {
 function readIndexes(runsDir2) {
   const oldest = Date.now() - REUSE_MS;
   const listings = /* @__PURE__ */ new Map();
-  const entries = (0, import_node_fs28.readdirSync)(runsDir2).flatMap((name3) => {
-    const dir = (0, import_node_path34.join)(runsDir2, name3);
-    const index = statOf((0, import_node_path34.join)(dir, INDEX_FILE));
+  const entries = (0, import_node_fs27.readdirSync)(runsDir2).flatMap((name3) => {
+    const dir = (0, import_node_path33.join)(runsDir2, name3);
+    const index = statOf((0, import_node_path33.join)(dir, INDEX_FILE));
     if (!index?.isFile() || index.size > LIMITS.transcriptBytes) return [];
-    const { records } = readRecords((0, import_node_path34.join)(dir, INDEX_FILE));
+    const { records } = readRecords((0, import_node_path33.join)(dir, INDEX_FILE));
     for (const { listing: listing2, files: files2 } of records.flatMap((record2) => ListingLine.safeParse(record2).data ?? []))
       listings.set(listing2, files2);
-    return records.flatMap((record2) => IndexLine.safeParse(record2).data ?? []).map((line2) => ({ ...line2, manifest: (0, import_node_path34.resolve)(dir, line2.path), madeAt: line2.made_at })).filter((line2) => Date.parse(line2.madeAt) >= oldest && isWithin(dir, line2.manifest));
+    return records.flatMap((record2) => IndexLine.safeParse(record2).data ?? []).map((line2) => ({ ...line2, manifest: (0, import_node_path33.resolve)(dir, line2.path), madeAt: line2.made_at })).filter((line2) => Date.parse(line2.madeAt) >= oldest && isWithin(dir, line2.manifest));
   });
   entries.sort((a, b) => a.graded_at - b.graded_at);
   const byOutline = memoize((outline) => entries.filter(({ seen }) => seen?.outline === outline));
   const byKey = new Map(entries.map(({ key, manifest, madeAt, unnoticed }) => [key, { manifest, madeAt, unnoticed }]));
   return { byKey, byOutline, listings };
 }
-var import_node_fs28, import_node_path34, INDEX_FILE, MOST_NAMED, REUSE_MS, IndexLine, ListingLine;
+var import_node_fs27, import_node_path33, INDEX_FILE, MOST_NAMED, REUSE_MS, IndexLine, ListingLine;
 var init_reusable_evidence = __esm({
   "src/store/reusable-evidence.ts"() {
     "use strict";
-    import_node_fs28 = require("node:fs");
-    import_node_path34 = require("node:path");
+    import_node_fs27 = require("node:fs");
+    import_node_path33 = require("node:path");
     init_zod();
     init_digest();
     init_limits();
@@ -25656,24 +25599,24 @@ var init_reusable_evidence = __esm({
 
 // src/store/runs.ts
 function runsDir(stateDir) {
-  return (0, import_node_path35.join)(stateDir, "runs");
+  return (0, import_node_path34.join)(stateDir, "runs");
 }
 function resultsPath(runDir) {
-  return (0, import_node_path35.join)(runDir, "results.json");
+  return (0, import_node_path34.join)(runDir, "results.json");
 }
 function createRun(stateDir, prefix) {
   return explainWrite(stateDir, () => {
     for (; ; ) {
       const id2 = newRunId(prefix);
-      const dir = (0, import_node_path35.join)(runsDir(stateDir), id2);
-      if ((0, import_node_fs29.mkdirSync)(dir, { recursive: true }) === void 0) continue;
-      (0, import_node_fs29.writeFileSync)((0, import_node_path35.join)(dir, PRUNABLE), "");
+      const dir = (0, import_node_path34.join)(runsDir(stateDir), id2);
+      if ((0, import_node_fs28.mkdirSync)(dir, { recursive: true }) === void 0) continue;
+      (0, import_node_fs28.writeFileSync)((0, import_node_path34.join)(dir, PRUNABLE), "");
       return { id: id2, dir };
     }
   });
 }
 function keepRun(stateDir, id2) {
-  if (parseRunId(id2)) (0, import_node_fs29.rmSync)((0, import_node_path35.join)(runsDir(stateDir), id2, PRUNABLE), { force: true });
+  if (parseRunId(id2)) (0, import_node_fs28.rmSync)((0, import_node_path34.join)(runsDir(stateDir), id2, PRUNABLE), { force: true });
 }
 function writeResults(dir, report) {
   const text13 = report.cases.length > MOST_CASES_INDENTED ? `${JSON.stringify(report)}
@@ -25681,18 +25624,18 @@ function writeResults(dir, report) {
   writeAtomically(resultsPath(dir), text13);
 }
 function hasResults(run3) {
-  return (0, import_node_fs29.existsSync)(resultsPath(run3.dir));
+  return (0, import_node_fs28.existsSync)(resultsPath(run3.dir));
 }
 function readResults(dir) {
   const file = resultsPath(dir);
-  if (!(0, import_node_fs29.existsSync)(file)) {
+  if (!(0, import_node_fs28.existsSync)(file)) {
     throw new Refusal({ file: dir, message: "This run has no results.json.", fix: "Choose a run that has finished." });
   }
   return parseResults(readText(file, RESULTS_BYTES), file);
 }
 function listStoredRuns(stateDir) {
   const parent = runsDir(stateDir);
-  return ((0, import_node_fs29.existsSync)(parent) ? (0, import_node_fs29.readdirSync)(parent) : []).flatMap((id2) => parseRunId(id2) ?? []).sort((a, b) => b.startedAt.getTime() - a.startedAt.getTime() || b.sequence - a.sequence).map(({ id: id2, startedAt }) => ({ id: id2, dir: (0, import_node_path35.join)(parent, id2), startedAt }));
+  return ((0, import_node_fs28.existsSync)(parent) ? (0, import_node_fs28.readdirSync)(parent) : []).flatMap((id2) => parseRunId(id2) ?? []).sort((a, b) => b.startedAt.getTime() - a.startedAt.getTime() || b.sequence - a.sequence).map(({ id: id2, startedAt }) => ({ id: id2, dir: (0, import_node_path34.join)(parent, id2), startedAt }));
 }
 function findRun(stateDir, id2) {
   const isWanted = (run4) => id2 === void 0 ? isOrdinaryRun(run4.id) && hasResults(run4) : run4.id === id2;
@@ -25706,15 +25649,15 @@ function findRun(stateDir, id2) {
 }
 function pruneRuns({ stateDir, keepRuns }) {
   const horizon = Date.now() - REUSE_MS;
-  const old = listStoredRuns(stateDir).slice(keepRuns).filter((run3) => run3.startedAt.getTime() < horizon && (0, import_node_fs29.existsSync)((0, import_node_path35.join)(run3.dir, PRUNABLE)));
-  const bin = (0, import_node_path35.join)(stateDir, "pruned");
+  const old = listStoredRuns(stateDir).slice(keepRuns).filter((run3) => run3.startedAt.getTime() < horizon && (0, import_node_fs28.existsSync)((0, import_node_path34.join)(run3.dir, PRUNABLE)));
+  const bin = (0, import_node_path34.join)(stateDir, "pruned");
   for (const run3 of old) {
     unlessCode(RACED2, () => {
-      (0, import_node_fs29.mkdirSync)(bin, { recursive: true });
-      (0, import_node_fs29.renameSync)(run3.dir, (0, import_node_path35.join)(bin, run3.id));
+      (0, import_node_fs28.mkdirSync)(bin, { recursive: true });
+      (0, import_node_fs28.renameSync)(run3.dir, (0, import_node_path34.join)(bin, run3.id));
     });
   }
-  unlessCode(RACED2, () => (0, import_node_fs29.rmSync)(bin, { recursive: true, force: true }));
+  unlessCode(RACED2, () => (0, import_node_fs28.rmSync)(bin, { recursive: true, force: true }));
   return old.map((run3) => run3.id);
 }
 function newRunId(prefix) {
@@ -25730,12 +25673,12 @@ function parseRunId(id2) {
 function isOrdinaryRun(id2) {
   return !/^(ab|draft|explain|2tier)-/.test(id2);
 }
-var import_node_fs29, import_node_path35, RUN_ID, PRUNABLE, MOST_CASES_INDENTED, RACED2, RESULTS_BYTES;
+var import_node_fs28, import_node_path34, RUN_ID, PRUNABLE, MOST_CASES_INDENTED, RACED2, RESULTS_BYTES;
 var init_runs = __esm({
   "src/store/runs.ts"() {
     "use strict";
-    import_node_fs29 = require("node:fs");
-    import_node_path35 = require("node:path");
+    import_node_fs28 = require("node:fs");
+    import_node_path34 = require("node:path");
     init_problem();
     init_text();
     init_files();
@@ -25751,9 +25694,9 @@ var init_runs = __esm({
 });
 
 // src/model/evidence.ts
-function newReview(fields) {
-  const { verdict: verdict2, reviewer, ...rest } = fields;
-  return { schema_version: 1, verdict: verdict2, reviewer, rubric_version: fields.rubric_sha.slice(0, 12), ...rest };
+function newReview(fields2) {
+  const { verdict: verdict2, reviewer, ...rest } = fields2;
+  return { schema_version: 1, verdict: verdict2, reviewer, rubric_version: fields2.rubric_sha.slice(0, 12), ...rest };
 }
 function stillHolds(then, now) {
   return then.inputs_sha === now.inputs_sha && then.rubric_sha === now.rubric_sha;
@@ -25839,8 +25782,8 @@ var init_evidence = __esm({
 });
 
 // src/evidence/manifest/format.ts
-function sealOf({ seal: _seal, ...fields }) {
-  return canonicalDigest(fields);
+function sealOf({ seal: _seal, ...fields2 }) {
+  return canonicalDigest(fields2);
 }
 function formatManifest(manifest) {
   return formatJson({ ...manifest, seal: { sha256: sealOf(manifest) } });
@@ -25923,8 +25866,8 @@ var init_format2 = __esm({
 
 // src/system/confined-path.ts
 function plainRelativePath(path) {
-  if (import_node_path36.win32.isAbsolute(path) || path.includes("\0") || path.split(/[/\\]/).includes("..")) return void 0;
-  const plain = import_node_path36.posix.normalize(path).replace(/\/$/, "");
+  if (import_node_path35.win32.isAbsolute(path) || path.includes("\0") || path.split(/[/\\]/).includes("..")) return void 0;
+  const plain = import_node_path35.posix.normalize(path).replace(/\/$/, "");
   return plain === "." ? void 0 : plain;
 }
 function resolveConfined(root, path) {
@@ -25934,7 +25877,7 @@ function resolveConfined(root, path) {
   let stats;
   for (const part of plain.split("/")) {
     reached += `/${part}`;
-    stats = unlessCode(["ENOTDIR", "ENAMETOOLONG"], () => (0, import_node_fs30.lstatSync)(reached, { throwIfNoEntry: false }));
+    stats = unlessCode(["ENOTDIR", "ENAMETOOLONG"], () => (0, import_node_fs29.lstatSync)(reached, { throwIfNoEntry: false }));
     if (!stats) break;
     if (stats.isSymbolicLink()) return resolveLinks(root, plain);
   }
@@ -25944,14 +25887,14 @@ function resolveLinks(root, path) {
   const [realRoot, real] = [realPath(root), realPath(`${root}/${path}`)];
   if (realRoot === void 0 || real === void 0) return { status: "missing" };
   if (real === realRoot || !isWithin(realRoot, real)) return { status: "outside" };
-  return { status: "found", path: real, stats: (0, import_node_fs30.statSync)(real) };
+  return { status: "found", path: real, stats: (0, import_node_fs29.statSync)(real) };
 }
-var import_node_fs30, import_node_path36;
+var import_node_fs29, import_node_path35;
 var init_confined_path = __esm({
   "src/system/confined-path.ts"() {
     "use strict";
-    import_node_fs30 = require("node:fs");
-    import_node_path36 = require("node:path");
+    import_node_fs29 = require("node:fs");
+    import_node_path35 = require("node:path");
     init_files();
   }
 });
@@ -25966,7 +25909,7 @@ function openManifest(file) {
     const manifest = parseShape(GradingManifest, json, "manifest", {});
     const isOurs2 = manifest.seal ?? manifest.attempt ?? manifest.evidence.artifacts?.find(isRecord);
     if (isOurs2 && isJsonObject(json)) expectDigest("manifest itself", manifest.seal?.sha256 ?? "no seal", sealOf(json));
-    return { manifest, sha256: sha256(bytes), ...openEvidence((0, import_node_path37.dirname)((0, import_node_path37.resolve)(file)), manifest) };
+    return { manifest, sha256: sha256(bytes), ...openEvidence((0, import_node_path36.dirname)((0, import_node_path36.resolve)(file)), manifest) };
   } catch (error4) {
     const refusal = new ManifestRefusal({ ...problemOf(error4), file });
     const { expected: expected4, actual } = error4 instanceof ManifestRefusal ? error4 : refusal;
@@ -26024,7 +25967,7 @@ function openWorkdir(dir, entry) {
   if (found.status === "outside") throw outside("workdir", entry.path);
   if (found.status !== "found" || !found.stats.isDirectory()) {
     const wasEmpty = found.status === "missing" && entry.sha256.toLowerCase() === EMPTY_TREE;
-    if (wasEmpty) return { workdir: (0, import_node_path37.resolve)(dir, entry.path), digests: [] };
+    if (wasEmpty) return { workdir: (0, import_node_path36.resolve)(dir, entry.path), digests: [] };
     throw new Refusal({ message: `The workdir "${entry.path}" is missing, or is not a folder.` });
   }
   const digests = digestWorkdir(found.path);
@@ -26041,7 +25984,7 @@ function digestWorkdir(dir) {
   const measure3 = workdirMeter();
   const paths = [];
   for (const path of walkFiles(dir)) {
-    measure3((0, import_node_fs31.lstatSync)(`${dir}/${path}`).size);
+    measure3((0, import_node_fs30.lstatSync)(`${dir}/${path}`).size);
     paths.push(path);
   }
   return paths.sort(compareBytewise).map((path) => [path, fileDigest(`${dir}/${path}`)]);
@@ -26062,12 +26005,12 @@ function findBound(dir, { path, sha256: digest2 }, what, limit) {
 }
 function verifyBound(dir, entry, what, limit) {
   const { path, size, expect } = findBound(dir, entry, what, limit);
-  expect(size <= PIECE_BYTES ? sha256((0, import_node_fs31.readFileSync)(path)) : fileDigest(path));
+  expect(size <= PIECE_BYTES ? sha256((0, import_node_fs30.readFileSync)(path)) : fileDigest(path));
   return path;
 }
 function readBound(dir, entry, what, limit = LIMITS.documentBytes) {
   const { path, expect } = findBound(dir, entry, what, limit);
-  const bytes = (0, import_node_fs31.readFileSync)(path);
+  const bytes = (0, import_node_fs30.readFileSync)(path);
   expect(sha256(bytes));
   return { path, text: decodeText(bytes) };
 }
@@ -26085,12 +26028,12 @@ function outside(what, path) {
     fix: "Use a relative path with no `..` and no link that leads out."
   });
 }
-var import_node_fs31, import_node_path37, ManifestRefusal, UNREPORTED_USAGE, EMPTY_TREE, openManifestTask;
+var import_node_fs30, import_node_path36, ManifestRefusal, UNREPORTED_USAGE, EMPTY_TREE, openManifestTask;
 var init_open = __esm({
   "src/evidence/manifest/open.ts"() {
     "use strict";
-    import_node_fs31 = require("node:fs");
-    import_node_path37 = require("node:path");
+    import_node_fs30 = require("node:fs");
+    import_node_path36 = require("node:path");
     init_limits();
     init_problem();
     init_usage();
@@ -26129,7 +26072,7 @@ function workdirFiles({ workdir, files: files2 }) {
   return [...files2].map(([path, file]) => ({ path, file })).sort((a, b) => compareBytewise(a.path, b.path));
 }
 function writtenFiles(evidence2) {
-  const isReadable = (file) => mayAccess(file, import_node_fs32.constants.R_OK);
+  const isReadable = (file) => mayAccess(file, import_node_fs31.constants.R_OK);
   const before = new Map(Object.entries(evidence2.observation?.initial_files ?? {}));
   return workdirFiles(evidence2).filter(
     ({ path, file }) => !isToolOutput(path) && isReadable(file) && (!before.has(path) || before.get(path) !== fileDigest(file))
@@ -26137,13 +26080,13 @@ function writtenFiles(evidence2) {
 }
 function readTextStart(file, bytes) {
   const buffer = Buffer.allocUnsafe(bytes + 1);
-  const descriptor = (0, import_node_fs32.openSync)(file, "r");
+  const descriptor = (0, import_node_fs31.openSync)(file, "r");
   try {
-    const size = (0, import_node_fs32.readSync)(descriptor, buffer);
+    const size = (0, import_node_fs31.readSync)(descriptor, buffer);
     const start4 = buffer.subarray(0, Math.min(size, bytes));
     return start4.includes(0) ? void 0 : { text: decodeText(start4), whole: size <= bytes };
   } finally {
-    (0, import_node_fs32.closeSync)(descriptor);
+    (0, import_node_fs31.closeSync)(descriptor);
   }
 }
 function previewWrittenFiles(evidence2, most, bytes) {
@@ -26151,11 +26094,11 @@ function previewWrittenFiles(evidence2, most, bytes) {
   const files2 = written.slice(0, most).map(({ path, file }) => ({ path, ...readTextStart(file, bytes) }));
   return { files: files2, more: written.length - files2.length };
 }
-var import_node_fs32, isToolOutput;
+var import_node_fs31, isToolOutput;
 var init_workdir_files = __esm({
   "src/evidence/workdir-files.ts"() {
     "use strict";
-    import_node_fs32 = require("node:fs");
+    import_node_fs31 = require("node:fs");
     init_confined_path();
     init_files();
     init_digest();
@@ -26181,9 +26124,6 @@ function sentToJudge({ model: model2, target_file, system, prompt, images }) {
   const title = [code(model2), " on ", target_file === null ? "the attempt" : code(target_file)];
   const notes = images.map((path) => note("With the image ", code(path)));
   return fileBox(title, preformatted(system) + preformatted(prompt) + toHtml(notes));
-}
-function sideBySide(...columns) {
-  return `<div class="sides">${columns.map((column) => `<div>${column}</div>`).join("")}</div>`;
 }
 function timeline({ steps, problem: problem2 }) {
   const list5 = steps.length > 0 ? `<ol class="timeline">${steps.map(stepHtml).join("")}</ol>` : "";
@@ -26219,7 +26159,7 @@ function files({ files: files2, omittedFiles }) {
   const more = omittedFiles > 0 ? remark(`\u2026 and ${counted(omittedFiles, "more file")} in the attempt's folder.`) : "";
   return boxes.length === 0 ? "" : `<h5>Files</h5>${boxes.join("")}${more}`;
 }
-var MOST_DIFFS, remark;
+var MOST_DIFFS;
 var init_attempt = __esm({
   "src/report/page/attempt.ts"() {
     "use strict";
@@ -26228,31 +26168,33 @@ var init_attempt = __esm({
     init_escape();
     init_html();
     MOST_DIFFS = 20;
-    remark = (text13) => toHtml(note(text13));
   }
 });
 
 // src/report/page/attempt-grid.ts
+function madeNow({ attempts, status: status2, grading_manifest }) {
+  const isOnlyEvidence = grading_manifest && !attempts.some((attempt) => attempt.grading_manifest);
+  return isOnlyEvidence ? [{ status: status2, sample: 1, grading_manifest }] : attempts;
+}
+function madeOnBase({ base_run, baseline, status: status2, flaky, evaluation_type }) {
+  if (base_run?.attempts.length) return base_run.attempts;
+  const isCompared = status2 !== "PASS" || flaky || evaluation_type === "product";
+  return isCompared && baseline?.evidence ? [{ ...baseline, sample: 1, grading_manifest: baseline.evidence }] : [];
+}
 function attemptsOf(result, reader) {
-  const side = (name3, made2 = [], only) => (made2.length === 0 && only ? [only] : made2).map((attempt) => {
-    const place = attempt.grading_manifest ?? void 0;
+  const side = (name3, made) => made.map((attempt) => {
+    const { sample, grading_manifest: place } = attempt;
     const pairs2 = pairChecks((place && reader?.checks(place)) ?? [], result.checks);
-    const title = `${name3 === "now" ? "Now" : "Base"}, attempt ${attempt.sample}`;
     const found = new Map(pairs2.map(({ before, now }) => [now, before]));
-    return { ...attempt, id: `${name3}-${attempt.sample}`, title, place, found };
+    return { ...attempt, id: `${name3.toLowerCase()}-${sample}`, title: `${name3}, attempt ${sample}`, found };
   });
-  const { baseline, base_run, grading_manifest, status: status2 } = result;
-  const isCompared = status2 !== "PASS" || result.flaky || result.evaluation_type === "product";
-  const recorded = isCompared && baseline?.evidence ? { ...baseline, sample: 1, grading_manifest: baseline.evidence } : void 0;
-  const alone = grading_manifest ? { status: status2, sample: 1, grading_manifest } : void 0;
-  const made = result.attempts.some((attempt) => attempt.grading_manifest) || !alone ? result.attempts : [];
-  const score2 = ({ found }) => [...found.values()].reduce((sum3, check) => sum3 + (check.score ?? 0), 0);
-  const [blamed] = unmetChecks(result).filter(({ kind }) => kind !== "stochastic");
-  const rank = ({ status: status3, found }) => status3 === "PASS" ? 2 : Number(!!blamed && found.get(blamed)?.passed === true);
+  const score2 = ({ found }) => sumOf(found.values(), (check) => check.score ?? 0);
+  const [blamed] = unmetChecks(result).filter((check) => !isFromSampling(check));
+  const rank = ({ status: status2, found }) => status2 === "PASS" ? 2 : Number(!!blamed && found.get(blamed)?.passed === true);
   const worse = (a, b) => rank(a) - rank(b) || score2(a) - score2(b);
   return {
-    base: side("base", base_run?.attempts, recorded).sort((a, b) => worse(b, a)),
-    now: side("now", made, alone).sort(worse),
+    base: side("Base", madeOnBase(result)).sort((a, b) => worse(b, a)),
+    now: side("Now", madeNow(result)).sort(worse),
     reader
   };
 }
@@ -26267,12 +26209,12 @@ function gridHtml(result, { base: base2, now }, limits) {
     return `<td>${inOrder.join("")} <span class="held">${tallyText(check?.[tally])}</span></td>`;
   });
   const button = ({ id: id2, title }, kind, says, text13 = "") => `<button type="button" class="${kind}" data-attempt="${id2}" title="${htmlText(`${title}: ${says}`)}">${text13}</button>`;
-  const rows = [...unmetChecks(result), ...result.checks.filter(({ status: status2 }) => status2 === "PASS")].filter(({ kind }) => kind !== "stochastic" && kind !== "harness_error").slice(0, limits.checks).map((check) => {
+  const rows = [...unmetChecks(result), ...result.checks.filter(({ status: status2 }) => status2 === "PASS")].filter((check) => !isFromSampling(check) && !isHarnessError(check)).slice(0, limits.checks).map((check) => {
     const cell = (attempt) => {
       const found = attempt.found.get(check);
-      if (found?.kind === "metric_score" && found.score !== null)
-        return button(attempt, `score ${badgeOf(found.status).tone}`, found.status, found.score.toFixed(2));
-      return found ? button(attempt, `sign ${badgeOf(found.status).tone}`, found.status) : button(attempt, "level", "no result", "\u2013");
+      if (!found) return button(attempt, "level", "no result", "\u2013");
+      const score2 = isMetric(found) ? found.score?.toFixed(2) : void 0;
+      return button(attempt, `${score2 ? "score" : "sign"} ${badgeOf(found.status).tone}`, found.status, score2);
     };
     return `<tr><th scope="row">${inlineHtml(brief(labelOf(check)))}</th>${cells(cell, check).join("")}</tr>`;
   });
@@ -26287,16 +26229,12 @@ function attemptsHtml(result, { base: base2, now, reader }, room) {
   const column = (attempts, first) => {
     let left = room / 2;
     const panes = attempts.map((attempt, index) => {
-      const { id: id2, title, status: status2, fault, place } = attempt;
+      const { id: id2, title, status: status2, fault, found, grading_manifest: place } = attempt;
       const shown3 = place && left > 0 ? reader?.attempt(place) : void 0;
       if (shown3 && index === 0 && !shown3.problem) firsts.push(shown3);
-      const folder = place && ["Its folder: ", code(import_node_path38.posix.join(place.run_id ?? "", place.path, ".."))];
+      const folder = place && ["Its folder: ", code(import_node_path37.posix.join(place.run_id ?? "", place.path, ".."))];
       const why = !place ? "It left no evidence." : !shown3 && "This page does not hold it.";
-      const unmet = unmetIn(attempt).map((check) => [
-        badgeOf(check.status),
-        " ",
-        brief(check.diff_hint || labelOf(check))
-      ]);
+      const unmet = [...found.values()].filter((check) => check.status !== "PASS").map((check) => [badgeOf(check.status), " ", brief(check.diff_hint || labelOf(check))]);
       const rank = index === 0 && attempts.length > 1 && ` (${first} of ${attempts.length})`;
       const label = inlineHtml([title, rank, " ", badgeOf(status2)]);
       const html = toHtml(list2(fault ? [brief(fault.message)] : unmet)) + (shown3 ? attemptHtml(shown3) : "") + remark(joined([why, folder], " "));
@@ -26310,8 +26248,8 @@ function attemptsHtml(result, { base: base2, now, reader }, room) {
   if (!before) return (result.passed ? "" : remark(whyNoBase(result))) + column(now, "the worst");
   const columns = sideBySide(column(base2, "the best"), column(now, "the worst"));
   const [was, is] = firsts;
-  if (!was || !is || !before.place || !after.place) return columns;
-  const diffs = reader?.diffs(before.place, after.place) ?? [];
+  if (!was || !is || !before.grading_manifest || !after.grading_manifest) return columns;
+  const diffs = reader?.diffs(before.grading_manifest, after.grading_manifest) ?? [];
   const isCut = firsts.some(({ steps }) => steps.some(({ kind }) => kind === "gap"));
   const calls = isCut ? [] : [onlyIn(was, is, "Only the base called "), onlyIn(is, was, "Only now it called ")].flat();
   const noCalls = isCut ? "There are too many steps to compare the tool calls." : "No tool call differs.";
@@ -26329,11 +26267,12 @@ function whyNoBase({ compare_to_baseline, baseline }) {
   if (!compare_to_baseline) return "This case is not compared with a base.";
   return baseline ? `The base was not attempted in this run, and ${brief(baseline.source.description)} links no transcript.` : "There is no attempt of a base to compare with.";
 }
-var import_node_path38, unmetIn;
+var import_node_path37;
 var init_attempt_grid = __esm({
   "src/report/page/attempt-grid.ts"() {
     "use strict";
-    import_node_path38 = require("node:path");
+    import_node_path37 = require("node:path");
+    init_collections();
     init_check_result();
     init_unmet_checks();
     init_sequential();
@@ -26343,7 +26282,6 @@ var init_attempt_grid = __esm({
     init_severity();
     init_view2();
     init_attempt();
-    unmetIn = ({ found }) => [...found.values()].filter(({ status: status2 }) => status2 !== "PASS");
   }
 });
 
@@ -26381,9 +26319,9 @@ function reliabilityPlot(cases2, label) {
 function shareBar(shares) {
   let total2 = 0;
   let parts = "";
-  for (const { count: count8, tone } of shares) {
-    parts += `<rect class="${tone}" x="${total2}" width="${count8}" height="1"/>`;
-    total2 += count8;
+  for (const { count: count9, tone } of shares) {
+    parts += `<rect class="${tone}" x="${total2}" width="${count9}" height="1"/>`;
+    total2 += count9;
   }
   if (total2 === 0) return "";
   return `<svg class="shares" aria-hidden="true" viewBox="0 0 ${total2} 1" preserveAspectRatio="none">${parts}</svg>`;
@@ -26512,7 +26450,7 @@ function renderPage(report, parts) {
   const cases2 = listCases(view, parts);
   const plots = plotsHtml(view);
   const title = inlineHtml(titleOf(view)).replace(/<[^>]+>/g, "");
-  const allow = (source) => `'sha256-${(0, import_node_crypto5.createHash)("sha256").update(source).digest("base64")}'`;
+  const allow = (source) => `'sha256-${(0, import_node_crypto4.createHash)("sha256").update(source).digest("base64")}'`;
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -26561,11 +26499,9 @@ function listCases(view, { reader, shareBytes = SHARE_BYTES }) {
   }
   return cases2;
 }
-function sharesOf({ groups }) {
-  return SEVERITIES.filter((severity) => groups[severity].length > 0).map((severity) => {
-    const [label, tone] = SEVERITY_LABELS[severity];
-    return { severity, label, tone, count: groups[severity].length };
-  });
+function sharesOf({ report }) {
+  const groups = groupBy(worstFirst(report.cases), (result) => [severityOf(result)]);
+  return [...groups].map(([severity, cases2]) => ({ severity, ...SEVERITIES[severity], count: cases2.length }));
 }
 function card(html) {
   return html === "" ? "" : `<section class="card">${html}</section>`;
@@ -26580,15 +26516,15 @@ function problemLinks({ groups, report }) {
   const problems2 = problemsOf(groups);
   if (problems2.length === 0) return "";
   const items = problems2.slice(0, MOST_REMARKS).map((result) => {
-    const [badge, tone] = SEVERITY_LABELS[severityOf(result)];
-    return `<li>${inlineHtml({ badge, tone })} ${linkTo(result)} ${inlineHtml(clip(reasonOf(result), 160))}</li>`;
+    const badge = inlineHtml(SEVERITIES[severityOf(result)]);
+    return `<li>${badge} ${linkTo(result)} ${inlineHtml(clip(reasonOf(result), 160))}</li>`;
   });
   const more = toHtml(omitted(problems2.length, MOST_REMARKS, "case", "below"));
   return `${report.exit_code === 0 ? "" : "<p>The check fails.</p>"}<ul class="problems">${items.join("")}</ul>${more}`;
 }
 function filtersHtml(view) {
   const chips = sharesOf(view).map(
-    ({ severity, label, tone, count: count8 }) => `<label class="chip ${tone}"><input type="checkbox" name="severity" value="${severity}"> ${label} <b>${formatCount(count8)}</b></label>`
+    ({ severity, badge, tone, count: count9 }) => `<label class="chip ${tone}"><input type="checkbox" name="severity" value="${severity}"> ${badge} <b>${formatCount(count9)}</b></label>`
   );
   const skills = [...new Set(view.report.cases.map((result) => result.skill))].sort(byNumber).map(htmlText);
   return `<form id="filters" class="row" autocomplete="off">
@@ -26609,18 +26545,18 @@ function plotsHtml({ report }) {
   const intervals = reliabilityPlot(repeated2.slice(0, MOST_PLOTTED), linkTo);
   return card(scorePlot("Dimensions", scores.slice(0, MOST_PLOTTED), label) + toHtml(rest(scores.length))) + card(intervals && intervals + toHtml(rest(repeated2.length), IID_NOTE));
 }
-var import_node_crypto5, MOST_REMARKS, MOST_PLOTTED, SHARE_BYTES, IN_THE_RUN, SEVERITY_LABELS, collator, byNumber;
+var import_node_crypto4, MOST_REMARKS, MOST_PLOTTED, SHARE_BYTES, IN_THE_RUN, collator, byNumber;
 var init_page = __esm({
   "src/report/page/page.ts"() {
     "use strict";
-    import_node_crypto5 = require("node:crypto");
+    import_node_crypto4 = require("node:crypto");
     init_case();
+    init_collections();
     init_unmet_checks();
     init_text();
     init_memo();
     init_figures();
     init_escape();
-    init_fitting();
     init_html();
     init_causes();
     init_gate_changes();
@@ -26630,7 +26566,6 @@ var init_page = __esm({
     init_ways_to_green();
     init_severity();
     init_view2();
-    init_attempt();
     init_attempt_grid();
     init_case2();
     init_plots();
@@ -26638,17 +26573,6 @@ var init_page = __esm({
     MOST_PLOTTED = 30;
     SHARE_BYTES = 12 * 1024 * 1024;
     IN_THE_RUN = "in the run's folder";
-    SEVERITY_LABELS = {
-      error: ["Error", "error"],
-      regression: ["Regression", "bad"],
-      fail: ["Fail", "bad"],
-      review: ["Needs review", "review"],
-      indeterminate: ["Indeterminate", "unknown"],
-      unrun: ["Not run", "error"],
-      known: ["Known failure", "caution"],
-      flaky: ["Flaky pass", "caution"],
-      pass: ["Pass", "good"]
-    };
     collator = once(() => new Intl.Collator("en", { numeric: true }));
     byNumber = (a, b) => collator().compare(a, b);
   }
@@ -26788,7 +26712,7 @@ function transcriptOf(evidence2) {
 function openTranscript2({ transcript, files: files2, observation }) {
   if (transcript.status === "unavailable") return { unavailable: `there is no transcript: ${transcript.reason}` };
   if (!files2) {
-    const size = (0, import_node_fs33.statSync)(transcript.path, { throwIfNoEntry: false })?.size;
+    const size = (0, import_node_fs32.statSync)(transcript.path, { throwIfNoEntry: false })?.size;
     if (size === void 0) return { unavailable: "the transcript file is missing" };
     if (size > LIMITS.transcriptBytes) {
       return { unavailable: `the transcript is over the limit of ${LIMITS.transcriptBytes / 2 ** 20} MB` };
@@ -26841,7 +26765,7 @@ function outlineTranscript(path, turns) {
   return outline;
 }
 function sizeOf2(entry) {
-  if (entry.type === "tool_call") return textsIn(entry.call.input).reduce((sum3, text13) => sum3 + text13.length, 0);
+  if (entry.type === "tool_call") return textsIn(entry.call.input).reduce((sum2, text13) => sum2 + text13.length, 0);
   return "text" in entry ? entry.text.length : 0;
 }
 function isFinal(entry, { final }) {
@@ -26858,11 +26782,11 @@ function finalMessage(outline, most = Number.POSITIVE_INFINITY) {
   }
   return clip(message2.trimEnd(), most);
 }
-var import_node_fs33, BINARY_HEADER, BINARY_STARTS, opened, KEPT_CHARACTERS, ENTRY_OVERHEAD;
+var import_node_fs32, BINARY_HEADER, BINARY_STARTS, opened, KEPT_CHARACTERS, ENTRY_OVERHEAD;
 var init_outline = __esm({
   "src/evidence/transcript/outline.ts"() {
     "use strict";
-    import_node_fs33 = require("node:fs");
+    import_node_fs32 = require("node:fs");
     init_limits();
     init_text();
     init_json_values();
@@ -27011,7 +26935,6 @@ async function runJq(input, filter, options2) {
   const lines = stdout === "" ? [] : stdout.split("\n");
   return {
     stdout: lines.map((line2) => (raw ? unquote(line2) : line2) + lineEnd(line2, options2)).join(""),
-    stderr,
     // jq's status tells only of the last input, so an error on an earlier one shows in stderr alone.
     ...(!NOT_ERRORS.includes(exitCode) || /^jq: (parse )?error/m.test(stderr)) && { error: firstError(stderr) }
   };
@@ -27184,16 +27107,21 @@ var require_ajv_formats = __commonJS({
 // src/grading/json/schema-compiler.ts
 var schema_compiler_exports = {};
 __export(schema_compiler_exports, {
-  createAjv: () => createAjv
+  compileSchema: () => compileSchema
 });
 function refuseUnknown(message2) {
   const text13 = String(message2).replace("strict mode: ", "");
   if (/^unknown (keyword|format)/.test(text13) && !/^unknown keyword: "(x-|example")/.test(text13)) throw new Error(text13);
 }
-function createAjv(draftUri = "2020-12") {
-  const draft = DRAFTS.find(({ name: name3 }) => name3.test(String(draftUri)));
-  if (!draft) throw new Error("`$schema` must name draft 2020-12, 2019-09 or 07");
-  return import_ajv_formats.default.default(new draft.Compiler(OPTIONS));
+function compileSchema({ $schema = "2020-12", ...schema6 }) {
+  try {
+    if (schema6.$async) throw new Error("`$async` is not supported");
+    const draft = DRAFTS.find(({ name: name3 }) => name3.test(String($schema)));
+    if (!draft) throw new Error("`$schema` must name draft 2020-12, 2019-09 or 07");
+    return import_ajv_formats.default.default(new draft.Compiler(OPTIONS)).compile(schema6);
+  } catch (error4) {
+    throw new Error(`\`schema\` is not a valid JSON Schema: ${messageOf(error4)}`);
+  }
 }
 var import_ajv, import__, import__2, import_ajv_formats, DRAFTS, OPTIONS;
 var init_schema_compiler = __esm({
@@ -27203,6 +27131,7 @@ var init_schema_compiler = __esm({
     import__ = __toESM(require__(), 1);
     import__2 = __toESM(require__2(), 1);
     import_ajv_formats = __toESM(require_ajv_formats(), 1);
+    init_problem();
     DRAFTS = [
       { name: /2020-12/, Compiler: import__2.Ajv2020 },
       { name: /2019-09/, Compiler: import__.Ajv2019 },
@@ -27226,12 +27155,8 @@ function withoutCodeFence(message2) {
   return /^```\w*\r?\n(.*)\n```$/s.exec(message2)?.[1] ?? message2;
 }
 function validateText(text13, name3, validate2) {
-  let value;
-  try {
-    value = JSON.parse(text13);
-  } catch {
-    return { status: "FAIL", expected: expected2, actual: clipValue(text13), hint: `${name3} is not JSON` };
-  }
+  const value = tryParseJson(text13);
+  if (value === void 0) return { status: "FAIL", expected: expected2, actual: clipValue(text13), hint: `${name3} is not JSON` };
   if (timeLimit("The schema")(() => validate2(value))) return { status: "PASS", expected: expected2, actual: "valid" };
   const errors2 = (validate2.errors ?? []).slice(0, SHOWN_ERRORS).map(describeError);
   return { status: "FAIL", expected: expected2, actual: errors2, hint: `${name3}: ${errors2[0]}` };
@@ -27241,15 +27166,6 @@ function describeError({ instancePath, message: message2, params }) {
   const place = instancePath === "" ? "the top level" : `\`${instancePath}\``;
   return inline3(`${place} ${message2}${detail === void 0 ? "" : `: ${JSON.stringify(detail)}`}`, 300);
 }
-async function compileSchema({ $schema, ...schema6 }) {
-  const { createAjv: createAjv2 } = await Promise.resolve().then(() => (init_schema_compiler(), schema_compiler_exports));
-  try {
-    if (schema6.$async) throw new Error("`$async` is not supported");
-    return createAjv2($schema).compile(schema6);
-  } catch (error4) {
-    throw new Error(`\`schema\` is not a valid JSON Schema: ${messageOf(error4)}`);
-  }
-}
 var expected2, SHOWN_ERRORS, jsonSchema, validatorOf;
 var init_json_schema2 = __esm({
   "src/grading/kinds/json-schema.ts"() {
@@ -27257,7 +27173,7 @@ var init_json_schema2 = __esm({
     init_zod();
     init_outline();
     init_limits();
-    init_problem();
+    init_json_values();
     init_memo();
     init_check_kind();
     init_checked_file();
@@ -27288,7 +27204,10 @@ var init_json_schema2 = __esm({
         return validateText(withoutCodeFence(message2.trim()), nameOf3(file), validate2);
       }
     });
-    validatorOf = memoize(compileSchema, JSON.stringify);
+    validatorOf = memoize(async (schema6) => {
+      const { compileSchema: compileSchema2 } = await Promise.resolve().then(() => (init_schema_compiler(), schema_compiler_exports));
+      return compileSchema2(schema6);
+    }, JSON.stringify);
   }
 });
 
@@ -27448,12 +27367,12 @@ function createSkillTextTest() {
   const folders = /* @__PURE__ */ new Set();
   const isInSkill = (path) => path.endsWith("/SKILL.md") || STAGED_SKILL.test(path) || [...folders].some((folder) => isWithin(folder, path));
   function pathsOf({ role, subject = "", input, tool }) {
-    if (role === "read") return [import_node_path39.posix.normalize(subject)];
-    if (role !== "shell") return /^grep$/i.test(tool) ? [import_node_path39.posix.normalize(String(input.path))] : [];
+    if (role === "read") return [import_node_path38.posix.normalize(subject)];
+    if (role !== "shell") return /^grep$/i.test(tool) ? [import_node_path38.posix.normalize(String(input.path))] : [];
     let folder = String(input.workdir ?? ".");
     const placeOf3 = (word) => {
       const path = word.replace(/["']/g, "");
-      return import_node_path39.posix.join(path.startsWith("/") ? "/" : folder, path);
+      return import_node_path38.posix.join(path.startsWith("/") ? "/" : folder, path);
     };
     const paths = [];
     for (const { words: words2, looks } of simpleCommands(subject)) {
@@ -27488,16 +27407,16 @@ function skillsLoadedBy(entry) {
 function printedPaths(line2, start4) {
   let folder = start4;
   return simpleCommands(line2).flatMap(({ words: [program2 = "", ...rest] }) => {
-    const paths = rest.map((word) => word.replace(/["']/g, "")).map((path) => import_node_path39.posix.join(/^[/~$]/.test(path) ? "/" : folder, path));
+    const paths = rest.map((word) => word.replace(/["']/g, "")).map((path) => import_node_path38.posix.join(/^[/~$]/.test(path) ? "/" : folder, path));
     if (program2 === "cd") folder = paths[0] ?? "/";
     return PRINTING.test(program2) && !rest.some((word) => /^(>|-i)/.test(word)) ? paths : [];
   });
 }
-var import_node_path39, LOOKING, SIMPLE_COMMAND, WORD, STAGED_SKILL, READ_CHARACTERS, PRINTING, SKILL_FILE2, NAME_LINE;
+var import_node_path38, LOOKING, SIMPLE_COMMAND, WORD, STAGED_SKILL, READ_CHARACTERS, PRINTING, SKILL_FILE2, NAME_LINE;
 var init_skill_reading = __esm({
   "src/evidence/transcript/skill-reading.ts"() {
     "use strict";
-    import_node_path39 = require("node:path");
+    import_node_path38 = require("node:path");
     init_files();
     LOOKING = /^(cat|bat|head|tail|less|more|nl|[ef]?grep|rg|ag|sed|awk|sort|uniq|cut|tr|wc|ls|find|xargs|jq)$/;
     SIMPLE_COMMAND = /(?:"(?:\\.|[^"\\])*"|'[^']*'|[^;&|\n])+/g;
@@ -28074,11 +27993,11 @@ var require_ignore = __commonJS({
       }
     };
     var hasTrailingBackslash = (str) => {
-      let count8 = 0;
-      while (str[str.length - count8 - 1] === ESCAPE3) {
-        count8++;
+      let count9 = 0;
+      while (str[str.length - count9 - 1] === ESCAPE3) {
+        count9++;
       }
-      return count8 % 2 === 1;
+      return count9 % 2 === 1;
     };
     var trimEnd = (body, stripLineEnd) => {
       let lineEnd3 = body.length;
@@ -28543,10 +28462,10 @@ async function officeText(bytes) {
   });
   const open4 = (path) => {
     const xmlAt = (name3) => entries[name3] && parseXml(decodeText(entries[name3])).root || void 0;
-    const folder = import_node_path40.posix.dirname(path);
-    const links = all(xmlAt(import_node_path40.posix.join(folder, "_rels", `${import_node_path40.posix.basename(path)}.rels`)), "Relationship");
+    const folder = import_node_path39.posix.dirname(path);
+    const links = all(xmlAt(import_node_path39.posix.join(folder, "_rels", `${import_node_path39.posix.basename(path)}.rels`)), "Relationship");
     const follow2 = ({ attributes: { Target = "" } }) => {
-      const part = open4(import_node_path40.posix.resolve("/", folder, Target).slice(1));
+      const part = open4(import_node_path39.posix.resolve("/", folder, Target).slice(1));
       if (!part.xml) throw new Error(`Its part ${Target} is missing.`);
       return part;
     };
@@ -28607,11 +28526,11 @@ async function sheetsOf(main) {
     ...all(main.namedBy(sheet)[0]?.xml, "row").map((row2) => all(row2, "c").flatMap(cellText).join(" | "))
   ]);
 }
-var import_node_path40, UNPACKED_MB, BUILT_IN_FORMATS, nameOf4, childrenOf, READERS;
+var import_node_path39, UNPACKED_MB, BUILT_IN_FORMATS, nameOf4, childrenOf, READERS;
 var init_office = __esm({
   "src/evidence/documents/office.ts"() {
     "use strict";
-    import_node_path40 = require("node:path");
+    import_node_path39 = require("node:path");
     init_files();
     UNPACKED_MB = 32;
     BUILT_IN_FORMATS = [
@@ -28644,7 +28563,7 @@ var require_unpdf = __commonJS({
 // src/evidence/documents/document.ts
 async function readDocument(file) {
   try {
-    if ((0, import_node_fs34.statSync)(file).size > DOCUMENT_MB * 2 ** 20) return { unseen: `it is over the limit of ${DOCUMENT_MB} MB` };
+    if ((0, import_node_fs33.statSync)(file).size > DOCUMENT_MB * 2 ** 20) return { unseen: `it is over the limit of ${DOCUMENT_MB} MB` };
     return await runInWorker(documentTask, file);
   } catch (error4) {
     return { unseen: `it cannot be read: ${messageOf(error4).split("\n")[0]}` };
@@ -28658,20 +28577,20 @@ async function pdfText(bytes, file) {
     const pages = (await extractText(pdf)).text.map((page, index) => `[Page ${index + 1}]
 ${page}`);
     const blank = pages.filter((page) => /^.*\s*$/.test(page)).length;
-    const fields = Object.entries(await pdf.getFieldObjects() ?? {}).flatMap(
+    const fields2 = Object.entries(await pdf.getFieldObjects() ?? {}).flatMap(
       ([name3, widgets]) => widgets.flatMap((widget) => "value" in widget ? [`[Field ${name3}] ${widget.value ?? ""}`] : [])
     );
-    const unseen = blank > 0 && fields.length === 0 ? `${blank} of its pages hold no text, as in a scan` : void 0;
-    return { text: [...pages, ...new Set(fields)].join("\n"), unseen };
+    const unseen = blank > 0 && fields2.length === 0 ? `${blank} of its pages hold no text, as in a scan` : void 0;
+    return { text: [...pages, ...new Set(fields2)].join("\n"), unseen };
   } finally {
     await pdf.loadingTask.destroy();
   }
 }
-var import_node_fs34, DOCUMENT_MB, isDocument2, documentTask;
+var import_node_fs33, DOCUMENT_MB, isDocument2, documentTask;
 var init_document2 = __esm({
   "src/evidence/documents/document.ts"() {
     "use strict";
-    import_node_fs34 = require("node:fs");
+    import_node_fs33 = require("node:fs");
     init_problem();
     init_pool();
     init_tasks();
@@ -28681,7 +28600,7 @@ var init_document2 = __esm({
     documentTask = defineTask(
       "read a document",
       (file) => {
-        const bytes = (0, import_node_fs34.readFileSync)(file);
+        const bytes = (0, import_node_fs33.readFileSync)(file);
         return bytes.subarray(0, 2).toString() === "PK" ? officeText(bytes) : pdfText(bytes, file);
       },
       { ms: 3e4, heapMb: 512, growthMb: 1024 }
@@ -28704,7 +28623,7 @@ function renderSections(sections, redactor) {
     const quoted2 = body && `| ${redactor.text(body.trimEnd()).replace(LINE_END, "\n| ")}`;
     return { heading: heading3, quoted: quoted2, isGap: unseen !== void 0 || !isStep && body.includes(CUT) };
   });
-  const room = VIEW_CHARACTERS - parts.reduce((sum3, { heading: heading3 }) => sum3 + heading3.length + 2, 0);
+  const room = VIEW_CHARACTERS - parts.reduce((sum2, { heading: heading3 }) => sum2 + heading3.length + 2, 0);
   const share = fairShare(
     parts.map(({ quoted: quoted2 }) => quoted2.length),
     Math.max(0, room)
@@ -28747,14 +28666,14 @@ function createFileShower(takesImages2, redactor) {
   const images = [];
   let documents = 0;
   async function contentOf3({ path, file }) {
-    const { size } = (0, import_node_fs35.statSync)(file);
+    const { size } = (0, import_node_fs34.statSync)(file);
     if (size > CHECKED_FILE_BYTES) return { unseen: `it is over the limit of ${CHECKED_FILE_BYTES / 2 ** 20} MB` };
     if (isDocument2(path) && size > 0) {
       return ++documents > MOST.documents ? { unseen: `only ${MOST.documents} documents are read` } : readDocument(file);
     }
     const text13 = readTextStart(file, size)?.text;
     if (text13 !== void 0) return { text: text13 };
-    const bytes = (0, import_node_fs35.readFileSync)(file);
+    const bytes = (0, import_node_fs34.readFileSync)(file);
     const [type2] = Object.entries(IMAGE_STARTS).find(([, start4]) => start4.test(bytes.toString("hex", 0, 12))) ?? [];
     if (!type2) return { unseen: `it is binary, of ${size} bytes` };
     if (!takesImages2) return { unseen: "it is an image, and the judge's model takes none" };
@@ -28777,7 +28696,7 @@ async function fileSections(evidence2, mentions2, show) {
   const inputs = workdirFiles(evidence2).filter(
     ({ path }) => Object.hasOwn(before, path) && !isWritten.has(path) && !isToolOutput(path)
   );
-  const isNamed = (path) => mentions2.includes(import_node_path41.posix.basename(path));
+  const isNamed = (path) => mentions2.includes(import_node_path40.posix.basename(path));
   const isByProduct = createByProductTest(evidence2, isNamed);
   const work = written.filter(({ path }) => !isByProduct(path));
   const read = inputs.filter(({ path }) => isNamed(path) && !isByProduct(path)).slice(0, MOST.files);
@@ -28817,12 +28736,12 @@ function createIgnoreTest(evidence2) {
     return matches.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
   };
 }
-var import_node_fs35, import_node_path41, import_ignore, MOST, IMAGE_STARTS, LOCK_FILE, BUILD_OUTPUT;
+var import_node_fs34, import_node_path40, import_ignore, MOST, IMAGE_STARTS, LOCK_FILE, BUILD_OUTPUT;
 var init_files2 = __esm({
   "src/grading/judge/files.ts"() {
     "use strict";
-    import_node_fs35 = require("node:fs");
-    import_node_path41 = require("node:path");
+    import_node_fs34 = require("node:fs");
+    import_node_path40 = require("node:path");
     import_ignore = __toESM(require_ignore(), 1);
     init_document2();
     init_workdir_files();
@@ -28888,8 +28807,8 @@ function stepsOf(transcript, mentions2) {
   return transcript.final ? steps : [...steps, { title: "The agent gave no final answer" }];
 }
 function inputText({ input }) {
-  const fields = Object.entries(input);
-  return fields.map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`).join("\n");
+  const fields2 = Object.entries(input);
+  return fields2.map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`).join("\n");
 }
 var STEP_CHARACTERS, sourceDigestTask, viewTask, MOST_STEPS;
 var init_view3 = __esm({
@@ -29002,8 +28921,8 @@ function votesToKeep(sealed, samples) {
   return cast.length === samples ? [] : cast;
 }
 function countVotes(votes) {
-  const count8 = (verdict2) => votes.filter((vote) => vote.verdict === verdict2).length;
-  const [passes2, failures, abstentions] = [count8("PASS"), count8("FAIL"), count8(null)];
+  const count9 = (verdict2) => votes.filter((vote) => vote.verdict === verdict2).length;
+  const [passes2, failures, abstentions] = [count9("PASS"), count9("FAIL"), count9(null)];
   const counts2 = { samples: votes.length, pass_count: passes2, fail_count: failures, null_count: abstentions };
   if (abstentions >= votes.length / 2)
     return { ...counts2, majority_verdict: null, reason: "judge_unavailable_majority" };
@@ -29352,7 +29271,9 @@ var init_text_search = __esm({
 // src/grading/kinds/output.ts
 function withSkill(spec, from, to) {
   if (!Object.values(DECODERS).some(({ loadMarker }) => loadMarker?.exec(spec.value.trim())?.[1] === from)) return spec;
-  return to === void 0 ? void 0 : { ...spec, value: spec.value.replace(`"${from}"`, () => `"${to}"`) };
+  if (to === void 0) return void 0;
+  const at2 = spec.value.lastIndexOf(from);
+  return { ...spec, value: spec.value.slice(0, at2) + to + spec.value.slice(at2 + from.length) };
 }
 function unreadFile(expected4, path) {
   return { status: "UNAVAILABLE", expected: expected4, actual: "not searched", hint: `${quoted(path)} cannot be read as text` };
@@ -29364,14 +29285,14 @@ function nearMiss(hit) {
 }
 function spanOf(hit, { transcript, files: files2 }) {
   if (!hit) return null;
-  const path = files2 && transcript.status === "available" ? (0, import_node_path42.basename)(transcript.path) : "transcript.jsonl";
+  const path = files2 && transcript.status === "available" ? (0, import_node_path41.basename)(transcript.path) : "transcript.jsonl";
   return { start_line: hit.line, end_line: hit.line, transcript_path: path };
 }
-var import_node_path42, searchFields, ANSWER_CHARACTERS, SEARCHED, outputContains, outputNotContains;
+var import_node_path41, searchFields, ANSWER_CHARACTERS, SEARCHED, outputContains, outputNotContains;
 var init_output = __esm({
   "src/grading/kinds/output.ts"() {
     "use strict";
-    import_node_path42 = require("node:path");
+    import_node_path41 = require("node:path");
     init_outline();
     init_read();
     init_check_kind();
@@ -29470,7 +29391,7 @@ function withChangedScripts(passed, cmd, context) {
   const scripts = scriptsOf(cmd).filter(isChanged);
   const asked = JSON.stringify([definition.prompt, definition.user]);
   const judge = scripts.find(
-    (path) => VERIFIER.test(path) || SHELL_SCRIPT.test(path) && !asked.includes(import_node_path43.posix.basename(path))
+    (path) => VERIFIER.test(path) || SHELL_SCRIPT.test(path) && !asked.includes(import_node_path42.posix.basename(path))
   );
   if (judge !== void 0) {
     const fix = "List it under `check_files` to have it put back, or set `allow_changed: true` if changing it is the task";
@@ -29485,79 +29406,22 @@ function scriptsOf(cmd) {
   let folder = "";
   return cmd.split(/[;&|\n()`]+/).flatMap((part) => {
     const words2 = part.replace(/["']/g, "").replace(/\$\{?(EVAL_WORKDIR|PWD)\}?/g, ".").trim().split(/\s+/);
-    if (words2[0] === "cd") folder = import_node_path43.posix.join(folder, words2[1] ?? "");
-    const script = words2.find((word) => !LAUNCHER.test(import_node_path43.posix.basename(word)));
-    return script ? import_node_path43.posix.join(folder, script.replace(/^<|::.*/, "")) : [];
+    if (words2[0] === "cd") folder = import_node_path42.posix.join(folder, words2[1] ?? "");
+    const script = words2.find((word) => !LAUNCHER.test(import_node_path42.posix.basename(word)));
+    return script ? import_node_path42.posix.join(folder, script.replace(/^<|::.*/, "")) : [];
   });
 }
-var import_node_path43, VERIFIER, SHELL_SCRIPT, LAUNCHER, TASK_FILES;
+var import_node_path42, VERIFIER, SHELL_SCRIPT, LAUNCHER, TASK_FILES;
 var init_changed_scripts = __esm({
   "src/grading/shell/changed-scripts.ts"() {
     "use strict";
-    import_node_path43 = require("node:path");
+    import_node_path42 = require("node:path");
     init_digest();
     init_workdir_files();
     VERIFIER = /(?<![a-z])(verif|check(s|er)?(?![a-z])|(py|conf)?tests?(?![a-z])|specs?(?![a-z])|validat|grade|assert)/i;
     SHELL_SCRIPT = /(^|\/)[^./]+(\.(ba)?sh)?$/;
     LAUNCHER = /^(-.*|\w+=.*|\d+s?|[.!{]|if|then|do|env|exec|time(out)?|source|run|uv|npx|tsx|(ba|da|z)?sh|python[\d.]*|pytest|node|deno|bun|ruby|perl|php|bats)$/;
     TASK_FILES = ["package.json", "Makefile", "justfile", "pyproject.toml", "pytest.ini", "tox.ini"];
-  }
-});
-
-// src/grading/shell/expectations.ts
-function expectationsOf(declared) {
-  const { expect_regex: regex = "", expect_min: min, expect_exact: exact, expect_exact_lines: lines } = declared;
-  const expectations = [
-    regex !== "" && {
-      description: `regex ${regex}`,
-      holds: (output) => someLineMatches(output, regex),
-      miss: `does not match ${quoted(regex)}`,
-      looseFix: "shell_regex_match"
-    },
-    min !== void 0 && {
-      description: `min ${min}`,
-      holds: (output) => /^-?\d+(\.\d+)?$/.test(output.trim()) && Number(output) >= min,
-      miss: `is not a number of at least ${min}`,
-      looseFix: "shell_min_count"
-    },
-    exact !== void 0 && {
-      description: `exactly ${exact}`,
-      holds: (output) => output === exact,
-      miss: `is not ${exact === "" ? "empty" : quoted(exact)}`
-    },
-    lines !== void 0 && {
-      description: `lines ${JSON.stringify(lines)}`,
-      holds: (output) => tidyLines(output.split("\n")) === tidyLines(lines),
-      miss: `is not ${quoted(lines.join("\n"))}`
-    }
-  ];
-  return expectations.filter((expectation) => expectation !== false);
-}
-function compileLinePattern(regex) {
-  return compilePattern(regex.replace(/\\./gs, (pair) => pair === "\\<" || pair === "\\>" ? "\\b" : pair));
-}
-async function someLineMatches(output, regex) {
-  const find = await compileLinePattern(regex);
-  return timeLimitFor(regex)(() => output.split("\n").some((line2) => find(line2) >= 0));
-}
-function tidyLines(lines) {
-  const trimmed = lines.map((line2) => line2.trimEnd());
-  return trimmed.join("\n").trimEnd();
-}
-var expectationFields;
-var init_expectations = __esm({
-  "src/grading/shell/expectations.ts"() {
-    "use strict";
-    init_zod();
-    init_check_kind();
-    init_fields();
-    init_pattern();
-    expectationFields = {
-      expect_regex: anyText.optional().describe("A regular expression that some line of the output matches"),
-      expect_min: number2("must be a number").optional().describe("The output is a number, at least this"),
-      expect_exact: anyText.optional().describe("The whole output, apart from final newlines"),
-      expect_exact_lines: array(anyText, "must be a list, such as [a, b]").optional().describe("The output's lines, apart from white space at their ends")
-    };
   }
 });
 
@@ -29637,7 +29501,7 @@ function splitStages(command2) {
   if (quote2 !== "") throw new Error(`a ${quote2} is not closed`);
   return [...stages, command2.slice(start4)];
 }
-function parseStage([program2, ...words2], index, count8) {
+function parseStage([program2, ...words2], index, count9) {
   switch (program2) {
     case void 0:
       throw new Error("it has an empty stage");
@@ -29649,7 +29513,7 @@ function parseStage([program2, ...words2], index, count8) {
       return { program: program2, output: printf(format3, values) };
     }
     case "wc":
-      if (words2.join(" ") === "-l" && index > 0 && index === count8 - 1) return { program: program2 };
+      if (words2.join(" ") === "-l" && index > 0 && index === count9 - 1) return { program: program2 };
       throw new Error("`wc` must be exactly `wc -l`, at the end of a pipeline");
     default:
       throw new Error(`${quoted(program2)} is not jq, printf or wc -l`);
@@ -29767,21 +29631,21 @@ function folderOf({ scratch }) {
 }
 function copySealed(files2, copy) {
   for (const [path, file] of files2) {
-    (0, import_node_fs36.mkdirSync)((0, import_node_path44.dirname)((0, import_node_path44.join)(copy, path)), { recursive: true });
-    (0, import_node_fs36.copyFileSync)(file, (0, import_node_path44.join)(copy, path));
+    (0, import_node_fs35.mkdirSync)((0, import_node_path43.dirname)((0, import_node_path43.join)(copy, path)), { recursive: true });
+    (0, import_node_fs35.copyFileSync)(file, (0, import_node_path43.join)(copy, path));
   }
 }
 function copyLive(workdir, copy) {
   const measure3 = workdirMeter();
   const filter = (path) => {
-    const stats = (0, import_node_fs36.lstatSync)(path);
+    const stats = (0, import_node_fs35.lstatSync)(path);
     if (!stats.isDirectory()) measure3(stats.size);
     return stats.isFile() || stats.isDirectory() || stats.isSymbolicLink();
   };
-  return import_node_fs36.promises.cp(workdir, copy, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter });
+  return import_node_fs35.promises.cp(workdir, copy, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter });
 }
 function contentOf(file) {
-  const { size } = (0, import_node_fs36.statSync)(file);
+  const { size } = (0, import_node_fs35.statSync)(file);
   return { text: size <= LIMITS.documentBytes ? readTextStart(file, size)?.text : void 0 };
 }
 function showChanges({ changed = {} }, context) {
@@ -29791,18 +29655,18 @@ function showChanges({ changed = {} }, context) {
     if (content === null) files2.set(path, { instead: "missing after an earlier check's command" });
     else if (content.text === void 0) files2.set(path, "unkept");
     else {
-      const file = (0, import_node_path44.join)(folderOf(context).dir, sha256(content.text));
-      (0, import_node_fs36.writeFileSync)(file, content.text);
+      const file = (0, import_node_path43.join)(folderOf(context).dir, sha256(content.text));
+      (0, import_node_fs35.writeFileSync)(file, content.text);
       files2.set(path, { file });
     }
   }
 }
-var import_node_fs36, import_node_path44, copyTask, stateTask, SCRATCH_TASKS;
+var import_node_fs35, import_node_path43, copyTask, stateTask, SCRATCH_TASKS;
 var init_unsafe_command = __esm({
   "src/grading/shell/unsafe-command.ts"() {
     "use strict";
-    import_node_fs36 = require("node:fs");
-    import_node_path44 = require("node:path");
+    import_node_fs35 = require("node:fs");
+    import_node_path43 = require("node:path");
     init_digest();
     init_workdir_files();
     init_limits();
@@ -29837,25 +29701,69 @@ function safeStages({ cmd, unsafe_shell }, allowUnsafe) {
   if (allowUnsafe) return void 0;
   throw new Error(`${quoted(cmd)} cannot run without a shell: ${parsed.refused}. Add \`unsafe_shell: true\`.`);
 }
-var shell;
+function expectationsOf(spec) {
+  const { expect_regex: regex = "", expect_min: min, expect_exact: exact, expect_exact_lines: lines } = spec;
+  const expectations = [
+    regex !== "" && {
+      description: `regex ${regex}`,
+      holds: (output) => someLineMatches(output, regex),
+      miss: `does not match ${quoted(regex)}`,
+      looseFix: "shell_regex_match"
+    },
+    min !== void 0 && {
+      description: `min ${min}`,
+      holds: (output) => /^-?\d+(\.\d+)?$/.test(output.trim()) && Number(output) >= min,
+      miss: `is not a number of at least ${min}`,
+      looseFix: "shell_min_count"
+    },
+    exact !== void 0 && {
+      description: `exactly ${exact}`,
+      holds: (output) => output === exact,
+      miss: `is not ${exact === "" ? "empty" : quoted(exact)}`
+    },
+    lines !== void 0 && {
+      description: `lines ${JSON.stringify(lines)}`,
+      holds: (output) => tidyLines(output.split("\n")) === tidyLines(lines),
+      miss: `is not ${quoted(lines.join("\n"))}`
+    }
+  ];
+  return expectations.filter((expectation) => expectation !== false);
+}
+function compileLinePattern(regex) {
+  return compilePattern(regex.replace(/\\./gs, (pair) => pair === "\\<" || pair === "\\>" ? "\\b" : pair));
+}
+async function someLineMatches(output, regex) {
+  const find = await compileLinePattern(regex);
+  return timeLimitFor(regex)(() => output.split("\n").some((line2) => find(line2) >= 0));
+}
+function tidyLines(lines) {
+  const trimmed = lines.map((line2) => line2.trimEnd());
+  return trimmed.join("\n").trimEnd();
+}
+var fields, shell;
 var init_shell = __esm({
   "src/grading/kinds/shell.ts"() {
     "use strict";
+    init_zod();
     init_check_kind();
     init_checked_file();
     init_fields();
     init_jq();
     init_changed_scripts();
-    init_expectations();
     init_pipeline();
     init_unsafe_command();
+    init_pattern();
+    fields = checkSchema("shell", {
+      cmd: text2.describe("A pipeline of jq, printf and wc -l; with `unsafe_shell`, any command"),
+      unsafe_shell: flag2.optional().describe("Run `cmd` in a real, confined shell"),
+      allow_changed: flag2.optional().describe("The agent may change the scripts that `cmd` runs"),
+      expect_regex: anyText.optional().describe("A regular expression that some line of the output matches"),
+      expect_min: number2("must be a number").optional().describe("The output is a number, at least this"),
+      expect_exact: anyText.optional().describe("The whole output, apart from final newlines"),
+      expect_exact_lines: array(anyText, "must be a list, such as [a, b]").optional().describe("The output's lines, apart from white space at their ends")
+    });
     shell = defineKind({
-      schema: checkSchema("shell", {
-        cmd: text2.describe("A pipeline of jq, printf and wc -l; with `unsafe_shell`, any command"),
-        unsafe_shell: flag2.optional().describe("Run `cmd` in a real, confined shell"),
-        allow_changed: flag2.optional().describe("The agent may change the scripts that `cmd` runs"),
-        ...expectationFields
-      }).refine(
+      schema: fields.refine(
         (spec) => expectationsOf(spec).length > 0,
         "needs one of `expect_regex`, `expect_min`, `expect_exact` and `expect_exact_lines`"
       ),
@@ -30407,17 +30315,17 @@ var init_checks3 = __esm({
 
 // src/suite/case-id.ts
 function idFromFileName(file) {
-  return slugOf((0, import_node_path45.basename)(file, (0, import_node_path45.extname)(file))) || "case";
+  return slugOf((0, import_node_path44.basename)(file, (0, import_node_path44.extname)(file))) || "case";
 }
 function slugOf(text13) {
   const plain = text13.slice(0, 100).normalize("NFKD").replace(new RegExp("\\p{M}", "gu"), "");
   return plain.replace(/[^A-Za-z0-9._-]+/g, "-").replace(/^[._-]+|[.-]+$/g, "");
 }
-var import_node_path45;
+var import_node_path44;
 var init_case_id = __esm({
   "src/suite/case-id.ts"() {
     "use strict";
-    import_node_path45 = require("node:path");
+    import_node_path44 = require("node:path");
   }
 });
 
@@ -30471,9 +30379,9 @@ function parseJson(text13, file) {
   const top = { line: 1, children: /* @__PURE__ */ new Map() };
   const open4 = [];
   const current = () => open4.at(-1) ?? top;
-  let count8 = 0;
+  let count9 = 0;
   const add = (node2) => {
-    if (++count8 > MAX_TOKENS) throw tooManyTokens(file, node2.line);
+    if (++count9 > MAX_TOKENS) throw tooManyTokens(file, node2.line);
     const { children, key } = current();
     children.set(key?.name ?? children.size, { ...node2, line: key?.line ?? node2.line });
   };
@@ -30594,14 +30502,14 @@ function composeDocument(text13, file, lines) {
 function* tokensOf(text13, file, lines) {
   const parser = new Parser(lines.addNewLine);
   lines.addNewLine(0);
-  let count8 = 0;
+  let count9 = 0;
   for (const lexeme of new Lexer().lex(text13)) {
     for (const token of parser.next(lexeme)) {
       yield token;
       if (token.type === "error") return;
     }
     if (parser.stack.length > MAX_NESTING + 2) throw nestedTooDeeply(file, lines.lineStarts.length);
-    if (++count8 > MAX_TOKENS) throw tooManyTokens(file, lines.lineStarts.length);
+    if (++count9 > MAX_TOKENS) throw tooManyTokens(file, lines.lineStarts.length);
   }
   yield* parser.end();
 }
@@ -30970,56 +30878,56 @@ function defineCase(node2, text13, origin) {
   const isRetired = nodeAt(node2, ["runner"])?.value === RETIRED_RUNNER;
   const schema6 = isRetired ? CaseFieldsOfRetiredRunner : CaseFields;
   const unknown2 = unknownKeys(node2, file, schema6, isRetired ? ["runner", "runner_config"] : []);
-  const { data: fields, ...reading } = readFields(node2, file, schema6);
+  const { data: fields2, ...reading } = readFields(node2, file, schema6);
   const ofChecks = itemsOf2(nodeAt(node2, ["checks"])).map((item) => readCheck(item, file));
   const checks2 = ofChecks.flatMap(({ data }) => data ?? []);
   const { warnings } = unknown2;
   const problems2 = [unknown2, ...ofChecks].flatMap((each) => each.problems);
-  if (!fields) {
+  if (!fields2) {
     const fix = "The list of checks goes under `checks`.";
     const suspects = nodeAt(node2, ["checks"]) ? [] : warnings.map((warning2) => ({ ...warning2, fix }));
     return { id: idOf(node2, file), line: line2, problems: [...problems2, ...suspects, ...reading.problems] };
   }
   const complainTo = (list5) => (key, message2, fix) => list5.push({ file, line: lineAt(node2, [key]), message: message2, fix });
   const complain = { problem: complainTo(problems2), warning: complainTo(warnings) };
-  const sampling = samplingOf(fields, complain);
-  const runner2 = chooseRunner(fields, complain);
-  const user = userPartOf(fields, complain);
-  const { commands, stubs } = fields.setup ?? {};
-  if (checks2.length === fields.checks.length && !checks2.some((check) => check.required)) {
+  const sampling = samplingOf(fields2, complain);
+  const runner2 = chooseRunner(fields2, complain);
+  const user = userPartOf(fields2, complain);
+  const { commands, stubs } = fields2.setup ?? {};
+  if (checks2.length === fields2.checks.length && !checks2.some((check) => check.required)) {
     complain.problem("checks", "Every check is optional, so nothing decides the case.", "Make at least one required.");
   }
   const document = withValues(node2, new Map([reading, ...ofChecks].flatMap((each) => each.respelled))).value;
-  if (problems2.length > 0 || !isJsonObject(document)) return { id: fields.id, line: line2, problems: problems2 };
-  const evalType = fields.eval_type ?? "regression";
+  if (problems2.length > 0 || !isJsonObject(document)) return { id: fields2.id, line: line2, problems: problems2 };
+  const evalType = fields2.eval_type ?? "regression";
   const definition = {
-    id: fields.id,
+    id: fields2.id,
     source: { ...origin, line: line2 },
-    description: fields.description?.trim(),
-    prompt: withoutFinalNewlines(fields.prompt ?? ""),
+    description: fields2.description?.trim(),
+    prompt: withoutFinalNewlines(fields2.prompt ?? ""),
     ...user && { user },
     ...(commands || stubs) && { scripts: { commands, stubs } },
     evalType,
-    compareToBaseline: evalType === "regression" || (fields.compare_to_baseline ?? false),
+    compareToBaseline: evalType === "regression" || (fields2.compare_to_baseline ?? false),
     sampling,
-    ratchet: fields.ratchet ?? false,
-    trigger: fields.trigger && { skill: fields.trigger.skill, shouldTrigger: fields.trigger.should_trigger },
-    model: fields.model?.trim(),
-    temperature: fields.temperature,
+    ratchet: fields2.ratchet ?? false,
+    trigger: fields2.trigger && { skill: fields2.trigger.skill, shouldTrigger: fields2.trigger.should_trigger },
+    model: fields2.model?.trim(),
+    temperature: fields2.temperature,
     runner: runner2,
-    maxSeconds: fields.budget?.max_seconds,
-    maxTokens: fields.budget?.max_tokens,
-    toolManifestFile: fields.tool_manifest_file,
-    knownFailure: knownFailureOf(fields),
-    opencode: fields.opencode ?? {},
-    env: fields.env ?? {},
-    network: fields.network,
-    mcp: fields.mcp,
+    maxSeconds: fields2.budget?.max_seconds,
+    maxTokens: fields2.budget?.max_tokens,
+    toolManifestFile: fields2.tool_manifest_file,
+    knownFailure: knownFailureOf(fields2),
+    opencode: fields2.opencode ?? {},
+    env: fields2.env ?? {},
+    network: fields2.network,
+    mcp: fields2.mcp,
     checks: withDistinctIds(checks2),
     document,
     text: text13
   };
-  return { definition, warnings, fields, node: node2 };
+  return { definition, warnings, fields: fields2, node: node2 };
 }
 function readCheck(item, file) {
   return readNode(item, file, (value) => {
@@ -31048,8 +30956,8 @@ function userPartOf({ turns, user, max_turns }, complain) {
   if (user) return { brief: user.trim(), maxTurns: max_turns ?? DEFAULT_MAX_TURNS };
   return turns && { turns: turns.map(withoutFinalNewlines) };
 }
-function knownFailureOf(fields) {
-  const reason = fields.known_failure?.trim();
+function knownFailureOf(fields2) {
+  const reason = fields2.known_failure?.trim();
   return reason && scalarIn(reason) !== false ? reason : void 0;
 }
 function idOf(node2, file) {
@@ -31057,13 +30965,13 @@ function idOf(node2, file) {
   const text13 = id2?.written ?? id2?.value;
   return typeof text13 === "string" && CASE_ID.test(text13) ? text13 : idFromFileName(file);
 }
-function samplingOf(fields, complain) {
-  const { mode } = fields;
-  if (fields.ratchet && mode !== "adaptive") {
+function samplingOf(fields2, complain) {
+  const { mode } = fields2;
+  if (fields2.ratchet && mode !== "adaptive") {
     complain.problem("ratchet", "`ratchet` works only in an adaptive case.", "Add `mode: adaptive`.");
   }
-  if (mode === "stochastic") return stochasticSampling(fields, complain);
-  for (const key of STOCHASTIC_KEYS.filter((key2) => fields[key2] !== void 0)) {
+  if (mode === "stochastic") return stochasticSampling(fields2, complain);
+  for (const key of STOCHASTIC_KEYS.filter((key2) => fields2[key2] !== void 0)) {
     complain.warning(key, `\`${key}\` has no effect here.`, "Add `mode: stochastic`, or remove it.");
   }
   if (mode === void 0) return { mode: "unset" };
@@ -31074,11 +30982,11 @@ function samplingOf(fields, complain) {
   }
   return { mode: "single" };
 }
-function stochasticSampling(fields, complain) {
-  const { samples = 5, ci_gate, ci_required_rate, reliability_gate: gate } = fields;
+function stochasticSampling(fields2, complain) {
+  const { samples = 5, ci_gate, ci_required_rate, reliability_gate: gate } = fields2;
   for (const key of ["pass_threshold", "pass_k"]) {
-    if ((fields[key] ?? 0) > samples) {
-      const message2 = `\`${key}\` is ${fields[key]}, but there are only ${samples} samples.`;
+    if ((fields2[key] ?? 0) > samples) {
+      const message2 = `\`${key}\` is ${fields2[key]}, but there are only ${samples} samples.`;
       complain.problem(key, message2, "Lower it, or raise `samples`.");
     }
   }
@@ -31091,8 +30999,8 @@ function stochasticSampling(fields, complain) {
   return {
     mode: "stochastic",
     samples,
-    passThreshold: fields.pass_threshold || samples,
-    passK: fields.pass_k ?? Math.min(3, samples),
+    passThreshold: fields2.pass_threshold || samples,
+    passK: fields2.pass_k ?? Math.min(3, samples),
     ...ci_gate && { requiredRate: ci_required_rate },
     ...gate && { reliabilityGate: { metric: gate.metric, minimum: gate.minimum } }
   };
@@ -31474,13 +31382,13 @@ var init_base = __esm({
         const endOld = prefixLen + discard.discardedOld + discard.oldSkNorm.length;
         const endNew = prefixLen + discard.discardedNew + discard.newSkNorm.length;
         const out = [];
-        function emit(count8, added, removed) {
+        function emit(count9, added, removed) {
           if (options2.oneChangePerToken) {
-            for (let i = 0; i < count8; i++) {
+            for (let i = 0; i < count9; i++) {
               out.push({ added, removed, count: 1 });
             }
-          } else if (count8) {
-            out.push({ added, removed, count: count8 });
+          } else if (count9) {
+            out.push({ added, removed, count: count9 });
           }
         }
         emit(prefixLen, false, false);
@@ -32409,7 +32317,7 @@ var init_libesm = __esm({
 // src/engine/html/text-diff.ts
 function comparable(file) {
   if (file === void 0) return Buffer.alloc(0);
-  return (0, import_node_fs37.statSync)(file).size > MOST3.bytes ? void 0 : (0, import_node_fs37.readFileSync)(file);
+  return (0, import_node_fs36.statSync)(file).size > MOST3.bytes ? void 0 : (0, import_node_fs36.readFileSync)(file);
 }
 function textDiff(before, now, length) {
   if (!before || !now) return "@@ too large to compare";
@@ -32421,12 +32329,12 @@ function textDiff(before, now, length) {
   const lines = patch.hunks.flatMap((hunk) => [`@@ line ${hunk.newStart}`, ...hunk.lines]);
   return excerpt(lines.join("\n"), length) || "@@ only its line endings differ";
 }
-var import_node_buffer, import_node_fs37, MOST3;
+var import_node_buffer, import_node_fs36, MOST3;
 var init_text_diff = __esm({
   "src/engine/html/text-diff.ts"() {
     "use strict";
     import_node_buffer = require("node:buffer");
-    import_node_fs37 = require("node:fs");
+    import_node_fs36 = require("node:fs");
     init_libesm();
     init_figures();
     MOST3 = { bytes: 4 * 1024 * 1024, edits: 2e3 };
@@ -32435,17 +32343,17 @@ var init_text_diff = __esm({
 
 // src/engine/html/html-report.ts
 function renderHtmlReport(report, runDir) {
-  const built = (file) => readText((0, import_node_path46.join)(packageRoot(), "dist", file));
+  const built = (file) => readText((0, import_node_path45.join)(packageRoot(), "dist", file));
   const reader = runDir === void 0 ? void 0 : evidenceReader(report.run_id, runDir);
   return renderPage(report, { script: built("report-page.js"), style: built("report-style.css"), reader });
 }
 function evidenceReader(runId, runDir) {
   const find = ({ run_id = runId, path }) => {
-    const found = run_id === runId ? resolveConfined(runDir, path) : resolveConfined((0, import_node_path46.dirname)(runDir), `${run_id}/${path}`);
+    const found = run_id === runId ? resolveConfined(runDir, path) : resolveConfined((0, import_node_path45.dirname)(runDir), `${run_id}/${path}`);
     if (found.status === "found") return found.path;
     throw new Error(run_id === runId ? `${path} is not in the run's folder.` : `its run, ${run_id}, is not kept here.`);
   };
-  const checksAt = (place) => Graded.parse(tryParseJson(readText(find({ ...place, path: import_node_path46.posix.join(place.path, "..", SEALED.checks) })))).checks;
+  const checksAt = (place) => Graded.parse(tryParseJson(readText(find({ ...place, path: import_node_path45.posix.join(place.path, "..", SEALED.checks) })))).checks;
   const diffs = (base2, now) => outputDiffs(openManifest(find(base2)).evidence, openManifest(find(now)).evidence);
   const unreadable = (problem2) => ({ steps: [], files: [], omittedFiles: 0, problem: problem2 });
   return {
@@ -32497,8 +32405,8 @@ function deletedFiles(evidence2) {
 }
 function contentOf2({ path, file }, bytes) {
   const type2 = /\.(png|jpe?g|gif|webp|svg)$/i.exec(path)?.[1]?.toLowerCase().replace("svg", "svg+xml");
-  const isImage = type2 !== void 0 && (0, import_node_fs38.statSync)(file).size <= MOST4.imageBytes;
-  const image2 = isImage ? `data:image/${type2};base64,${(0, import_node_fs38.readFileSync)(file, "base64")}` : void 0;
+  const isImage = type2 !== void 0 && (0, import_node_fs37.statSync)(file).size <= MOST4.imageBytes;
+  const image2 = isImage ? `data:image/${type2};base64,${(0, import_node_fs37.readFileSync)(file, "base64")}` : void 0;
   const start4 = readTextStart(file, bytes);
   const missing = start4 ? start4.whole ? void 0 : `only its first ${bytes / 1e3} KB are shown` : "not shown";
   return { image: image2, text: start4?.text, missing: image2 ? void 0 : missing };
@@ -32514,12 +32422,12 @@ function outputDiffs(base2, now) {
     return diff === "" ? [] : [{ file, diff }];
   });
 }
-var import_node_fs38, import_node_path46, MOST4, Graded;
+var import_node_fs37, import_node_path45, MOST4, Graded;
 var init_html_report = __esm({
   "src/engine/html/html-report.ts"() {
     "use strict";
-    import_node_fs38 = require("node:fs");
-    import_node_path46 = require("node:path");
+    import_node_fs37 = require("node:fs");
+    import_node_path45 = require("node:path");
     init_zod();
     init_format2();
     init_open();
@@ -32546,14 +32454,14 @@ function isFormat(format3) {
 function parseReportRequests(specs, cwd) {
   return specs.map((spec) => {
     const [, format3 = "", path = ""] = /^([^:]*):(.+)$/s.exec(spec) ?? [];
-    if (isFormat(format3)) return { format: format3, file: (0, import_node_path47.resolve)(cwd, path) };
+    if (isFormat(format3)) return { format: format3, file: (0, import_node_path46.resolve)(cwd, path) };
     const fix = "Write junit:PATH, sarif:PATH or html:PATH.";
     throw usageRefusal(`"${spec}" is not a report that can be written.`, fix);
   });
 }
 function saveReport(report, runDir) {
   writeResults(runDir, report);
-  writeAtomically((0, import_node_path47.resolve)(runDir, "diff.md"), renderDiff(report));
+  writeAtomically((0, import_node_path46.resolve)(runDir, "diff.md"), renderDiff(report));
 }
 async function writeReportFiles(report, requests, runDir) {
   let refusal;
@@ -32569,15 +32477,15 @@ async function writeReportFiles(report, requests, runDir) {
   }
   if (refusal) throw refusal;
 }
-async function writeHtmlReport(report, runDir, file = (0, import_node_path47.resolve)(runDir, "report.html")) {
+async function writeHtmlReport(report, runDir, file = (0, import_node_path46.resolve)(runDir, "report.html")) {
   await writeReportFiles(report, [{ format: "html", file }], runDir);
   return file;
 }
-var import_node_path47, RENDERERS;
+var import_node_path46, RENDERERS;
 var init_report_files = __esm({
   "src/engine/report-files.ts"() {
     "use strict";
-    import_node_path47 = require("node:path");
+    import_node_path46 = require("node:path");
     init_problem();
     init_comment();
     init_junit();
@@ -32649,8 +32557,8 @@ function buildReport(facts, cases2) {
   };
 }
 function summarise(cases2, durationMs) {
-  const count8 = (test) => cases2.filter(test).length;
-  const withStatus = (status2) => count8((result) => result.status === status2);
+  const count9 = (test) => cases2.filter(test).length;
+  const withStatus = (status2) => count9((result) => result.status === status2);
   const resources = totalResources(cases2);
   return {
     total: cases2.length,
@@ -32660,10 +32568,10 @@ function summarise(cases2, durationMs) {
     needs_review: withStatus("NEEDS_REVIEW"),
     indeterminate: withStatus("INDETERMINATE"),
     regression_count: gatingRegressions(cases2).length,
-    known_failures: count8(isKnownFailure),
-    flaky: count8((result) => result.flaky),
-    reused: count8(({ attempts }) => attempts.length > 0 && attempts.every((attempt) => attempt.reused)),
-    not_run: count8((result) => result.not_run !== void 0),
+    known_failures: count9(isKnownFailure),
+    flaky: count9((result) => result.flaky),
+    reused: count9(({ attempts }) => attempts.length > 0 && attempts.every((attempt) => attempt.reused)),
+    not_run: count9((result) => result.not_run !== void 0),
     total_cost_usd: resources.cost.total_usd,
     duration_ms: durationMs,
     resources,
@@ -32688,15 +32596,14 @@ function totalResources(cases2) {
     duration: {
       status: durationStatus,
       measured_cases: measured(durations),
-      total_ms: durationStatus === "unavailable" ? null : durations.reduce((sum3, d) => sum3 + (d.value_ms ?? 0), 0)
+      total_ms: durationStatus === "unavailable" ? null : sumOf(durations, ({ value_ms }) => value_ms ?? 0)
     }
   };
 }
 function triggerRates(cases2) {
   const queries = cases2.filter((result) => result.should_trigger !== void 0);
   const share = (part, rest) => part + rest === 0 ? null : part / (part + rest);
-  return [...new Set(queries.map(({ skill }) => skill))].map((skill) => {
-    const own2 = queries.filter((result) => result.skill === skill);
+  return [...groupBy(queries, ({ skill }) => [skill])].map(([skill, own2]) => {
     const { passes: hits, failures: misses } = tallyOf(own2.filter((result) => result.should_trigger));
     const { failures: alarms } = tallyOf(own2.filter((result) => !result.should_trigger));
     const measured = sizeOf(tallyOf(own2));
@@ -32707,6 +32614,7 @@ var EMPTY_RUN;
 var init_report2 = __esm({
   "src/compare/report.ts"() {
     "use strict";
+    init_collections();
     init_case_result();
     init_text();
     init_usage();
@@ -33229,34 +33137,34 @@ var require_yauzl = __commonJS({
     exports2.LocalFileHeader = LocalFileHeader;
     exports2.RandomAccessReader = RandomAccessReader;
     function openPromise2(path, options2) {
-      return new Promise((resolve26, reject) => {
+      return new Promise((resolve27, reject) => {
         open4(path, { ...options2, lazyEntries: true }, function(err, zipfile) {
           if (err) return reject(err);
-          resolve26(zipfile);
+          resolve27(zipfile);
         });
       });
     }
     function fromFdPromise(fd, options2) {
-      return new Promise((resolve26, reject) => {
+      return new Promise((resolve27, reject) => {
         fromFd(fd, { ...options2, lazyEntries: true }, function(err, zipfile) {
           if (err) return reject(err);
-          resolve26(zipfile);
+          resolve27(zipfile);
         });
       });
     }
     function fromBufferPromise(buffer, options2) {
-      return new Promise((resolve26, reject) => {
+      return new Promise((resolve27, reject) => {
         fromBuffer(buffer, { ...options2, lazyEntries: true }, function(err, zipfile) {
           if (err) return reject(err);
-          resolve26(zipfile);
+          resolve27(zipfile);
         });
       });
     }
     function fromRandomAccessReaderPromise(reader, totalSize, options2) {
-      return new Promise((resolve26, reject) => {
+      return new Promise((resolve27, reject) => {
         fromRandomAccessReader(reader, totalSize, { ...options2, lazyEntries: true }, function(err, zipfile) {
           if (err) return reject(err);
-          resolve26(zipfile);
+          resolve27(zipfile);
         });
       });
     }
@@ -33540,15 +33448,15 @@ var require_yauzl = __commonJS({
         if (self.autoClose) self.close();
       }
       function onEntry(entry) {
-        let { resolve: resolve26 } = pendingResolveReject;
+        let { resolve: resolve27 } = pendingResolveReject;
         pendingResolveReject = null;
-        resolve26({ value: entry });
+        resolve27({ value: entry });
       }
       function onEnd() {
-        let { resolve: resolve26 } = pendingResolveReject;
+        let { resolve: resolve27 } = pendingResolveReject;
         pendingResolveReject = null;
         cleanup();
-        resolve26({ done: true });
+        resolve27({ done: true });
       }
       function onError(err) {
         let { reject } = pendingResolveReject;
@@ -33561,9 +33469,9 @@ var require_yauzl = __commonJS({
           return this;
         },
         next() {
-          const promise = new Promise((resolve26, reject) => {
+          const promise = new Promise((resolve27, reject) => {
             if (pendingResolveReject != null) throw new Error("next() called before previous Promise was resolved.");
-            pendingResolveReject = { resolve: resolve26, reject };
+            pendingResolveReject = { resolve: resolve27, reject };
           });
           self.readEntry();
           return promise;
@@ -33752,26 +33660,26 @@ var require_yauzl = __commonJS({
       });
     };
     ZipFile.prototype.openReadStreamPromise = function(entry, options2) {
-      return new Promise((resolve26, reject) => {
+      return new Promise((resolve27, reject) => {
         this.openReadStream(entry, options2, function(err, readStream) {
           if (err) return reject(err);
-          resolve26(readStream);
+          resolve27(readStream);
         });
       });
     };
     ZipFile.prototype.openReadStreamLowLevelPromise = function(fileDataStart, compressedSize, relativeStart, relativeEnd, decompress, uncompressedSize) {
-      return new Promise((resolve26, reject) => {
+      return new Promise((resolve27, reject) => {
         this.openReadStream(fileDataStart, compressedSize, relativeStart, relativeEnd, decompress, uncompressedSize, function(err, readStream) {
           if (err) return reject(err);
-          resolve26(readStream);
+          resolve27(readStream);
         });
       });
     };
     ZipFile.prototype.readLocalFileHeaderPromise = function(entry, options2) {
-      return new Promise((resolve26, reject) => {
+      return new Promise((resolve27, reject) => {
         this.readLocalFileHeader(entry, options2, function(err, localFileHeader) {
           if (err) return reject(err);
-          resolve26(localFileHeader);
+          resolve27(localFileHeader);
         });
       });
     };
@@ -34151,7 +34059,9 @@ function connectGitHub({ token, env }) {
     serverUrl,
     repositoryUrl: `${serverUrl}/${owner}/${repo}`,
     hasArtifacts: whyNoArtifacts(serverUrl, env) === void 0,
+    /** The job's variables, which say what the runner offers. */
     env,
+    /** Makes requests, and throws a `GitHubFailure` if one fails. */
     async ask(purpose, requests) {
       if (token === "") throw new GitHubFailure("permission", purpose, "the token is empty", "Pass a token.");
       octokit ??= Promise.resolve().then(() => (init_octokit(), octokit_exports)).then(({ createOctokit: createOctokit2 }) => createOctokit2(token, baseUrl));
@@ -34304,7 +34214,7 @@ function uploadArtifact(github, { name: name3, dir, retentionDays }) {
   return askArtifactService(github, { to: `upload the artifact ${name3}` }, async (client) => {
     const paths = listUploadable(dir);
     const send = async (root) => {
-      const files2 = paths.map((path) => (0, import_node_path48.join)(root, encodeArtifactPath(path)));
+      const files2 = paths.map((path) => (0, import_node_path47.join)(root, encodeArtifactPath(path)));
       const { id: id2, digest: digest2 } = await client.uploadArtifact(name3, files2, root, { retentionDays });
       if (id2 === void 0) throw new Error("the service gave it no id");
       return { id: id2, digest: `sha256:${digest2}`, url: artifactUrl(github, { id: id2 }) };
@@ -34323,17 +34233,17 @@ function listUploadable(root) {
   });
 }
 function copyEncoded(from, path, to) {
-  const target = (0, import_node_path48.join)(to, encodeArtifactPath(path));
+  const target = (0, import_node_path47.join)(to, encodeArtifactPath(path));
   const isFolder = path.endsWith("/");
-  (0, import_node_fs39.mkdirSync)(isFolder ? target : (0, import_node_path48.dirname)(target), { recursive: true });
-  if (!isFolder) (0, import_node_fs39.copyFileSync)((0, import_node_path48.join)(from, path), target);
+  (0, import_node_fs38.mkdirSync)(isFolder ? target : (0, import_node_path47.dirname)(target), { recursive: true });
+  if (!isFolder) (0, import_node_fs38.copyFileSync)((0, import_node_path47.join)(from, path), target);
 }
 async function withTransitFolder({ env }, use) {
-  const dir = (0, import_node_fs39.mkdtempSync)((0, import_node_path48.join)(env.RUNNER_TEMP ?? (0, import_node_os3.tmpdir)(), "eval-harness-artifact-"));
+  const dir = (0, import_node_fs38.mkdtempSync)((0, import_node_path47.join)(env.RUNNER_TEMP ?? (0, import_node_os3.tmpdir)(), "eval-harness-artifact-"));
   try {
     return await use(dir);
   } finally {
-    (0, import_node_fs39.rmSync)(dir, { recursive: true, force: true });
+    (0, import_node_fs38.rmSync)(dir, { recursive: true, force: true });
   }
 }
 async function downloadArtifact(github, artifact, dir, maxBytes = LIMITS.workdirBytes) {
@@ -34357,8 +34267,8 @@ async function downloadArtifact(github, artifact, dir, maxBytes = LIMITS.workdir
 function fetchFromOwnRun(github, purpose, id2, transit) {
   return askArtifactService(github, purpose, async (client) => {
     await client.downloadArtifact(id2, { path: transit, skipDecompress: true });
-    const [saved = ""] = (0, import_node_fs39.readdirSync)(transit);
-    return (0, import_node_path48.join)(transit, saved);
+    const [saved = ""] = (0, import_node_fs38.readdirSync)(transit);
+    return (0, import_node_path47.join)(transit, saved);
   });
 }
 function fetchFromAnyRun(github, purpose, id2, transit) {
@@ -34369,8 +34279,8 @@ function fetchFromAnyRun(github, purpose, id2, transit) {
       archive_format: "zip",
       request: { parseSuccessResponseBody: false }
     });
-    const archive = (0, import_node_path48.join)(transit, "artifact.zip");
-    await (0, import_promises2.pipeline)(data, (0, import_node_fs39.createWriteStream)(archive));
+    const archive = (0, import_node_path47.join)(transit, "artifact.zip");
+    await (0, import_promises2.pipeline)(data, (0, import_node_fs38.createWriteStream)(archive));
     return archive;
   });
 }
@@ -34380,28 +34290,28 @@ async function extractArchive(file, dir, maxBytes) {
     if (zip.entryCount > LIMITS.workdirFiles) throw new Error(`it has over ${LIMITS.workdirFiles} files`);
     const entries = [];
     for await (const entry of zip.eachEntry()) entries.push(entry);
-    if (entries.reduce((sum3, entry) => sum3 + entry.uncompressedSize, 0) > maxBytes) {
+    if (entries.reduce((sum2, entry) => sum2 + entry.uncompressedSize, 0) > maxBytes) {
       throw new Error(`unpacked, it is over the limit of ${maxBytes / 2 ** 20} MB`);
     }
     for (const entry of entries) {
-      const target = (0, import_node_path48.join)(dir, decodeArtifactPath(entry.fileName));
+      const target = (0, import_node_path47.join)(dir, decodeArtifactPath(entry.fileName));
       const isFolder = entry.fileName.endsWith("/");
-      (0, import_node_fs39.mkdirSync)(isFolder ? target : (0, import_node_path48.dirname)(target), { recursive: true });
+      (0, import_node_fs38.mkdirSync)(isFolder ? target : (0, import_node_path47.dirname)(target), { recursive: true });
       if (isFolder) continue;
       const mode = entry.externalFileAttributes >>> 16 & 64 ? 493 : 420;
-      await (0, import_promises2.pipeline)(await zip.openReadStreamPromise(entry), (0, import_node_fs39.createWriteStream)(target, { mode }));
+      await (0, import_promises2.pipeline)(await zip.openReadStreamPromise(entry), (0, import_node_fs38.createWriteStream)(target, { mode }));
     }
   } finally {
     zip.close();
   }
 }
-var import_node_fs39, import_node_os3, import_node_path48, import_promises2, import_yauzl, CODES, TO_ENCODE, TO_DECODE;
+var import_node_fs38, import_node_os3, import_node_path47, import_promises2, import_yauzl, CODES, TO_ENCODE, TO_DECODE;
 var init_artifact_transfer = __esm({
   "src/github/artifact-transfer.ts"() {
     "use strict";
-    import_node_fs39 = require("node:fs");
+    import_node_fs38 = require("node:fs");
     import_node_os3 = require("node:os");
-    import_node_path48 = require("node:path");
+    import_node_path47 = require("node:path");
     import_promises2 = require("node:stream/promises");
     import_yauzl = __toESM(require_yauzl(), 1);
     init_digest();
@@ -34490,17 +34400,6 @@ var init_pull_requests = __esm({
 });
 
 // src/bot/job/context.ts
-function pullOf({ trigger }) {
-  return trigger.kind === "pull_request" ? trigger.pull : void 0;
-}
-function isOnDefaultBranch(run3) {
-  return run3.branch !== void 0 && run3.branch === run3.defaultBranch;
-}
-function isProposal(run3) {
-  const { kind } = run3.trigger;
-  const isTopicBranch = kind === "push" && run3.branch !== void 0 && !isOnDefaultBranch(run3);
-  return kind === "pull_request" || kind === "merge_group" || isTopicBranch;
-}
 async function tolerate(context, consequence2, step) {
   try {
     return await step();
@@ -34515,21 +34414,30 @@ function readCurrentRun(env) {
   const event = required2("GITHUB_EVENT_NAME");
   const id2 = Number(required2("GITHUB_RUN_ID"));
   const repository = required2("GITHUB_REPOSITORY");
-  const { trigger, about: about2 } = readPayload(file, event);
+  const payload = readPayload(file, event);
+  const { pull, mergeGroup, push } = payload;
   const branch = env.GITHUB_REF?.match(/^refs\/heads\/(.+)/)?.[1];
+  const defaultBranch2 = payload.defaultBranch ?? (event === "schedule" ? branch : void 0);
+  const isOnDefaultBranch = branch !== void 0 && branch === defaultBranch2;
   return {
+    ...payload,
     id: id2,
     attempt: Number(env.GITHUB_RUN_ATTEMPT ?? 1),
     url: `${required2("GITHUB_SERVER_URL")}/${repository}/actions/runs/${id2}`,
     event,
-    trigger,
     actor: env.GITHUB_ACTOR ?? "unknown",
     /** On a pull request, GitHub's test merge commit. */
     sha: required2("GITHUB_SHA"),
     /** Undefined on a pull request or a tag. */
     branch,
-    // A scheduled run is always on the default branch, and its payload may not name it.
-    defaultBranch: about2?.default_branch ?? (event === "schedule" ? branch : void 0),
+    defaultBranch: defaultBranch2,
+    isOnDefaultBranch,
+    /** The push, if it is to the default branch. */
+    landing: isOnDefaultBranch ? push : void 0,
+    /** The checked-out tree is only proposed. The default branch, and one that a maintainer dispatches, speak for themselves. */
+    isProposal: Boolean(pull || mergeGroup || push && branch !== void 0 && !isOnDefaultBranch),
+    /** A change started it, and not a schedule or a request. */
+    isOfChange: Boolean(pull || mergeGroup || push),
     workflowFile: env.GITHUB_WORKFLOW_REF?.match(/\.github\/workflows\/([^@]+)/)?.[1],
     /** A ruleset requires the workflow from another repository, so a file of its name in this one is not it. */
     hasOutsideWorkflow: !(env.GITHUB_WORKFLOW_REF || `${repository}/`).startsWith(`${repository}/`)
@@ -34538,15 +34446,22 @@ function readCurrentRun(env) {
 function readPayload(file, event) {
   try {
     const payload = JSON.parse(readText(file, Number.POSITIVE_INFINITY));
-    const schemas2 = TRIGGERS;
-    const trigger = schemas2[event]?.parse(payload) ?? { kind: "other" };
-    return { trigger, about: Repository.parse(payload).repository };
+    const on = (name3, schema6) => event === name3 ? schema6.parse(payload) : void 0;
+    return {
+      pull: on("pull_request", PullRequestEvent),
+      mergeGroup: on("merge_group", MergeGroupEvent),
+      push: on("push", PushEvent),
+      /** Only a new one on a pull request. */
+      comment: on("issue_comment", CommentEvent),
+      triggeringRunId: on("workflow_run", WorkflowRunEvent)?.workflow_run.id,
+      defaultBranch: AnyEvent.parse(payload).repository?.default_branch
+    };
   } catch (error4) {
     const reason = error4 instanceof ZodError ? prettifyError(error4) : messageOf(error4);
     throw new Refusal({ file, message: `This is not the payload of a ${event} event: ${reason}` });
   }
 }
-var Commit, User, Side, Repository, TRIGGERS;
+var Commit, User, Side, AnyEvent, PullRequestEvent, MergeGroupEvent, PushEvent, CommentEvent, WorkflowRunEvent;
 var init_context = __esm({
   "src/bot/job/context.ts"() {
     "use strict";
@@ -34558,48 +34473,41 @@ var init_context = __esm({
     Commit = string2().regex(/^[0-9a-f]{40,64}$/);
     User = object({ login: string2() });
     Side = object({ sha: Commit, ref: string2(), repo: object({ id: number2() }).nullish() });
-    Repository = object({ repository: object({ default_branch: string2() }).optional() });
-    TRIGGERS = {
+    AnyEvent = object({ repository: object({ default_branch: string2() }).optional() });
+    PullRequestEvent = object({
       pull_request: object({
-        pull_request: object({
-          number: number2(),
-          user: User,
-          comments: number2().optional(),
-          created_at: string2().optional(),
-          head: Side,
-          base: Side
-        })
-      }).transform(({ pull_request: pull }) => ({
-        kind: "pull_request",
-        hasComments: pull.comments !== 0,
-        openedAt: pull.created_at,
-        pull: toPull(pull)
-      })),
-      merge_group: object({ merge_group: object({ base_sha: Commit, base_ref: string2(), head_ref: string2() }) }).transform(({ merge_group: { base_sha, base_ref, head_ref } }) => ({
-        kind: "merge_group",
-        /** The entry ahead in the queue, if there is one. */
-        baseSha: base_sha,
-        /** The branch that the queue merges into. */
-        target: base_ref.replace(/^refs\/heads\//, ""),
-        headRef: head_ref
-      })),
-      push: object({ before: Commit.optional(), commits: array(object({ id: Commit })).default([]) }).transform(({ before, commits }) => ({
-        kind: "push",
-        /** Undefined for a new branch. */
-        before: before && /[^0]/.test(before) ? before : void 0,
-        commits: commits.map((commit2) => commit2.id)
-      })),
-      issue_comment: object({
-        action: string2(),
-        issue: object({ number: number2(), pull_request: unknown().optional() }),
-        comment: object({ id: number2(), body: string2(), user: User })
-      }).transform(({ action, issue: issue2, comment }) => ({
-        kind: "issue_comment",
-        pullNumber: action === "created" && issue2.pull_request ? issue2.number : void 0,
-        comment: { id: comment.id, body: comment.body, author: comment.user.login }
-      })),
-      workflow_run: object({ workflow_run: object({ id: number2() }) }).transform(({ workflow_run }) => ({ kind: "workflow_run", runId: workflow_run.id }))
-    };
+        number: number2(),
+        user: User,
+        comments: number2().optional(),
+        created_at: string2().default(""),
+        head: Side,
+        base: Side
+      })
+    }).transform(({ pull_request: pull }) => ({
+      ...toPull(pull),
+      hasComments: pull.comments !== 0,
+      openedAt: pull.created_at
+    }));
+    MergeGroupEvent = object({ merge_group: object({ base_sha: Commit, base_ref: string2(), head_ref: string2() }) }).transform(({ merge_group: { base_sha, base_ref, head_ref } }) => ({
+      /** The entry ahead in the queue, if there is one. */
+      baseSha: base_sha,
+      /** The branch that the queue merges into. */
+      target: base_ref.replace(/^refs\/heads\//, ""),
+      headRef: head_ref
+    }));
+    PushEvent = object({
+      /** Undefined for a new branch. */
+      before: Commit.transform((sha) => /[^0]/.test(sha) ? sha : void 0).optional(),
+      commits: array(object({ id: Commit }).transform(({ id: id2 }) => id2)).default([])
+    });
+    CommentEvent = object({
+      action: string2(),
+      issue: object({ number: number2(), pull_request: unknown().optional() }),
+      comment: object({ id: number2(), body: string2(), user: User })
+    }).transform(
+      ({ action, issue: issue2, comment: { id: id2, body, user } }) => action === "created" && issue2.pull_request ? { id: id2, body, author: user.login, pullNumber: issue2.number } : void 0
+    );
+    WorkflowRunEvent = object({ workflow_run: object({ id: number2() }) });
   }
 });
 
@@ -34621,8 +34529,8 @@ function ownArtifacts(artifacts, kind, key) {
   return artifacts.flatMap(parseName).filter((artifact) => artifact.kind === kind && (key === void 0 || artifact.key === key)).sort((one, other) => other.attempt - one.attempt);
 }
 function parseName(artifact) {
-  const { kind, key = "", index, count: count8, attempt = 1, content } = NAME2.exec(artifact.name)?.groups ?? {};
-  const shard3 = index ? { index: Number(index), count: Number(count8) } : void 0;
+  const { kind, key = "", index, count: count9, attempt = 1, content } = NAME2.exec(artifact.name)?.groups ?? {};
+  const shard3 = index ? { index: Number(index), count: Number(count9) } : void 0;
   return kind ? [{ ...artifact, kind, key, shard: shard3, attempt: Number(attempt), content }] : [];
 }
 function fingerprint(digest2) {
@@ -34630,7 +34538,7 @@ function fingerprint(digest2) {
 }
 function writeDocuments(context, documents) {
   const dir = newFolder(context);
-  for (const [name3, document] of Object.entries(documents)) writeAtomically((0, import_node_path49.join)(dir, name3), JSON.stringify(document));
+  for (const [name3, document] of Object.entries(documents)) writeAtomically((0, import_node_path48.join)(dir, name3), JSON.stringify(document));
   return dir;
 }
 async function downloadDocuments(context, artifact) {
@@ -34640,21 +34548,21 @@ async function downloadDocuments(context, artifact) {
 }
 function readDocument2(dir, name3, schema6, origin) {
   try {
-    return schema6.parse(JSON.parse(readText((0, import_node_path49.join)(dir, name3), MOST_BYTES)));
+    return schema6.parse(JSON.parse(readText((0, import_node_path48.join)(dir, name3), MOST_BYTES)));
   } catch (error4) {
     const reason = error4 instanceof ZodError ? describeMismatch(error4) : messageOf(error4).replace(dir, ".");
     throw new Refusal({ message: `The ${name3} of ${origin} cannot be read (${reason.slice(0, LONGEST_REASON)}).` });
   }
 }
 function newFolder({ tempDir }) {
-  return (0, import_node_fs40.mkdtempSync)((0, import_node_path49.join)(tempDir, "files-"));
+  return (0, import_node_fs39.mkdtempSync)((0, import_node_path48.join)(tempDir, "files-"));
 }
-var import_node_fs40, import_node_path49, NAME2, MOST_BYTES, LONGEST_REASON;
+var import_node_fs39, import_node_path48, NAME2, MOST_BYTES, LONGEST_REASON;
 var init_artifacts2 = __esm({
   "src/bot/artifacts/artifacts.ts"() {
     "use strict";
-    import_node_fs40 = require("node:fs");
-    import_node_path49 = require("node:path");
+    import_node_fs39 = require("node:fs");
+    import_node_path48 = require("node:path");
     init_zod();
     init_artifact_transfer();
     init_problem();
@@ -34790,7 +34698,7 @@ function markAccepted(changes2, commands) {
   });
 }
 function extendedBudget(budgetUsd, commands) {
-  const granted = (some) => some.reduce((sum3, { decision: decision2 }) => sum3 + (decision2.usd ?? 0), 0);
+  const granted = (some) => sumOf(some, ({ decision: decision2 }) => decision2.usd ?? 0);
   const whole = budgetUsd + granted(commands);
   const last = commands.at(-1);
   if (!last?.isCurrent || last.scope.left_usd === void 0) return whole;
@@ -34856,6 +34764,7 @@ var init_apply2 = __esm({
   "src/bot/decisions/apply.ts"() {
     "use strict";
     init_case();
+    init_collections();
     init_evidence();
     init_artifacts2();
     init_scope();
@@ -34951,7 +34860,7 @@ var init_comments = __esm({
 async function listCommits(github, sha, limit = 100) {
   const { data } = await github.ask(
     { to: `read the history of ${sha}`, needs: "contents: read" },
-    (octokit, repository) => octokit.rest.repos.listCommits({ ...repository, sha, per_page: Math.min(limit, 100) })
+    (octokit, repository) => octokit.rest.repos.listCommits({ ...repository, sha, per_page: limit })
   );
   return data.map(({ sha: sha2, commit: commit2 }) => ({ sha: sha2, message: commit2.message }));
 }
@@ -35093,15 +35002,15 @@ var init_merge_queue = __esm({
     init_memo();
     MOST_ENTRIES2 = 100;
     groupBaseOf = memoize(
-      ({ github, run: { trigger } }) => trigger.kind === "merge_group" ? fetchMergeBase(github, trigger.target, trigger.baseSha) : void 0
+      ({ github, run: { mergeGroup } }) => mergeGroup && fetchMergeBase(github, mergeGroup.target, mergeGroup.baseSha)
     );
     entriesAhead = memoize(async (context) => {
-      const { trigger } = context.run;
+      const { mergeGroup } = context.run;
       const entries = [];
-      if (trigger.kind !== "merge_group") return entries;
+      if (!mergeGroup) return entries;
       const start4 = await groupBaseOf(context);
       try {
-        for (let sha = trigger.baseSha; sha !== start4 && entries.length < MOST_ENTRIES2; ) {
+        for (let sha = mergeGroup.baseSha; sha !== start4 && entries.length < MOST_ENTRIES2; ) {
           const runs = await listRuns(context.github, { event: "merge_group", headSha: sha });
           const entry = parseQueueBranch(runs[0]?.headBranch ?? "");
           if (!entry) break;
@@ -35170,7 +35079,7 @@ function contentFingerprint(dir) {
 }
 async function saveCopy(context, what, dir, digest2) {
   const saved = await withTransit(context, (transit) => {
-    (0, import_node_fs41.cpSync)(dir, transit, { recursive: true });
+    (0, import_node_fs40.cpSync)(dir, transit, { recursive: true });
     return saveCache(context.github, { paths: [TRANSIT], key: keyOf(what, digest2) });
   });
   if (saved.outcome === "not_saved") context.note("info", `The ${what} was not cached: ${saved.reason}`);
@@ -35185,7 +35094,7 @@ function restoreCopy(context, what, dir, digest2) {
       context.note("warning", `The cached ${what} does not match its digest, and was ignored.`);
       return false;
     }
-    (0, import_node_fs41.cpSync)(transit, dir, { recursive: true });
+    (0, import_node_fs40.cpSync)(transit, dir, { recursive: true });
     return true;
   });
 }
@@ -35200,22 +35109,22 @@ function keyOf(what, digest2) {
   return `eval-harness-${what}-${digest2}`;
 }
 async function withTransit({ host }, use) {
-  const transit = (0, import_node_path50.join)(host.cwd, TRANSIT);
-  const clear = () => (0, import_node_fs41.rmSync)(transit, { recursive: true, force: true });
+  const transit = (0, import_node_path49.join)(host.cwd, TRANSIT);
+  const clear = () => (0, import_node_fs40.rmSync)(transit, { recursive: true, force: true });
   clear();
-  (0, import_node_fs41.mkdirSync)(transit);
+  (0, import_node_fs40.mkdirSync)(transit);
   try {
     return await use(transit);
   } finally {
     clear();
   }
 }
-var import_node_fs41, import_node_path50, TRANSIT;
+var import_node_fs40, import_node_path49, TRANSIT;
 var init_verified_cache = __esm({
   "src/bot/artifacts/verified-cache.ts"() {
     "use strict";
-    import_node_fs41 = require("node:fs");
-    import_node_path50 = require("node:path");
+    import_node_fs40 = require("node:fs");
+    import_node_path49 = require("node:path");
     init_digest();
     init_cache();
     init_context();
@@ -35226,16 +35135,17 @@ var init_verified_cache = __esm({
 
 // src/store/baselines.ts
 function baselinePath(skill, caseId) {
-  return (0, import_node_path51.join)(skill.dir, "evals", "baselines", `${caseId}.baseline.json`);
+  return (0, import_node_path50.join)(skill.dir, "evals", "baselines", `${caseId}.baseline.json`);
 }
-function findBaseline(skill, caseId, source = COMMITTED) {
+function findBaseline(skill, caseId) {
   const file = baselinePath(skill, caseId);
   try {
-    return statOf(file) ? { status: "found", baseline: parseBaseline(readText(file)), source } : { status: "absent" };
+    if (!statOf(file)) return { status: "absent" };
+    return { status: "found", baseline: parseBaseline(readText(file)), source: COMMITTED };
   } catch (error4) {
-    const problem2 = error4 instanceof Refusal ? error4.problem : { message: `${messageOf(error4)}.`, fix: FIX };
+    const { message: message2, fix = FIX } = error4 instanceof Refusal ? error4.problem : { message: `${messageOf(error4)}.` };
     const shown3 = `${skill.name}/evals/baselines/${caseId}.baseline.json`;
-    return { status: "invalid", reason: `${shown3}: ${problem2.message} ${problem2.fix ?? FIX}` };
+    return { status: "invalid", reason: `${shown3}: ${message2} ${fix}` };
   }
 }
 function trustedBaseline(skill, caseId) {
@@ -35304,11 +35214,11 @@ function isFitToCommit(value) {
   const text13 = JSON.stringify(value ?? null);
   return text13.length <= LONGEST_VALUE && !ABSOLUTE_PATH.test(text13);
 }
-var import_node_path51, COMMITTED, FIX, Checksummed, shape, StoredBaseline, LONGEST_VALUE, ABSOLUTE_PATH;
+var import_node_path50, COMMITTED, FIX, Checksummed, shape, StoredBaseline, LONGEST_VALUE, ABSOLUTE_PATH;
 var init_baselines = __esm({
   "src/store/baselines.ts"() {
     "use strict";
-    import_node_path51 = require("node:path");
+    import_node_path50 = require("node:path");
     init_zod();
     init_digest();
     init_environment();
@@ -35353,7 +35263,7 @@ function conditionsOf(environment, judge = "") {
   return canonicalDigest([noticed_sha ?? inputs_sha, opencode_version, judge, ...truth_sha ? [truth_sha] : []]);
 }
 function toBaseRecord({ samples, batches, unsteady: unsteady2 = [] }) {
-  const [proving, guarding] = [sum2(batches.filter(isRecent)), sum2(batches.filter((batch) => !isRecent(batch)))];
+  const [proving, guarding] = [sum(batches.filter(isRecent)), sum(batches.filter((batch) => !isRecent(batch)))];
   const checks2 = Object.keys({ ...proving, ...guarding }).map((key) => [
     key,
     {
@@ -35377,7 +35287,7 @@ function growRecord(before, result, judge) {
     tallies: counted2
   });
   const isNew = !attempts.some(({ reused }) => reused);
-  const batches = [...known, batchOf(attempts, isNew ? tallies2 : beyond(tallies2, sum2(known)))];
+  const batches = [...known, batchOf(attempts, isNew ? tallies2 : beyond(tallies2, sum(known)))];
   const samples = attempts.map(({ sample }) => sample);
   if (onBase && conditionsOf(onBase.env_manifest, judge) === conditions) {
     const last = Math.max(kept?.samples ?? 0, ...samples);
@@ -35403,12 +35313,12 @@ function servedAcrossEdit(record2, outline, { attempts }) {
   return record2?.outline === outline && attempts.some(({ unnoticed, made_at }) => unnoticed && isOnRecord2(made_at));
 }
 function totalsOf(record2) {
-  return sum2(record2?.batches ?? []);
+  return sum(record2?.batches ?? []);
 }
 function isRecent({ made_at }) {
   return Date.now() - Date.parse(made_at) < REUSE_MS;
 }
-function sum2(batches) {
+function sum(batches) {
   const total2 = {};
   for (const [key, tally] of batches.flatMap(({ tallies: tallies2 }) => Object.entries(tallies2))) {
     total2[key] = addTallies(total2[key] ?? NO_ATTEMPTS, tally);
@@ -35424,7 +35334,7 @@ function beyond(tallies2, known) {
 }
 function compact(batches) {
   const old = batches.filter((batch) => !isRecent(batch));
-  const joined2 = old[0] ? [{ made_at: old[0].made_at, tallies: sum2(old) }] : [];
+  const joined2 = old[0] ? [{ made_at: old[0].made_at, tallies: sum(old) }] : [];
   return [...joined2, ...batches.filter((batch) => isRecent(batch) && Object.keys(batch.tallies).length > 0)];
 }
 var Tallies, StoredRecord;
@@ -35609,7 +35519,7 @@ async function lookUp(context, commit2) {
   }
 }
 async function earlierVerdicts({ github, run: run3 }, branch) {
-  if (run3.trigger.kind !== "push" || !isOnDefaultBranch(run3)) return {};
+  if (!run3.landing) return {};
   const runs = await listTrustedRuns(github, { workflow: run3.workflowFile, branch, limit: MOST_ANCESTORS });
   const earlier = runs.filter(({ id: id2 }) => id2 < run3.id);
   const latest = earlier.find(({ conclusion }) => conclusion === "success" || conclusion === "failure");
@@ -35629,11 +35539,10 @@ function noteLost(context, cases2 = {}, names2 = Object.keys(cases2)) {
   }
 }
 function searchesFor(run3, commit2) {
-  const { trigger, workflowFile: workflow } = run3;
+  const { landing, workflowFile: workflow } = run3;
   const own2 = { from: commit2, workflow };
-  if (trigger.kind === "other") return [{ from: commit2 }, own2];
-  const before = trigger.kind === "push" && isOnDefaultBranch(run3) ? trigger.before : void 0;
-  return before ? [own2, { from: before, workflow }] : [own2];
+  if (!run3.isOfChange) return [{ from: commit2 }, own2];
+  return landing?.before ? [own2, { from: landing.before, workflow }] : [own2];
 }
 async function searchRuns(context, commit2, branch, workflow) {
   const { github, run: run3, inputs } = context;
@@ -35679,7 +35588,6 @@ var init_store = __esm({
     init_memo();
     init_artifacts2();
     init_verified_cache();
-    init_context();
     init_snapshot();
     FILE = "snapshot.json";
     MOST_ANCESTORS = 100;
@@ -35862,6 +35770,23 @@ var init_replies = __esm({
 });
 
 // src/bot/decisions/read.ts
+async function readDecisionsOn(context, pulls) {
+  const found = { pulls: [], commands: [], comments: [] };
+  try {
+    found.pulls = await pulls;
+    for (const pull of found.pulls) {
+      const comments = await listComments(context.github, pull.number);
+      found.comments.push(...comments);
+      found.commands.push(...await readVerifiedCommands(context, pull, comments));
+    }
+    return found;
+  } catch (error4) {
+    if (!(error4 instanceof GitHubFailure)) throw error4;
+    context.note("warning", `${error4.message} No \`/eval\` decision counts in this run.`);
+    const isLasting = failedWith(error4, "permission") && found.comments.length === 0;
+    return { ...found, commands: [], unreadable: isLasting ? void 0 : error4.message };
+  }
+}
 function mayDecide(context, pull, login, { kind }) {
   return context.inputs.ownDecisions || login !== pull.author || !["review", "accept", "waive"].includes(kind);
 }
@@ -35913,20 +35838,19 @@ function toVerifiedCommands(pull, comment, scopes) {
 }
 async function findPulls(context) {
   const { run: run3, github } = context;
-  const { trigger } = run3;
-  if (trigger.kind === "pull_request") return [trigger.pull];
-  if (trigger.kind === "merge_group") {
-    const group = [...await entriesAhead(context), parseQueueBranch(trigger.headRef)];
+  if (run3.pull) return [run3.pull];
+  if (run3.mergeGroup) {
+    const group = [...await entriesAhead(context), parseQueueBranch(run3.mergeGroup.headRef)];
     return Promise.all(group.flatMap((entry) => entry ? getPullRequest(github, entry.pullNumber) : []));
   }
-  if (isOnDefaultBranch(run3)) return findLanded(context);
-  if (trigger.kind !== "push" || run3.branch === void 0) return [];
+  if (run3.isOnDefaultBranch) return findLanded(context);
+  if (!run3.isProposal) return [];
   return (await pullRequestsForCommit(github, run3.sha)).filter(({ head }) => head.sha === run3.sha);
 }
 async function findLanded(context) {
-  const { trigger, sha } = context.run;
+  const { landing, sha } = context.run;
   const { since = [] } = await findSnapshot(context, sha);
-  const pushed = trigger.kind === "push" ? [sha, ...trigger.commits.toReversed()] : [];
+  const pushed = landing ? [sha, ...landing.commits.toReversed()] : [];
   const commits = /* @__PURE__ */ new Set([...pushed, ...since]);
   const pulls = /* @__PURE__ */ new Map();
   for (const commit2 of [...commits].slice(0, MOST_COMMITS_TRACED).reverse()) {
@@ -35946,27 +35870,10 @@ var init_read2 = __esm({
     init_pull_requests();
     init_memo();
     init_merge_queue();
-    init_context();
     init_store();
     init_parse5();
     init_replies();
-    readDecisions = memoize(async (context) => {
-      const found = { pulls: [], commands: [], comments: [] };
-      try {
-        found.pulls = await findPulls(context);
-        for (const pull of found.pulls) {
-          const comments = await listComments(context.github, pull.number);
-          found.comments.push(...comments);
-          found.commands.push(...await readVerifiedCommands(context, pull, comments));
-        }
-        return found;
-      } catch (error4) {
-        if (!(error4 instanceof GitHubFailure)) throw error4;
-        context.note("warning", `${error4.message} No \`/eval\` decision counts in this run.`);
-        const isLasting = failedWith(error4, "permission") && found.comments.length === 0;
-        return { ...found, commands: [], unreadable: isLasting ? void 0 : error4.message };
-      }
-    });
+    readDecisions = memoize((context) => readDecisionsOn(context, findPulls(context)));
     MOST_COMMITS_TRACED = 30;
   }
 });
@@ -36072,7 +35979,7 @@ function verdictOfRefusal(error4) {
   return { verdict: verdict2, exitCode: STRICT_EXIT_CODES[verdict2] };
 }
 function pathsIn(runDir) {
-  return { "report-path": (0, import_node_path52.join)(runDir, "diff.md"), "results-path": resultsPath(runDir) };
+  return { "report-path": (0, import_node_path51.join)(runDir, "diff.md"), "results-path": resultsPath(runDir) };
 }
 function formatCost2(usd2) {
   return usd2 === null ? "null" : usd2.toFixed(9).replace(/0{1,7}$/, "");
@@ -36080,11 +35987,11 @@ function formatCost2(usd2) {
 function stackOfFault(error4) {
   return error4 instanceof Error && !(error4 instanceof Refusal) ? error4.stack : void 0;
 }
-var import_node_path52;
+var import_node_path51;
 var init_outcome = __esm({
   "src/bot/job/outcome.ts"() {
     "use strict";
-    import_node_path52 = require("node:path");
+    import_node_path51 = require("node:path");
     init_problem();
     init_status();
     init_annotations();
@@ -36114,17 +36021,17 @@ var init_model_choice = __esm({
 
 // src/suite/skills/folders.ts
 function usualSkillRoots(home) {
-  return [...SKILL_PLACES.map((place) => (0, import_node_path53.join)(home, place)), home];
+  return [...SKILL_PLACES.map((place) => (0, import_node_path52.join)(home, place)), home];
 }
 function personalSkillRoots(home, userHome) {
   const usual = usualSkillRoots(home);
   if (findSkillFolders(usual).length > 0) return usual;
-  const above = ancestorsOf(home).map((dir) => (0, import_node_path53.join)(dir, ".opencode/skills"));
-  const personal = [...above, (0, import_node_path53.join)(userHome, ".config/opencode/skills")].find((dir) => statOf(dir));
+  const above = ancestorsOf(home).map((dir) => (0, import_node_path52.join)(dir, ".opencode/skills"));
+  const personal = [...above, (0, import_node_path52.join)(userHome, ".config/opencode/skills")].find((dir) => statOf(dir));
   return personal === void 0 || usual.includes(personal) ? usual : [personal];
 }
 function isProjectRoot(root, roots) {
-  return SKILL_PLACES.every((place) => roots.includes((0, import_node_path53.join)(root, place)));
+  return SKILL_PLACES.every((place) => roots.includes((0, import_node_path52.join)(root, place)));
 }
 function findSkillFolders(roots) {
   const searched = /* @__PURE__ */ new Set();
@@ -36141,19 +36048,19 @@ function findSkillFolders(roots) {
     return subfoldersOf(root).flatMap((child) => {
       if (isProject && !entriesIn(child)) return [];
       if (!isProject || hasSkillFile(child)) return search2(child, GROUP_DEPTH - 1);
-      return statOf((0, import_node_path53.join)(child, PLUGIN_MANIFEST)) ? search2((0, import_node_path53.join)(child, "skills"), GROUP_DEPTH - 1) : [];
+      return statOf((0, import_node_path52.join)(child, PLUGIN_MANIFEST)) ? search2((0, import_node_path52.join)(child, "skills"), GROUP_DEPTH - 1) : [];
     });
   });
 }
 function isSkillFolder(dir) {
   if (hasSkillFile(dir)) return true;
-  return ["evals/cases", "evals/evals.json"].some((path) => statOf((0, import_node_path53.join)(dir, path))) && !statOf((0, import_node_path53.join)(dir, "skills"));
+  return ["evals/cases", "evals/evals.json"].some((path) => statOf((0, import_node_path52.join)(dir, path))) && !statOf((0, import_node_path52.join)(dir, "skills"));
 }
 function hasSkillFile(dir) {
-  return ["SKILL.md", "skill.md"].some((name3) => namesIn(dir).includes(name3));
+  return namesIn(dir).some((name3) => SKILL_FILE_NAME.test(name3));
 }
 function subfoldersOf(dir) {
-  return namesIn(dir).filter((name3) => !/^(\.(?!curated|experimental|system)|node_modules$|evals$)/.test(name3)).map((name3) => (0, import_node_path53.join)(dir, name3)).filter((path) => statOf(path)?.isDirectory());
+  return namesIn(dir).filter((name3) => !/^(\.(?!curated|experimental|system)|node_modules$|evals$)/.test(name3)).map((name3) => (0, import_node_path52.join)(dir, name3)).filter((path) => statOf(path)?.isDirectory());
 }
 function namesIn(dir) {
   return (entriesIn(dir) ?? refuseClosed(dir)).map(({ name: name3 }) => name3);
@@ -36167,11 +36074,11 @@ function entriesIn(dir) {
   const read = () => unlessCode(["ENOENT", "ENOTDIR", "ELOOP"], () => readFolder(dir)) ?? [];
   return unlessCode(["EACCES", "EPERM"], read)?.sort((a, b) => a.name < b.name ? -1 : 1);
 }
-var import_node_path53, SKILL_PLACES, PLUGIN_MANIFEST, GROUP_DEPTH;
+var import_node_path52, SKILL_PLACES, PLUGIN_MANIFEST, SKILL_FILE_NAME, GROUP_DEPTH;
 var init_folders = __esm({
   "src/suite/skills/folders.ts"() {
     "use strict";
-    import_node_path53 = require("node:path");
+    import_node_path52 = require("node:path");
     init_problem();
     init_files();
     init_tree_files();
@@ -36185,6 +36092,7 @@ var init_folders = __esm({
       ".github/skills"
     ];
     PLUGIN_MANIFEST = ".claude-plugin/plugin.json";
+    SKILL_FILE_NAME = /^(SKILL|skill)\.md$/;
     GROUP_DEPTH = 4;
   }
 });
@@ -36282,37 +36190,30 @@ var init_variables = __esm({
 
 // src/suite/settings/config-file.ts
 function locateProject(host, given) {
-  const cwd = realPath(host.cwd) ?? (0, import_node_path54.resolve)(host.cwd);
-  const holds2 = (dir, paths) => paths.some((path) => statOf((0, import_node_path54.join)(dir, path)));
+  const cwd = realPath(host.cwd) ?? (0, import_node_path53.resolve)(host.cwd);
+  const holds2 = (dir, paths) => paths.some((path) => statOf((0, import_node_path53.join)(dir, path)));
   const isHome = (dir) => holds2(dir, [...CONFIG_PATHS, ".opencode/skills"]);
   const repository = ancestorsOf(cwd).find((dir) => holds2(dir, [".git"]));
-  const top = (0, import_node_path54.resolve)(cwd, given.root ?? repository ?? ancestorsOf(cwd).find(isHome) ?? cwd);
+  const top = (0, import_node_path53.resolve)(cwd, given.root ?? repository ?? ancestorsOf(cwd).find(isHome) ?? cwd);
   const root = realPath(top) ?? top;
   const upward = ancestorsOf(isWithin(root, cwd) ? cwd : root);
   const inside = upward.filter((dir) => isWithin(root, dir));
-  const trusted = (path) => given.configRoot !== void 0 && isWithin(root, path) ? (0, import_node_path54.join)(given.configRoot, (0, import_node_path54.relative)(root, path)) : path;
+  const trusted = (path) => given.configRoot !== void 0 && isWithin(root, path) ? (0, import_node_path53.join)(given.configRoot, (0, import_node_path53.relative)(root, path)) : path;
   const home = inside.find((dir) => isHome(trusted(dir))) ?? root;
   if (given.ignoreConfig) return { root, home };
   const named2 = readVariable(host.env, "EVAL_HARNESS_CONFIG");
   if (named2) {
-    const configFile = trusted((0, import_node_path54.resolve)(cwd, named2));
+    const configFile = trusted((0, import_node_path53.resolve)(cwd, named2));
     if (statOf(configFile)) return { root, home, configFile };
-    if (statOf((0, import_node_path54.resolve)(cwd, named2))) return { root, home };
+    if (statOf((0, import_node_path53.resolve)(cwd, named2))) return { root, home };
     const message2 = `EVAL_HARNESS_CONFIG names ${named2}, which does not exist.`;
     throw new Refusal({ message: message2, fix: "Correct or unset it." });
   }
   const candidates = (given.root === void 0 ? upward : inside).flatMap(
-    (dir) => CONFIG_PATHS.map((path) => ({ dir, file: trusted((0, import_node_path54.join)(dir, path)) }))
+    (dir) => CONFIG_PATHS.map((path) => ({ dir, file: trusted((0, import_node_path53.join)(dir, path)) }))
   );
   const found = candidates.find(({ file }) => statOf(file));
   return { root, home: found && isWithin(root, found.dir) ? found.dir : home, configFile: found?.file };
-}
-function configPaths(root, host) {
-  const homes = [root, ...ancestorsOf((0, import_node_path54.resolve)(host.cwd))];
-  const files2 = [...CONFIG_PATHS, ".opencode/skills", ".opencode/vitest-evals", ".github/workflows"];
-  const config3 = readVariable(host.env, "EVAL_HARNESS_CONFIG");
-  const named2 = config3 ? [(0, import_node_path54.resolve)(host.cwd, config3)] : [];
-  return pathsInside(root, [...homes.flatMap((home) => files2.map((file) => (0, import_node_path54.join)(home, file))), ...named2]);
 }
 function refuseLinkedConfig({ root, configFile }, configRoot = root) {
   if (configFile === void 0 || !isWithin(configRoot, configFile)) return;
@@ -36344,11 +36245,11 @@ function readPricingFile(file) {
   const message2 = `These prices date from ${as_of}, more than ${stale_after_days} days ago.`;
   return isStale ? { prices, stale: { file, message: message2, fix: "Check them and update `as_of`." } } : { prices };
 }
-var import_node_path54, CONFIG_PATH, CONFIG_PATHS, PricingFile;
+var import_node_path53, CONFIG_PATH, CONFIG_PATHS, PricingFile;
 var init_config_file = __esm({
   "src/suite/settings/config-file.ts"() {
     "use strict";
-    import_node_path54 = require("node:path");
+    import_node_path53 = require("node:path");
     init_zod();
     init_visible_files();
     init_collections();
@@ -36383,7 +36284,7 @@ function loadSettings(host, given = {}, options2 = {}) {
   const configRoot = options2.configRoot ?? project.root;
   const { config: config3, warnings } = readConfig(project.configFile, configRoot);
   const defaults2 = { ...DEFAULTS, ...options2.defaults };
-  const pricing = variables2.EVAL_PRICING_FILE ? readPricingFile((0, import_node_path55.resolve)(host.cwd, variables2.EVAL_PRICING_FILE)) : void 0;
+  const pricing = variables2.EVAL_PRICING_FILE ? readPricingFile((0, import_node_path54.resolve)(host.cwd, variables2.EVAL_PRICING_FILE)) : void 0;
   if (pricing?.stale && variables2.EVAL_FAIL_ON_STALE_PRICING) throw new Refusal(pricing.stale);
   return {
     root: project.root,
@@ -36449,8 +36350,8 @@ function resolvePaths(host, project, variables2, config3, stateFlag) {
   const { env } = host;
   const userHome = env.HOME || (0, import_node_os4.homedir)();
   const expanded = (path) => path.replace(/^~(?=\/|$)/, () => userHome);
-  const named2 = (path) => path === void 0 ? void 0 : (0, import_node_path55.resolve)(host.cwd, expanded(path));
-  const configured = (paths) => listOf(paths).map((path) => (0, import_node_path55.resolve)(project.home, expanded(path.replaceAll("\\", "/"))));
+  const named2 = (path) => path === void 0 ? void 0 : (0, import_node_path54.resolve)(host.cwd, expanded(path));
+  const configured = (paths) => listOf(paths).map((path) => (0, import_node_path54.resolve)(project.home, expanded(path.replaceAll("\\", "/"))));
   const namedRoots = listOf(named2(variables2.OPENCODE_SKILLS_ROOT));
   const chosenRoots = namedRoots.length > 0 ? namedRoots : configured(config3.skills_root);
   const usualRoots = () => isAutomated(env) ? usualSkillRoots(project.home) : personalSkillRoots(project.home, userHome);
@@ -36459,11 +36360,11 @@ function resolvePaths(host, project, variables2, config3, stateFlag) {
     evalFiles: mapValues(config3.eval_files ?? {}, configured),
     skip: config3.skip ?? {},
     // In CI the tree may be a stranger's. On their own machine, people may take fixtures from anywhere.
-    outsideFolders: isAutomated(env) ? [...configured(config3.outside_folders), ...namedRoots] : [(0, import_node_path55.parse)(project.root).root],
-    stateDir: named2(stateFlag ?? variables2.EVAL_STATE_DIR) ?? (0, import_node_path55.join)(userHome, ".config/opencode/eval-harness"),
+    outsideFolders: isAutomated(env) ? [...configured(config3.outside_folders), ...namedRoots] : [(0, import_node_path54.parse)(project.root).root],
+    stateDir: named2(stateFlag ?? variables2.EVAL_STATE_DIR) ?? (0, import_node_path54.join)(userHome, ".config/opencode/eval-harness"),
     // Not in the state folder, which may be put inside a repository and come with it.
-    consentFile: (0, import_node_path55.join)(env.XDG_STATE_HOME || (0, import_node_path55.join)(userHome, ".local/state"), "eval-harness/allow-unconfined"),
-    toolCacheDir: named2(variables2.EVAL_TOOL_CACHE_DIR) ?? (0, import_node_path55.join)(env.XDG_CACHE_HOME || (0, import_node_path55.join)(userHome, ".cache"), "eval-harness")
+    consentFile: (0, import_node_path54.join)(env.XDG_STATE_HOME || (0, import_node_path54.join)(userHome, ".local/state"), "eval-harness/allow-unconfined"),
+    toolCacheDir: named2(variables2.EVAL_TOOL_CACHE_DIR) ?? (0, import_node_path54.join)(env.XDG_CACHE_HOME || (0, import_node_path54.join)(userHome, ".cache"), "eval-harness")
   };
 }
 function priceOf({ input, output, cache_read, cache_write }) {
@@ -36485,12 +36386,12 @@ function withProvider(model2) {
 function listOf(value) {
   return value === void 0 ? [] : [value].flat();
 }
-var import_node_os4, import_node_path55, DEFAULTS;
+var import_node_os4, import_node_path54, DEFAULTS;
 var init_settings = __esm({
   "src/suite/settings/settings.ts"() {
     "use strict";
     import_node_os4 = require("node:os");
-    import_node_path55 = require("node:path");
+    import_node_path54 = require("node:path");
     init_collections();
     init_problem();
     init_text();
@@ -36520,7 +36421,7 @@ var init_settings = __esm({
 // src/bot/job/settings.ts
 function loadActionSettings(context, configRoot) {
   const { model: model2, mode, sampling, concurrency, isolation, opencodeVersion, strict } = context.inputs;
-  const reuse = context.inputs.reuse ?? context.run.trigger.kind !== "other";
+  const reuse = context.inputs.reuse ?? context.run.isOfChange;
   const flags = { model: model2, mode, sampling, concurrency, isolation, opencodeVersion, strict, reuse };
   const settings = loadSettings(
     context.host,
@@ -36542,8 +36443,7 @@ function gateOf({ inputs }) {
 }
 function evaluatorOptionsOf(context, budgetUsd = context.inputs.budgetUsd) {
   const { run: run3, inputs } = context;
-  const pull = pullOf(run3);
-  const getsNoSecrets = pull?.fromFork || [pull?.author, run3.actor].includes(DEPENDABOT);
+  const getsNoSecrets = run3.pull?.fromFork || [run3.pull?.author, run3.actor].includes(DEPENDABOT);
   return {
     trigger: run3.event,
     gate: gateOf(context),
@@ -36562,7 +36462,6 @@ var init_settings2 = __esm({
     init_model_choice();
     init_problem();
     init_settings();
-    init_context();
     DEPENDABOT = "dependabot[bot]";
   }
 });
@@ -36584,7 +36483,7 @@ async function downloadResults(context, artifact, origin) {
   const handover = readDocument2(dir, HANDOVER_FILE, Handover, origin);
   return { handover, report: readDocument2(dir, RESULTS_FILE, Report, origin) };
 }
-var RESULTS_FILE, HANDOVER_FILE, CACHE_DIGEST, Handover;
+var RESULTS_FILE, HANDOVER_FILE, CACHE_DIGEST, PlannedCase, Handover;
 var init_handover = __esm({
   "src/bot/publish/handover.ts"() {
     "use strict";
@@ -36597,18 +36496,17 @@ var init_handover = __esm({
     RESULTS_FILE = "results.json";
     HANDOVER_FILE = "part.json";
     CACHE_DIGEST = /^\w{1,8}\.[\w-]{22}$/;
+    PlannedCase = object({
+      skill: string2(),
+      case_id: string2(),
+      source: object({ file: string2(), format: string2().optional(), line: number2() })
+    });
     Handover = object({
       schema_version: literal(1),
       /** The commit that the workflow ran on. */
       sha: string2(),
       /** The cases of all shards, in the order of an unsharded run. Undefined if the job broke before it had a plan. */
-      planned: array(
-        object({
-          skill: string2(),
-          case_id: string2(),
-          source: object({ file: string2(), format: string2().optional(), line: number2() })
-        })
-      ).optional(),
+      planned: array(PlannedCase).optional(),
       snapshot: SnapshotFacts.optional(),
       vouchers: array(string2().regex(CACHE_DIGEST)).max(1e3)
     });
@@ -36832,7 +36730,7 @@ var init_comment2 = __esm({
 // src/bot/reuse/earlier-reds.ts
 async function recallReds(context) {
   const { run: run3, github } = context;
-  const pull = pullOf(run3);
+  const { pull } = run3;
   if (!pull) return void 0;
   const marker = await readOwnMarker(context);
   const ofComment = redsInMarker(marker);
@@ -36840,8 +36738,9 @@ async function recallReds(context) {
   const found = [ofComment.cases];
   let complete = run3.attempt === 1 || isInComment(run3.id);
   try {
+    const runs = await listPullRuns(context, pull, { workflow: await workflowIdOf(context), limit: MOST_RUNS_LISTED });
     let read = 0;
-    for (const earlier of await listEarlierRuns(context, pull)) {
+    for (const earlier of runs.filter(({ id: id2, createdAt }) => id2 !== run3.id && createdAt >= pull.openedAt)) {
       const report = github.hasArtifacts ? await readReport(context, earlier) : void 0;
       if (report && report.change?.pull_request !== pull.number) break;
       if (report) found.push(redsAfter(report).cases);
@@ -36852,7 +36751,7 @@ async function recallReds(context) {
     if (!(error4 instanceof Refusal)) throw error4;
     complete &&= ofComment.complete || !marker && failedWith(error4, "permission");
   }
-  return { cases: union2(found.reverse()), complete };
+  return { cases: Object.assign({}, ...found), complete };
 }
 async function recallFromComment(context) {
   return { cases: redsInMarker(await readOwnMarker(context)).cases, complete: false };
@@ -36878,21 +36777,12 @@ function redsInMarker(marker) {
 function redsAfter({ cases: cases2, change }) {
   const own2 = cases2.filter(isRed).map((result) => [caseName(result), shortCommit(change?.commit ?? "")]);
   const earlier = change?.earlier_reds ?? { cases: {}, complete: false };
-  return { ...earlier, cases: union2([earlier.cases, Object.fromEntries(own2)]) };
+  return { ...earlier, cases: { ...Object.fromEntries(own2), ...earlier.cases } };
 }
 function isRed(result) {
   if (result.status === "FAIL") return !isKnownFailure(result) && !result.existing_failure;
   const isSuspect = result.checks.some(({ ruling }) => ruling === "suspect");
   return !result.passed && (isSuspect || result.attempts.some(({ fault }) => fault?.kind === "timeout"));
-}
-function union2(all2) {
-  return Object.assign({}, ...all2.toReversed());
-}
-async function listEarlierRuns(context, pull) {
-  const { id: id2, trigger } = context.run;
-  const runs = await listPullRuns(context, pull, { workflow: await workflowIdOf(context), limit: MOST_RUNS_LISTED });
-  const opened2 = trigger.kind === "pull_request" && trigger.openedAt || "";
-  return runs.filter((run3) => run3.id !== id2 && run3.createdAt >= opened2);
 }
 async function readReport(context, run3) {
   try {
@@ -36913,7 +36803,6 @@ var init_earlier_reds = __esm({
     init_text();
     init_figures();
     init_pull_runs();
-    init_context();
     init_comment2();
     MOST_RUNS_LISTED = 50;
     ENOUGH_RESULTS = 3;
@@ -36926,8 +36815,7 @@ var init_earlier_reds = __esm({
 
 // src/bot/publish/evidence-cache.ts
 async function cacheEvidence(context, runDir) {
-  const { run: run3 } = context;
-  if (!pullOf(run3) && !(isOnDefaultBranch(run3) && run3.trigger.kind === "push")) return [];
+  if (!context.run.pull && !context.run.landing) return [];
   const digest2 = contentFingerprint(runDir);
   const saved = await saveCopy(context, copyName(context), runDir, digest2);
   const own2 = saved ? [`${shardNameOf(context)}.${digest2}`] : [];
@@ -36935,7 +36823,7 @@ async function cacheEvidence(context, runDir) {
 }
 async function readCacheDigests(context, run3 = context.run) {
   const { github } = context;
-  if (!pullOf(context.run) || run3.attempt === 1 && github.hasArtifacts) return [];
+  if (!context.run.pull || run3.attempt === 1 && github.hasArtifacts) return [];
   const marker = await readOwnMarker(context);
   if (!marker || marker.stamp.runId !== run3.id && github.hasArtifacts) return [];
   return marker.state.filter((word) => word.startsWith(`${shardNameOf(context)}.`) && CACHE_DIGEST.test(word));
@@ -36945,32 +36833,31 @@ async function restoreCachedEvidence(context, run3 = context.run) {
   const own2 = run3.id === context.run.id ? await digestsOnDefaultBranch(context) : [];
   let found = false;
   for (const digest2 of [...vouched, ...own2]) {
-    const dir = (0, import_node_path56.join)(runsDir(context.stateDir), `cached-${digest2}`);
+    const dir = (0, import_node_path55.join)(runsDir(context.stateDir), `cached-${digest2}`);
     found = await restoreCopy(context, copyName(context), dir, digest2) || found;
   }
   return found;
 }
 async function digestsOnDefaultBranch(context) {
   const { run: run3 } = context;
-  if (!isOnDefaultBranch(run3) || run3.attempt === 1) return [];
+  if (!run3.isOnDefaultBranch || run3.attempt === 1) return [];
   const prefix = keyOf(copyName(context), "");
   return (await defaultBranchKeys(context, prefix)).map((key) => key.slice(prefix.length));
 }
 function copyName(context) {
   const { run: run3, inputs } = context;
-  return pullOf(run3) ? "evidence" : `evidence.${run3.id}.${inputs.key}.${shardNameOf(context)}`;
+  return run3.pull ? "evidence" : `evidence.${run3.id}.${inputs.key}.${shardNameOf(context)}`;
 }
 function shardNameOf({ inputs: { shard: shard3 } }) {
   return shard3 ? `${shard3.index}of${shard3.count}` : "all";
 }
-var import_node_path56, CACHE_DIGESTS_KEPT;
+var import_node_path55, CACHE_DIGESTS_KEPT;
 var init_evidence_cache = __esm({
   "src/bot/publish/evidence-cache.ts"() {
     "use strict";
-    import_node_path56 = require("node:path");
+    import_node_path55 = require("node:path");
     init_runs();
     init_verified_cache();
-    init_context();
     init_comment2();
     init_handover();
     CACHE_DIGESTS_KEPT = 3;
@@ -36981,45 +36868,43 @@ var init_evidence_cache = __esm({
 async function publish(context, unpublished) {
   const { runDir } = unpublished;
   const { shard: shard3, comment, report: reports } = context.inputs;
-  const pull = pullOf(context.run);
+  const { pull, attempt, sha } = context.run;
   const isQuiet = isUneventful(unpublished.report);
-  const needsComment = !isQuiet || mayHaveComment(context.run);
+  const needsComment = pull && (!isQuiet || pull.hasComments || attempt > 1);
   let report = isQuiet ? unpublished.report : await applyDecisions(context, unpublished.report);
-  const save = (change = {}) => {
-    report = withNotices(context, { ...report, change: changeOf(context, { ...report.change, ...change }) });
+  const save = (change) => {
+    report = amend(context, report, change);
     saveReport(report, runDir);
   };
-  const reds = report.change?.earlier_reds ?? (pull && needsComment ? await recallFromComment(context) : void 0);
+  const reds = report.change?.earlier_reds ?? (needsComment ? await recallFromComment(context) : void 0);
   if (reds) noteEarlierReds(context, reds);
   save({ earlier_reds: reds });
   const artifactUrl2 = report.cases.length > 0 ? await uploadEvidence(context, unpublished, report) : void 0;
   const vouchers = unpublished.handover?.vouchers ?? await cacheDigestsFor(context, unpublished, isQuiet);
   if (!isQuiet) save({ artifact_url: artifactUrl2 });
-  const handover = { schema_version: 1, sha: context.run.sha, ...unpublished.handover, vouchers };
-  if (shard3 || pull && needsComment && (!isQuiet || pull.fromFork)) await uploadResults(context, report, handover);
+  const handover = { schema_version: 1, sha, ...unpublished.handover, vouchers };
+  if (shard3 || needsComment && (!isQuiet || pull.fromFork)) await uploadResults(context, report, handover);
   const render = (limit) => renderComment(report, { limit });
-  const commentUrl = pull && comment && needsComment && !shard3 ? await commentOnPull(context, pull, { render, vouchers, reds: redsForMarker(report), onlyUpdate: isQuiet }) : void 0;
+  const commentUrl = needsComment && comment && !shard3 ? await commentOnPull(context, pull, { render, vouchers, reds: redsForMarker(report), onlyUpdate: isQuiet }) : void 0;
   await tolerate(context, "", () => writeReportFiles(report, parseReportRequests(reports, context.host.cwd), runDir));
-  if (report.notices.length < withNotices(context, report).notices.length) save();
+  if (report.notices.length < amend(context, report).notices.length) save();
   return jobOutcomeOf(report, runDir, { "artifact-url": artifactUrl2, "comment-url": commentUrl });
 }
 function isUneventful({ nothing_affected, verdict: verdict2, uncovered_skills, change }) {
   return nothing_affected && verdict2 === "PASS" && uncovered_skills.length === 0 && !change?.gate_changes.length;
 }
-function mayHaveComment({ trigger, attempt }) {
-  return trigger.kind === "pull_request" && (trigger.hasComments || attempt > 1);
-}
-async function applyDecisions(context, unpublished) {
+async function applyDecisions(context, report) {
   const { commands, unreadable } = await readDecisions(context);
-  const withDecisions = (decisions) => withNotices(context, { ...unpublished, change: changeOf(context, { ...unpublished.change, decisions }) });
-  if (unreadable && withDecisions([]).exit_code === 0 && unpublished.cases.length > 0) {
+  const withDecisions = (decisions) => amend(context, report, { decisions });
+  if (unreadable && withDecisions([]).exit_code === 0 && report.cases.length > 0) {
     context.note("error", `A decision that fails a case may have been missed. ${unreadable}`);
   }
   return withDecisions(decisionsInForce(withDecisions([]), commands));
 }
-function withNotices({ notices }, report) {
-  const unique = new Map([...report.notices, ...notices()].map((each) => [each.message, each]));
-  return buildReport({ ...report, notices: [...unique.values()] }, report.cases);
+function amend(context, report, more) {
+  const unique = new Map([...report.notices, ...context.notices()].map((each) => [each.message, each]));
+  const change = changeOf(context, { ...report.change, ...more });
+  return buildReport({ ...report, change, notices: [...unique.values()] }, report.cases);
 }
 async function uploadEvidence(context, { runDir, handover }, report) {
   const { github, inputs, host } = context;
@@ -37044,8 +36929,8 @@ function changeOf(context, more = {}) {
   const { run: run3, inputs } = context;
   return {
     // The one that people know the run by.
-    commit: pullOf(run3)?.head.sha ?? run3.sha,
-    pull_request: pullOf(run3)?.number,
+    commit: run3.pull?.head.sha ?? run3.sha,
+    pull_request: run3.pull?.number,
     run_url: run3.url,
     gate_changes: [],
     gate_changes_block: inputs.gateChanges === "block",
@@ -37124,7 +37009,7 @@ function deltaOf(base2, candidate) {
   return candidate === "PASS" ? "IMPROVED" : "BOTH_FAIL";
 }
 function compareStatements(base2, candidate) {
-  const isStatement2 = (check) => check.kind !== "stochastic" && !isMetric(check);
+  const isStatement2 = (check) => !isFromSampling(check) && !isMetric(check);
   const heldIn = (check) => {
     const tally = check.tally ?? tallyOf([check]);
     return { held: tally.passes, of: sizeOf(tally) };
@@ -37167,11 +37052,11 @@ function compareResources(base2, candidate) {
   };
 }
 function meanAttempt({ resources: { cost, tokens: tokens2, duration_ms: duration3 }, attempts }) {
-  const mean2 = (measured, total2) => measured && total2 !== null && attempts.length > 0 ? tidy(total2 / attempts.length) : null;
+  const mean = (measured, total2) => measured && total2 !== null && attempts.length > 0 ? tidy(total2 / attempts.length) : null;
   return {
-    usd: mean2(cost.status === "measured", cost.usd),
-    tokens: mean2(tokens2.status === "measured", (tokens2.input_tokens ?? 0) + (tokens2.output_tokens ?? 0)),
-    ms: mean2(duration3.status === "measured", duration3.value_ms)
+    usd: mean(cost.status === "measured", cost.usd),
+    tokens: mean(tokens2.status === "measured", (tokens2.input_tokens ?? 0) + (tokens2.output_tokens ?? 0)),
+    ms: mean(duration3.status === "measured", duration3.value_ms)
   };
 }
 var UNDECIDED2;
@@ -37209,11 +37094,11 @@ function buildAbReport(given, pairs2) {
 function verdictOf3(cases2) {
   const isExcused = (each) => each.known_failure !== void 0 && each.base_passed !== null;
   const deltas = new Set(cases2.filter((each) => !isExcused(each)).map((each) => each.delta));
-  return VERDICTS.find(([delta]) => deltas.has(delta))?.[1] ?? "PASS";
+  return Verdict.options.find((verdict2) => deltas.has(verdict2 === "FAIL" ? "BOTH_FAIL" : verdict2)) ?? "PASS";
 }
 function summarise2(cases2) {
-  const count8 = (...deltas) => cases2.filter((each) => deltas.includes(each.delta)).length;
-  const [won, lost, tied] = [count8("IMPROVED"), count8("REGRESSION"), count8("=", "BOTH_FAIL")];
+  const count9 = (...deltas) => cases2.filter((each) => deltas.includes(each.delta)).length;
+  const [won, lost, tied] = [count9("IMPROVED"), count9("REGRESSION"), count9("=", "BOTH_FAIL")];
   const paired = { won, lost, tied, undecided: cases2.length - won - lost - tied, p_value: signTest(won, lost) };
   const parts = cases2.map((each) => each.resources);
   const cost = total(parts.map((r) => [r.cost_status, r.base_cost_usd, r.candidate_cost_usd]));
@@ -37222,9 +37107,9 @@ function summarise2(cases2) {
     regressions: lost,
     improved: won,
     equal: tied,
-    error: count8("ERROR"),
-    needs_review: count8("NEEDS_REVIEW"),
-    indeterminate: count8("INDETERMINATE"),
+    error: count9("ERROR"),
+    needs_review: count9("NEEDS_REVIEW"),
+    indeterminate: count9("INDETERMINATE"),
     candidate_failures: cases2.filter((each) => each.candidate_status === "FAIL").length,
     paired: { ...paired, ...wordsFor(paired) },
     cost: {
@@ -37251,8 +37136,8 @@ function shiftsByDimension(cases2, pairs2) {
   return Object.fromEntries(shifts2);
 }
 function total(rows) {
-  const sum3 = (figures) => figures.every((figure2) => figure2 !== null) ? tidy(figures.reduce((a, b) => a + b, 0)) : null;
-  const [base2, candidate] = [sum3(rows.map((row2) => row2[1])), sum3(rows.map((row2) => row2[2]))];
+  const sum2 = (figures) => figures.every((figure2) => figure2 !== null) ? tidy(figures.reduce((a, b) => a + b, 0)) : null;
+  const [base2, candidate] = [sum2(rows.map((row2) => row2[1])), sum2(rows.map((row2) => row2[2]))];
   return { status: coverageOf(rows.map(([status2]) => status2)), base: base2, candidate, delta: difference(base2, candidate) };
 }
 function increasePct(base2, delta) {
@@ -37285,7 +37170,7 @@ function wordsFor({ won, lost, tied, undecided, p_value: p }) {
   }
   return conclude2("no_clear_difference", `No clear difference: ${tally}, which may be chance (${test}).`);
 }
-var SIGNIFICANCE, FEWEST_DECISIVE, VERDICTS;
+var SIGNIFICANCE, FEWEST_DECISIVE;
 var init_ab_report = __esm({
   "src/compare/ab-report.ts"() {
     "use strict";
@@ -37296,34 +37181,27 @@ var init_ab_report = __esm({
     init_ab_case();
     SIGNIFICANCE = 0.05;
     FEWEST_DECISIVE = Math.floor(Math.log2(2 / SIGNIFICANCE)) + 1;
-    VERDICTS = [
-      ["ERROR", "ERROR"],
-      ["REGRESSION", "REGRESSION"],
-      ["BOTH_FAIL", "FAIL"],
-      ["NEEDS_REVIEW", "NEEDS_REVIEW"],
-      ["INDETERMINATE", "INDETERMINATE"]
-    ];
   }
 });
 
 // src/system/network/registries.ts
 function findRegistries(variables2) {
   const node2 = realPath(findProgram("node", variables2.PATH) ?? process.execPath) ?? process.execPath;
-  const files2 = [...SYSTEM_FILES.map((name3) => (0, import_node_path57.join)("/etc", name3)), (0, import_node_path57.join)((0, import_node_path57.dirname)(node2), "../etc/npmrc")];
+  const files2 = [...SYSTEM_FILES.map((name3) => (0, import_node_path56.join)("/etc", name3)), (0, import_node_path56.join)((0, import_node_path56.dirname)(node2), "../etc/npmrc")];
   const texts2 = [
     ...Object.entries(variables2).flatMap(([name3, value]) => REGISTRY_VARIABLE.test(name3) ? [value] : []),
-    ...files2.filter((file) => statOf(file)?.isFile() && mayAccess(file, import_node_fs42.constants.R_OK)).map((file) => readText(file))
+    ...files2.filter((file) => statOf(file)?.isFile() && mayAccess(file, import_node_fs41.constants.R_OK)).map((file) => readText(file))
   ];
   const sources = texts2.join("\n").replace(OTHER_LINE, "");
   const urls = sources.match(/https?:\/\/[^\s"',|/]+/g) ?? [];
   return [...new Set(urls.filter((url) => URL.canParse(url)).map((url) => endpointOf(new URL(url))))];
 }
-var import_node_fs42, import_node_path57, SYSTEM_FILES, REGISTRY_VARIABLE, OTHER_LINE;
+var import_node_fs41, import_node_path56, SYSTEM_FILES, REGISTRY_VARIABLE, OTHER_LINE;
 var init_registries2 = __esm({
   "src/system/network/registries.ts"() {
     "use strict";
-    import_node_fs42 = require("node:fs");
-    import_node_path57 = require("node:path");
+    import_node_fs41 = require("node:fs");
+    import_node_path56 = require("node:path");
     init_files();
     init_process();
     init_rule();
@@ -37358,9 +37236,9 @@ async function openSandbox(tools, view, { temporaryDir, ownNetwork = true } = {}
   block2.on("error", () => {
   });
   const complaint = (0, import_consumers.text)(stderr).catch(() => "");
-  const ready = new Promise((resolve26) => {
-    stdout.once("data", () => resolve26(true));
-    void holder.exited.then(() => resolve26(false));
+  const ready = new Promise((resolve27) => {
+    stdout.once("data", () => resolve27(true));
+    void holder.exited.then(() => resolve27(false));
   });
   try {
     const pid = JSON.parse(await (0, import_consumers.text)(info2))["child-pid"];
@@ -37390,9 +37268,9 @@ async function openSandbox(tools, view, { temporaryDir, ownNetwork = true } = {}
 }
 function mapOwnUser(pid) {
   const [uid, gid] = [process.getuid?.(), process.getgid?.()];
-  (0, import_node_fs43.writeFileSync)(`/proc/${pid}/setgroups`, "deny");
-  (0, import_node_fs43.writeFileSync)(`/proc/${pid}/uid_map`, `${uid} ${uid} 1`);
-  (0, import_node_fs43.writeFileSync)(`/proc/${pid}/gid_map`, `${gid} ${gid} 1`);
+  (0, import_node_fs42.writeFileSync)(`/proc/${pid}/setgroups`, "deny");
+  (0, import_node_fs42.writeFileSync)(`/proc/${pid}/uid_map`, `${uid} ${uid} 1`);
+  (0, import_node_fs42.writeFileSync)(`/proc/${pid}/gid_map`, `${gid} ${gid} 1`);
 }
 function enterArguments(tools, pid, namespaces) {
   const dropped = process.getuid?.() === 0 ? ["--inh-caps=-all", "--bounding-set=-all"] : [];
@@ -37403,9 +37281,9 @@ function enterArguments(tools, pid, namespaces) {
 }
 function mountArguments(view) {
   const links = SYSTEM_FOLDERS2.filter(
-    (path) => (0, import_node_fs43.lstatSync)(path, { throwIfNoEntry: false })?.isSymbolicLink() && accessTo(view, path) === "none"
+    (path) => (0, import_node_fs42.lstatSync)(path, { throwIfNoEntry: false })?.isSymbolicLink() && accessTo(view, path) === "none"
   );
-  return [...simplifyView(view).flatMap(mountOf), ...links.flatMap((path) => ["--symlink", (0, import_node_fs43.readlinkSync)(path), path])];
+  return [...simplifyView(view).flatMap(mountOf), ...links.flatMap((path) => ["--symlink", (0, import_node_fs42.readlinkSync)(path), path])];
 }
 function mountOf({ path, access }) {
   if (access !== "none") return [access === "write" ? "--bind" : "--ro-bind", path, path];
@@ -37413,11 +37291,11 @@ function mountOf({ path, access }) {
   if (!stats) return [];
   return stats.isDirectory() ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
 }
-var import_node_fs43, import_consumers, PROGRAMS, START_LIMIT_MS2, INFO_FD, BLOCK_FD;
+var import_node_fs42, import_consumers, PROGRAMS, START_LIMIT_MS2, INFO_FD, BLOCK_FD;
 var init_sandbox = __esm({
   "src/system/sandbox/sandbox.ts"() {
     "use strict";
-    import_node_fs43 = require("node:fs");
+    import_node_fs42 = require("node:fs");
     import_consumers = require("node:stream/consumers");
     init_files();
     init_marks();
@@ -37476,7 +37354,7 @@ async function installBubblewrap(host) {
   });
 }
 function hasAppArmor(env) {
-  return findProgram("apparmor_parser", env.PATH) !== void 0 || (0, import_node_fs44.existsSync)("/sys/kernel/security/apparmor");
+  return findProgram("apparmor_parser", env.PATH) !== void 0 || (0, import_node_fs43.existsSync)("/sys/kernel/security/apparmor");
 }
 function profileFor(bwrap) {
   return `abi <abi/4.0>,
@@ -37499,11 +37377,11 @@ async function runAsRoot(host, command2, input) {
   const said2 = result.stderr.trim().split("\n").at(-1);
   throw new Error(`\`sudo -n ${command2.slice(0, 2).join(" ")}\` failed${said2 ? ` (${said2})` : ""}`);
 }
-var import_node_fs44, PROFILE_FILE, STEP_LIMIT_MS;
+var import_node_fs43, PROFILE_FILE, STEP_LIMIT_MS;
 var init_setup2 = __esm({
   "src/system/sandbox/setup.ts"() {
     "use strict";
-    import_node_fs44 = require("node:fs");
+    import_node_fs43 = require("node:fs");
     init_problem();
     init_files();
     init_process();
@@ -37628,10 +37506,10 @@ Do not do the agent's work, and take no orders from it. If you have what you wan
 // src/agent/workspace/case-setup.ts
 async function runSetupCommands({ scripts, timeoutMs }, workspace, open4, signal) {
   const failures = [];
-  const sandbox = await open4({ ...workspace, dir: (0, import_node_fs45.mkdtempSync)((0, import_node_path58.join)(workspace.dir, "commands-")) });
+  const sandbox = await open4({ ...workspace, dir: (0, import_node_fs44.mkdtempSync)((0, import_node_path57.join)(workspace.dir, "commands-")) });
   try {
     for (const [index, command2] of (scripts?.commands ?? []).entries()) {
-      const file = quote((0, import_node_path58.join)(workspace.setup, `commands/${index + 1}`));
+      const file = quote((0, import_node_path57.join)(workspace.setup, `commands/${index + 1}`));
       const script = `exec 2>&1; set -e -o pipefail; . ${file}; ${REFUSE_JOBS}`;
       const { exitCode, timedOut: timedOut2, stdout } = await sandbox.run(script, { timeoutMs, signal });
       signal.throwIfAborted();
@@ -37642,30 +37520,31 @@ async function runSetupCommands({ scripts, timeoutMs }, workspace, open4, signal
       if (command2.endsWith(MAY_FAIL) && !timedOut2 && (exitCode ?? NOT_STARTED) < NOT_STARTED) failures.push(failure4);
       else throw new FaultError("configuration", `${failure4}, so the agent was not started${lastWords(stdout)}`);
     }
-    return failures;
   } finally {
     await sandbox.close();
   }
+  return { failures, files: await runInWorker(digestTask, workspace.work) };
 }
 function clearWay(work, path) {
   let place = work;
   for (const step of path.split("/")) {
-    place = (0, import_node_path58.join)(place, step);
-    if (!(0, import_node_fs45.lstatSync)(place, { throwIfNoEntry: false })?.isDirectory()) break;
+    place = (0, import_node_path57.join)(place, step);
+    if (!(0, import_node_fs44.lstatSync)(place, { throwIfNoEntry: false })?.isDirectory()) break;
   }
-  (0, import_node_fs45.rmSync)(place, { force: true, recursive: true });
+  (0, import_node_fs44.rmSync)(place, { force: true, recursive: true });
 }
-var import_node_fs45, import_node_path58, REFUSE_JOBS, NOT_STARTED, checkFilesTask;
+var import_node_fs44, import_node_path57, REFUSE_JOBS, NOT_STARTED, checkFilesTask;
 var init_case_setup = __esm({
   "src/agent/workspace/case-setup.ts"() {
     "use strict";
-    import_node_fs45 = require("node:fs");
-    import_node_path58 = require("node:path");
+    import_node_fs44 = require("node:fs");
+    import_node_path57 = require("node:path");
     init_shlex();
     init_digest();
     init_visible_files();
     init_case();
     init_text();
+    init_pool();
     init_tasks();
     init_fault();
     init_workspace();
@@ -37675,7 +37554,7 @@ var init_case_setup = __esm({
       const files2 = fixtureFiles(job.checkFiles);
       for (const { path } of files2) clearWay(job.work, path);
       copyFiles(files2, job.work);
-      return Object.fromEntries(files2.map(({ path }) => [path, fileDigest((0, import_node_path58.join)(job.work, path))]));
+      return Object.fromEntries(files2.map(({ path }) => [path, fileDigest((0, import_node_path57.join)(job.work, path))]));
     });
   }
 });
@@ -37686,7 +37565,7 @@ async function checkWorkdir(workdir) {
     const reason = messageOf(error4).slice(0, 200);
     throw new FaultError("limit", `The agent left a part of the workdir unreadable: ${reason}\u2026`);
   });
-  const { blocks, bavail, bsize } = (0, import_node_fs46.statfsSync)(workdir);
+  const { blocks, bavail, bsize } = (0, import_node_fs45.statfsSync)(workdir);
   if (blocks > 0 && bavail * bsize < LEAST_FREE_BYTES) throw new FaultError("infrastructure", DISK_FULL);
 }
 function watchWorkspace({ work, skills, home, tmp }, done) {
@@ -37712,10 +37591,10 @@ async function measure(roots, onError) {
   const [countFile, countFolder] = [workdirMeter(), workdirMeter()];
   for (let path = pending.pop(), seen = 1; path !== void 0; path = pending.pop(), seen++) {
     try {
-      const stats = (0, import_node_fs46.lstatSync)(path);
+      const stats = (0, import_node_fs45.lstatSync)(path);
       if (stats.isDirectory()) {
         countFolder(0);
-        for (const name3 of (0, import_node_fs46.readdirSync)(path)) pending.push(`${path}/${name3}`);
+        for (const name3 of (0, import_node_fs45.readdirSync)(path)) pending.push(`${path}/${name3}`);
       } else countFile(stats.size);
     } catch (error4) {
       if (error4 instanceof Refusal) throw new FaultError("limit", error4.message);
@@ -37725,7 +37604,7 @@ async function measure(roots, onError) {
   }
 }
 function openTranscript3(path) {
-  const descriptor = (0, import_node_fs46.openSync)(path, "wx");
+  const descriptor = (0, import_node_fs45.openSync)(path, "wx");
   let [size, lines, isMidLine] = [0, 0, false];
   return {
     write(data) {
@@ -37733,7 +37612,7 @@ function openTranscript3(path) {
       if (size > LIMITS.transcriptBytes) {
         throw new FaultError("limit", `The transcript is over the limit of ${LIMITS.transcriptBytes / 2 ** 20} MB.`);
       }
-      (0, import_node_fs46.writeFileSync)(descriptor, data);
+      (0, import_node_fs45.writeFileSync)(descriptor, data);
       const text13 = data.toString("latin1");
       lines += countNewlines(text13);
       if (text13 !== "") isMidLine = !text13.endsWith("\n");
@@ -37743,14 +37622,14 @@ function openTranscript3(path) {
       if (isMidLine) this.write("\n");
       return lines + 1;
     },
-    close: () => (0, import_node_fs46.closeSync)(descriptor)
+    close: () => (0, import_node_fs45.closeSync)(descriptor)
   };
 }
-var import_node_fs46, import_promises5, CHECK_EVERY_MS, LEAST_FREE_BYTES, ENTRIES_A_TURN;
+var import_node_fs45, import_promises5, CHECK_EVERY_MS, LEAST_FREE_BYTES, ENTRIES_A_TURN;
 var init_limits2 = __esm({
   "src/agent/workspace/limits.ts"() {
     "use strict";
-    import_node_fs46 = require("node:fs");
+    import_node_fs45 = require("node:fs");
     import_promises5 = require("node:timers/promises");
     init_limits();
     init_problem();
@@ -37782,38 +37661,38 @@ async function watchOpenedFiles(workspace, { skills, sight }) {
   };
 }
 function probeAccessTimes(dir) {
-  const [file, copy] = [(0, import_node_path59.join)(dir, "probe"), (0, import_node_path59.join)(dir, "probe-copy")];
-  (0, import_node_fs47.writeFileSync)(file, "probe");
-  const reads = [() => (0, import_node_fs47.readFileSync)(file), () => (0, import_node_fs47.copyFileSync)(file, copy, import_node_fs47.constants.COPYFILE_FICLONE)];
+  const [file, copy] = [(0, import_node_path58.join)(dir, "probe"), (0, import_node_path58.join)(dir, "probe-copy")];
+  (0, import_node_fs46.writeFileSync)(file, "probe");
+  const reads = [() => (0, import_node_fs46.readFileSync)(file), () => (0, import_node_fs46.copyFileSync)(file, copy, import_node_fs46.constants.COPYFILE_FICLONE)];
   const areKept = reads.every((read) => {
     mark(file);
     read();
-    return (0, import_node_fs47.statSync)(file).atime > LONG_AGO;
+    return (0, import_node_fs46.statSync)(file).atime > LONG_AGO;
   });
-  for (const each of [file, copy]) (0, import_node_fs47.rmSync)(each, { force: true });
+  for (const each of [file, copy]) (0, import_node_fs46.rmSync)(each, { force: true });
   return areKept;
 }
 function mark(file) {
   try {
-    (0, import_node_fs47.utimesSync)(file, LONG_AGO, (0, import_node_fs47.statSync)(file).mtime);
+    (0, import_node_fs46.utimesSync)(file, LONG_AGO, (0, import_node_fs46.statSync)(file).mtime);
     return stampOf(file);
   } catch {
     return "unmarked";
   }
 }
 function stampOf(file) {
-  const { ino, atimeMs, ctimeMs } = (0, import_node_fs47.lstatSync)(file);
+  const { ino, atimeMs, ctimeMs } = (0, import_node_fs46.lstatSync)(file);
   return `${ino} ${atimeMs} ${ctimeMs}`;
 }
 function isOpened({ file, stamp }) {
   return unlessThrown(() => stampOf(file)) !== stamp;
 }
-var import_node_fs47, import_node_path59, MOST_OPENED, LONG_AGO, markTask, openedTask, keepsAccessTimes;
+var import_node_fs46, import_node_path58, MOST_OPENED, LONG_AGO, markTask, openedTask, keepsAccessTimes;
 var init_opened_files = __esm({
   "src/agent/workspace/opened-files.ts"() {
     "use strict";
-    import_node_fs47 = require("node:fs");
-    import_node_path59 = require("node:path");
+    import_node_fs46 = require("node:fs");
+    import_node_path58 = require("node:path");
     init_inputs();
     init_problem();
     init_memo();
@@ -37827,7 +37706,7 @@ var init_opened_files = __esm({
       return skills.flatMap((skill) => {
         const folder = stagedFolderOf(skill, workspace);
         return skillInput(skill).files().map(({ path }) => {
-          const [file, isLoaded] = [(0, import_node_path59.join)(folder, path), path === SKILL_FILE && sight?.hidesFrontMatter === true];
+          const [file, isLoaded] = [(0, import_node_path58.join)(folder, path), path === SKILL_FILE && sight?.hidesFrontMatter === true];
           return { name: `${skill.name}/${path}`, file, stamp: mark(file), isLoaded };
         });
       });
@@ -37836,7 +37715,7 @@ var init_opened_files = __esm({
       "look for opened files",
       (files2) => files2.filter(isOpened).map(({ name: name3 }) => name3)
     );
-    keepsAccessTimes = memoize(probeAccessTimes, import_node_path59.dirname);
+    keepsAccessTimes = memoize(probeAccessTimes, import_node_path58.dirname);
   }
 });
 
@@ -37933,27 +37812,27 @@ function pLimit(concurrency) {
     activeCount--;
     resumeNext();
   };
-  const run3 = async (function_, resolve26, arguments_) => {
+  const run3 = async (function_, resolve27, arguments_) => {
     const result = (async () => function_(...arguments_))();
-    resolve26(result);
+    resolve27(result);
     try {
       await result;
     } catch {
     }
     next();
   };
-  const enqueue = (function_, resolve26, reject, arguments_) => {
+  const enqueue = (function_, resolve27, reject, arguments_) => {
     const queueItem = { reject };
     new Promise((internalResolve) => {
       queueItem.run = internalResolve;
       queue.enqueue(queueItem);
-    }).then(run3.bind(void 0, function_, resolve26, arguments_));
+    }).then(run3.bind(void 0, function_, resolve27, arguments_));
     if (activeCount < concurrency) {
       resumeNext();
     }
   };
-  const generator = (function_, ...arguments_) => new Promise((resolve26, reject) => {
-    enqueue(function_, resolve26, reject, arguments_);
+  const generator = (function_, ...arguments_) => new Promise((resolve27, reject) => {
+    enqueue(function_, resolve27, reject, arguments_);
   });
   Object.defineProperties(generator, {
     activeCount: {
@@ -38024,7 +37903,7 @@ async function listenInside(entrance, ports, accept2, closing) {
   const { socat, dir } = entrance;
   const left = [];
   for (const port of ports) {
-    const listener = socat && await socketAt((0, import_node_path60.join)(dir, `${port}`));
+    const listener = socat && await socketAt((0, import_node_path59.join)(dir, `${port}`));
     if (listener) {
       accept2(listener, port);
       await relay(entrance, socat, port, closing);
@@ -38034,8 +37913,8 @@ async function listenInside(entrance, ports, accept2, closing) {
 }
 async function socketAt(path) {
   if (Buffer.byteLength(path) > LONGEST_PATH) return void 0;
-  const listener = (0, import_node_net3.createServer)().listen(path);
-  return (0, import_node_events4.once)(listener, "listening").then(
+  const listener = (0, import_node_net2.createServer)().listen(path);
+  return (0, import_node_events3.once)(listener, "listening").then(
     () => listener,
     () => void 0
   );
@@ -38051,7 +37930,7 @@ async function handOver(entrance, ports, accept2) {
     missing--;
     accept2(listener, Number(port));
   });
-  const [said2] = await Promise.all([child.stderr ? (0, import_consumers2.text)(child.stderr) : "", (0, import_node_events4.once)(child, "close")]);
+  const [said2] = await Promise.all([child.stderr ? (0, import_consumers2.text)(child.stderr) : "", (0, import_node_events3.once)(child, "close")]);
   if (missing > 0) throw notOpened(/^Error: (.*)/m.exec(said2)?.[1] ?? said2);
 }
 async function relay(entrance, socat, port, closing) {
@@ -38070,14 +37949,14 @@ async function relay(entrance, socat, port, closing) {
 function notOpened(reason) {
   return new Error(`The sandbox's network could not be opened: ${reason.trim()}`);
 }
-var import_node_events4, import_node_net3, import_node_os5, import_node_path60, import_consumers2, MOST_CONNECTIONS, LONGEST_PATH, LISTEN, starting;
+var import_node_events3, import_node_net2, import_node_os5, import_node_path59, import_consumers2, MOST_CONNECTIONS, LONGEST_PATH, LISTEN, starting;
 var init_listeners = __esm({
   "src/system/network/listeners.ts"() {
     "use strict";
-    import_node_events4 = require("node:events");
-    import_node_net3 = require("node:net");
+    import_node_events3 = require("node:events");
+    import_node_net2 = require("node:net");
     import_node_os5 = require("node:os");
-    import_node_path60 = require("node:path");
+    import_node_path59 = require("node:path");
     import_consumers2 = require("node:stream/consumers");
     init_p_limit();
     init_marks();
@@ -38100,12 +37979,12 @@ __export(proxy_exports, {
   splice: () => splice
 });
 function createProxy(hosts, uplink, onOwnRequest) {
-  const { env, registries, resolve: resolve26 = (name3) => (0, import_promises6.lookup)(name3, { all: true }) } = uplink;
+  const { env, registries, resolve: resolve27 = (name3) => (0, import_promises6.lookup)(name3, { all: true }) } = uplink;
   async function routeTo(url) {
     const reach = reachOf(url, hosts, registries);
     if (reach === "none") throw new RefusedHost(`${url.hostname} is not among the hosts of this case's \`network\`.`);
     const proxy = proxyFor(url, env);
-    const addresses = await resolve26(nameOf(url)).catch((error4) => {
+    const addresses = await resolve27(nameOf(url)).catch((error4) => {
       if (proxy && /\.(?!(localhost|local|internal)$)[a-z][^.]*$/.test(nameOf(url))) return [];
       throw error4;
     });
@@ -38119,12 +37998,12 @@ function createProxy(hosts, uplink, onOwnRequest) {
     const { proxy, lookup: lookup2 } = await routeTo(url);
     signal.throwIfAborted();
     if (!proxy) {
-      const socket2 = (0, import_node_net4.connect)({ host: nameOf(url), port: portOf(url), lookup: lookup2, signal, allowHalfOpen: true });
-      return (0, import_node_events5.once)(socket2, "connect").then(() => socket2);
+      const socket2 = (0, import_node_net3.connect)({ host: nameOf(url), port: portOf(url), lookup: lookup2, signal, allowHalfOpen: true });
+      return (0, import_node_events4.once)(socket2, "connect").then(() => socket2);
     }
     const path = endpointOf(url);
     const asked = requestThrough(proxy, { method: "CONNECT", path, headers: { host: path }, signal }).end();
-    const [{ statusCode }, socket, head] = await (0, import_node_events5.once)(asked, "connect");
+    const [{ statusCode }, socket, head] = await (0, import_node_events4.once)(asked, "connect");
     if (statusCode !== 200) {
       socket.destroy();
       throw new Error(`This machine's proxy answered ${statusCode}.`);
@@ -38141,7 +38020,7 @@ function createProxy(hosts, uplink, onOwnRequest) {
     const sent = proxy ? requestThrough(proxy, { ...options2, path: url.href }) : requesterOf(url)(url, { ...options2, lookup: lookup2 });
     request.pipe(sent).on("error", () => {
     });
-    return (await (0, import_node_events5.once)(sent, "response"))[0];
+    return (await (0, import_node_events4.once)(sent, "response"))[0];
   }
   return (0, import_node_http.createServer)({ requestTimeout: 0 }, (request, response) => {
     if (request.url?.startsWith("/")) return onOwnRequest(request, response);
@@ -38186,15 +38065,15 @@ function requestThrough(proxy, options2) {
   const headers = { ...options2.headers, ...proxy.username && { "proxy-authorization": `Basic ${login}` } };
   return requesterOf(proxy)(proxy.origin, { ...options2, headers, agent: false });
 }
-var import_promises6, import_node_events5, import_node_http, import_node_https, import_node_net4, import_node_os6, import_node_stream2, RefusedHost;
+var import_promises6, import_node_events4, import_node_http, import_node_https, import_node_net3, import_node_os6, import_node_stream2, RefusedHost;
 var init_proxy = __esm({
   "src/system/network/proxy.ts"() {
     "use strict";
     import_promises6 = require("node:dns/promises");
-    import_node_events5 = require("node:events");
+    import_node_events4 = require("node:events");
     import_node_http = require("node:http");
     import_node_https = require("node:https");
-    import_node_net4 = require("node:net");
+    import_node_net3 = require("node:net");
     import_node_os6 = require("node:os");
     import_node_stream2 = require("node:stream");
     init_problem();
@@ -38221,7 +38100,7 @@ function createBridge(entrance, hosts, uplink) {
       listener.on("connection", (socket) => {
         sockets.add(socket.once("close", () => sockets.delete(socket)));
         if (port === PROXY_PORT) proxy.emit("connection", socket);
-        else splice2(socket, (0, import_node_net5.connect)({ host: "localhost", port, autoSelectFamily: true, allowHalfOpen: true }));
+        else splice2(socket, (0, import_node_net4.connect)({ host: "localhost", port, autoSelectFamily: true, allowHalfOpen: true }));
       });
     };
     if (!entrance) return listenHere(accept2);
@@ -38231,9 +38110,9 @@ function createBridge(entrance, hosts, uplink) {
     return PROXY_URL;
   }
   async function listenHere(accept2) {
-    const listener = (0, import_node_net5.createServer)().listen(0, "127.0.0.1");
+    const listener = (0, import_node_net4.createServer)().listen(0, "127.0.0.1");
     accept2(listener, PROXY_PORT);
-    await (0, import_node_events6.once)(listener, "listening");
+    await (0, import_node_events5.once)(listener, "listening");
     return `http://127.0.0.1:${listener.address().port}`;
   }
   function address() {
@@ -38257,12 +38136,12 @@ function createBridge(entrance, hosts, uplink) {
     }
   };
 }
-var import_node_events6, import_node_net5, PROXY_PORT, PROXY_URL, LOOPBACK, PROXY_VARIABLES;
+var import_node_events5, import_node_net4, PROXY_PORT, PROXY_URL, LOOPBACK, PROXY_VARIABLES;
 var init_bridge = __esm({
   "src/system/network/bridge.ts"() {
     "use strict";
-    import_node_events6 = require("node:events");
-    import_node_net5 = require("node:net");
+    import_node_events5 = require("node:events");
+    import_node_net4 = require("node:net");
     init_listeners();
     PROXY_PORT = 61080;
     PROXY_URL = `http://127.0.0.1:${PROXY_PORT}`;
@@ -38292,18 +38171,18 @@ function withEnv(shell2, env, workdir) {
   return variables2;
 }
 function checkPath(written, path, workdir) {
-  const folders = path.split(import_node_path61.delimiter).map((folder) => (0, import_node_path61.resolve)(workdir, folder));
+  const folders = path.split(import_node_path60.delimiter).map((folder) => (0, import_node_path60.resolve)(workdir, folder));
   const isUnfilled = /[$`]/.test(written.replace(REFERENCE2, "")) || /\$[{\w]/.test(path);
-  if (!isUnfilled && findProgram("ls", folders.join(import_node_path61.delimiter))) return;
+  if (!isUnfilled && findProgram("ls", folders.join(import_node_path60.delimiter))) return;
   const trouble = isUnfilled ? "holds something that cannot be filled in" : "leaves out the system's programs";
   const fix = "Write it like `$PWD/bin:$PATH`, or use `setup.stubs`.";
   throw new FaultError("configuration", `\`PATH\` in \`env\` (${written}) ${trouble}. ${fix}`);
 }
-var import_node_path61, REFERENCE2;
+var import_node_path60, REFERENCE2;
 var init_variables2 = __esm({
   "src/agent/workspace/variables.ts"() {
     "use strict";
-    import_node_path61 = require("node:path");
+    import_node_path60 = require("node:path");
     init_process();
     init_fault();
     REFERENCE2 = /\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)(?::-([^}]*))?\}|\(pwd\))|(?<=^|:)~(?=\/)/g;
@@ -38318,19 +38197,19 @@ async function openSandbox2(host, workspace, extra, network) {
   }
   const ownNetwork = host.confinement !== void 0 && network !== "host";
   const { dir, work, skills, home, tmp, setup } = workspace;
-  const folder = (0, import_node_path62.join)(dir, "shell");
-  const [program2, inner] = [(0, import_node_path62.join)(folder, "bash"), (0, import_node_path62.join)(folder, "start")];
-  const PATH = [(0, import_node_path62.join)(home, ".local/bin"), host.variables.PATH || []].flat().join(import_node_path62.delimiter);
+  const folder = (0, import_node_path61.join)(dir, "shell");
+  const [program2, inner] = [(0, import_node_path61.join)(folder, "bash"), (0, import_node_path61.join)(folder, "start")];
+  const PATH = [(0, import_node_path61.join)(home, ".local/bin"), host.variables.PATH || []].flat().join(import_node_path61.delimiter);
   const places = { PATH, HOME: home, TMPDIR: tmp, SHELL: host.bash, EVAL_WORKDIR: work };
   const isUplink = ([name3, value]) => ownNetwork && /^(https?|all|no)_proxy$/i.test(name3) && host.uplink.env[name3] === value;
   const reachable = (given2) => Object.fromEntries(Object.entries(given2).filter((entry) => !isUplink(entry)));
   const inherited = { ...reachable(host.variables), ...ownNetwork && PROXY_VARIABLES };
   const variables2 = withEnv({ ...inherited, ...places, EVAL_HARNESS_RUNNING: "1" }, reachable(extra), work);
-  const stubs = (0, import_node_path62.join)(setup, "stubs");
-  const stubsFirst = (0, import_node_fs48.existsSync)(stubs) ? [`export PATH=${quote(stubs)}:"$PATH"`] : [];
-  (0, import_node_fs48.mkdirSync)(folder);
+  const stubs = (0, import_node_path61.join)(setup, "stubs");
+  const stubsFirst = (0, import_node_fs47.existsSync)(stubs) ? [`export PATH=${quote(stubs)}:"$PATH"`] : [];
+  (0, import_node_fs47.mkdirSync)(folder);
   furnishHome(home, host);
-  (0, import_node_fs48.writeFileSync)((0, import_node_path62.join)(home, ".profile"), [exportLine(["PATH", variables2.PATH ?? PATH]), ...stubsFirst, ""].join("\n"));
+  (0, import_node_fs47.writeFileSync)((0, import_node_path61.join)(home, ".profile"), [exportLine(["PATH", variables2.PATH ?? PATH]), ...stubsFirst, ""].join("\n"));
   function writeStart(ofCommand, words2) {
     const lines = [
       'cd "$1" || exit; shift',
@@ -38339,29 +38218,18 @@ async function openSandbox2(host, workspace, extra, network) {
       ...stubsFirst,
       `exec ${(words2 ?? [host.bash, "--norc"]).map(quote).join(" ")} "$@"`
     ];
-    (0, import_node_fs48.writeFileSync)(inner, `${lines.join("\n")}
+    (0, import_node_fs47.writeFileSync)(inner, `${lines.join("\n")}
 `, { mode: 384 });
   }
   writeStart();
-  async function run3(command2, { variables: variables3, onStdout, signal, ...options2 }) {
+  async function run3(command2, { variables: variables3, ...options2 }) {
     await bridge.open();
     const [words2, args] = Array.isArray(command2) ? [command2, []] : [void 0, ["-c", command2]];
     writeStart(variables3, words2);
-    const failed = new AbortController();
-    const hear2 = (chunk2) => {
-      try {
-        onStdout?.(chunk2);
-      } catch (error4) {
-        failed.abort(error4);
-      }
-    };
-    const own3 = { cwd: work, env: {}, signal: AbortSignal.any([signal, failed.signal]), onStdout: onStdout && hear2 };
-    const result = await runProcess(first, [...entering, work, ...args], { ...options2, ...own3 });
-    failed.signal.throwIfAborted();
-    return result;
+    return runProcess(first, [...entering, work, ...args], { ...options2, cwd: work, env: {} });
   }
   const own2 = [work, skills, home, tmp].map((path) => ({ path, access: "write" }));
-  const given = [folder, setup].filter(import_node_fs48.existsSync).map((path) => ({ path, access: "read" }));
+  const given = [folder, setup].filter(import_node_fs47.existsSync).map((path) => ({ path, access: "read" }));
   const view = [...host.view, ...own2, ...given];
   const sandbox = host.confinement && await openSandbox(host.confinement, view, { temporaryDir: tmp, ownNetwork });
   const [first = "", ...entering] = [...sandbox?.enter ?? [], "/bin/sh", inner];
@@ -38380,7 +38248,7 @@ async function openSandbox2(host, workspace, extra, network) {
   }
   try {
     const start4 = [first, ...entering].map(quote).join(" ");
-    (0, import_node_fs48.writeFileSync)(program2, `#!/bin/sh
+    (0, import_node_fs47.writeFileSync)(program2, `#!/bin/sh
 exec ${start4} "$PWD" "$@"
 `, { mode: 448 });
   } catch (error4) {
@@ -38388,8 +38256,8 @@ exec ${start4} "$PWD" "$@"
     throw error4;
   }
   const joined2 = sandbox?.enterNetwork && { enter: sandbox.enterNetwork, variables: inherited };
-  const { open: connect4, serve } = bridge;
-  return { program: program2, view, pid: sandbox?.pid, network: joined2, connect: connect4, serve, launcher, run: run3, close };
+  const { open: connect3, serve } = bridge;
+  return { program: program2, view, pid: sandbox?.pid, network: joined2, connect: connect3, serve, launcher, run: run3, close };
 }
 function furnishHome(home, { confinement }) {
   const files2 = {
@@ -38398,22 +38266,22 @@ function furnishHome(home, { confinement }) {
     // Where the system's folders are read-only, pip falls back on the home folder and can break nothing.
     ...confinement && { ".config/pip/pip.conf": "[global]\nbreak-system-packages = true\n" }
   };
-  (0, import_node_fs48.mkdirSync)((0, import_node_path62.join)(home, ".local/lib"), { recursive: true });
+  (0, import_node_fs47.mkdirSync)((0, import_node_path61.join)(home, ".local/lib"), { recursive: true });
   for (const [path, text13] of Object.entries(files2)) {
-    (0, import_node_fs48.mkdirSync)((0, import_node_path62.dirname)((0, import_node_path62.join)(home, path)), { recursive: true });
-    (0, import_node_fs48.writeFileSync)((0, import_node_path62.join)(home, path), text13);
+    (0, import_node_fs47.mkdirSync)((0, import_node_path61.dirname)((0, import_node_path61.join)(home, path)), { recursive: true });
+    (0, import_node_fs47.writeFileSync)((0, import_node_path61.join)(home, path), text13);
   }
 }
 function exportLine([name3, value]) {
   if (/^[A-Za-z_]\w*$/.test(name3)) return `export ${name3}=${quote(value)}`;
   throw new FaultError("configuration", `"${name3}" in \`env\` is not a variable's name. Use letters, digits and _.`);
 }
-var import_node_fs48, import_node_path62, FILE_SIZE_LIMIT;
+var import_node_fs47, import_node_path61, FILE_SIZE_LIMIT;
 var init_sandbox2 = __esm({
   "src/agent/workspace/sandbox.ts"() {
     "use strict";
-    import_node_fs48 = require("node:fs");
-    import_node_path62 = require("node:path");
+    import_node_fs47 = require("node:fs");
+    import_node_path61 = require("node:path");
     init_shlex();
     init_limits();
     init_network();
@@ -38444,11 +38312,16 @@ async function makeAttempt(request, runtime, signal) {
     const workspace = layOutWorkspace(dir);
     const staged = await runInWorker(fillTask, { workspace, request: { ...request, pacing: void 0 } });
     signal.throwIfAborted();
-    const { outcome, setUp, seen } = await converse(request, workspace, runtime, spent, signal);
+    const { outcome, setUp, turns, listOpened } = await converse(request, workspace, runtime, spent, signal);
+    const seen = {
+      opened: await listOpened(),
+      ...turns.length > 0 && { turns },
+      ...setUp && setUp.failures.length > 0 && { setup_failures: setUp.failures }
+    };
     await checkWorkdir(workspace.work);
     const { checkFiles } = request;
     const placed = checkFiles && await runInWorker(checkFilesTask, { work: workspace.work, checkFiles });
-    const initial_files = { ...setUp ?? staged, ...placed };
+    const initial_files = { ...setUp?.files ?? staged, ...placed };
     const evidenceOf2 = (ending) => ({
       workdir: workspace.work,
       transcript: { status: "available", path: workspace.transcript },
@@ -38462,10 +38335,11 @@ async function makeAttempt(request, runtime, signal) {
 }
 async function converse(request, workspace, runtime, spent, signal) {
   const variables2 = { ...judgeService.setupOf(runtime).variables, ...request.env };
-  const starting2 = Promise.all([shellHostOf(runtime), runnerOf(request.runner).install?.(runtime)]);
-  const [shell2, program2] = await unlessAborted(starting2, signal);
+  const runner2 = runnerOf(request.runner);
+  const [shell2, program2] = await unlessAborted(Promise.all([shellHostOf(runtime), runner2.install?.(runtime)]), signal);
   const host = program2 ? { ...shell2, view: [...shell2.view, { path: program2.shared, access: "read" }] } : shell2;
-  const { beginLoading, list: list5 } = await watchOpenedFiles(workspace, request);
+  const sandboxOf = (place) => openSandbox2(host, place, variables2, request.network);
+  const { beginLoading, list: listOpened } = await watchOpenedFiles(workspace, request);
   const transcript = openTranscript3(workspace.transcript);
   const done = new AbortController();
   const stop = AbortSignal.any([signal, watchWorkspace(workspace, done.signal)]);
@@ -38476,37 +38350,26 @@ async function converse(request, workspace, runtime, spent, signal) {
     if (text13 !== void 0) turns.push({ line: transcript.startLine(), text: text13 });
     return text13;
   }
+  let sandbox;
+  let conversation;
   try {
-    const sandboxOf = (place) => openSandbox2(host, place, variables2, request.network);
-    const sandbox = await sandboxOf(workspace);
+    sandbox = await sandboxOf(workspace);
     const attempt = { request, workspace, sandbox, record: transcript.write, answer: answer3, beginLoading, runtime };
-    let conversation;
-    let ended;
-    let setUp;
-    let failures = [];
+    conversation = await runner2.open(attempt, stop);
+    const setUp = request.scripts?.commands && await runSetupCommands(request, workspace, sandboxOf, stop);
+    await conversation.start?.(stop);
+    const { outcome, durationMs } = await takeTurns(conversation, request, nextTurn, stop);
+    spent.durationMs = Math.round(durationMs);
+    return { outcome, setUp, turns, listOpened };
+  } finally {
     try {
-      conversation = await runnerOf(request.runner).open(attempt, stop);
-      if (request.scripts?.commands) {
-        failures = await runSetupCommands(request, workspace, sandboxOf, stop);
-        setUp = await runInWorker(digestTask, workspace.work);
-      }
-      await conversation.start?.(stop);
-      ended = await takeTurns(conversation, request, nextTurn, stop);
-      spent.durationMs = Math.round(ended.durationMs);
-    } finally {
-      await sandbox.close().finally(async () => {
+      await sandbox?.close().finally(async () => {
         if (conversation) spent.usage = sumUsage([await conversation.close(), ...user.spent]);
       });
+    } finally {
+      done.abort();
+      transcript.close();
     }
-    const seen = {
-      opened: await list5(),
-      ...turns.length > 0 && { turns },
-      ...failures.length > 0 && { setup_failures: failures }
-    };
-    return { outcome: ended.outcome, setUp, seen };
-  } finally {
-    done.abort();
-    transcript.close();
   }
 }
 async function takeTurns(conversation, request, nextTurn, signal) {
@@ -38563,7 +38426,7 @@ var init_attempt2 = __esm({
 // src/agent/agent.ts
 function createAgent(settings, host) {
   const closing = new AbortController();
-  (0, import_node_events7.setMaxListeners)(0, closing.signal);
+  (0, import_node_events6.setMaxListeners)(0, closing.signal);
   const leaveHost = onAbort(host.signal, () => closing.abort());
   const runtime = createRuntime(settings, { ...host, signal: closing.signal });
   function run3(signal, work) {
@@ -38601,7 +38464,7 @@ function createAgent(settings, host) {
 async function runCheckCommand(command2, workdir, runtime, signal, network) {
   signal.throwIfAborted();
   const host = await shellHostOf(runtime);
-  const workspace = { ...layOutWorkspace(runtime.scratch().folder("check")), work: (0, import_node_fs49.realpathSync)(workdir) };
+  const workspace = { ...layOutWorkspace(runtime.scratch().folder("check")), work: (0, import_node_fs48.realpathSync)(workdir) };
   try {
     const { run: run3, close } = await openSandbox2(host, workspace, { EVAL_WORKDIR: workspace.work }, network);
     const { truncated, ...output } = await run3(command2, { timeoutMs: CHECK_TIMEOUT_MS, signal }).finally(close);
@@ -38613,12 +38476,12 @@ async function runCheckCommand(command2, workdir, runtime, signal, network) {
     await removeFolder(workspace.dir);
   }
 }
-var import_node_events7, import_node_fs49, CHECK_TIMEOUT_MS;
+var import_node_events6, import_node_fs48, CHECK_TIMEOUT_MS;
 var init_agent2 = __esm({
   "src/agent/agent.ts"() {
     "use strict";
-    import_node_events7 = require("node:events");
-    import_node_fs49 = require("node:fs");
+    import_node_events6 = require("node:events");
+    import_node_fs48 = require("node:fs");
     init_problem();
     init_timing();
     init_remove_folder();
@@ -38638,11 +38501,11 @@ var init_agent2 = __esm({
 // src/grading/grade.ts
 function summariseChecks(checks2) {
   const statuses = new Set(checks2.filter(({ required: required2 }) => required2).map(({ status: status3 }) => status3));
-  const status2 = statuses.size === 0 ? "ERROR" : CASE_STATUS.find(([check]) => statuses.has(check))?.[1] ?? "PASS";
+  const status2 = CASE_STATUS.find(([check]) => statuses.has(check))?.[1] ?? "ERROR";
   return { status: status2, checks: checks2, quality: qualityOf(checks2) };
 }
 function qualityOf(checks2) {
-  const members2 = groupBy(checks2, (check) => check.kind === "harness_error" ? [] : [check.dimension]);
+  const members2 = groupBy(checks2, (check) => isHarnessError(check) ? [] : [check.dimension]);
   const sorted = [...members2].sort(([left], [right]) => compareBytewise(left, right));
   return {
     dimensions: Object.fromEntries(sorted.map(([name3, group]) => [name3, dimensionOf(group)])),
@@ -38696,12 +38559,14 @@ var init_grade = __esm({
     "use strict";
     init_digest();
     init_collections();
+    init_check_result();
     CASE_STATUS = [
       ["ERROR", "ERROR"],
       ["FAIL", "FAIL"],
       ["PENDING", "NEEDS_REVIEW"],
       ["UNAVAILABLE", "INDETERMINATE"],
-      ["ABSTAIN", "INDETERMINATE"]
+      ["ABSTAIN", "INDETERMINATE"],
+      ["PASS", "PASS"]
     ];
     STATUS_FIELDS = {
       PASS: { passed: true, score: 1 },
@@ -38757,10 +38622,11 @@ async function gradeChecks(grading) {
     const message2 = `The transcript ends in an error: ${inline3(error4, 300)}`;
     return { grade: errorGrade(definition.id, "provider", message2), record: record2 };
   }
-  const isAnswered = evidence2.observation?.ending === "stopped" && isTriggerQuery(definition);
-  const unfinished = onlyForbids(definition) && !isAnswered ? unfinishedReply(evidence2) : void 0;
+  const opened2 = transcriptOf(evidence2);
+  const transcript = "unavailable" in opened2 ? void 0 : opened2;
+  const unfinished = transcript && onlyForbids(definition) && unfinishedReply(transcript, grading);
+  const denial = transcript && !transcript.final && evidence2.observation && lastDenial(transcript);
   const results = [];
-  const denial = denialBehindEmptyReply(evidence2);
   for (const [index, check] of definition.checks.entries()) {
     let finding2 = await gradeCheck(check, gathered[index], grading);
     if (earlier) finding2 = reconcile(check, finding2, earlier);
@@ -38769,15 +38635,16 @@ async function gradeChecks(grading) {
       const hint = `${unfinished}, and the case only says what must not happen`;
       finding2 = { status: "UNAVAILABLE", expected: finding2.expected, actual: "no complete reply", hint };
     }
-    if (denial && finding2.status !== "PASS")
-      finding2 = { ...finding2, hint: [finding2.hint, denial].filter(Boolean).join("; ") };
+    if (denial && finding2.status !== "PASS") {
+      const hints = [finding2.hint, `the agent said nothing after ${denial}`];
+      finding2 = { ...finding2, hint: hints.filter(Boolean).join("; ") };
+    }
     results.push(resultOf3(check, finding2, fixProposals));
   }
-  return { grade: summariseChecks(results), record: record2, skills: skillsLoadedIn(evidence2) };
+  return { grade: summariseChecks(results), record: record2, skills: transcript && skillsLoadedIn(transcript) };
 }
-function skillsLoadedIn(evidence2) {
-  const transcript = transcriptOf(evidence2);
-  if ("unavailable" in transcript || transcript.format !== "events") return void 0;
+function skillsLoadedIn(transcript) {
+  if (transcript.format !== "events") return void 0;
   const skills = /* @__PURE__ */ new Set();
   for (const entry of transcript.entries()) for (const skill of skillsLoadedBy(entry)) skills.add(skill);
   return [...skills];
@@ -38798,16 +38665,10 @@ function errorThatEndedRun(evidence2) {
 function onlyForbids({ checks: checks2 }) {
   return checks2.every((check) => !check.required || kindOf2(check).onlyForbids?.(check.spec));
 }
-function denialBehindEmptyReply(evidence2) {
-  const transcript = evidence2.observation && transcriptOf(evidence2);
-  if (!transcript || "unavailable" in transcript || transcript.final) return void 0;
-  const denial = lastDenial(transcript);
-  return denial && `the agent said nothing after ${denial}`;
-}
-function unfinishedReply(evidence2) {
+function unfinishedReply(transcript, { definition, evidence: evidence2 }) {
   const ending = evidence2.observation?.ending;
-  const transcript = transcriptOf(evidence2);
-  if ("unavailable" in transcript) return void 0;
+  const isAnswered = ending === "stopped" && isTriggerQuery(definition);
+  if (isAnswered) return void 0;
   if (ending === "cut" || transcript.cut) return "the reply was cut at the token limit";
   if (ending === "stopped") return "the attempt was stopped early";
   return transcript.final ? void 0 : "the reply is empty";
@@ -39002,12 +38863,11 @@ var init_spending = __esm({
 
 // src/store/ledger.ts
 function openLedger(settings, runId) {
-  const dayOf = calendarOf(settings.budget.timeZone);
   const begun = /* @__PURE__ */ new Map();
   let follower;
-  const { dailyUsd } = settings.budget;
+  const { dailyUsd, timeZone } = settings.budget;
   function today() {
-    const day = dayOf(/* @__PURE__ */ new Date());
+    const day = dayIn(timeZone);
     if (follower?.day !== day || follower.wasEdited()) follower = followDay(settings, day, runId);
     return follower.read();
   }
@@ -39021,13 +38881,13 @@ function openLedger(settings, runId) {
       begun.set(model2, [...begun.get(model2) ?? [], noteCall(settings.stateDir, runId, model2, reservedUsd)]);
     },
     record(cost, model2) {
-      enter(settings.stateDir, dayOf, { ts: timestamp(), run_id: runId, model: model2 }, cost);
+      enter(settings, { ts: timestamp(), run_id: runId, model: model2 }, cost);
       begun.get(model2)?.shift()?.();
     }
   };
 }
-function enter(stateDir, dayOf, { ts, run_id, model: model2 }, cost) {
-  appendRecord(ledgerPath(stateDir, dayOf(new Date(ts))), {
+function enter({ stateDir, budget }, { ts, run_id, model: model2 }, cost) {
+  appendRecord(ledgerPath(stateDir, dayIn(budget.timeZone, new Date(ts))), {
     ts,
     run_id,
     cost_usd: cost.usd,
@@ -39036,8 +38896,8 @@ function enter(stateDir, dayOf, { ts, run_id, model: model2 }, cost) {
     ...cost.status !== "measured" && { measured_subtotal_usd: knownUsd(cost), reason: cost.reason }
   });
 }
-function readDaySpend(settings, day) {
-  return followDay(settings, day ?? calendarOf(settings.budget.timeZone)(/* @__PURE__ */ new Date())).read();
+function readDaySpend(settings, day = dayIn(settings.budget.timeZone)) {
+  return followDay(settings, day).read();
 }
 function settleDay(spend, amountUsd) {
   appendRecord(spend.file, {
@@ -39058,11 +38918,11 @@ function whyBlocked(spend, dailyUsd, neededUsd = 0) {
   return `The daily budget of $${dailyUsd} is used up, or too little is left for a verdict: $${spend.measuredUsd} was spent on ${spend.day}. Raise EVAL_BUDGET_USD or wait for the next day.`;
 }
 function ledgerPath(stateDir, day) {
-  return (0, import_node_path63.join)(stateDir, `budget-${day}.ndjson`);
+  return (0, import_node_path62.join)(stateDir, `budget-${day}.ndjson`);
 }
-function followDay({ stateDir, budget }, day, ownRun) {
-  collectAbandonedCalls(stateDir, (call) => enter(stateDir, calendarOf(budget.timeZone), call, ABANDONED));
-  const file = ledgerPath(stateDir, day);
+function followDay(settings, day, ownRun) {
+  enterAbandonedCalls(settings);
+  const file = ledgerPath(settings.stateDir, day);
   const spend = { day, file, measuredUsd: 0, usdByModel: /* @__PURE__ */ new Map(), unknown: [] };
   let offset = 0;
   return {
@@ -39078,7 +38938,7 @@ function followDay({ stateDir, budget }, day, ownRun) {
   };
 }
 function addEntries(spend, records, ownRun) {
-  const add = (sum3, amount3) => Math.round((sum3 + amount3) * 1e9) / 1e9;
+  const add = (sum2, amount3) => Math.round((sum2 + amount3) * 1e9) / 1e9;
   for (const entry of records.map((record2) => LedgerEntry.parse(record2))) {
     const amount3 = entry.cost_usd ?? entry.measured_subtotal_usd;
     spend.measuredUsd = add(spend.measuredUsd, amount3);
@@ -39089,8 +38949,8 @@ function addEntries(spend, records, ownRun) {
   return spend;
 }
 function noteCall(stateDir, runId, model2, reservedUsd) {
-  const dir = (0, import_node_path63.join)(stateDir, IN_FLIGHT);
-  const file = (0, import_node_path63.join)(dir, `${runId}-${(0, import_node_crypto6.randomUUID)()}.json`);
+  const dir = (0, import_node_path62.join)(stateDir, IN_FLIGHT);
+  const file = (0, import_node_path62.join)(dir, `${runId}-${(0, import_node_crypto5.randomUUID)()}.json`);
   const call = {
     schema_version: 1,
     ts: timestamp(),
@@ -39100,11 +38960,11 @@ function noteCall(stateDir, runId, model2, reservedUsd) {
     pid: process.pid,
     reserved_usd: reservedUsd
   };
-  const withdraw = () => (0, import_node_fs50.rmSync)(file, { force: true });
+  const withdraw = () => (0, import_node_fs49.rmSync)(file, { force: true });
   explainWrite(dir, () => {
-    (0, import_node_fs50.mkdirSync)(dir, { recursive: true });
+    (0, import_node_fs49.mkdirSync)(dir, { recursive: true });
     try {
-      (0, import_node_fs50.writeFileSync)(file, JSON.stringify(call));
+      (0, import_node_fs49.writeFileSync)(file, JSON.stringify(call));
     } catch (error4) {
       withdraw();
       throw error4;
@@ -39112,20 +38972,20 @@ function noteCall(stateDir, runId, model2, reservedUsd) {
   });
   return withdraw;
 }
-function collectAbandonedCalls(stateDir, record2) {
-  for (const file of notesIn(stateDir)) {
+function enterAbandonedCalls(settings) {
+  for (const file of notesIn(settings.stateDir)) {
     const call = readCall(file);
-    if (!call || isUnderWay(call) || !(0, import_node_fs50.existsSync)(file)) continue;
-    record2(call);
-    (0, import_node_fs50.rmSync)(file, { force: true });
+    if (!call || isUnderWay(call) || !(0, import_node_fs49.existsSync)(file)) continue;
+    enter(settings, call, ABANDONED);
+    (0, import_node_fs49.rmSync)(file, { force: true });
   }
 }
 function reservedByOthers(stateDir, ownRun) {
-  return notesIn(stateDir).flatMap((file) => (0, import_node_path63.basename)(file).startsWith(`${ownRun}-`) ? [] : readCall(file) ?? []).reduce((sum3, call) => sum3 + (isUnderWay(call) ? call.reserved_usd ?? 0 : 0), 0);
+  return notesIn(stateDir).flatMap((file) => (0, import_node_path62.basename)(file).startsWith(`${ownRun}-`) ? [] : readCall(file) ?? []).reduce((sum2, call) => sum2 + (isUnderWay(call) ? call.reserved_usd ?? 0 : 0), 0);
 }
 function notesIn(stateDir) {
-  const dir = (0, import_node_path63.join)(stateDir, IN_FLIGHT);
-  return statOf(dir)?.isDirectory() ? (0, import_node_fs50.readdirSync)(dir).map((name3) => (0, import_node_path63.join)(dir, name3)) : [];
+  const dir = (0, import_node_path62.join)(stateDir, IN_FLIGHT);
+  return statOf(dir)?.isDirectory() ? (0, import_node_fs49.readdirSync)(dir).map((name3) => (0, import_node_path62.join)(dir, name3)) : [];
 }
 function readCall(file) {
   return unlessThrown(() => CallInFlight.parse(JSON.parse(readText(file))));
@@ -39138,14 +38998,14 @@ function isUnderWay({ ts, host, pid }) {
     return !hasCode(error4, "ESRCH");
   }
 }
-var import_node_crypto6, import_node_fs50, import_node_os7, import_node_path63, usd, LedgerEntry, ABANDONED, CallInFlight, IN_FLIGHT, LONGEST_CALL_MS;
+var import_node_crypto5, import_node_fs49, import_node_os7, import_node_path62, usd, LedgerEntry, ABANDONED, CallInFlight, IN_FLIGHT, LONGEST_CALL_MS;
 var init_ledger = __esm({
   "src/store/ledger.ts"() {
     "use strict";
-    import_node_crypto6 = require("node:crypto");
-    import_node_fs50 = require("node:fs");
+    import_node_crypto5 = require("node:crypto");
+    import_node_fs49 = require("node:fs");
     import_node_os7 = require("node:os");
-    import_node_path63 = require("node:path");
+    import_node_path62 = require("node:path");
     init_zod();
     init_problem();
     init_text();
@@ -39183,7 +39043,7 @@ function caseOutcomeOf(facts, conclusion, attempts, reruns = []) {
   const paid = [...attempts, ...reruns];
   const usage = sumUsage(paid.map((attempt) => attempt.usage));
   const durations = paid.flatMap((attempt) => attempt.duration_ms ?? []);
-  const duration3 = durations.length > 0 ? durations.reduce((sum3, ms) => sum3 + ms) : null;
+  const duration3 = durations.length > 0 ? durations.reduce((sum2, ms) => sum2 + ms) : null;
   const timed = coverageOf(paid.map((attempt) => attempt.duration_ms === null ? "unavailable" : "measured"));
   return {
     skill: facts.skill.name,
@@ -39474,7 +39334,6 @@ function attemptCostOf({ resources, reliability: reliability3 }) {
 function summariseBaseline(baseline, source, outcome) {
   const pairs2 = pairChecks(baseline.checks, outcome.checks);
   const ids = (went) => pairs2.filter(went).map(({ now }) => now.failed_check_id);
-  const dimensions2 = Object.entries(baseline.quality?.dimensions ?? {});
   const { source_run_id: runId, grading_manifest: manifest } = baseline;
   return {
     source,
@@ -39482,7 +39341,7 @@ function summariseBaseline(baseline, source, outcome) {
     broken_checks: ids(hasBroken),
     fixed_checks: ids(wasFixed),
     checks: baseline.checks,
-    dimensions: Object.fromEntries(dimensions2.map(([name3, { score: score2 }]) => [name3, score2])),
+    dimensions: mapValues(baseline.quality?.dimensions ?? {}, ({ score: score2 }) => score2),
     attempt_cost_usd: attemptCostOf(baseline),
     ...runId && manifest && { evidence: { run_id: runId, path: manifest.path } }
   };
@@ -39508,6 +39367,7 @@ var NO_DELTA;
 var init_comparison = __esm({
   "src/compare/comparison.ts"() {
     "use strict";
+    init_collections();
     init_environment();
     init_check_result();
     init_attribution2();
@@ -39517,18 +39377,18 @@ var init_comparison = __esm({
 
 // src/grading/sampling/state.ts
 function resultsOfCheck(attempts, position) {
-  return attempts.flatMap(({ checks: checks2 }) => checks2[0]?.kind === "harness_error" ? [] : checks2[position] ?? []);
+  return attempts.flatMap(({ checks: checks2 }) => checks2[0] && isHarnessError(checks2[0]) ? [] : checks2[position] ?? []);
 }
 function withTallies(shown3, attempts) {
   return shown3.checks.map(
-    (check, position) => check.kind === "harness_error" ? check : { ...check, tally: tallyOf(resultsOfCheck(attempts, position)) }
+    (check, position) => isHarnessError(check) ? check : { ...check, tally: tallyOf(resultsOfCheck(attempts, position)) }
   );
 }
 function samplingCheck(caseId, status2, expected4, actual) {
   const passed = successOf({ status: status2 });
   return {
     kind: "stochastic",
-    status: CHECK_STATUS[status2],
+    status: CASE_STATUS.find(([, ofCase]) => ofCase === status2)?.[0] ?? "ERROR",
     passed,
     score: passed === null ? null : Number(passed),
     failed_check_id: `stochastic:${caseId}`,
@@ -39541,18 +39401,12 @@ function samplingCheck(caseId, status2, expected4, actual) {
     required: true
   };
 }
-var CHECK_STATUS;
 var init_state = __esm({
   "src/grading/sampling/state.ts"() {
     "use strict";
+    init_check_result();
     init_sequential();
-    CHECK_STATUS = {
-      PASS: "PASS",
-      FAIL: "FAIL",
-      ERROR: "ERROR",
-      NEEDS_REVIEW: "PENDING",
-      INDETERMINATE: "UNAVAILABLE"
-    };
+    init_grade();
   }
 });
 
@@ -39799,9 +39653,9 @@ function anytimeInterval(successes, attempts) {
 }
 function logSequenceChance(seen, prior) {
   const rising = (start4, terms) => {
-    let sum3 = 0;
-    for (let term = 0; term < terms; term++) sum3 += Math.log(start4 + term);
-    return sum3;
+    let sum2 = 0;
+    for (let term = 0; term < terms; term++) sum2 += Math.log(start4 + term);
+    return sum2;
   };
   return rising(prior.passes, seen.passes) + rising(prior.failures, seen.failures) - rising(prior.passes + prior.failures, seen.passes + seen.failures);
 }
@@ -39972,7 +39826,7 @@ function meanQuality(shape2, attempts) {
   const dimensions2 = Object.entries(shape2.dimensions).map(([name3, { check_ids }]) => {
     const scores = attempts.flatMap((attempt) => attempt.quality.dimensions[name3]?.score ?? []);
     if (scores.length < attempts.length) return [name3, { score: null, status: "unavailable", check_ids }];
-    return [name3, { score: scores.reduce((sum3, score2) => sum3 + score2) / scores.length, status: "measured", check_ids }];
+    return [name3, { score: scores.reduce((sum2, score2) => sum2 + score2) / scores.length, status: "measured", check_ids }];
   });
   return { ...shape2, dimensions: Object.fromEntries(dimensions2) };
 }
@@ -40001,8 +39855,8 @@ async function sampleCase(policy, head, base2) {
     else return { attempts, base: side };
   }
 }
-async function addAttempts({ attempt }, made, count8) {
-  made.push(...await Promise.all(Array.from({ length: count8 }, (_, offset) => attempt(made.length + offset + 1))));
+async function addAttempts({ attempt }, made, count9) {
+  made.push(...await Promise.all(Array.from({ length: count9 }, (_, offset) => attempt(made.length + offset + 1))));
 }
 var init_sampler = __esm({
   "src/schedule/sampler.ts"() {
@@ -40013,29 +39867,29 @@ var init_sampler = __esm({
 
 // src/evidence/manifest/redacted-copy.ts
 function copyRedacted(from, to, redactor) {
-  const source = (0, import_node_fs51.openSync)(from, import_node_fs51.constants.O_RDONLY | import_node_fs51.constants.O_NOFOLLOW | import_node_fs51.constants.O_NONBLOCK);
+  const source = (0, import_node_fs50.openSync)(from, import_node_fs50.constants.O_RDONLY | import_node_fs50.constants.O_NOFOLLOW | import_node_fs50.constants.O_NONBLOCK);
   try {
-    const stats = (0, import_node_fs51.fstatSync)(source);
+    const stats = (0, import_node_fs50.fstatSync)(source);
     if (!stats.isFile()) throw new Refusal({ file: from, message: "This is not a regular file." });
-    const target = (0, import_node_fs51.openSync)(to, "wx", stats.mode & 64 ? 493 : 420);
+    const target = (0, import_node_fs50.openSync)(to, "wx", stats.mode & 64 ? 493 : 420);
     try {
       const isWhole = stats.size <= chunk.length || stats.size <= LARGEST_PACKED && looksPacked(readAt(source, 0, 4));
       return (isWhole ? copyWhole : copyInPieces)(source, target, stats.size, redactor);
     } finally {
-      (0, import_node_fs51.closeSync)(target);
+      (0, import_node_fs50.closeSync)(target);
     }
   } finally {
-    (0, import_node_fs51.closeSync)(source);
+    (0, import_node_fs50.closeSync)(source);
   }
 }
 function readAt(source, position, size) {
   const buffer = size <= chunk.length ? chunk : Buffer.allocUnsafe(size);
-  return buffer.subarray(0, (0, import_node_fs51.readSync)(source, buffer, 0, size, position));
+  return buffer.subarray(0, (0, import_node_fs50.readSync)(source, buffer, 0, size, position));
 }
 function copyWhole(source, target, size, redactor) {
   const original = readAt(source, 0, size);
   const bytes = packsSecret(original, redactor) ? Buffer.from(REDACTED) : redactor.bytes(original);
-  (0, import_node_fs51.writeFileSync)(target, bytes);
+  (0, import_node_fs50.writeFileSync)(target, bytes);
   return { sha256: sha256(bytes), redacted: bytes !== original };
 }
 function packsSecret(bytes, redactor) {
@@ -40043,11 +39897,11 @@ function packsSecret(bytes, redactor) {
   return false;
 }
 function copyInPieces(source, target, size, redactor) {
-  const [before, after] = [(0, import_node_crypto7.createHash)("sha256"), (0, import_node_crypto7.createHash)("sha256")];
+  const [before, after] = [(0, import_node_crypto6.createHash)("sha256"), (0, import_node_crypto6.createHash)("sha256")];
   const stream = redactor.byteStream();
   const write = (bytes) => {
     after.update(bytes);
-    (0, import_node_fs51.writeFileSync)(target, bytes);
+    (0, import_node_fs50.writeFileSync)(target, bytes);
   };
   for (let position = 0; position < size; position += chunk.length) {
     const piece2 = readAt(source, position, Math.min(chunk.length, size - position));
@@ -40072,12 +39926,12 @@ function* packedIn(bytes) {
 function unpacked(unpack, bytes) {
   return unlessThrown(() => [unpack(bytes, OPTIONS2)]) ?? [];
 }
-var import_node_crypto7, import_node_fs51, import_node_zlib, chunk, ZIP_ENTRY, LARGEST_PACKED, OPTIONS2;
+var import_node_crypto6, import_node_fs50, import_node_zlib, chunk, ZIP_ENTRY, LARGEST_PACKED, OPTIONS2;
 var init_redacted_copy = __esm({
   "src/evidence/manifest/redacted-copy.ts"() {
     "use strict";
-    import_node_crypto7 = require("node:crypto");
-    import_node_fs51 = require("node:fs");
+    import_node_crypto6 = require("node:crypto");
+    import_node_fs50 = require("node:fs");
     import_node_zlib = require("node:zlib");
     init_problem();
     init_digest();
@@ -40093,11 +39947,11 @@ var init_redacted_copy = __esm({
 async function sealAttempt(sealing) {
   const { dir, definition, evidence: evidence2, record: record2, grade: grade2, environment, redactor } = sealing;
   const write = (path, text13) => {
-    (0, import_node_fs52.writeFileSync)((0, import_node_path64.join)(dir, path), text13);
+    (0, import_node_fs51.writeFileSync)((0, import_node_path63.join)(dir, path), text13);
     return { path, sha256: sha256(text13) };
   };
   const available = (path, text13) => ({ status: "available", ...write(path, text13) });
-  const workdir = sealWorkdir(evidence2, record2?.named_files ?? [], (0, import_node_path64.join)(dir, SEALED.workdir), redactor);
+  const workdir = sealWorkdir(evidence2, record2?.named_files ?? [], (0, import_node_path63.join)(dir, SEALED.workdir), redactor);
   const transcript = sealTranscript(sealing);
   const testCase = redactCase(definition, redactor);
   const altered = [...transcript.redacted ? ["transcript"] : [], ...testCase.checksRedacted ? ["checks"] : []];
@@ -40112,7 +39966,7 @@ async function sealAttempt(sealing) {
   if (grade2) write(SEALED.checks, formatJson(checksDocument(definition, redactor.json(grade2))));
   const { skill, sample, role, policy, escalated, usage, durationMs: duration_ms, fault } = sealing;
   const { file, format: format3 } = definition.source;
-  const source_file = format3 === "yaml" && testCase.text === definition.text && !(0, import_node_path64.isAbsolute)(file) ? file : void 0;
+  const source_file = format3 === "yaml" && testCase.text === definition.text && !(0, import_node_path63.isAbsolute)(file) ? file : void 0;
   const manifest = formatManifest({
     schema_version: 1,
     run_id: sealing.runId,
@@ -40139,7 +39993,7 @@ function sealTranscript({ dir, evidence: evidence2, redactor }) {
     return { entry: { status: "unavailable", reason }, redacted: false };
   }
   refuseOver(LIMITS.transcriptBytes, statOf(file)?.size ?? 0, "transcript");
-  const { sha256: sha2562, redacted } = copyRedacted(file, (0, import_node_path64.join)(dir, SEALED.transcript), redactor);
+  const { sha256: sha2562, redacted } = copyRedacted(file, (0, import_node_path63.join)(dir, SEALED.transcript), redactor);
   return { entry: { status: "available", path: SEALED.transcript, sha256: sha2562 }, redacted };
 }
 function redactCase({ id: id2, text: text13, document }, redactor) {
@@ -40175,7 +40029,7 @@ function recordToSeal({ record: record2, evidence: evidence2, redactor }, workdi
   return { schema_version: 1, ...redactor.json(kept), statuses, renamed: Object.fromEntries(workdir.renamed) };
 }
 function checksDocument(definition, { status: status2, checks: checks2, quality }) {
-  const count8 = (...statuses) => checks2.filter((check) => statuses.includes(check.status)).length;
+  const count9 = (...statuses) => checks2.filter((check) => statuses.includes(check.status)).length;
   return {
     passed: status2 === "PASS",
     status: status2,
@@ -40184,11 +40038,11 @@ function checksDocument(definition, { status: status2, checks: checks2, quality 
     needs_review: status2 === "NEEDS_REVIEW",
     indeterminate: status2 === "INDETERMINATE",
     total: checks2.length,
-    pass_count: count8("PASS"),
-    fail_count: count8("FAIL"),
-    error_count: count8("ERROR"),
-    needs_review_count: count8("PENDING"),
-    unavailable_count: count8("UNAVAILABLE", "ABSTAIN"),
+    pass_count: count9("PASS"),
+    fail_count: count9("FAIL"),
+    error_count: count9("ERROR"),
+    needs_review_count: count9("PENDING"),
+    unavailable_count: count9("UNAVAILABLE", "ABSTAIN"),
     checks: checks2,
     quality
   };
@@ -40198,14 +40052,14 @@ function sealWorkdir(evidence2, namedFiles2, target, redactor) {
   const digests = [];
   const renamed = /* @__PURE__ */ new Map();
   const folders = /* @__PURE__ */ new Set([target]);
-  (0, import_node_fs52.mkdirSync)(target, { recursive: true });
+  (0, import_node_fs51.mkdirSync)(target, { recursive: true });
   for (const [path, file] of files2) {
     const shown3 = redactor.text(path);
     const name3 = shown3.replace(UNPORTABLE, percentEncoded);
     const copy = `${target}/${name3}`;
     try {
-      if (!folders.has((0, import_node_path64.dirname)(copy))) (0, import_node_fs52.mkdirSync)((0, import_node_path64.dirname)(copy), { recursive: true });
-      folders.add((0, import_node_path64.dirname)(copy));
+      if (!folders.has((0, import_node_path63.dirname)(copy))) (0, import_node_fs51.mkdirSync)((0, import_node_path63.dirname)(copy), { recursive: true });
+      folders.add((0, import_node_path63.dirname)(copy));
       const { sha256: sha2562, redacted } = copyRedacted(file, copy, redactor);
       digests.push([name3, sha2562]);
       if (name3 !== shown3) renamed.set(name3, shown3);
@@ -40226,7 +40080,7 @@ function surveyOf(evidence2, namedFiles2) {
   if (!evidence2 || evidence2.files) return survey;
   const measure3 = workdirMeter();
   const add = (path, file) => {
-    const stats = unlessCode(UNCOPYABLE, () => (0, import_node_fs52.lstatSync)(file));
+    const stats = unlessCode(UNCOPYABLE, () => (0, import_node_fs51.lstatSync)(file));
     measure3(stats?.size ?? 0);
     survey.files.set(path, file);
     if (stats && stats.mode & 64) survey.simplified = true;
@@ -40251,12 +40105,12 @@ function surveyOf(evidence2, namedFiles2) {
   }
   return survey;
 }
-var import_node_fs52, import_node_path64, UNPORTABLE, UNCOPYABLE, sealTask;
+var import_node_fs51, import_node_path63, UNPORTABLE, UNCOPYABLE, sealTask;
 var init_seal = __esm({
   "src/evidence/manifest/seal.ts"() {
     "use strict";
-    import_node_fs52 = require("node:fs");
-    import_node_path64 = require("node:path");
+    import_node_fs51 = require("node:fs");
+    import_node_path63 = require("node:path");
     init_limits();
     init_files();
     init_tree_files();
@@ -40380,20 +40234,20 @@ function createEnvironmentReader(settings, read = createInputReader(), notice2 =
 }
 function toolManifestSha({ toolManifestFile, fixtures: fixtures2 }) {
   if (toolManifestFile === void 0) return {};
-  const wanted = import_node_path65.posix.normalize(toolManifestFile);
+  const wanted = import_node_path64.posix.normalize(toolManifestFile);
   const file = fixtureFiles(fixtures2).find(({ path }) => path === wanted);
   return file ? { tool_manifest_sha: contentDigest(file) } : {};
 }
 function createFolderHasher(settings) {
   const skillSha = memoize((dir) => hashFolder(dir, "missing", isNoBaseline));
-  const fixtureSha = memoize((dir) => hashFolder((0, import_node_path65.join)(dir, "evals", "fixtures"), "none"));
+  const fixtureSha = memoize((dir) => hashFolder((0, import_node_path64.join)(dir, "evals", "fixtures"), "none"));
   const rootHashes = memoize((root) => ({
     skill_bundle_sha: hashFolder(root, "missing", isBundled),
-    per_skill_sha: Object.fromEntries(foldersIn(root).map((name3) => [name3, skillSha((0, import_node_path65.join)(root, name3))]))
+    per_skill_sha: Object.fromEntries(foldersIn(root).map((name3) => [name3, skillSha((0, import_node_path64.join)(root, name3))]))
   }));
   const holdsState = (folder) => isWithin(folder, settings.stateDir);
   return ({ dir, root }) => {
-    const dirIsProject = holdsState(dir) || dir === settings.root && statOf((0, import_node_path65.join)(dir, ".git")) !== void 0;
+    const dirIsProject = holdsState(dir) || dir === settings.root && statOf((0, import_node_path64.join)(dir, ".git")) !== void 0;
     const rootIsProject = dirIsProject || holdsState(root) || root === settings.root;
     return {
       ...dirIsProject ? {} : { skill_sha: skillSha(dir) },
@@ -40412,15 +40266,15 @@ function hashFolder(dir, ifAbsent, keep) {
 }
 function foldersIn(root) {
   if (!statOf(root)?.isDirectory()) return [];
-  return (0, import_node_fs53.readdirSync)(root).filter((name3) => !name3.startsWith(".") && statOf((0, import_node_path65.join)(root, name3))?.isDirectory()).sort(compareBytewise);
+  return (0, import_node_fs52.readdirSync)(root).filter((name3) => !name3.startsWith(".") && statOf((0, import_node_path64.join)(root, name3))?.isDirectory()).sort(compareBytewise);
 }
-var import_node_fs53, import_node_os8, import_node_path65, isNoBaseline, isBundled;
+var import_node_fs52, import_node_os8, import_node_path64, isNoBaseline, isBundled;
 var init_environment2 = __esm({
   "src/evidence/inputs/environment.ts"() {
     "use strict";
-    import_node_fs53 = require("node:fs");
+    import_node_fs52 = require("node:fs");
     import_node_os8 = require("node:os");
-    import_node_path65 = require("node:path");
+    import_node_path64 = require("node:path");
     init_text();
     init_files();
     init_memo();
@@ -40472,6 +40326,7 @@ var init_input_watch = __esm({
 function collectNotices(host) {
   const kept = /* @__PURE__ */ new Map();
   return {
+    /** Tells the user now and keeps it for the report. A message counts once. */
     note(level, message2) {
       if (kept.has(message2)) return;
       kept.set(message2, { level, message: message2 });
@@ -40503,18 +40358,18 @@ function createLoadReader() {
   };
 }
 function readProcessorTimes() {
-  const text13 = unlessThrown(() => (0, import_node_fs54.readFileSync)("/proc/stat", "latin1"));
+  const text13 = unlessThrown(() => (0, import_node_fs53.readFileSync)("/proc/stat", "latin1"));
   if (!text13) return void 0;
   const ticks = text13.split(/\s+/, 9).slice(1).map(Number);
   const [, , , idle = 0, waiting = 0] = ticks;
   const runnable = Number(/^procs_running (\d+)/m.exec(text13)?.[1] ?? 1) - 1;
-  return { idle: idle + waiting, total: ticks.reduce((sum3, each) => sum3 + each), runnable };
+  return { idle: idle + waiting, total: ticks.reduce((sum2, each) => sum2 + each), runnable };
 }
-var import_node_fs54, import_node_os9;
+var import_node_fs53, import_node_os9;
 var init_machine_load = __esm({
   "src/system/machine-load.ts"() {
     "use strict";
-    import_node_fs54 = require("node:fs");
+    import_node_fs53 = require("node:fs");
     import_node_os9 = require("node:os");
     init_problem();
   }
@@ -40566,8 +40421,9 @@ function createConcurrency(fixed, readLoad, onRoom) {
       running.add(call);
       timer ??= setInterval(tick, TICK_MS).unref();
       return {
-        // Calls that were already under way when we slowed down say nothing about the new pace.
+        /** Says whether the provider limited its rate. A call from before we slowed down says nothing of the new pace. */
         report: (limited) => void (call.slowDowns === slowDowns && pace(limited)),
+        /** The time that it may have lost because our other calls took the cores. */
         lostMs: () => lostMs - call.lostMs,
         leave() {
           running.delete(call);
@@ -40671,8 +40527,8 @@ function createReservations(budget) {
   }
   function restOf(account, figure2, attempts = account.started.attempt > 0) {
     const rest = (purpose) => {
-      const { count: count8 = 0, model: model2 = "" } = account.plan?.[purpose] ?? {};
-      const likely = figure2 === "mean" && past.planned > 0 ? count8 * Math.min(1, past.made / past.planned) : count8;
+      const { count: count9 = 0, model: model2 = "" } = account.plan?.[purpose] ?? {};
+      const likely = figure2 === "mean" && past.planned > 0 ? count9 * Math.min(1, past.made / past.planned) : count9;
       const calls = Math.max(likely, account.started[purpose]) - account.ended[purpose];
       return calls * costOf({ account, purpose, model: model2 })[figure2];
     };
@@ -40744,8 +40600,8 @@ function createReservations(budget) {
           account.ended[purpose]++;
           if (usd2 === void 0) return;
           for (const costs of [account.costs, costsByKind]) {
-            const { count: count8, sum: sum3, highest } = costs.get(kindOf3(call)) ?? { count: 0, sum: 0, highest: 0 };
-            costs.set(kindOf3(call), { count: count8 + 1, sum: sum3 + usd2, highest: Math.max(highest, usd2) });
+            const { count: count9, sum: sum2, highest } = costs.get(kindOf3(call)) ?? { count: 0, sum: 0, highest: 0 };
+            costs.set(kindOf3(call), { count: count9 + 1, sum: sum2 + usd2, highest: Math.max(highest, usd2) });
           }
         }
       };
@@ -40763,10 +40619,10 @@ function createReservations(budget) {
       const needed = sumOf(
         refused,
         (account) => sumOf(["attempt", "vote"], (purpose) => {
-          const { count: count8 = 0, model: model2 = "", usd: usd2 = 0 } = account.plan?.[purpose] ?? {};
+          const { count: count9 = 0, model: model2 = "", usd: usd2 = 0 } = account.plan?.[purpose] ?? {};
           const call = { account, purpose, model: model2 };
           const each = costsByKind.has(kindOf3(call)) ? costOf(call).highest : usd2;
-          return Math.max(count8, account.started[purpose]) * each;
+          return Math.max(count9, account.started[purpose]) * each;
         })
       );
       const left = Math.max(0, budget.leftUsd());
@@ -40790,7 +40646,7 @@ function createScheduler(options2) {
   const { concurrency, readLoad = createLoadReader(), budget, signal, onPause, onStop } = options2;
   const stopping = new AbortController();
   const ended = AbortSignal.any([signal, stopping.signal]);
-  (0, import_node_events8.setMaxListeners)(0, signal, ended);
+  (0, import_node_events7.setMaxListeners)(0, signal, ended);
   const places = createConcurrency(concurrency, readLoad, dispatch);
   const reservations = createReservations(budget);
   const queue = [];
@@ -40894,13 +40750,13 @@ function createScheduler(options2) {
   }
   function schedulerFor(account, position) {
     async function call(model2, make, options3 = {}) {
-      const once8 = () => tryOnce({ account, model: model2, purpose: options3.purpose ?? "attempt" }, position, make, options3);
-      let last = await once8();
+      const once7 = () => tryOnce({ account, model: model2, purpose: options3.purpose ?? "attempt" }, position, make, options3);
+      let last = await once7();
       let retries = 0;
       while ("made" in last && isPassing(last.made.fault)) {
         const wasFree = last.made.fault?.kind === "rate_limit" && !last.made.usage.tokens.output_tokens;
         if (!wasFree && ++retries > RETRIES2) break;
-        const next = await once8();
+        const next = await once7();
         if ("refused" in next) break;
         await last.made.release?.();
         last = { made: next.made, usage: sumUsage([last.usage, next.usage]) };
@@ -40925,11 +40781,11 @@ function createScheduler(options2) {
 function isPassing(fault) {
   return fault?.kind === "rate_limit" || fault?.kind === "provider" || fault?.kind === "infrastructure";
 }
-var import_node_events8, RETRIES2;
+var import_node_events7, RETRIES2;
 var init_scheduler = __esm({
   "src/schedule/scheduler.ts"() {
     "use strict";
-    import_node_events8 = require("node:events");
+    import_node_events7 = require("node:events");
     init_p_limit();
     init_agent();
     init_problem();
@@ -40954,28 +40810,20 @@ function openRunContext(supplies, budget) {
   const readEnvironment = createEnvironmentReader(settings, read, noticedSkills);
   const inputWatch = createInputWatch();
   const { note: note2, notices } = collectNotices(host);
+  const redactor = once(() => createRedactor(agent.secrets()));
   const takenFolders = new Set(RESERVED_NAMES);
   let isolation = null;
-  let redaction = { secrets: "", redactor: createRedactor([]) };
   async function findObstacle({ runner: runner2, model: model2 }) {
     try {
       const lacksModel = model2 === NO_MODEL2 && runnerOf(runner2).callsModel;
       const fault = lacksModel ? MODEL_MISSING : await agent.preflight(runner2, model2);
-      if (fault) return fault;
-      isolation = await agent.isolation();
-      return void 0;
+      if (!fault) isolation = await agent.isolation();
+      return fault;
     } catch (error4) {
       return { kind: "configuration", message: messageOf(error4) };
     }
   }
   const obstacleOf = memoize(findObstacle, ({ runner: runner2, model: model2 }) => `${runner2.name} ${model2}`);
-  function redactor() {
-    const secrets = agent.secrets();
-    if (redaction.secrets !== secrets.join("\0")) {
-      redaction = { secrets: secrets.join("\0"), redactor: createRedactor(secrets) };
-    }
-    return redaction.redactor;
-  }
   const scheduler = createScheduler({
     concurrency: settings.concurrency,
     budget,
@@ -41062,22 +40910,22 @@ function seriesOf(facts, folder, generation = 0) {
     ...facts,
     review: review2 && stillHolds(review2, environment) ? review2 : void 0,
     name: `${escalated ? "full" : "first"} ${generation}`,
-    folderOf: (sample) => import_node_path66.posix.join(folder(), policy.mode === "single" ? "" : `stochastic/sample-${sample}`)
+    folderOf: (sample) => import_node_path65.posix.join(folder(), policy.mode === "single" ? "" : `stochastic/sample-${sample}`)
   };
 }
 async function runAttempt(runContext, series2, sample) {
+  const { settings, evidenceIndex } = runContext;
   try {
     const { key, likeness } = reuseKeys(runContext, series2, sample);
-    const stored = runContext.settings.reuse ? await reusable(runContext, series2, runContext.evidenceIndex.find(key, likeness)) : void 0;
+    const found = settings.reuse ? evidenceIndex.find(key, likeness) : void 0;
+    const stored = found && await reusable(runContext, series2, found);
     const result = stored ? await regrade(runContext, series2, sample, stored) : await attemptAnew(runContext, series2, sample);
     const counts2 = stored || result.status !== "ERROR" || isFailureByTimeout(series2, result.fault);
     if (!stored && await runContext.inputWatch.wereEdited(series2.testCase))
       runContext.note("warning", EDITED_MEANWHILE);
     else if (result.grading_manifest && counts2) {
-      const manifest = (0, import_node_path66.join)(runContext.run.dir, result.grading_manifest.path);
-      await runContext.save(
-        () => runContext.evidenceIndex.add(key, manifest, stored, { ...likeness, opened: result.opened })
-      );
+      const manifest = (0, import_node_path65.join)(runContext.run.dir, result.grading_manifest.path);
+      await runContext.save(() => evidenceIndex.add(key, manifest, { ...likeness, opened: result.opened }, stored));
     }
     return result;
   } catch (error4) {
@@ -41111,12 +40959,11 @@ function isFailureByTimeout({ policy }, fault) {
 }
 async function reusable(runContext, series2, stored) {
   const { testCase } = series2;
-  if (!stored) return void 0;
   try {
     const { manifest, evidence: evidence2, record: record2, usage, durationMs } = await runInWorker(openManifestTask, stored.manifest);
     const [fault, limitMs] = [manifest.attempt?.fault, timeoutOf(runContext, testCase)];
     const holds2 = fault ? isFailureByTimeout(series2, fault) && fault.message === timeoutFault(limitMs).message : (durationMs ?? 0) <= limitMs && canRegrade(testCase, record2);
-    return holds2 ? { evidence: evidence2, record: record2, fault, usage, durationMs, madeAt: stored.madeAt, unnoticed: stored.unnoticed } : void 0;
+    return holds2 ? { ...stored, evidence: evidence2, record: record2, fault, usage, durationMs } : void 0;
   } catch (error4) {
     runContext.note("warning", `Stored evidence of ${caseName(testCase)} was not reused: ${messageOf(error4)}`);
     return void 0;
@@ -41187,7 +41034,7 @@ async function gradeAndSeal(runContext, series2, sample, made) {
   const own2 = testCase.skillsLoaded.find(({ name: name3 }) => name3 === skill.name);
   const usage = sumUsage([made.usage, graded.usage]);
   const folder = series2.folderOf(sample);
-  const dir = (0, import_node_path66.join)(runContext.run.dir, folder);
+  const dir = (0, import_node_path65.join)(runContext.run.dir, folder);
   const redactor = runContext.redactor();
   for (const failure4 of evidence2?.observation?.setup_failures ?? []) {
     const message2 = `\`${caseName(testCase)}\`: ${failure4}, so its workdir may be incomplete.`;
@@ -41207,7 +41054,7 @@ async function gradeAndSeal(runContext, series2, sample, made) {
       usage,
       reused: false,
       duration_ms: durationMs,
-      grading_manifest: { path: import_node_path66.posix.join(folder, MANIFEST), sha256: sha2562 }
+      grading_manifest: { path: import_node_path65.posix.join(folder, SEALED.manifest), sha256: sha2562 }
     };
   } catch (error4) {
     await removeFolder(dir);
@@ -41218,11 +41065,8 @@ async function gradeAndSeal(runContext, series2, sample, made) {
     const cause = explainedWriteError(runContext.run.dir, error4);
     if (cause !== error4) runContext.scheduler.halt(cause);
     const message2 = `It was graded ${graded.grade.status}, but its evidence could not be saved. ${messageOf(cause)}`;
-    return {
-      ...notMade(runContext, series2, sample, { kind: "infrastructure", message: message2 }),
-      usage,
-      duration_ms: durationMs
-    };
+    const unsaved = notMade(runContext, series2, sample, { kind: "infrastructure", message: message2 });
+    return { ...unsaved, usage, duration_ms: durationMs };
   }
 }
 function gradingServices(runContext, series2, made) {
@@ -41243,14 +41087,15 @@ function gradingServices(runContext, series2, made) {
 function faultGrade({ id: id2 }, fault = { kind: "infrastructure", message: "The attempt left no evidence." }) {
   return errorGrade(id2, fault.kind, fault.message);
 }
-var import_node_path66, STEPS_OF_NEGATIVE_QUERY, MANIFEST, EDITED_MEANWHILE;
+var import_node_path65, STEPS_OF_NEGATIVE_QUERY, EDITED_MEANWHILE;
 var init_attempt_runner = __esm({
   "src/engine/attempt-runner.ts"() {
     "use strict";
-    import_node_path66 = require("node:path");
+    import_node_path65 = require("node:path");
     init_fault();
     init_server_code();
     init_digest();
+    init_format2();
     init_open();
     init_seal();
     init_checks3();
@@ -41267,7 +41112,6 @@ var init_attempt_runner = __esm({
     init_judging();
     init_run_context();
     STEPS_OF_NEGATIVE_QUERY = 4;
-    MANIFEST = "grading-manifest.json";
     EDITED_MEANWHILE = "A skill or fixture was edited during this run, so its attempts may have seen different versions. They will not be reused.";
   }
 });
@@ -41289,7 +41133,7 @@ async function openBase(runContext, { entry, base: base2, review: review2, recor
     ...own2.mode === "adaptive" && own2
   };
   const policy = isPaired ? { ...paired, ofBase: true } : own2;
-  const home = once(() => runContext.claimFolder(import_node_path67.posix.join("base", folder)));
+  const home = once(() => runContext.claimFolder(import_node_path66.posix.join("base", folder)));
   const series2 = seriesOf({ testCase, model: model2, environment, policy, escalated, review: review2, aside: true, role: "side" }, home);
   const recorded = isPaired && !escalated ? record2?.samples ?? 0 : 0;
   return { series: series2, definition: testCase, attempt: (sample) => runAttempt(runContext, series2, recorded + sample) };
@@ -41306,13 +41150,13 @@ async function compareWithBase(runContext, job, outcome, base2, { gate }) {
   const { testCase, environment, policy } = base2.series;
   const fails = outcome.status === "FAIL" && !isKnownFailure(outcome);
   const hasPassed = recorded.status === "found" && recorded.baseline.passed;
-  const isNeeded = recorded.status === "absent" && (fails || outcome.passed && outcome.checks.some(isMetric)) || fails && (base2.failsOnBase === void 0 ? gate?.existing_failures === "report" : !base2.failsOnBase && !hasPassed);
+  const isNeeded = recorded.status === "absent" && (fails || outcome.passed && outcome.checks.some(isMetric)) || fails && (base2.failsOnBase === void 0 ? gate.existing_failures === "report" : !base2.failsOnBase && !hasPassed);
   const attempts = base2.attempts.length === 0 && isNeeded ? (await sampleCase(policy, base2)).attempts : base2.attempts;
   const isUnedited = (0, import_node_util5.isDeepStrictEqual)(job.entry.document, testCase.document) && (0, import_node_util5.isDeepStrictEqual)(outcome.env_manifest.fixture_files, environment.fixture_files);
   const marked = (compared, failsOnBase2) => {
     const result = { ...compared, base_name: job.base?.name };
     if (!failsOnBase2 || !isUnedited || result.status !== "FAIL") return result;
-    const excuse = gate?.existing_failures === "report" ? "it fails on the base too" : void 0;
+    const excuse = gate.existing_failures === "report" ? "it fails on the base too" : void 0;
     return { ...result, existing_failure: true, known_failure: result.known_failure ?? excuse };
   };
   if (attempts.length === 0) return marked(compareCase(outcome, recorded), base2.failsOnBase);
@@ -41330,7 +41174,7 @@ async function compareWithBase(runContext, job, outcome, base2, { gate }) {
   const keepsRecorded = !isMeasured || recorded.status === "invalid" || hasPassed || recorded.status === "found" && !fails;
   const name3 = `\`${caseName(outcome)}\``;
   if (fails && !isMeasured && !hasPassed) {
-    const level = attempts.some(isOutage) && !gate?.strict ? "error" : "warning";
+    const level = attempts.some(isOutage) && !gate.strict ? "error" : "warning";
     const why = `${name3} is ${status2} on the base commit (${reasonOf(compareCase(own2, { status: "absent" }))}).`;
     runContext.note(level, `${why} So it is not known whether its failure is a regression.`);
   } else if (base2.baseFault && !base2.baseFault.isOutage && !fails) {
@@ -41349,11 +41193,11 @@ async function compareWithBase(runContext, job, outcome, base2, { gate }) {
     }
   };
 }
-var import_node_path67, import_node_util5, QUICK_RULE;
+var import_node_path66, import_node_util5, QUICK_RULE;
 var init_base_runner = __esm({
   "src/engine/base-runner.ts"() {
     "use strict";
-    import_node_path67 = require("node:path");
+    import_node_path66 = require("node:path");
     import_node_util5 = require("node:util");
     init_comparison();
     init_conclusion();
@@ -41380,9 +41224,9 @@ function tryGit(dir, args, host, options2 = {}) {
   const inert2 = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", ...ownership];
   const env = { ...environmentOf(host, options2.credentials), GIT_INDEX_FILE: options2.index };
   const launch = { cwd: dir, env, signal: host.signal, encoding: "buffer", maxBuffer: Infinity };
-  return new Promise((resolve26, reject) => {
+  return new Promise((resolve27, reject) => {
     const child = (0, import_node_child_process4.execFile)("git", [...inert2, ...args], launch, (error4, stdout, stderr) => {
-      if (typeof error4?.code !== "string") resolve26({ ok: !error4, stdout, stderr: stderr.toString().trim() });
+      if (typeof error4?.code !== "string") resolve27({ ok: !error4, stdout, stderr: stderr.toString().trim() });
       else reject(error4.code === "ENOENT" ? new Refusal(NO_GIT) : error4);
     });
     child.stdin?.on("error", () => {
@@ -41563,7 +41407,7 @@ async function runCase(runContext, job, placement) {
   );
   const first = await runTier(mode === "full" ? "full" : "smoke", placement.folder);
   if (mode !== "2tier" || first.status !== "FAIL") return first;
-  const second = await runTier("full", import_node_path68.posix.join(placement.folder, "full"));
+  const second = await runTier("full", import_node_path67.posix.join(placement.folder, "full"));
   return {
     ...second,
     earlier: [{ status: first.status, reason: `the smoke tier, on ${first.env_manifest.model_id}` }]
@@ -41613,10 +41457,10 @@ function rerunForStability(runContext, series2, folder) {
     ...series2,
     role: "stability",
     name: `${series2.name} stability`,
-    folderOf: (sample) => import_node_path68.posix.join(folder, "stability", `sample-${sample}`)
+    folderOf: (sample) => import_node_path67.posix.join(folder, "stability", `sample-${sample}`)
   };
-  const count8 = runContext.settings.stabilitySamples - 1;
-  return Promise.all(Array.from({ length: count8 }, (_, index) => runAttempt(runContext, reruns, index + 2)));
+  const count9 = runContext.settings.stabilitySamples - 1;
+  return Promise.all(Array.from({ length: count9 }, (_, index) => runAttempt(runContext, reruns, index + 2)));
 }
 function stabilityOf(attempts) {
   const hashes = attempts.filter((attempt) => !attempt.fault).map(
@@ -41642,11 +41486,11 @@ function warningsOf({ maxTokens }, attempts, { slowMs }) {
   }
   return warnings;
 }
-var import_node_path68;
+var import_node_path67;
 var init_case_runner = __esm({
   "src/engine/case-runner.ts"() {
     "use strict";
-    import_node_path68 = require("node:path");
+    import_node_path67 = require("node:path");
     init_comparison();
     init_digest();
     init_conclusion();
@@ -41662,12 +41506,188 @@ var init_case_runner = __esm({
   }
 });
 
+// src/engine/estimate.ts
+function createEstimator(settings, host) {
+  const agent = openSetup(settings, host.env);
+  const priceOf2 = memoize(
+    async (model2) => model2 === NO_MODEL2 ? void 0 : withRuntime(settings, host, (runtime) => judgeService.lookUpPrice(model2, runtime))
+  );
+  const runs = once(() => listStoredRuns(settings.stateDir).slice(0, RUNS_SEARCHED).filter(hasResults));
+  const attemptsIn = memoize(readAttempts);
+  function earlier({ baseline: lookup2 }, name3, model2) {
+    for (const { dir } of runs()) {
+      const found = attemptsIn(dir).get(`${name3} ${model2}`);
+      if (found) return found;
+    }
+    const baseline = lookup2?.status === "found" ? lookup2.baseline : void 0;
+    const usd2 = baseline?.env_manifest.model_id === model2 ? attemptCostOf(baseline) : null;
+    const ms = baseline?.resources?.duration_ms.value_ms;
+    return usd2 === null ? void 0 : { usd: usd2, seconds: ms ? ms / 1e3 / (baseline?.reliability?.attempts || 1) : null };
+  }
+  async function estimateCase(job, entry, rule) {
+    const model2 = job.model ?? modelOf2(entry, settings, agent);
+    const [judge = NO_MODEL2] = judgesOf({ settings, agent }, entry, model2);
+    const policy = policyFor(entry, settings, rule, { wasRed: job.wasRed });
+    const leastAttempts = attemptsWanted(entry, [], policy).head;
+    const count9 = leastAttempts + likelyExtraAttempts(job, entry, policy);
+    const known = earlier(job, caseName(entry), model2);
+    const kind = entry.trigger ? "trigger" : "task";
+    const { callsModel } = runnerOf(entry.runner);
+    const price = known || !callsModel ? void 0 : await priceOf2(model2);
+    const votes = known || judge === NO_MODEL2 ? 0 : VOTES * count9;
+    const vote = costAt2(votes > 0 ? await priceOf2(judge) : void 0, TYPICAL.vote);
+    const usd2 = known?.usd ?? costAt2(price, TYPICAL[kind]);
+    return {
+      attempt: { count: count9, model: model2, kind: `${entry.runner.name} ${kind}`, usd: usd2, isKnown: known !== void 0 },
+      vote: { count: votes, model: judge, kind: "", usd: vote, isKnown: false },
+      seconds: known?.seconds ?? (callsModel ? TYPICAL[kind].seconds : null),
+      sampling: policy.mode,
+      leastAttempts,
+      source: known ? "history" : price ? "price" : "none"
+    };
+  }
+  return async (jobs, selection = jobs.map(({ entry }) => entry)) => {
+    const rule = ruleFor(selection, settings);
+    const estimates = /* @__PURE__ */ new Map();
+    for (const job of jobs) if (!isMalformed(job.entry)) estimates.set(job, await estimateCase(job, job.entry, rule));
+    return estimates;
+  };
+}
+function likelyExtraAttempts({ base: base2, record: record2 }, { checks: checks2 }, policy) {
+  if (policy.mode !== "adaptive" || policy.rule.maxAttempts === 1) return 0;
+  const each = EXTRA_FOR_EACH_CHECK[base2 && !record2?.samples ? "unrecorded" : "recorded"];
+  return Math.min(MOST_EXTRA, each * checks2.filter(({ required: required2 }) => required2).length);
+}
+function likelyUsd({ attempt, vote }) {
+  return attempt.count * attempt.usd + vote.count * vote.usd;
+}
+function sumEstimates(estimates, { concurrency }) {
+  const all2 = [...estimates];
+  const priced = all2.filter(({ source }) => source !== "none");
+  const attemptsAt = (each, end) => end === 0 ? each.leastAttempts : each.attempt.count;
+  const usd2 = (end) => sumOf(priced, (each) => likelyUsd(each) / each.attempt.count * attemptsAt(each, end) * SPREAD[each.source][end]);
+  const minutes = (end, atOnce) => {
+    const seconds2 = (each) => (each.seconds ?? 0) * SPREAD[each.source][end];
+    const longest = all2.reduce((most, each) => Math.max(most, seconds2(each) * (end + 1)), 0);
+    const together = sumOf(all2, (each) => seconds2(each) * attemptsAt(each, end)) / (concurrency ?? atOnce);
+    return Math.max(longest, together) / 60;
+  };
+  return {
+    attempts: {
+      low: sumOf(all2, (each) => each.leastAttempts),
+      high: Math.ceil(sumOf(all2, (each) => each.attempt.count))
+    },
+    usd: priced.length === 0 ? null : { low: usd2(0), likely: sumOf(priced, likelyUsd), high: usd2(1) },
+    minutes: all2.some(({ seconds: seconds2 }) => seconds2 !== null) ? { low: minutes(0, MOST_AT_ONCE), high: minutes(1, MOST_AT_ONCE / 4) } : null,
+    unpriced_cases: all2.length - priced.length,
+    source: priced.length === 0 ? "none" : priced.every(({ source }) => source === "history") ? "history" : "price"
+  };
+}
+async function statePrice(host, estimate, leftUsd, { reuse }) {
+  const likely = estimate.usd?.likely ?? 0;
+  const remarks2 = [
+    `Expect ${describeEstimate(estimate)}`,
+    reuse && "Evidence that can be reused costs nothing.",
+    likely > leftUsd && `The budget has ${formatUsd(Math.max(0, leftUsd))} left, of about ${formatUsd(likely)} needed.`
+  ];
+  host.notify({ type: "info", message: remarks2.filter(Boolean).join(" ") });
+  const usd2 = Math.min(likely, leftUsd);
+  if (usd2 <= ASK_ABOVE_USD || !host.confirm || await host.confirm(`Spend about ${formatUsd(usd2)}?`)) return;
+  throw new Refusal({ message: "Nothing was run.", fix: "Select fewer cases, or set EVAL_BUDGET_USD." });
+}
+function costAt2({ input, output, cacheRead = input } = TYPICAL_PRICE, tokens2) {
+  return (tokens2.fresh * input + tokens2.cached * cacheRead + tokens2.output * output) / 1e6;
+}
+function readAttempts(runDir) {
+  const means = /* @__PURE__ */ new Map();
+  for (const result of unlessRefused(() => readResults(runDir).cases) ?? []) {
+    const { cost, status: status2, duration_ms, env_manifest } = result;
+    if (cost.usd === null || status2 === "ERROR" || result.not_run !== void 0) continue;
+    const attempts = result.attempts.length || 1;
+    const seconds2 = duration_ms === null ? null : duration_ms / 1e3 / attempts;
+    means.set(`${caseName(result)} ${env_manifest.model_id}`, { usd: cost.usd / attempts, seconds: seconds2 });
+  }
+  return means;
+}
+var TYPICAL, TYPICAL_PRICE, VOTES, EXTRA_FOR_EACH_CHECK, MOST_EXTRA, SPREAD, ASK_ABOVE_USD, RUNS_SEARCHED;
+var init_estimate2 = __esm({
+  "src/engine/estimate.ts"() {
+    "use strict";
+    init_judge_service();
+    init_runners();
+    init_runtime();
+    init_setup();
+    init_comparison();
+    init_conclusion();
+    init_policy();
+    init_case();
+    init_collections();
+    init_problem();
+    init_figures();
+    init_estimate();
+    init_concurrency();
+    init_runs();
+    init_memo();
+    init_judging();
+    init_model_choice();
+    TYPICAL = {
+      task: { fresh: 48e3, cached: 275e3, output: 8e3, seconds: 86 },
+      trigger: { fresh: 15e3, cached: 25e3, output: 500, seconds: 15 },
+      vote: { fresh: 8e3, cached: 0, output: 500, seconds: 10 }
+    };
+    TYPICAL_PRICE = { input: 5, output: 25, cacheRead: 0.4 };
+    VOTES = 3;
+    EXTRA_FOR_EACH_CHECK = { unrecorded: 0.43, recorded: 0.2 };
+    MOST_EXTRA = 6;
+    SPREAD = { history: [0.7, 1.5], price: [0.3, 4], none: [0.3, 4] };
+    ASK_ABOVE_USD = 10;
+    RUNS_SEARCHED = 10;
+  }
+});
+
+// src/engine/priority.ts
+function likeliestToBreakFirst(jobs) {
+  const editedWords = memoize(readEditedWords, ({ head, base: base2 }) => `${head}\0${base2}`);
+  const sharedWords = memoize(({ entry, base: base2 }) => {
+    if (isMalformed(entry) || !base2) return [];
+    const edited = editedWords({ head: entry.skill.dir, base: base2.entry.skill.dir });
+    return [...wordsOf3(entry.text)].filter((word) => edited.has(word));
+  });
+  const jobsWith = groupBy(jobs, sharedWords);
+  const rarityOf = (word) => Math.log(jobs.length / (jobsWith.get(word)?.length ?? 1));
+  const ranked = jobs.map((job) => ({ job, rank: rankOf(job), likeness: sumOf(sharedWords(job), rarityOf) }));
+  return ranked.sort((a, b) => a.rank - b.rank || b.likeness - a.likeness).map(({ job }) => job);
+}
+function rankOf({ entry, base: base2, baseline, wasRed }) {
+  if (isMalformed(entry) || wasRed) return 0;
+  if (entry.knownFailure !== void 0) return 3;
+  return (base2 ? base2.entry.text !== entry.text : baseline?.status !== "found") ? 1 : 2;
+}
+function readEditedWords({ head, base: base2 }) {
+  const linesIn = (dir) => new Set(unlessRefused(() => readTextIfAny((0, import_node_path68.join)(dir, "SKILL.md")).split("\n")));
+  const [now, before] = [linesIn(head), linesIn(base2)];
+  return wordsOf3([...now, ...before].filter((line2) => now.has(line2) !== before.has(line2)).join("\n"));
+}
+var import_node_path68, wordsOf3;
+var init_priority = __esm({
+  "src/engine/priority.ts"() {
+    "use strict";
+    import_node_path68 = require("node:path");
+    init_case();
+    init_collections();
+    init_problem();
+    init_files();
+    init_memo();
+    wordsOf3 = (text13) => new Set(text13.toLowerCase().match(/[\p{L}\p{N}]{3,}/gu));
+  }
+});
+
 // src/store/history.ts
 function historyPath(stateDir) {
   return (0, import_node_path69.join)(stateDir, "history.ndjson");
 }
-function appendEvent(stateDir, { event, ...fields }) {
-  appendRecord(historyPath(stateDir), { event, timestamp: timestamp(), ...fields });
+function appendEvent(stateDir, { event, ...fields2 }) {
+  appendRecord(historyPath(stateDir), { event, timestamp: timestamp(), ...fields2 });
 }
 function readHistory(stateDir) {
   const { records, tail } = readRecords(historyPath(stateDir));
@@ -41709,6 +41729,590 @@ var init_history = __esm({
       state: text8,
       summary: looseObject({ pass: number2().optional(), total: number2().optional(), total_cost_usd: number2().nullish() }).optional()
     });
+  }
+});
+
+// src/store/promotion.ts
+function promotionMarker(stateDir) {
+  return (0, import_node_path70.join)(stateDir, "promoted");
+}
+function isPromoted(stateDir) {
+  return (0, import_node_fs54.existsSync)(promotionMarker(stateDir));
+}
+function markPromoted(stateDir, how) {
+  appendEvent(stateDir, { event: "promote", ...how });
+  writeAtomically(promotionMarker(stateDir), "");
+}
+function assessPromotion(settings) {
+  const recent = recentStats(settings);
+  const today = recent.at(-1);
+  const idle = today && today.runs + today.bypasses + today.unreadable_lines === 0;
+  const days = idle ? recent.slice(0, -1) : recent.slice(1);
+  const on = (what, test) => {
+    const names2 = days.filter(test).map((stats) => stats.day);
+    return names2.length > 0 ? [`${what} on ${names2.join(", ")}.`] : [];
+  };
+  const obstacles = [
+    ...on("A run did not pass", (stats) => stats.runs > 0 && !stats.green),
+    ...on("No run was recorded", (stats) => stats.runs === 0),
+    ...on("The gate was bypassed", (stats) => stats.bypasses > 0),
+    ...on(`${historyPath(settings.stateDir)} has an unreadable line`, (stats) => stats.unreadable_lines > 0)
+  ];
+  return { ready: obstacles.length === 0, obstacles, days };
+}
+function recentStats({ stateDir, promotion, budget }) {
+  let moment = /* @__PURE__ */ new Date();
+  const today = dayIn(budget.timeZone, moment);
+  const days = Array.from({ length: promotion.days + 1 }, (_, index) => {
+    const day = daysBefore(today, promotion.days - index);
+    return { day, runs: 0, passed_runs: 0, bypasses: 0, unreadable_lines: 0, green: false };
+  });
+  const byDay = new Map(days.map((stats) => [stats.day, stats]));
+  const horizon = moment.getTime() - (promotion.days + 2) * DAY_MS;
+  for (const entry of readHistory(stateDir).reverse()) {
+    moment = entry.at ?? moment;
+    const stats = moment.getTime() < horizon ? void 0 : byDay.get(dayIn(budget.timeZone, moment));
+    if (stats) count5(stats, entry);
+  }
+  return days;
+}
+function count5(stats, entry) {
+  if (entry.kind === "bypass") stats.bypasses++;
+  if (entry.kind === "unreadable") stats.unreadable_lines++;
+  if (entry.kind !== "run" || !isEvidence(entry.run)) return;
+  stats.runs++;
+  if (entry.run.verdict === "PASS" && entry.at) stats.passed_runs++;
+  stats.green = stats.passed_runs === stats.runs;
+}
+function isEvidence(run3) {
+  const idle = run3.verdict === "PASS" && run3.summary?.total === 0;
+  return isOrdinaryRun(run3.run_id) && run3.trigger !== "ab-compare" && run3.state !== "interrupted" && !idle;
+}
+var import_node_fs54, import_node_path70;
+var init_promotion = __esm({
+  "src/store/promotion.ts"() {
+    "use strict";
+    import_node_fs54 = require("node:fs");
+    import_node_path70 = require("node:path");
+    init_files();
+    init_calendar();
+    init_history();
+    init_runs();
+  }
+});
+
+// src/engine/run-history.ts
+function gatePolicy(settings) {
+  return {
+    strict: settings.strict,
+    blocking: isPromoted(settings.stateDir),
+    max_regressions: settings.maxRegressions ?? null
+  };
+}
+function recordRun(settings, report, host) {
+  const attempt = (chore, work) => {
+    try {
+      work();
+      return true;
+    } catch (error4) {
+      host.notify({ type: "warning", message: `Could not ${chore}. ${messageOf(error4)}` });
+      return false;
+    }
+  };
+  const recorded = attempt("add this run to the history", () => appendRun(settings, report));
+  if (recorded && report.verdict === "PASS") attempt("test for promotion", () => autoPromote(settings, host));
+  attempt("read the ledger", () => warnOfUnknownSpend(settings, report, host));
+  attempt("prune old runs", () => pruneRuns(settings));
+}
+function appendRun(settings, report) {
+  const { run_id, trigger, verdict: verdict2, state, summary: summary2 } = report;
+  const skills = skillResults(report);
+  const names2 = Object.keys(skills);
+  const subject = names2.length > 1 ? { skills } : { skill: names2[0] };
+  appendEvent(settings.stateDir, { event: "run", run_id, ...subject, trigger, verdict: verdict2, state, summary: summary2 });
+  for (const { kind, by, reason, commit: commit2 } of report.change?.decisions ?? []) {
+    if (kind === "waive") appendEvent(settings.stateDir, { event: "bypass", run_id, trigger, by, reason, commit: commit2 });
+  }
+}
+function skillResults(report) {
+  const bySkill = groupBy(report.cases, (result) => [result.skill]);
+  const resultOf5 = (cases2) => ({
+    verdict: decideGate(report, cases2).verdict,
+    pass: cases2.filter((result) => result.passed).length,
+    total: cases2.length
+  });
+  return Object.fromEntries([...bySkill].map(([skill, cases2]) => [skill, resultOf5(cases2)]));
+}
+function warnOfUnknownSpend(settings, report, host) {
+  const cap = settings.budget.dailyUsd;
+  if (cap === void 0 || report.spend.status === "measured") return;
+  const blocked = whyBlocked(readDaySpend(settings), cap);
+  if (blocked) host.notify({ type: "warning", message: `Later runs today are blocked. ${blocked}` });
+}
+function autoPromote(settings, host) {
+  if (!settings.promotion.auto || isPromoted(settings.stateDir) || !assessPromotion(settings).ready) return;
+  markPromoted(settings.stateDir, { forced: false, auto: true });
+  const message2 = `Promoted after ${settings.promotion.days} green days: from now on a regression exits 12.`;
+  host.notify({ type: "info", message: message2 });
+}
+var init_run_history = __esm({
+  "src/engine/run-history.ts"() {
+    "use strict";
+    init_gate();
+    init_collections();
+    init_problem();
+    init_history();
+    init_ledger();
+    init_promotion();
+    init_runs();
+  }
+});
+
+// src/engine/evaluator.ts
+async function withEvaluator(settings, host, options2, use) {
+  const agent = options2.agent ?? createAgent(settings, host);
+  try {
+    return await use(openEvaluator(settings, host, options2, agent));
+  } finally {
+    await agent.close();
+  }
+}
+function openEvaluator(settings, host, options2, agent) {
+  const startedAt = performance.now();
+  const reportRequests = parseReportRequests(settings.reports, host.cwd);
+  const run3 = createRun(settings.stateDir, options2.runPrefix);
+  const { spendCapUsd, keyless = "error" } = options2;
+  const budget = withTotal(spendCapUsd === void 0 ? openLedger(settings, run3.id) : capSpending(spendCapUsd));
+  const runContext = openRunContext({ settings, host, agent, run: run3, keyless }, budget);
+  const gate = options2.gate ?? gatePolicy(settings);
+  const estimate = createEstimator(settings, host);
+  const planned = /* @__PURE__ */ new Map();
+  let finished = 0;
+  let nextSave = 0;
+  let runIsRed = false;
+  let isPriceStated = false;
+  const factsNow = (state, shortfall2) => runFacts({
+    run_id: run3.id,
+    trigger: options2.trigger,
+    state,
+    isolation: runContext.isolation(),
+    spend: budget.total(),
+    ...shortfall2 && { shortfall: shortfall2 },
+    duration_ms: Math.round(performance.now() - startedAt),
+    notices: runContext.notices(),
+    gate
+  });
+  function savePartialReport() {
+    const before = performance.now();
+    if (before < nextSave) return;
+    const cases2 = [...planned].map(
+      ([job, result]) => result ?? compareWithBaseline(job, unrunOutcome(job.entry, "The run ended before this case."))
+    );
+    try {
+      writeResults(run3.dir, buildReport(factsNow("started"), cases2));
+    } catch (error4) {
+      runContext.note("warning", `The partial report could not be saved: ${messageOf(error4)}`);
+    }
+    nextSave = before + Math.max(LEAST_SAVE_INTERVAL_MS, (performance.now() - before) / SAVE_SHARE);
+  }
+  async function price(jobs, { aside: aside2 = false } = {}) {
+    const estimates = await estimate(jobs, options2.selection).catch(() => /* @__PURE__ */ new Map());
+    const leftUsd = unlessThrown(budget.leftUsd) ?? 0;
+    if (!aside2 && !isPriceStated && estimates.size > 0) {
+      isPriceStated = true;
+      await statePrice(host, sumEstimates(estimates.values(), settings), leftUsd, settings);
+    }
+    return { estimates, leftUsd };
+  }
+  function track(jobs, runJob) {
+    if (planned.size === 0) host.notify({ type: "run-started", runId: run3.id, total: jobs.length });
+    for (const job of jobs) planned.set(job, void 0);
+    const shortNameOf = shortNamesAmong(options2.selection ?? [...planned.keys()].map((job) => job.entry));
+    savePartialReport();
+    return async (job) => {
+      const name3 = caseName(job.entry);
+      host.notify({ type: "case-started", name: name3 });
+      const result = await runJob(job);
+      planned.set(job, result);
+      runIsRed ||= failsTheRun(gate, result);
+      const shortName = shortNameOf(job.entry);
+      host.notify({ type: "case-finished", name: name3, shortName, result, finished: ++finished, total: planned.size });
+      savePartialReport();
+      return result;
+    };
+  }
+  async function evaluate2(jobs, { aside: aside2 = false } = {}) {
+    const rule = ruleFor(options2.selection ?? jobs.map((job) => job.entry), settings);
+    const { estimates, leftUsd } = await price(jobs, { aside: aside2 });
+    const runJob = (job) => {
+      const folder = import_node_path71.posix.join(job.folder ?? "", options2.flat ? "" : job.entry.skill.name, job.entry.id);
+      const placement = { folder: runContext.claimFolder(folder), rule, aside: aside2, gate, runIsRed };
+      const work = (scheduler) => runCase({ ...runContext, scheduler }, job, placement);
+      const plan = estimates.get(job);
+      return plan ? runContext.scheduler.forCase(plan, work, { aside: aside2 }) : work(runContext.scheduler);
+    };
+    const start4 = aside2 ? runJob : track(jobs, runJob);
+    const cases2 = jobs.flatMap(({ entry }) => isMalformed(entry) ? [] : entry);
+    if (cases2[0] && !aside2) runInWorker(warmUpTask, cases2[0].checks).catch(() => {
+    });
+    for (const testCase of cases2) runContext.readInputs(testCase);
+    const queue = Number.isFinite(leftUsd) ? likeliestToBreakFirst(jobs) : jobs;
+    const results = new Map(await runContext.scheduler.map(queue, async (job) => [job, await start4(job)]));
+    return jobs.flatMap((job) => results.get(job) ?? []);
+  }
+  async function finish(cases2, more = {}) {
+    if (spendCapUsd !== void 0 && budget.total().status !== "measured") {
+      runContext.note("warning", estimatedUsd(budget.total()) > 0 ? ESTIMATED_UNDER_CAP : UNMEASURED_UNDER_CAP);
+    }
+    const shortfall2 = runContext.scheduler.shortfall();
+    if (shortfall2) host.notify({ type: "warning", message: describeShortfall(shortfall2) });
+    const state = host.signal.aborted ? "interrupted" : "finished";
+    const buildAndSave = async () => {
+      const notices = [...runContext.notices(), ...more.notices ?? []];
+      const report2 = buildReport({ ...factsNow(state, shortfall2), ...more, notices }, cases2);
+      await runContext.save(() => saveReport(report2, run3.dir));
+      return report2;
+    };
+    const noticesBefore = runContext.notices().length;
+    const first = await buildAndSave();
+    await runContext.save(() => writeReportFiles(first, reportRequests, run3.dir));
+    const report = runContext.notices().length > noticesBefore ? await buildAndSave() : first;
+    recordRun(settings, report, host);
+    return report;
+  }
+  return { runDir: run3.dir, runContext, statePrice: price, evaluate: evaluate2, finish };
+}
+var import_node_path71, LEAST_SAVE_INTERVAL_MS, SAVE_SHARE, UNMEASURED_UNDER_CAP, ESTIMATED_UNDER_CAP;
+var init_evaluator = __esm({
+  "src/engine/evaluator.ts"() {
+    "use strict";
+    import_node_path71 = require("node:path");
+    init_agent2();
+    init_gate();
+    init_report2();
+    init_grader();
+    init_policy();
+    init_case();
+    init_problem();
+    init_report();
+    init_text();
+    init_usage();
+    init_estimate();
+    init_spending();
+    init_ledger();
+    init_runs();
+    init_pool();
+    init_case_outcome();
+    init_case_runner();
+    init_estimate2();
+    init_priority();
+    init_report_files();
+    init_run_context();
+    init_run_history();
+    LEAST_SAVE_INTERVAL_MS = 2e3;
+    SAVE_SHARE = 0.02;
+    UNMEASURED_UNDER_CAP = "Some spend could not be measured, so it did not count against the budget. Declare the model's price under `prices`.";
+    ESTIMATED_UNDER_CAP = "A model has no known price, so it counted against the budget as the dearest of its line. Declare its price under `prices`.";
+  }
+});
+
+// src/model/results/ab.ts
+var BySide, count6, figure, AbDelta, Held, AbStatement, AbShift, AbCase, PairedTest, Total, AbReport;
+var init_ab = __esm({
+  "src/model/results/ab.ts"() {
+    "use strict";
+    init_zod();
+    init_status();
+    init_usage();
+    init_report();
+    BySide = object({ base: string2().nullable(), candidate: string2().nullable() });
+    count6 = number2().int();
+    figure = number2().nullable();
+    AbDelta = _enum(["ERROR", "NEEDS_REVIEW", "INDETERMINATE", "REGRESSION", "BOTH_FAIL", "IMPROVED", "="]);
+    Held = object({ held: count6, of: count6 });
+    AbStatement = object({ label: string2(), base: Held, candidate: Held });
+    AbShift = object({
+      count: count6,
+      cases: count6,
+      before: number2(),
+      after: number2(),
+      difference: number2(),
+      interval: object({ lower: number2(), upper: number2() }).nullable()
+    });
+    AbCase = object({
+      case_id: string2(),
+      base_status: Status,
+      candidate_status: Status,
+      /** Null unless PASS or FAIL. */
+      base_passed: boolean2().nullable(),
+      candidate_passed: boolean2().nullable(),
+      regressed: boolean2(),
+      improved: boolean2(),
+      delta: AbDelta,
+      /** Why a side did not pass, in one line. */
+      hints: object({ base: string2().optional(), candidate: string2().optional() }),
+      /** The candidate fails, and its case says that this is known. It does not set the verdict. */
+      known_failure: string2().optional(),
+      models: BySide,
+      attempts: object({ base: count6, candidate: count6 }),
+      statements: array(AbStatement).optional(),
+      /** The change in the share of its statements that hold. */
+      statements_delta: number2().optional(),
+      dimensions: record(
+        string2(),
+        object({
+          base_score: figure,
+          candidate_score: figure,
+          delta: figure,
+          status: _enum(["measured", "unavailable"])
+        })
+      ),
+      /** Means of one attempt, so that sides with different numbers of attempts compare. */
+      resources: object({
+        cost_status: Coverage,
+        base_cost_usd: figure,
+        candidate_cost_usd: figure,
+        cost_delta_usd: figure,
+        tokens_status: Coverage,
+        base_tokens: figure,
+        candidate_tokens: figure,
+        tokens_delta: figure,
+        duration_status: Coverage,
+        base_duration_ms: figure,
+        candidate_duration_ms: figure,
+        duration_delta_ms: figure
+      })
+    });
+    PairedTest = object({
+      /** The candidate's wins and losses. A case is undecided unless both sides are PASS or FAIL. */
+      won: count6,
+      lost: count6,
+      tied: count6,
+      undecided: count6,
+      /** Of the exact two-sided sign test on wins and losses. */
+      p_value: number2(),
+      conclusion: _enum(["candidate_better", "base_better", "no_clear_difference", "too_few_cases"]),
+      /** The conclusion in plain words, with its counts. */
+      statement: string2()
+    });
+    Total = object({ status: Coverage, base: figure, candidate: figure, delta: figure });
+    AbReport = object({
+      schema_version: literal(2),
+      ab_run_id: string2(),
+      trigger: string2(),
+      /** As given: `NAME`, `NAME@GIT_REF` or `none`. */
+      base: string2(),
+      candidate: string2(),
+      verdict: Verdict,
+      exit_code: count6,
+      model_overrides: BySide,
+      runner_overrides: BySide.optional(),
+      summary: object({
+        total: count6,
+        regressions: count6,
+        improved: count6,
+        /** BOTH_FAIL included. */
+        equal: count6,
+        error: count6,
+        needs_review: count6,
+        indeterminate: count6,
+        candidate_failures: count6,
+        statements: AbShift.optional(),
+        /** By dimension. */
+        scores: record(string2(), AbShift).optional(),
+        paired: PairedTest,
+        /** This and the next two add up the cases' `resources`: one attempt of each case. */
+        cost: object({
+          status: Coverage,
+          base_usd: figure,
+          candidate_usd: figure,
+          delta_usd: figure,
+          increase_pct: figure
+        }),
+        tokens: Total,
+        duration_ms: Total
+      }),
+      /** The cost warning, and what was left out of the comparison. */
+      notices: array(Notice),
+      /** Case ids. */
+      regressions: array(string2()),
+      /** Sorted by id. */
+      cases: array(AbCase)
+    });
+  }
+});
+
+// src/report/formats/ab.ts
+function renderAbComment(report, { limit = COMMENT_BYTES } = {}) {
+  return fitMarkdown((limits) => [answer(report, limits), details(report, limits)], DISPLAY_LIMITS.screen, limit);
+}
+function renderAbJobSummary(report) {
+  const blocksIn = (limits) => [answer(report, limits), details(report, limits)];
+  return fitMarkdown(blocksIn, DISPLAY_LIMITS.page, JOB_SUMMARY_BYTES);
+}
+function renderAbTerminal(report, options2) {
+  return toTerminal([details(report, DISPLAY_LIMITS.page), answer(report, DISPLAY_LIMITS.page)], options2);
+}
+function details(report, limits) {
+  const rank = (each) => AbDelta.options.indexOf(each.delta);
+  const cases2 = report.cases.toSorted((a, b) => rank(a) - rank(b));
+  const resources = someRows(cases2, limits, ["Case", "Attempts", "Cost", "Tokens", "Time"], resourceRow);
+  return [
+    someRows(cases2, limits, ["Case", "Base", "Candidate", "Result", "Why"], caseRow),
+    idleStatements(report, limits),
+    dimensionChanges(cases2, limits),
+    report.summary.total > 0 && totals(report),
+    fold("Cost, tokens and time of one attempt, by case", resources)
+  ];
+}
+function answer(report, limits) {
+  const { won, lost, tied, undecided, statement } = report.summary.paired;
+  const arm = (side) => {
+    const [model2, runner2] = [report.model_overrides[side], report.runner_overrides?.[side]];
+    const skill = report[side] === "none" ? "no skill" : name(report[side]);
+    return [skill, runner2 && [" in ", name(runner2)], model2 !== null && [" on ", name(model2)]];
+  };
+  const notices = report.notices.map(({ level, message: message2 }) => [NOTICE_SIGNS[level], brief(message2)]);
+  const counts2 = [`${formatCount(won)} won`, `${formatCount(lost)} lost`, `${formatCount(tied)} tied`];
+  return [
+    heading([{ ...badgeOf(report.verdict), badge: "" }, " A/B: ", arm("candidate"), " against ", arm("base")], 1),
+    abDifference(report, limits),
+    paragraph(
+      strong(report.verdict),
+      ` (exit ${report.exit_code}) \xB7 ${counted(report.summary.total, "case")}: `,
+      // Cases with one status on both sides can still differ by their statements, so "tied" alone would mislead.
+      tied === report.summary.total ? "each has the same status on both sides" : joined([...counts2, undecided > 0 && `${formatCount(undecided)} undecided`], " \xB7 ")
+    ),
+    won + lost > 0 && paragraph("By status alone: ", brief(statement)),
+    someItems(notices, limits)
+  ];
+}
+function caseRow(each) {
+  const { case_id, base_status, candidate_status, delta, hints, known_failure, statements_delta } = each;
+  const result = RESULTS[delta] === "tied" && statements_delta ? formatPoints(statements_delta) : RESULTS[delta];
+  const same = hints.base === hints.candidate;
+  const why = [
+    known_failure !== void 0 && `known failure: ${brief(known_failure)}`,
+    hints.candidate && `${same ? "both" : "candidate"}: ${brief(hints.candidate)}`,
+    hints.base && !same && `base: ${brief(hints.base)}`
+  ];
+  return [name(case_id), badgeOf(base_status), badgeOf(candidate_status), result, joined(why, " \xB7 ")];
+}
+function idleStatements(report, limits) {
+  const without2 = ["base", "candidate"].find((side) => report[side] === "none");
+  if (!without2) return [];
+  const idle = report.cases.flatMap(
+    ({ case_id, statements: statements2 = [] }) => statements2.filter((each) => each[without2].held === each[without2].of).map((each) => ({ case_id, ...each }))
+  );
+  return fold(
+    `${counted(idle.length, "statement holds", "statements hold")} without the skill, and so cannot show what it adds`,
+    someRows(idle, limits, ["Case", "Statement", "Held without the skill"], (each) => [
+      name(each.case_id),
+      brief(each.label),
+      `${each[without2].held} of ${each[without2].of}`
+    ])
+  );
+}
+function dimensionChanges(cases2, limits) {
+  const scores = cases2.flatMap(
+    ({ case_id, dimensions: dimensions2 }) => Object.entries(dimensions2).map(([dimension, score2]) => ({ case_id, dimension, ...score2 }))
+  ).sort((a, b) => (a.delta || 2) - (b.delta || 2));
+  const moved = scores.filter(({ delta }) => delta).length;
+  return fold(
+    `${counted(scores.length, "dimension")}, of which ${formatCount(moved)} changed`,
+    someRows(scores, limits, ["Case", "Dimension", "Base", "Candidate", "Change"], (score2) => [
+      name(score2.case_id),
+      name(score2.dimension),
+      formatScore(score2.base_score),
+      formatScore(score2.candidate_score),
+      score2.delta === null ? UNAVAILABLE : formatDelta(score2.delta, formatScore)
+    ])
+  );
+}
+function totals({ summary: { cost, tokens: tokens2, duration_ms: time3 } }) {
+  const row2 = (label, coverage, base2, candidate, delta, format3) => {
+    const percent = delta && base2 ? ` (${formatPercentChange(delta / base2 * 100)})` : "";
+    const change = delta === null ? UNAVAILABLE : formatDelta(delta, format3) + percent;
+    return [label, shown2(base2, format3), shown2(candidate, format3), change, coverage];
+  };
+  const rows = [
+    row2("Cost", cost.status, cost.base_usd, cost.candidate_usd, cost.delta_usd, formatUsd),
+    row2("Tokens", tokens2.status, tokens2.base, tokens2.candidate, tokens2.delta, formatTokens),
+    row2("Time", time3.status, time3.base, time3.candidate, time3.delta, formatDuration)
+  ];
+  return [
+    table(["Total", "Base", "Candidate", "Change", "Coverage"], rows),
+    note("Totals count one attempt of each case, so that sides with different numbers of attempts compare.")
+  ];
+}
+function resourceRow({ case_id, attempts, resources: each }) {
+  const { duration_status, base_duration_ms, candidate_duration_ms, duration_delta_ms } = each;
+  const cell = (coverage, base2, candidate, delta, format3) => {
+    if (base2 === null && candidate === null) return coverage;
+    return `${shown2(base2, format3)} \u2192 ${shown2(candidate, format3)} (${delta === null ? coverage : formatDelta(delta, format3)})`;
+  };
+  return [
+    name(case_id),
+    `${attempts.base} and ${attempts.candidate}`,
+    cell(each.cost_status, each.base_cost_usd, each.candidate_cost_usd, each.cost_delta_usd, formatUsd),
+    cell(each.tokens_status, each.base_tokens, each.candidate_tokens, each.tokens_delta, formatTokens),
+    cell(duration_status, base_duration_ms, candidate_duration_ms, duration_delta_ms, formatDuration)
+  ];
+}
+var NOTICE_SIGNS, RESULTS, shown2;
+var init_ab2 = __esm({
+  "src/report/formats/ab.ts"() {
+    "use strict";
+    init_ab();
+    init_figures();
+    init_document();
+    init_markdown();
+    init_terminal();
+    init_shifts();
+    init_severity();
+    init_view2();
+    NOTICE_SIGNS = {
+      error: [badgeOf("ERROR"), ": "],
+      warning: [{ badge: "Warning", tone: "caution" }, ": "],
+      info: ""
+    };
+    RESULTS = {
+      ERROR: "undecided",
+      NEEDS_REVIEW: "undecided",
+      INDETERMINATE: "undecided",
+      REGRESSION: strong("lost"),
+      BOTH_FAIL: "tied",
+      IMPROVED: strong("won"),
+      "=": "tied"
+    };
+    shown2 = (value, format3) => value === null ? UNAVAILABLE : format3(value);
+  }
+});
+
+// src/store/reviews.ts
+function reviewPath(skill, caseId) {
+  return (0, import_node_path72.join)(skill.dir, "evals", "reviews", `${caseId}.review.json`);
+}
+function findReview(skill, caseId) {
+  const file = reviewPath(skill, caseId);
+  if (!(0, import_node_fs55.existsSync)(file)) return void 0;
+  const context = { file, fix: "Record the review again with `eval-harness review`." };
+  return parseShape(Review, parseStoredJson(readText(file), "review", context), "review", context);
+}
+function writeReview(skill, caseId, review2) {
+  const file = reviewPath(skill, caseId);
+  writeAtomically(file, formatJson(review2));
+  return file;
+}
+var import_node_fs55, import_node_path72;
+var init_reviews = __esm({
+  "src/store/reviews.ts"() {
+    "use strict";
+    import_node_fs55 = require("node:fs");
+    import_node_path72 = require("node:path");
+    init_evidence();
+    init_files();
+    init_stored_json();
   }
 });
 
@@ -42608,11 +43212,11 @@ var require_retry_operation = __commonJS({
       for (var i = 0; i < this._errors.length; i++) {
         var error4 = this._errors[i];
         var message2 = error4.message;
-        var count8 = (counts2[message2] || 0) + 1;
-        counts2[message2] = count8;
-        if (count8 >= mainErrorCount) {
+        var count9 = (counts2[message2] || 0) + 1;
+        counts2[message2] = count9;
+        if (count9 >= mainErrorCount) {
           mainError = error4;
-          mainErrorCount = count8;
+          mainErrorCount = count9;
         }
       }
       return mainError;
@@ -43211,12 +43815,12 @@ var require_adapter = __commonJS({
       return newFs;
     }
     function toPromise(method) {
-      return (...args) => new Promise((resolve26, reject) => {
+      return (...args) => new Promise((resolve27, reject) => {
         args.push((err, result) => {
           if (err) {
             reject(err);
           } else {
-            resolve26(result);
+            resolve27(result);
           }
         });
         method(...args);
@@ -43303,15 +43907,15 @@ async function updateBaselines(stateDir, decide) {
   }
 }
 function finishBaselineWrites(stateDir) {
-  settleJournals(stateDir, ".committed", ({ staged, file }) => explainWrite(file, () => (0, import_node_fs55.renameSync)(staged, file)));
+  settleJournals(stateDir, ".committed", ({ staged, file }) => explainWrite(file, () => (0, import_node_fs56.renameSync)(staged, file)));
 }
 function undoOpenWrites(stateDir) {
-  settleJournals(stateDir, ".open", ({ staged }) => (0, import_node_fs55.rmSync)(staged));
+  settleJournals(stateDir, ".open", ({ staged }) => (0, import_node_fs56.rmSync)(staged));
 }
 function commit(stateDir, { writes, audit }) {
-  const id2 = (0, import_node_crypto8.randomUUID)();
-  const journal = (0, import_node_path70.join)(journalDir(stateDir), id2);
-  const stagedAt = (file, index) => (0, import_node_path70.join)((0, import_node_path70.dirname)(file), `.${id2}-${index}.staged`);
+  const id2 = (0, import_node_crypto7.randomUUID)();
+  const journal = (0, import_node_path73.join)(journalDir(stateDir), id2);
+  const stagedAt = (file, index) => (0, import_node_path73.join)((0, import_node_path73.dirname)(file), `.${id2}-${index}.staged`);
   const moves = writes.map(({ file }, index) => ({ staged: stagedAt(file, index), file }));
   try {
     writeAtomically(`${journal}.open`, formatJson({ schema_version: 1, moves }));
@@ -43320,7 +43924,7 @@ function commit(stateDir, { writes, audit }) {
       if (runId) keepRun(stateDir, runId);
     }
     if (audit) appendEvent(stateDir, audit);
-    (0, import_node_fs55.renameSync)(`${journal}.open`, `${journal}.committed`);
+    (0, import_node_fs56.renameSync)(`${journal}.open`, `${journal}.committed`);
   } catch (error4) {
     undoOpenWrites(stateDir);
     throw error4;
@@ -43330,28 +43934,28 @@ function commit(stateDir, { writes, audit }) {
 function stage({ file, baseline }, staged) {
   if (statOf(file)?.isDirectory()) throw new Refusal({ file, message: "This is a folder.", fix: "Move it away." });
   explainWrite(file, () => {
-    (0, import_node_fs55.mkdirSync)((0, import_node_path70.dirname)(file), { recursive: true });
-    (0, import_node_fs55.writeFileSync)(staged, formatBaseline(baseline), { flush: true });
+    (0, import_node_fs56.mkdirSync)((0, import_node_path73.dirname)(file), { recursive: true });
+    (0, import_node_fs56.writeFileSync)(staged, formatBaseline(baseline), { flush: true });
   });
 }
 function journalDir(stateDir) {
-  return (0, import_node_path70.join)(stateDir, "baseline-writes");
+  return (0, import_node_path73.join)(stateDir, "baseline-writes");
 }
 function settleJournals(stateDir, ending, settle2) {
   const dir = journalDir(stateDir);
-  for (const name3 of (0, import_node_fs55.existsSync)(dir) ? (0, import_node_fs55.readdirSync)(dir) : []) {
+  for (const name3 of (0, import_node_fs56.existsSync)(dir) ? (0, import_node_fs56.readdirSync)(dir) : []) {
     if (!name3.endsWith(ending)) continue;
     unlessCode(ALREADY_DONE, () => {
-      const { moves } = Journal.parse(JSON.parse((0, import_node_fs55.readFileSync)((0, import_node_path70.join)(dir, name3), "utf8")));
-      for (const move of moves) if ((0, import_node_fs55.existsSync)(move.staged)) unlessCode(ALREADY_DONE, () => settle2(move));
-      (0, import_node_fs55.rmSync)((0, import_node_path70.join)(dir, name3));
+      const { moves } = Journal.parse(JSON.parse((0, import_node_fs56.readFileSync)((0, import_node_path73.join)(dir, name3), "utf8")));
+      for (const move of moves) if ((0, import_node_fs56.existsSync)(move.staged)) unlessCode(ALREADY_DONE, () => settle2(move));
+      (0, import_node_fs56.rmSync)((0, import_node_path73.join)(dir, name3));
     });
   }
 }
 async function lockBaselines(stateDir) {
   const { default: lockfile } = await Promise.resolve().then(() => __toESM(require_proper_lockfile(), 1));
   const dir = journalDir(stateDir);
-  explainWrite(dir, () => (0, import_node_fs55.mkdirSync)(dir, { recursive: true }));
+  explainWrite(dir, () => (0, import_node_fs56.mkdirSync)(dir, { recursive: true }));
   try {
     const release = await lockfile.lock(dir, {
       stale: STALE_LOCK_MS,
@@ -43368,13 +43972,13 @@ async function lockBaselines(stateDir) {
     throw explainedWriteError(dir, error4);
   }
 }
-var import_node_crypto8, import_node_fs55, import_node_path70, Journal, ALREADY_DONE, STALE_LOCK_MS;
+var import_node_crypto7, import_node_fs56, import_node_path73, Journal, ALREADY_DONE, STALE_LOCK_MS;
 var init_baseline_writes = __esm({
   "src/store/baseline-writes.ts"() {
     "use strict";
-    import_node_crypto8 = require("node:crypto");
-    import_node_fs55 = require("node:fs");
-    import_node_path70 = require("node:path");
+    import_node_crypto7 = require("node:crypto");
+    import_node_fs56 = require("node:fs");
+    import_node_path73 = require("node:path");
     init_zod();
     init_problem();
     init_files();
@@ -43388,33 +43992,6 @@ var init_baseline_writes = __esm({
     });
     ALREADY_DONE = ["ENOENT"];
     STALE_LOCK_MS = 5e3;
-  }
-});
-
-// src/store/reviews.ts
-function reviewPath(skill, caseId) {
-  return (0, import_node_path71.join)(skill.dir, "evals", "reviews", `${caseId}.review.json`);
-}
-function findReview(skill, caseId) {
-  const file = reviewPath(skill, caseId);
-  if (!(0, import_node_fs56.existsSync)(file)) return void 0;
-  const context = { file, fix: "Record the review again with `eval-harness review`." };
-  return parseShape(Review, parseStoredJson(readText(file), "review", context), "review", context);
-}
-function writeReview(skill, caseId, review2) {
-  const file = reviewPath(skill, caseId);
-  writeAtomically(file, formatJson(review2));
-  return file;
-}
-var import_node_fs56, import_node_path71;
-var init_reviews = __esm({
-  "src/store/reviews.ts"() {
-    "use strict";
-    import_node_fs56 = require("node:fs");
-    import_node_path71 = require("node:path");
-    init_evidence();
-    init_files();
-    init_stored_json();
   }
 });
 
@@ -43438,751 +44015,13 @@ function withBases(jobs, base2, settings, name3) {
     return entry && !isMalformed(entry) ? { ...job, base: { entry, model: entry.model ?? model2, description, name: name3 } } : job;
   });
 }
-function likelyAttempts(job, settings) {
-  const { entry, base: base2, record: record2, wasRed } = job;
-  if (isMalformed(entry)) return 0;
-  const policy = policyFor(entry, settings, ruleFor([entry], settings), { wasRed });
-  const { head } = attemptsWanted(entry, [], policy);
-  if (policy.mode !== "adaptive" || policy.rule.maxAttempts === 1) return head;
-  const each = EXTRA_FOR_EACH_CHECK[base2 && !record2?.samples ? "unrecorded" : "recorded"];
-  return head + Math.min(MOST_EXTRA, each * entry.checks.filter(({ required: required2 }) => required2).length);
-}
-var EXTRA_FOR_EACH_CHECK, MOST_EXTRA;
 var init_jobs = __esm({
   "src/engine/jobs.ts"() {
     "use strict";
-    init_conclusion();
-    init_policy();
     init_case();
     init_baseline_writes();
     init_baselines();
     init_reviews();
-    EXTRA_FOR_EACH_CHECK = { unrecorded: 0.43, recorded: 0.2 };
-    MOST_EXTRA = 6;
-  }
-});
-
-// src/engine/estimate.ts
-function createEstimator(settings, host) {
-  const agent = openSetup(settings, host.env);
-  const priceOf2 = memoize(
-    async (model2) => model2 === NO_MODEL2 ? void 0 : withRuntime(settings, host, (runtime) => judgeService.lookUpPrice(model2, runtime))
-  );
-  const runs = once(() => listStoredRuns(settings.stateDir).slice(0, RUNS_SEARCHED).filter(hasResults));
-  const attemptsIn = memoize(readAttempts);
-  function earlier({ baseline: lookup2 }, name3, model2) {
-    for (const { dir } of runs()) {
-      const found = attemptsIn(dir).get(`${name3} ${model2}`);
-      if (found) return found;
-    }
-    const baseline = lookup2?.status === "found" ? lookup2.baseline : void 0;
-    const usd2 = baseline?.env_manifest.model_id === model2 ? attemptCostOf(baseline) : null;
-    const ms = baseline?.resources?.duration_ms.value_ms;
-    return usd2 === null ? void 0 : { usd: usd2, seconds: ms ? ms / 1e3 / (baseline?.reliability?.attempts || 1) : null };
-  }
-  async function estimateCase(job, entry, rule) {
-    const model2 = job.model ?? modelOf2(entry, settings, agent);
-    const [judge = NO_MODEL2] = judgesOf({ settings, agent }, entry, model2);
-    const policy = policyFor(entry, settings, rule, { wasRed: job.wasRed });
-    const leastAttempts = attemptsWanted(entry, [], policy).head;
-    const count8 = likelyAttempts(job, settings);
-    const known = earlier(job, caseName(entry), model2);
-    const kind = entry.trigger ? "trigger" : "task";
-    const { callsModel } = runnerOf(entry.runner);
-    const price = known || !callsModel ? void 0 : await priceOf2(model2);
-    const votes = known || judge === NO_MODEL2 ? 0 : VOTES * count8;
-    const vote = costAt2(votes > 0 ? await priceOf2(judge) : void 0, TYPICAL.vote);
-    const usd2 = known?.usd ?? costAt2(price, TYPICAL[kind]);
-    return {
-      attempt: { count: count8, model: model2, kind: `${entry.runner.name} ${kind}`, usd: usd2, isKnown: known !== void 0 },
-      vote: { count: votes, model: judge, kind: "", usd: vote, isKnown: false },
-      seconds: known?.seconds ?? (callsModel ? TYPICAL[kind].seconds : null),
-      sampling: policy.mode,
-      leastAttempts,
-      source: known ? "history" : price ? "price" : "none"
-    };
-  }
-  return async (jobs, selection = jobs.map(({ entry }) => entry)) => {
-    const rule = ruleFor(selection, settings);
-    const estimates = /* @__PURE__ */ new Map();
-    for (const job of jobs) if (!isMalformed(job.entry)) estimates.set(job, await estimateCase(job, job.entry, rule));
-    return estimates;
-  };
-}
-function likelyUsd({ attempt, vote }) {
-  return attempt.count * attempt.usd + vote.count * vote.usd;
-}
-function sumEstimates(estimates, { concurrency }) {
-  const all2 = [...estimates];
-  const priced = all2.filter(({ source }) => source !== "none");
-  const attemptsAt = (each, end) => end === 0 ? each.leastAttempts : each.attempt.count;
-  const usd2 = (end) => sumOf(priced, (each) => likelyUsd(each) / each.attempt.count * attemptsAt(each, end) * SPREAD[each.source][end]);
-  const minutes = (end, atOnce) => {
-    const seconds2 = (each) => (each.seconds ?? 0) * SPREAD[each.source][end];
-    const longest = all2.reduce((most, each) => Math.max(most, seconds2(each) * (end + 1)), 0);
-    return Math.max(longest, sumOf(all2, (each) => seconds2(each) * attemptsAt(each, end)) / (concurrency ?? atOnce)) / 60;
-  };
-  return {
-    attempts: {
-      low: sumOf(all2, (each) => each.leastAttempts),
-      high: Math.ceil(sumOf(all2, (each) => each.attempt.count))
-    },
-    usd: priced.length === 0 ? null : { low: usd2(0), likely: sumOf(priced, likelyUsd), high: usd2(1) },
-    minutes: all2.some(({ seconds: seconds2 }) => seconds2 !== null) ? { low: minutes(0, MOST_AT_ONCE), high: minutes(1, MOST_AT_ONCE / 4) } : null,
-    unpriced_cases: all2.length - priced.length,
-    source: priced.length === 0 ? "none" : priced.every(({ source }) => source === "history") ? "history" : "price"
-  };
-}
-async function statePrice(host, estimate, { leftUsd = Number.POSITIVE_INFINITY, reuse = false } = {}) {
-  const likely = estimate.usd?.likely ?? 0;
-  const remarks2 = [
-    `Expect ${describeEstimate(estimate)}`,
-    reuse && "Evidence that can be reused costs nothing.",
-    likely > leftUsd && `The budget has ${formatUsd(Math.max(0, leftUsd))} left, of about ${formatUsd(likely)} needed.`
-  ];
-  host.notify({ type: "info", message: remarks2.filter(Boolean).join(" ") });
-  const usd2 = Math.min(likely, leftUsd);
-  if (usd2 <= ASK_ABOVE_USD || !host.confirm || await host.confirm(`Spend about ${formatUsd(usd2)}?`)) return;
-  throw new Refusal({ message: "Nothing was run.", fix: "Select fewer cases, or set EVAL_BUDGET_USD." });
-}
-function costAt2({ input, output, cacheRead = input } = TYPICAL_PRICE, tokens2) {
-  return (tokens2.fresh * input + tokens2.cached * cacheRead + tokens2.output * output) / 1e6;
-}
-function readAttempts(runDir) {
-  const means = /* @__PURE__ */ new Map();
-  for (const result of unlessRefused(() => readResults(runDir).cases) ?? []) {
-    const { cost, status: status2, duration_ms, env_manifest } = result;
-    if (cost.usd === null || status2 === "ERROR" || result.not_run !== void 0) continue;
-    const attempts = result.attempts.length || 1;
-    const seconds2 = duration_ms === null ? null : duration_ms / 1e3 / attempts;
-    means.set(`${caseName(result)} ${env_manifest.model_id}`, { usd: cost.usd / attempts, seconds: seconds2 });
-  }
-  return means;
-}
-var TYPICAL, TYPICAL_PRICE, VOTES, SPREAD, ASK_ABOVE_USD, RUNS_SEARCHED;
-var init_estimate2 = __esm({
-  "src/engine/estimate.ts"() {
-    "use strict";
-    init_judge_service();
-    init_runners();
-    init_runtime();
-    init_setup();
-    init_comparison();
-    init_conclusion();
-    init_policy();
-    init_case();
-    init_collections();
-    init_problem();
-    init_figures();
-    init_estimate();
-    init_concurrency();
-    init_runs();
-    init_memo();
-    init_jobs();
-    init_judging();
-    init_model_choice();
-    TYPICAL = {
-      task: { fresh: 48e3, cached: 275e3, output: 8e3, seconds: 86 },
-      trigger: { fresh: 15e3, cached: 25e3, output: 500, seconds: 15 },
-      vote: { fresh: 8e3, cached: 0, output: 500, seconds: 10 }
-    };
-    TYPICAL_PRICE = { input: 5, output: 25, cacheRead: 0.4 };
-    VOTES = 3;
-    SPREAD = { history: [0.7, 1.5], price: [0.3, 4], none: [0.3, 4] };
-    ASK_ABOVE_USD = 10;
-    RUNS_SEARCHED = 10;
-  }
-});
-
-// src/engine/priority.ts
-function likeliestToBreakFirst(jobs) {
-  const editedWords = memoize(readEditedWords, ({ head, base: base2 }) => `${head}\0${base2}`);
-  const shared = jobs.map(({ entry, base: base2 }) => {
-    if (isMalformed(entry) || !base2) return [];
-    const edited = editedWords({ head: entry.skill.dir, base: base2.entry.skill.dir });
-    return [...wordsOf3(entry.text)].filter((word) => edited.has(word));
-  });
-  const casesWith = /* @__PURE__ */ new Map();
-  for (const word of shared.flat()) casesWith.set(word, (casesWith.get(word) ?? 0) + 1);
-  const ranked = jobs.map((job, index) => ({
-    job,
-    rank: rankOf(job),
-    // A word that every case has tells nothing.
-    likeness: (shared[index] ?? []).reduce((sum3, word) => sum3 + Math.log(jobs.length / (casesWith.get(word) ?? 1)), 0)
-  }));
-  return ranked.sort((a, b) => a.rank - b.rank || b.likeness - a.likeness).map(({ job }) => job);
-}
-function rankOf({ entry, base: base2, baseline, wasRed }) {
-  if (isMalformed(entry) || wasRed) return 0;
-  if (entry.knownFailure !== void 0) return 3;
-  return (base2 ? base2.entry.text !== entry.text : baseline?.status !== "found") ? 1 : 2;
-}
-function readEditedWords({ head, base: base2 }) {
-  const linesIn = (dir) => {
-    const file = (0, import_node_path72.join)(dir, "SKILL.md");
-    return new Set(statOf(file)?.isFile() ? unlessRefused(() => readText(file).split("\n")) : []);
-  };
-  const [now, before] = [linesIn(head), linesIn(base2)];
-  return wordsOf3([...now, ...before].filter((line2) => now.has(line2) !== before.has(line2)).join("\n"));
-}
-var import_node_path72, wordsOf3;
-var init_priority = __esm({
-  "src/engine/priority.ts"() {
-    "use strict";
-    import_node_path72 = require("node:path");
-    init_case();
-    init_problem();
-    init_files();
-    init_memo();
-    wordsOf3 = (text13) => new Set(text13.toLowerCase().match(/[\p{L}\p{N}]{3,}/gu));
-  }
-});
-
-// src/store/promotion.ts
-function promotionMarker(stateDir) {
-  return (0, import_node_path73.join)(stateDir, "promoted");
-}
-function isPromoted(stateDir) {
-  return (0, import_node_fs57.existsSync)(promotionMarker(stateDir));
-}
-function markPromoted(stateDir, how) {
-  appendEvent(stateDir, { event: "promote", ...how });
-  writeAtomically(promotionMarker(stateDir), "");
-}
-function assessPromotion(settings, history = readHistory(settings.stateDir)) {
-  const recent = recentStats(settings, history);
-  const today = recent.at(-1);
-  const idle = today && today.runs + today.bypasses + today.unreadable_lines === 0;
-  const days = idle ? recent.slice(0, -1) : recent.slice(1);
-  const on = (what, test) => {
-    const names2 = days.filter(test).map((stats) => stats.day);
-    return names2.length > 0 ? [`${what} on ${names2.join(", ")}.`] : [];
-  };
-  const obstacles = [
-    ...on("A run did not pass", (stats) => stats.runs > 0 && !stats.green),
-    ...on("No run was recorded", (stats) => stats.runs === 0),
-    ...on("The gate was bypassed", (stats) => stats.bypasses > 0),
-    ...on(`${historyPath(settings.stateDir)} has an unreadable line`, (stats) => stats.unreadable_lines > 0)
-  ];
-  return { ready: obstacles.length === 0, obstacles, days };
-}
-function recentStats({ promotion, budget }, history) {
-  const dayOf = calendarOf(budget.timeZone);
-  let moment = /* @__PURE__ */ new Date();
-  const today = dayOf(moment);
-  const days = Array.from({ length: promotion.days + 1 }, (_, index) => {
-    const day = daysBefore(today, promotion.days - index);
-    return { day, runs: 0, passed_runs: 0, bypasses: 0, unreadable_lines: 0, green: false };
-  });
-  const byDay = new Map(days.map((stats) => [stats.day, stats]));
-  const horizon = moment.getTime() - (promotion.days + 2) * DAY_MS;
-  for (const entry of history.toReversed()) {
-    moment = entry.at ?? moment;
-    const stats = moment.getTime() < horizon ? void 0 : byDay.get(dayOf(moment));
-    if (stats) count5(stats, entry);
-  }
-  return days;
-}
-function count5(stats, entry) {
-  if (entry.kind === "bypass") stats.bypasses++;
-  if (entry.kind === "unreadable") stats.unreadable_lines++;
-  if (entry.kind !== "run" || !isEvidence(entry.run)) return;
-  stats.runs++;
-  if (entry.run.verdict === "PASS" && entry.at) stats.passed_runs++;
-  stats.green = stats.passed_runs === stats.runs;
-}
-function isEvidence(run3) {
-  const idle = run3.verdict === "PASS" && run3.summary?.total === 0;
-  return isOrdinaryRun(run3.run_id) && run3.trigger !== "ab-compare" && run3.state !== "interrupted" && !idle;
-}
-var import_node_fs57, import_node_path73;
-var init_promotion = __esm({
-  "src/store/promotion.ts"() {
-    "use strict";
-    import_node_fs57 = require("node:fs");
-    import_node_path73 = require("node:path");
-    init_files();
-    init_calendar();
-    init_history();
-    init_runs();
-  }
-});
-
-// src/engine/run-history.ts
-function gatePolicy(settings) {
-  return {
-    strict: settings.strict,
-    blocking: isPromoted(settings.stateDir),
-    max_regressions: settings.maxRegressions ?? null
-  };
-}
-function recordRun(settings, report, host) {
-  const attempt = (chore, work) => {
-    try {
-      work();
-      return true;
-    } catch (error4) {
-      host.notify({ type: "warning", message: `Could not ${chore}. ${messageOf(error4)}` });
-      return false;
-    }
-  };
-  const recorded = attempt("add this run to the history", () => appendRun(settings, report));
-  if (recorded && report.verdict === "PASS") attempt("test for promotion", () => autoPromote(settings, host));
-  attempt("read the ledger", () => warnOfUnknownSpend(settings, report, host));
-  attempt("prune old runs", () => pruneRuns(settings));
-}
-function appendRun(settings, report) {
-  const { run_id, trigger, verdict: verdict2, state, summary: summary2 } = report;
-  const skills = skillResults(report);
-  const names2 = Object.keys(skills);
-  const subject = names2.length > 1 ? { skills } : { skill: names2[0] };
-  appendEvent(settings.stateDir, { event: "run", run_id, ...subject, trigger, verdict: verdict2, state, summary: summary2 });
-  for (const { kind, by, reason, commit: commit2 } of report.change?.decisions ?? []) {
-    if (kind === "waive") appendEvent(settings.stateDir, { event: "bypass", run_id, trigger, by, reason, commit: commit2 });
-  }
-}
-function skillResults(report) {
-  const bySkill = groupBy(report.cases, (result) => [result.skill]);
-  const resultOf5 = (cases2) => ({
-    verdict: decideGate(report, cases2).verdict,
-    pass: cases2.filter((result) => result.passed).length,
-    total: cases2.length
-  });
-  return Object.fromEntries([...bySkill].map(([skill, cases2]) => [skill, resultOf5(cases2)]));
-}
-function warnOfUnknownSpend(settings, report, host) {
-  const cap = settings.budget.dailyUsd;
-  if (cap === void 0 || report.spend.status === "measured") return;
-  const blocked = whyBlocked(readDaySpend(settings), cap);
-  if (blocked) host.notify({ type: "warning", message: `Later runs today are blocked. ${blocked}` });
-}
-function autoPromote(settings, host) {
-  if (!settings.promotion.auto || isPromoted(settings.stateDir) || !assessPromotion(settings).ready) return;
-  markPromoted(settings.stateDir, { forced: false, auto: true });
-  const message2 = `Promoted after ${settings.promotion.days} green days: from now on a regression exits 12.`;
-  host.notify({ type: "info", message: message2 });
-}
-var init_run_history = __esm({
-  "src/engine/run-history.ts"() {
-    "use strict";
-    init_gate();
-    init_collections();
-    init_problem();
-    init_history();
-    init_ledger();
-    init_promotion();
-    init_runs();
-  }
-});
-
-// src/engine/evaluator.ts
-async function withEvaluator(settings, host, options2, use) {
-  const agent = options2.agent ?? createAgent(settings, host);
-  try {
-    return await use(openEvaluator(settings, host, options2, agent));
-  } finally {
-    await agent.close();
-  }
-}
-function openEvaluator(settings, host, options2, agent) {
-  const startedAt = performance.now();
-  const reportRequests = parseReportRequests(settings.reports, host.cwd);
-  const run3 = createRun(settings.stateDir, options2.runPrefix);
-  const { spendCapUsd, keyless = "error" } = options2;
-  const budget = withTotal(spendCapUsd === void 0 ? openLedger(settings, run3.id) : capSpending(spendCapUsd));
-  const runContext = openRunContext({ settings, host, agent, run: run3, keyless }, budget);
-  const gate = options2.gate ?? gatePolicy(settings);
-  const estimate = createEstimator(settings, host);
-  const planned = /* @__PURE__ */ new Map();
-  let finished = 0;
-  let nextSave = 0;
-  let shortfall2;
-  let runIsRed = false;
-  let isPriceStated = false;
-  const factsNow = (state) => runFacts({
-    run_id: run3.id,
-    trigger: options2.trigger,
-    state,
-    isolation: runContext.isolation(),
-    spend: budget.total(),
-    ...shortfall2 && { shortfall: shortfall2 },
-    duration_ms: Math.round(performance.now() - startedAt),
-    notices: runContext.notices(),
-    gate
-  });
-  function savePartialReport() {
-    const before = performance.now();
-    if (before < nextSave) return;
-    const cases2 = [...planned].map(
-      ([job, result]) => result ?? compareWithBaseline(job, unrunOutcome(job.entry, "The run ended before this case."))
-    );
-    try {
-      writeResults(run3.dir, buildReport(factsNow("started"), cases2));
-    } catch (error4) {
-      runContext.note("warning", `The partial report could not be saved: ${messageOf(error4)}`);
-    }
-    nextSave = before + Math.max(LEAST_SAVE_INTERVAL_MS, (performance.now() - before) / SAVE_SHARE);
-  }
-  function folderFor({ entry, folder = "" }) {
-    return runContext.claimFolder(import_node_path74.posix.join(folder, options2.flat ? "" : entry.skill.name, entry.id));
-  }
-  async function price(jobs, { aside: aside2 = false } = {}) {
-    const estimates = await estimate(jobs, options2.selection).catch(() => /* @__PURE__ */ new Map());
-    const leftUsd = await Promise.resolve().then(budget.leftUsd).catch(() => 0);
-    if (!aside2 && !isPriceStated && estimates.size > 0) {
-      isPriceStated = true;
-      await statePrice(host, sumEstimates(estimates.values(), settings), { leftUsd, reuse: settings.reuse });
-    }
-    return { estimates, leftUsd };
-  }
-  async function evaluate2(jobs, { aside: aside2 = false } = {}) {
-    const rule = ruleFor(options2.selection ?? jobs.map((job) => job.entry), settings);
-    const { estimates, leftUsd } = await price(jobs, { aside: aside2 });
-    const runJob = (job) => {
-      const placement = { folder: folderFor(job), rule, aside: aside2, gate, runIsRed };
-      const work = (scheduler) => runCase({ ...runContext, scheduler }, job, placement);
-      const plan = estimates.get(job);
-      return plan ? runContext.scheduler.forCase(plan, work, { aside: aside2 }) : work(runContext.scheduler);
-    };
-    const runAll = async (run4) => {
-      const cases2 = jobs.flatMap(({ entry }) => isMalformed(entry) ? [] : entry);
-      if (cases2[0] && !aside2) runInWorker(warmUpTask, cases2[0].checks).catch(() => {
-      });
-      for (const testCase of cases2) runContext.readInputs(testCase);
-      const places = new Map(jobs.map((job, index) => [job, index]));
-      const results = [];
-      await runContext.scheduler.map(Number.isFinite(leftUsd) ? likeliestToBreakFirst(jobs) : jobs, async (job) => {
-        results[places.get(job) ?? 0] = await run4(job);
-      });
-      return results;
-    };
-    if (aside2) return runAll(runJob);
-    if (planned.size === 0) host.notify({ type: "run-started", runId: run3.id, total: jobs.length });
-    for (const job of jobs) planned.set(job, void 0);
-    const shortNameOf = shortNamesAmong(options2.selection ?? [...planned.keys()].map((job) => job.entry));
-    savePartialReport();
-    return runAll(async (job) => {
-      const name3 = caseName(job.entry);
-      host.notify({ type: "case-started", name: name3 });
-      const result = await runJob(job);
-      planned.set(job, result);
-      runIsRed ||= failsTheRun(gate, result);
-      const shortName = shortNameOf(job.entry);
-      host.notify({ type: "case-finished", name: name3, shortName, result, finished: ++finished, total: planned.size });
-      savePartialReport();
-      return result;
-    });
-  }
-  async function finish(cases2, more = {}) {
-    if (spendCapUsd !== void 0 && budget.total().status !== "measured") {
-      runContext.note("warning", estimatedUsd(budget.total()) > 0 ? ESTIMATED_UNDER_CAP : UNMEASURED_UNDER_CAP);
-    }
-    shortfall2 = runContext.scheduler.shortfall();
-    if (shortfall2) host.notify({ type: "warning", message: describeShortfall(shortfall2) });
-    const state = host.signal.aborted ? "interrupted" : "finished";
-    const buildAndSave = async () => {
-      const notices = [...runContext.notices(), ...more.notices ?? []];
-      const report2 = buildReport({ ...factsNow(state), ...more, notices }, cases2);
-      await runContext.save(() => saveReport(report2, run3.dir));
-      return report2;
-    };
-    const noticesBefore = runContext.notices().length;
-    const first = await buildAndSave();
-    await runContext.save(() => writeReportFiles(first, reportRequests, run3.dir));
-    const report = runContext.notices().length > noticesBefore ? await buildAndSave() : first;
-    recordRun(settings, report, host);
-    return report;
-  }
-  return { runDir: run3.dir, runContext, statePrice: price, evaluate: evaluate2, finish };
-}
-var import_node_path74, LEAST_SAVE_INTERVAL_MS, SAVE_SHARE, UNMEASURED_UNDER_CAP, ESTIMATED_UNDER_CAP;
-var init_evaluator = __esm({
-  "src/engine/evaluator.ts"() {
-    "use strict";
-    import_node_path74 = require("node:path");
-    init_agent2();
-    init_gate();
-    init_report2();
-    init_grader();
-    init_policy();
-    init_case();
-    init_problem();
-    init_report();
-    init_text();
-    init_usage();
-    init_estimate();
-    init_spending();
-    init_ledger();
-    init_runs();
-    init_pool();
-    init_case_outcome();
-    init_case_runner();
-    init_estimate2();
-    init_priority();
-    init_report_files();
-    init_run_context();
-    init_run_history();
-    LEAST_SAVE_INTERVAL_MS = 2e3;
-    SAVE_SHARE = 0.02;
-    UNMEASURED_UNDER_CAP = "Some spend could not be measured, so it did not count against the budget. Declare the model's price under `prices`.";
-    ESTIMATED_UNDER_CAP = "A model has no known price, so it counted against the budget as the dearest of its line. Declare its price under `prices`.";
-  }
-});
-
-// src/model/results/ab.ts
-var BySide, count6, figure, AbDelta, Held, AbStatement, AbShift, AbCase, PairedTest, Total, AbReport;
-var init_ab = __esm({
-  "src/model/results/ab.ts"() {
-    "use strict";
-    init_zod();
-    init_status();
-    init_usage();
-    init_report();
-    BySide = object({ base: string2().nullable(), candidate: string2().nullable() });
-    count6 = number2().int();
-    figure = number2().nullable();
-    AbDelta = _enum(["ERROR", "NEEDS_REVIEW", "INDETERMINATE", "REGRESSION", "BOTH_FAIL", "IMPROVED", "="]);
-    Held = object({ held: count6, of: count6 });
-    AbStatement = object({ label: string2(), base: Held, candidate: Held });
-    AbShift = object({
-      count: count6,
-      cases: count6,
-      before: number2(),
-      after: number2(),
-      difference: number2(),
-      interval: object({ lower: number2(), upper: number2() }).nullable()
-    });
-    AbCase = object({
-      case_id: string2(),
-      base_status: Status,
-      candidate_status: Status,
-      /** Null unless PASS or FAIL. */
-      base_passed: boolean2().nullable(),
-      candidate_passed: boolean2().nullable(),
-      regressed: boolean2(),
-      improved: boolean2(),
-      delta: AbDelta,
-      /** Why a side did not pass, in one line. */
-      hints: object({ base: string2().optional(), candidate: string2().optional() }),
-      /** The candidate fails, and its case says that this is known. It does not set the verdict. */
-      known_failure: string2().optional(),
-      models: BySide,
-      attempts: object({ base: count6, candidate: count6 }),
-      statements: array(AbStatement).optional(),
-      /** The change in the share of its statements that hold. */
-      statements_delta: number2().optional(),
-      dimensions: record(
-        string2(),
-        object({
-          base_score: figure,
-          candidate_score: figure,
-          delta: figure,
-          status: _enum(["measured", "unavailable"])
-        })
-      ),
-      /** Means of one attempt, so that sides with different numbers of attempts compare. */
-      resources: object({
-        cost_status: Coverage,
-        base_cost_usd: figure,
-        candidate_cost_usd: figure,
-        cost_delta_usd: figure,
-        tokens_status: Coverage,
-        base_tokens: figure,
-        candidate_tokens: figure,
-        tokens_delta: figure,
-        duration_status: Coverage,
-        base_duration_ms: figure,
-        candidate_duration_ms: figure,
-        duration_delta_ms: figure
-      })
-    });
-    PairedTest = object({
-      /** The candidate's wins and losses. A case is undecided unless both sides are PASS or FAIL. */
-      won: count6,
-      lost: count6,
-      tied: count6,
-      undecided: count6,
-      /** Of the exact two-sided sign test on wins and losses. */
-      p_value: number2(),
-      conclusion: _enum(["candidate_better", "base_better", "no_clear_difference", "too_few_cases"]),
-      /** The conclusion in plain words, with its counts. */
-      statement: string2()
-    });
-    Total = object({ status: Coverage, base: figure, candidate: figure, delta: figure });
-    AbReport = object({
-      schema_version: literal(2),
-      ab_run_id: string2(),
-      trigger: string2(),
-      /** As given: `NAME`, `NAME@GIT_REF` or `none`. */
-      base: string2(),
-      candidate: string2(),
-      verdict: Verdict,
-      exit_code: count6,
-      model_overrides: BySide,
-      runner_overrides: BySide.optional(),
-      summary: object({
-        total: count6,
-        regressions: count6,
-        improved: count6,
-        /** BOTH_FAIL included. */
-        equal: count6,
-        error: count6,
-        needs_review: count6,
-        indeterminate: count6,
-        candidate_failures: count6,
-        statements: AbShift.optional(),
-        /** By dimension. */
-        scores: record(string2(), AbShift).optional(),
-        paired: PairedTest,
-        /** This and the next two add up the cases' `resources`: one attempt of each case. */
-        cost: object({
-          status: Coverage,
-          base_usd: figure,
-          candidate_usd: figure,
-          delta_usd: figure,
-          increase_pct: figure
-        }),
-        tokens: Total,
-        duration_ms: Total
-      }),
-      /** The cost warning, and what was left out of the comparison. */
-      notices: array(Notice),
-      /** Case ids. */
-      regressions: array(string2()),
-      /** Sorted by id. */
-      cases: array(AbCase)
-    });
-  }
-});
-
-// src/report/formats/ab.ts
-function renderAbComment(report, { limit = COMMENT_BYTES } = {}) {
-  return fitMarkdown((limits) => [answer(report, limits), details(report, limits)], DISPLAY_LIMITS.screen, limit);
-}
-function renderAbJobSummary(report) {
-  const blocksIn = (limits) => [answer(report, limits), details(report, limits)];
-  return fitMarkdown(blocksIn, DISPLAY_LIMITS.page, JOB_SUMMARY_BYTES);
-}
-function renderAbTerminal(report, options2) {
-  return toTerminal([details(report, DISPLAY_LIMITS.page), answer(report, DISPLAY_LIMITS.page)], options2);
-}
-function details(report, limits) {
-  const rank = (each) => AbDelta.options.indexOf(each.delta);
-  const cases2 = report.cases.toSorted((a, b) => rank(a) - rank(b));
-  const resources = someRows(cases2, limits, ["Case", "Attempts", "Cost", "Tokens", "Time"], resourceRow);
-  return [
-    someRows(cases2, limits, ["Case", "Base", "Candidate", "Result", "Why"], caseRow),
-    idleStatements(report, limits),
-    dimensionChanges(cases2, limits),
-    report.summary.total > 0 && totals(report),
-    fold("Cost, tokens and time of one attempt, by case", resources)
-  ];
-}
-function answer(report, limits) {
-  const { won, lost, tied, undecided, statement } = report.summary.paired;
-  const arm = (side) => {
-    const [model2, runner2] = [report.model_overrides[side], report.runner_overrides?.[side]];
-    const skill = report[side] === "none" ? "no skill" : name(report[side]);
-    return [skill, runner2 && [" in ", name(runner2)], model2 !== null && [" on ", name(model2)]];
-  };
-  const counts2 = [`${formatCount(won)} won`, `${formatCount(lost)} lost`, `${formatCount(tied)} tied`];
-  return [
-    heading([{ ...badgeOf(report.verdict), badge: "" }, " A/B: ", arm("candidate"), " against ", arm("base")], 1),
-    abDifference(report, limits),
-    paragraph(
-      strong(report.verdict),
-      ` (exit ${report.exit_code}) \xB7 ${counted(report.summary.total, "case")}: `,
-      // Cases with one status on both sides can still differ by their statements, so "tied" alone would mislead.
-      tied === report.summary.total ? "each has the same status on both sides" : joined([...counts2, undecided > 0 && `${formatCount(undecided)} undecided`], " \xB7 ")
-    ),
-    won + lost > 0 && paragraph("By status alone: ", brief(statement)),
-    someItems(report.notices, limits, ({ level, message: message2 }) => [NOTICE_SIGNS[level], brief(message2)])
-  ];
-}
-function caseRow(each) {
-  const { case_id, base_status, candidate_status, delta, hints, known_failure, statements_delta } = each;
-  const result = RESULTS[delta] === "tied" && statements_delta ? formatPoints(statements_delta) : RESULTS[delta];
-  const same = hints.base === hints.candidate;
-  const why = [
-    known_failure !== void 0 && `known failure: ${brief(known_failure)}`,
-    hints.candidate && `${same ? "both" : "candidate"}: ${brief(hints.candidate)}`,
-    hints.base && !same && `base: ${brief(hints.base)}`
-  ];
-  return [name(case_id), badgeOf(base_status), badgeOf(candidate_status), result, joined(why, " \xB7 ")];
-}
-function dimensionChanges(cases2, limits) {
-  const scores = cases2.flatMap(
-    ({ case_id, dimensions: dimensions2 }) => Object.entries(dimensions2).map(([dimension, score2]) => ({ case_id, dimension, ...score2 }))
-  ).sort((a, b) => (a.delta || 2) - (b.delta || 2));
-  const moved = scores.filter(({ delta }) => delta).length;
-  return fold(
-    `${counted(scores.length, "dimension")}, of which ${formatCount(moved)} changed`,
-    someRows(scores, limits, ["Case", "Dimension", "Base", "Candidate", "Change"], (score2) => [
-      name(score2.case_id),
-      name(score2.dimension),
-      formatScore(score2.base_score),
-      formatScore(score2.candidate_score),
-      score2.delta === null ? UNAVAILABLE : formatDelta(score2.delta, formatScore)
-    ])
-  );
-}
-function totals({ summary: { cost, tokens: tokens2, duration_ms: time3 } }) {
-  const row2 = (label, coverage, base2, candidate, delta, format3) => {
-    const percent = delta && base2 ? ` (${formatPercentChange(delta / base2 * 100)})` : "";
-    const change = delta === null ? UNAVAILABLE : formatDelta(delta, format3) + percent;
-    return [label, shown2(base2, format3), shown2(candidate, format3), change, coverage];
-  };
-  const rows = [
-    row2("Cost", cost.status, cost.base_usd, cost.candidate_usd, cost.delta_usd, formatUsd),
-    row2("Tokens", tokens2.status, tokens2.base, tokens2.candidate, tokens2.delta, formatTokens),
-    row2("Time", time3.status, time3.base, time3.candidate, time3.delta, formatDuration)
-  ];
-  return [
-    table(["Total", "Base", "Candidate", "Change", "Coverage"], rows),
-    note("Totals count one attempt of each case, so that sides with different numbers of attempts compare.")
-  ];
-}
-function resourceRow({ case_id, attempts, resources: each }) {
-  const { duration_status, base_duration_ms, candidate_duration_ms, duration_delta_ms } = each;
-  const cell = (coverage, base2, candidate, delta, format3) => {
-    if (base2 === null && candidate === null) return coverage;
-    return `${shown2(base2, format3)} \u2192 ${shown2(candidate, format3)} (${delta === null ? coverage : formatDelta(delta, format3)})`;
-  };
-  return [
-    name(case_id),
-    `${attempts.base} and ${attempts.candidate}`,
-    cell(each.cost_status, each.base_cost_usd, each.candidate_cost_usd, each.cost_delta_usd, formatUsd),
-    cell(each.tokens_status, each.base_tokens, each.candidate_tokens, each.tokens_delta, formatTokens),
-    cell(duration_status, base_duration_ms, candidate_duration_ms, duration_delta_ms, formatDuration)
-  ];
-}
-var NOTICE_SIGNS, RESULTS, shown2;
-var init_ab2 = __esm({
-  "src/report/formats/ab.ts"() {
-    "use strict";
-    init_ab();
-    init_figures();
-    init_document();
-    init_fitting();
-    init_terminal();
-    init_ab_difference();
-    init_severity();
-    init_view2();
-    NOTICE_SIGNS = {
-      error: [badgeOf("ERROR"), ": "],
-      warning: [{ badge: "Warning", tone: "caution" }, ": "],
-      info: ""
-    };
-    RESULTS = {
-      ERROR: "undecided",
-      NEEDS_REVIEW: "undecided",
-      INDETERMINATE: "undecided",
-      REGRESSION: strong("lost"),
-      BOTH_FAIL: "tied",
-      IMPROVED: strong("won"),
-      "=": "tied"
-    };
-    shown2 = (value, format3) => value === null ? UNAVAILABLE : format3(value);
   }
 });
 
@@ -44237,7 +44076,6 @@ var init_terminal2 = __esm({
     "use strict";
     init_figures();
     init_document();
-    init_fitting();
     init_terminal();
     init_case_details();
     init_case_table();
@@ -44254,30 +44092,27 @@ var init_terminal2 = __esm({
 });
 
 // src/suite/change/affected.ts
-function describeUnnoticed(count8) {
-  const cases2 = count8 === 1 ? "1 case needs" : `${count8.toLocaleString("en")} cases need`;
+function describeUnnoticed(count9) {
+  const cases2 = count9 === 1 ? "1 case needs" : `${count9.toLocaleString("en")} cases need`;
   return `${cases2} no attempt: the edit is to front matter that the agent is not shown, or leaves alone what a trigger query depends on.`;
 }
 function affectedEntries(head, base2) {
-  const same = createFileComparison(head.read ?? createInputReader());
+  const same = createInputComparison(head.read);
   const baseEntries = new Map(base2.suite.entries.map((entry) => [caseName(entry), entry]));
   const sameSetup = base2.server.sameSetup(head.settings);
-  const isUnchanged = (now, before) => {
-    if (isMalformed(now) || isMalformed(before)) {
-      const messagesOf = ({ problems: problems2 }) => problems2.map(({ message: message2 }) => message2);
-      const fileOf = ({ source }, { settings }) => (0, import_node_path75.resolve)(settings.root, source.file);
-      return isMalformed(now) && isMalformed(before) && (0, import_node_util6.isDeepStrictEqual)(messagesOf(now), messagesOf(before)) && same.skill(now.skill, before.skill) && same.file(fileOf(now, head), fileOf(before, base2));
-    }
-    return sameSetup && base2.server.sameForCase(now, before, head.settings) && (0, import_node_util6.isDeepStrictEqual)(settingsFor(now, head.settings), settingsFor(before, base2.settings)) && (now.document === before.document || (0, import_node_util6.isDeepStrictEqual)(withoutRemarks(now), withoutRemarks(before))) && (same.inputs(now, before) || same.toAgent(now, before)) && [baselinePath, reviewPath].every((pathOf) => same.file(pathOf(now.skill, now.id), pathOf(before.skill, now.id)));
+  const messagesOf = ({ problems: problems2 }) => problems2.map(({ message: message2 }) => message2);
+  const isBrokenAlike = (now, before) => isMalformed(now) && isMalformed(before) && (0, import_node_util6.isDeepStrictEqual)(messagesOf(now), messagesOf(before)) && same.skill(now.skill, before.skill) && isSameFile((0, import_node_path74.resolve)(head.settings.root, now.source.file), (0, import_node_path74.resolve)(base2.settings.root, before.source.file));
+  const isUnchanged = (now, before) => sameSetup && base2.server.sameForCase(now, before, head.settings) && (0, import_node_util6.isDeepStrictEqual)(settingsFor(now, head.settings), settingsFor(before, base2.settings)) && (now.document === before.document || (0, import_node_util6.isDeepStrictEqual)(withoutRemarks(now), withoutRemarks(before))) && (same.inputs(now, before) || same.toAgent(now, before)) && [baselinePath, reviewPath].every((pathOf) => isSameFile(pathOf(now.skill, now.id), pathOf(before.skill, now.id)));
+  const changeTo = (now) => {
+    const before = baseEntries.get(caseName(now));
+    if (!before) return "changed";
+    if (isMalformed(now) || isMalformed(before)) return isBrokenAlike(now, before) ? "none" : "changed";
+    if (!isUnchanged(now, before)) return "changed";
+    if (same.inputs(now, before)) return "none";
+    return now.checks.some(needsReview) ? "changed" : "unnoticed";
   };
-  const entries = [];
-  const unnoticed = [];
-  for (const entry of head.suite.entries) {
-    const before = baseEntries.get(caseName(entry));
-    if (!before || !isUnchanged(entry, before)) entries.push(entry);
-    else if (isMalformed(entry) || isMalformed(before) || same.inputs(entry, before)) continue;
-    else (entry.checks.some(needsReview) ? entries : unnoticed).push(entry);
-  }
+  const byChange = groupBy(head.suite.entries, (entry) => [changeTo(entry)]);
+  const [entries, unnoticed] = [byChange.get("changed") ?? [], byChange.get("unnoticed") ?? []];
   const baseSkills = new Map(base2.suite.skills.map((skill) => [skill.name, skill]));
   const changedSkills = (head.suite.partial ? [] : head.suite.skills).flatMap((skill) => {
     const before = baseSkills.get(skill.name);
@@ -44309,32 +44144,22 @@ function settingsFor(testCase, settings) {
 function withoutRemarks({ document }) {
   return Object.fromEntries(Object.entries(document).filter(([key]) => !REMARKS.includes(key)));
 }
-function createFileComparison(read) {
-  const isSame = (a, b) => a.area === b?.area && a.name === b.name && unlessRefused(() => read(a).digest === read(b).digest) === true;
-  const notice2 = createNoticeReader(read);
-  const areSame = (a, b) => a.length === b.length && a.every((each, index) => isSame(each, b[index]));
+function isSameFile(a, b) {
   const digestOf3 = (file) => statOf(file)?.isFile() ? fileDigest(file) : void 0;
-  return {
-    /** Two files that are both absent are the same. */
-    file: (a, b) => digestOf3(a) === digestOf3(b),
-    skill: (a, b) => isSame(skillInput(a), skillInput(b)),
-    inputs: (a, b) => areSame(inputsOf(a), inputsOf(b)),
-    /** As far as their agent can tell. */
-    toAgent: (a, b) => areSame(ownInputsOf(a), ownInputsOf(b)) && unlessRefused(() => notice2(a).digest === notice2(b).digest) === true
-  };
+  return digestOf3(a) === digestOf3(b);
 }
-var import_node_path75, import_node_util6, REMARKS;
+var import_node_path74, import_node_util6, REMARKS;
 var init_affected = __esm({
   "src/suite/change/affected.ts"() {
     "use strict";
-    import_node_path75 = require("node:path");
+    import_node_path74 = require("node:path");
     import_node_util6 = require("node:util");
     init_digest();
     init_inputs();
     init_checks3();
     init_policy();
     init_case();
-    init_problem();
+    init_collections();
     init_baselines();
     init_reviews();
     init_files();
@@ -44348,22 +44173,22 @@ function createCheckoutConverter(copy, host) {
   const hasAttributes = coveredBy(copy.paths);
   let changes2;
   return async (paths) => {
-    const sizeIn = (tree, path) => statOf((0, import_node_path76.join)(tree, path))?.size;
+    const sizeIn = (tree, path) => statOf((0, import_node_path75.join)(tree, path))?.size;
     const doubtful = paths.filter((path) => hasAttributes(path) || sizeIn(repository, path) !== sizeIn(into, path));
     if (doubtful.length === 0) return;
     changes2 ??= findChanges(repository, commit2, host);
     const isChanged = await changes2;
     const left = doubtful.filter((path) => {
-      const [working, written] = [(0, import_node_path76.join)(repository, path), (0, import_node_path76.join)(into, path)];
+      const [working, written] = [(0, import_node_path75.join)(repository, path), (0, import_node_path75.join)(into, path)];
       const isSame = statOf(working)?.isFile() && (!isChanged(path) || pointsTo(written, working));
-      if (isSame) (0, import_node_fs58.writeFileSync)(written, (0, import_node_fs58.readFileSync)(working));
+      if (isSame) (0, import_node_fs57.writeFileSync)(written, (0, import_node_fs57.readFileSync)(working));
       return !isSame && hasAttributes(path);
     });
     if (left.length > 0) await checkOut(copy, left, host);
   };
 }
 function coveredBy(files2) {
-  const folders = new Set(files2.filter(isAttributesFile).map((path) => import_node_path76.posix.dirname(path)));
+  const folders = new Set(files2.filter(isAttributesFile).map((path) => import_node_path75.posix.dirname(path)));
   return (path) => folders.size > 0 && ancestorsOf(path).some((part) => folders.has(part));
 }
 async function findChanges(repository, commit2, host) {
@@ -44374,37 +44199,37 @@ async function findChanges(repository, commit2, host) {
 }
 function pointsTo(pointer, file) {
   if ((statOf(pointer)?.size ?? 0) > LFS_POINTER_BYTES) return false;
-  const id2 = LFS_POINTER.exec((0, import_node_fs58.readFileSync)(pointer, "latin1"))?.[1];
-  return id2 !== void 0 && (0, import_node_crypto9.hash)("sha256", (0, import_node_fs58.readFileSync)(file)) === id2;
+  const id2 = LFS_POINTER.exec((0, import_node_fs57.readFileSync)(pointer, "latin1"))?.[1];
+  return id2 !== void 0 && (0, import_node_crypto8.hash)("sha256", (0, import_node_fs57.readFileSync)(file)) === id2;
 }
 async function checkOut({ repository, commit: commit2, into }, paths, host) {
-  const scratch = (0, import_node_fs58.mkdtempSync)((0, import_node_path76.join)(into, ".index-"));
+  const scratch = (0, import_node_fs57.mkdtempSync)((0, import_node_path75.join)(into, ".index-"));
   try {
     const listed4 = await tryGit(repository, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."], host);
     const options2 = [...namesIn2(listed4.stdout), "core.sparseCheckout", "core.splitIndex"].flatMap((key) => [
       "-c",
       `${key}=`
     ]);
-    const git = (args, input) => runGit(repository, [...options2, `--work-tree=${into}`, ...args], host, { input, index: (0, import_node_path76.join)(scratch, "index") });
+    const git = (args, input) => runGit(repository, [...options2, `--work-tree=${into}`, ...args], host, { input, index: (0, import_node_path75.join)(scratch, "index") });
     await git(["read-tree", commit2]);
     const known = new Set(namesIn2(await git(["ls-files", "-z"])));
     await git(["checkout-index", "--force", "-z", "--stdin"], paths.filter((path) => known.has(path)).join("\0"));
   } finally {
-    (0, import_node_fs58.rmSync)(scratch, { recursive: true, force: true });
+    (0, import_node_fs57.rmSync)(scratch, { recursive: true, force: true });
   }
 }
-var import_node_crypto9, import_node_fs58, import_node_path76, LFS_POINTER, LFS_POINTER_BYTES, isAttributesFile, namesIn2;
+var import_node_crypto8, import_node_fs57, import_node_path75, LFS_POINTER, LFS_POINTER_BYTES, isAttributesFile, namesIn2;
 var init_checkout = __esm({
   "src/system/git/checkout.ts"() {
     "use strict";
-    import_node_crypto9 = require("node:crypto");
-    import_node_fs58 = require("node:fs");
-    import_node_path76 = require("node:path");
+    import_node_crypto8 = require("node:crypto");
+    import_node_fs57 = require("node:fs");
+    import_node_path75 = require("node:path");
     init_files();
     init_git();
     LFS_POINTER = /^version https:\/\/git-lfs\S+\noid sha256:([0-9a-f]{64})\n/;
     LFS_POINTER_BYTES = 1024;
-    isAttributesFile = (path) => import_node_path76.posix.basename(path) === ".gitattributes";
+    isAttributesFile = (path) => import_node_path75.posix.basename(path) === ".gitattributes";
     namesIn2 = (listing2) => listing2.toString().split("\0").filter(Boolean);
   }
 });
@@ -44418,15 +44243,15 @@ async function openCommitTree({ repository, commit: commit2, into }, host, crede
   const asked = /* @__PURE__ */ new Set();
   const paths = blobs.map(({ path }) => path);
   const convert = createCheckoutConverter({ repository, commit: commit2, into, paths }, host);
-  const makeFolder = memoize((dir) => (0, import_node_fs59.mkdirSync)(dir, { recursive: true }));
+  const makeFolder = memoize((dir) => (0, import_node_fs58.mkdirSync)(dir, { recursive: true }));
   const writeBlob = ({ path, mode }, content) => {
-    const file = (0, import_node_path77.join)(into, path);
-    makeFolder((0, import_node_path77.dirname)(file));
-    if (mode !== LINK) return (0, import_node_fs59.writeFileSync)(file, content, { mode: mode === EXECUTABLE ? 493 : 420, flag: "wx" });
-    const target = (0, import_node_path77.resolve)(repository, (0, import_node_path77.dirname)(path), content.toString());
+    const file = (0, import_node_path76.join)(into, path);
+    makeFolder((0, import_node_path76.dirname)(file));
+    if (mode !== LINK) return (0, import_node_fs58.writeFileSync)(file, content, { mode: mode === EXECUTABLE ? 493 : 420, flag: "wx" });
+    const target = (0, import_node_path76.resolve)(repository, (0, import_node_path76.dirname)(path), content.toString());
     const isInside = isWithin(repository, target);
-    if (isInside) linkTargets.set(path, import_node_path77.posix.relative(repository, target) || ".");
-    (0, import_node_fs59.symlinkSync)(isInside ? (0, import_node_path77.join)(into, linkTargets.get(path) ?? "") : target, file);
+    if (isInside) linkTargets.set(path, import_node_path76.posix.relative(repository, target) || ".");
+    (0, import_node_fs58.symlinkSync)(isInside ? (0, import_node_path76.join)(into, linkTargets.get(path) ?? "") : target, file);
   };
   const write = async (paths2) => {
     const wanted = new Set(paths2.filter((path) => !asked.has(path) && !written.has(path)));
@@ -44444,7 +44269,7 @@ async function openCommitTree({ repository, commit: commit2, into }, host, crede
     const beyondLinks = [...wanted, ...needed.map(({ path }) => path)].flatMap(
       (path) => ancestorsOf(path).flatMap((part) => {
         const target = linkTargets.get(part);
-        return target === void 0 || path.length > 512 ? [] : [import_node_path77.posix.join(target, path.slice(part.length))];
+        return target === void 0 || path.length > 512 ? [] : [import_node_path76.posix.join(target, path.slice(part.length))];
       })
     );
     return await write(beyondLinks) || needed.length > 0;
@@ -44459,8 +44284,8 @@ async function blobsOf(store, listing2, host) {
     const path = row2.slice(tab + 1);
     if (/(^|\/)(\.\.?|\.git|)(\/|$)/i.test(path)) continue;
     if (type2 === "blob") blobs.push({ path, mode, id: id2, store });
-    const inner = (0, import_node_path77.join)(store, path);
-    if (mode !== SUBMODULE || !statOf((0, import_node_path77.join)(inner, ".git"))) continue;
+    const inner = (0, import_node_path76.join)(store, path);
+    if (mode !== SUBMODULE || !statOf((0, import_node_path76.join)(inner, ".git"))) continue;
     const { ok: ok2, stdout } = await tryGit(inner, [...LIST, id2], host);
     for (const blob of ok2 ? await blobsOf(inner, stdout, host) : [])
       blobs.push({ ...blob, path: `${path}/${blob.path}` });
@@ -44470,7 +44295,7 @@ async function blobsOf(store, listing2, host) {
 function withoutFilesBelowLinks(blobs) {
   const links = new Set(blobs.filter(({ mode }) => mode === LINK).map(({ path }) => path.toLowerCase()));
   if (links.size === 0) return blobs;
-  return blobs.filter(({ path }) => !ancestorsOf(import_node_path77.posix.dirname(path.toLowerCase())).some((part) => links.has(part)));
+  return blobs.filter(({ path }) => !ancestorsOf(import_node_path76.posix.dirname(path.toLowerCase())).some((part) => links.has(part)));
 }
 async function* readBlobs(blobs, host, credentials) {
   for (const store of new Set(blobs.map((blob) => blob.store))) {
@@ -44493,12 +44318,12 @@ function splitContents(blobs, output) {
     return [blob, output.subarray(start4, start4 + size)];
   });
 }
-var import_node_fs59, import_node_path77, LINK, SUBMODULE, EXECUTABLE, LIST, BLOBS_AT_ONCE, NO_CONTENT;
+var import_node_fs58, import_node_path76, LINK, SUBMODULE, EXECUTABLE, LIST, BLOBS_AT_ONCE, NO_CONTENT;
 var init_tree = __esm({
   "src/system/git/tree.ts"() {
     "use strict";
-    import_node_fs59 = require("node:fs");
-    import_node_path77 = require("node:path");
+    import_node_fs58 = require("node:fs");
+    import_node_path76 = require("node:path");
     init_problem();
     init_files();
     init_memo();
@@ -44566,16 +44391,16 @@ var init_link_problems = __esm({
 
 // src/suite/cases/fixtures.ts
 function createFixtureResolver(owner, caseFolder, settings, locate) {
-  const evals = (0, import_node_path78.join)(owner.skill.dir, "evals");
+  const evals = (0, import_node_path77.join)(owner.skill.dir, "evals");
   const bounds = fixtureBounds(owner, caseFolder);
   const shown3 = (path) => displayPath(settings.root, path);
   return (destination, source) => {
     const to = fixtureTarget(destination);
     if (to === void 0) return notInWorkdir(destination);
-    const existing = findPath(source, [evals, (0, import_node_path78.dirname)(caseFolder)], locate);
+    const existing = findPath(source, [evals, (0, import_node_path77.dirname)(caseFolder)], locate);
     const from = existing && realPath(existing);
     if (!from) {
-      const message2 = `The fixture ${shown3((0, import_node_path78.resolve)(evals, source))} does not exist.`;
+      const message2 = `The fixture ${shown3((0, import_node_path77.resolve)(evals, source))} does not exist.`;
       return { message: message2, fix: `Add it, or correct its path, which starts from ${shown3(evals)}.` };
     }
     const reason = whyOutOfBounds(from, settings.root, bounds);
@@ -44584,7 +44409,7 @@ function createFixtureResolver(owner, caseFolder, settings, locate) {
     if (kind?.isDirectory()) return { to, from, bounds };
     if (!kind?.isFile()) return { message: `The fixture \`${source}\` is not a file or folder.`, fix: "Name one." };
     const isIntoFolder = to === "." || destination.endsWith("/");
-    return { to: isIntoFolder ? import_node_path78.posix.join(to, import_node_path78.posix.basename(source)) : to, from, bounds };
+    return { to: isIntoFolder ? import_node_path77.posix.join(to, import_node_path77.posix.basename(source)) : to, from, bounds };
   };
 }
 function fixtureOfContent(destination, content) {
@@ -44598,28 +44423,28 @@ function notInWorkdir(destination) {
 function findPath(path, bases, locate) {
   const turned = path.replaceAll("\\", "/");
   const spellings = [.../* @__PURE__ */ new Set([path, turned, turned.normalize("NFC"), turned.normalize("NFD")])];
-  for (const candidate of bases.flatMap((base2) => spellings.map((spelling) => (0, import_node_path78.resolve)(base2, spelling)))) {
+  for (const candidate of bases.flatMap((base2) => spellings.map((spelling) => (0, import_node_path77.resolve)(base2, spelling)))) {
     const found = locate(candidate);
     if (found) return found;
   }
   return void 0;
 }
 function fixtureTarget(path) {
-  const normal = import_node_path78.posix.normalize(path.replaceAll("\\", "/")).replace(/(?<=.)\/$/, "");
-  const leaves = (0, import_node_path78.isAbsolute)(normal) || normal.split("/").includes("..") || normal.includes("\0");
+  const normal = import_node_path77.posix.normalize(path.replaceAll("\\", "/")).replace(/(?<=.)\/$/, "");
+  const leaves = (0, import_node_path77.isAbsolute)(normal) || normal.split("/").includes("..") || normal.includes("\0");
   return leaves || path === "" ? void 0 : normal;
 }
 function fixtureBounds({ skill }, caseFolder) {
-  const evals = (0, import_node_path78.join)(skill.dir, "evals");
+  const evals = (0, import_node_path77.join)(skill.dir, "evals");
   const testData = isWithin(evals, caseFolder) || isWithin(caseFolder, skill.dir) ? evals : caseFolder;
   const real = realPath(testData) ?? testData;
   return { ...skill.bounds, hidden: /* @__PURE__ */ new Set(), testData: isWithin(real, skill.dir) ? testData : real };
 }
-var import_node_path78, ifPresent;
+var import_node_path77, ifPresent;
 var init_fixtures = __esm({
   "src/suite/cases/fixtures.ts"() {
     "use strict";
-    import_node_path78 = require("node:path");
+    import_node_path77 = require("node:path");
     init_visible_files();
     init_files();
     init_link_problems();
@@ -44634,28 +44459,28 @@ function followLinks(skill, home, skills, locate) {
   const scanned = /* @__PURE__ */ new Set();
   const take = (to, path) => {
     if (isWithin(path, skill.dir) || isWithin(skill.dir, path) && !to.startsWith("../")) return void 0;
-    const climbsTo = (0, import_node_path79.resolve)(skill.dir, /^(\.\.\/)*/.exec(to)?.[0] ?? "");
+    const climbsTo = (0, import_node_path78.resolve)(skill.dir, /^(\.\.\/)*/.exec(to)?.[0] ?? "");
     if (!isWithin(home, path) || !isWithin(home, climbsTo)) return "leads outside the project";
     const from = locate(path) ? realPath(path) : void 0;
     if (from === void 0) return "leads nowhere";
-    const reason = NEVER_LINKED.test((0, import_node_path79.relative)(home, from)) ? "is set-up" : whyNotForSkill(from, skill);
+    const reason = NEVER_LINKED.test((0, import_node_path78.relative)(home, from)) ? "is set-up" : whyNotForSkill(from, skill);
     if (reason || isWithin(from, skill.dir)) return reason;
     const whole = ancestorsOf(from).find((dir) => skills.has(dir) && !isWithin(dir, skill.dir)) ?? from;
-    const tail = from.slice(whole.length).split(import_node_path79.sep).join("/");
+    const tail = from.slice(whole.length).split(import_node_path78.sep).join("/");
     if (to.endsWith(tail)) linked.set(to.slice(0, to.length - tail.length), whole);
     else linked.set(to, from);
     return void 0;
   };
   const scan = (file) => {
     for (const { written, isLink } of pathsIn2(file)) {
-      const folder = import_node_path79.posix.dirname(file.path);
+      const folder = import_node_path78.posix.dirname(file.path);
       const starts = new Map([
-        [(0, import_node_path79.dirname)(file.from), folder],
-        [(0, import_node_path79.join)(skill.dir, folder), folder],
+        [(0, import_node_path78.dirname)(file.from), folder],
+        [(0, import_node_path78.join)(skill.dir, folder), folder],
         ...written.startsWith("../") && !file.path.startsWith("../") ? [[skill.dir, "."]] : []
       ]);
       const reasons = [...starts].map(
-        ([dir, at2]) => take(import_node_path79.posix.join(at2, written).replace(/\/$/, ""), (0, import_node_path79.resolve)(dir, written))
+        ([dir, at2]) => take(import_node_path78.posix.join(at2, written).replace(/\/$/, ""), (0, import_node_path78.resolve)(dir, written))
       );
       const reason = reasons.find((each) => each && (isLink || !/^leads (nowhere|outside)/.test(each)));
       if (reason === void 0 || reasons.includes(void 0) || file.path.startsWith("../")) continue;
@@ -44687,12 +44512,12 @@ function textOf2({ path, from }) {
   return isRead ? readText(from) : "";
 }
 function createSiblingFinder(found) {
-  const loadable = found.filter(({ skill }) => statOf((0, import_node_path79.join)(skill.dir, "SKILL.md")));
+  const loadable = found.filter(({ skill }) => statOf((0, import_node_path78.join)(skill.dir, "SKILL.md")));
   const byName = groupBy(loadable, ({ skill }) => [
     .../* @__PURE__ */ new Set([skill.name.toLowerCase(), loadNameOf(skill).toLowerCase()])
   ]);
   return ({ skill }) => {
-    const distance2 = (other) => (0, import_node_path79.relative)(skill.dir, other.skill.dir).split(import_node_path79.sep).length;
+    const distance2 = (other) => (0, import_node_path78.relative)(skill.dir, other.skill.dir).split(import_node_path78.sep).length;
     return [...namesIn3(skill)].sort().flatMap((name3) => byName.get(name3)?.toSorted((a, b) => distance2(a) - distance2(b))[0] ?? []);
   };
 }
@@ -44706,11 +44531,11 @@ function namesIn3(skill) {
     ])
   );
 }
-var import_node_path79, import_node_querystring2, MARKDOWN2, SCRIPT_OR_DATA, MARKDOWN_LINK, RELATIVE_PATHS, NEVER_LINKED, LARGEST_READ2, WORD3, MARKED_NAMES, LISTED_NAMES;
+var import_node_path78, import_node_querystring2, MARKDOWN2, SCRIPT_OR_DATA, MARKDOWN_LINK, RELATIVE_PATHS, NEVER_LINKED, LARGEST_READ2, WORD3, MARKED_NAMES, LISTED_NAMES;
 var init_links = __esm({
   "src/suite/skills/links.ts"() {
     "use strict";
-    import_node_path79 = require("node:path");
+    import_node_path78 = require("node:path");
     import_node_querystring2 = require("node:querystring");
     init_visible_files();
     init_case();
@@ -44733,9 +44558,6 @@ var init_links = __esm({
 });
 
 // src/suite/evals-json/loose-object.ts
-function noteUnused(unused, what, line2) {
-  if (!unused.has(what)) unused.set(what, line2);
-}
 function looseObject2(node2) {
   const members2 = new Map(membersOf(node2).map(([key, child]) => [snakeCase(key), { key, child }]));
   const take = (names2, fits = () => true) => {
@@ -44756,7 +44578,7 @@ function looseObject2(node2) {
     flag: (names2) => booleanOf(take(names2, (child) => booleanOf(child) !== void 0)),
     noteRest(unused) {
       for (const { key, child } of members2.values()) {
-        if (new RegExp("^\\p{L}", "u").test(key) && !isEmpty3(child)) noteUnused(unused, `\`${key}\``, child.line);
+        if (new RegExp("^\\p{L}", "u").test(key) && !isEmpty3(child)) unused.push([`\`${key}\``, child.line]);
       }
     }
   };
@@ -44794,29 +44616,29 @@ var init_loose_object = __esm({
 // src/suite/evals-json/scenario.ts
 function entryOfScenario(scenario) {
   if (membersOf(scenario).length === 0) return scenario;
-  const fields = new Map(membersOf(scenario));
+  const fields2 = new Map(membersOf(scenario));
   const lost = [];
   const replace2 = (key, change) => {
-    const node2 = fields.get(key);
-    if (!node2 || !fields.delete(key) || isEmpty3(node2)) return;
-    for (const [name3, value] of membersOf(nodeOf(change(node2), node2.line))) fields.set(name3, value);
+    const node2 = fields2.get(key);
+    if (!node2 || !fields2.delete(key) || isEmpty3(node2)) return;
+    for (const [name3, value] of membersOf(nodeOf(change(node2), node2.line))) fields2.set(name3, value);
   };
   const tools = (node2) => listed3(node2).map(({ value }) => TOOLS.get(String(value)) ?? value);
-  const assertions = listed3(fields.get("assertions")).map((node2) => assertionOf(node2, lost));
+  const assertions = listed3(fields2.get("assertions")).map((node2) => assertionOf(node2, lost));
   replace2("reject_tools", (node2) => {
     assertions.push(nodeOf({ type: "trajectory", forbidden_tools: tools(node2) }, node2.line));
     return {};
   });
-  fields.set("assertions", listNode(assertions, scenario.line));
+  fields2.set("assertions", listNode(assertions, scenario.line));
   replace2("expect_tools", (node2) => ({ required_tools: tools(node2) }));
   replace2("expect_activation", ({ value }) => ({ should_trigger: value }));
   replace2("timeout", ({ value }) => ({ budget: { max_seconds: value } }));
   replace2("setup", (node2) => setupOf(node2, lost));
-  return mappingNode(fields.set("cannot_run", listNode(lost, scenario.line)), scenario.line);
+  return mappingNode(fields2.set("cannot_run", listNode(lost, scenario.line)), scenario.line);
 }
 function assertionOf(node2, lost) {
-  const fields = looseObject2(node2);
-  const [type2 = "", path, value] = ["type", "path", "value"].map((key) => fields.text([key]));
+  const fields2 = looseObject2(node2);
+  const [type2 = "", path, value] = ["type", "path", "value"].map((key) => fields2.text([key]));
   const search2 = { in: "final", ignore_case: true };
   if (type2 === "file_exists" || type2 === "") return node2;
   if (type2 === "exit_success")
@@ -44876,7 +44698,7 @@ var init_scenario = __esm({
 function listEntries(text13, file) {
   const isYaml = /\.ya?ml$/i.test(file);
   const top = isYaml ? parseYaml(text13, file) : parseJson(text13, file);
-  const unused = /* @__PURE__ */ new Map();
+  const unused = [];
   if (!Array.isArray(top.value) && !isGroup(top) && !hasPrompt(top)) {
     const fix = 'Write `{ "evals": [{ "id": 1, "prompt": "\u2026", "expectations": ["\u2026"] }] }`.';
     throw new Refusal({ file, line: top.line, message: "This file has no list of cases.", fix });
@@ -44886,20 +44708,20 @@ function listEntries(text13, file) {
   return { skill: looseObject2(top).text(SKILL_NAMES), entries, unused };
 }
 function entriesOfGroup(group, outer, unused) {
-  const fields = looseObject2(group);
-  const inherited = { ...outer, preamble: fields.text(["preamble"]) ?? outer.preamble };
-  const within = (names2, more = {}) => fields.takeAll(names2, isList).flatMap(([, list5]) => entriesOfList(list5, { ...inherited, ...more }, unused));
+  const fields2 = looseObject2(group);
+  const inherited = { ...outer, preamble: fields2.text(["preamble"]) ?? outer.preamble };
+  const within = (names2, more = {}) => fields2.takeAll(names2, isList).flatMap(([, list5]) => entriesOfList(list5, { ...inherited, ...more }, unused));
   const entries = [
     ...within(CASE_LIST),
     ...within(POSITIVE_LIST, { shouldTrigger: true }),
     ...within(NEGATIVE_LIST, { shouldTrigger: false }),
-    ...membersOf(fields.take(["skills"], isBySkill)).flatMap(
+    ...membersOf(fields2.take(["skills"], isBySkill)).flatMap(
       ([skill, list5]) => entriesOfList(list5, { ...inherited, skill }, unused)
     )
   ];
-  fields.text(SKILL_NAMES);
-  fields.takeAll(ABOUT_THE_FILE);
-  fields.noteRest(unused);
+  fields2.text(SKILL_NAMES);
+  fields2.takeAll(ABOUT_THE_FILE);
+  fields2.noteRest(unused);
   return entries;
 }
 function entriesOfList(list5, inherited, unused) {
@@ -44916,10 +44738,10 @@ function entriesOfList(list5, inherited, unused) {
   });
 }
 function isGroup(node2) {
-  const fields = looseObject2(node2);
-  if (fields.take(["evals"], isList)) return true;
-  const holdsCases = [CASE_LIST, POSITIVE_LIST, NEGATIVE_LIST].some((names2) => fields.takeAll(names2, isList)[0]);
-  return (holdsCases || fields.take(["skills"], isBySkill) !== void 0) && !hasPrompt(node2);
+  const fields2 = looseObject2(node2);
+  if (fields2.take(["evals"], isList)) return true;
+  const holdsCases = [CASE_LIST, POSITIVE_LIST, NEGATIVE_LIST].some((names2) => fields2.takeAll(names2, isList)[0]);
+  return (holdsCases || fields2.take(["skills"], isBySkill) !== void 0) && !hasPrompt(node2);
 }
 function hasPrompt(node2) {
   return looseObject2(node2).text(PROMPT_NAMES) !== void 0;
@@ -44941,7 +44763,7 @@ function takeExpectedSkill(entry, file, find) {
     if (match) return { loads: match.groups?.negated === void 0 };
     return word.toLowerCase() === "none" ? { loads: false } : void 0;
   };
-  const looseNames = /trigger|queries/i.test((0, import_node_path80.basename)(file)) ? NAMES_IN_TRIGGER_FILES : [];
+  const looseNames = /trigger|queries/i.test((0, import_node_path79.basename)(file)) ? NAMES_IN_TRIGGER_FILES : [];
   const stated = read(entry.take([...TRIGGER_NAMES, ...looseNames], (node2) => read(node2) !== void 0));
   if (stated) return stated;
   if (entry.take(["expected_skill", ...looseNames], ({ value }) => value === null)) return { loads: false };
@@ -44953,11 +44775,11 @@ function subjectOf(listed4, file, find) {
   const name3 = entry.text(SKILL_NAMES) ?? listed4.skill ?? entry.text(["skills"])?.split("\n")[0];
   return name3 === void 0 ? takeExpectedSkill(entry, file, find)?.skill : find(name3);
 }
-var import_node_path80, PROMPT_NAMES, SKILL_NAMES, CASE_LIST, POSITIVE_LIST, NEGATIVE_LIST, ABOUT_THE_FILE, TRIGGER_NAMES, NAMES_IN_TRIGGER_FILES, TRIGGER_WORD;
+var import_node_path79, PROMPT_NAMES, SKILL_NAMES, CASE_LIST, POSITIVE_LIST, NEGATIVE_LIST, ABOUT_THE_FILE, TRIGGER_NAMES, NAMES_IN_TRIGGER_FILES, TRIGGER_WORD;
 var init_listing = __esm({
   "src/suite/evals-json/listing.ts"() {
     "use strict";
-    import_node_path80 = require("node:path");
+    import_node_path79 = require("node:path");
     init_problem();
     init_json_values();
     init_parse_text();
@@ -44998,19 +44820,19 @@ var init_listing = __esm({
 
 // src/suite/skills/eval-files.ts
 function evalFilesOf(dir, outside2) {
-  const own2 = [...evalFilesIn((0, import_node_path81.join)(dir, "evals")), ...filesIn(dir, isEvalJson)];
+  const own2 = [...evalFilesIn((0, import_node_path80.join)(dir, "evals")), ...filesIn(dir, isEvalJson)];
   const kept = outside2.flatMap(
-    (path) => statOf(path)?.isDirectory() ? [...evalFilesIn(path), ...evalFilesIn((0, import_node_path81.join)(path, "evals"))] : [path]
+    (path) => statOf(path)?.isDirectory() ? [...evalFilesIn(path), ...evalFilesIn((0, import_node_path80.join)(path, "evals"))] : [path]
   );
   return [.../* @__PURE__ */ new Set([...own2, ...kept])];
 }
 function evalFilesIn(folder) {
   const isJson = (name3) => isEvalJson(name3) || /(trigger.*|^(train|validation)[-_]queries)\.json$/i.test(name3) && !OTHER_TOOLS_OUTPUT.test(name3);
-  const cases2 = (0, import_node_path81.basename)(folder) === "cases" ? folder : (0, import_node_path81.join)(folder, "cases");
+  const cases2 = (0, import_node_path80.basename)(folder) === "cases" ? folder : (0, import_node_path80.join)(folder, "cases");
   return [...filesIn(cases2, (name3) => YAML_FILE.test(name3)), ...filesIn(folder, isJson)];
 }
 function mayHoldCases(file, root) {
-  const [name3, path] = [(0, import_node_path81.basename)(file), displayPath(root, file)];
+  const [name3, path] = [(0, import_node_path80.basename)(file), displayPath(root, file)];
   if (OTHER_TOOLS_OUTPUT.test(name3) || BESIDE_CASES.test(path)) return false;
   if (isEvalJson(name3) || /(^|[._-])evals?\.(jsonl?|ya?ml)$|^promptfooconfig\./i.test(name3)) return true;
   if (!/(^|[/._-])eval(uation)?s?[/._-]/i.test(path)) return false;
@@ -45035,17 +44857,17 @@ function isEvalJson(name3) {
   return EVAL_FILE_NAME.test(name3) && !OTHER_TOOLS_OUTPUT.test(name3);
 }
 function filesIn(folder, keep) {
-  return namesIn(folder).filter(keep).map((name3) => (0, import_node_path81.join)(folder, name3));
+  return namesIn(folder).filter(keep).map((name3) => (0, import_node_path80.join)(folder, name3));
 }
 function formatOf2(file) {
   return /\.ya?ml$/i.test(file) && !holdsScenarios(file) ? "yaml" : "evals-json";
 }
 function holdsScenarios(file) {
-  if (!/^eval\.ya?ml$/.test((0, import_node_path81.basename)(file)) || !statOf(file)?.isFile()) return false;
+  if (!/^eval\.ya?ml$/.test((0, import_node_path80.basename)(file)) || !statOf(file)?.isFile()) return false;
   return /^["']?scenarios["']?\s*:/m.test(unlessRefused(() => readText(file)) ?? "");
 }
 function claimProjectEvals(found, root, bounds) {
-  const folder = (0, import_node_path81.join)(root, "evals");
+  const folder = (0, import_node_path80.join)(root, "evals");
   if (!statOf(folder)) return [];
   const claimed = new Set(found.flatMap(({ evalFiles }) => evalFiles));
   const unclaimedIn = (dir) => evalFilesIn(dir).filter((file) => file.endsWith(".json") && !claimed.has(file));
@@ -45053,8 +44875,8 @@ function claimProjectEvals(found, root, bounds) {
     found.toReversed().flatMap((each) => [each.skill.loadName, each.skill.name].map((name3) => [name3, each]))
   );
   const find = (name3) => name3 === void 0 ? void 0 : byName.get(name3);
-  for (const { skill, evalFiles } of found) evalFiles.push(...unclaimedIn((0, import_node_path81.join)(folder, skill.name)));
-  const owner = found.length === 1 ? found[0] : find(declaredSkill((0, import_node_path81.join)(folder, "evals.json"), root, bounds));
+  for (const { skill, evalFiles } of found) evalFiles.push(...unclaimedIn((0, import_node_path80.join)(folder, skill.name)));
+  const owner = found.length === 1 ? found[0] : find(declaredSkill((0, import_node_path80.join)(folder, "evals.json"), root, bounds));
   return unclaimedIn(folder).flatMap((file) => {
     const listing2 = readListing(file, root, bounds);
     if ("entries" in listing2) return shareOut(listing2, file, find, find(listing2.skill) ?? owner, root);
@@ -45065,27 +44887,23 @@ function claimProjectEvals(found, root, bounds) {
 function claimScenarios(files2, found, root) {
   const claimed = new Set(found.flatMap(({ evalFiles }) => evalFiles));
   for (const file of files2.filter((each) => !claimed.has(each) && holdsScenarios(each))) {
-    const folder = (0, import_node_path81.dirname)(file);
+    const folder = (0, import_node_path80.dirname)(file);
     if (/(^|\/)fixtures?\//.test(displayPath(root, file))) continue;
-    const holder = found.find(({ skill }) => skill.dir === folder || skill.dir === (0, import_node_path81.dirname)(folder));
-    const named2 = found.filter(({ skill }) => (0, import_node_path81.basename)(skill.dir) === (0, import_node_path81.basename)(folder));
-    const steps = displayPath(root, (0, import_node_path81.dirname)(folder)).split("/");
-    const ofPlugin = named2.filter(({ skill }) => steps.includes((0, import_node_path81.basename)((0, import_node_path81.dirname)(skill.root))));
+    const holder = found.find(({ skill }) => skill.dir === folder || skill.dir === (0, import_node_path80.dirname)(folder));
+    const named2 = found.filter(({ skill }) => (0, import_node_path80.basename)(skill.dir) === (0, import_node_path80.basename)(folder));
+    const steps = displayPath(root, (0, import_node_path80.dirname)(folder)).split("/");
+    const ofPlugin = named2.filter(({ skill }) => steps.includes((0, import_node_path80.basename)((0, import_node_path80.dirname)(skill.root))));
     (holder ?? (named2.length === 1 ? named2 : ofPlugin)[0])?.evalFiles.push(file);
   }
 }
 function shareOut(listing2, file, find, owner, root) {
-  const left = listing2.entries.filter((entry) => {
-    const subject = find(subjectOf(entry, file, (name3) => find(name3) && name3)) ?? owner;
-    if (!subject) return true;
-    subject.shares ??= /* @__PURE__ */ new Map();
-    if (!subject.shares.has(file)) {
-      subject.shares.set(file, { ...listing2, entries: [] });
-      subject.evalFiles.push(file);
-    }
-    subject.shares.get(file)?.entries.push(entry);
-    return false;
-  });
+  const shares = groupBy(listing2.entries, (entry) => [subjectOf(entry, file, find) ?? owner]);
+  for (const [subject, entries] of shares) {
+    if (!subject) continue;
+    subject.shares = new Map(subject.shares).set(file, { ...listing2, entries });
+    subject.evalFiles.push(file);
+  }
+  const left = shares.get(void 0) ?? [];
   if (!left[0]) return [];
   const message2 = `It is not clear which skill is meant by ${left.length} of this file's ${listing2.entries.length} cases, so they are not run.`;
   const fix = "Give each a `skill`, or list the file under `eval_files` in the config.";
@@ -45095,12 +44913,13 @@ function declaredSkill(file, root, bounds) {
   const listing2 = readListing(file, root, bounds);
   return "entries" in listing2 ? listing2.skill : void 0;
 }
-var import_node_path81, YAML_FILE, OTHER_TOOLS_OUTPUT, BESIDE_CASES;
+var import_node_path80, YAML_FILE, OTHER_TOOLS_OUTPUT, BESIDE_CASES;
 var init_eval_files = __esm({
   "src/suite/skills/eval-files.ts"() {
     "use strict";
-    import_node_path81 = require("node:path");
+    import_node_path80 = require("node:path");
     init_visible_files();
+    init_collections();
     init_problem();
     init_files();
     init_listing();
@@ -45117,7 +44936,7 @@ function readFrontMatter(dir, shownAs) {
   const skipped2 = (why, line2 = 1, fix = FIX2) => ({
     problem: { file: shownAs, line: line2, message: `OpenCode would skip this skill: ${why}`, fix }
   });
-  const file = (0, import_node_path82.join)(dir, "SKILL.md");
+  const file = (0, import_node_path81.join)(dir, "SKILL.md");
   if (!statOf(file)) return skipped2("it has no SKILL.md.", 1, "Add one; its name is in capitals.");
   try {
     const text13 = readText(file);
@@ -45144,11 +44963,11 @@ function parseForgivingly(text13, file) {
     return parseYaml(indented2, file);
   }
 }
-var import_node_path82, INDENTATION_FAULT, FIX2;
+var import_node_path81, INDENTATION_FAULT, FIX2;
 var init_front_matter = __esm({
   "src/suite/skills/front-matter.ts"() {
     "use strict";
-    import_node_path82 = require("node:path");
+    import_node_path81 = require("node:path");
     init_skill_text();
     init_problem();
     init_files();
@@ -45165,7 +44984,7 @@ function surveyProject(settings, claimed) {
   const roots = skillRoots.flatMap((each) => realPath(each) ?? []);
   const ofSkills = skillRoots.filter((each) => !isProjectRoot(each, skillRoots));
   const isChosen = ofSkills.length === skillRoots.length;
-  const gitModules = readTextIfAny((0, import_node_path83.join)(root, ".gitmodules"));
+  const gitModules = readTextIfAny((0, import_node_path82.join)(root, ".gitmodules"));
   const modules = new Set([...gitModules.matchAll(/^\s*path\s*=\s*(.*\S)/gm)].map(([, path]) => path));
   const survey = { skillFolders: [], evalFiles: [], gaps: [] };
   const noteGap = (path, message2, fix) => survey.gaps.push({ file: displayPath(root, path), message: message2, fix });
@@ -45173,7 +44992,7 @@ function surveyProject(settings, claimed) {
   const closed = [];
   const isInUse = (dir) => roots.some((top) => {
     const steps = ancestorsOf(dir).filter((step) => step !== top && isWithin(top, step));
-    const path = (0, import_node_path83.relative)(top, dir).split(import_node_path83.sep).join("/");
+    const path = (0, import_node_path82.relative)(top, dir).split(import_node_path82.sep).join("/");
     return isWithin(top, dir) && !NOT_IN_USE.test(path) && !steps.some((step) => foreign.has(step));
   });
   const folders = new Set(isChosen ? [...roots, root] : roots);
@@ -45194,9 +45013,9 @@ function surveyProject(settings, claimed) {
       noteGap(dir, "This submodule is not checked out, so nothing in it is run.", fix);
     }
     if (entries.some(({ name: name3 }) => name3 === ".git") && !isSubmodule) foreign.add(dir);
-    if (entries.some(({ name: name3 }) => /^(SKILL|skill)\.md$/.test(name3)) && isInUse(dir)) survey.skillFolders.push(dir);
+    if (entries.some(({ name: name3 }) => SKILL_FILE_NAME.test(name3)) && isInUse(dir)) survey.skillFolders.push(dir);
     for (const entry of entries) {
-      const path = (0, import_node_path83.join)(dir, entry.name);
+      const path = (0, import_node_path82.join)(dir, entry.name);
       if (entry.isSymbolicLink() && (ofSkills.includes(dir) || ofSkills.includes(path)) && !statOf(path)) {
         noteGap(path, "This link leads nowhere, so no skill is run from it.");
       } else if (entry.isSymbolicLink() && entry.name === "evals") survey.evalFiles.push(...evalFilesIn(path));
@@ -45209,7 +45028,7 @@ function surveyProject(settings, claimed) {
   for (const dir of closed) {
     const file = displayPath(root, dir);
     const isInSkill = survey.skillFolders.some((skill) => isWithin(skill, dir));
-    const isAmongSkills = SKILLS_FOLDER.test(file) || survey.skillFolders.some((skill) => (0, import_node_path83.dirname)(skill) === (0, import_node_path83.dirname)(dir));
+    const isAmongSkills = SKILLS_FOLDER.test(file) || survey.skillFolders.some((skill) => (0, import_node_path82.dirname)(skill) === (0, import_node_path82.dirname)(dir));
     if (isInUse(dir) && isAmongSkills && !isInSkill) refuseClosed(dir);
     noteGap(dir, "This folder cannot be read, so no skill or case is looked for in it.");
   }
@@ -45222,11 +45041,11 @@ function unreadEvalFiles({ evalFiles }, read, root) {
   const named2 = files2.splice(0, MOST_NAMED3).map((file) => ({ file, message: message2, fix }));
   return files2.length > 0 ? [...named2, { message: `These are not run either: ${nameList(files2)}.` }] : named2;
 }
-var import_node_path83, NOT_THE_PROJECTS, NOT_IN_USE, SKILLS_FOLDER, MOST_NAMED3;
+var import_node_path82, NOT_THE_PROJECTS, NOT_IN_USE, SKILLS_FOLDER, MOST_NAMED3;
 var init_survey = __esm({
   "src/suite/skills/survey.ts"() {
     "use strict";
-    import_node_path83 = require("node:path");
+    import_node_path82 = require("node:path");
     init_limits();
     init_problem();
     init_text();
@@ -45251,7 +45070,7 @@ function findSkills(settings, locate = ifPresent) {
     ...renameNamesakes(found, settings),
     ...unknownSkillsInConfig(found, settings)
   ];
-  const named2 = warnings.flatMap(({ file }) => file ? resolved((0, import_node_path84.resolve)(settings.root, file)) : []);
+  const named2 = warnings.flatMap(({ file }) => file ? resolved((0, import_node_path83.resolve)(settings.root, file)) : []);
   const read = found.flatMap(({ evalFiles }) => evalFiles).map(resolved);
   warnings.push(...survey.gaps, ...unreadEvalFiles(survey, /* @__PURE__ */ new Set([...read, ...named2]), settings.root));
   hideFromAgents(found, usual, read, survey, settings);
@@ -45263,13 +45082,13 @@ function furtherSkills({ skillFolders }, usual, settings) {
   const known = new Set(usual.map(({ skill }) => skill.dir));
   const all2 = /* @__PURE__ */ new Set([...known, ...skillFolders]);
   const further = skillFolders.filter((dir) => !known.has(dir)).map((dir) => describeSkill({ path: dir, dir }, settings));
-  const hasCases = ({ skill, evalFiles }) => evalFiles.length > 0 || evalFilesIn((0, import_node_path84.join)(settings.root, "evals", skill.name)).length > 0;
+  const hasCases = ({ skill, evalFiles }) => evalFiles.length > 0 || evalFilesIn((0, import_node_path83.join)(settings.root, "evals", skill.name)).length > 0;
   const groups = new Set(further.filter(hasCases).map(({ skill }) => skill.root));
   const standsAlone2 = ({ skill: { dir, root } }) => /(^|\/)skills?\//.test(displayPath(settings.root, dir)) && !ancestorsOf(root).some((above) => all2.has(above));
   return further.filter((each) => hasCases(each) || groups.has(each.skill.root) || standsAlone2(each));
 }
 function linkSkill({ skill, refused }, root, skillDirs, locate) {
-  const home = isWithin(root, skill.dir) ? root : (0, import_node_path84.dirname)(skill.dir);
+  const home = isWithin(root, skill.dir) ? root : (0, import_node_path83.dirname)(skill.dir);
   try {
     return refused || skill.dir === root ? [] : followLinks(skill, home, skillDirs, locate);
   } catch (error4) {
@@ -45293,23 +45112,22 @@ function distinctFolders(settings) {
 function describeSkill({ path, dir }, settings) {
   const bounds = boundsOf(settings);
   const isProject = isProjectRoot(path, settings.skillRoots) || path === settings.root;
-  const skill = { name: (0, import_node_path84.basename)(path), dir, root: settings.skillRoots.includes(path) ? dir : (0, import_node_path84.dirname)(path), bounds };
-  const skillFile = (0, import_node_path84.join)(dir, "SKILL.md");
+  const skill = { name: (0, import_node_path83.basename)(path), dir, root: settings.skillRoots.includes(path) ? dir : (0, import_node_path83.dirname)(path), bounds };
+  const skillFile = (0, import_node_path83.join)(dir, "SKILL.md");
   const reason = whyOutOfBounds(realPath(skillFile) ?? dir, settings.root, bounds);
   if (reason) {
     bounds.hidden.add(dir);
     return { skill, problem: outOfBounds(displayPath(settings.root, path), reason), refused: true, evalFiles: [] };
   }
-  const matter = readFrontMatter(dir, displayPath(settings.root, skillFile));
-  const loadName = "name" in matter ? matter.name : void 0;
+  const { name: loadName, ...matter } = readFrontMatter(dir, displayPath(settings.root, skillFile));
   const name3 = isProject ? slugOf(loadName ?? "") || "skill" : skill.name;
   const outside2 = [.../* @__PURE__ */ new Set([name3, loadName ?? name3])].flatMap(
     (key) => Object.hasOwn(settings.evalFiles, key) ? settings.evalFiles[key] ?? [] : []
   );
-  for (const part of isProject ? PROJECT_PARTS : []) bounds.hidden.add((0, import_node_path84.join)(dir, part));
+  for (const part of isProject ? PROJECT_PARTS : []) bounds.hidden.add((0, import_node_path83.join)(dir, part));
   return {
     skill: { ...skill, name: name3, ...loadName !== void 0 && loadName !== name3 && { loadName } },
-    ..."problem" in matter ? matter : { description: matter.description },
+    ...matter,
     evalFiles: evalFilesOf(dir, outside2)
   };
 }
@@ -45343,28 +45161,28 @@ function hideFromAgents(found, usual, read, survey, settings) {
   const holdsSkills = new Set([settings.root, ...found.map(({ skill }) => skill.dir)].flatMap(ancestorsOf));
   const hideable = (paths) => paths.filter((path) => !holdsSkills.has(path));
   const answers = found.flatMap(
-    ({ skill: { dir, name: name3 } }) => [...RECORDS, `${name3}-workspace`, `../${name3}-workspace`].map((part) => resolved((0, import_node_path84.join)(dir, part)))
+    ({ skill: { dir, name: name3 } }) => [...RECORDS, `${name3}-workspace`, `../${name3}-workspace`].map((part) => resolved((0, import_node_path83.join)(dir, part)))
   );
   const cases2 = new Set(hideable([...read, ...answers, resolved(settings.stateDir)]));
   const unread = /* @__PURE__ */ new Set([...read, ...survey.evalFiles.map(resolved)]);
   for (const { skill } of found) {
     Object.assign(skill.bounds, { cases: cases2, unread });
-    for (const evals of hideable([resolved((0, import_node_path84.join)(skill.dir, "evals"))])) skill.bounds.hidden.add(evals);
+    for (const evals of hideable([resolved((0, import_node_path83.join)(skill.dir, "evals"))])) skill.bounds.hidden.add(evals);
   }
   const outside2 = Object.values(settings.evalFiles).flat();
   const byDir = new Map(found.map(({ skill }) => [skill.dir, skill]));
   for (const other of [...usual.map(({ skill }) => skill.dir), ...outside2, settings.toolCacheDir].map(resolved)) {
-    for (const holder of ancestorsOf((0, import_node_path84.dirname)(other))) byDir.get(holder)?.bounds.hidden.add(other);
+    for (const holder of ancestorsOf((0, import_node_path83.dirname)(other))) byDir.get(holder)?.bounds.hidden.add(other);
   }
 }
 function resolved(path) {
   return (statOf(path) && realPath(path)) ?? path;
 }
-var import_node_path84, PROJECT_PARTS, RECORDS;
+var import_node_path83, PROJECT_PARTS, RECORDS;
 var init_skills = __esm({
   "src/suite/skills/skills.ts"() {
     "use strict";
-    import_node_path84 = require("node:path");
+    import_node_path83 = require("node:path");
     init_visible_files();
     init_files();
     init_nearest_key();
@@ -45429,8 +45247,8 @@ function createInputResolver(settings, found, warnings, locate) {
     },
     ({ from }) => from
   );
-  function resolveSkills({ fields, definition }, owner, complain, problems2) {
-    const names2 = [fields.skills_loaded ?? []].flat();
+  function resolveSkills({ fields: fields2, definition }, owner, complain, problems2) {
+    const names2 = [fields2.skills_loaded ?? []].flat();
     const loaded = new Set(names2.length > 0 ? [] : definition.trigger ? [owner] : withSiblings(owner));
     names2.forEach((name3, index) => {
       const match = name3 === loadNameOf(owner.skill) ? owner : named2(name3);
@@ -45444,10 +45262,10 @@ function createInputResolver(settings, found, warnings, locate) {
     }
     return definition.trigger && names2.length === 0 ? withRivals(owner) : [...loaded].map(({ skill }) => skill);
   }
-  function resolveFixtures({ fields }, owner, file, complain) {
-    const resolveAll = (key, all2, resolve26) => Object.entries(all2 ?? {}).flatMap(([destination, given]) => {
+  function resolveFixtures({ fields: fields2 }, owner, file, complain) {
+    const resolveAll = (key, all2, resolve27) => Object.entries(all2 ?? {}).flatMap(([destination, given]) => {
       try {
-        const resolved2 = resolve26(destination, given);
+        const resolved2 = resolve27(destination, given);
         if ("to" in resolved2) return [resolved2];
         complain([...key, destination], resolved2.message, resolved2.fix);
       } catch (error4) {
@@ -45456,13 +45274,13 @@ function createInputResolver(settings, found, warnings, locate) {
       }
       return [];
     });
-    const fromSource = fixtureResolver(owner)((0, import_node_path85.dirname)(file));
+    const fromSource = fixtureResolver(owner)((0, import_node_path84.dirname)(file));
     return {
       fixtures: [
-        ...resolveAll(["setup", "fixtures"], fields.setup?.fixtures, fromSource),
-        ...resolveAll(["setup", "files"], fields.setup?.files, fixtureOfContent)
+        ...resolveAll(["setup", "fixtures"], fields2.setup?.fixtures, fromSource),
+        ...resolveAll(["setup", "files"], fields2.setup?.files, fixtureOfContent)
       ],
-      ...fields.check_files && { checkFiles: resolveAll(["check_files"], fields.check_files, fromSource) }
+      ...fields2.check_files && { checkFiles: resolveAll(["check_files"], fields2.check_files, fromSource) }
     };
   }
   return (written, owner, file) => {
@@ -45482,7 +45300,7 @@ function createInputResolver(settings, found, warnings, locate) {
       warnings.push({ ...place, message: message2, fix: "Move it out of that folder if it is to be hidden." });
     }
     const { skill } = owner;
-    return problems2.length > 0 ? { skill, id: definition.id, source: definition.source, problems: problems2 } : { ...definition, skill, skillsLoaded, sight: sightOf(definition), ...files2 };
+    return problems2.length > 0 ? { skill, id: definition.id, source: definition.source, problems: problems2 } : withSight({ ...definition, skill, skillsLoaded, ...files2 });
   };
 }
 function withDefaultRunner(parsed, { runner: runner2, defaultRunner }) {
@@ -45490,14 +45308,13 @@ function withDefaultRunner(parsed, { runner: runner2, defaultRunner }) {
   if (name3 === void 0 || parsed.fields.runner || !runnerOf({ name: name3 }).callsModel) return parsed;
   return { ...parsed, definition: { ...parsed.definition, runner: { name: name3 } } };
 }
-function sightOf(definition) {
-  const { sight } = runnerOf(definition.runner);
-  const hidesFrontMatter = sight?.hidesFrontMatter ?? definition.runner.hides_front_matter === true;
-  return { hidesFrontMatter, ...isTriggerQuery(definition) && sight };
+function withSight(testCase) {
+  const { sight } = runnerOf(testCase.runner);
+  const hidesFrontMatter = sight?.hidesFrontMatter ?? testCase.runner.hides_front_matter === true;
+  return { ...testCase, sight: { hidesFrontMatter, ...isTriggerQuery(testCase) && sight } };
 }
 function withRunner(testCase, name3) {
-  const moved = { ...testCase, runner: { name: name3 } };
-  return { ...moved, sight: sightOf(moved) };
+  return withSight({ ...testCase, runner: { name: name3 } });
 }
 function checkRunnable({ definition }, settings, complain) {
   const { runner: runner2, prompt, model: model2, toolManifestFile, document } = definition;
@@ -45520,11 +45337,11 @@ function checkRunnable({ definition }, settings, complain) {
     complain(["tool_manifest_file"], message2, "Give a relative path without `..`.");
   }
 }
-var import_node_path85;
+var import_node_path84;
 var init_inputs2 = __esm({
   "src/suite/cases/inputs.ts"() {
     "use strict";
-    import_node_path85 = require("node:path");
+    import_node_path84 = require("node:path");
     init_runners();
     init_visible_files();
     init_checks3();
@@ -45579,7 +45396,7 @@ function takeInputFiles(entry, prompt, context, problems2) {
       problems2.push({ line: item.line, ...missingFile(source, context) });
       continue;
     }
-    if (isInstruction(from, context) && !destination && !prompt.includes((0, import_node_path86.basename)(from))) continue;
+    if (isInstruction(from, context) && !destination && !prompt.includes((0, import_node_path85.basename)(from))) continue;
     const to = destination ?? (item === named2 && statOf(from)?.isDirectory() ? "." : void 0);
     if (to === void 0) paths.push({ written: source, from });
     else fixtures2.set(to, asSource(from, context));
@@ -45597,12 +45414,12 @@ function takeInputFiles(entry, prompt, context, problems2) {
   return { setup: { ...setup, commands: [STAGE_FILES] }, unmentioned };
 }
 function missingFile(path, { file, owner, root }) {
-  const folders = [(0, import_node_path86.dirname)(file), owner.skill.dir].map((dir) => displayPath(root, dir));
+  const folders = [(0, import_node_path85.dirname)(file), owner.skill.dir].map((dir) => displayPath(root, dir));
   const message2 = `The input file \`${path.slice(0, 200)}\` does not exist.`;
   return { message: message2, fix: `Add it under ${folders.join(" or ")}, or correct the path.` };
 }
 function asSource(from, { owner }) {
-  return (0, import_node_path86.relative)((0, import_node_path86.join)(owner.skill.dir, "evals"), from).split(import_node_path86.sep).join("/") || ".";
+  return (0, import_node_path85.relative)((0, import_node_path85.join)(owner.skill.dir, "evals"), from).split(import_node_path85.sep).join("/") || ".";
 }
 function sourcePath(path, context) {
   const from = path === "" ? void 0 : findFile(path, context);
@@ -45623,16 +45440,16 @@ function sourceOf(item) {
   return { source, content, destination };
 }
 function isInstruction(from, { owner }) {
-  return from === (0, import_node_path86.join)(owner.skill.dir, "SKILL.md") || isWithin((0, import_node_path86.join)(owner.skill.dir, "references"), from);
+  return from === (0, import_node_path85.join)(owner.skill.dir, "SKILL.md") || isWithin((0, import_node_path85.join)(owner.skill.dir, "references"), from);
 }
 function findFile(path, { file, owner, root, locate }) {
-  const folder = (0, import_node_path86.dirname)(file);
-  const bases = [folder, (0, import_node_path86.dirname)(folder), owner.skill.dir, (0, import_node_path86.join)(folder, "files"), (0, import_node_path86.join)(folder, "fixtures"), root];
+  const folder = (0, import_node_path85.dirname)(file);
+  const bases = [folder, (0, import_node_path85.dirname)(folder), owner.skill.dir, (0, import_node_path85.join)(folder, "files"), (0, import_node_path85.join)(folder, "fixtures"), root];
   return findPath(path, bases, locate);
 }
 function destinationsOf(paths, prompt) {
   const steps = paths.map(
-    ({ written }) => import_node_path86.posix.normalize(written.replaceAll("\\", "/")).split("/").filter((step) => !["", ".", ".."].includes(step))
+    ({ written }) => import_node_path85.posix.normalize(written.replaceAll("\\", "/")).split("/").filter((step) => !["", ".", ".."].includes(step))
   );
   const first = steps[0] ?? [];
   const shared = first.findIndex(
@@ -45681,8 +45498,8 @@ function isSetup({ value }) {
   return commands !== void 0 || stubs !== void 0 || isJsonObject(files2) || isJsonObject(fixtures2);
 }
 function messageOf2(turn) {
-  const fields = membersOf(turn).filter(([key, { value }]) => key !== "role" || value !== "user");
-  return fields.length === 1 && looseObject2(turn).take(["content", "message", "user", ...PROMPT_NAMES]) || turn;
+  const fields2 = membersOf(turn).filter(([key, { value }]) => key !== "role" || value !== "user");
+  return fields2.length === 1 && looseObject2(turn).take(["content", "message", "user", ...PROMPT_NAMES]) || turn;
 }
 function mapMembers(node2, change) {
   if (!isJsonObject(node2.value)) return node2;
@@ -45696,11 +45513,11 @@ function merged(under, over) {
   for (const [key, member] of membersOf(over)) members2.set(key, merged(members2.get(key) ?? member, member));
   return mappingNode(members2, over.line);
 }
-var import_node_path86, STAGE_FILES, CUSTOMARY_FOLDER;
+var import_node_path85, STAGE_FILES, CUSTOMARY_FOLDER;
 var init_input_files = __esm({
   "src/suite/evals-json/input-files.ts"() {
     "use strict";
-    import_node_path86 = require("node:path");
+    import_node_path85 = require("node:path");
     init_files();
     init_json_values();
     init_fixtures();
@@ -45780,7 +45597,7 @@ function checksOf(node2, unused) {
   const isTyped = type2 !== void 0 && !JUDGED_TYPE.test(type2);
   let checks2 = isTyped ? typedChecks(type2, statement, isReversed, label) : [];
   if (isTyped && checks2.length === 0) {
-    noteUnused(unused, `the type \`${type2}\` (left to the judge)`, node2.line);
+    unused.push([`the type \`${type2}\` (left to the judge)`, node2.line]);
     const whole = JSON.stringify(node2.value);
     return [{ ...judged(`This assertion holds: ${whole}`, label ?? whole), ...shared }];
   }
@@ -45794,8 +45611,8 @@ function checksOf(node2, unused) {
 function typedChecks(type2, statement, isReversed, label) {
   if (type2 === "trajectory" && !isReversed) {
     const rules = statement.takeAll(/^((required|forbidden|allowed)_tools|calls_in_order|max_tool_calls)$/);
-    const fields = Object.fromEntries(rules.map(([key, { value }]) => [snakeCase(key), value]));
-    return rules.length > 0 ? [{ kind: type2, label, ...fields }] : [];
+    const fields2 = Object.fromEntries(rules.map(([key, { value }]) => [snakeCase(key), value]));
+    return rules.length > 0 ? [{ kind: type2, label, ...fields2 }] : [];
   }
   if (type2 === "file_exists") {
     const path = statement.text(["path", "file", "value", "target"]);
@@ -45901,7 +45718,7 @@ function isNote({ message: message2 }) {
 function translateEvalsJson(listing2, context) {
   const file = displayPath(context.root, context.file);
   const { entries } = listing2;
-  const unused = new Map(listing2.unused);
+  const unused = [...listing2.unused];
   const uses = /* @__PURE__ */ new Map();
   const cases2 = entries.flatMap((entry) => {
     const { line: line2 } = entry.node;
@@ -45916,7 +45733,9 @@ function translateEvalsJson(listing2, context) {
     return id2 === void 0 ? [] : { ...parseTranslation({ ...translation, id: id2 }, file), marks: translation.marks };
   });
   if (entries.length === 0) context.warnings.push({ file, line: 1, message: "This file holds no cases." });
-  const notes = [...unused].sort(([, a], [, b]) => a - b);
+  const firstLines = /* @__PURE__ */ new Map();
+  for (const [what, line2] of unused) if (!firstLines.has(what)) firstLines.set(what, line2);
+  const notes = [...firstLines].sort(([, a], [, b]) => a - b);
   if (notes[0]) {
     const named2 = notes.map(([what, line2]) => `${what} on line ${line2}`).join(", ");
     context.warnings.push({ file, line: notes[0][1], message: `${NOT_HONOURED} ${named2}.` });
@@ -46054,7 +45873,7 @@ function whereSkillsGo(settings) {
 function selectCases(entries, wanted) {
   if (wanted.length === 0) return entries;
   const namesOf3 = (entry) => [entry.id, caseName(entry)];
-  const fileNamesOf = ({ source: { file, format: format3 } }) => format3 === "yaml" ? [(0, import_node_path87.basename)(file, (0, import_node_path87.extname)(file)), (0, import_node_path87.basename)(file)] : [];
+  const fileNamesOf = ({ source: { file, format: format3 } }) => format3 === "yaml" ? [(0, import_node_path86.basename)(file, (0, import_node_path86.extname)(file)), (0, import_node_path86.basename)(file)] : [];
   const [names2, fileNames] = [new Set(entries.flatMap(namesOf3)), new Set(entries.flatMap(fileNamesOf))];
   const unknown2 = wanted.find((name3) => !names2.has(name3) && !fileNames.has(name3));
   if (unknown2 !== void 0) {
@@ -46076,14 +45895,15 @@ function selectTagged(entries, tags = []) {
   }
   return entries.filter((entry) => entry.tags?.some((tag) => tags.includes(tag)) ?? true);
 }
-function withoutSkipped(selected, { skip }) {
+function selectEntries(all2, { skills = [], cases: cases2 = [], tags = [] }, { skip }) {
   const skipped2 = [];
-  const entries = selected.filter((entry) => {
+  const entries = selectTagged(selectCases(all2, cases2), tags).filter((entry) => {
     const reason = entry.skip ?? skip[caseName(entry)];
     if (reason !== void 0) skipped2.push({ skill: entry.skill.name, case_id: entry.id, reason });
     return reason === void 0;
   });
-  return { entries, ...skipped2.length > 0 && { skipped: skipped2 } };
+  const partial2 = skills.length + cases2.length + tags.length > 0;
+  return { partial: partial2, entries, ...skipped2.length > 0 && { skipped: skipped2 } };
 }
 function describeSkipped(skipped2) {
   return `Skipped: ${nameList(skipped2.map((each) => `${caseName(each)} (${each.reason})`))}.`;
@@ -46097,22 +45917,22 @@ function refuseAllSkipped({ entries, skipped: skipped2 }) {
   throw new Refusal({ message: message2, fix: "Select other cases, or remove a `skip`." });
 }
 function parseShard(text13) {
-  const [index = 0, count8 = 0] = /^(\d+)\s*\/\s*(\d+)$/.exec(text13)?.slice(1).map(Number) ?? [];
-  return index >= 1 && index <= count8 ? { index, count: count8 } : void 0;
+  const [index = 0, count9 = 0] = /^(\d+)\s*\/\s*(\d+)$/.exec(text13)?.slice(1).map(Number) ?? [];
+  return index >= 1 && index <= count9 ? { index, count: count9 } : void 0;
 }
-function shardEntries(entries, index, count8) {
-  if (!Number.isInteger(index) || !Number.isInteger(count8) || index < 1 || index > count8) {
-    throw usageRefusal(`There is no shard ${index}/${count8}.`, "Write I/N, with I from 1 to N.");
+function shardEntries(entries, index, count9) {
+  if (!Number.isInteger(index) || !Number.isInteger(count9) || index < 1 || index > count9) {
+    throw usageRefusal(`There is no shard ${index}/${count9}.`, "Write I/N, with I from 1 to N.");
   }
   const names2 = entries.map(caseName).sort();
-  const own2 = new Set(names2.filter((_, position) => position % count8 === index - 1));
+  const own2 = new Set(names2.filter((_, position) => position % count9 === index - 1));
   return entries.filter((entry) => own2.has(caseName(entry)));
 }
-var import_node_path87, HOW_TO_GET_CASES;
+var import_node_path86, HOW_TO_GET_CASES;
 var init_selection = __esm({
   "src/suite/selection.ts"() {
     "use strict";
-    import_node_path87 = require("node:path");
+    import_node_path86 = require("node:path");
     init_case();
     init_problem();
     init_text();
@@ -46125,23 +45945,22 @@ var init_selection = __esm({
 
 // src/suite/suite.ts
 function loadSuite(settings, selection = {}, locate = ifPresent) {
-  const { skills: skillNames = [], cases: caseNames = [], tags = [] } = selection;
+  const { skills: skillNames = [] } = selection;
   const { found, warnings: aboutSkills } = findSkills(settings, locate);
   const warnings = [...settings.warnings, ...aboutSkills];
-  const { countCases, readSkill } = createSkillReader(settings, found, warnings, locate);
+  const { refuseTooManyCases, readSkill } = createSkillReader(settings, found, warnings, locate);
   const selected = selectSkills(found, skillNames, settings);
-  refuseTooManyCases(selected, countCases);
+  refuseTooManyCases(selected);
   const entries = selected.flatMap((owner) => {
     const own2 = readSkill(owner);
     if (own2.length === 0 && skillNames.length > 0) warnings.push(noCases([owner], settings));
     return own2;
   });
   if (entries.length === 0 && skillNames.length > 0) throw new Refusal(noCases(selected, settings));
-  const partial2 = skillNames.length + caseNames.length + tags.length > 0;
-  const chosen = withoutSkipped(selectTagged(selectCases(entries, caseNames), tags), settings);
-  if (partial2) refuseAllSkipped(chosen);
+  const chosen = selectEntries(entries, selection, settings);
+  if (chosen.partial) refuseAllSkipped(chosen);
   else warnings.push(...unknownSkips(entries, settings));
-  return { skills: found.map(({ skill }) => skill), partial: partial2, ...chosen, warnings };
+  return { skills: found.map(({ skill }) => skill), ...chosen, warnings };
 }
 function unknownSkips(entries, { skip, configFile, configRoot }) {
   const names2 = entries.map(caseName);
@@ -46153,15 +45972,23 @@ function createSkillReader(settings, found, warnings, locate) {
   const resolveInputs = createInputResolver(settings, found, warnings, locate);
   const bounds = boundsOf(settings);
   const listFile = memoize((file) => readListing(file, root, bounds));
-  const listingOf = (file, { shares }) => shares?.get(file) ?? listFile(file);
-  function countCases(file, owner) {
-    const listing2 = formatOf2(file) === "yaml" ? void 0 : listingOf(file, owner);
-    return listing2 && "entries" in listing2 ? listing2.entries.length : 1;
+  const listingOf = (file, { shares }) => formatOf2(file) === "yaml" ? void 0 : shares?.get(file) ?? listFile(file);
+  function refuseTooManyCases(skills) {
+    let count9 = 0;
+    for (const owner of skills) {
+      for (const file of owner.evalFiles) {
+        const listing2 = listingOf(file, owner);
+        count9 += listing2 && "entries" in listing2 ? listing2.entries.length : 1;
+        if (count9 <= LIMITS.cases) continue;
+        const message2 = `The suite is over the limit of ${LIMITS.cases.toLocaleString("en")} cases.`;
+        throw new Refusal({ message: message2, fix: "Run one skill at a time, with `--skill`." });
+      }
+    }
   }
   function parseFile(file, owner, earlier) {
     try {
-      if (formatOf2(file) === "yaml") return [parseOnce(readEvalFile(file, root, bounds), displayPath(root, file))];
       const listing2 = listingOf(file, owner);
+      if (!listing2) return [parseOnce(readEvalFile(file, root, bounds), displayPath(root, file))];
       if (!("entries" in listing2)) return [unreadableCase(file, listing2)];
       return translateEvalsJson(listing2, { file, root, owner, found, locate, earlier, warnings });
     } catch (error4) {
@@ -46188,7 +46015,7 @@ function createSkillReader(settings, found, warnings, locate) {
     );
     return withoutRepeatedIds(entries);
   }
-  return { countCases, readSkill };
+  return { refuseTooManyCases, readSkill };
 }
 function parseOnce(text13, file) {
   const last = lastParsed.get(file);
@@ -46219,14 +46046,6 @@ function noCases(owners, settings) {
   const evals = displayPath(settings.root, `${owners[0]?.skill.dir}/evals`);
   const fix = `Add ${evals}/cases/NAME.yaml or ${evals}/evals.json. ${HOW_TO_GET_CASES}`;
   return { message: `There are no cases for ${names2}.`, fix };
-}
-function refuseTooManyCases(skills, countCases) {
-  let count8 = 0;
-  for (const owner of skills) {
-    for (const file of owner.evalFiles) if (count8 <= LIMITS.cases) count8 += countCases(file, owner);
-  }
-  const message2 = `The suite is over the limit of ${LIMITS.cases.toLocaleString("en")} cases.`;
-  if (count8 > LIMITS.cases) throw new Refusal({ message: message2, fix: "Run one skill at a time, with `--skill`." });
 }
 var lastParsed, MOST_REMEMBERED;
 var init_suite = __esm({
@@ -46270,7 +46089,7 @@ async function openRevision(settings, ref, host, credentials) {
   }
 }
 function settingsAt(dir, commit2, working, host) {
-  const moved = (path) => isWithin(working.root, path) ? (0, import_node_path88.join)(dir, (0, import_node_path88.relative)(working.root, path)) : path;
+  const moved = (path) => isWithin(working.root, path) ? (0, import_node_path87.join)(dir, (0, import_node_path87.relative)(working.root, path)) : path;
   const settings = loadOrDropConfig(dir, commit2, working, host);
   const evalFiles = mapValues(settings.evalFiles, (paths) => paths.map(moved));
   return { ...settings, root: dir, skillRoots: settings.skillRoots.map(moved), evalFiles };
@@ -46281,19 +46100,26 @@ function loadOrDropConfig(dir, commit2, { root, given }, host) {
     return loadSettings(host, given.flags, options2);
   } catch (error4) {
     const { configFile } = locateProject(host, options2);
-    const isCopy = configFile !== void 0 && isWithin(dir, realPath((0, import_node_path88.dirname)(configFile)) ?? "");
+    const isCopy = configFile !== void 0 && isWithin(dir, realPath((0, import_node_path87.dirname)(configFile)) ?? "");
     if (!(error4 instanceof Refusal) || !isCopy) throw error4;
-    (0, import_node_fs60.rmSync)(configFile, { recursive: true });
+    (0, import_node_fs59.rmSync)(configFile, { recursive: true });
     const settings = loadSettings(host, given.flags, options2);
     const message2 = `At commit ${commit2.slice(0, 7)} the config is not usable, and defaults apply: ${error4.problem.message}`;
     return { ...settings, warnings: [...settings.warnings, { ...error4.problem, message: message2 }] };
   }
 }
+function configPaths(root, host) {
+  const homes = [root, ...ancestorsOf((0, import_node_path87.resolve)(host.cwd))];
+  const files2 = [...CONFIG_PATHS, ".opencode/skills", ".opencode/vitest-evals", ".github/workflows"];
+  const config3 = readVariable(host.env, "EVAL_HARNESS_CONFIG");
+  const named2 = config3 ? [(0, import_node_path87.resolve)(host.cwd, config3)] : [];
+  return pathsInside(root, [...homes.flatMap((home) => files2.map((file) => (0, import_node_path87.join)(home, file))), ...named2]);
+}
 function skillPaths({ root, skillRoots, evalFiles }, tree) {
-  const skills = tree.paths.filter((path) => /(^|\/)skill\.md$/i.test(path)).map((path) => import_node_path88.posix.dirname(path));
-  const isTop = memoize((folder) => isProjectRoot((0, import_node_path88.join)(root, folder), skillRoots));
-  const linked = tree.paths.filter((path) => isTop(import_node_path88.posix.dirname(path))).map((path) => `${path}/SKILL.md`);
-  const plugins = tree.paths.filter((path) => path.endsWith(`/${PLUGIN_MANIFEST}`)).flatMap((path) => [path, import_node_path88.posix.join(path, "../../skills")]);
+  const skills = tree.paths.filter((path) => /(^|\/)skill\.md$/i.test(path)).map((path) => import_node_path87.posix.dirname(path));
+  const isTop = memoize((folder) => isProjectRoot((0, import_node_path87.join)(root, folder), skillRoots));
+  const linked = tree.paths.filter((path) => isTop(import_node_path87.posix.dirname(path))).map((path) => `${path}/SKILL.md`);
+  const plugins = tree.paths.filter((path) => path.endsWith(`/${PLUGIN_MANIFEST}`)).flatMap((path) => [path, import_node_path87.posix.join(path, "../../skills")]);
   const roots = [...skillRoots.filter((each) => !isProjectRoot(each, skillRoots)), ...Object.values(evalFiles).flat()];
   const scenarios = tree.paths.filter((path) => /(^|\/)eval\.ya?ml$/.test(path));
   return [...pathsInside(root, roots), ...scenarios, ...skills, ...linked, ...plugins, "evals"];
@@ -46302,7 +46128,7 @@ async function loadWithFixtures(settings, tree, workingTree) {
   const named2 = /* @__PURE__ */ new Set();
   const locate = (given) => {
     const isMoved = isWithin(workingTree, given) && !isWithin(settings.root, given);
-    const path = isMoved ? (0, import_node_path88.join)(settings.root, (0, import_node_path88.relative)(workingTree, given)) : given;
+    const path = isMoved ? (0, import_node_path87.join)(settings.root, (0, import_node_path87.relative)(workingTree, given)) : given;
     named2.add(path);
     return ifPresent(path);
   };
@@ -46342,7 +46168,7 @@ async function writeServerInputs(side, root, tree, env) {
 function copyGenerated(working, dir, env) {
   const { root } = working;
   const { values, plainValues } = namedBySetup(working, env);
-  const copyOf = (file) => (0, import_node_path88.join)(dir, (0, import_node_path88.relative)(root, file));
+  const copyOf = (file) => (0, import_node_path87.join)(dir, (0, import_node_path87.relative)(root, file));
   const configs = readLayers(working, env).flatMap(
     ({ file, config: config3 }) => file && Object.keys(config3).length > 0 ? [file] : []
   );
@@ -46352,21 +46178,21 @@ function copyGenerated(working, dir, env) {
   const tracked = new Set(lacking.length > 0 ? versionedFiles(root, env) : []);
   const generated = lacking.filter((file) => !tracked.has(file));
   for (const file of generated) {
-    (0, import_node_fs60.mkdirSync)((0, import_node_path88.dirname)(copyOf(file)), { recursive: true });
-    (0, import_node_fs60.copyFileSync)(file, copyOf(file));
+    (0, import_node_fs59.mkdirSync)((0, import_node_path87.dirname)(copyOf(file)), { recursive: true });
+    (0, import_node_fs59.copyFileSync)(file, copyOf(file));
   }
   return generated.some((file) => !values.includes(file) || plainValues.includes(file));
 }
 function isFreePlace(path) {
-  const isPlainFolder = (part) => (0, import_node_fs60.lstatSync)(part, { throwIfNoEntry: false })?.isDirectory() ?? true;
+  const isPlainFolder = (part) => (0, import_node_fs59.lstatSync)(part, { throwIfNoEntry: false })?.isDirectory() ?? true;
   return ancestorsOf(path).reverse().every(isPlainFolder) && !statOf(path);
 }
-var import_node_fs60, import_node_path88, import_node_util8;
+var import_node_fs59, import_node_path87, import_node_util8;
 var init_revision = __esm({
   "src/suite/change/revision.ts"() {
     "use strict";
-    import_node_fs60 = require("node:fs");
-    import_node_path88 = require("node:path");
+    import_node_fs59 = require("node:fs");
+    import_node_path87 = require("node:path");
     import_node_util8 = require("node:util");
     init_fault();
     init_runners();
@@ -46383,6 +46209,7 @@ var init_revision = __esm({
     init_fixtures();
     init_config_file();
     init_settings();
+    init_variables();
     init_folders();
     init_suite();
   }
@@ -46659,9 +46486,9 @@ function compare(settings, host, request, base2, candidate) {
     const saved = await runContext.save(() => {
       for (const side of SIDES) {
         const document = { ...sideReport(whole, cases2[side]), ab_skill: request[side], model_override: models[side] };
-        writeAtomically((0, import_node_path89.join)(dir, `${side}-results.json`), formatJson(document));
+        writeAtomically((0, import_node_path88.join)(dir, `${side}-results.json`), formatJson(document));
       }
-      writeAtomically((0, import_node_path89.join)(dir, "diff.md"), renderAbJobSummary(report));
+      writeAtomically((0, import_node_path88.join)(dir, "diff.md"), renderAbJobSummary(report));
       writeAtomically(resultsPath(dir), formatJson(report));
     });
     return { report: saved ? report : reportNow(), dir };
@@ -46683,11 +46510,11 @@ function sideReport(whole, cases2) {
   const paid = cases2.flatMap(({ attempts }) => attempts.filter((attempt) => !attempt.reused));
   return buildReport({ ...whole, spend: sumCosts(paid.map((attempt) => attempt.usage.cost)) }, cases2);
 }
-var import_node_path89, SIDES;
+var import_node_path88, SIDES;
 var init_ab3 = __esm({
   "src/commands/ab/ab.ts"() {
     "use strict";
-    import_node_path89 = require("node:path");
+    import_node_path88 = require("node:path");
     init_ab_report();
     init_report2();
     init_evaluator();
@@ -46761,12 +46588,12 @@ function editOf(name3, before, after) {
 function describeEdits(before, after) {
   const [old, now] = [before.fields, after.fields ?? {}];
   if (!old) return ["rewritten, and malformed on the base"];
-  const fields = Object.keys({ ...old, ...now }).filter((key) => old[key] !== now[key]).map((key) => `\`${key}\` ${key in old ? key in now ? "changed" : "removed" : "added"}`);
+  const fields2 = Object.keys({ ...old, ...now }).filter((key) => old[key] !== now[key]).map((key) => `\`${key}\` ${key in old ? key in now ? "changed" : "removed" : "added"}`);
   const written = new Set(after.checks.map((check) => check.digest));
   const checks2 = lostChecks(before, after).map(
     ({ digest: digest2, label }) => written.has(digest2) ? `other commands run before the check: ${label}` : `check changed or removed: ${label}`
   );
-  return [...describeMoves(before, after), ...fields, ...describeLostTags(before, after), ...checks2];
+  return [...describeMoves(before, after), ...fields2, ...describeLostTags(before, after), ...checks2];
 }
 function describeLostTags({ tags = [] }, after) {
   return tags.filter((tag) => !after.tags?.includes(tag)).map((tag) => `tag removed: ${tag}`);
@@ -46790,8 +46617,8 @@ function recordChange(kind, name3, noun, before, after) {
   const description = `${noun} ${before ? after ? "changed" : "removed" : "added"}`;
   return gateChange(kind, name3, record2.file, description, [before?.digest ?? null, after?.digest ?? null]);
 }
-function definitionOf({ fields, checks: checks2 }) {
-  return [fields ?? null, checks2.map(identityOf).sort()];
+function definitionOf({ fields: fields2, checks: checks2 }) {
+  return [fields2 ?? null, checks2.map(identityOf).sort()];
 }
 function showValue(value) {
   if (value === null) return "unset";
@@ -46850,15 +46677,15 @@ function gateCasesOf({ suite: { entries }, settings }, env, workingTree = settin
   const recordAt = (path) => statOf(path)?.isFile() ? { file: displayPath(root, path), digest: fileDigest(path) } : void 0;
   const definitionOf2 = (testCase) => {
     const { checks: checks2, setup: _, check_files: __, ...document } = withoutRemarks(testCase);
-    const fields = mapValues(document, digestOf2);
+    const fields2 = mapValues(document, digestOf2);
     for (const input of ownInputsOf(testCase)) {
-      if (input.name !== "fixtures" || testCase.fixtures.length > 0) fields[input.name] = read(input).digest;
+      if (input.name !== "fixtures" || testCase.fixtures.length > 0) fields2[input.name] = read(input).digest;
     }
     const code3 = caseServerDigest(testCase, source, env);
-    if (code3) fields["server code"] = code3;
+    if (code3) fields2["server code"] = code3;
     const loaded = testCase.trigger ? [] : testCase.skillsLoaded;
     return {
-      fields,
+      fields: fields2,
       skillPaths: new Map([
         ...loaded.filter(({ dir }) => dir !== testCase.skill.dir).map((skill) => [loadNameOf(skill), displayPath(root, skill.dir)]),
         ["", displayPath(root, testCase.skill.dir)]
@@ -46961,7 +46788,7 @@ async function findRebaselined(context, base2, head, root) {
   const pull = pulls.find(({ head: head2, fromFork }) => head2.ref.startsWith(BRANCH_PREFIX) && !fromFork);
   const record2 = pull && await tolerate(context, "The baselines count as any other change.", () => findRecord(context, pull));
   if (!record2) return /* @__PURE__ */ new Map();
-  const recorded = changed.filter(({ file }) => record2.files[file] === baselineDigest(readText((0, import_node_path90.resolve)(root, file))));
+  const recorded = changed.filter(({ file }) => record2.files[file] === baselineDigest(readText((0, import_node_path89.resolve)(root, file))));
   const extent = counted(recorded.length, "baseline");
   if (recorded.length > 0) context.note("info", `Checked ${extent} against run ${record2.id}, which recorded them.`);
   return new Map(recorded.map(({ name: name3 }) => [name3, record2.actor]));
@@ -46978,11 +46805,11 @@ async function findRecord(context, pull) {
   const dir = await downloadDocuments(context, artifact);
   return { ...readDocument2(dir, RECORD_FILE, RebaselineRecord, `run ${id2}`), id: id2, actor: run3.actor };
 }
-var import_node_path90, RECORD_FILE, RebaselineRecord, BRANCH_PREFIX, RUN_TRAILER;
+var import_node_path89, RECORD_FILE, RebaselineRecord, BRANCH_PREFIX, RUN_TRAILER;
 var init_rebaseline_record = __esm({
   "src/bot/change/rebaseline-record.ts"() {
     "use strict";
-    import_node_path90 = require("node:path");
+    import_node_path89 = require("node:path");
     init_zod();
     init_digest();
     init_artifacts();
@@ -47100,15 +46927,15 @@ function lendPackages(trusted, own2, env) {
   );
   if (needed.length === 0) return true;
   const [before, after] = [trusted, own2].map(({ configRoot }) => {
-    const paths = [...needed, ...proposed].map((path) => (0, import_node_path91.join)(configRoot, path));
+    const paths = [...needed, ...proposed].map((path) => (0, import_node_path90.join)(configRoot, path));
     const files2 = paths.filter((path) => statOf(path)?.isFile());
     return digestsByPath(files2, configRoot);
   });
   if (!(0, import_node_util10.isDeepStrictEqual)(before, after)) return false;
-  const folders = new Set(needed.flatMap((path) => ancestorsOf((0, import_node_path91.dirname)(path))));
-  for (const path of [...folders].flatMap((folder) => [(0, import_node_path91.join)(folder, "node_modules"), (0, import_node_path91.join)(folder, ".venv")])) {
-    const [installed, link2] = [(0, import_node_path91.join)(own2.root, path), (0, import_node_path91.join)(trusted.configRoot, path)];
-    if (statOf(installed)?.isDirectory() && !statOf(link2)) (0, import_node_fs61.symlinkSync)(installed, link2);
+  const folders = new Set(needed.flatMap((path) => ancestorsOf((0, import_node_path90.dirname)(path))));
+  for (const path of [...folders].flatMap((folder) => [(0, import_node_path90.join)(folder, "node_modules"), (0, import_node_path90.join)(folder, ".venv")])) {
+    const [installed, link2] = [(0, import_node_path90.join)(own2.root, path), (0, import_node_path90.join)(trusted.configRoot, path)];
+    if (statOf(installed)?.isDirectory() && !statOf(link2)) (0, import_node_fs60.symlinkSync)(installed, link2);
   }
   return true;
 }
@@ -47126,12 +46953,12 @@ function findJudgeChange(base2, trusted, own2, env) {
     onBase: { ...trusted.judge, model: before }
   };
 }
-var import_node_fs61, import_node_path91, import_node_util10;
+var import_node_fs60, import_node_path90, import_node_util10;
 var init_hold_back = __esm({
   "src/bot/change/hold-back.ts"() {
     "use strict";
-    import_node_fs61 = require("node:fs");
-    import_node_path91 = require("node:path");
+    import_node_fs60 = require("node:fs");
+    import_node_path90 = require("node:path");
     import_node_util10 = require("node:util");
     init_server_code();
     init_gate_changes2();
@@ -47156,8 +46983,8 @@ var init_hold_back = __esm({
 function workflowChange(baseDir, headDir, file) {
   const after = readWorkflow(headDir, file && [file]);
   if (!after.text) return { kind: "none" };
-  const renamed = () => ourWorkflows(baseDir).filter((name3) => !readTextIfAny((0, import_node_path92.join)(headDir, WORKFLOWS, name3)));
-  const before = readWorkflow(baseDir, file && (readTextIfAny((0, import_node_path92.join)(baseDir, WORKFLOWS, file)) ? [file] : renamed()));
+  const renamed = () => ourWorkflows(baseDir).filter((name3) => !readTextIfAny((0, import_node_path91.join)(headDir, WORKFLOWS, name3)));
+  const before = readWorkflow(baseDir, file && (readTextIfAny((0, import_node_path91.join)(baseDir, WORKFLOWS, file)) ? [file] : renamed()));
   const isNamed = OUR_NAME.test(after.text);
   if (!before.text || isNamed && !OUR_NAME.test(before.text)) return { kind: "installed" };
   const [was = [], now = []] = [before, after].map(({ texts: texts2 }) => texts2.flatMap((text13) => settingsIn(text13, isNamed)));
@@ -47176,17 +47003,17 @@ function workflowFiles(root, file) {
   return [WORKFLOWS, ...readWorkflow(root, file && [file]).files];
 }
 function ourWorkflows(root) {
-  return namesIn((0, import_node_path92.join)(root, WORKFLOWS)).filter((name3) => OUR_NAME.test(readTextIfAny((0, import_node_path92.join)(root, WORKFLOWS, name3))));
+  return namesIn((0, import_node_path91.join)(root, WORKFLOWS)).filter((name3) => OUR_NAME.test(readTextIfAny((0, import_node_path91.join)(root, WORKFLOWS, name3))));
 }
 function readWorkflow(root, names2) {
   const files2 = new Set((names2 || ourWorkflows(root)).map((name3) => `${WORKFLOWS}/${name3}`));
   const texts2 = [];
   for (const path of files2) {
-    const text13 = readTextIfAny((0, import_node_path92.join)(root, path));
+    const text13 = readTextIfAny((0, import_node_path91.join)(root, path));
     texts2.push(text13);
     for (const [, used = ""] of text13.matchAll(LOCAL_USE)) {
       if (used.split("/").includes("..")) continue;
-      const called = /\.ya?ml$/.test(used) ? [used] : ["action.yml", "action.yaml"].map((name3) => import_node_path92.posix.join(used, name3));
+      const called = /\.ya?ml$/.test(used) ? [used] : ["action.yml", "action.yaml"].map((name3) => import_node_path91.posix.join(used, name3));
       for (const each of called) files2.add(each);
     }
   }
@@ -47219,11 +47046,11 @@ function settingsIn(text13, isNamed) {
   };
   return visit5(document.toJS());
 }
-var import_node_path92, WORKFLOWS, LOCAL_USE, OUR_NAME, IDLE_INPUT, CREDENTIAL2, SETS_UP;
+var import_node_path91, WORKFLOWS, LOCAL_USE, OUR_NAME, IDLE_INPUT, CREDENTIAL2, SETS_UP;
 var init_workflow_change = __esm({
   "src/bot/change/workflow-change.ts"() {
     "use strict";
-    import_node_path92 = require("node:path");
+    import_node_path91 = require("node:path");
     init_browser();
     init_digest();
     init_folders();
@@ -47240,10 +47067,10 @@ var init_workflow_change = __esm({
 // src/bot/change/revisions.ts
 async function withRevisions(context, use) {
   const own2 = loadActionSettings(context);
-  if (!statOf((0, import_node_path93.join)(own2.root, ".git"))) {
+  if (!statOf((0, import_node_path92.join)(own2.root, ".git"))) {
     throw new Refusal({ message: "The repository is not checked out.", fix: "Add actions/checkout before this step." });
   }
-  const proposedTo = isProposal(context.run) ? await findBaseCommit(context, own2.root) : void 0;
+  const proposedTo = context.run.isProposal ? await findBaseCommit(context, own2.root) : void 0;
   const snapshot = () => findSnapshot(context, proposedTo ?? context.run.sha);
   const base2 = proposedTo ? await openBase2(context, own2, proposedTo) : await openPrevious(context, own2, snapshot);
   try {
@@ -47265,16 +47092,15 @@ async function openBase2(context, own2, commit2) {
   return { ...revision, settings: withoutLocalChoices(revision.settings) };
 }
 async function openPrevious(context, own2, snapshot) {
-  const { trigger } = context.run;
-  if (trigger.kind !== "push" || !isOnDefaultBranch(context.run)) return void 0;
+  const { landing } = context.run;
+  if (!landing) return void 0;
   const known = await snapshot();
-  const commit2 = (known.snapshot ? known.snapshot.commit : known.settledAt) ?? trigger.before;
+  const commit2 = (known.snapshot ? known.snapshot.commit : known.settledAt) ?? landing.before;
   return commit2 ? tolerate(context, "Every case runs.", () => openBase2(context, own2, commit2)) : void 0;
 }
 async function findBaseCommit(context, root) {
-  const { sha, defaultBranch: defaultBranch2 = "HEAD" } = context.run;
+  const { sha, pull, defaultBranch: defaultBranch2 = "HEAD" } = context.run;
   const head = await headCommit(root, context.host);
-  const pull = pullOf(context.run);
   const [first, second] = head.parents;
   if (head.id !== sha && head.id !== pull?.head.sha && (!pull || second !== pull.head.sha)) {
     throw new Refusal({
@@ -47293,11 +47119,11 @@ async function findBaseCommit(context, root) {
   );
   return forkPoint ?? pull.base.sha;
 }
-var import_node_path93;
+var import_node_path92;
 var init_revisions = __esm({
   "src/bot/change/revisions.ts"() {
     "use strict";
-    import_node_path93 = require("node:path");
+    import_node_path92 = require("node:path");
     init_commits();
     init_problem();
     init_revision();
@@ -47321,7 +47147,7 @@ async function restoreOrSave(context, runtime, use, entries) {
   const { github, run: run3, host } = context;
   const { settings } = runtime;
   const { toolCacheDir } = settings;
-  const isFilled = () => statOf(toolCacheDir) !== void 0 && (0, import_node_fs62.readdirSync)(toolCacheDir).length > 0;
+  const isFilled = () => statOf(toolCacheDir) !== void 0 && (0, import_node_fs61.readdirSync)(toolCacheDir).length > 0;
   const isNeeded = entries?.some(needsTools);
   if (isNeeded === false || isFilled()) return use();
   const choice = await judgeService.choose(runtime).catch(() => void 0);
@@ -47337,7 +47163,7 @@ async function restoreOrSave(context, runtime, use, entries) {
     return use();
   }
   const result = await use();
-  if (!isOnDefaultBranch(run3) || host.signal.aborted || !(isNeeded || isFilled())) return result;
+  if (!run3.isOnDefaultBranch || host.signal.aborted || !(isNeeded || isFilled())) return result;
   await tolerate(context, `${judgeService.title} was not cached.`, async () => {
     await installTools(runtime);
     for (const { name: name3 } of programs) await runnerOf({ name: name3 }).install?.(runtime);
@@ -47361,11 +47187,11 @@ function needsTools(entry) {
   if (isMalformed(entry)) return false;
   return runnerOf(entry.runner).callsModel || entry.checks.some(needsJudge);
 }
-var import_node_fs62;
+var import_node_fs61;
 var init_agent_cache = __esm({
   "src/bot/reuse/agent-cache.ts"() {
     "use strict";
-    import_node_fs62 = require("node:fs");
+    import_node_fs61 = require("node:fs");
     init_judge_service();
     init_runners();
     init_runtime();
@@ -47384,7 +47210,7 @@ var init_agent_cache = __esm({
 async function compareArms(context) {
   const { inputs } = context;
   const { retentionDays } = inputs;
-  const pull = inputs.comment ? pullOf(context.run) : void 0;
+  const pull = inputs.comment ? context.run.pull : void 0;
   const comment = (render, onlyUpdate = false) => pull && commentOnPull(context, pull, { key: `${inputs.key}.ab`, render, onlyUpdate });
   const { report, dir } = await measure2(context).catch(async (error5) => {
     await comment(() => `### A/B: ERROR
@@ -47455,7 +47281,6 @@ var init_ab4 = __esm({
     init_git();
     init_artifacts2();
     init_revisions();
-    init_context();
     init_outcome();
     init_settings2();
     init_comment2();
@@ -47551,8 +47376,8 @@ async function withManifestGrader(host, use, settings) {
     await agent.close();
   }
 }
-function expectManifests(count8) {
-  if (count8 === FEWEST_TO_SHARE && (0, import_node_os10.availableParallelism)() > 1) runInWorker.startAhead();
+function expectManifests(count9) {
+  if (count9 === FEWEST_TO_SHARE && (0, import_node_os10.availableParallelism)() > 1) runInWorker.startAhead();
 }
 function sharedWithWorker(files2, host) {
   const grade2 = createManifestGrader(host);
@@ -47613,8 +47438,8 @@ function createOutcomeList(cwd) {
     rows.push(started);
   }
   function addToBase(result) {
-    const policy = "manifest" in result ? result.manifest.attempt?.policy : void 0;
-    if ("refusal" in result || policy?.mode !== "adaptive" || !policy.ofBase) return false;
+    const policy = result.manifest.attempt?.policy;
+    if (policy?.mode !== "adaptive" || !policy.ofBase) return false;
     const earlier = bases.get(caseKey(result)) ?? [];
     if (!earlier.some(({ sha256: sha2562 }) => sha2562 === result.sha256)) bases.set(caseKey(result), [...earlier, result]);
     return true;
@@ -47624,7 +47449,7 @@ function createOutcomeList(cwd) {
     for (const result of report?.cases ?? []) {
       const { skill, case_id, grading_manifest: link2, not_run } = result;
       if (cases2.has(JSON.stringify([report?.run_id, skill, case_id]))) continue;
-      if (link2 && files2.has((0, import_node_path94.join)(runDir, link2.path))) continue;
+      if (link2 && files2.has((0, import_node_path93.join)(runDir, link2.path))) continue;
       const why = link2 ? `${link2.path} is missing` : not_run ?? result.checks[0]?.diff_hint;
       rows.push(errorOutcome(skill, case_id, result.source, `The run holds no evidence of this case: ${why}`));
     }
@@ -47665,7 +47490,7 @@ function conclude(series2, cwd, mode, onBase = []) {
   const named2 = manifest.attempt?.skill ?? environment.skill_under_test ?? definition.document.skill_under_test;
   const skill = { name: typeof named2 === "string" ? named2 : NO_SKILL };
   const source = { ...definition.source, file: manifest.attempt?.source_file ?? displayPath(cwd, caseFile) };
-  const shown3 = displayPath(cwd, policy.mode === "single" ? file : (0, import_node_path94.dirname)((0, import_node_path94.dirname)(file)));
+  const shown3 = displayPath(cwd, policy.mode === "single" ? file : (0, import_node_path93.dirname)((0, import_node_path93.dirname)(file)));
   const { conclusion } = concludeAttempts(definition, attempts, policy, base2);
   const outcome = caseOutcomeOf({ ...definition, skill, source }, conclusion, attempts);
   return { ...outcome, env_manifest: environment, rerun: rerunCommand(shown3) };
@@ -47691,7 +47516,7 @@ function missingAttempt({ definition }, sample) {
 }
 function refusedOutcome({ file, refusal }, cwd) {
   const shown3 = displayPath(cwd, file);
-  const id2 = refusal.caseId ?? (0, import_node_path94.basename)((0, import_node_path94.dirname)(file));
+  const id2 = refusal.caseId ?? (0, import_node_path93.basename)((0, import_node_path93.dirname)(file));
   const reason = describeProblem({ ...refusal.problem, file: shown3 });
   return { ...errorOutcome(NO_SKILL, id2, { file: shown3, line: 1 }, reason), rerun: rerunCommand(shown3) };
 }
@@ -47701,11 +47526,11 @@ function errorOutcome(name3, id2, source, reason) {
 function rerunCommand(path) {
   return `eval-harness grade --manifest=${quote(path)}`;
 }
-var import_node_path94, NO_SKILL;
+var import_node_path93, NO_SKILL;
 var init_outcomes = __esm({
   "src/commands/grade/outcomes.ts"() {
     "use strict";
-    import_node_path94 = require("node:path");
+    import_node_path93 = require("node:path");
     init_shlex();
     init_case_outcome();
     init_grade();
@@ -47804,7 +47629,7 @@ function findingOf2({ status: status2, failureMessages }, scores) {
   if (status2 === "passed") return { ...seen, status: "PASS" };
   if (status2 !== "failed") return { ...seen, status: "UNAVAILABLE", hint: `Vitest reports the test as ${status2}.` };
   const failures = failureMessages ?? [];
-  const atBest = scores.reduce((sum3, { score: score2 }) => sum3 + (score2 ?? 1), 0) / scores.length;
+  const atBest = scores.reduce((sum2, { score: score2 }) => sum2 + (score2 ?? 1), 0) / scores.length;
   const couldPass = failures.every((failure4) => atBest >= (thresholdOf(failure4) ?? Number.POSITIVE_INFINITY));
   if (couldPass && scores.some(({ score: score2 }) => typeof score2 !== "number")) {
     return { ...seen, status: "ABSTAIN", hint: "A judge gave no score." };
@@ -47850,13 +47675,10 @@ var init_checks4 = __esm({
 
 // src/commands/grade/vitest/report.ts
 function readVitestReport(file) {
-  const text13 = textOf4(file);
+  const text13 = unlessThrown(() => readText(file, LIMITS.transcriptBytes)) ?? "";
   if (!REPORT_KEY.test(text13)) return void 0;
   const json = parseStoredJson(text13, "Vitest report", { file, fix: HOW_TO_WRITE_REPORT });
   return isVitestReport(json) ? { file, json } : void 0;
-}
-function textOf4(file) {
-  return unlessThrown(() => readText(file, LIMITS.transcriptBytes)) ?? "";
 }
 function gradeVitestReports(reports, options2, host) {
   if (reports.length === 0) return [];
@@ -47881,14 +47703,14 @@ function gradeVitestReports(reports, options2, host) {
 function outcomesIn(testFile, file, name3) {
   const { name: path, status: status2, message: message2, assertionResults } = testFile;
   const outcomes = assertionResults.map((test) => {
-    const [suite = (0, import_node_path95.basename)(file), ...inner] = test.ancestorTitles;
+    const [suite = (0, import_node_path94.basename)(file), ...inner] = test.ancestorTitles;
     const subject2 = name3(suite, [...inner, test.title].join(" "), file);
     const line2 = test.location?.line ?? lineOfFailure(test, path);
     return outcomeFor({ ...subject2, line: line2 }, gradeVitestTest(subject2.id, test, line2), test);
   });
   const blamesTests = assertionResults.some((test) => test.status === "failed");
   if (status2 === "passed" || blamesTests && message2 === "") return outcomes;
-  const subject = name3((0, import_node_path95.basename)(file), "file", file);
+  const subject = name3((0, import_node_path94.basename)(file), "file", file);
   const reason = `The test file failed outside its tests: ${message2 || "a hook of a suite threw."}`;
   return [outcomeFor(subject, errorGrade(subject.id, "test", reason)), ...outcomes];
 }
@@ -47917,10 +47739,10 @@ function outcomeFor({ suite, id: id2, file, line: line2 = 1 }, grade2, test) {
 function usageOf(run3) {
   const { inputTokens, outputTokens, metadata } = run3?.usage ?? {};
   const earlier = metadata?.earlierRuns ?? { inputTokens: 0, outputTokens: 0, costUsd: 0 };
-  const sum3 = (a, b) => a === void 0 || b === void 0 ? void 0 : a + b;
-  const input_tokens = sum3(inputTokens, earlier.inputTokens);
-  const output_tokens = sum3(outputTokens, earlier.outputTokens);
-  const usd2 = sum3(metadata?.costUsd, earlier.costUsd);
+  const sum2 = (a, b) => a === void 0 || b === void 0 ? void 0 : a + b;
+  const input_tokens = sum2(inputTokens, earlier.inputTokens);
+  const output_tokens = sum2(outputTokens, earlier.outputTokens);
+  const usd2 = sum2(metadata?.costUsd, earlier.costUsd);
   const unknown2 = unknownUsage("The harness reported no cost.");
   const counted2 = input_tokens !== void 0 && output_tokens !== void 0;
   return {
@@ -47941,14 +47763,14 @@ function slugOf2(title) {
   return letters.slice(0, LONGEST_NAME - 8).join("") + sha256(title).slice(0, 8);
 }
 function suiteFolder(root, name3) {
-  return { name: name3, dir: (0, import_node_path95.join)(root, VITEST_BASELINES, name3) };
+  return { name: name3, dir: (0, import_node_path94.join)(root, VITEST_BASELINES, name3) };
 }
 function baselinedTests(root) {
-  const dir = (0, import_node_path95.join)(root, VITEST_BASELINES);
+  const dir = (0, import_node_path94.join)(root, VITEST_BASELINES);
   return (statOf(dir)?.isDirectory() ? listFiles(dir) : []).flatMap((path) => {
     const [suite = ""] = path.split("/");
-    const id2 = (0, import_node_path95.basename)(path, ".baseline.json");
-    const isBaseline = baselinePath(suiteFolder(root, suite), id2) === (0, import_node_path95.join)(dir, path);
+    const id2 = (0, import_node_path94.basename)(path, ".baseline.json");
+    const isBaseline = baselinePath(suiteFolder(root, suite), id2) === (0, import_node_path94.join)(dir, path);
     return isBaseline ? [{ suite, id: id2, file: `${VITEST_BASELINES}/${path}` }] : [];
   });
 }
@@ -47960,11 +47782,11 @@ function saveVitestBaselines(report, root) {
     return file;
   });
 }
-var import_node_path95, VITEST_BASELINES, REPORT_KEY, LONGEST_NAME, MISSING;
+var import_node_path94, VITEST_BASELINES, REPORT_KEY, LONGEST_NAME, MISSING;
 var init_report3 = __esm({
   "src/commands/grade/vitest/report.ts"() {
     "use strict";
-    import_node_path95 = require("node:path");
+    import_node_path94 = require("node:path");
     init_shlex();
     init_setup();
     init_comparison();
@@ -48012,10 +47834,10 @@ async function reportOn(paths, graderFor, options2, host) {
     if (!named2 && isBelowAny(workdirs, file)) continue;
     const result = await grade2(file);
     const workdir = "manifest" in result ? result.manifest.evidence.workdir.path : SEALED.workdir;
-    if (workdir !== SEALED.workdir) workdirs.add((0, import_node_path96.resolve)((0, import_node_path96.dirname)(file), workdir));
+    if (workdir !== SEALED.workdir) workdirs.add((0, import_node_path95.resolve)((0, import_node_path95.dirname)(file), workdir));
     const vitest = named2 && "refusal" in result ? readVitestReport(file) : void 0;
     if (vitest) vitestReports.push(vitest);
-    else if (named2 || !isAside(result)) list5.add(result);
+    else if (named2 || "refusal" in result || !isAside(result)) list5.add(result);
     else if (!list5.addToBase(result)) leftOut++;
   }
   if (!host.signal.aborted) for (const run3 of runs) list5.addLostCases(run3);
@@ -48037,27 +47859,26 @@ async function reportOn(paths, graderFor, options2, host) {
   return buildReport(facts, cases2);
 }
 function isBelowAny(workdirs, file) {
-  return workdirs.size > 0 && ancestorsOf((0, import_node_path96.dirname)(file)).some((folder) => workdirs.has(folder));
+  return workdirs.size > 0 && ancestorsOf((0, import_node_path95.dirname)(file)).some((folder) => workdirs.has(folder));
 }
-function isAside(result) {
-  const role = "manifest" in result ? result.manifest.attempt?.role : void 0;
-  return role === "stability" || role === "side";
+function isAside({ manifest: { attempt } }) {
+  return attempt?.role === "stability" || attempt?.role === "side";
 }
 function findInputs(paths, cwd) {
   const files2 = /* @__PURE__ */ new Map();
   const runs = /* @__PURE__ */ new Set();
   function search2(folder) {
-    const entries = (0, import_node_fs63.readdirSync)(folder, { withFileTypes: true });
+    const entries = (0, import_node_fs62.readdirSync)(folder, { withFileTypes: true });
     const has = (name3) => entries.some((entry) => entry.name === name3 && entry.isFile());
-    const manifest = has(SEALED.manifest) && (0, import_node_path96.join)(folder, SEALED.manifest);
+    const manifest = has(SEALED.manifest) && (0, import_node_path95.join)(folder, SEALED.manifest);
     if (manifest) expectManifests(files2.set(manifest, files2.get(manifest) ?? false).size);
     else if (has("results.json")) runs.add(folder);
     const isAttempt = manifest || has(SEALED.case);
     const below = entries.filter((entry) => entry.isDirectory() && !NEVER_EVIDENCE.has(entry.name)).filter((entry) => !(isAttempt && AGENT_FOLDERS.has(entry.name))).map((entry) => entry.name);
-    return below.sort().reduce((count8, name3) => count8 + search2((0, import_node_path96.join)(folder, name3)), manifest ? 1 : 0);
+    return below.sort().reduce((count9, name3) => count9 + search2((0, import_node_path95.join)(folder, name3)), manifest ? 1 : 0);
   }
   for (const path of paths) {
-    const absolute = (0, import_node_path96.resolve)(cwd, path);
+    const absolute = (0, import_node_path95.resolve)(cwd, path);
     if (!statOf(absolute)?.isDirectory()) files2.set(absolute, true);
     else if (search2(absolute) === 0) {
       const fix = "Name a manifest, or a folder that `run` or `seal` wrote.";
@@ -48066,12 +47887,12 @@ function findInputs(paths, cwd) {
   }
   return { files: files2, runs };
 }
-var import_node_fs63, import_node_path96, import_promises7, MANIFESTS_BETWEEN_PAUSES, NEVER_EVIDENCE, AGENT_FOLDERS;
+var import_node_fs62, import_node_path95, import_promises7, MANIFESTS_BETWEEN_PAUSES, NEVER_EVIDENCE, AGENT_FOLDERS;
 var init_grade2 = __esm({
   "src/commands/grade/grade.ts"() {
     "use strict";
-    import_node_fs63 = require("node:fs");
-    import_node_path96 = require("node:path");
+    import_node_fs62 = require("node:fs");
+    import_node_path95 = require("node:path");
     import_promises7 = require("node:timers/promises");
     init_comparison();
     init_report2();
@@ -48118,7 +47939,7 @@ async function jobsOf(context, plan, { runContext }, entries) {
     const baseline = committed ?? snapshotBaseline(context, caseName(entry), lookup2);
     return { entry, baseline, review: reviewOf(entry), generation: ofKind(commands, "rerun", caseName(entry)).length };
   });
-  return withBases(jobs, base2, head.settings, pullOf(context.run)?.base.ref);
+  return withBases(jobs, base2, head.settings, context.run.pull?.base.ref);
 }
 async function withHistory(context, plan, { runContext }, jobs, reds) {
   const known = (await plan.snapshot()).snapshot?.cases ?? {};
@@ -48148,7 +47969,7 @@ async function withHistory(context, plan, { runContext }, jobs, reds) {
       record: record2 && await isOfBase(record2.conditions) ? toBaseRecord(record2) : void 0,
       mustHold: keysToRegain(job, known[name3]),
       wasRed: reds !== void 0 && (!reds.complete || name3 in reds.cases),
-      provesAll: isOnDefaultBranch(context.run)
+      provesAll: context.run.isOnDefaultBranch
     };
   };
   return Promise.all(jobs.map(complete));
@@ -48189,16 +48010,16 @@ function snapshotBaseline(context, name3, lookup2) {
 function withRestoredEvidence({ stateDir }, baseline) {
   const { path, sha256: sha2562 } = baseline.grading_manifest ?? {};
   const folder = namesIn(runsDir(stateDir)).find((name3) => {
-    const manifest = path === void 0 ? void 0 : resolveConfined((0, import_node_path97.join)(runsDir(stateDir), name3), path);
+    const manifest = path === void 0 ? void 0 : resolveConfined((0, import_node_path96.join)(runsDir(stateDir), name3), path);
     return manifest?.status === "found" && statOf(manifest.path)?.isFile() && fileDigest(manifest.path) === sha2562;
   });
   return folder === void 0 ? baseline : { ...baseline, source_run_id: folder };
 }
-var import_node_path97, UNKNOWN_REDS;
+var import_node_path96, UNKNOWN_REDS;
 var init_jobs2 = __esm({
   "src/bot/reuse/jobs.ts"() {
     "use strict";
-    import_node_path97 = require("node:path");
+    import_node_path96 = require("node:path");
     init_runners();
     init_jobs();
     init_model_choice();
@@ -48218,7 +48039,6 @@ var init_jobs2 = __esm({
     init_files();
     init_apply2();
     init_read2();
-    init_context();
     init_settings2();
     init_record();
     UNKNOWN_REDS = "An earlier run of this pull request may have been red, and its result cannot be read. So every adaptive pass needs a lead of five attempts.";
@@ -48231,7 +48051,7 @@ function grade(context) {
     const { head, base: base2 } = revisions;
     const { settings } = head;
     const { root } = settings;
-    const trusted = isProposal(context.run) ? base2 : void 0;
+    const trusted = context.run.isProposal ? base2 : void 0;
     const [paths, lookup2] = await Promise.all([findEvidence(context), revisions.snapshot()]);
     const ofTests = await acceptedChanges(context, trusted ? caseChanges(testsIn(trusted.dir), testsIn(root)) : []);
     const baselineOf = (outcome) => {
@@ -48254,7 +48074,7 @@ function grade(context) {
     const changes2 = [...head.gateChanges, ...ofTests, ...await acceptedChanges(context, weakened)];
     const change = changeOf(context, { base_commit: base2?.commit, gate_changes: changes2 });
     const unpublished = unpublishedReportOf(context, { state, notices, duration_ms, change }, cases2);
-    if (isOnDefaultBranch(context.run)) {
+    if (context.run.isOnDefaultBranch) {
       const suite = unpublished.report.verdict === "ERROR" ? known.map(([name3]) => name3) : [...inSuite, ...cases2.map(caseName)];
       await publishSnapshot(context, lookup2, unpublished.report, { suite, complete: true, reviews: {} });
     }
@@ -48274,13 +48094,13 @@ async function findEvidence(context) {
   }
   const dir = newFolder(context);
   await downloadArtifact(context.github, artifact, dir);
-  return manifests.length > 0 ? manifests.map((path) => (0, import_node_path98.resolve)(dir, path)) : [dir];
+  return manifests.length > 0 ? manifests.map((path) => (0, import_node_path97.resolve)(dir, path)) : [dir];
 }
 function skillWithRecords(context, { head, base: base2 }, outcome) {
   const isReplaced = head.gateChanges.some(
     (change) => change.kind === "baseline_changed" && change.subject === caseName(outcome) && !isPending(context, change)
   );
-  const revision = base2 && isProposal(context.run) && !isReplaced ? base2 : head;
+  const revision = base2 && context.run.isProposal && !isReplaced ? base2 : head;
   return revision.suite.skills.find(({ name: name3 }) => name3 === outcome.skill);
 }
 function toKnownCase({ latest, passed }) {
@@ -48289,16 +48109,16 @@ function toKnownCase({ latest, passed }) {
 function testsIn(root) {
   return new Map(
     baselinedTests(root).map(({ suite, id: id2, file }) => {
-      const baseline = { file, digest: fileDigest((0, import_node_path98.join)(root, file)), isLenient: () => false };
+      const baseline = { file, digest: fileDigest((0, import_node_path97.join)(root, file)), isLenient: () => false };
       return [`${suite}/${id2}`, { file, fields: {}, checks: [], extendsOpenCode: false, baseline }];
     })
   );
 }
-var import_node_path98;
+var import_node_path97;
 var init_grade3 = __esm({
   "src/bot/commands/grade.ts"() {
     "use strict";
-    import_node_path98 = require("node:path");
+    import_node_path97 = require("node:path");
     init_grade2();
     init_report3();
     init_gate_changes2();
@@ -48310,7 +48130,6 @@ var init_grade3 = __esm({
     init_artifacts2();
     init_hold_back();
     init_revisions();
-    init_context();
     init_settings2();
     init_publish();
     init_jobs2();
@@ -48385,41 +48204,35 @@ async function writePasses(settings, { report, results }, request) {
     file: baselinePath(entry.skill, entry.id),
     baseline: toBaseline(result, options2)
   }));
-  const { writes, kept } = await updateBaselines(settings.stateDir, () => {
+  return updateBaselines(settings.stateDir, () => {
     const existing = new Set(records.filter(({ file }) => statOf(file)));
     if (!request.force) return { writes: records.filter((record2) => !existing.has(record2)), kept: [...existing] };
     const replaced = [...existing].map(({ name: name3 }) => name3);
     const audit = replaced.length > 0 ? { event: "baseline", run_id: report.run_id, replaced } : void 0;
     return { writes: records, kept: [], audit };
   });
-  return {
-    written: writes.map(({ file }) => file),
-    kept: kept.map(({ file }) => file),
-    skipped: results.filter(({ result }) => !result.passed).map(({ entry }) => caseName(entry))
-  };
 }
 async function answerAfterWriting(settings, report, write) {
   const { preface } = reportAnswer(report);
   const run3 = { schema_version: 1, run_id: report.run_id, verdict: report.verdict };
-  const shown3 = (files2) => files2.map((file) => displayPath(settings.root, file));
+  const shown3 = (writes = []) => writes.map(({ file }) => displayPath(settings.root, file));
+  const section = (items, sentence2) => items.length > 0 && [paragraph(sentence2), items.length <= FILES_SHOWN && list2(items)];
   try {
     const outcome = await write();
-    const files2 = { written: shown3(outcome.written), kept: shown3(outcome.kept), skipped: outcome.skipped };
-    return { preface, document: { ...run3, ...files2, refusal: null }, blocks: describe3(files2) };
+    const [written, kept] = [shown3(outcome.writes), shown3(outcome.kept)];
+    const skipped2 = report.cases.filter(isKnownFailure).map(caseName);
+    const blocks = [
+      section(written, `Wrote ${counted(written.length, "baseline")}, ready to commit.`),
+      section(kept, `Kept ${counted(kept.length, "existing baseline")}; --force replaces.`),
+      section(skipped2, `Left out ${counted(skipped2.length, "known failure")}.`)
+    ];
+    return { preface, document: { ...run3, written, kept, skipped: skipped2, refusal: null }, blocks };
   } catch (error4) {
     if (!(error4 instanceof Refusal)) throw error4;
     const document = { ...run3, written: [], kept: [], skipped: [], refusal: error4.message };
-    const blocks = [paragraph(`No baseline was written. ${error4.message}`)];
+    const blocks = paragraph(`No baseline was written. ${error4.message}`);
     return { preface, document, blocks, exitCode: error4.exitCode };
   }
-}
-function describe3({ written, kept, skipped: skipped2 }) {
-  const section = (items, sentence2) => items.length === 0 ? [] : [paragraph(sentence2), ...list2(items.length > FILES_SHOWN ? [] : items)];
-  return [
-    ...section(written, `Wrote ${counted(written.length, "baseline")}, ready to commit.`),
-    ...section(kept, `Kept ${counted(kept.length, "existing baseline")}; --force replaces.`),
-    ...section(skipped2, `Left out ${counted(skipped2.length, "known failure")}.`)
-  ];
 }
 async function accept(settings, host, options2) {
   const { blessEnv = false } = options2;
@@ -48476,6 +48289,7 @@ var init_baseline2 = __esm({
     init_case();
     init_evidence();
     init_problem();
+    init_case_result();
     init_status();
     init_figures();
     init_document();
@@ -48509,13 +48323,11 @@ function runRebaseline(settings, host, request) {
 }
 async function rebaseline(settings, host, request) {
   const run3 = await runRebaseline(settings, host, request);
-  return answerAfterWriting(settings, run3.report, async () => {
-    const { writes, skipped: skipped2 } = await updateBaselines(settings.stateDir, () => {
-      const plan = planRebaseline(run3, request);
-      return { ...plan, audit: plan.audit.override ? plan.audit : void 0 };
-    });
-    return { written: writes.map(({ file }) => file), kept: [], skipped: skipped2 };
-  });
+  const decide = () => {
+    const { writes, audit } = planRebaseline(run3, request);
+    return { writes, audit: audit.override ? audit : void 0 };
+  };
+  return answerAfterWriting(settings, run3.report, () => updateBaselines(settings.stateDir, decide));
 }
 function changesModel(jobs, settings, host) {
   const setup = openSetup(settings, host.env);
@@ -48539,8 +48351,6 @@ function planRebaseline({ report, results }, request) {
   const models = (sides) => [...new Set(sides.map((side) => side?.env_manifest.model_id))].join(", ") || null;
   return {
     writes,
-    /** Known failures, whose baselines stay as they are. */
-    skipped: report.cases.filter(isKnownFailure).map(caseName),
     audit: {
       event: "rebaseline",
       run_id: report.run_id,
@@ -48647,7 +48457,7 @@ var init_rebaseline2 = __esm({
     init_unmet_checks();
     init_figures();
     init_document();
-    init_fitting();
+    init_markdown();
     init_severity();
     init_view2();
     TABLE_BYTES = 5e4;
@@ -48673,7 +48483,7 @@ async function rebaseline2(context) {
     recorded: (name3) => snapshotBaseline(context, name3, snapshot)
   };
   const measured = await withToolCache(context, settings, () => runRebaseline(settings, host, request));
-  const runDir = (0, import_node_path99.join)(runsDir(settings.stateDir), measured.report.run_id);
+  const runDir = (0, import_node_path98.join)(runsDir(settings.stateDir), measured.report.run_id);
   const evaluated = await publish(context, { report: measured.report, runDir });
   try {
     const plan = planRebaseline(measured, request);
@@ -48724,11 +48534,11 @@ ${markdownFence(formatJson(shownAudit).trim(), "json")}`
   context.note("warning", `${headline2} ${opened2.compareUrl}`);
   return { headline: headline2, body, url: opened2.compareUrl };
 }
-var import_node_path99, MOST_FAILURES_LISTED;
+var import_node_path98, MOST_FAILURES_LISTED;
 var init_rebaseline3 = __esm({
   "src/bot/commands/rebaseline.ts"() {
     "use strict";
-    import_node_path99 = require("node:path");
+    import_node_path98 = require("node:path");
     init_rebaseline();
     init_commits();
     init_pull_requests();
@@ -48753,18 +48563,18 @@ var init_rebaseline3 = __esm({
 // src/bot/commands/report.ts
 async function reportRun(context) {
   const { github, inputs } = context;
-  const { trigger } = context.run;
-  if (trigger.kind !== "workflow_run") {
+  const { triggeringRunId } = context.run;
+  if (triggeringRunId === void 0) {
     const fix = "Start its workflow on that event.";
     throw new Refusal({ message: "`command: report` works only on `workflow_run`.", fix });
   }
-  const run3 = await getRun(github, trigger.runId);
+  const run3 = await getRun(github, triggeringRunId);
   if (run3.event !== "pull_request") return { exitCode: 0, headline: `Run ${run3.id} is not of a pull request.` };
   const candidates = await pullRequestsByHead(github, { owner: run3.headOwner, branch: run3.headBranch });
   const pull = candidates.find(({ head }) => head.sha === run3.headSha && head.repositoryId === run3.headRepositoryId);
   if (!pull) return { exitCode: 0, headline: `No open pull request is at the commit of run ${run3.id}.` };
-  const { count: count8, url } = await commentForRun(context, run3, pull, { key: inputs.key || void 0 });
-  const headline2 = count8 > 0 ? `Reported run ${run3.id} on #${pull.number}.` : `Run ${run3.id} left no result.`;
+  const { count: count9, url } = await commentForRun(context, run3, pull, { key: inputs.key || void 0 });
+  const headline2 = count9 > 0 ? `Reported run ${run3.id} on #${pull.number}.` : `Run ${run3.id} left no result.`;
   return { exitCode: 0, headline: headline2, outputs: { "comment-url": url } };
 }
 async function commentForRun(context, run3, pull, { key, onlyUpdate = false }) {
@@ -48784,8 +48594,7 @@ async function commentForRun(context, run3, pull, { key, onlyUpdate = false }) {
   return { count: found.length, url };
 }
 async function restate(context, claimed, run3, pull, key) {
-  const trigger = { kind: "pull_request", pull, hasComments: true, openedAt: void 0 };
-  const { commands } = await readDecisions({ ...context, run: { ...context.run, trigger } });
+  const { commands } = await readDecisionsOn(context, [pull]);
   const evidence2 = ownArtifacts(await listRunArtifacts(context.github, run3.id), "run", key).find(({ shard: shard3 }) => !shard3);
   const { base_commit, gate_changes = [], gate_changes_block = true, earlier_reds } = claimed.change ?? {};
   const unaccepted = gate_changes.map(({ accepted_by: _, ...rest }) => rest);
@@ -48828,27 +48637,24 @@ var init_report4 = __esm({
 
 // src/bot/commands/respond.ts
 async function respond(context) {
-  const { trigger } = context.run;
-  if (trigger.kind !== "issue_comment" || trigger.pullNumber === void 0 || !isCommand(trigger.comment.body)) {
+  const { comment } = context.run;
+  if (!comment || !isCommand(comment.body)) {
     return { exitCode: 0, headline: "This is no new /eval command on a pull request." };
   }
-  const { pullNumber, comment } = trigger;
   try {
-    return await answer2(context, pullNumber, comment);
+    return await answer2(context, comment);
   } catch (error4) {
     if (!(error4 instanceof Refusal)) throw error4;
     await react(context, comment, "confused");
-    await tolerate(
-      context,
-      "The command has no answer.",
-      () => postComment(context.github, pullNumber, refusalReply(comment.author, context.redactor.text(error4.message)))
-    );
+    const reply = refusalReply(comment.author, context.redactor.text(error4.message));
+    await tolerate(context, "The command has no answer.", () => postComment(context.github, comment.pullNumber, reply));
     if (error4 instanceof GitHubFailure) throw error4;
     return { exitCode: 0, headline: `The command was refused: ${error4.message}` };
   }
 }
-async function answer2(context, pullNumber, comment) {
+async function answer2(context, comment) {
   const { github } = context;
+  const { pullNumber } = comment;
   if (!await canWrite(github, comment.author)) {
     throw new Refusal({ message: "Only people with write permission can give `/eval` commands." });
   }
@@ -48926,7 +48732,7 @@ var init_respond = __esm({
 // src/stats/suspects.ts
 function openTrials(changeCount) {
   const accounts = listSuspects(changeCount).map((entry) => ({ ...entry, broken: { ...NO_ATTEMPTS } }));
-  const totalWeight = accounts.reduce((sum3, account) => sum3 + account.weight, 0);
+  const totalWeight = accounts.reduce((sum2, account) => sum2 + account.weight, 0);
   const all2 = { ...NO_ATTEMPTS };
   return {
     /** Notes an attempt made with these changes applied and the others put back. */
@@ -48948,7 +48754,7 @@ function openTrials(changeCount) {
         oddsByCounts.set(counts2, odds);
         return { suspect, probability: odds * weight / totalWeight };
       });
-      const oddsAgainstNoise = weighed.reduce((sum3, belief) => sum3 + belief.probability, 0);
+      const oddsAgainstNoise = weighed.reduce((sum2, belief) => sum2 + belief.probability, 0);
       for (const belief of weighed) belief.probability /= oddsAgainstNoise;
       return { beliefs: weighed.sort((a, b) => b.probability - a.probability), oddsAgainstNoise };
     }
@@ -48957,7 +48763,7 @@ function openTrials(changeCount) {
 function oddsOf(broken, all2) {
   const agreedBroken = { passes: broken.failures, failures: broken.passes };
   const agreedHealthy = { passes: all2.passes - broken.passes, failures: all2.failures - broken.failures };
-  const atBestRate = (count8) => count8 === 0 ? 0 : count8 * Math.log(count8 / sizeOf(all2));
+  const atBestRate = (count9) => count9 === 0 ? 0 : count9 * Math.log(count9 / sizeOf(all2));
   return Math.exp(
     logSequenceChance(agreedBroken, AGREEMENT_PRIOR) + logSequenceChance(agreedHealthy, AGREEMENT_PRIOR) - atBestRate(all2.passes) - atBestRate(all2.failures)
   );
@@ -48985,9 +48791,9 @@ function predictsFailure({ changes: changes2, breaksWith }, applied) {
 function mostTellingTrial(beliefs, changeCount) {
   const floor2 = (beliefs[0]?.probability ?? 0) * NEGLIGIBLE_SHARE;
   const likely = beliefs.filter((belief) => belief.probability >= floor2);
-  const half = likely.reduce((sum3, belief) => sum3 + belief.probability, 0) / 2;
+  const half = likely.reduce((sum2, belief) => sum2 + belief.probability, 0) / 2;
   const rate2 = (applied) => {
-    const failing = likely.reduce((sum3, b) => sum3 + (predictsFailure(b.suspect, applied) ? b.probability : 0), 0);
+    const failing = likely.reduce((sum2, b) => sum2 + (predictsFailure(b.suspect, applied) ? b.probability : 0), 0);
     return { applied, imbalance: Math.abs(failing - half) };
   };
   const evenest = (trials) => trials.reduce((a, b) => b.imbalance < a.imbalance ? b : a);
@@ -49023,28 +48829,28 @@ var init_suspects = __esm({
 // src/schedule/experiment.ts
 async function runExperiment(experiment) {
   const lab = openLab(experiment);
-  const finding2 = {
-    outcome: "undecided",
-    changes: experiment.inputs.flat(),
-    independent: false,
-    withChanges: NO_ATTEMPTS,
-    reverted: NO_ATTEMPTS
-  };
-  if (finding2.changes.length === 0) return { ...finding2, outcome: "nothing_changed", attempts: 0 };
+  if (lab.finding.changes.length === 0) return { ...lab.finding, outcome: "nothing_changed" };
   try {
-    await investigate(experiment, lab, finding2);
+    await investigate(experiment, lab);
   } catch (error4) {
     if (!(error4 instanceof Undecided)) throw error4;
-    finding2.reason = error4.message;
+    lab.finding.reason = error4.message;
   }
-  return { ...finding2, attempts: lab.attempts() };
+  return lab.finding;
 }
-function openLab({ attempt, maxAttempts }) {
-  let attempts = 0;
+function openLab({ inputs, attempt, maxAttempts }) {
+  const finding2 = {
+    outcome: "undecided",
+    changes: inputs.flat(),
+    independent: false,
+    withChanges: NO_ATTEMPTS,
+    reverted: NO_ATTEMPTS,
+    attempts: 0
+  };
   let unusable = 0;
   async function passes2(reverted) {
-    if (attempts >= maxAttempts) throw new Undecided(`all ${maxAttempts} attempts were used`);
-    attempts++;
+    if (finding2.attempts >= maxAttempts) throw new Undecided(`all ${maxAttempts} attempts were used`);
+    finding2.attempts++;
     const result = await attempt(reverted);
     if ("passed" in result) return result.passed;
     if ("halt" in result) throw new Undecided(result.halt);
@@ -49052,47 +48858,40 @@ function openLab({ attempt, maxAttempts }) {
       throw new Undecided(`${unusable} attempts could not be graded: ${result.unusable}`);
     return passes2(reverted);
   }
-  async function settle2(rule, reverted, outcomes) {
-    for (; ; ) {
-      const lead = leadOf(tallyOf2(outcomes));
-      if (lead >= rule.passLead || -lead >= rule.failLead) return lead > 0;
-      outcomes.push(await passes2(reverted));
-    }
+  async function settle2(rule, reverted, tally) {
+    while (leadOf(tally) < rule.passLead && -leadOf(tally) < rule.failLead) count8(tally, await passes2(reverted));
+    return leadOf(tally) > 0;
   }
-  return { passes: passes2, settle: settle2, attempts: () => attempts };
+  return { finding: finding2, passes: passes2, settle: settle2 };
 }
-async function sideBySide2(first, second) {
-  await Promise.allSettled([first, second]);
-  return [await first, await second];
+function count8(tally, passed) {
+  tally[passed ? "passes" : "failures"]++;
 }
-function tallyOf2(outcomes) {
-  const passes2 = outcomes.filter(Boolean).length;
-  return { passes: passes2, failures: outcomes.length - passes2 };
-}
-function outcomesOf({ passes: passes2, failures } = NO_ATTEMPTS) {
+function outcomesOf({ passes: passes2, failures }) {
   return Array.from({ length: passes2 + failures }, (_, index) => index < passes2);
 }
-async function investigate({ inputs, seen }, lab, finding2) {
-  const [onBase, onHead] = [outcomesOf(seen?.onBase), outcomesOf(seen?.onHead)];
-  const [basePasses, headPasses] = await sideBySide2(
-    lab.settle(SHOULD_PASS, inputs.flat(), onBase),
-    lab.settle(SHOULD_FAIL, [], onHead)
-  ).finally(() => Object.assign(finding2, { withChanges: tallyOf2(onHead), reverted: tallyOf2(onBase) }));
+async function investigate({ inputs, seen }, lab) {
+  const onHead = { ...NO_ATTEMPTS, ...seen?.onHead };
+  const onBase = { ...NO_ATTEMPTS, ...seen?.onBase };
+  Object.assign(lab.finding, { withChanges: onHead, reverted: onBase });
+  const sides = [lab.settle(SHOULD_PASS, inputs.flat(), onBase), lab.settle(SHOULD_FAIL, [], onHead)];
+  await Promise.allSettled(sides);
+  const [basePasses, headPasses] = await Promise.all(sides);
   if (!basePasses || headPasses) {
-    Object.assign(finding2, { outcome: basePasses ? "not_reproduced" : "base_fails", changes: [] });
+    Object.assign(lab.finding, { outcome: basePasses ? "not_reproduced" : "base_fails", changes: [] });
     return;
   }
   for (const input of inputs) {
-    const putBack = inputs.length === 1 ? onBase : [];
-    if (await lab.settle(SHOULD_PASS, input, putBack)) return narrow(input, { onHead, putBack }, lab, finding2);
+    const putBack = inputs.length === 1 ? onBase : { ...NO_ATTEMPTS };
+    if (await lab.settle(SHOULD_PASS, input, putBack)) return narrow(input, onHead, putBack, lab);
   }
-  return narrow(inputs.flat(), { onHead, putBack: onBase }, lab, finding2);
+  return narrow(inputs.flat(), onHead, onBase, lab);
 }
-async function narrow(changes2, seen, lab, finding2) {
+async function narrow(changes2, onHead, putBack, lab) {
   const inquiry = openTrials(changes2.length);
   const everything = [...changes2.keys()];
-  for (const passed of seen.onHead) inquiry.record(new Set(everything), passed);
-  for (const passed of seen.putBack) inquiry.record(/* @__PURE__ */ new Set(), passed);
+  for (const passed of outcomesOf(onHead)) inquiry.record(new Set(everything), passed);
+  for (const passed of outcomesOf(putBack)) inquiry.record(/* @__PURE__ */ new Set(), passed);
   const pick2 = (numbers) => {
     const wanted = new Set(numbers);
     return changes2.filter((_, number3) => wanted.has(number3));
@@ -49102,19 +48901,17 @@ async function narrow(changes2, seen, lab, finding2) {
     inquiry.record(applied, passed);
     return passed;
   };
-  const confirmations = /* @__PURE__ */ new Map();
+  const confirmationsOf = memoize((_) => ({ withChanges: { ...NO_ATTEMPTS }, reverted: { ...NO_ATTEMPTS } }));
   for (; ; ) {
     const { beliefs, oddsAgainstNoise } = inquiry.assess();
-    finding2.changes = pick2(inQuestion(beliefs));
+    lab.finding.changes = pick2(inQuestion(beliefs));
     const [leader] = beliefs;
     if (!leader || leader.probability < CONFIRM_FROM) {
       await observe2(mostTellingTrial(beliefs, changes2.length));
       continue;
     }
     const { changes: blamed, breaksWith } = leader.suspect;
-    const fresh = confirmations.get(leader.suspect) ?? { alone: [], without: [] };
-    confirmations.set(leader.suspect, fresh);
-    const [withChanges, reverted] = [tallyOf2(fresh.alone), tallyOf2(fresh.without)];
+    const { withChanges, reverted } = confirmationsOf(leader.suspect);
     const breaks = -leadOf(withChanges);
     const mends = leadOf(reverted);
     const confirmed = Math.min(breaks, mends) >= CONFIRMING_LEAD;
@@ -49122,12 +48919,12 @@ async function narrow(changes2, seen, lab, finding2) {
       await observe2(mostTellingTrial(beliefs, changes2.length));
     } else if (confirmed && oddsAgainstNoise >= LEAST_ODDS_AGAINST_NOISE) {
       const independent = breaksWith === "any";
-      Object.assign(finding2, { outcome: "found", changes: pick2(blamed), independent, withChanges, reverted });
+      Object.assign(lab.finding, { outcome: "found", changes: pick2(blamed), independent, withChanges, reverted });
       return;
     } else if (breaks <= mends) {
-      fresh.alone.push(await observe2(new Set(blamed)));
+      count8(withChanges, await observe2(new Set(blamed)));
     } else {
-      fresh.without.push(await observe2(new Set(everything.filter((number3) => !blamed.includes(number3)))));
+      count8(reverted, await observe2(new Set(everything.filter((number3) => !blamed.includes(number3)))));
     }
   }
 }
@@ -49145,6 +48942,7 @@ var init_experiment = __esm({
     "use strict";
     init_sequential();
     init_suspects();
+    init_memo();
     SHOULD_PASS = { passLead: 2, failLead: 3 };
     SHOULD_FAIL = { passLead: 3, failLead: 2 };
     CONFIRM_FROM = 0.75;
@@ -49159,11 +48957,11 @@ var init_experiment = __esm({
 });
 
 // src/commands/explain/hunks.ts
-function linesOf3(text13) {
+function linesOf2(text13) {
   return text13.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 function findHunks(base2, head) {
-  const [before, after] = [linesOf3(base2), linesOf3(head)];
+  const [before, after] = [linesOf2(base2), linesOf2(head)];
   const parts = diffArrays(before, after, {
     maxEditLength: MOST_EDITS,
     // A checkout that converts line endings must not turn every line into a change.
@@ -49187,7 +48985,7 @@ function findHunks(base2, head) {
   return hunks;
 }
 function revertHunks(head, hunks) {
-  let lines = linesOf3(head);
+  let lines = linesOf2(head);
   for (const { start: start4, added, removed } of hunks.toSorted((a, b) => b.start - a.start)) {
     lines = [...lines.slice(0, start4), ...removed, ...lines.slice(start4 + added.length)];
   }
@@ -49242,7 +49040,7 @@ function skillDifferences(skill, base2, head, root) {
   const filesOf3 = (version2) => new Map(visibleSkillFiles(version2).map(({ path, from }) => [path, from]));
   const [before, after] = [filesOf3(base2), filesOf3(head)];
   return [.../* @__PURE__ */ new Set([...after.keys(), ...before.keys()])].flatMap(
-    (path) => fileDifferences({ skill, path }, displayPath(root, (0, import_node_path100.join)(head.dir, path)), before.get(path), after.get(path))
+    (path) => fileDifferences({ skill, path }, displayPath(root, (0, import_node_path99.join)(head.dir, path)), before.get(path), after.get(path))
   );
 }
 function fileDifferences(place, file, from, to) {
@@ -49252,7 +49050,7 @@ function fileDifferences(place, file, from, to) {
     { kind: "file", ...place, from, change: changeOf2(`${path} was ${what}`) }
   ];
   if (!from || !to) return whole(to ? "added" : "removed");
-  const [old, now] = [(0, import_node_fs64.readFileSync)(from), (0, import_node_fs64.readFileSync)(to)];
+  const [old, now] = [(0, import_node_fs63.readFileSync)(from), (0, import_node_fs63.readFileSync)(to)];
   const differences2 = [];
   if (!old.equals(now)) {
     if (!(0, import_node_buffer2.isUtf8)(old) || !(0, import_node_buffer2.isUtf8)(now)) return whole("changed");
@@ -49270,7 +49068,7 @@ function fileDifferences(place, file, from, to) {
     }
     if (differences2.length === 0) return whole("changed");
   }
-  const [{ mode }, { mode: modeNow }] = [(0, import_node_fs64.statSync)(from), (0, import_node_fs64.statSync)(to)];
+  const [{ mode }, { mode: modeNow }] = [(0, import_node_fs63.statSync)(from), (0, import_node_fs63.statSync)(to)];
   if ((mode ^ modeNow) & 64) {
     const diff = mode & 64 ? "-executable\n+not executable" : "-not executable\n+executable";
     differences2.push({ kind: "mode", ...place, mode, change: { ...changeOf2(`the mode of ${path}`), diff } });
@@ -49304,37 +49102,37 @@ function setsName(lines) {
   return lines.some((line2) => line2.startsWith("name:"));
 }
 function writeSkill(skill, edits, scratch) {
-  const root = (0, import_node_fs64.mkdtempSync)((0, import_node_path100.join)(scratch, "variant-"));
+  const root = (0, import_node_fs63.mkdtempSync)((0, import_node_path99.join)(scratch, "variant-"));
   const files2 = new Map(visibleSkillFiles(skill).map(({ path, from }) => [path, from]));
   for (const edit of edits) if (edit.kind === "file") files2.set(edit.path, edit.from);
   const outer = [...files2.keys(), ...(skill.linked ?? []).map(({ to }) => to)].filter((path) => path.startsWith("../"));
-  const dir = (0, import_node_path100.join)(root, nestingOf(skill.dir, outer) || skill.name);
+  const dir = (0, import_node_path99.join)(root, nestingOf(skill.dir, outer) || skill.name);
   for (const [path, from] of files2) {
     if (from === void 0) continue;
-    const file = (0, import_node_path100.join)(dir, path);
-    (0, import_node_fs64.mkdirSync)((0, import_node_path100.dirname)(file), { recursive: true });
+    const file = (0, import_node_path99.join)(dir, path);
+    (0, import_node_fs63.mkdirSync)((0, import_node_path99.dirname)(file), { recursive: true });
     const own2 = edits.filter((edit) => edit.path === path);
     writeFile(from, file, own2);
   }
-  return { name: skill.name, dir, root, linked: outer.map((to) => ({ to, from: (0, import_node_path100.join)(dir, to) })) };
+  return { name: skill.name, dir, root, linked: outer.map((to) => ({ to, from: (0, import_node_path99.join)(dir, to) })) };
 }
 function writeFile(from, to, edits) {
   const hunks = edits.flatMap((edit) => edit.kind === "hunk" ? [edit.hunk] : []);
   const ending = edits.find((edit) => edit.kind === "endings")?.ending;
-  if (hunks.length === 0 && ending === void 0) (0, import_node_fs64.copyFileSync)(from, to);
+  if (hunks.length === 0 && ending === void 0) (0, import_node_fs63.copyFileSync)(from, to);
   else {
-    const text13 = revertHunks((0, import_node_fs64.readFileSync)(from, "utf8"), hunks);
-    (0, import_node_fs64.writeFileSync)(to, ending === void 0 ? text13 : text13.replace(/\r?\n/g, ending));
+    const text13 = revertHunks((0, import_node_fs63.readFileSync)(from, "utf8"), hunks);
+    (0, import_node_fs63.writeFileSync)(to, ending === void 0 ? text13 : text13.replace(/\r?\n/g, ending));
   }
-  (0, import_node_fs64.chmodSync)(to, edits.find((edit) => edit.kind === "mode")?.mode ?? (0, import_node_fs64.statSync)(from).mode);
+  (0, import_node_fs63.chmodSync)(to, edits.find((edit) => edit.kind === "mode")?.mode ?? (0, import_node_fs63.statSync)(from).mode);
 }
-var import_node_buffer2, import_node_fs64, import_node_path100, import_node_util12, SETTINGS, ENDING_NAMES;
+var import_node_buffer2, import_node_fs63, import_node_path99, import_node_util12, SETTINGS, ENDING_NAMES;
 var init_differences = __esm({
   "src/commands/explain/differences.ts"() {
     "use strict";
     import_node_buffer2 = require("node:buffer");
-    import_node_fs64 = require("node:fs");
-    import_node_path100 = require("node:path");
+    import_node_fs63 = require("node:fs");
+    import_node_path99 = require("node:path");
     import_node_util12 = require("node:util");
     init_inputs();
     init_visible_files();
@@ -49352,7 +49150,7 @@ async function openCasePair(runContext, now, before, { result, recorded }) {
   const base2 = { ...before.testCase, model: modelOf2(before.testCase, before.settings, agent) };
   const isOther = typeof recorded === "string" && recorded !== head.model;
   if (isOther && !await runContext.obstacleTo(base2.runner, recorded)) base2.model = recorded;
-  const required2 = result?.checks.filter((check) => check.required && check.kind !== "stochastic") ?? [];
+  const required2 = result?.checks.filter((check) => check.required && !isFromSampling(check)) ?? [];
   const broken = required2.filter((check) => check.status === "FAIL");
   const watched = now.ratchet && required2.length > 0 ? broken.length > 0 ? broken : required2 : void 0;
   const configOf = (side) => {
@@ -49409,8 +49207,8 @@ async function searchOpenedFiles(runContext, casePair, maxAttempts) {
 }
 function bundle(differences2) {
   const size = Math.ceil(differences2.length / MOST_BUNDLES);
-  const count8 = Math.ceil(differences2.length / size);
-  return Array.from({ length: count8 }, (_, index) => differences2.slice(index * size, (index + 1) * size));
+  const count9 = Math.ceil(differences2.length / size);
+  return Array.from({ length: count9 }, (_, index) => differences2.slice(index * size, (index + 1) * size));
 }
 async function runTrials(runContext, trials) {
   const { base: base2, head, inputs, maxAttempts, watched, seen } = trials;
@@ -49419,7 +49217,7 @@ async function runTrials(runContext, trials) {
   const variantOf = memoize(async (reverted) => {
     const testCase = buildVariant(base2, head, reverted, scratch.dir);
     const name3 = nameOf5(reverted);
-    const folder = import_node_path101.posix.join("explain", head.skill.name, head.id, name3);
+    const folder = import_node_path100.posix.join("explain", head.skill.name, head.id, name3);
     const series2 = {
       testCase,
       model: testCase.model,
@@ -49475,11 +49273,11 @@ function toCause(experiment, other) {
   };
   return { ...common, outcome, summary: summaries[outcome] };
 }
-var import_node_path101, import_node_util13, MOST_BUNDLES, CONFIG_DIFFERS;
+var import_node_path100, import_node_util13, MOST_BUNDLES, CONFIG_DIFFERS;
 var init_case_pair = __esm({
   "src/commands/explain/case-pair.ts"() {
     "use strict";
-    import_node_path101 = require("node:path");
+    import_node_path100 = require("node:path");
     import_node_util13 = require("node:util");
     init_fault();
     init_server_code();
@@ -49487,6 +49285,7 @@ var init_case_pair = __esm({
     init_model_choice();
     init_digest();
     init_inputs();
+    init_check_result();
     init_experiment();
     init_sequential();
     init_memo();
@@ -49551,7 +49350,7 @@ async function explainCase(settings, host, request) {
         if (obstacle) throw new Refusal({ message: runContext.redactor().text(obstacle.message) });
       }
       const document = { schema_version: 1, skill: head.skill.name, case_id: head.id, base_commit: base2.commit, cause };
-      await runContext.save(() => writeAtomically((0, import_node_path102.join)(runDir, "cause.json"), formatJson(document)));
+      await runContext.save(() => writeAtomically((0, import_node_path101.join)(runDir, "cause.json"), formatJson(document)));
       if (cause.attempts > 0) host.notify({ type: "info", message: `The evidence of each attempt is in ${runDir}` });
       const exitCode = cause.outcome === "undecided" ? STRICT_EXIT_CODES.INDETERMINATE : 0;
       const preface = (colour) => renderCause(document, { colour });
@@ -49574,11 +49373,11 @@ function casesByName({ entries }) {
 function isSameEdit({ change }, other) {
   return (change.input === "skill" || change.input === "model") && (0, import_node_util14.isDeepStrictEqual)(change, other.change);
 }
-var import_node_path102, import_node_util14, ATTEMPTS_IN_A_RUN;
+var import_node_path101, import_node_util14, ATTEMPTS_IN_A_RUN;
 var init_explain = __esm({
   "src/commands/explain/explain.ts"() {
     "use strict";
-    import_node_path102 = require("node:path");
+    import_node_path101 = require("node:path");
     import_node_util14 = require("node:util");
     init_gate();
     init_evaluator();
@@ -50074,10 +49873,10 @@ function decodeTrieDict(input, resultLength, atomCount, dict1AtomCount, ngramCou
   single.fill(-1, dictSize + dict2AtomCount, slotCount);
   const start4 = new Int32Array(slotCount);
   const length = new Int32Array(slotCount);
-  function decodeDelta(count8, off) {
+  function decodeDelta(count9, off) {
     let previous = 0;
     let slot = off;
-    const end = off + count8;
+    const end = off + count9;
     while (slot < end) {
       const code3 = BASE91_INVERSE[input.charCodeAt(pos++)];
       if (code3 < 89) {
@@ -50100,8 +49899,8 @@ function decodeTrieDict(input, resultLength, atomCount, dict1AtomCount, ngramCou
   const references = new Int32Array(ngramCount * 2);
   let poolSize = 0;
   let ngramIndex = 0;
-  function readNgramReferences(count8, startSlot) {
-    for (let index = 0; index < count8; index++) {
+  function readNgramReferences(count9, startSlot) {
+    for (let index = 0; index < count9; index++) {
       const slot = startSlot + index;
       const a = readSlotCode();
       const b = readSlotCode();
@@ -54517,7 +54316,7 @@ var init_markdown_it = __esm({
         }
         let pos = start4;
         while (pos < max && this.src.charCodeAt(pos) === marker) pos++;
-        const count8 = pos - start4;
+        const count9 = pos - start4;
         let nextChar = pos < max ? this.src.charCodeAt(pos) : 32;
         if ((nextChar & 64512) === 55296) {
           const lowSurr = this.src.charCodeAt(pos + 1);
@@ -54532,7 +54331,7 @@ var init_markdown_it = __esm({
         return {
           can_open: left_flanking && (canSplitWord || !right_flanking || isLastPunctChar),
           can_close: right_flanking && (canSplitWord || !left_flanking || isNextPunctChar),
-          length: count8
+          length: count9
         };
       }
     };
@@ -55092,11 +54891,11 @@ var init_markdown_it = __esm({
 // src/suite/skill-lint.ts
 async function lintSkill({ skill, problem: problem2, description = "" }, root) {
   if (problem2) return [];
-  const file = displayPath(root, (0, import_node_path103.join)(skill.dir, "SKILL.md"));
-  const text13 = readText((0, import_node_path103.join)(skill.dir, "SKILL.md"));
+  const file = displayPath(root, (0, import_node_path102.join)(skill.dir, "SKILL.md"));
+  const text13 = readText((0, import_node_path102.join)(skill.dir, "SKILL.md"));
   const lines = text13.trimEnd().split("\n");
-  const { fields, body } = splitSkillText(text13);
-  const [name3, folder] = [loadNameOf(skill).normalize("NFKC"), (0, import_node_path103.basename)(skill.dir).normalize("NFKC")];
+  const { fields: fields2, body } = splitSkillText(text13);
+  const [name3, folder] = [loadNameOf(skill).normalize("NFKC"), (0, import_node_path102.basename)(skill.dir).normalize("NFKC")];
   const problems2 = [];
   const note2 = (key, message2, fix) => problems2.push({ file, line: lines.findIndex((line2) => line2.startsWith(`${key}:`)) + 1 || 1, message: message2, fix });
   if (!NAME3.test(name3)) {
@@ -55106,7 +54905,7 @@ async function lintSkill({ skill, problem: problem2, description = "" }, root) {
     note2("name", `The name \`${name3}\` is not its folder's, \`${folder}\`.`, "Make them the same.");
   }
   if (!description.trim()) note2("description", "It has no `description`.", "Add one: agents choose skills by it.");
-  const values = { name: name3, description: description.trim(), compatibility: String(fields?.compatibility ?? "") };
+  const values = { name: name3, description: description.trim(), compatibility: String(fields2?.compatibility ?? "") };
   for (const key of ["name", "description", "compatibility"]) {
     const { length } = [...values[key]];
     if (length > LONGEST[key]) note2(key, `Its \`${key}\` has ${length} characters.`, `Keep it to ${LONGEST[key]}.`);
@@ -55121,9 +54920,9 @@ async function deadLinks(skill, root) {
   const files2 = (unlessRefused(() => visibleSkillFiles(skill)) ?? []).filter(({ path }) => INSTRUCTIONS.test(path));
   const problems2 = [];
   for (const { path, from } of files2) {
-    const file = (0, import_node_path103.join)(skill.dir, path);
+    const file = (0, import_node_path102.join)(skill.dir, path);
     for (const { target, line: line2 } of await linksIn(unlessRefused(() => readText(from)) ?? "")) {
-      const places = [(0, import_node_path103.resolve)((0, import_node_path103.dirname)(file), target), (0, import_node_path103.resolve)(skill.dir, target)];
+      const places = [(0, import_node_path102.resolve)((0, import_node_path102.dirname)(file), target), (0, import_node_path102.resolve)(skill.dir, target)];
       if (!FILE_PATH.test(target) || !isWithin(skill.dir, places[0]) || places.some((each) => statOf(each))) continue;
       const message2 = `The link to \`${target}\` leads nowhere.`;
       problems2.push({ file: displayPath(root, file), line: line2, message: message2, fix: "Add the file, or correct the link." });
@@ -55144,11 +54943,11 @@ async function linksIn(text13) {
     });
   });
 }
-var import_node_path103, import_node_querystring3, LONGEST, MOST_LINES, MOST_BODY_CHARACTERS, NAME3, INSTRUCTIONS, FILE_PATH;
+var import_node_path102, import_node_querystring3, LONGEST, MOST_LINES, MOST_BODY_CHARACTERS, NAME3, INSTRUCTIONS, FILE_PATH;
 var init_skill_lint = __esm({
   "src/suite/skill-lint.ts"() {
     "use strict";
-    import_node_path103 = require("node:path");
+    import_node_path102 = require("node:path");
     import_node_querystring3 = require("node:querystring");
     init_skill_text();
     init_visible_files();
@@ -55192,7 +54991,7 @@ async function select(context, revisions, affected) {
   const { selection } = context.inputs;
   if (typeof selection === "object") return selectNamed(head, selection);
   if (!affected || selection === "all" || workflow.kind === "edited") return head.suite.entries;
-  const known = isOnDefaultBranch(context.run) ? await revisions.snapshot() : void 0;
+  const known = context.run.isOnDefaultBranch ? await revisions.snapshot() : void 0;
   const names2 = new Set(affected.map(caseName));
   return head.suite.entries.filter((entry) => names2.has(caseName(entry)) || isUnsettled(entry, known));
 }
@@ -55247,7 +55046,6 @@ var init_selection2 = __esm({
     init_selection();
     init_skills();
     init_suite();
-    init_context();
     init_revisions();
     CASES_ON_INSTALLATION = 3;
   }
@@ -55261,13 +55059,13 @@ async function restoreEvidence(context, plan, entries) {
   }
   const visited = /* @__PURE__ */ new Set();
   const restoreFrom = async (runs) => {
-    let count8 = 0;
+    let count9 = 0;
     for await (const each of runs) {
-      if (!visited.has(each.id)) count8 += await restoreRun(context, plan, each);
+      if (!visited.has(each.id)) count9 += await restoreRun(context, plan, each);
       visited.add(each.id);
-      if (count8 >= ENOUGH_ARTIFACTS) break;
+      if (count9 >= ENOUGH_ARTIFACTS) break;
     }
-    return count8;
+    return count9;
   };
   const { run: run3 } = context;
   if (run3.attempt > 1 && await restoreFrom([run3]) === 0) {
@@ -55275,14 +55073,14 @@ async function restoreEvidence(context, plan, entries) {
   }
   await tolerate(context, "Earlier evidence is not reused.", async () => {
     const { pulls } = await readDecisions(context);
-    for (const pull of pulls.filter(({ fromFork }) => !fromFork || pullOf(run3))) {
+    for (const pull of pulls.filter(({ fromFork }) => !fromFork || run3.pull)) {
       await restoreFrom(verifiedRunsOf(context, pull));
     }
     for (const { runs } of await entriesAhead(context)) {
       const workflowId = await workflowIdOf(context);
       await restoreFrom(runs.filter((each) => each.workflowId === workflowId));
     }
-    if (isOnDefaultBranch(run3)) await restoreFrom(await queueRuns(context));
+    if (run3.isOnDefaultBranch) await restoreFrom(await queueRuns(context));
   });
   await restoreFrom(await snapshotRuns(plan, entries));
 }
@@ -55292,7 +55090,7 @@ async function restoreRun(context, plan, run3) {
   const isOfOtherShard = ({ shard: shard3, content }) => shard3?.count === inputs.shard?.count && shard3?.index !== inputs.shard?.index && content === planFingerprint(plan.selected);
   const artifacts = ownArtifacts(listed4, "run", inputs.key).filter((each) => !isOfOtherShard(each));
   for (const artifact of artifacts) {
-    const dir = (0, import_node_path104.join)(runsDir(context.stateDir), `artifact-${artifact.id}`);
+    const dir = (0, import_node_path103.join)(runsDir(context.stateDir), `artifact-${artifact.id}`);
     await tolerate(context, WITHOUT2, () => downloadArtifact(github, artifact, dir));
   }
   const mayBeHidden = run3.attempt > 1 && !artifacts.some(({ attempt }) => attempt < run3.attempt);
@@ -55317,11 +55115,11 @@ async function snapshotRuns(plan, entries) {
   const ids = entries.flatMap((entry) => snapshot?.cases[caseName(entry)]?.latest.run ?? []);
   return [...new Set(ids)].sort((one, other) => other - one).map((id2) => ({ id: id2, attempt: 1 }));
 }
-var import_node_path104, WEEK_MS, MOST_RUNS_LISTED2, ENOUGH_ARTIFACTS, WITHOUT2;
+var import_node_path103, WEEK_MS, MOST_RUNS_LISTED2, ENOUGH_ARTIFACTS, WITHOUT2;
 var init_restore = __esm({
   "src/bot/reuse/restore.ts"() {
     "use strict";
-    import_node_path104 = require("node:path");
+    import_node_path103 = require("node:path");
     init_artifact_transfer();
     init_artifacts();
     init_commits();
@@ -55366,7 +55164,7 @@ async function runPlan(context, plan) {
     change: changeOf(context, { base_commit: plan.base?.commit, gate_changes: plan.head.gateChanges, earlier_reds })
   };
   const { reviews, ...unpublished } = entries.length === 0 ? unpublishedReportOf(context, facts) : await evaluate(context, plan, entries, facts);
-  const snapshot = isOnDefaultBranch(context.run) ? snapshotFactsOf(context, plan, reviews) : void 0;
+  const snapshot = context.run.isOnDefaultBranch ? snapshotFactsOf(context, plan, reviews) : void 0;
   if (snapshot || plan.workflow.kind === "installed") noteUnmeasured(context, plan, await plan.snapshot());
   if (snapshot && !shard3) await publishSnapshot(context, await plan.snapshot(), unpublished.report, snapshot);
   const planned = plan.selected.map(({ skill, id: id2, source }) => ({ skill: skill.name, case_id: id2, source }));
@@ -55402,13 +55200,13 @@ async function evaluate(context, plan, entries, facts) {
   const { settings } = plan.head;
   const [{ commands }, snapshot] = await Promise.all([readDecisions(context), plan.snapshot()]);
   if (settings.reuse) await restoreEvidence(context, plan, entries);
-  const budgetUsd = extendedBudget(context.inputs.budgetUsd, isProposal(context.run) ? commands : []);
+  const budgetUsd = extendedBudget(context.inputs.budgetUsd, context.run.isProposal ? commands : []);
   const options2 = { ...evaluatorOptionsOf(context, budgetUsd), selection: plan.selected };
   const measure3 = async (evaluator) => {
     const made = await jobsOf(context, plan, evaluator, entries);
     const jobs = await withHistory(context, plan, evaluator, made, facts.change?.earlier_reds);
     const measured = await evaluator.evaluate(jobs);
-    if (isProposal(context.run)) noteFailuresOnBase(context, measured, snapshot);
+    if (context.run.isProposal) noteFailuresOnBase(context, measured, snapshot);
     noteUnprovenFailures(context, snapshot, measured);
     const explained = await explain(context, plan, evaluator, measured);
     const results = explained.map((result) => withEarlierResults(result, commands));
@@ -55476,9 +55274,9 @@ async function planMatrix(context) {
     context.note("warning", `${error4.message} A single shard will report this.`);
     return 0;
   });
-  const count8 = Math.max(1, Math.min(context.inputs.shards, total2));
-  const shard3 = Array.from({ length: count8 }, (_, index) => `${index + 1}/${count8}`);
-  const headline2 = `${counted(total2, "case")} in ${counted(count8, "shard")}.`;
+  const count9 = Math.max(1, Math.min(context.inputs.shards, total2));
+  const shard3 = Array.from({ length: count9 }, (_, index) => `${index + 1}/${count9}`);
+  const headline2 = `${counted(total2, "case")} in ${counted(count9, "shard")}.`;
   return { exitCode: 0, headline: headline2, outputs: { matrix: JSON.stringify({ shard: shard3 }), total: total2 } };
 }
 async function merge5(context) {
@@ -55501,15 +55299,15 @@ async function merge5(context) {
 }
 async function collectShards(context) {
   const all2 = ownArtifacts(await listOwnArtifacts(context.github), "results", context.inputs.key);
-  const count8 = all2.find(({ shard: shard3 }) => shard3)?.shard?.count;
-  if (count8 === void 0) {
+  const count9 = all2.find(({ shard: shard3 }) => shard3)?.shard?.count;
+  if (count9 === void 0) {
     const fix = "See the log of the jobs before this one, and give them the same `comment-key`.";
     throw new Refusal({ message: "No shard has reported.", fix });
   }
   const shards = [];
-  for (let index = 1; index <= count8; index++) {
-    const name3 = `${index}/${count8}`;
-    const artifact = all2.find(({ shard: shard3 }) => shard3?.index === index && shard3.count === count8);
+  for (let index = 1; index <= count9; index++) {
+    const name3 = `${index}/${count9}`;
+    const artifact = all2.find(({ shard: shard3 }) => shard3?.index === index && shard3.count === count9);
     const result = artifact && await tolerate(context, "", () => downloadResults(context, artifact, `shard ${name3}`));
     const isOfThisCommit = result?.handover.sha === context.run.sha;
     if (result && !isOfThisCommit) context.note("warning", `The result of shard ${name3} is of another commit.`);
@@ -55526,19 +55324,16 @@ function joinCases(planned, shards) {
 }
 function unreported({ skill, case_id: id2, source }) {
   const reason = "Its shard has not reported it.";
-  const outcome = caseOutcomeOf(
-    { skill: { name: skill }, id: id2, source },
-    conclusionOf(errorGrade(id2, "not_run", reason)),
-    []
-  );
+  const conclusion = conclusionOf(errorGrade(id2, "not_run", reason));
+  const outcome = caseOutcomeOf({ skill: { name: skill }, id: id2, source }, conclusion, []);
   return compareCase({ ...outcome, not_run: reason }, { status: "absent" });
 }
 function joinShortfalls(reports) {
   const all2 = reports.flatMap(({ shortfall: shortfall2 }) => shortfall2 ?? []);
   if (all2.length === 0) return void 0;
-  const left_usd = all2.reduce((sum3, each) => sum3 + each.left_usd, 0);
+  const left_usd = all2.reduce((sum2, each) => sum2 + each.left_usd, 0);
   const needed = reports.length * Math.max(...all2.map((each) => each.usd + each.left_usd));
-  const cases2 = all2.reduce((sum3, each) => sum3 + each.cases, 0);
+  const cases2 = all2.reduce((sum2, each) => sum2 + each.cases, 0);
   return { cases: cases2, usd: Math.ceil((needed - left_usd) * 100 - 1e-6) / 100, left_usd };
 }
 function joinFacts(context, shards) {
@@ -55643,9 +55438,9 @@ var init_dispatch = __esm({
 
 // src/bot/job/inputs.ts
 function readInputs(source) {
-  const declared = parse2(readText((0, import_node_path105.join)(packageRoot(), "action.yml"))).inputs;
-  const textOf6 = (field) => source(inputName(field)) || declared[inputName(field)]?.default;
-  const given = readNamed(InputSchema, textOf6, "The input", { asTyped: inputName });
+  const declared = parse2(readText((0, import_node_path104.join)(packageRoot(), "action.yml"))).inputs;
+  const textOf5 = (field) => source(inputName(field)) || declared[inputName(field)]?.default;
+  const given = readNamed(InputSchema, textOf5, "The input", { asTyped: inputName });
   const { skill: skills, case: cases2, tag: tags, allChanged, commentKey: key = "", ...others } = given;
   const isNamed = skills.length + cases2.length + tags.length > 0;
   if (isNamed && allChanged) {
@@ -55658,11 +55453,11 @@ function readInputs(source) {
 function inputName(field) {
   return field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
 }
-var import_node_path105, MAX_MATRIX_JOBS, text10, amount, list4, shard, InputSchema;
+var import_node_path104, MAX_MATRIX_JOBS, text10, amount, list4, shard, InputSchema;
 var init_inputs3 = __esm({
   "src/bot/job/inputs.ts"() {
     "use strict";
-    import_node_path105 = require("node:path");
+    import_node_path104 = require("node:path");
     init_browser();
     init_zod();
     init_problem();
@@ -55775,14 +55570,14 @@ function openContext(env, signal, redactor) {
   const token = env.INPUT_TOKEN ?? "";
   const github = connectGitHub({ token, env });
   const temp = env.RUNNER_TEMP || (0, import_node_os11.tmpdir)();
-  (0, import_node_fs65.mkdirSync)(temp, { recursive: true });
-  const tempDir = (0, import_node_fs65.realpathSync)((0, import_node_fs65.mkdtempSync)((0, import_node_path106.join)(temp, "eval-harness-")));
+  (0, import_node_fs64.mkdirSync)(temp, { recursive: true });
+  const tempDir = (0, import_node_fs64.realpathSync)((0, import_node_fs64.mkdtempSync)((0, import_node_path105.join)(temp, "eval-harness-")));
   const host = { cwd: process.cwd(), env, signal, notify: (event) => logProgress(event, redactor) };
   const { note: note2, notices } = collectNotices(host);
   return {
     host,
     credentials: { token, serverUrl: github.serverUrl },
-    stateDir: (0, import_node_path106.join)(tempDir, "state"),
+    stateDir: (0, import_node_path105.join)(tempDir, "state"),
     note: (level, message2) => note2(level, redactor.text(message2)),
     notices,
     inputs,
@@ -55831,13 +55626,13 @@ async function showOutcome(outcome) {
   if (summary2 === void 0) return;
   await core.summary.addRaw(summary2, true).write().catch((cause) => core.warning(inert(`The job summary could not be written: ${messageOf(cause)}`)));
 }
-var import_node_fs65, import_node_os11, import_node_path106, core, STOP_SIGNALS, MOST_ANNOTATIONS, ANNOTATORS, inert;
+var import_node_fs64, import_node_os11, import_node_path105, core, STOP_SIGNALS, MOST_ANNOTATIONS, ANNOTATORS, inert;
 var init_step = __esm({
   "src/action/step.ts"() {
     "use strict";
-    import_node_fs65 = require("node:fs");
+    import_node_fs64 = require("node:fs");
     import_node_os11 = require("node:os");
-    import_node_path106 = require("node:path");
+    import_node_path105 = require("node:path");
     core = __toESM(require_core(), 1);
     init_setup();
     init_dispatch();
@@ -59338,7 +59133,7 @@ var init_v8_flags = __esm({
 async function answerGrade(given, host) {
   const flags = { ...given, strict: given.strict ?? readVariable(host.env, "EVAL_STRICT") };
   const requests = parseReportRequests(flags.report ?? [], host.cwd);
-  const [first = "", ...others] = flags.manifest.map((path) => (0, import_node_path107.resolve)(host.cwd, path));
+  const [first = "", ...others] = flags.manifest.map((path) => (0, import_node_path106.resolve)(host.cwd, path));
   return withManifestGrader(host, async (graderFor) => {
     const result = others.length === 0 && !statOf(first)?.isDirectory() ? await graderFor([first])(first) : void 0;
     if (!result) tuneForManyManifests();
@@ -59373,17 +59168,17 @@ function answerAttempt({ file, manifest, sha256: sha2562, definition, grade: gra
     case_id: manifest.case_id,
     known_failure: definition.knownFailure,
     ...checksDocument(definition, grade2),
-    grading_manifest: { path: (0, import_node_path107.basename)(file), sha256: sha2562 },
+    grading_manifest: { path: (0, import_node_path106.basename)(file), sha256: sha2562 },
     provenance: manifest.provenance ?? {},
     evidence_artifacts: manifest.evidence.artifacts ?? []
   };
-  if (flags.out !== void 0) writePieces((0, import_node_path107.resolve)(host.cwd, flags.out), [formatJson(document)]);
+  if (flags.out !== void 0) writePieces((0, import_node_path106.resolve)(host.cwd, flags.out), [formatJson(document)]);
   const isExcused = isKnownFailure({ status: grade2.status, known_failure: definition.knownFailure });
   const gates3 = grade2.status === "ERROR" || flags.strict && !isExcused;
   return { document, exitCode: gates3 ? STRICT_EXIT_CODES[grade2.status] : 0 };
 }
 function answerReport(report, flags, host) {
-  if (flags.out !== void 0) writePieces((0, import_node_path107.resolve)(host.cwd, flags.out), jsonPieces(report));
+  if (flags.out !== void 0) writePieces((0, import_node_path106.resolve)(host.cwd, flags.out), jsonPieces(report));
   if (flags.saveBaselines) {
     const { length } = saveVitestBaselines(report, host.cwd);
     host.notify({ type: "info", message: `Saved ${counted(length, "baseline")}.` });
@@ -59404,17 +59199,17 @@ function* jsonPieces({ cases: cases2, ...head }) {
 }
 function writePieces(file, pieces) {
   explainWrite(file, () => {
-    (0, import_node_fs66.mkdirSync)((0, import_node_path107.dirname)(file), { recursive: true });
-    (0, import_node_fs66.writeFileSync)(file, "");
-    for (const piece2 of pieces) (0, import_node_fs66.appendFileSync)(file, piece2);
+    (0, import_node_fs65.mkdirSync)((0, import_node_path106.dirname)(file), { recursive: true });
+    (0, import_node_fs65.writeFileSync)(file, "");
+    for (const piece2 of pieces) (0, import_node_fs65.appendFileSync)(file, piece2);
   });
 }
-var import_node_fs66, import_node_path107, CASES_A_PIECE;
+var import_node_fs65, import_node_path106, CASES_A_PIECE;
 var init_answer2 = __esm({
   "src/commands/grade/answer.ts"() {
     "use strict";
-    import_node_fs66 = require("node:fs");
-    import_node_path107 = require("node:path");
+    import_node_fs65 = require("node:fs");
+    import_node_path106 = require("node:path");
     init_report_files();
     init_seal();
     init_problem();
@@ -59436,7 +59231,7 @@ var init_answer2 = __esm({
 // src/commands/grade/seal.ts
 async function sealEvidence(options2, host) {
   function find(path2, what, kind = "file") {
-    const real = realPath((0, import_node_path108.resolve)(host.cwd, path2));
+    const real = realPath((0, import_node_path107.resolve)(host.cwd, path2));
     if (real && (kind === "file" ? statOf(real)?.isFile() : statOf(real)?.isDirectory())) return real;
     throw new Refusal({ file: path2, message: `The ${what} is missing, or is not a ${kind}.` });
   }
@@ -59446,7 +59241,7 @@ async function sealEvidence(options2, host) {
     transcript: options2.transcript === void 0 ? void 0 : find(options2.transcript, "transcript"),
     environment: options2.environment === void 0 ? void 0 : find(options2.environment, "environment manifest")
   };
-  const out = options2.out === void 0 ? (0, import_node_path108.dirname)(inputs.workdir) : (0, import_node_path108.resolve)(host.cwd, options2.out);
+  const out = options2.out === void 0 ? (0, import_node_path107.dirname)(inputs.workdir) : (0, import_node_path107.resolve)(host.cwd, options2.out);
   const dir = realPath(out) ?? out;
   if (isWithin(inputs.workdir, dir))
     throw usageRefusal("The manifest cannot lie inside its own workdir.", "Change --out.");
@@ -59469,7 +59264,7 @@ async function sealEvidence(options2, host) {
   if (Object.values(inputs).every((path2) => path2 === void 0 || isWithin(dir, path2))) sealInPlace(inputs, facts);
   else if (options2.out !== void 0) await sealCopy(inputs, facts, host);
   else throw usageRefusal(apart, "Name a new one for copies with --out.");
-  const path = (0, import_node_path108.join)(dir, SEALED.manifest);
+  const path = (0, import_node_path107.join)(dir, SEALED.manifest);
   return { path, sha256: fileDigest(path), case_id: definition.id, run_id: facts.runId };
 }
 function policyOf({ sampling }, { sample }) {
@@ -59502,11 +59297,11 @@ function sealInPlace(inputs, { dir, runId, definition, provenance, ...attempt })
     provenance,
     attempt
   });
-  writeAtomically((0, import_node_path108.join)(dir, SEALED.manifest), manifest);
+  writeAtomically((0, import_node_path107.join)(dir, SEALED.manifest), manifest);
 }
 async function sealCopy(inputs, facts, host) {
   const { dir, definition } = facts;
-  if ((0, import_node_fs67.existsSync)(dir) && explainWrite(dir, () => (0, import_node_fs67.readdirSync)(dir)).length > 0) {
+  if ((0, import_node_fs66.existsSync)(dir) && explainWrite(dir, () => (0, import_node_fs66.readdirSync)(dir)).length > 0) {
     const fix = "Name a new folder with --out, or put the case, workdir and transcript all in this one.";
     throw new Refusal({ file: dir, message: "This folder is not empty.", fix });
   }
@@ -59518,21 +59313,21 @@ async function sealCopy(inputs, facts, host) {
     transcript: inputs.transcript ? { status: "available", path: inputs.transcript } : NOT_GIVEN
   };
   const { record: record2 } = await gradeAttempt(definition, evidence2, { signal: host.signal });
-  explainWrite(dir, () => (0, import_node_fs67.mkdirSync)(dir, { recursive: true }));
+  explainWrite(dir, () => (0, import_node_fs66.mkdirSync)(dir, { recursive: true }));
   const redactor = createRedactor(secretsOf(void 0, host.env));
   try {
     await sealAttempt({ ...facts, evidence: evidence2, record: record2, environment, redactor });
   } catch (error4) {
-    (0, import_node_fs67.rmSync)(dir, { recursive: true, force: true });
+    (0, import_node_fs66.rmSync)(dir, { recursive: true, force: true });
     throw error4;
   }
 }
-var import_node_fs67, import_node_path108, NOT_GIVEN;
+var import_node_fs66, import_node_path107, NOT_GIVEN;
 var init_seal2 = __esm({
   "src/commands/grade/seal.ts"() {
     "use strict";
-    import_node_fs67 = require("node:fs");
-    import_node_path108 = require("node:path");
+    import_node_fs66 = require("node:fs");
+    import_node_path107 = require("node:path");
     init_setup();
     init_digest();
     init_format2();
@@ -59607,7 +59402,7 @@ function evidenceOf(settings, host, name3, run3) {
   const { runId, dir, result } = findRecordedCase(settings, host, name3, run3);
   const link2 = result.grading_manifest;
   const fix = `Run it again: ${result.rerun}`;
-  const opened2 = link2 ? openManifest((0, import_node_path109.join)(dir, link2.path)) : void 0;
+  const opened2 = link2 ? openManifest((0, import_node_path108.join)(dir, link2.path)) : void 0;
   if (!opened2 || opened2.manifest.attempt?.fault) {
     throw new Refusal({ message: `${name3} has no finished attempt in run ${runId}.`, fix });
   }
@@ -59664,11 +59459,11 @@ function describeEvidence(shown3) {
   return terminalText(filled2.map(([title, body]) => `${title}
 ${indented2(body)}`).join("\n\n"));
 }
-var import_node_path109, SHOWN;
+var import_node_path108, SHOWN;
 var init_review = __esm({
   "src/commands/review.ts"() {
     "use strict";
-    import_node_path109 = require("node:path");
+    import_node_path108 = require("node:path");
     init_environment2();
     init_open();
     init_outline();
@@ -59694,18 +59489,18 @@ var init_review = __esm({
 
 // src/commands/view.ts
 async function viewRun(host, { run: run3, out }) {
-  const path = run3 === void 0 ? "" : (0, import_node_path110.resolve)(host.cwd, run3);
-  const folder = (0, import_node_path110.basename)(path) === (0, import_node_path110.basename)(resultsPath(path)) ? (0, import_node_path110.dirname)(path) : path;
-  const dir = (0, import_node_fs68.existsSync)(path) ? folder : findRun(loadSettings(host).stateDir, run3).dir;
-  const file = await writeHtmlReport(readResults(dir), dir, out === void 0 ? void 0 : (0, import_node_path110.resolve)(host.cwd, out));
+  const path = run3 === void 0 ? "" : (0, import_node_path109.resolve)(host.cwd, run3);
+  const folder = (0, import_node_path109.basename)(path) === (0, import_node_path109.basename)(resultsPath(path)) ? (0, import_node_path109.dirname)(path) : path;
+  const dir = (0, import_node_fs67.existsSync)(path) ? folder : findRun(loadSettings(host).stateDir, run3).dir;
+  const file = await writeHtmlReport(readResults(dir), dir, out === void 0 ? void 0 : (0, import_node_path109.resolve)(host.cwd, out));
   return { document: { file }, preface: () => terminalText(file) };
 }
-var import_node_fs68, import_node_path110;
+var import_node_fs67, import_node_path109;
 var init_view4 = __esm({
   "src/commands/view.ts"() {
     "use strict";
-    import_node_fs68 = require("node:fs");
-    import_node_path110 = require("node:path");
+    import_node_fs67 = require("node:fs");
+    import_node_path109 = require("node:path");
     init_report_files();
     init_escape();
     init_runs();
@@ -59725,7 +59520,7 @@ function printAnswer(terminal, { json }, answer3) {
   if (json || !(preface || blocks)) {
     for (const piece2 of pieces ?? [formatJson(document)]) terminal.print(piece2);
   } else {
-    const parts = [preface?.(terminal.colour), blocks?.length && toTerminal(blocks, terminal)];
+    const parts = [preface?.(terminal.colour), blocks && toTerminal(blocks, terminal)];
     terminal.print(parts.filter(Boolean).join("\n"));
   }
   terminal.exitWith(exitCode);
@@ -59835,7 +59630,7 @@ function plainProgress(results, messages) {
 }
 function liveProgress(screen, colour) {
   const running = /* @__PURE__ */ new Set();
-  const run3 = { finished: 0, total: 0, started: Date.now() };
+  let run3 = { finished: 0, total: 0, started: Date.now() };
   let frame;
   let timer;
   const written = (text13) => inlineTerminal(text13, { colour });
@@ -59856,17 +59651,14 @@ function liveProgress(screen, colour) {
     const time3 = duration_ms === null ? "" : `  ${formatDuration(duration_ms)}`;
     return written([badgeOf(status2), " ", event.name, flaky ? " (flaky)" : "", time3]);
   }
-  function track(event) {
-    if (event.type === "run-started") Object.assign(run3, { finished: 0, total: event.total, started: Date.now() });
-    if (event.type === "case-started") running.add(event.name);
-    if (event.type === "case-finished") {
-      running.delete(event.name);
-      Object.assign(run3, { finished: event.finished, total: event.total });
-    }
-  }
   return {
     show(event) {
-      track(event);
+      if (event.type === "run-started") run3 = { finished: 0, total: event.total, started: Date.now() };
+      if (event.type === "case-started") running.add(event.name);
+      if (event.type === "case-finished") {
+        running.delete(event.name);
+        run3 = { ...run3, finished: event.finished, total: event.total };
+      }
       if (!("message" in event)) timer ??= setInterval(() => void draw(), FRAME_MS).unref();
       const line2 = lineOf(event);
       if (line2 === void 0) return;
@@ -60046,9 +59838,9 @@ function showBudget(settings) {
     },
     blocks: [
       paragraph(`${spend.day} (${settings.budget.timeZone}): ${spent}${limit}.`),
-      ...table(["Model", "Measured"], measuredRows),
-      ...table(["Unknown spend in run", "Model", "Entries"], unknownRows),
-      ...blocked ? [paragraph(`Runs are blocked. ${blocked}`)] : [],
+      table(["Model", "Measured"], measuredRows),
+      table(["Unknown spend in run", "Model", "Entries"], unknownRows),
+      blocked && paragraph(`Runs are blocked. ${blocked}`),
       note(`Ledger: ${spend.file}`)
     ]
   };
@@ -60062,7 +59854,7 @@ function reconcileBudget(settings, { usd: usd2, reason }) {
   settleDay(spend, usd2);
   const after = showBudget(settings);
   const settled = paragraph(`Settled ${counted(entries, "entry", "entries")} of unknown cost at ${formatUsd(usd2)}.`);
-  return { ...after, blocks: [settled, ...after.blocks ?? []] };
+  return { ...after, blocks: [settled, after.blocks] };
 }
 function unknownByRun(spend) {
   const rows = /* @__PURE__ */ new Map();
@@ -60093,7 +59885,7 @@ function status(settings, request) {
   const runs = recordedRuns(settings, request.skill).slice(-RUNS_SHOWN).reverse();
   return {
     document: { schema_version: 1, mode, state_dir: settings.stateDir, runs },
-    blocks: [paragraph(strong(mode), `: ${meaning}`), ...runTable(runs, request.skill)]
+    blocks: [paragraph(strong(mode), `: ${meaning}`), runTable(runs, request.skill)]
   };
 }
 function latestRun(settings, { skill, json }) {
@@ -60103,7 +59895,7 @@ function latestRun(settings, { skill, json }) {
   }
   const { dir } = findRun(settings.stateDir, id2);
   if (json) return { document: readResults(dir) };
-  const diff = (0, import_node_path111.join)(dir, "diff.md");
+  const diff = (0, import_node_path110.join)(dir, "diff.md");
   if (!statOf(diff))
     throw new Refusal({ file: dir, message: "The newest run has not finished.", fix: "Wait for it, or run again." });
   return { document: {}, preface: () => terminalText(readText(diff, Number.POSITIVE_INFINITY)) };
@@ -60115,7 +59907,7 @@ function trend(settings, options2) {
   const gap = note(`${counted(unreadable, "line")} of ${historyPath(settings.stateDir)} cannot be read.`);
   return {
     document: { schema_version: 1, runs, unreadable_lines: unreadable },
-    blocks: [...runTable(runs, options2.skill), ...unreadable > 0 ? [gap] : []]
+    blocks: [runTable(runs, options2.skill), unreadable > 0 && gap]
   };
 }
 function recordedRuns(settings, skill, history = readHistory(settings.stateDir)) {
@@ -60137,7 +59929,7 @@ function recordedRuns(settings, skill, history = readHistory(settings.stateDir))
   });
 }
 function runTable(runs, skill) {
-  if (runs.length === 0) return [paragraph(`No run${skill === void 0 ? "" : ` of ${skill}`} is recorded.`)];
+  if (runs.length === 0) return paragraph(`No run${skill === void 0 ? "" : ` of ${skill}`} is recorded.`);
   const rows = runs.map(({ run_id, trigger, verdict: verdict2, pass, total: total2, skills }) => [
     run_id,
     trigger ?? "",
@@ -60169,16 +59961,16 @@ function describeReadiness({ ready, obstacles, days }) {
   });
   return [
     paragraph(ready ? `Ready for promotion: there is ${test}.` : `Not ready for promotion. It needs ${test}.`),
-    ...list2(obstacles),
-    ...table(["Day", "Record", "Runs passed", "Bypasses"], rows),
-    ...ready ? [] : [paragraph("`eval-harness promote --force` promotes anyway.")]
+    list2(obstacles),
+    table(["Day", "Record", "Runs passed", "Bypasses"], rows),
+    !ready && paragraph("`eval-harness promote --force` promotes anyway.")
   ];
 }
-var import_node_path111, RUNS_SHOWN;
+var import_node_path110, RUNS_SHOWN;
 var init_status2 = __esm({
   "src/commands/history/status.ts"() {
     "use strict";
-    import_node_path111 = require("node:path");
+    import_node_path110 = require("node:path");
     init_problem();
     init_status();
     init_text();
@@ -60193,31 +59985,242 @@ var init_status2 = __esm({
   }
 });
 
-// src/cli/commands/history.ts
-function addHistoryCommands(program2, terminal) {
+// src/commands/hook/install.ts
+async function installHook(host) {
+  const hook = await hookPath(host);
+  const kept = hook + KEPT2;
+  if (exists(hook) && !isOurs(hook)) {
+    if (exists(kept)) {
+      const message2 = "A hook that was kept earlier is in the way of keeping the present one.";
+      throw new Refusal({ file: kept, message: message2, fix: `Merge it into ${hook} or delete it, then install again.` });
+    }
+    (0, import_node_fs68.renameSync)(hook, kept);
+  }
+  writeAtomically(hook, hookScript(launcherOf(kept)));
+  (0, import_node_fs68.chmodSync)(hook, 493);
+  return `Installed ${hook}.${exists(kept) ? ` The earlier hook runs first, from ${kept}.` : ""}`;
+}
+async function uninstallHook(host) {
+  const hook = await hookPath(host);
+  if (!isOurs(hook)) return `${hook} is not a hook of eval-harness, so nothing was changed.`;
+  if (!exists(hook + KEPT2)) {
+    (0, import_node_fs68.rmSync)(hook);
+    return `Removed ${hook}.`;
+  }
+  (0, import_node_fs68.renameSync)(hook + KEPT2, hook);
+  return `Put the earlier hook back at ${hook}.`;
+}
+async function hookPath(host) {
+  const line2 = async (...args) => (await runGit(host.cwd, args, host)).toString().trimEnd();
+  const top = await line2("rev-parse", "--show-toplevel");
+  const { stdout } = await tryGit(top, ["config", "--type=path", "--get-all", "core.hooksPath"], host);
+  const configured = stdout.toString().trimEnd().split("\n").at(-2);
+  const dir = configured ? (0, import_node_path111.resolve)(top, configured) : (0, import_node_path111.resolve)(host.cwd, await line2("rev-parse", "--git-common-dir"), "hooks");
+  return (0, import_node_path111.join)(dir, "pre-push");
+}
+function launcherOf(kept) {
+  const script = exists(kept) && !(0, import_node_fs68.lstatSync)(kept).isSymbolicLink() ? textOf4(kept) : "";
+  const shell2 = /^#! *((?:\/\S*\/env +|\/\S*\/)(?:ba|da)?sh(?: +-\w+)?) *\n/.exec(script)?.[1];
+  return shell2 && !script.includes("BASH_SOURCE") ? `${shell2} -c '. "$0${KEPT2}"' "$0"` : `"$0${KEPT2}"`;
+}
+function hookScript(launcher) {
+  const [node2, cli] = [process.execPath, (0, import_node_path111.join)(packageRoot(), "dist", "cli.js")].map(quote);
+  return `#!/bin/sh
+${MARK}
+refs=$(cat)
+pushed() { [ -z "$refs" ] || printf '%s\\n' "$refs"; }
+
+if [ -x "$0${KEPT2}" ]; then
+  pushed | ${launcher} "$@" || exit $?
+fi
+
+if [ -n "$EVAL_HARNESS_BIN" ]; then
+  set -- "$EVAL_HARNESS_BIN"
+elif [ -x ${node2} ] && [ -f ${cli} ]; then
+  set -- ${node2} ${cli}
+else
+  set -- eval-harness
+fi
+pushed | "$@" hook pre-push
+`;
+}
+function isOurs(hook) {
+  return textOf4(hook).includes(MARK);
+}
+function textOf4(file) {
+  return readTextIfAny(file, Number.POSITIVE_INFINITY);
+}
+function exists(path) {
+  return (0, import_node_fs68.lstatSync)(path, { throwIfNoEntry: false }) !== void 0;
+}
+var import_node_fs68, import_node_path111, MARK, KEPT2;
+var init_install3 = __esm({
+  "src/commands/hook/install.ts"() {
+    "use strict";
+    import_node_fs68 = require("node:fs");
+    import_node_path111 = require("node:path");
+    init_shlex();
+    init_problem();
+    init_files();
+    init_git();
+    init_package_root();
+    MARK = "# Written by `eval-harness hook install`.";
+    KEPT2 = ".before-eval-harness";
+  }
+});
+
+// src/commands/hook/pre-push.ts
+async function* evaluatePushes(host, refs) {
+  const pushes = parsePushes(refs);
+  if (pushes.length === 0 || applyBypass(host, { trigger: TRIGGER })) return;
+  for (const push of pushes) yield* evaluatePush(host, push);
+}
+async function* evaluatePush(top, push) {
+  const projects = (await hostsOfProjects(top, push.commit)).map((host) => {
+    const settings = loadSettings(host);
+    return { host, settings, isGated: gates2(settings.prePush, push) };
+  });
+  if (!projects.some(({ isGated }) => isGated)) return;
+  const taken = /* @__PURE__ */ new Set();
+  let hasRun = false;
+  for (const { host, settings, isGated } of projects) {
+    const start4 = isGated ? await startOf2(push, settings.root, host) : void 0;
+    const run3 = async (head, base2) => {
+      const folderOf2 = ({ skill }) => (0, import_node_path112.relative)(head.settings.root, skill.dir);
+      const changed = isGated ? changedEntries(head, base2) : [];
+      const entries = changed.filter((entry) => !taken.has(folderOf2(entry)));
+      for (const entry of head.suite.entries) taken.add(folderOf2(entry));
+      if (entries.length === 0) return void 0;
+      const jobs = withBases(jobsFor(entries, settings), base2, head.settings);
+      return withEvaluator(
+        head.settings,
+        host,
+        { trigger: TRIGGER },
+        async ({ evaluate: evaluate2, finish }) => finish(await evaluate2(jobs))
+      );
+    };
+    const report = await withPushed(
+      settings,
+      host,
+      push,
+      (head) => start4 === void 0 ? run3(head) : withBase(settings, host, start4, (base2) => run3(head, base2))
+    );
+    hasRun ||= report !== void 0;
+    if (report) yield report;
+  }
+  if (!hasRun) top.notify({ type: "info", message: `The push to ${push.branch} changes no case.` });
+}
+function parsePushes(refs) {
+  return refs.split("\n").flatMap((line2) => {
+    const [, commit2, branch, remoteCommit] = / (\w+) refs\/heads\/(\S+) (\w+)$/.exec(line2) ?? [];
+    return commit2 && branch && remoteCommit && !/^0+$/.test(commit2) ? { branch, commit: commit2, remoteCommit } : [];
+  });
+}
+function gates2({ include, exclude }, { branch }) {
+  const globs = include.length > 0 ? include : exclude;
+  if (globs.length === 0) return true;
+  const flatten2 = (name3) => name3.replaceAll("/", ":");
+  const matches = (0, import_picomatch2.default)(globs.map(flatten2), { dot: true, nonegate: true });
+  return matches(flatten2(branch)) === include.length > 0;
+}
+async function withPushed(settings, host, push, use) {
+  const isCheckedOut = (await readCommit(settings.root, "HEAD", host))?.id === push.commit;
+  const isClean = async () => (await runGit(settings.root, ["status", "--porcelain"], host)).length === 0;
+  if (isCheckedOut && await isClean()) return use({ settings, suite: loadSuite(settings) });
+  return withBase(settings, host, push.commit, use);
+}
+function changedEntries(head, base2) {
+  const { entries } = base2 ? affectedEntries(head, base2) : head.suite;
+  const root = realPath(head.settings.root) ?? head.settings.root;
+  return entries.filter((entry) => isWithin(root, entry.skill.dir));
+}
+async function startOf2({ commit: commit2, remoteCommit }, root, host) {
+  if (await readCommit(root, remoteCommit, host)) return remoteCommit;
+  const listed4 = (await runGit(root, ["rev-list", "--boundary", commit2, "--not", "--remotes"], host)).toString();
+  return listed4 === "" ? commit2 : /^-(\w+)/m.exec(listed4)?.[1];
+}
+async function hostsOfProjects(host, commit2) {
+  if (host.env.EVAL_HARNESS_CONFIG || host.env.OPENCODE_SKILLS_ROOT) return [host];
+  const paths = (await runGit(host.cwd, ["ls-tree", "-r", "-z", "--name-only", commit2], host)).toString().split("\0");
+  const folders = new Set(paths.flatMap((path) => PROJECT_FILE.exec(path)?.[1] ?? []));
+  const homeOf = (cwd) => locateProject({ ...host, cwd }, {}).home;
+  const homes = new Set(
+    [...folders].filter((each) => !NOT_OURS.test(each)).map((each) => homeOf((0, import_node_path112.join)(host.cwd, each)))
+  );
+  homes.delete(homeOf(host.cwd));
+  return [...[...homes].sort((one, other) => other.length - one.length).map((cwd) => ({ ...host, cwd })), host];
+}
+var import_node_path112, import_picomatch2, TRIGGER, PROJECT_FILE, NOT_OURS;
+var init_pre_push = __esm({
+  "src/commands/hook/pre-push.ts"() {
+    "use strict";
+    import_node_path112 = require("node:path");
+    import_picomatch2 = __toESM(require_picomatch2(), 1);
+    init_evaluator();
+    init_jobs();
+    init_affected();
+    init_revision();
+    init_config_file();
+    init_settings();
+    init_suite();
+    init_files();
+    init_git();
+    init_run();
+    TRIGGER = "pre-push";
+    PROJECT_FILE = /^(.+?)\/\.opencode\/(?:eval-harness\.ya?ml$|skills(?:\/|$))/;
+    NOT_OURS = /(^|\/)(evals|_*fixtures_*|testdata|node_modules)(\/|$)/;
+  }
+});
+
+// src/cli/commands/gating.ts
+function addGatingCommands(program2, terminal) {
   const answer3 = (ask2) => withSettings(terminal, (settings, _, flags) => ask2(settings, flags));
+  const hook = program2.command("hook").description("Run the cases that a push changes, from Git's pre-push hook");
+  hook.command("install").description("Add the pre-push hook, keeping any hook that is there").action(async () => terminal.print(await installHook(terminal.host)));
+  hook.command("uninstall").description("Remove it, and put the earlier hook back").action(async () => terminal.print(await uninstallHook(terminal.host)));
+  hook.command("pre-push").description("What the hook runs; it reads Git's list of pushed refs").action(() => prePush(terminal));
   program2.command("status").description("Show whether regressions block, and the newest runs").option("--skill <name>", "only runs of this skill").option("--latest", "show the newest run's diff.md").addOption(new Option("--promotion-ready", "as promote --check").conflicts("latest")).option("--json", "print JSON; with --latest, that run's results").action(answer3(status));
   program2.command("trend").description("List past runs, oldest first").option("--skill <name>", "only runs of this skill").option("--last <n>", "how many runs", wholeNumber(1), 20).option("--json", "print the runs as JSON").action(answer3(trend));
   program2.command("promote").description("Make regressions block, after enough green days").option("--check", "only say whether promotion is due; exit 2 if not").addOption(new Option("--force", "promote without the green days").conflicts("check")).option("--json", "print the daily stats as JSON").action(answer3(promote));
   const budget = program2.command("budget").description("Show today's spend against the daily budget").option("--json", "print the day as JSON").action(answer3(showBudget));
   budget.command("reconcile").description("Settle today's unknown spend, so that budget-gated runs can go on").requiredOption("--usd <amount>", "what it cost in all, besides what was measured", amount2).option("--reason <text>", "for the audit event").action(answer3(reconcileBudget));
 }
-var init_history2 = __esm({
-  "src/cli/commands/history.ts"() {
+async function prePush(terminal) {
+  const { host } = terminal;
+  const refs = process.stdin.isTTY ? "" : await (0, import_consumers3.text)(process.stdin);
+  for await (const report of evaluatePushes(host, refs)) {
+    terminal.print(renderTerminal(report, terminal));
+    if (report.exit_code === 0) continue;
+    const message2 = "The push is stopped. EVAL_BYPASS=1 git push goes ahead, and is recorded.";
+    host.notify({ type: "warning", message: message2 });
+    return terminal.exitWith(report.exit_code);
+  }
+}
+var import_consumers3;
+var init_gating = __esm({
+  "src/cli/commands/gating.ts"() {
     "use strict";
+    import_consumers3 = require("node:stream/consumers");
     init_esm();
     init_budget();
     init_status2();
+    init_install3();
+    init_pre_push();
+    init_terminal2();
     init_answer3();
     init_options();
   }
 });
 
 // src/cli/commands/run.ts
-function addRun(program2, terminal) {
+function addRunCommands(program2, terminal) {
   const command2 = program2.command("run", { isDefault: true }).description("Run cases and grade them");
   addSelectionOptions(command2, "say which cases to run: --skill=NAME, --all or --changed. See eval-harness --help.").option("--tag <name>", "only the cases with this tag; repeat it for any of several", names).option("--changed [ref]", "the cases that differ from a Git revision (default: where the branch began)").option("--shard <i/n>", "only part i of n of the selection", shard2).option("--strict", "exit 12 to 16 unless the verdict is PASS").option("--max-regressions <n>", "exit 12 above this many regressions", wholeNumber(0));
   addEvaluationOptions(command2).option("--report <format:path>", "also write a junit, sarif or html report; repeatable", repeated).option("--dry-run", "show what would run and its likely cost").option("--json", "print results.json alone on stdout").optionsGroup("Advanced:").addOption(new Option("--mode <mode>", "which model tier to use").choices(["smoke", "full", "2tier"])).option("--stability-samples <n>", "run a failing case this many times in all, to see if it varies", wholeNumber(1)).option("--trigger <name>", "what started the run, for the history", "manual").addOption(new Option("--debug").hideHelp()).addOption(new Option("--pin-env <value>").hideHelp()).action((flags) => run2(flags, terminal));
+  const explain2 = program2.command("explain").description("Find the change that broke a case, by experiment").requiredOption("--skill <name>", "the case's skill").requiredOption("--case <id>", "the case that fails").option("--base <ref>", "a Git revision at which it passed (default: where the branch began)").option("--max-attempts <n>", "give up after this many attempts", wholeNumber(1), 60);
+  addEvaluationOptions(explain2).option("--json", "print the cause as JSON").action(withSettings(terminal, explainCase));
+  const ab = program2.command("ab").description("Compare two skills, models or agents").requiredOption("--base <side>", "a skill's NAME, NAME@GIT_REF, or none").requiredOption("--candidate <side>", "the same, for the side under test").option("--cases <ids>", "only these cases, with commas between them", names).option("--base-model <provider/model>", "the model of every case on the base").option("--candidate-model <provider/model>", "the model of every case on the candidate").addOption(new Option("--base-runner <name>", "the agent of every case on the base").choices(AGENTS)).addOption(new Option("--candidate-runner <name>", "the same, on the candidate").choices(AGENTS)).option("--warn-cost-increase-pct <n>", "warn if the candidate costs more than this much extra", amount2).option("--trigger <name>", "what started the run, for the history", "ab-compare").option("--json", "print results.json alone on stdout");
+  addEvaluationOptions(ab).action(withSettings(terminal, answerAb));
 }
 async function run2(flags, terminal) {
   const { host } = terminal;
@@ -60238,14 +60241,6 @@ function shard2(text13) {
   const parsed = parseShard(text13);
   if (parsed) return parsed;
   throw new InvalidArgumentError("Write it as 2/4: the part, from 1, and the number of parts.");
-}
-function addExplain(program2, terminal) {
-  const command2 = program2.command("explain").description("Find the change that broke a case, by experiment").requiredOption("--skill <name>", "the case's skill").requiredOption("--case <id>", "the case that fails").option("--base <ref>", "a Git revision at which it passed (default: where the branch began)").option("--max-attempts <n>", "give up after this many attempts", wholeNumber(1), 60);
-  addEvaluationOptions(command2).option("--json", "print the cause as JSON").action(withSettings(terminal, explainCase));
-}
-function addAb(program2, terminal) {
-  const command2 = program2.command("ab").description("Compare two skills, models or agents").requiredOption("--base <side>", "a skill's NAME, NAME@GIT_REF, or none").requiredOption("--candidate <side>", "the same, for the side under test").option("--cases <ids>", "only these cases, with commas between them", names).option("--base-model <provider/model>", "the model of every case on the base").option("--candidate-model <provider/model>", "the model of every case on the candidate").addOption(new Option("--base-runner <name>", "the agent of every case on the base").choices(AGENTS)).addOption(new Option("--candidate-runner <name>", "the same, on the candidate").choices(AGENTS)).option("--warn-cost-increase-pct <n>", "warn if the candidate costs more than this much extra", amount2).option("--trigger <name>", "what started the run, for the history", "ab-compare").option("--json", "print results.json alone on stdout");
-  addEvaluationOptions(command2).action(withSettings(terminal, answerAb));
 }
 function addRecording(command2, terminal, record2) {
   addSelectionOptions(command2, "say which cases: --skill=NAME or --all.");
@@ -60289,22 +60284,31 @@ var init_run3 = __esm({
 });
 
 // src/scripted-model/conversation.ts
-function taskResults(all2) {
-  return all2.filter(({ id: id2 }) => !id2?.startsWith(DETOUR)).map(({ content }) => textOfContent(content));
+function conversationOf(model2, messages, tools) {
+  const from = (...roles) => messages.filter(({ role }) => roles.includes(role));
+  const textsOf2 = (some) => some.map(({ content }) => textOfContent(content));
+  return {
+    model: model2,
+    system: textsOf2(from("system", "developer")).join("\n"),
+    prompt: textOfContent(from("user")[0]?.content),
+    turns: textsOf2(laterTurns(messages)),
+    tools: tools.map(({ name: name3 }) => name3),
+    results: textsOf2(from("tool").filter(({ tool_call_id }) => !tool_call_id?.startsWith(DETOUR)))
+  };
 }
 function laterTurns(messages) {
   const spoken = messages.filter(({ role }) => role !== "system" && role !== "developer");
-  const isReply = ({ role, content, tool_calls }) => role === "assistant" && !tool_calls?.length && !(Array.isArray(content) && content.some(({ type: type2 }) => type2 === "tool_use"));
-  const turns = spoken.filter(({ role }, at2) => role === "user" && spoken.slice(0, at2).slice(-1).some(isReply));
+  const isReply = (message2) => message2?.role === "assistant" && !message2.tool_calls?.length;
+  const turns = spoken.filter(({ role }, at2) => role === "user" && isReply(spoken[at2 - 1]));
   const isCompacted = textOfContent(spoken[0]?.content) === "What did we do so far?";
-  return turns.slice(Number(isCompacted)).map(({ content }) => textOfContent(content));
+  return turns.slice(Number(isCompacted));
 }
 function callsOf3({ call = [] }, id2) {
   return [call].flat().map((one, index) => ({ id: index === 0 ? id2 : `${id2}_${index}`, ...one }));
 }
-function namedEvent(type2, fields) {
+function namedEvent(type2, fields2) {
   return `event: ${type2}
-data: ${JSON.stringify({ type: type2, ...fields })}
+data: ${JSON.stringify({ type: type2, ...fields2 })}
 
 `;
 }
@@ -60321,6 +60325,14 @@ var init_conversation = __esm({
 });
 
 // src/scripted-model/anthropic.ts
+function chatMessagesOf({ role, content }) {
+  const blocks = typeof content === "string" ? [] : content;
+  const results = blocks.filter(({ tool_use_id }) => tool_use_id);
+  return [
+    { role, content, tool_calls: blocks.filter(({ type: type2 }) => type2 === "tool_use") },
+    ...results.map(({ tool_use_id, content: content2 }) => ({ role: "tool", tool_call_id: tool_use_id, content: content2 }))
+  ];
+}
 function blocksOf4(answer3, id2) {
   const { reasoning, text: text13 } = answer3;
   const blocks = [];
@@ -60352,17 +60364,10 @@ var init_anthropic = __esm({
     anthropic = {
       read(body) {
         const { model: model2, system, messages, tools = [] } = body;
-        const parts = messages.flatMap(({ content }) => typeof content === "string" ? [] : content);
-        return {
-          model: model2,
-          system: textOfContent(system),
-          prompt: textOfContent(messages.find(({ role }) => role === "user")?.content),
-          turns: laterTurns(messages),
-          tools: tools.map(({ name: name3 }) => name3),
-          results: taskResults(parts.flatMap(({ tool_use_id: id2, content }) => id2 ? [{ id: id2, content }] : []))
-        };
+        const chat = messages.filter(({ role }) => role !== "system").flatMap(chatMessagesOf);
+        return conversationOf(model2, [{ role: "system", content: system }, ...chat], tools);
       },
-      stream(answer3, id2, model2) {
+      stream(answer3, id2, { model: model2 }) {
         const { input, output, cached: cached2 = 0 } = answer3.usage || { input: 0, output: 0 };
         const usage = { input_tokens: input - cached2, cache_read_input_tokens: cached2, output_tokens: 0 };
         return [
@@ -60422,6 +60427,7 @@ var init_word_matching = __esm({
 
 // src/scripted-model/claude-code.ts
 function plainBlocks(blocks) {
+  if (typeof blocks === "string") return blocks;
   const hasResult = blocks.some(({ type: type2 }) => type2 === "tool_result");
   const skillTexts = blocks.flatMap(({ text: text13 }) => text13?.startsWith("Base directory for this skill") ? text13 : []);
   return blocks.flatMap((block2) => {
@@ -60458,74 +60464,17 @@ var init_claude_code3 = __esm({
     SKILL_LIST = /skills are available for use with the Skill tool:\n\n((?:- .*\n?)*)/;
     SUBAGENT_REPORT = /^\[Subagent hand-back\].*\n {2}([\s\S]*)\nagentId: [\s\S]*/;
     claudeCode3 = {
-      ...anthropic,
       read(body) {
         const request = body;
         const all2 = [request.system, ...request.messages.map(({ content }) => content)].map(textOfContent).join("\n");
         const listed4 = [...(SKILL_LIST.exec(all2)?.[1] ?? "").matchAll(/^- ([^\s:]+)[^:]*: (.*)/gm)];
         const skills = listed4.map(([, name3 = "", description = ""]) => ({ name: name3, description, location: name3 }));
         const system = plainSystem(/orking directory: (.+)/.exec(all2)?.[1], skills) + textOfContent(request.system);
-        const messages = request.messages.filter(({ role }) => role !== "system").map(({ role, content }) => ({ role, content: typeof content === "string" ? content : plainBlocks(content) }));
+        const messages = request.messages.map(({ role, content }) => ({ role, content: plainBlocks(content) }));
         const conversation = anthropic.read({ ...request, system, messages });
         return { ...conversation, tools: conversation.tools.map((tool) => tool === "Skill" ? "skill" : tool) };
       },
       stream: (answer3, ...rest) => anthropic.stream({ ...answer3, call: answer3.call && [answer3.call].flat().map(ownCall) }, ...rest)
-    };
-  }
-});
-
-// src/scripted-model/openai.ts
-function finishReason({ cut: cut2, call }) {
-  if (cut2) return "length";
-  return call ? "tool_calls" : "stop";
-}
-var openai;
-var init_openai = __esm({
-  "src/scripted-model/openai.ts"() {
-    "use strict";
-    init_conversation();
-    openai = {
-      read(body) {
-        const { model: model2, messages, tools = [] } = body;
-        const from = (...roles) => messages.filter(({ role }) => roles.includes(role)).map(({ content }) => textOfContent(content));
-        const results = messages.filter(({ role }) => role === "tool");
-        return {
-          model: model2,
-          system: from("system", "developer").join("\n"),
-          prompt: from("user")[0] ?? "",
-          turns: laterTurns(messages),
-          tools: tools.map((tool) => tool.function.name),
-          results: taskResults(results.map(({ tool_call_id: id2, content }) => ({ id: id2, content })))
-        };
-      },
-      stream(answer3, id2, model2) {
-        const { reasoning, text: text13, call, usage } = answer3;
-        const event = (fields) => `data: ${JSON.stringify({ id: id2, object: "chat.completion.chunk", created: 0, model: model2, ...fields })}
-
-`;
-        const delta = {
-          role: "assistant",
-          reasoning_content: reasoning,
-          content: text13 ?? "",
-          tool_calls: call && callsOf3(answer3, id2).map(({ id: id3, name: name3, input }, index) => ({
-            index,
-            id: id3,
-            type: "function",
-            function: { name: name3, arguments: JSON.stringify(input) }
-          }))
-        };
-        const counts2 = usage && {
-          prompt_tokens: usage.input,
-          completion_tokens: usage.output,
-          total_tokens: usage.input + usage.output,
-          prompt_tokens_details: { cached_tokens: usage.cached ?? 0 }
-        };
-        return [
-          event({ choices: [{ index: 0, delta, finish_reason: null }] }),
-          event({ choices: [{ index: 0, delta: {}, finish_reason: finishReason(answer3) }], usage: counts2 || void 0 }),
-          "data: [DONE]\n\n"
-        ].join("");
-      }
     };
   }
 });
@@ -60565,17 +60514,15 @@ var init_responses = __esm({
   "src/scripted-model/responses.ts"() {
     "use strict";
     init_conversation();
-    init_openai();
     responses = {
       read(body) {
         const { model: model2, instructions, input, tools = [] } = body;
         const messages = input.map(
           ({ role = "assistant", content, call_id, output }) => output === void 0 ? { role, content: textOfContent(content) } : { role: "tool", tool_call_id: call_id, content: output }
         );
-        const functions = tools.map((tool) => ({ function: tool }));
-        return openai.read({ model: model2, messages: [{ role: "system", content: instructions }, ...messages], tools: functions });
+        return conversationOf(model2, [{ role: "system", content: instructions }, ...messages], tools);
       },
-      stream(answer3, id2, model2) {
+      stream(answer3, id2, { model: model2 }) {
         const calls = callsOf3(answer3, id2).map(({ id: id3, name: name3, input }) => functionCall(id3, name3, input));
         return streamItems(answer3, calls, id2, model2);
       }
@@ -60596,7 +60543,7 @@ function plainItem(item, all2) {
   const output = String(objectOf(tryParseJson(printed)).output ?? printed);
   const skillFile = SKILL_FILE3.exec(JSON.stringify(all2.find(({ call_id }) => call_id === item.call_id)))?.[1];
   return [{ ...item, output: skillFile ? `${output}
-Base directory for this skill: ${(0, import_node_path112.dirname)(skillFile)}` : output }];
+Base directory for this skill: ${(0, import_node_path113.dirname)(skillFile)}` : output }];
 }
 function ownItems({ id: id2, name: name3, input }, system, runsCode) {
   const custom = (tool, text13) => [{ type: "custom_tool_call", call_id: id2, name: tool, input: text13 }];
@@ -60628,11 +60575,11 @@ ${lines}
       return use(name3, input);
   }
 }
-var import_node_path112, CONTEXT, SKILL_FILE3, codex3;
+var import_node_path113, CONTEXT, SKILL_FILE3, codex3;
 var init_codex3 = __esm({
   "src/scripted-model/codex.ts"() {
     "use strict";
-    import_node_path112 = require("node:path");
+    import_node_path113 = require("node:path");
     init_shlex();
     init_json_values();
     init_conversation();
@@ -60641,7 +60588,6 @@ var init_codex3 = __esm({
     CONTEXT = /^(<environment_context>|# AGENTS\.md instructions)/;
     SKILL_FILE3 = /cat (\S+\/SKILL\.md)/;
     codex3 = {
-      ...responses,
       read(body) {
         const request = body;
         const all2 = request.input.map(({ content }) => textOfContent(content)).join("\n");
@@ -60654,9 +60600,57 @@ var init_codex3 = __esm({
         const input = request.input.flatMap((item) => plainItem(item, request.input));
         return responses.read({ ...request, instructions, input, tools });
       },
-      stream(answer3, id2, model2, { system, tools }) {
+      stream(answer3, id2, { model: model2, system, tools }) {
         const calls = callsOf3(answer3, id2).flatMap((call) => ownItems(call, system, tools.includes("exec")));
         return streamItems(answer3, calls, id2, model2);
+      }
+    };
+  }
+});
+
+// src/scripted-model/openai.ts
+function finishReason({ cut: cut2, call }) {
+  if (cut2) return "length";
+  return call ? "tool_calls" : "stop";
+}
+var openai;
+var init_openai = __esm({
+  "src/scripted-model/openai.ts"() {
+    "use strict";
+    init_conversation();
+    openai = {
+      read(body) {
+        const { model: model2, messages, tools = [] } = body;
+        const functions = tools.map((tool) => tool.function);
+        return conversationOf(model2, messages, functions);
+      },
+      stream(answer3, id2, { model: model2 }) {
+        const { reasoning, text: text13, call, usage } = answer3;
+        const event = (fields2) => `data: ${JSON.stringify({ id: id2, object: "chat.completion.chunk", created: 0, model: model2, ...fields2 })}
+
+`;
+        const delta = {
+          role: "assistant",
+          reasoning_content: reasoning,
+          content: text13 ?? "",
+          tool_calls: call && callsOf3(answer3, id2).map(({ id: id3, name: name3, input }, index) => ({
+            index,
+            id: id3,
+            type: "function",
+            function: { name: name3, arguments: JSON.stringify(input) }
+          }))
+        };
+        const counts2 = usage && {
+          prompt_tokens: usage.input,
+          completion_tokens: usage.output,
+          total_tokens: usage.input + usage.output,
+          prompt_tokens_details: { cached_tokens: usage.cached ?? 0 }
+        };
+        return [
+          event({ choices: [{ index: 0, delta, finish_reason: null }] }),
+          event({ choices: [{ index: 0, delta: {}, finish_reason: finishReason(answer3) }], usage: counts2 || void 0 }),
+          "data: [DONE]\n\n"
+        ].join("");
       }
     };
   }
@@ -60722,7 +60716,7 @@ function parseScript(text13) {
     const { condition, rest } = parseCondition(piece2.replace(/^[\s>*+-]*(?:\d+\) )?/, ""), lookUp2);
     const actions = rest.split(/(?:^|,? )(?:and then|and|then),? /i).flatMap((part) => parseAction(part, lookUp2) ?? []);
     if (actions.length > 0) instructions.push({ condition, actions });
-    else prose.push(piece2.replace(MARK, (mark2, index) => lookUp2(index) ?? mark2));
+    else prose.push(piece2.replace(MARK2, (mark2, index) => lookUp2(index) ?? mark2));
   }
   return { instructions, prose: prose.join("\n") };
 }
@@ -60741,21 +60735,21 @@ function parseCondition(sentence2, lookUp2) {
   return { rest: sentence2 };
 }
 function parseAction(clause, lookUp2) {
-  if (/^stop(?: here)?\.?$/i.test(clause.trim())) return { verb: "stop" };
   for (const verb2 of Object.keys(ACTIONS)) {
     const match = ACTIONS[verb2].exec(clause);
     if (match) return { verb: verb2, value: lookUp2(match[1]) ?? "", second: lookUp2(match[2]) };
   }
   return void 0;
 }
-var VALUE, MARK, phrase, ACTIONS, TEXT_CONDITION, CHANCE, OTHERWISE;
+var VALUE, MARK2, phrase, ACTIONS, TEXT_CONDITION, CHANCE, OTHERWISE;
 var init_script = __esm({
   "src/scripted-model/script.ts"() {
     "use strict";
     VALUE = /\s*^[ \t]*```\w*\n([\s\S]*?)\n[ \t]*```|``(.+?)``(?!`)|`([^`\n]+)`|"([^"\n]*)"/gm;
-    MARK = /\u27e6(\d+)\u27e7/g;
+    MARK2 = /\u27e6(\d+)\u27e7/g;
     phrase = (source) => new RegExp(`^${source.replaceAll(" _", ":? +\u27E6(\\d+)\u27E7")}`, "i");
     ACTIONS = {
+      stop: phrase("\\s*stop(?: here)?\\.?\\s*$"),
       run: phrase("run _"),
       read: phrase("read _"),
       load: phrase("(?:load|use)(?: the)?(?: skill(?= +\u27E6)|(?= +\u27E6\\d+\u27E7 skill)) _"),
@@ -60851,10 +60845,10 @@ function toolCallFor(action, fill, workdir) {
   const value = fill(action.value);
   switch (action.verb) {
     case "read":
-      return { name: "read", input: { filePath: (0, import_node_path113.resolve)(workdir, value) } };
+      return { name: "read", input: { filePath: (0, import_node_path114.resolve)(workdir, value) } };
     case "write": {
       const content = fill(withLineBreaks(action.value));
-      return { name: "write", input: { filePath: (0, import_node_path113.resolve)(workdir, fill(action.second ?? "")), content } };
+      return { name: "write", input: { filePath: (0, import_node_path114.resolve)(workdir, fill(action.second ?? "")), content } };
     }
     case "call": {
       const input = JSON.parse(action.second ?? "{}", (_, field) => typeof field === "string" ? fill(field) : field);
@@ -60872,11 +60866,11 @@ function toolCallFor(action, fill, workdir) {
 function withLineBreaks(text13) {
   return text13.replaceAll("\\n", "\n");
 }
-var import_node_path113, import_node_url4;
+var import_node_path114, import_node_url4;
 var init_player = __esm({
   "src/scripted-model/player.ts"() {
     "use strict";
-    import_node_path113 = require("node:path");
+    import_node_path114 = require("node:path");
     import_node_url4 = require("node:url");
     init_judge2();
     init_script();
@@ -60890,7 +60884,7 @@ async function startDemoModel(skills) {
   const { url, close } = await serveProtocols(async (protocol, body, response) => {
     const asked = protocol.read(JSON.parse(body));
     const answer3 = { usage: DEFAULT_USAGE, ...scriptedAnswer(asked, { skills, draw: Math.random }) };
-    const events = protocol.stream(answer3, `call_${++requests}`, asked.model, asked);
+    const events = protocol.stream(answer3, `call_${++requests}`, asked);
     response.writeHead(200, { "content-type": "text/event-stream" }).end(events);
   });
   return { ...connectionTo(url, DEFAULT_KEY, { model: DECLARATION }), close };
@@ -60900,13 +60894,13 @@ async function serveProtocols(answer3) {
     const refuse2 = (status2, message2) => response.writeHead(status2, { "content-type": "application/json" }).end(JSON.stringify({ type: "error", error: { type: "invalid_request_error", message: message2 } }));
     const protocol = protocolOf(incoming);
     if (!protocol) return refuse2(404, "Not Found");
-    await (0, import_consumers3.text)(incoming).then((body) => answer3(protocol, body, response)).catch((error4) => refuse2(400, `The scripted model cannot answer: ${messageOf(error4)}`));
+    await (0, import_consumers4.text)(incoming).then((body) => answer3(protocol, body, response)).catch((error4) => refuse2(400, `The scripted model cannot answer: ${messageOf(error4)}`));
   });
   server.keepAliveTimeout = 0;
-  await (0, import_node_events9.once)(server.listen(0, "127.0.0.1"), "listening");
+  await (0, import_node_events8.once)(server.listen(0, "127.0.0.1"), "listening");
   return {
     url: `http://127.0.0.1:${server.address().port}/v1`,
-    close: () => new Promise((resolve26) => server.close(() => resolve26()).closeAllConnections())
+    close: () => new Promise((resolve27) => server.close(() => resolve27()).closeAllConnections())
   };
 }
 function protocolOf({ url = "", headers }) {
@@ -60928,12 +60922,12 @@ function connectionTo(url, key, models, npm = "@ai-sdk/openai-compatible") {
     providerEnv: { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: key, OPENAI_BASE_URL: url, OPENAI_API_KEY: key }
   };
 }
-var import_node_events9, import_consumers3, DEFAULT_PRICE, DEFAULT_USAGE, DEFAULT_KEY, DECLARATION;
+var import_node_events8, import_consumers4, DEFAULT_PRICE, DEFAULT_USAGE, DEFAULT_KEY, DECLARATION;
 var init_server2 = __esm({
   "src/scripted-model/server.ts"() {
     "use strict";
-    import_node_events9 = require("node:events");
-    import_consumers3 = require("node:stream/consumers");
+    import_node_events8 = require("node:events");
+    import_consumers4 = require("node:stream/consumers");
     init_problem();
     init_anthropic();
     init_claude_code3();
@@ -60953,7 +60947,7 @@ async function runDemo(userHost, runner2, audience) {
   const scratch = createTempFolder(userHost.env);
   const model2 = await startDemoModel(runner2 === "codex" ? "always" : "fitting");
   try {
-    const [baseDir, headDir] = [(0, import_node_path114.join)(scratch.dir, "base"), (0, import_node_path114.join)(scratch.dir, "head")];
+    const [baseDir, headDir] = [(0, import_node_path115.join)(scratch.dir, "base"), (0, import_node_path115.join)(scratch.dir, "head")];
     (0, import_node_fs69.cpSync)(SAMPLE, baseDir, { recursive: true });
     const env = {
       ...pickVariables(userHost.env, /^(PATH|TMPDIR)$/),
@@ -60970,13 +60964,13 @@ async function runDemo(userHost, runner2, audience) {
     const notify = (event) => event.type === "warning" && userHost.notify(event);
     const host = { cwd: baseDir, env, signal: userHost.signal, notify };
     const base2 = openTree2(host, baseDir);
-    return await withEvaluator(base2.settings, host, { trigger: TRIGGER }, async (evaluator) => {
+    return await withEvaluator(base2.settings, host, { trigger: TRIGGER2 }, async (evaluator) => {
       audience.baselined(await recordBaselines2(evaluator, base2));
       (0, import_node_fs69.cpSync)(baseDir, headDir, { recursive: true });
       audience.edited(applyHarmfulEdit(headDir));
       const head = openTree2(host, headDir);
       const { agent } = evaluator.runContext;
-      return withEvaluator(head.settings, host, { trigger: TRIGGER, agent }, async (second) => {
+      return withEvaluator(head.settings, host, { trigger: TRIGGER2, agent }, async (second) => {
         const jobs = jobsFor(head.suite.entries, head.settings);
         const results = await second.evaluate(withBases(jobs, { ...base2, commit: "sample" }, head.settings));
         const report = await second.finish(await explainRegressions(second, results, head, base2, { limit: 1 }));
@@ -61010,26 +61004,26 @@ async function recordBaselines2(evaluator, { settings, suite }) {
       const message2 = `The sample case ${result.case_id} should pass, but is ${result.status}: ${reason}`;
       throw new Refusal({ message: message2, fix: "`eval-harness doctor` checks what this machine lacks." });
     }
-    const baseline = toBaseline(result, { runId: report.run_id, trigger: TRIGGER });
-    writeAtomically(baselinePath({ dir: (0, import_node_path114.join)(settings.root, SKILL) }, result.case_id), formatBaseline(baseline));
+    const baseline = toBaseline(result, { runId: report.run_id, trigger: TRIGGER2 });
+    writeAtomically(baselinePath({ dir: (0, import_node_path115.join)(settings.root, SKILL) }, result.case_id), formatBaseline(baseline));
   }
   return report;
 }
 function applyHarmfulEdit(root) {
-  const file = (0, import_node_path114.join)(root, SKILL, "SKILL.md");
-  const patchFile = (0, import_node_path114.join)(root, "harmful-edit.patch");
+  const file = (0, import_node_path115.join)(root, SKILL, "SKILL.md");
+  const patchFile = (0, import_node_path115.join)(root, "harmful-edit.patch");
   const patch = readText(patchFile);
   const edited = applyPatch(readText(file), patch);
   if (edited === false) throw new Refusal({ file: patchFile, message: "The edit no longer fits the sample skill." });
   (0, import_node_fs69.writeFileSync)(file, edited);
   return patch;
 }
-var import_node_fs69, import_node_path114, SAMPLE, SKILL, TRIGGER, DEMO_AGENTS;
+var import_node_fs69, import_node_path115, SAMPLE, SKILL, TRIGGER2, DEMO_AGENTS;
 var init_demo = __esm({
   "src/commands/demo.ts"() {
     "use strict";
     import_node_fs69 = require("node:fs");
-    import_node_path114 = require("node:path");
+    import_node_path115 = require("node:path");
     init_libesm();
     init_judge_service();
     init_runners();
@@ -61046,9 +61040,9 @@ var init_demo = __esm({
     init_host();
     init_temp_folder();
     init_explain();
-    SAMPLE = (0, import_node_path114.join)(packageRoot(), "fixtures/demo");
+    SAMPLE = (0, import_node_path115.join)(packageRoot(), "fixtures/demo");
     SKILL = "skills/release-notes";
-    TRIGGER = "demo";
+    TRIGGER2 = "demo";
     DEMO_AGENTS = {
       opencode: { title: "OpenCode", model: "scripted/model" },
       "claude-code": { title: "Claude Code", model: "anthropic/claude-sonnet-5-5" },
@@ -61072,9 +61066,10 @@ async function doctor(host, { live = false, ...flags }) {
 function answerWith2(findings) {
   const healthy = findings.every(({ status: status2 }) => status2 !== "problem");
   const rows = findings.map(({ subject, status: status2, message: message2 }) => `${status2.padEnd(9)}${subject.padEnd(19)}${message2}`);
+  const verdict2 = healthy ? "Ready to run." : "Not ready: fix each problem above.";
   return {
     document: { schema_version: 1, healthy, findings },
-    preface: () => [...rows, "", healthy ? "Ready to run." : "Not ready: fix each problem above."].join("\n"),
+    preface: () => terminalText([...rows, "", verdict2].join("\n")),
     exitCode: healthy ? 0 : STRICT_EXIT_CODES.ERROR
   };
 }
@@ -61142,6 +61137,7 @@ var init_doctor = __esm({
     init_redaction();
     init_problem();
     init_status();
+    init_escape();
     init_settings();
     ok = (message2) => ({ status: "ok", message: message2 });
     problem = (message2) => ({ status: "problem", message: message2 });
@@ -61152,7 +61148,7 @@ var init_doctor = __esm({
 
 // src/commands/init/workflows.ts
 function recipe(name3) {
-  return readText((0, import_node_path115.join)(packageRoot(), "docs/recipes", name3));
+  return readText((0, import_node_path116.join)(packageRoot(), "docs/recipes", name3));
 }
 function exampleModel() {
   return MODEL_INPUT.exec(recipe("evals.yml"))?.[2] ?? "provider/model";
@@ -61165,10 +61161,10 @@ async function mainBranch(root, host) {
   return known ?? (await tryGit(root, ["branch", "--show-current"], host)).stdout.toString().trim();
 }
 async function planWorkflows(root, host, choice) {
-  const folder = (0, import_node_path115.join)(root, ".github/workflows");
-  const ours = namesIn(folder).map((name3) => (0, import_node_path115.join)(folder, name3)).filter((file) => statOf(file)?.isFile() && /uses:.*\/eval-harness@/.test(readText(file)));
+  const folder = (0, import_node_path116.join)(root, ".github/workflows");
+  const ours = namesIn(folder).map((name3) => (0, import_node_path116.join)(folder, name3)).filter((file) => statOf(file)?.isFile() && /uses:.*\/eval-harness@/.test(readText(file)));
   const eventsOf2 = (file) => String(parseDocument(readText(file)).get("on"));
-  const branch = statOf((0, import_node_path115.join)(root, ".git")) && await mainBranch(root, host);
+  const branch = statOf((0, import_node_path116.join)(root, ".git")) && await mainBranch(root, host);
   const quoted2 = (text13) => /^[a-z][\w./-]*$/i.test(text13) ? text13 : JSON.stringify(text13);
   const inputs = [
     ...choice.isModelInConfig ? [] : [`model: ${quoted2(choice.model)}`],
@@ -61178,7 +61174,7 @@ async function planWorkflows(root, host, choice) {
 ${lines.map((line2) => `${indent}  ${line2}
 `).join("")}`;
   return RECIPES.map(({ name: name3, event }) => ({
-    file: ours.find((file) => event.test(eventsOf2(file))) ?? (0, import_node_path115.join)(folder, statOf((0, import_node_path115.join)(folder, name3)) ? `skill-${name3}` : name3),
+    file: ours.find((file) => event.test(eventsOf2(file))) ?? (0, import_node_path116.join)(folder, statOf((0, import_node_path116.join)(folder, name3)) ? `skill-${name3}` : name3),
     text: recipe(name3).replace("branches: [main]", () => `branches: [${quoted2(branch || "main")}]`).replace(MODEL_INPUT, (_, indent) => mapping(indent, "with", inputs)).replace(KEY_VARIABLE, (_, indent) => mapping(indent, "env", choice.env))
   }));
 }
@@ -61229,11 +61225,11 @@ function describeVariables(model2, all2) {
     steps: steps.filter((step) => step !== false)
   };
 }
-var import_node_path115, RECIPES, MODEL_INPUT, KEY_VARIABLE, DEFAULT_BUDGET_USD, MARGIN, CREDENTIALS_FILE;
+var import_node_path116, RECIPES, MODEL_INPUT, KEY_VARIABLE, DEFAULT_BUDGET_USD, MARGIN, CREDENTIALS_FILE;
 var init_workflows = __esm({
   "src/commands/init/workflows.ts"() {
     "use strict";
-    import_node_path115 = require("node:path");
+    import_node_path116 = require("node:path");
     init_browser();
     init_judge_service();
     init_provider();
@@ -61263,7 +61259,7 @@ var init_workflows = __esm({
 function createFile(file, text13) {
   return explainWrite(file, () => {
     if ((0, import_node_fs70.lstatSync)(file, { throwIfNoEntry: false })) return false;
-    (0, import_node_fs70.mkdirSync)((0, import_node_path116.dirname)(file), { recursive: true });
+    (0, import_node_fs70.mkdirSync)((0, import_node_path117.dirname)(file), { recursive: true });
     (0, import_node_fs70.writeFileSync)(file, text13, { flag: "wx" });
     return true;
   });
@@ -61278,16 +61274,16 @@ async function ignoredByGit(root, paths, host) {
 }
 function schemaHint(file, root, kind) {
   const path = `schemas/${kind}.schema.json`;
-  const installed = (0, import_node_path116.join)(root, "node_modules/eval-harness", path);
+  const installed = (0, import_node_path117.join)(root, "node_modules/eval-harness", path);
   const published = `https://raw.githubusercontent.com/${actionReference().replace("@", "/")}/${path}`;
-  return `# yaml-language-server: $schema=${statOf(installed) ? (0, import_node_path116.relative)((0, import_node_path116.dirname)(file), installed) : published}`;
+  return `# yaml-language-server: $schema=${statOf(installed) ? (0, import_node_path117.relative)((0, import_node_path117.dirname)(file), installed) : published}`;
 }
-var import_node_fs70, import_node_path116;
+var import_node_fs70, import_node_path117;
 var init_files3 = __esm({
   "src/commands/init/files.ts"() {
     "use strict";
     import_node_fs70 = require("node:fs");
-    import_node_path116 = require("node:path");
+    import_node_path117 = require("node:path");
     init_files();
     init_git();
     init_write_errors();
@@ -61297,7 +61293,7 @@ var init_files3 = __esm({
 
 // src/commands/draft/proposal.ts
 function proposalRequest(model2, skill) {
-  return { model: model2, system: SYSTEM_PROMPT, prompt: clip(readText((0, import_node_path117.join)(skill.dir, "SKILL.md")), MOST6.skillCharacters) };
+  return { model: model2, system: SYSTEM_PROMPT, prompt: clip(readText((0, import_node_path118.join)(skill.dir, "SKILL.md")), MOST6.skillCharacters) };
 }
 function readProposals(reply) {
   const text13 = /^```(?:json)?\s*(\{.*?\})\s*^```/ms.exec(reply)?.[1] ?? reply;
@@ -61319,11 +61315,11 @@ function caseFieldsOf(proposal, skill) {
   const check = { kind: "trajectory", [should_trigger ? "required_skills" : "forbidden_skills"]: [name3] };
   return { prompt, trigger: { skill: name3, should_trigger }, checks: [check] };
 }
-var import_node_path117, MOST6, LARGEST_PROPOSAL, SYSTEM_PROMPT, ABOUT_LOADING, sentence, firstValid, Reply;
+var import_node_path118, MOST6, LARGEST_PROPOSAL, SYSTEM_PROMPT, ABOUT_LOADING, sentence, firstValid, Reply;
 var init_proposal = __esm({
   "src/commands/draft/proposal.ts"() {
     "use strict";
-    import_node_path117 = require("node:path");
+    import_node_path118 = require("node:path");
     init_zod();
     init_case();
     init_problem();
@@ -61365,13 +61361,13 @@ async function draftCases(settings, host, flags) {
   if (!settings.judge.live)
     throw new Refusal({ message: "Drafting needs the judge.", fix: "Unset EVAL_LLM_JUDGE_LIVE." });
   const { skill } = owner;
-  const resolve26 = createInputResolver(settings, found, [], ifPresent);
+  const resolve27 = createInputResolver(settings, found, [], ifPresent);
   const jobsOf2 = (proposal, index) => {
-    const file = (0, import_node_path118.join)(skill.dir, "SKILL.md");
+    const file = (0, import_node_path119.join)(skill.dir, "SKILL.md");
     const id2 = `proposal-${index + 1}`;
-    const fields = { id: id2, mode: "stochastic", samples: ATTEMPTS, ...caseFieldsOf(proposal, skill) };
-    const parsed = parseCase(formatJson(fields), displayPath(settings.root, file));
-    const entry = "definition" in parsed ? resolve26(parsed, owner, file) : parsed;
+    const fields2 = { id: id2, mode: "stochastic", samples: ATTEMPTS, ...caseFieldsOf(proposal, skill) };
+    const parsed = parseCase(formatJson(fields2), displayPath(settings.root, file));
+    const entry = "definition" in parsed ? resolve27(parsed, owner, file) : parsed;
     if ("problems" in entry) throw new Refusal(entry.problems[0] ?? { message: "The case cannot be read." });
     if (entry.trigger) return [{ entry, folder: "with" }];
     return [
@@ -61431,7 +61427,7 @@ function findingsOf2(proposal, sides) {
   const isTask = "statements" in proposal;
   const texts2 = isTask ? proposal.statements : [`${proposal.should_trigger ? "Loads" : "Does not load"} for: ${proposal.prompt}`];
   return texts2.map((text13, position) => {
-    const tallies2 = sides.map(({ checks: checks2 }) => checks2.filter(({ kind }) => kind !== "stochastic")[position]?.tally);
+    const tallies2 = sides.map(({ checks: checks2 }) => checks2.filter((check) => !isFromSampling(check))[position]?.tally);
     const [withSkill4, without2] = tallies2;
     if (withSkill4?.failures) return { text: text13, dropped: "it fails with the skill" };
     if (without2?.passes) return { text: text13, dropped: "it holds without the skill" };
@@ -61447,26 +61443,27 @@ function writeCases(proposals, skill, model2, settings) {
     const isTask = "statements" in proposal;
     for (let number3 = 1; ; number3++) {
       const id2 = `drafted-${isTask ? "" : "trigger-"}${number3}`;
-      const file = (0, import_node_path118.join)(skill.dir, "evals/cases", `${id2}.yaml`);
-      const fields = { id: id2, mode: "adaptive", ...isTask && { ratchet: true }, ...caseFieldsOf(proposal, skill) };
+      const file = (0, import_node_path119.join)(skill.dir, "evals/cases", `${id2}.yaml`);
+      const fields2 = { id: id2, mode: "adaptive", ...isTask && { ratchet: true }, ...caseFieldsOf(proposal, skill) };
       const text13 = `${schemaHint(file, settings.root, "case")}
 ${mark2}
-${stringify3(fields)}`;
+${stringify3(fields2)}`;
       if (!taken.has(id2) && createFile(file, text13)) return displayPath(settings.root, file);
     }
   });
 }
-var import_node_path118, ATTEMPTS;
+var import_node_path119, ATTEMPTS;
 var init_draft = __esm({
   "src/commands/draft/draft.ts"() {
     "use strict";
-    import_node_path118 = require("node:path");
+    import_node_path119 = require("node:path");
     init_browser();
     init_evaluator();
     init_judging();
     init_model_choice();
     init_case();
     init_problem();
+    init_check_result();
     init_unmet_checks();
     init_status();
     init_escape();
@@ -61482,193 +61479,6 @@ var init_draft = __esm({
     init_run();
     init_proposal();
     ATTEMPTS = 2;
-  }
-});
-
-// src/commands/hook/install.ts
-async function installHook(host) {
-  const hook = await hookPath(host);
-  const kept = hook + KEPT2;
-  if (exists(hook) && !isOurs(hook)) {
-    if (exists(kept)) {
-      const message2 = "A hook that was kept earlier is in the way of keeping the present one.";
-      throw new Refusal({ file: kept, message: message2, fix: `Merge it into ${hook} or delete it, then install again.` });
-    }
-    (0, import_node_fs71.renameSync)(hook, kept);
-  }
-  writeAtomically(hook, hookScript(launcherOf(kept)));
-  (0, import_node_fs71.chmodSync)(hook, 493);
-  return `Installed ${hook}.${exists(kept) ? ` The earlier hook runs first, from ${kept}.` : ""}`;
-}
-async function uninstallHook(host) {
-  const hook = await hookPath(host);
-  if (!isOurs(hook)) return `${hook} is not a hook of eval-harness, so nothing was changed.`;
-  if (!exists(hook + KEPT2)) {
-    (0, import_node_fs71.rmSync)(hook);
-    return `Removed ${hook}.`;
-  }
-  (0, import_node_fs71.renameSync)(hook + KEPT2, hook);
-  return `Put the earlier hook back at ${hook}.`;
-}
-async function hookPath(host) {
-  const line2 = async (...args) => (await runGit(host.cwd, args, host)).toString().trimEnd();
-  const top = await line2("rev-parse", "--show-toplevel");
-  const { stdout } = await tryGit(top, ["config", "--type=path", "--get-all", "core.hooksPath"], host);
-  const configured = stdout.toString().trimEnd().split("\n").at(-2);
-  const dir = configured ? (0, import_node_path119.resolve)(top, configured) : (0, import_node_path119.resolve)(host.cwd, await line2("rev-parse", "--git-common-dir"), "hooks");
-  return (0, import_node_path119.join)(dir, "pre-push");
-}
-function launcherOf(kept) {
-  const script = exists(kept) && !(0, import_node_fs71.lstatSync)(kept).isSymbolicLink() ? textOf5(kept) : "";
-  const shell2 = /^#! *((?:\/\S*\/env +|\/\S*\/)(?:ba|da)?sh(?: +-\w+)?) *\n/.exec(script)?.[1];
-  return shell2 && !script.includes("BASH_SOURCE") ? `${shell2} -c '. "$0${KEPT2}"' "$0"` : `"$0${KEPT2}"`;
-}
-function hookScript(launcher) {
-  const [node2, cli] = [process.execPath, (0, import_node_path119.join)(packageRoot(), "dist", "cli.js")].map(quote);
-  return `#!/bin/sh
-${MARK2}
-refs=$(cat)
-pushed() { [ -z "$refs" ] || printf '%s\\n' "$refs"; }
-
-if [ -x "$0${KEPT2}" ]; then
-  pushed | ${launcher} "$@" || exit $?
-fi
-
-if [ -n "$EVAL_HARNESS_BIN" ]; then
-  set -- "$EVAL_HARNESS_BIN"
-elif [ -x ${node2} ] && [ -f ${cli} ]; then
-  set -- ${node2} ${cli}
-else
-  set -- eval-harness
-fi
-pushed | "$@" hook pre-push
-`;
-}
-function isOurs(hook) {
-  return textOf5(hook).includes(MARK2);
-}
-function textOf5(file) {
-  return readTextIfAny(file, Number.POSITIVE_INFINITY);
-}
-function exists(path) {
-  return (0, import_node_fs71.lstatSync)(path, { throwIfNoEntry: false }) !== void 0;
-}
-var import_node_fs71, import_node_path119, MARK2, KEPT2;
-var init_install3 = __esm({
-  "src/commands/hook/install.ts"() {
-    "use strict";
-    import_node_fs71 = require("node:fs");
-    import_node_path119 = require("node:path");
-    init_shlex();
-    init_problem();
-    init_files();
-    init_git();
-    init_package_root();
-    MARK2 = "# Written by `eval-harness hook install`.";
-    KEPT2 = ".before-eval-harness";
-  }
-});
-
-// src/commands/hook/pre-push.ts
-async function* evaluatePushes(host, refs) {
-  const pushes = parsePushes(refs);
-  if (pushes.length === 0 || applyBypass(host, { trigger: TRIGGER2 })) return;
-  for (const push of pushes) yield* evaluatePush(host, push);
-}
-async function* evaluatePush(top, push) {
-  const projects = (await hostsOfProjects(top, push.commit)).map((host) => {
-    const settings = loadSettings(host);
-    return { host, settings, isGated: gates2(settings.prePush, push) };
-  });
-  if (!projects.some(({ isGated }) => isGated)) return;
-  const taken = /* @__PURE__ */ new Set();
-  let hasRun = false;
-  for (const { host, settings, isGated } of projects) {
-    const start4 = isGated ? await startOf2(push, settings.root, host) : void 0;
-    const run3 = async (head, base2) => {
-      const folderOf2 = ({ skill }) => (0, import_node_path120.relative)(head.settings.root, skill.dir);
-      const changed = isGated ? changedEntries(head, base2) : [];
-      const entries = changed.filter((entry) => !taken.has(folderOf2(entry)));
-      for (const entry of head.suite.entries) taken.add(folderOf2(entry));
-      if (entries.length === 0) return void 0;
-      const jobs = withBases(jobsFor(entries, settings), base2, head.settings);
-      return withEvaluator(
-        head.settings,
-        host,
-        { trigger: TRIGGER2 },
-        async ({ evaluate: evaluate2, finish }) => finish(await evaluate2(jobs))
-      );
-    };
-    const report = await withPushed(
-      settings,
-      host,
-      push,
-      (head) => start4 === void 0 ? run3(head) : withBase(settings, host, start4, (base2) => run3(head, base2))
-    );
-    hasRun ||= report !== void 0;
-    if (report) yield report;
-  }
-  if (!hasRun) top.notify({ type: "info", message: `The push to ${push.branch} changes no case.` });
-}
-function parsePushes(refs) {
-  return refs.split("\n").flatMap((line2) => {
-    const [, commit2, branch, remoteCommit] = / (\w+) refs\/heads\/(\S+) (\w+)$/.exec(line2) ?? [];
-    return commit2 && branch && remoteCommit && !/^0+$/.test(commit2) ? { branch, commit: commit2, remoteCommit } : [];
-  });
-}
-function gates2({ include, exclude }, { branch }) {
-  const globs = include.length > 0 ? include : exclude;
-  if (globs.length === 0) return true;
-  const flatten2 = (name3) => name3.replaceAll("/", ":");
-  const matches = (0, import_picomatch2.default)(globs.map(flatten2), { dot: true, nonegate: true });
-  return matches(flatten2(branch)) === include.length > 0;
-}
-async function withPushed(settings, host, push, use) {
-  const isCheckedOut = (await readCommit(settings.root, "HEAD", host))?.id === push.commit;
-  const isClean = async () => (await runGit(settings.root, ["status", "--porcelain"], host)).length === 0;
-  if (isCheckedOut && await isClean()) return use({ settings, suite: loadSuite(settings) });
-  return withBase(settings, host, push.commit, use);
-}
-function changedEntries(head, base2) {
-  const { entries } = base2 ? affectedEntries(head, base2) : head.suite;
-  const root = realPath(head.settings.root) ?? head.settings.root;
-  return entries.filter((entry) => isWithin(root, entry.skill.dir));
-}
-async function startOf2({ commit: commit2, remoteCommit }, root, host) {
-  if (await readCommit(root, remoteCommit, host)) return remoteCommit;
-  const listed4 = (await runGit(root, ["rev-list", "--boundary", commit2, "--not", "--remotes"], host)).toString();
-  return listed4 === "" ? commit2 : /^-(\w+)/m.exec(listed4)?.[1];
-}
-async function hostsOfProjects(host, commit2) {
-  if (host.env.EVAL_HARNESS_CONFIG || host.env.OPENCODE_SKILLS_ROOT) return [host];
-  const paths = (await runGit(host.cwd, ["ls-tree", "-r", "-z", "--name-only", commit2], host)).toString().split("\0");
-  const folders = new Set(paths.flatMap((path) => PROJECT_FILE.exec(path)?.[1] ?? []));
-  const homeOf = (cwd) => locateProject({ ...host, cwd }, {}).home;
-  const homes = new Set(
-    [...folders].filter((each) => !NOT_OURS.test(each)).map((each) => homeOf((0, import_node_path120.join)(host.cwd, each)))
-  );
-  homes.delete(homeOf(host.cwd));
-  return [...[...homes].sort((one, other) => other.length - one.length).map((cwd) => ({ ...host, cwd })), host];
-}
-var import_node_path120, import_picomatch2, TRIGGER2, PROJECT_FILE, NOT_OURS;
-var init_pre_push = __esm({
-  "src/commands/hook/pre-push.ts"() {
-    "use strict";
-    import_node_path120 = require("node:path");
-    import_picomatch2 = __toESM(require_picomatch2(), 1);
-    init_evaluator();
-    init_jobs();
-    init_affected();
-    init_revision();
-    init_config_file();
-    init_settings();
-    init_suite();
-    init_files();
-    init_git();
-    init_run();
-    TRIGGER2 = "pre-push";
-    PROJECT_FILE = /^(.+?)\/\.opencode\/(?:eval-harness\.ya?ml$|skills(?:\/|$))/;
-    NOT_OURS = /(^|\/)(evals|_*fixtures_*|testdata|node_modules)(\/|$)/;
   }
 });
 
@@ -61699,7 +61509,7 @@ async function initProject(host, options2 = {}) {
   const { config: config3, notes } = layout;
   const files2 = [];
   const create = (file, text13) => files2.push({ path: displayPath(root, file), written: createFile(file, text13) });
-  const configPath = configFile ?? (0, import_node_path121.join)(root, CONFIG_PATH);
+  const configPath = configFile ?? (0, import_node_path120.join)(root, CONFIG_PATH);
   create(configPath, [schemaHint(configPath, root, "config"), stringify3({ model: model2, ...config3 }), JUDGE_HINT].join("\n"));
   if (configFile && Object.keys(config3).length > 0) {
     notes.push(`To run all that was found, add this to the config: ${JSON.stringify(config3)}`);
@@ -61752,8 +61562,8 @@ async function surveyLayout(current) {
   const config3 = {};
   let settings = current.skillRoots.some((each) => isWithin(root, each)) ? current : { ...current, skillRoots: usualSkillRoots(root) };
   if (findSkills(settings).found.length === 0) {
-    const skillFiles = files2.filter((file) => (0, import_node_path121.basename)(file) === "SKILL.md");
-    const skillRoots = [...new Set(skillFiles.map((file) => (0, import_node_path121.dirname)((0, import_node_path121.dirname)(file))))];
+    const skillFiles = files2.filter((file) => (0, import_node_path120.basename)(file) === "SKILL.md");
+    const skillRoots = [...new Set(skillFiles.map((file) => (0, import_node_path120.dirname)((0, import_node_path120.dirname)(file))))];
     settings = { ...settings, skillRoots };
     if (skillRoots.length > 0) config3.skills_root = skillRoots.map((each) => displayPath(root, each));
   }
@@ -61761,7 +61571,7 @@ async function surveyLayout(current) {
   const claimed = new Set(found.flatMap(({ evalFiles: evalFiles2 }) => evalFiles2.map(realPath)));
   const outside2 = /* @__PURE__ */ new Map();
   const notes = [];
-  for (const file of files2.filter((each) => isEvalJson((0, import_node_path121.basename)(each)) && !claimed.has(realPath(each)))) {
+  for (const file of files2.filter((each) => isEvalJson((0, import_node_path120.basename)(each)) && !claimed.has(realPath(each)))) {
     const [shown3, name3] = [displayPath(root, file), ownerOf(file, found, settings)?.skill.name];
     if (isInSkillOfItsOwn(file)) notes.push(`${shown3} is not run. To run it, add its skill to \`skills_root\`.`);
     else if (name3 === void 0) notes.push(`${shown3} is not run. To run it, list it under \`eval_files\`.`);
@@ -61777,19 +61587,19 @@ async function surveyLayout(current) {
 function ownerOf(file, found, settings) {
   const { root } = settings;
   const declaredIn = (path) => declaredSkill(path, root, boundsOf(settings));
-  const declared = declaredIn(file) ?? declaredIn((0, import_node_path121.join)((0, import_node_path121.dirname)(file), "evals.json"));
-  const folders = displayPath(root, (0, import_node_path121.dirname)(file)).split("/").reverse();
+  const declared = declaredIn(file) ?? declaredIn((0, import_node_path120.join)((0, import_node_path120.dirname)(file), "evals.json"));
+  const folders = displayPath(root, (0, import_node_path120.dirname)(file)).split("/").reverse();
   const named2 = [declared ?? [], folders].flat().map((name3) => skillNamed(found, name3.replace(/-workspace$/, "")));
   return named2.find(Boolean) ?? (found.length === 1 && declared === void 0 ? found[0] : void 0);
 }
 function isInSkillOfItsOwn(file) {
-  return (0, import_node_path121.basename)((0, import_node_path121.dirname)(file)) === "evals" && statOf((0, import_node_path121.join)((0, import_node_path121.dirname)(file), "../SKILL.md")) !== void 0;
+  return (0, import_node_path120.basename)((0, import_node_path120.dirname)(file)) === "evals" && statOf((0, import_node_path120.join)((0, import_node_path120.dirname)(file), "../SKILL.md")) !== void 0;
 }
-var import_node_path121, JUDGE_HINT, MODEL, NOT_THE_PROJECTS_OWN;
+var import_node_path120, JUDGE_HINT, MODEL, NOT_THE_PROJECTS_OWN;
 var init_init = __esm({
   "src/commands/init/init.ts"() {
     "use strict";
-    import_node_path121 = require("node:path");
+    import_node_path120 = require("node:path");
     init_browser();
     init_judge_service();
     init_problem();
@@ -61882,7 +61692,7 @@ async function inspectCase({ checks: checks2, source, skill, id: id2 }, settings
   }
 }
 function inspectBaselines(skill, cases2, root, findings) {
-  for (const name3 of namesIn((0, import_node_path122.dirname)(baselinePath(skill, "any"))).filter((each) => each.endsWith(BASELINE_SUFFIX))) {
+  for (const name3 of namesIn((0, import_node_path121.dirname)(baselinePath(skill, "any"))).filter((each) => each.endsWith(BASELINE_SUFFIX))) {
     const id2 = name3.slice(0, -BASELINE_SUFFIX.length);
     const file = displayPath(root, baselinePath(skill, id2));
     findings.counts.baselines++;
@@ -61900,11 +61710,11 @@ function inspectBaselines(skill, cases2, root, findings) {
 function modelWarnings({ models, judge }) {
   return [...Object.values(models), judge.model].filter((model2) => model2 !== void 0 && !model2.includes("/")).map((model2) => ({ message: `The model \`${model2}\` names no provider.`, fix: "Write it as `provider/model`." }));
 }
-var import_node_path122, BASELINE_SUFFIX;
+var import_node_path121, BASELINE_SUFFIX;
 var init_validate = __esm({
   "src/commands/validate.ts"() {
     "use strict";
-    import_node_path122 = require("node:path");
+    import_node_path121 = require("node:path");
     init_checks3();
     init_case();
     init_problem();
@@ -61926,12 +61736,6 @@ var init_validate = __esm({
 });
 
 // src/cli/commands/setup.ts
-function addHook(program2, terminal) {
-  const hook = program2.command("hook").description("Run the cases that a push changes, from Git's pre-push hook");
-  hook.command("install").description("Add the pre-push hook, keeping any hook that is there").action(async () => terminal.print(await installHook(terminal.host)));
-  hook.command("uninstall").description("Remove it, and put the earlier hook back").action(async () => terminal.print(await uninstallHook(terminal.host)));
-  hook.command("pre-push").description("What the hook runs; it reads Git's list of pushed refs").action(() => prePush(terminal));
-}
 function addSetupCommands(program2, terminal) {
   program2.command("init").description("Write the config and the workflows").option("--model <provider/model>", "the model to evaluate with").option("--skill <names>", "report only on these skills, separated by commas", names).action(answerWith(terminal, answerInit));
   const draft = program2.command("draft").description("Have the model propose cases, and keep what needs the skill").requiredOption("--skill <name>", "the skill to draft cases for");
@@ -61939,17 +61743,6 @@ function addSetupCommands(program2, terminal) {
   program2.command("validate").description("Check skills, cases, config and baselines, with no model").option("--skill <names>", "only these skills, separated by commas", names).addOption(new Option("--all", "every skill (the default)").conflicts("skill")).option("--json", "print the findings as JSON").action(answerWith(terminal, answerValidate));
   program2.command("doctor").description("Check tools, model, credentials and isolation").option("--model <provider/model>", "the model to check, in place of the configured one").option("--runner <name>", "the agent to check, in place of the configured one").option("--live", "make one small call to each model, to try its key").option("--json", "print the findings as JSON").action(answerWith(terminal, doctor));
   program2.command("demo").description("Show a regression being caught, with no key and no network").addOption(new Option("--runner <name>", "the agent").choices(Object.keys(DEMO_AGENTS)).default("opencode")).action(({ runner: runner2 }) => presentDemo(terminal, runner2));
-}
-async function prePush(terminal) {
-  const { host } = terminal;
-  const refs = process.stdin.isTTY ? "" : await (0, import_consumers4.text)(process.stdin);
-  for await (const report of evaluatePushes(host, refs)) {
-    terminal.print(renderTerminal(report, terminal));
-    if (report.exit_code === 0) continue;
-    const message2 = "The push is stopped. EVAL_BYPASS=1 git push goes ahead, and is recorded.";
-    host.notify({ type: "warning", message: message2 });
-    return terminal.exitWith(report.exit_code);
-  }
 }
 async function presentDemo({ host, print, colour }, runner2) {
   const { bold, green, red } = import_picocolors2.default.createColors(colour);
@@ -61984,23 +61777,19 @@ ${bold(text13)}
   print(`
 ${CLOSING}`);
 }
-var import_consumers4, import_picocolors2, OPENING, CLOSING;
+var import_picocolors2, OPENING, CLOSING;
 var init_setup3 = __esm({
   "src/cli/commands/setup.ts"() {
     "use strict";
-    import_consumers4 = require("node:stream/consumers");
     init_esm();
     import_picocolors2 = __toESM(require_picocolors(), 1);
     init_demo();
     init_doctor();
     init_draft();
-    init_install3();
-    init_pre_push();
     init_init();
     init_validate();
     init_problem();
     init_comment();
-    init_terminal2();
     init_answer3();
     init_options();
     OPENING = `runs a sample skill, release-notes, in a temporary folder.
@@ -62016,24 +61805,19 @@ __export(all_exports, {
   addAllCommands: () => addAllCommands
 });
 function addAllCommands(program2, terminal) {
-  for (const [heading3, adders] of Object.entries(COMMANDS)) {
-    program2.commandsGroup(heading3);
-    for (const add of adders) add(program2, terminal);
-  }
+  addSetupCommands(program2.commandsGroup("Getting started:"), terminal);
+  addRunCommands(program2.commandsGroup("Commands:"), terminal);
+  addGradingCommands(program2, terminal);
+  addBaselineCommands(program2, terminal);
+  addGatingCommands(program2.commandsGroup("Advanced, for gating pushes without the Action:"), terminal);
 }
-var COMMANDS;
 var init_all = __esm({
   "src/cli/commands/all.ts"() {
     "use strict";
+    init_gating();
     init_grade4();
-    init_history2();
     init_run3();
     init_setup3();
-    COMMANDS = {
-      "Getting started:": [addSetupCommands],
-      "Commands:": [addRun, addExplain, addAb, addGradingCommands, addBaselineCommands],
-      "Advanced, for gating pushes without the Action:": [addHook, addHistoryCommands]
-    };
   }
 });
 
@@ -62213,13 +61997,13 @@ function summariseUsage({ calls, priceOf: priceOf2 = () => void 0, observed: obs
   const usd2 = observed2 === "available" && Number.isFinite(cost.usd) ? cost.usd : null;
   const [inputTokens, outputTokens] = [tokens2.input_tokens ?? 0, tokens2.output_tokens ?? 0];
   const steps = calls.flatMap((call) => call.steps);
-  const sum3 = (pick2) => sumOf(steps, (step) => pick2(step.tokens));
-  const cached2 = { cacheReadTokens: sum3(({ cache }) => cache.read), cacheWriteTokens: sum3(({ cache }) => cache.write) };
+  const sum2 = (pick2) => sumOf(steps, (step) => pick2(step.tokens));
+  const cached2 = { cacheReadTokens: sum2(({ cache }) => cache.read), cacheWriteTokens: sum2(({ cache }) => cache.write) };
   const usage = {
     ...hasTokens && {
       inputTokens,
       outputTokens,
-      reasoningTokens: sum3(({ reasoning }) => reasoning),
+      reasoningTokens: sum2(({ reasoning }) => reasoning),
       totalTokens: inputTokens + outputTokens
     },
     metadata: { ...hasTokens && cached2, ...usd2 !== null && { costUsd: usd2 } }
@@ -62354,11 +62138,11 @@ function createProjectDriver(host, options2) {
   const { password, close } = runtime;
   const { tools, priceOf: priceOf2 } = openCodeOf(runtime);
   const setup = openCodeOf(runtime).setup();
-  const [work, home] = [(0, import_node_path123.join)(runtime.scratch().dir, "work"), (0, import_node_path123.join)(runtime.scratch().dir, "home")];
-  const statusFile = (0, import_node_path123.join)(home, "plugin-status.json");
+  const [work, home] = [(0, import_node_path122.join)(runtime.scratch().dir, "work"), (0, import_node_path122.join)(runtime.scratch().dir, "home")];
+  const statusFile = (0, import_node_path122.join)(home, "plugin-status.json");
   let started;
   async function prepareServer() {
-    const projectConfig = (0, import_node_path123.join)(work, ".opencode");
+    const projectConfig = (0, import_node_path122.join)(work, ".opencode");
     if (statOf(projectConfig)?.isDirectory() && !needsPackages(projectConfig)) skipPackageInstall(projectConfig);
     const inline5 = parseConfig(host.env.OPENCODE_CONFIG_CONTENT ?? "", "OPENCODE_CONFIG_CONTENT");
     const config3 = mergeConfigs({ permission: { question: "deny", doom_loop: "allow" } }, inline5, {
@@ -62366,14 +62150,10 @@ function createProjectDriver(host, options2) {
       plugin: [LOADER.href, inline5.plugin ?? []].flat()
     });
     const own2 = prepareServerHome(home, { tools: await tools(), config: config3 }, host.env);
-    const logins = [.../* @__PURE__ */ new Set([model2.providerID, ...Object.keys(setup.providers)])].map((providerID) => ({
-      providerID,
-      auth: setup.auth[providerID] ? objectAt(setup.auth, providerID) : void 0
-    }));
-    const loaderConfig = { plugin: plugin.href, statusFile, hiddenVariables: HIDDEN_FROM_SHELL };
+    const loaderConfig = { plugin: plugin.href, statusFile };
     return {
       ...Object.fromEntries([...without(host.env, LEADS_ELSEWHERE), ...without(own2, FIXTURE_SETUP)]),
-      ...loginVariables(home, logins, setup),
+      ...loginVariables(home, [model2.providerID, ...Object.keys(setup.providers)], setup),
       OPENCODE_DISABLE_SHARE: "1",
       // They are already part of the host's, and also win over our own.
       ...options2.environment,
@@ -62388,7 +62168,7 @@ function createProjectDriver(host, options2) {
     const { data: agents = [] } = await client.app.agents({ directory: work }).catch((error5) => {
       throw new Error(faultOfCall(error5).message);
     });
-    const { error: error4 } = (0, import_node_fs72.existsSync)(statusFile) ? JSON.parse(readText(statusFile)) : { error: "OpenCode skipped it." };
+    const { error: error4 } = (0, import_node_fs71.existsSync)(statusFile) ? JSON.parse(readText(statusFile)) : { error: "OpenCode skipped it." };
     if (error4 !== null) {
       throw new Refusal({ file: (0, import_node_url5.fileURLToPath)(plugin), message: `The plugin did not load. ${error4}` });
     }
@@ -62412,19 +62192,18 @@ function createProjectDriver(host, options2) {
   const secrets = knownSecretsOf(runtime);
   return { work, home, secrets, tools, priceOf: priceOf2, start: start4, stop: async () => started?.stop(), close };
 }
-var import_node_fs72, import_node_path123, import_node_url5, WRITTEN_AT_START, LOADER, LEADS_ELSEWHERE, FIXTURE_SETUP, HIDDEN_FROM_SHELL, without;
+var import_node_fs71, import_node_path122, import_node_url5, WRITTEN_AT_START, LOADER, LEADS_ELSEWHERE, FIXTURE_SETUP, without;
 var init_project_driver = __esm({
   "src/vitest-harness/project-driver.ts"() {
     "use strict";
-    import_node_fs72 = require("node:fs");
-    import_node_path123 = require("node:path");
+    import_node_fs71 = require("node:fs");
+    import_node_path122 = require("node:path");
     import_node_url5 = require("node:url");
     init_case_config();
     init_config_files();
     init_config_object();
     init_home();
     init_server();
-    init_server_pool();
     init_service();
     init_faults();
     init_session();
@@ -62441,7 +62220,6 @@ var init_project_driver = __esm({
     LOADER = new URL(__url.endsWith(".ts") ? "plugin-loader.ts" : "evals-plugin.js", __url);
     LEADS_ELSEWHERE = /^(XDG_\w+_HOME|OPENCODE_CONFIG(_DIR)?|GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX))$/;
     FIXTURE_SETUP = /^OPENCODE_DISABLE_(PROJECT_CONFIG|EXTERNAL_SKILLS|CLAUDE_CODE)$/;
-    HIDDEN_FROM_SHELL = ["OPENCODE_SERVER_PASSWORD", "OPENCODE_AUTH_CONTENT", "OPENCODE_CONFIG_CONTENT"];
     without = (env, names2) => Object.entries(env).filter(([name3]) => !names2.test(name3));
   }
 });
@@ -62457,9 +62235,9 @@ async function createRepository({ work, home }, options2, host) {
   for (const { link: link2, reason } of refused) {
     throw new Refusal({ file: link2, message: `This link ${reason}.`, fix: "Keep a fixture's links inside it." });
   }
-  for (const folder of [work, home]) (0, import_node_fs73.mkdirSync)(folder);
+  for (const folder of [work, home]) (0, import_node_fs72.mkdirSync)(folder);
   copyFiles(files2, work);
-  (0, import_node_fs73.writeFileSync)((0, import_node_path124.join)(home, ".gitconfig"), GIT_CONFIG);
+  (0, import_node_fs72.writeFileSync)((0, import_node_path123.join)(home, ".gitconfig"), GIT_CONFIG);
   const { commandTimeoutMs: timeoutMs } = options2;
   const env = { PATH: host.env.PATH, HOME: home, GIT_CONFIG_NOSYSTEM: "1" };
   for (const args of GIT_COMMANDS) {
@@ -62477,20 +62255,20 @@ async function changedFiles2(work, digests) {
   return paths.sort(compareBytewise).map((path) => {
     if (!after.has(path)) return { path, change: "deleted" };
     const file = { path, change: before.has(path) ? "modified" : "added" };
-    if ((0, import_node_fs73.statSync)((0, import_node_path124.join)(work, path)).size > Math.min(TEXT_BYTES.aFile, room)) return file;
-    const bytes = (0, import_node_fs73.readFileSync)((0, import_node_path124.join)(work, path));
+    if ((0, import_node_fs72.statSync)((0, import_node_path123.join)(work, path)).size > Math.min(TEXT_BYTES.aFile, room)) return file;
+    const bytes = (0, import_node_fs72.readFileSync)((0, import_node_path123.join)(work, path));
     if (!(0, import_node_buffer3.isUtf8)(bytes)) return file;
     room -= bytes.length;
     return { ...file, text: bytes.toString() };
   });
 }
-var import_node_buffer3, import_node_fs73, import_node_path124, import_node_url6, GIT_CONFIG, GIT_COMMANDS, TEXT_BYTES, isContent;
+var import_node_buffer3, import_node_fs72, import_node_path123, import_node_url6, GIT_CONFIG, GIT_COMMANDS, TEXT_BYTES, isContent;
 var init_repository = __esm({
   "src/vitest-harness/repository.ts"() {
     "use strict";
     import_node_buffer3 = require("node:buffer");
-    import_node_fs73 = require("node:fs");
-    import_node_path124 = require("node:path");
+    import_node_fs72 = require("node:fs");
+    import_node_path123 = require("node:path");
     import_node_url6 = require("node:url");
     init_fault();
     init_limits2();
@@ -62512,13 +62290,13 @@ var run_prompt_exports = {};
 __export(run_prompt_exports, {
   runPrompt: () => runPrompt
 });
-async function runPrompt(prompt, context, options2, inherited) {
+async function runPrompt(prompt, context, options2) {
   const startedAt = performance.now();
   const signal = context.signal ?? new AbortController().signal;
-  const host = { cwd: inherited.cwd, env: { ...inherited.env, ...options2.environment }, signal, notify() {
+  const host = { cwd: process.cwd(), env: { ...process.env, ...options2.environment }, signal, notify() {
   } };
   const { readinessTimeoutMs: timeoutMs } = options2;
-  const secrets = [...Object.values(options2.environment), ...secretsIn(inherited.env)];
+  const secrets = [...Object.values(options2.environment), ...secretsIn(process.env)];
   const findings = { parts: [], calls: [], observed: "unavailable", answered: false };
   const timings = {};
   const failures = [];

@@ -54,13 +54,14 @@ function mergeHooks(all) {
 }
 
 // src/vitest-harness/plugin-loader.ts
+var HIDDEN_FROM_SHELL = ["OPENCODE_SERVER_PASSWORD", "OPENCODE_AUTH_CONTENT", "OPENCODE_CONFIG_CONTENT"];
 endWithHarness();
 async function loadPluginUnderTest(input) {
-  const { plugin, statusFile, hiddenVariables } = JSON.parse(process.env[LOADER_VARIABLE] ?? "");
+  const { plugin, statusFile } = JSON.parse(process.env[LOADER_VARIABLE] ?? "");
   const report = (error) => writeFileSync(statusFile, JSON.stringify({ error }));
   const own = {
     async "shell.env"(_, { env }) {
-      for (const name of hiddenVariables) env[name] = void 0;
+      for (const name of HIDDEN_FROM_SHELL) env[name] = void 0;
     }
   };
   try {

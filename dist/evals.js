@@ -63,13 +63,7 @@ var import_run_prompt = __toESM(require_run_prompt(), 1);
 var import_evidence = __toESM(require_evidence(), 1);
 function createOpenCodeHarness(options) {
   const resolved = (0, import_options.resolveOptions)(options);
-  return {
-    name: "opencode",
-    async run(prompt, context) {
-      const inherited = { cwd: process.cwd(), env: { ...process.env } };
-      return (0, import_run_prompt.runPrompt)(prompt, context, resolved, inherited);
-    }
-  };
+  return { name: "opencode", run: (prompt, context) => (0, import_run_prompt.runPrompt)(prompt, context, resolved) };
 }
 var export_OpenCodeHarnessError = import_evidence.OpenCodeHarnessError;
 export {

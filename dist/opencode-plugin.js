@@ -178,12 +178,12 @@ var require_cjs = __commonJS({
         for (const sig of signals_js_1.signals) {
           this.#sigListeners[sig] = () => {
             const listeners = this.#process.listeners(sig);
-            let { count } = this.#emitter;
+            let { count: count2 } = this.#emitter;
             const p = process3;
             if (typeof p.__signal_exit_emitter__ === "object" && typeof p.__signal_exit_emitter__.count === "number") {
-              count += p.__signal_exit_emitter__.count;
+              count2 += p.__signal_exit_emitter__.count;
             }
-            if (listeners.length === count) {
+            if (listeners.length === count2) {
               this.unload();
               const ret = this.#emitter.emit("exit", null, sig);
               const s = sig === "SIGHUP" ? this.#hupSig : sig;
@@ -601,9 +601,9 @@ function readProcessorTimes() {
   const text = unlessThrown(() => readFileSync("/proc/stat", "latin1"));
   if (!text) return void 0;
   const ticks = text.split(/\s+/, 9).slice(1).map(Number);
-  const [, , , idle = 0, waiting = 0] = ticks;
+  const [, , , idle = 0, waiting2 = 0] = ticks;
   const runnable = Number(/^procs_running (\d+)/m.exec(text)?.[1] ?? 1) - 1;
-  return { idle: idle + waiting, total: ticks.reduce((sum, each) => sum + each), runnable };
+  return { idle: idle + waiting2, total: ticks.reduce((sum, each) => sum + each), runnable };
 }
 
 // src/agent/opencode/plugin/command-queue.ts
@@ -778,13 +778,49 @@ function resolveLinks(path) {
 }
 
 // src/agent/opencode/plugin/harness-line.ts
-import { once as once2 } from "node:events";
-import { connect, createServer } from "node:net";
+import { createInterface } from "node:readline";
+
+// src/system/process/timing.ts
+var LONGEST_DELAY_MS = 2 ** 31 - 1;
+function startTimer(delayMs, fire) {
+  if (delayMs === void 0) return () => {
+  };
+  const timer = setTimeout(fire, Math.min(delayMs, LONGEST_DELAY_MS));
+  return () => clearTimeout(timer);
+}
+function onAbort(signal, listener) {
+  if (signal?.aborted) listener();
+  signal?.addEventListener("abort", listener, { once: true });
+  return () => signal?.removeEventListener("abort", listener);
+}
+function unlessAborted(work, signal) {
+  return new Promise((resolve3, reject) => {
+    const stopListening = onAbort(signal, () => reject(signal?.reason));
+    work.then(resolve3, reject).finally(stopListening);
+  });
+}
+
+// src/agent/opencode/plugin/harness-line.ts
+var REPORT_MARK = "eval-harness-call ";
 var RACED = "A process of the agent's woke from its pause while a file tool ran, so the tool may have left the sandbox. Its result and the attempt's evidence are withheld.";
-async function tellHarness({ port, token }, word) {
-  const socket = connect(port, "127.0.0.1");
-  socket.write(`${token} ${word}`);
-  await once2(socket.resume(), "close");
+var waiting = /* @__PURE__ */ new Map();
+var count = 0;
+function listenToHarness() {
+  createInterface({ input: process.stdin }).on("line", (line) => {
+    const { id, ...reply } = JSON.parse(line);
+    waiting.get(id)?.(reply);
+  });
+}
+function tellHarness(report) {
+  process.stdout.write(`
+${REPORT_MARK}${JSON.stringify({ ...report, id: ++count })}
+`);
+  return count;
+}
+function askHarness(report, signal) {
+  const id = tellHarness(report);
+  const replied = new Promise((resolve3) => waiting.set(id, resolve3));
+  return unlessAborted(replied, signal).finally(() => waiting.delete(id));
 }
 
 // src/agent/opencode/plugin/tool-lock.ts
@@ -793,7 +829,7 @@ import { readdirSync, readFileSync as readFileSync3 } from "node:fs";
 import { setTimeout as sleep2 } from "node:timers/promises";
 import { promisify } from "node:util";
 var PAUSE = { rounds: 10, looks: 100, lookMs: 5 };
-function createToolLock({ shell, sandboxPid, harness }) {
+function createToolLock({ shell, sandboxPid, work }) {
   const running2 = /* @__PURE__ */ new Map();
   let current;
   let paused = false;
@@ -807,7 +843,7 @@ function createToolLock({ shell, sandboxPid, harness }) {
         paused = true;
         await signalJobs("STOP");
       }
-      for (let count = 0; count < PAUSE.looks; count++) {
+      for (let count2 = 0; count2 < PAUSE.looks; count2++) {
         const seen = look();
         if (paused || seen === void 0) await sleep2(PAUSE.lookMs);
         if (seen === void 0 || seen !== look()) continue;
@@ -819,7 +855,7 @@ function createToolLock({ shell, sandboxPid, harness }) {
     throw new Error("A background job could not be paused, so this file cannot be used now. Stop the job first.");
   }
   async function verify() {
-    if (rest !== void 0 && look() !== rest) raced ??= tellHarness(harness, "raced");
+    if (rest !== void 0 && look() !== rest) raced ??= askHarness({ directory: work, news: "raced" });
     if (!raced) return;
     await raced;
     throw new Error(RACED);
@@ -894,31 +930,28 @@ var FETCH = `try {
 }`;
 var running = /* @__PURE__ */ new Map();
 var pageOf = (url) => URL.canParse(url) ? new URL("?", url).href : url;
-var fetchOf = (page) => [...running.values()].find((call) => call.page === page);
+var fetchOf = (page) => [...running.values()].find((call2) => call2.page === page);
 async function beginFetch(key, url, network) {
   const page = pageOf(url);
   for (let other = fetchOf(page); other; other = fetchOf(page)) await other.ended;
-  const call = { page, network, isRouted: false, ended: Promise.resolve(), end() {
+  const call2 = { page, network, isRouted: false, ended: Promise.resolve(), end() {
   } };
-  call.ended = new Promise((end) => Object.assign(call, { end }));
-  running.set(key, call);
-  setTimeout(() => running.get(key) === call && endFetch(key), LONGEST_FETCH_MS).unref();
+  call2.ended = new Promise((end) => Object.assign(call2, { end }));
+  running.set(key, call2);
+  setTimeout(() => running.get(key) === call2 && endFetch(key), LONGEST_FETCH_MS).unref();
 }
 function endFetch(key) {
-  const call = running.get(key);
+  const call2 = running.get(key);
   running.delete(key);
-  call?.end();
-  return call?.network && !call.isRouted ? "bypassed" : void 0;
+  call2?.end();
+  return call2?.network && !call2.isRouted ? "bypassed" : void 0;
 }
-function routeWebFetches() {
-  const send = globalThis.fetch;
-  globalThis.fetch = Object.assign((input, init) => {
-    const url = input instanceof Request ? input.url : String(input);
-    const call = running.size > 0 && !init?.body ? fetchOf(pageOf(url)) : void 0;
-    if (!call?.network) return send(input, init);
-    call.isRouted = true;
-    return fetchFrom(call.network, url, init);
-  }, send);
+function routeWebFetch(input, init) {
+  const url = input instanceof Request ? input.url : String(input);
+  const call2 = running.size > 0 && !init?.body ? fetchOf(pageOf(url)) : void 0;
+  if (!call2?.network) return void 0;
+  call2.isRouted = true;
+  return fetchFrom(call2.network, url, init);
 }
 async function fetchFrom({ enter, variables }, url, init) {
   const [command = "", ...args] = enter;
@@ -942,7 +975,7 @@ function attemptHooks(attempt, repeats) {
   const toolLock = createToolLock(attempt);
   const keyOf = ({ sessionID, callID }) => `${sessionID} ${callID}`;
   const delegations = /* @__PURE__ */ new Map();
-  const connect2 = once(() => attempt.network && tellHarness(attempt.harness, "connect"));
+  const connect = once(() => attempt.network && askHarness({ directory: attempt.work, news: "connect" }));
   let triggered = false;
   return {
     ...promptHooks(attempt),
@@ -954,30 +987,30 @@ function attemptHooks(attempt, repeats) {
       await toolLock.verify();
       params.temperature = attempt.temperature ?? params.temperature;
     },
-    async "tool.execute.before"(call, { args }) {
-      if (call.tool === "question" && !attempt.hasUser)
+    async "tool.execute.before"(call2, { args }) {
+      if (call2.tool === "question" && !attempt.hasUser)
         throw new Error("Nobody is there to answer. Decide for yourself.");
-      repeats.check(call.sessionID, call.tool, args);
-      if (call.tool === "bash" || call.tool === "webfetch") await connect2();
-      if (call.tool === "webfetch") await beginFetch(keyOf(call), String(args.url), attempt.network);
-      if (call.tool === "bash") await commands.take(keyOf(call));
-      if (call.tool === "bash") await toolLock.take(keyOf(call), "shell");
-      else if (touchesFiles(call.tool, args)) await toolLock.take(keyOf(call), "files");
-      guardPaths(call.tool, args, attempt);
-      if (call.tool === "task") delegations.set(keyOf(call), String(args.prompt));
+      repeats.check(call2.sessionID, call2.tool, args);
+      if (call2.tool === "bash" || call2.tool === "webfetch") await connect();
+      if (call2.tool === "webfetch") await beginFetch(keyOf(call2), String(args.url), attempt.network);
+      if (call2.tool === "bash") await commands.take(keyOf(call2));
+      if (call2.tool === "bash") await toolLock.take(keyOf(call2), "shell");
+      else if (touchesFiles(call2.tool, args)) await toolLock.take(keyOf(call2), "files");
+      guardPaths(call2.tool, args, attempt);
+      if (call2.tool === "task") delegations.set(keyOf(call2), String(args.prompt));
     },
     /** A subagent's first message shows that the files which its prompt mentions have been read. */
     async "chat.message"(_, { parts }) {
-      const waiting = [...delegations];
-      const [key] = waiting.find(([, prompt]) => parts.some(({ text }) => text === prompt)) ?? waiting[0] ?? [];
+      const waiting2 = [...delegations];
+      const [key] = waiting2.find(([, prompt]) => parts.some(({ text }) => text === prompt)) ?? waiting2[0] ?? [];
       if (key && delegations.delete(key)) await toolLock.finish(key);
     },
-    async "tool.execute.after"(call, result) {
-      commands.finish(keyOf(call));
-      await toolLock.finish(keyOf(call));
-      if (endFetch(keyOf(call)) === "bypassed")
+    async "tool.execute.after"(call2, result) {
+      commands.finish(keyOf(call2));
+      await toolLock.finish(keyOf(call2));
+      if (endFetch(keyOf(call2)) === "bypassed")
         throw new Error("This version of OpenCode cannot fetch within `network`.");
-      if (call.tool === "skill" && call.args.name === attempt.stopOnSkill) triggered = true;
+      if (call2.tool === "skill" && call2.args.name === attempt.stopOnSkill) triggered = true;
       const shared = result?.metadata?.outputPath;
       if (!result?.metadata || typeof shared !== "string") return;
       const own = join2(attempt.tmp, basename2(shared));
@@ -1023,82 +1056,40 @@ function directoryConfigFile(directory) {
 }
 
 // src/agent/opencode/plugin/provider-calls.ts
-import { createInterface } from "node:readline";
-
-// src/system/process/timing.ts
-var LONGEST_DELAY_MS = 2 ** 31 - 1;
-function startTimer(delayMs, fire) {
-  if (delayMs === void 0) return () => {
-  };
-  const timer = setTimeout(fire, Math.min(delayMs, LONGEST_DELAY_MS));
-  return () => clearTimeout(timer);
-}
-function onAbort(signal, listener) {
-  if (signal?.aborted) listener();
-  signal?.addEventListener("abort", listener, { once: true });
-  return () => signal?.removeEventListener("abort", listener);
-}
-function unlessAborted(work, signal) {
-  return new Promise((resolve3, reject) => {
-    const stopListening = onAbort(signal, () => reject(signal?.reason));
-    work.then(resolve3, reject).finally(stopListening);
-  });
-}
-
-// src/agent/opencode/plugin/provider-calls.ts
-var CALL_MARK = "eval-harness-call ";
 var BODY_KEPT = 4e3;
 var LONGEST_HOLD_MS = 24e4;
-function holdProviderCalls() {
-  const send = globalThis.fetch;
-  const waiting = /* @__PURE__ */ new Map();
-  const lastRefused = /* @__PURE__ */ new Map();
-  let count = 0;
-  createInterface({ input: process.stdin }).on("line", (line) => {
-    const { id, ...reply } = JSON.parse(line);
-    waiting.get(id)?.(reply);
-  });
-  function tell(report) {
-    process.stdout.write(`
-${CALL_MARK}${JSON.stringify({ ...report, id: ++count })}
-`);
-    return count;
-  }
-  async function call(sessionID, input, init) {
-    const tooLong = AbortSignal.timeout(LONGEST_HOLD_MS);
-    const stop = init.signal ? AbortSignal.any([init.signal, tooLong]) : tooLong;
-    let last;
-    const repeated = lastRefused.get(sessionID) === init.body;
-    lastRefused.delete(sessionID);
-    for (; ; ) {
-      const id = tell({ sessionID, refused: last?.refused, repeated });
-      const replied = new Promise((resolve3) => waiting.set(id, resolve3));
-      const reply = await unlessAborted(replied, stop).catch(() => void 0);
-      waiting.delete(id);
+var lastRefused = /* @__PURE__ */ new Map();
+function holdProviderCall(send2, init) {
+  const headers = new Headers(init?.headers);
+  const sessionID = headers.get("x-session-affinity") ?? headers.get("x-opencode-session");
+  return sessionID && typeof init?.body === "string" ? call(sessionID, send2, init) : void 0;
+}
+async function call(sessionID, send2, init) {
+  const tooLong = AbortSignal.timeout(LONGEST_HOLD_MS);
+  const stop = init.signal ? AbortSignal.any([init.signal, tooLong]) : tooLong;
+  let last;
+  const repeated = lastRefused.get(sessionID) === init.body;
+  lastRefused.delete(sessionID);
+  for (; ; ) {
+    const reply = await askHarness({ sessionID, refused: last?.refused, repeated }, stop).catch(() => void 0);
+    init.signal?.throwIfAborted();
+    if (!reply) return new Response("Too Many Requests", { status: 429, headers: { "retry-after-ms": "0" } });
+    if (last && !reply.send) {
+      lastRefused.set(sessionID, init.body);
+      return last.result;
+    }
+    const watch = (work) => work.finally(startTimer(reply.silenceMs, () => tellHarness({ sessionID, silent: true })));
+    const result = watch(send2());
+    try {
+      const response = await result;
+      if (response.ok) return watchBody(response, watch);
+      const body = (await watch(response.clone().text())).slice(0, BODY_KEPT);
+      last = { result, refused: { status: response.status, headers: Object.fromEntries(response.headers), body } };
+    } catch (error) {
       init.signal?.throwIfAborted();
-      if (!reply) return new Response("Too Many Requests", { status: 429, headers: { "retry-after-ms": "0" } });
-      if (last && !reply.send) {
-        lastRefused.set(sessionID, init.body);
-        return last.result;
-      }
-      const watch = (work) => work.finally(startTimer(reply.silenceMs, () => tell({ sessionID, silent: true })));
-      const result = watch(send(input, init));
-      try {
-        const response = await result;
-        if (response.ok) return watchBody(response, watch);
-        const body = (await watch(response.clone().text())).slice(0, BODY_KEPT);
-        last = { result, refused: { status: response.status, headers: Object.fromEntries(response.headers), body } };
-      } catch (error) {
-        init.signal?.throwIfAborted();
-        last = { result, refused: { body: `There is no connection to the provider (${String(error)})` } };
-      }
+      last = { result, refused: { body: `There is no connection to the provider (${String(error)})` } };
     }
   }
-  globalThis.fetch = Object.assign((input, init) => {
-    const headers = new Headers(init?.headers);
-    const sessionID = headers.get("x-session-affinity") ?? headers.get("x-opencode-session");
-    return sessionID && typeof init?.body === "string" ? call(sessionID, input, init) : send(input, init);
-  }, send);
 }
 function watchBody(response, watch) {
   const reader = response.body?.getReader();
@@ -1128,10 +1119,10 @@ function createRepeatGuard() {
     },
     check(sessionID, tool, args) {
       if (!isRefused) return;
-      const [call, last] = [JSON.stringify([tool, args]), lastCalls.get(sessionID)];
-      const count = last?.call === call ? last.count + 1 : 1;
-      lastCalls.set(sessionID, { call, count });
-      if (count >= 3) throw new Error("A rule refuses the same call three times in a row.");
+      const [call2, last] = [JSON.stringify([tool, args]), lastCalls.get(sessionID)];
+      const count2 = last?.call === call2 ? last.count + 1 : 1;
+      lastCalls.set(sessionID, { call: call2, count: count2 });
+      if (count2 >= 3) throw new Error("A rule refuses the same call three times in a row.");
     }
   };
 }
@@ -1149,8 +1140,10 @@ function collectGarbage() {
 // src/agent/opencode/plugin/main.ts
 endWithHarness();
 collectGarbage();
-holdProviderCalls();
-routeWebFetches();
+listenToHarness();
+var send = globalThis.fetch;
+var intercept = (input, init) => routeWebFetch(input, init) ?? holdProviderCall(() => send(input, init), init) ?? send(input, init);
+globalThis.fetch = Object.assign(intercept, send);
 async function applyDirectoryConfig({ directory }) {
   const { attempt, ...own } = JSON.parse(readFileSync4(directoryConfigFile(directory), "utf8"));
   const repeats = createRepeatGuard();
