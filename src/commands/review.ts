@@ -59,7 +59,8 @@ export async function review(settings: Settings, host: Host, options: ReviewOpti
 
   if (verdict === undefined) {
     const command = `eval-harness review ${caseFlags(subject)} --run=${runId}`;
-    const next = isCurrent ? `To record your verdict:\n  ${command} --verdict=pass|fail` : describeProblem(stale);
+    const choices = `To approve it:\n  ${command} --verdict=pass\nTo reject it:\n  ${command} --verdict=fail`;
+    const next = isCurrent ? choices : describeProblem(stale);
     const shown = evidenceToReview(testCase, result, opened.evidence);
     const document = { ...subject, status: result.status, reviewable: isCurrent, ...shown };
     const text = `${name} is ${result.status} in run ${runId}.\n\n${describeEvidence(shown)}\n\n${next}`;

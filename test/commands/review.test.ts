@@ -21,9 +21,9 @@ test("a verdict is bound to the evidence shown, and holds until the case's input
   expect([first.verdict, first.code]).toEqual(["NEEDS_REVIEW", 15]);
 
   const { stdout } = await project.run(REVIEW);
-  expect(stdout).toMatch(
-    /Is it neutral\?.*Use notes for tone.*hello.*File notes\.md\n {2}# Notes.*--verdict=pass\|fail/s,
-  );
+  expect(stdout).toMatch(/Is it neutral\?.*Use notes for tone.*hello.*File notes\.md\n {2}# Notes.*--verdict=/s);
+  const command = `eval-harness ${REVIEW.join(" ")} --run=${first.run_id}`;
+  expect(stdout.match(/eval-harness review .*/g)).toEqual([`${command} --verdict=pass`, `${command} --verdict=fail`]);
   expect(stdout).not.toMatch(/^\s*::add-mask/m);
   expect(stdout).not.toContain("\u001b");
 
