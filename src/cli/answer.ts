@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { Answer } from "../commands/answer.ts";
 import type { Host } from "../model/host.ts";
 import type { SettingFlags, Settings } from "../model/settings.ts";
+import { terminalJson } from "../report/markup/escape.ts";
 import { toTerminal } from "../report/markup/terminal.ts";
 import { loadSettings } from "../suite/settings/settings.ts";
 import { formatJson } from "../system/files.ts";
@@ -27,7 +28,7 @@ export function withSettings<Flags>(
 export function printAnswer(terminal: Terminal, { json }: { json?: boolean }, answer: Answer): void {
   const { document, pieces, preface, blocks, exitCode = 0 } = answer;
   if (json || !(preface || blocks)) {
-    for (const piece of pieces ?? [formatJson(document)]) terminal.print(piece);
+    for (const piece of pieces ?? [formatJson(document)]) terminal.print(terminalJson(piece));
   } else {
     const parts = [preface?.(terminal.colour), blocks && toTerminal(blocks, terminal)];
     terminal.print(parts.filter(Boolean).join("\n"));

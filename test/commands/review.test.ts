@@ -71,3 +71,13 @@ test("there is nothing to review without a review check, a run or a verdict", as
     [2, expect.stringContaining("Give pass or fail")],
   ]);
 });
+
+test("an agent's words reach a log as text in JSON too, and parse to what they were", async () => {
+  const said = "##[error]x\u009b2J\u202e\\##[";
+  const fields = { setup: { files: { said } }, runner_config: { command: "cat said" } };
+  const project = await openProject({ ...skillFile("notes", ""), ...toneCase(fields) });
+  const ran = await project.run([...RUN, "--json"]);
+  const shown = await project.run([...REVIEW, "--json"]);
+  expect(ran.stdout + shown.stdout).not.toMatch(/##\[|\u009b|\u202e/);
+  expect(JSON.parse(shown.stdout).final_message).toBe(said);
+});

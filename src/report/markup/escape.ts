@@ -21,6 +21,11 @@ export function defuseCommands(text: string): string {
   return text.replaceAll("##[", "##\\[").replace(/^([^\S\n]*)::/gm, "$1\\::");
 }
 
+/** JSON that parses to the same value, and does nothing to a terminal or a runner. */
+export function terminalJson(json: string): string {
+  return showControls(json).replaceAll("##[", "##\\u005b");
+}
+
 /** For an element's content or a quoted attribute, in HTML or XML. */
 export function htmlText(text: string): string {
   return showControls(text).replace(/[&<>"']/g, characterReference);
