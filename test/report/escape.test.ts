@@ -74,6 +74,8 @@ test("no text breaks JUnit or SARIF", () => {
     expect(xml).not.toMatch(/[^\P{Cc}\t\n]|\p{Cs}|\uffff|\]\]>/u);
     expect(xml.match(/<testcase /g)).toHaveLength(8);
     expect(JSON.parse(renderSarif(report)).runs).toHaveLength(1);
+    const messages = JSON.parse(renderSarif(report)).runs[0].results.map(({ message }) => message.text);
+    expect(messages.join("")).not.toMatch(/[^\P{Cc}\t\n]|\p{Cs}|\u202e/u);
   });
 });
 

@@ -9,6 +9,7 @@ import type { Report } from "../../model/results/report.ts";
 import { labelOf, reasonOf, unmetChecks } from "../../model/results/unmet-checks.ts";
 import { clip } from "../../model/text.ts";
 import { formatJson } from "../../system/files.ts";
+import { showControls } from "../markup/escape.ts";
 import { runErrors, worstFirst } from "../severity.ts";
 
 const MESSAGE_LENGTH = 1000;
@@ -87,7 +88,7 @@ function sarifResult(finding: SarifResult) {
 
 /** In a SARIF message, braces mark a placeholder and `[text](target)` is a link. */
 function message(text: string): { text: string } {
-  return { text: clip(text, MESSAGE_LENGTH).replace(/[{}]/g, "$&$&").replaceAll("](", "] (") };
+  return { text: clip(showControls(text), MESSAGE_LENGTH).replace(/[{}]/g, "$&$&").replaceAll("](", "] (") };
 }
 
 /** Going through UTF-8 replaces half a surrogate pair, on which `encodeURIComponent` throws. */

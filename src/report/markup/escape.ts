@@ -4,7 +4,7 @@ import { unicodeEscape } from "../../model/text.ts";
 /** Control characters but tab and line feed, and the marks that reorder or break the text around them. */
 const INVISIBLE = /[^\P{Cc}\t\n]|[\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]|\p{Cs}/gu;
 
-function showControls(text: string): string {
+export function showControls(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(INVISIBLE, unicodeEscape);
 }
 
