@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { USAGE_EXIT_CODE } from "../model/status.ts";
+import { terminalText } from "../report/markup/escape.ts";
 import { optimiseOnlyHottestCode } from "../system/v8-flags.ts";
 import { addGradingCommands } from "./commands/grade.ts";
 import { openTerminal } from "./terminal.ts";
@@ -11,6 +12,7 @@ export async function runProgram(args: string[]): Promise<void> {
   const program = new Command("eval-harness")
     .description("Evaluate agent skills on real agents")
     .version(`eval-harness v${manifest.version}`)
+    .configureOutput({ outputError: (text, write) => write(terminalText(text)) })
     .exitOverride();
   // Scripts grade one manifest at a time, and would wait each time for all the other commands to load.
   const add = args[0] === "grade" ? addGradingCommands : (await import("./commands/all.ts")).addAllCommands;

@@ -64,7 +64,7 @@ export async function review(settings: Settings, host: Host, options: ReviewOpti
     const shown = evidenceToReview(testCase, result, opened.evidence);
     const document = { ...subject, status: result.status, reviewable: isCurrent, ...shown };
     const text = `${name} is ${result.status} in run ${runId}.\n\n${describeEvidence(shown)}\n\n${next}`;
-    return { document, preface: () => text };
+    return { document, preface: () => terminalText(text) };
   }
   if (!isCurrent) throw new Refusal(stale);
 
@@ -83,7 +83,7 @@ export async function review(settings: Settings, host: Host, options: ReviewOpti
   appendEvent(settings.stateDir, { event: "review", ...subject, inputs_sha, rubric_sha, verdict, reviewer });
   const file = displayPath(settings.root, writeReview(testCase.skill, testCase.id, record));
   const text = `Recorded ${verdict} for ${name} in ${file}. Commit it; it holds until the case's inputs or checks change.`;
-  return { document: { ...subject, file, review: record }, preface: () => text };
+  return { document: { ...subject, file, review: record }, preface: () => terminalText(text) };
 }
 
 function evidenceOf(settings: Settings, host: Host, name: string, run: string | undefined) {
@@ -150,5 +150,5 @@ function describeEvidence(shown: ReturnType<typeof evidenceToReview>): string {
   ];
   const filled = sections.filter(([, body]) => body !== "");
   const indented = (body: string) => `  ${body.trimEnd().replace(/\r?\n/g, "\n  ")}`;
-  return terminalText(filled.map(([title, body]) => `${title}\n${indented(body)}`).join("\n\n"));
+  return filled.map(([title, body]) => `${title}\n${indented(body)}`).join("\n\n");
 }

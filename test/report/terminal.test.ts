@@ -7,7 +7,8 @@ import { stripVTControlCharacters } from "node:util";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { liveProgress } from "../../src/cli/progress.ts";
 import { renderCause, renderTerminal } from "../../src/report/formats/terminal.ts";
-import { cleanEnvironment, PROJECT_ROOT, scratchDir } from "../support/scratch.ts";
+import { caseFile, openProject, skillFile } from "../support/project.ts";
+import { cleanEnvironment, commitAll, git, PROJECT_ROOT, scratchDir } from "../support/scratch.ts";
 import { CAUSE, mixedCases, passing, regression, reportOf } from "./reports.ts";
 
 describe("a run's output", () => {
@@ -117,4 +118,26 @@ describe("a command whose output is piped", () => {
     child.kill("SIGINT");
     expect(await code).toBe(130);
   });
+});
+
+const ODD = "x\u001b[2J##[error]";
+
+test.each([
+  [[ODD]],
+  [["run", "--all", `--sampling=${ODD}`]],
+  [["seal", `--case=skills/${ODD}/evals/cases/a.yaml`, `--workdir=skills/${ODD}/evals/cases`]],
+  [["hook", "install"]],
+  [["hook", "uninstall"]],
+  [["review", `--skill=${ODD}`, "--case=a"]],
+  [["review", `--skill=${ODD}`, "--case=a", "--verdict=pass", "--reviewer=me"]],
+])("%j repeats a name as text", async (args) => {
+  const fields = { runner: "command", runner_config: { command: "true" }, checks: [{ kind: "human_review" }] };
+  const [skill] = Object.values(skillFile("notes", ""));
+  const project = await openProject({ [`skills/${ODD}/SKILL.md`]: skill, ...caseFile(ODD, "a", fields) });
+  commitAll(project.dir);
+  git(project.dir, "config", "core.hooksPath", ODD);
+  if (args[0] === "review") await project.run(["run", "--all"]);
+  const { stdout, stderr } = await project.run(args);
+  expect(stdout + stderr).toContain("x\\u001b[2J##\\[error]");
+  expect(stdout + stderr).not.toContain(ODD);
 });

@@ -7,6 +7,7 @@ import { installHook, uninstallHook } from "../../commands/hook/install.ts";
 import { evaluatePushes } from "../../commands/hook/pre-push.ts";
 import type { Settings } from "../../model/settings.ts";
 import { renderTerminal } from "../../report/formats/terminal.ts";
+import { terminalText } from "../../report/markup/escape.ts";
 import { withSettings } from "../answer.ts";
 import { amount, wholeNumber } from "../options.ts";
 import type { Terminal } from "../terminal.ts";
@@ -19,11 +20,11 @@ export function addGatingCommands(program: Command, terminal: Terminal): void {
   hook
     .command("install")
     .description("Add the pre-push hook, keeping any hook that is there")
-    .action(async () => terminal.print(await installHook(terminal.host)));
+    .action(async () => terminal.print(terminalText(await installHook(terminal.host))));
   hook
     .command("uninstall")
     .description("Remove it, and put the earlier hook back")
-    .action(async () => terminal.print(await uninstallHook(terminal.host)));
+    .action(async () => terminal.print(terminalText(await uninstallHook(terminal.host))));
   hook
     .command("pre-push")
     .description("What the hook runs; it reads Git's list of pushed refs")

@@ -3,6 +3,7 @@ import { answerGrade, type GradeFlags } from "../../commands/grade/answer.ts";
 import { type SealOptions, sealEvidence } from "../../commands/grade/seal.ts";
 import { type ReviewOptions, review } from "../../commands/review.ts";
 import { viewRun } from "../../commands/view.ts";
+import { terminalText } from "../../report/markup/escape.ts";
 import { answerWith, printAnswer, withSettings } from "../answer.ts";
 import { numberWhere, repeated, wholeNumber } from "../options.ts";
 import type { Terminal } from "../terminal.ts";
@@ -38,7 +39,7 @@ export function addGradingCommands(program: Command, terminal: Terminal): void {
     .option("--json", "print the manifest's path and digest as JSON")
     .action(async (options: SealOptions & { json?: boolean }) => {
       const sealed = await sealEvidence(options, terminal.host);
-      printAnswer(terminal, options, { document: sealed, preface: () => sealed.path });
+      printAnswer(terminal, options, { document: sealed, preface: () => terminalText(sealed.path) });
     });
 
   program
