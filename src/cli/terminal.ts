@@ -5,6 +5,7 @@ import type { Host, ProgressEvent } from "../model/host.ts";
 import { messageOf, Refusal } from "../model/problem.ts";
 import { STRICT_EXIT_CODES } from "../model/status.ts";
 import { terminalText } from "../report/markup/escape.ts";
+import { hasCode } from "../system/files.ts";
 import { explainedFileError } from "../system/write-errors.ts";
 import { liveProgress, type Progress, plainProgress } from "./progress.ts";
 
@@ -73,7 +74,7 @@ export function openTerminal() {
     },
     /** Shows what stopped the command, and sets the exit code. */
     fail(thrown: unknown) {
-      const error = explainedFileError(thrown);
+      const error = hasCode(thrown, "ABORT_ERR") ? "The command was interrupted." : explainedFileError(thrown);
       progress?.clear();
       const isOurFault = error instanceof Error && !(error instanceof Refusal);
       complain((isOurFault && error.stack) || messageOf(error));

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -140,4 +141,17 @@ test.each([
   const { stdout, stderr } = await project.run(args);
   expect(stdout + stderr).toContain("x\\u001b[2J##\\[error]");
   expect(stdout + stderr).not.toContain(ODD);
+});
+
+test("Ctrl-C while Git reads the base is no crash", async () => {
+  const project = await openProject({
+    ...skillFile("notes", ""),
+    ...caseFile("notes", "a"),
+    "bin/git": "#!/bin/sh\nkill -INT $PPID\nexec sleep 60\n",
+  });
+  chmodSync(join(project.dir, "bin/git"), 0o755);
+  const { code, stderr } = await project.run(["run", "--changed=main"], {
+    PATH: `${project.dir}/bin:${project.env.PATH}`,
+  });
+  expect([code, stderr.trimEnd().split("\n").at(-1)]).toEqual([13, "eval-harness: The command was interrupted."]);
 });
