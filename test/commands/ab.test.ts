@@ -129,6 +129,15 @@ describe("ab", () => {
     expect((await project.json(["trend"])).runs).toEqual([]);
   });
 
+  it("leaves out a case that is skipped today, though the earlier version has it", async () => {
+    const broken = (fields = {}) => echoCase("greet", "broken", { checks: [says("never")], ...fields });
+    const project = await openProject({ ...skillFile("greet", "hello"), ...echoCase("greet", "a"), ...broken() });
+    commitAll(project.dir);
+    project.write(broken({ skip: "Its service is gone." }));
+    const report = await project.json(["ab", "--base=greet@HEAD", "--candidate=greet"]);
+    expect([report.code, deltasOf(report)]).toEqual([0, { a: "=" }]);
+  });
+
   it("compares two models, which beat the case's own", async () => {
     const project = await openProject({
       ...skillFile("greet", "hello"),

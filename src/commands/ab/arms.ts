@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { runnerOf } from "../../agent/runners.ts";
 import { kindOf } from "../../grading/checks.ts";
-import { type Case, isMalformed, loadNameOf, type Skill, type SuiteEntry } from "../../model/case.ts";
+import { type Case, isMalformed, loadNameOf, type Skill, type SkippedCase, type SuiteEntry } from "../../model/case.ts";
 import type { Host } from "../../model/host.ts";
 import { Refusal, usageRefusal } from "../../model/problem.ts";
 import type { Notice } from "../../model/results/report.ts";
@@ -21,6 +21,7 @@ export interface Arm {
   /** Absent for `none`. */
   skill?: Skill;
   entries: SuiteEntry[];
+  skipped?: SkippedCase[];
   warnings: string[];
 }
 
@@ -38,7 +39,7 @@ function loadRevision(settings: Settings, name: string, where = ""): Arm {
     const [{ skill, evalFiles, problem }] = selectSkills(findSkills(settings).found, [name], settings) as [FoundSkill];
     if (evalFiles.length > 0) {
       const suite = loadSuite(settings, { skills: [name] });
-      return { skill, entries: suite.entries, warnings: warningsOf(suite) };
+      return { skill, entries: suite.entries, skipped: suite.skipped, warnings: warningsOf(suite) };
     }
     // No case of its own would report this.
     if (problem) throw new Refusal(problem);
@@ -58,9 +59,12 @@ export interface EntryPair {
 export function pairEntries(base: Arm, candidate: Arm, wanted: string[] = []) {
   const byId = (side: Arm) => new Map(side.entries.map((entry) => [entry.id, entry]));
   const [ofBase, ofCandidate] = [byId(base), byId(candidate)];
-  const ids = new Set(selectCases([...candidate.entries, ...base.entries], wanted).map((entry) => entry.id));
   // Two versions of one skill are held to one test, or an edit of the case would pass for an effect of the skill.
   const oneSkill = base.skill?.name === candidate.skill?.name;
+  const unskipped = base.entries.filter(
+    ({ id }) => !(oneSkill && candidate.skipped?.some((each) => each.case_id === id)),
+  );
+  const ids = new Set(selectCases([...candidate.entries, ...unskipped], wanted).map((entry) => entry.id));
   const withoutSkill = !base.skill || !candidate.skill;
   const [pairs, unequal, leftOut]: [EntryPair[], string[], string[]] = [[], [], []];
 
