@@ -323,3 +323,16 @@ test("the command that accepts a gate change is given once", () => {
   const text = read(reportOf([passing()], pullRequest({ gate_changes: [GATE_CHANGE] })));
   expect(text.match(/\/eval accept/g)).toHaveLength(1);
 });
+
+test.each([
+  ["a pull request", pullRequest()],
+  ["a terminal", {}],
+])("on %s, graded evidence gets no command that needs the agent", (_, facts) => {
+  const graded = { rerun: "eval-harness grade --manifest=out" };
+  const cases = (["FAIL", "PENDING", "UNAVAILABLE"] as const).map((status) =>
+    result(`external/${status}`, [check("x", status)], graded),
+  );
+  const text = read(reportOf([regression("external/broken", graded), ...cases], facts));
+  expect(text).not.toMatch(/(\/eval|eval-harness) (review|rerun|explain|baseline|rebaseline)/);
+  expect(text).toContain("a review must be part of the sealed evidence");
+});

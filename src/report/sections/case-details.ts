@@ -1,4 +1,4 @@
-import { type CaseResult, isVitestCase } from "../../model/results/case-result.ts";
+import type { CaseResult } from "../../model/results/case-result.ts";
 import type { CheckResult } from "../../model/results/check-result.ts";
 import { brokenChecks, fixedChecks, labelOf, unmetChecks } from "../../model/results/unmet-checks.ts";
 import type { Status } from "../../model/status.ts";
@@ -17,7 +17,7 @@ import {
 } from "../view.ts";
 import { failsOnBase } from "./case-table.ts";
 import { checkEvidence, checkTitle, valueBlock } from "./check-details.ts";
-import { COMMENT_COMMANDS, caseCommand } from "./ways-to-green.ts";
+import { COMMENT_COMMANDS, caseCommand, isOnlyGraded } from "./ways-to-green.ts";
 
 const MOST_ATTEMPTS = 20;
 
@@ -63,7 +63,7 @@ export function caseFacts(result: CaseResult, limits: DisplayLimits): Block {
   const allBroke = result.regression && fixed.length === 0 && broken.length === unmetChecks(result).length;
   const statuses = series(attempts, MOST_ATTEMPTS, ({ status, reused }) => (reused ? `${status} (reused)` : status));
   const sameness = stability.byte_identical ? "the same" : "different";
-  const needsAdvice = cause?.outcome !== "found" && !isVitestCase(result);
+  const needsAdvice = cause?.outcome !== "found" && !isOnlyGraded(result);
   return list([
     !allBroke && checks("Broken since the baseline", broken),
     checks("Fixed since the baseline", fixed),
@@ -96,7 +96,7 @@ function attribution({ attribution, env_delta }: CaseResult, limits: DisplayLimi
 
 export function caseCommands(result: CaseResult, { report, offersCommands, limits }: ReportView): Block {
   const command = (label: string, text: string): Block => ({ type: "verbatim", language: "sh", label, text });
-  if (result.status !== "NEEDS_REVIEW")
+  if (result.status !== "NEEDS_REVIEW" || isOnlyGraded(result))
     return result.rerun && command("Reproduce", clip(result.rerun, limits.characters));
   if (!offersCommands) return command("Review", caseCommand("review", result));
   return [

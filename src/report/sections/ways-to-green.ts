@@ -19,6 +19,10 @@ const WITHOUT_KEY =
 
 const isGreen = (report: Report) => report.verdict === "PASS" || waiverOf(report) !== undefined;
 
+/** Its evidence was made elsewhere, so no command can attempt or review it. */
+export const isOnlyGraded = (result: CaseResult) =>
+  isVitestCase(result) || result.rerun.startsWith("eval-harness grade ");
+
 /** The headline, with the one thing to do right under its title. */
 export function opening(view: ReportView): Block {
   const [title, rest] = headline(view);
@@ -107,6 +111,7 @@ function again({ report }: ReportView): string {
 
 function afterRegression(result: CaseResult, { report, offersCommands, groups }: ReportView): Text {
   if (isVitestCase(result)) return MEND_TEST;
+  if (isOnlyGraded(result)) return "fix what broke the case. If the new behaviour is right, update the case.";
   const found = result.cause?.outcome === "found";
   const explain = offersCommands ? COMMENT_COMMANDS.explain(result) : caseCommand("explain", result);
   const newModel = groups.regression.some(({ attribution }) =>
@@ -137,13 +142,15 @@ function afterFailure(failures: CaseResult[]): Text {
 }
 
 function afterReview(result: CaseResult, { report, offersCommands }: ReportView): Text {
+  if (isOnlyGraded(result))
+    return "a review must be part of the sealed evidence. Record it, and make the evidence again.";
   if (!offersCommands) return [code(caseCommand("review", result)), " shows the evidence and records your verdict."];
   return ["read the evidence below, then comment ", code(COMMENT_COMMANDS.review(report, result, "pass")), "."];
 }
 
 function afterIndeterminate(result: CaseResult, view: ReportView): Text {
   const retry =
-    view.offersCommands && !isVitestCase(result) ? ["comment ", code(COMMENT_COMMANDS.rerun(result))] : again(view);
+    view.offersCommands && !isOnlyGraded(result) ? ["comment ", code(COMMENT_COMMANDS.rerun(result))] : again(view);
   const tooEven = result.stochastic?.mode === "adaptive" && result.attempts.some(({ status }) => status === "FAIL");
   if (tooEven && result.stochastic?.unavailable_samples === 0) {
     return ["its attempts were too mixed to decide. Make the skill or the case steadier, or ", retry, "."];
