@@ -320,6 +320,14 @@ describe("a folder of manifests", () => {
     }
   });
 
+  test("shows its evidence in HTML, from inside and outside the working directory", async () => {
+    const [cwd, elsewhere] = [scratchDir(), scratchDir()];
+    await sealRun(cwd, "near", "single", ["good, and near"]);
+    await sealRun(elsewhere, "far", "single", ["good, and far"]);
+    await answerGrade({ manifest: [".", elsewhere], report: ["html:report.html"] }, hostAt(cwd));
+    expect(readFileSync(join(cwd, "report.html"), "utf8")).toMatch(/good, and far.*good, and near/s);
+  });
+
   test("a copy of a sample is not one more sample", async () => {
     const root = scratchDir();
     await sealRun(root, "a", "adaptive", ["good"]);

@@ -5,7 +5,7 @@ import { parseReportRequests, writeReportFiles } from "../../engine/report-files
 import { checksDocument } from "../../evidence/manifest/seal.ts";
 import type { Host } from "../../model/host.ts";
 import { describeProblem } from "../../model/problem.ts";
-import { isKnownFailure } from "../../model/results/case-result.ts";
+import { type AttemptRecord, isKnownFailure } from "../../model/results/case-result.ts";
 import type { Report } from "../../model/results/report.ts";
 import { STRICT_EXIT_CODES } from "../../model/status.ts";
 import { counted } from "../../report/figures.ts";
@@ -39,7 +39,7 @@ export async function answerGrade(given: GradeFlags, host: Host): Promise<Answer
     if (!result) tuneForManyManifests();
     const makeReport = async () => {
       const report = await reportOn(flags.manifest, result ? () => async () => result : graderFor, flags, host);
-      await writeReportFiles(report, requests, host.cwd);
+      await writeReportFiles(withFullPaths(report, host.cwd), requests, "/");
       return report;
     };
     if (!result || ("refusal" in result && readVitestReport(first)))
@@ -48,6 +48,15 @@ export async function answerGrade(given: GradeFlags, host: Host): Promise<Answer
     if (requests.length > 0) await makeReport();
     return "refusal" in result ? answerRefusal(result, host) : answerAttempt(result, flags, host);
   });
+}
+
+/** The page shows only evidence below one folder, and the manifests that were named may lie anywhere. */
+function withFullPaths(report: Report, cwd: string): Report {
+  const placed = (attempt: AttemptRecord) => {
+    const link = attempt.grading_manifest;
+    return { ...attempt, grading_manifest: link && { ...link, path: resolve(cwd, link.path) } };
+  };
+  return { ...report, cases: report.cases.map((result) => ({ ...result, attempts: result.attempts.map(placed) })) };
 }
 
 function answerRefusal({ refusal }: Refused, host: Host): Answer {

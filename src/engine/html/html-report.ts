@@ -12,7 +12,7 @@ import type { Report } from "../../model/results/report.ts";
 import type { AttemptPlace, EvidenceReader, ShownAttempt, ShownFile } from "../../report/page/attempt.ts";
 import { byNumber, renderPage } from "../../report/page/page.ts";
 import { resolveConfined } from "../../system/confined-path.ts";
-import { readText } from "../../system/files.ts";
+import { displayPath, readText } from "../../system/files.ts";
 import { tryParseJson } from "../../system/json-values.ts";
 import { packageRoot } from "../../system/package-root.ts";
 import { promptOf, stepsOf } from "./steps.ts";
@@ -32,7 +32,9 @@ function evidenceReader(runId: string, runDir: string): EvidenceReader {
   // A path comes from a results file or a baseline, so it may not lead out of the folder.
   const find = ({ run_id = runId, path }: AttemptPlace) => {
     const found =
-      run_id === runId ? resolveConfined(runDir, path) : resolveConfined(dirname(runDir), `${run_id}/${path}`);
+      run_id === runId
+        ? resolveConfined(runDir, displayPath(runDir, path))
+        : resolveConfined(dirname(runDir), `${run_id}/${path}`);
     if (found.status === "found") return found.path;
     throw new Error(run_id === runId ? `${path} is not in the run's folder.` : `its run, ${run_id}, is not kept here.`);
   };
