@@ -5,6 +5,7 @@ import { canonicalDigest } from "../evidence/digest.ts";
 import { SEALED } from "../evidence/manifest/format.ts";
 import { openManifestTask } from "../evidence/manifest/open.ts";
 import { type Sealing, sealTask } from "../evidence/manifest/seal.ts";
+import { REDACTED } from "../evidence/secrets/redaction.ts";
 import { isTriggerQuery } from "../grading/checks.ts";
 import { errorGrade, unavailableGrade } from "../grading/grade.ts";
 import { canRegrade, gradeAttempt } from "../grading/grader.ts";
@@ -224,8 +225,11 @@ async function gradeAndSeal(runContext: RunContext, series: Series, sample: numb
   try {
     const secrets = runContext.agent.secrets();
     const { sha256 } = await runInWorker(sealTask, { dir, provenance, secrets, ...ofSeries, ...ofAttempt });
+    const opened = redactor.json(evidence?.observation?.opened);
     return {
-      ...redactor.json({ ...graded.grade, fault, opened: evidence?.observation?.opened }),
+      ...redactor.json({ ...graded.grade, fault }),
+      // A redacted name matches no file, so the list would say that this file was left alone.
+      opened: opened?.some((name) => name.includes(REDACTED)) ? undefined : opened,
       skill_loaded: own && graded.skills?.some((name) => name === own.name || name === own.loadName),
       sample,
       usage,

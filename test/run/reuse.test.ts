@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import { caseFile, openProject, skillFile } from "../support/project.ts";
+
+const REUSE = ["run", "--all", "--reuse"];
+const GREET = skillFile("greet", "Greet.");
+const commandCase = (id: string, command: string, fields = {}) =>
+  caseFile("greet", id, { runner: "command", runner_config: { command }, ...fields });
+
+test("an edit of an opened file is noticed although its name is redacted", async () => {
+  const project = await openProject({
+    ...GREET,
+    "skills/greet/house-style.md": "hello",
+    ...commandCase("reads", 'cat "$EVAL_SKILLS_DIR"/greet/h*.md'),
+  });
+  const run = () => project.json(REUSE, { SONAR_PROJECT_KEY: "house-style" });
+  await run();
+  expect((await run()).summary).toMatchObject({ pass: 1, reused: 1 });
+  project.write({ "skills/greet/house-style.md": "goodbye" });
+  expect((await run()).summary).toMatchObject({ fail: 1, reused: 0 });
+});
