@@ -97,6 +97,8 @@ function reuseKeys(runContext: RunContext, { testCase, model, environment, name 
     case: caseName(testCase),
     opencode: environment.opencode_version,
     setup: agent.setupDigest(model),
+    // As text, because a later permission rule wins, and a variable can name an earlier one.
+    written: JSON.stringify([testCase.opencode, testCase.env]),
     ...(code && { code }),
     ...(userModel && { userModel }),
     stopOnSkill: testCase.trigger?.skill ?? null,

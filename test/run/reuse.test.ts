@@ -18,3 +18,17 @@ test("an edit of an opened file is noticed although its name is redacted", async
   project.write({ "skills/greet/house-style.md": "goodbye" });
   expect((await run()).summary).toMatchObject({ fail: 1, reused: 0 });
 });
+
+test.each([
+  ["variables", { env: { A: "/a", B: "$A/b" } }, { env: { B: "$A/b", A: "/a" } }],
+  [
+    "permission rules",
+    { opencode: { permission: { bash: { "*": "deny", "git *": "allow" } } } },
+    { opencode: { permission: { bash: { "git *": "allow", "*": "deny" } } } },
+  ],
+])("another order of a case's %s gets a new attempt", async (_, before, after) => {
+  const project = await openProject({ ...GREET, ...commandCase("ordered", "echo hello", before) });
+  await project.json(REUSE);
+  project.write(commandCase("ordered", "echo hello", after));
+  expect((await project.json(REUSE)).summary).toMatchObject({ pass: 1, reused: 0 });
+});
