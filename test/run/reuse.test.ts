@@ -32,3 +32,16 @@ test.each([
   project.write(commandCase("ordered", "echo hello", after));
   expect((await project.json(REUSE)).summary).toMatchObject({ pass: 1, reused: 0 });
 });
+
+test.each([
+  ["a file", "chmod 666 out/key", "out/key -perm 666", false],
+  ["a folder", "chmod 700 out", "out -prune -perm 700", false],
+  ["nothing", "true", "out/key", true],
+])("a new command sees the modes that the agent left, where it changed that of %s", async (_, chmod, query, reused) => {
+  const command = `umask 022; mkdir out; touch out/key; ${chmod}; echo hello`;
+  const project = await openProject({ ...GREET, ...commandCase("modes", command) });
+  await project.json(REUSE);
+  const check = { kind: "shell", unsafe_shell: true, cmd: `find ${query}`, expect_regex: "^out" };
+  project.write(commandCase("modes", command, { checks: [check] }));
+  expect((await project.json(REUSE)).byId.modes).toMatchObject({ status: "PASS", attempts: [{ reused }] });
+});

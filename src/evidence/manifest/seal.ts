@@ -27,6 +27,8 @@ import { copyRedacted } from "./redacted-copy.ts";
 const UNPORTABLE = /["*:<>?\\|\r\n]/g;
 /** A file that cannot be read or named is no evidence, but is no reason to lose the rest. */
 const UNCOPYABLE = ["EACCES", "ENOENT", "ELOOP", "EEXIST", "ENOTDIR", "ENAMETOOLONG"];
+/** The usual umasks differ in whether the group may write, so that bit says nothing of the agent. */
+const TELLING_BITS = 0o757;
 
 export interface Sealing extends Omit<SealedAttempt, "source_file" | "duration_ms"> {
   /** The attempt's own folder. It holds no earlier seal. */
@@ -205,7 +207,7 @@ function percentEncoded(character: string): string {
   return `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
 }
 
-/** `simplified`: it has what an artifact does not carry, which is a link, an empty folder or an executable bit. */
+/** `simplified`: it has what an artifact does not carry, which is a link, an empty folder or an unusual mode. */
 function surveyOf(evidence: Evidence | undefined, namedFiles: readonly string[]) {
   const survey = { files: new Map(evidence?.files), leftOut: [] as string[], simplified: false };
   if (!evidence || evidence.files) return survey;
@@ -215,7 +217,7 @@ function surveyOf(evidence: Evidence | undefined, namedFiles: readonly string[])
     const stats = unlessCode(UNCOPYABLE, () => lstatSync(file));
     measure(stats?.size ?? 0);
     survey.files.set(path, file);
-    if (stats && stats.mode & 0o100) survey.simplified = true;
+    if (stats && (stats.mode & TELLING_BITS) !== 0o644) survey.simplified = true;
   };
   const read = (dir: string) => unlessCode(UNCOPYABLE, () => readFolder(dir)) ?? [];
   for (const [folder, entries] of walkFolders(evidence.workdir, read)) {
@@ -228,6 +230,8 @@ function surveyOf(evidence: Evidence | undefined, namedFiles: readonly string[])
       else if (!entry.isDirectory()) {
         measure(0);
         survey.leftOut.push(folder + entry.name);
+      } else if (((statOf(join(evidence.workdir, folder, entry.name))?.mode ?? 0) & TELLING_BITS) !== 0o755) {
+        survey.simplified = true;
       }
     }
   }
