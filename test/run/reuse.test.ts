@@ -45,3 +45,33 @@ test.each([
   project.write(commandCase("modes", command, { checks: [check] }));
   expect((await project.json(REUSE)).byId.modes).toMatchObject({ status: "PASS", attempts: [{ reused }] });
 });
+
+test("a check of a text that was redacted keeps its verdict, however often it is reused", async () => {
+  const printing = (id: string, kind: string) =>
+    commandCase(id, 'echo "key $SERVICE_KEY"', { checks: [{ kind, value: "sk-live" }] });
+  const project = await openProject({
+    ...GREET,
+    ".opencode/eval-harness.yaml": 'env:\n  SERVICE_KEY: "{env:SERVICE_KEY}"\n',
+    ...printing("leaks", "output_not_contains"),
+    ...printing("shows", "output_contains"),
+  });
+  for (const reused of [0, 2, 2]) {
+    const { byId, summary } = await project.json(REUSE, { SERVICE_KEY: "sk-live-0123456789" });
+    expect([byId.leaks.status, byId.shows.status, summary.reused]).toEqual(["FAIL", "PASS", reused]);
+  }
+});
+
+test("a verdict on a redacted file that a check's command wrote does not outlive that command", async () => {
+  const build = { kind: "shell", unsafe_shell: true, cmd: "cp key copy", expect_exact: "" };
+  const exists = { kind: "file_exists", path: "copy" };
+  const checking = (...checks: object[]) => commandCase("copies", 'echo "$SERVICE_KEY" > key; echo hello', { checks });
+  const project = await openProject({
+    ...GREET,
+    ".opencode/eval-harness.yaml": 'env:\n  SERVICE_KEY: "{env:SERVICE_KEY}"\n',
+    ...checking(build, exists),
+  });
+  const run = () => project.json(REUSE, { SERVICE_KEY: "sk-live-0123456789" });
+  expect((await run()).verdict).toBe("PASS");
+  project.write(checking(exists));
+  expect((await run()).verdict).not.toBe("PASS");
+});
