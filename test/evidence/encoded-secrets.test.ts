@@ -56,8 +56,16 @@ test.each([
   ["Go's JSON", String.raw`p@ss/w!rd \u003cé$`],
   ["Python's JSON, in a transcript", String.raw`p@ss/w!rd <\\u00e9$`],
   ["export -p", String.raw`p@ss/w!rd <é\$`],
+  ["printf %q", String.raw`p@ss/w\!rd\ \<é\$`],
 ])("a secret is redacted as %s writes it", (_, printed) => {
   expect(redactorOf("p@ss/w!rd <é$").text(printed)).toBe("[REDACTED]");
+});
+
+test.each([
+  ["a quote, as Python's shlex.quote writes it", "it's-a-secret", `it'"'"'s-a-secret`],
+  ["an address's password, as a client decodes it", "postgres://app:hunter%402x@db/main", "hunter@2x"],
+])("%s is redacted", (_, secret, printed) => {
+  expect(redactorOf(secret).text(printed)).toBe("[REDACTED]");
 });
 
 test("the parts of a secret that programs print alone are secrets", () => {

@@ -1,3 +1,4 @@
+import querystring from "node:querystring";
 import { unicodeEscape } from "../../model/text.ts";
 
 // How a secret looks once a program has printed it.
@@ -51,12 +52,15 @@ function inUrl(secret: string): string[] {
   const strict = component.replace(/[!'()*]/g, code);
   const inForm = [strict.replaceAll("%20", "+"), new URLSearchParams({ "": text }).toString().slice(1)];
   const lowered = [strict, ...inForm].map((form) => form.replace(/%../g, (digits) => digits.toLowerCase()));
-  return [component, encodeURI(text), strict, strict.replaceAll("%2F", "/"), ...inForm, ...lowered];
+  // An address holds its password encoded, and a client prints it decoded.
+  const decoded = querystring.unescape(text);
+  return [decoded, component, encodeURI(text), strict, strict.replaceAll("%2F", "/"), ...inForm, ...lowered];
 }
 
-/** As `export -p` and `set -x` show it. */
+/** As `export -p`, `set -x`, Python's `shlex.quote` and `printf %q` show it. */
 function inShell(secret: string): string[] {
-  return [secret.replace(/["$`\\]/g, "\\$&"), secret.replaceAll("'", "'\\''")];
+  const quoted = ["'\\''", `'"'"'`].map((quote) => secret.replaceAll("'", quote));
+  return [secret.replace(/["$`\\]/g, "\\$&"), ...quoted, secret.replace(/[ !"$&'()*,;<>?[\\\]^`{|}]/g, "\\$&")];
 }
 
 /** The forms that are also recognised when wrapped or cut: base64 at each alignment, hex, and a long token itself. */
