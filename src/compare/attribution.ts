@@ -82,7 +82,7 @@ function observe(baseline: Baseline, outcome: CaseOutcome, delta: EnvironmentDel
     hash(key, `${subject} changed from \`${before[key]}\` to \`${now[key]}\`.`);
   const { runner = "opencode" } = now;
   const agent = runner === "opencode" ? "OpenCode" : `The version of \`${runner}\``;
-  const agentSettings = "The agent's settings (`opencode`, `env` or `temperature`) changed.";
+  const agentSettings = "The agent's settings (`opencode`, `env`, `network`, `mcp` or `temperature`) changed.";
   const toolManifest: Remark =
     now.tool_manifest_sha === undefined
       ? { class: "EVIDENCE_AVAILABILITY_CHANGED", sentence: "The baseline had a tool manifest, and this run has none." }

@@ -106,6 +106,11 @@ describe("attribution", () => {
     });
   });
 
+  it("names each setting that the agent's digest covers", () => {
+    const { explanation } = attribute({ ...fine, agent_settings_sha: "1" }, { agent_settings_sha: "2" });
+    expect(explanation).toContain("`opencode`, `env`, `network`, `mcp` or `temperature`");
+  });
+
   it("mentions a skill that the case does not load only when nothing else changed", () => {
     expect(attribute(fine, siblingEdit)).toMatchObject({
       top: "CROSS_SKILL_CHANGE",
