@@ -3,7 +3,7 @@ import { unescape as decodeUrlPart } from "node:querystring";
 import { splitSkillText } from "../evidence/inputs/skill-text.ts";
 import { visibleSkillFiles } from "../evidence/inputs/visible-files.ts";
 import { loadNameOf, type Skill } from "../model/case.ts";
-import { type Problem, unlessRefused } from "../model/problem.ts";
+import { type Problem, unlessThrown } from "../model/problem.ts";
 import { displayPath, isWithin, readText, statOf } from "../system/files.ts";
 import type { FoundSkill } from "./skills/found-skill.ts";
 
@@ -52,11 +52,11 @@ export async function lintSkill({ skill, problem, description = "" }: FoundSkill
 
 /** Those that leave the skill's folder are `followLinks`'s to report. */
 async function deadLinks(skill: Skill, root: string): Promise<Problem[]> {
-  const files = (unlessRefused(() => visibleSkillFiles(skill)) ?? []).filter(({ path }) => INSTRUCTIONS.test(path));
+  const files = (unlessThrown(() => visibleSkillFiles(skill)) ?? []).filter(({ path }) => INSTRUCTIONS.test(path));
   const problems: Problem[] = [];
   for (const { path, from } of files) {
     const file = join(skill.dir, path);
-    for (const { target, line } of await linksIn(unlessRefused(() => readText(from)) ?? "")) {
+    for (const { target, line } of await linksIn(unlessThrown(() => readText(from)) ?? "")) {
       const places = [resolve(dirname(file), target), resolve(skill.dir, target)] as const;
       if (!FILE_PATH.test(target) || !isWithin(skill.dir, places[0]) || places.some((each) => statOf(each))) continue;
       const message = `The link to \`${target}\` leads nowhere.`;

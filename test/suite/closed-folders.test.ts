@@ -9,19 +9,19 @@ import { hostIn, namesIn, problemsIn, skillAt } from "./project.ts";
 
 const NOBODY = 65534;
 
-/** Root can read any folder, so it loads the suite as another user. */
-function loadWithClosed(folder: string, files: Record<string, string>) {
-  const dir = scratchDir({ ...files, [`${folder}/notes.txt`]: "" });
+/** Closes one of the files, or else a new folder. Root can read anything, so it loads the suite as another user. */
+function loadWithClosed(path: string, files: Record<string, string>) {
+  const dir = scratchDir(path in files ? files : { ...files, [`${path}/notes.txt`]: "" });
   const settings = loadSettings(hostIn(dir, { HOME: dir }));
   const isRoot = process.geteuid?.() === 0;
   chmodSync(dir, 0o755);
-  chmodSync(join(dir, folder), 0);
+  chmodSync(join(dir, path), 0);
   if (isRoot) process.seteuid?.(NOBODY);
   try {
     return loadSuite(settings);
   } finally {
     if (isRoot) process.seteuid?.(0);
-    chmodSync(join(dir, folder), 0o755);
+    chmodSync(join(dir, path), 0o755);
   }
 }
 
@@ -51,4 +51,16 @@ test.each([
   const suite = loadWithClosed(folder, { ...skillAt("skills/a", extra), ...skillAt("skills/b") });
   expect(namesIn(suite)).toEqual(["a/main", "b/main"]);
   expect(problemsIn(suite)).toEqual([expect.stringContaining(`${folder}: This file cannot be read (EACCES)`)]);
+});
+
+test.each([
+  ["skills/a/SKILL.md", ""],
+  ["skills/a/references/style.md", ""],
+  ["skills/a/logo.png", ""],
+  ["skills/a/evals/fixtures/in.csv", "setup:\n  fixtures:\n    in.csv: fixtures/in.csv\n"],
+  ["tests/shop/a/eval.yaml", ""],
+])("the closed file %s stops only the case that needs it", (file, extra) => {
+  const suite = loadWithClosed(file, { [file]: "", ...skillAt("skills/a", extra), ...skillAt("skills/b") });
+  expect(namesIn(suite)).toEqual(expect.arrayContaining(["a/main", "b/main"]));
+  expect(problemsIn(suite)).toEqual([expect.stringContaining(`${file}: This file cannot be read (EACCES)`)]);
 });

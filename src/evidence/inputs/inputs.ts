@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { sep } from "node:path";
 import type { Case, Fixture, Sight, Skill } from "../../model/case.ts";
 import { groupBy } from "../../model/collections.ts";
-import { unlessRefused } from "../../model/problem.ts";
+import { unlessThrown } from "../../model/problem.ts";
 import { readText } from "../../system/files.ts";
 import { memoize } from "../../system/memo.ts";
 import { canonicalDigest, fileDigest, sha256 } from "../digest.ts";
@@ -164,7 +164,7 @@ function noticeSkill(skill: Skill, { picksBy, hidesFrontMatter }: Sight, { files
 /** Whether two sides hold the same content. Each input is read once, however many cases share it. */
 export function createInputComparison(read = createInputReader()) {
   const isSame = (a: Input, b: Input | undefined) =>
-    a.area === b?.area && a.name === b.name && unlessRefused(() => read(a).digest === read(b).digest) === true;
+    a.area === b?.area && a.name === b.name && unlessThrown(() => read(a).digest === read(b).digest) === true;
   const areSame = (a: Input[], b: Input[]) => a.length === b.length && a.every((each, index) => isSame(each, b[index]));
   const notice = createNoticeReader(read);
   return {
@@ -172,6 +172,6 @@ export function createInputComparison(read = createInputReader()) {
     inputs: (a: CaseFiles, b: CaseFiles) => areSame(inputsOf(a), inputsOf(b)),
     /** As far as their agent can tell. */
     toAgent: (a: Case, b: Case) =>
-      areSame(ownInputsOf(a), ownInputsOf(b)) && unlessRefused(() => notice(a).digest === notice(b).digest) === true,
+      areSame(ownInputsOf(a), ownInputsOf(b)) && unlessThrown(() => notice(a).digest === notice(b).digest) === true,
   };
 }

@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { EVAL_FILE_NAME, whyOutOfBounds } from "../../evidence/inputs/visible-files.ts";
 import type { Bounds, CaseSource } from "../../model/case.ts";
 import { groupBy } from "../../model/collections.ts";
-import { type Problem, Refusal, unlessRefused, unlessThrown } from "../../model/problem.ts";
+import { type Problem, Refusal, unlessThrown } from "../../model/problem.ts";
 import { displayPath, isWithin, readStrictText, readText, realPath, statOf } from "../../system/files.ts";
 import { type EvalsListing, listEntries, subjectOf } from "../evals-json/listing.ts";
 import { namesIn } from "./folders.ts";
@@ -75,9 +75,10 @@ export function formatOf(file: string): CaseSource["format"] {
   return /\.ya?ml$/i.test(file) && !holdsScenarios(file) ? "yaml" : "evals-json";
 }
 
+/** One that cannot be read counts, so that it becomes an error. */
 function holdsScenarios(file: string): boolean {
   if (!/^eval\.ya?ml$/.test(basename(file)) || !statOf(file)?.isFile()) return false;
-  return /^["']?scenarios["']?\s*:/m.test(unlessRefused(() => readText(file)) ?? "");
+  return unlessThrown(() => /^["']?scenarios["']?\s*:/m.test(readText(file))) ?? true;
 }
 
 type SkillFinder = (name?: string) => FoundSkill | undefined;

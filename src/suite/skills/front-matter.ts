@@ -4,6 +4,7 @@ import { messageOf, type Problem, Refusal } from "../../model/problem.ts";
 import { readText, statOf } from "../../system/files.ts";
 import { parseYaml } from "../syntax/parse-text.ts";
 import { nodeAt, type SourceNode } from "../syntax/source-node.ts";
+import { problemOf } from "./link-problems.ts";
 
 type FrontMatter = { name?: string; description?: string; problem?: Problem };
 
@@ -29,7 +30,7 @@ export function readFrontMatter(dir: string, shownAs: string): FrontMatter {
     if (typeof description.value === "string") return { name: name.value, description: description.value };
     return skipped("its `description` is not text.", description.line, "Write one, in quotes.");
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof Refusal)) return { problem: { ...problemOf(error, dir), file: shownAs } };
     return skipped(`its front matter cannot be read. ${error.problem.message}`, error.problem.line, error.problem.fix);
   }
 }

@@ -1,3 +1,4 @@
+import { closeSync, openSync } from "node:fs";
 import { DANGLING, type Listing, OUTSIDE } from "../../evidence/inputs/visible-files.ts";
 import { type Problem, Refusal } from "../../model/problem.ts";
 import { displayPath, readText, statOf } from "../../system/files.ts";
@@ -20,13 +21,14 @@ export function outOfBounds(file: string, reason: string): Problem {
   return { file, message: `This path ${reason}.`, fix: fixForBounds(reason) };
 }
 
-/** A link that is out of bounds stops a case. All else that is left out gets a warning. */
+/** A file that cannot be read, or a link that is out of bounds, stops a case. All else that is left out gets a warning. */
 export function listingProblems(list: () => Listing, root: string) {
   const firstFew = (problems: Problem[]) =>
     problems.slice(0, MOST_NAMED).map((problem) => withShownFile(problem, root));
   const lacks = (file: string, why: string) => ({ file, message: `This ${why}, so the agent does not get it.` });
   try {
     const { files, refused, withheld } = list();
+    for (const { from } of files) closeSync(openSync(from, "r"));
     const dangling = refused.flatMap(({ link, reason }) => (reason === DANGLING ? lacks(link, `link ${reason}`) : []));
     return {
       problems: firstFew(refused.flatMap(({ link, reason }) => (reason === DANGLING ? [] : outOfBounds(link, reason)))),
