@@ -70,3 +70,20 @@ test("a preamble goes before each prompt, and a scaffold becomes the workdir", (
   expect(found.prompt).toBe("Be brief.\n\nSum up.");
   expect(fixtureFiles(found.fixtures).map(({ path }) => path)).toEqual(["app.js"]);
 });
+
+test.each([
+  [".claude/worktrees/old/tests/shop/sales", { ".claude/worktrees/old/.git": "gitdir: elsewhere" }],
+  ["dist/skills/sales", {}],
+  ["sales-workspace/skill-snapshot/sales", {}],
+])("the file in %s is a copy's, and is not run", (folder, files) => {
+  const suite = loadScenario("", { [`${folder}/eval.yaml`]: SCENARIO.replace("Sum up", "Old"), ...files });
+  expect(namesIn(suite)).toEqual(["sales/Sum-up"]);
+});
+
+test.each([
+  ["tests/build/sales/eval.yaml", {}],
+  [FILE, { ".git/HEAD": "" }],
+  [`plugins/shop/${FILE}`, { "plugins/shop/.git/HEAD": "" }],
+])("%s is the skill's own", (file, files) => {
+  expect(namesIn(load(scratchDir({ ...SKILL, [file]: SCENARIO, ...files })))).toEqual(["sales/Sum-up"]);
+});

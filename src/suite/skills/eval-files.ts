@@ -109,13 +109,15 @@ export function claimProjectEvals(found: FoundSkill[], root: string, bounds: Bou
 }
 
 /** An `eval.yaml` belongs to the skill that holds it, or to the one that its folder is named for: `tests/<plugin>/<skill>/`. */
-export function claimScenarios(files: string[], found: FoundSkill[], root: string): void {
+export function claimScenarios(files: string[], copies: string[], found: FoundSkill[], root: string): void {
   const claimed = new Set(found.flatMap(({ evalFiles }) => evalFiles));
   for (const file of files.filter((each) => !claimed.has(each) && holdsScenarios(each))) {
     const folder = dirname(file);
     if (/(^|\/)fixtures?\//.test(displayPath(root, file))) continue;
     const holder = found.find(({ skill }) => skill.dir === folder || skill.dir === dirname(folder));
-    const named = found.filter(({ skill }) => basename(skill.dir) === basename(folder));
+    const copy = copies.find((dir) => dir !== root && isWithin(dir, file));
+    const inReach = copy ? found.filter(({ skill }) => isWithin(copy, skill.dir)) : found;
+    const named = inReach.filter(({ skill }) => basename(skill.dir) === basename(folder));
     const steps = displayPath(root, dirname(folder)).split("/");
     const ofPlugin = named.filter(({ skill }) => steps.includes(basename(dirname(skill.root))));
     (holder ?? (named.length === 1 ? named : ofPlugin)[0])?.evalFiles.push(file);

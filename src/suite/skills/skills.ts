@@ -33,7 +33,7 @@ export function findSkills(settings: Settings, locate: PathProbe = ifPresent) {
   const usual = distinctFolders(settings).map((folder) => describeSkill(folder, settings));
   const survey = surveyProject(settings, new Set(usual.flatMap(({ evalFiles }) => evalFiles)));
   const found = [...usual, ...furtherSkills(survey, usual, settings)];
-  claimScenarios(survey.evalFiles, found, settings.root);
+  claimScenarios(survey.evalFiles, survey.copies, found, settings.root);
   const warnings = [
     ...claimProjectEvals(found, settings.root, boundsOf(settings)),
     ...renameNamesakes(found, settings),

@@ -12,14 +12,16 @@ export interface Survey {
   /** Those below a skill root that are no copy or test data. */
   skillFolders: string[];
   evalFiles: string[];
+  /** Checkouts, builds and snapshots, whose files are for no skill outside them. */
+  copies: string[];
   /** Where skills may be, but nothing is. */
   gaps: Problem[];
 }
 
 const NOT_THE_PROJECTS = /^(\.git|node_modules|\.?venv|site-packages|__pycache__|\.cache|\.tox)$/;
-/** A skill in such a folder is test data, a template or a build's copy. */
-const NOT_IN_USE =
-  /(^|\/)(evals|_*(tests?|fixtures?)_*|testdata|templates?|vendor|third[-_]party|dist|build|target)\/|-workspace\/[^/]*(snapshot|iteration-)/i;
+/** A skill in such a folder is test data or a template. */
+const TEST_DATA = /(^|\/)(evals|_*(tests?|fixtures?)_*|testdata|templates?)\//i;
+const COPY = /(^|\/)(vendor|third[-_]party|dist|build|target)\/|-workspace\/[^/]*(snapshot|iteration-)/i;
 const SKILLS_FOLDER = /(^|\/)skills?(\/|$)/;
 const MOST_NAMED = 10;
 
@@ -31,7 +33,7 @@ export function surveyProject(settings: Settings, claimed: Set<string>): Survey 
   const isChosen = ofSkills.length === skillRoots.length;
   const gitModules = readTextIfAny(join(root, ".gitmodules"));
   const modules = new Set([...gitModules.matchAll(/^\s*path\s*=\s*(.*\S)/gm)].map(([, path]) => path));
-  const survey: Survey = { skillFolders: [], evalFiles: [], gaps: [] };
+  const survey: Survey = { skillFolders: [], evalFiles: [], copies: [], gaps: [] };
   const noteGap = (path: string, message: string, fix?: string) =>
     survey.gaps.push({ file: displayPath(root, path), message, fix });
   const foreign = new Set<string>();
@@ -40,7 +42,7 @@ export function surveyProject(settings: Settings, claimed: Set<string>): Survey 
     roots.some((top) => {
       const steps = ancestorsOf(dir).filter((step) => step !== top && isWithin(top, step));
       const path = relative(top, dir).split(sep).join("/");
-      return isWithin(top, dir) && !NOT_IN_USE.test(path) && !steps.some((step) => foreign.has(step));
+      return isWithin(top, dir) && !TEST_DATA.test(path) && !COPY.test(path) && !steps.some((at) => foreign.has(at));
     });
 
   // A set is walked in the order of insertion, so shallow folders come first.
@@ -56,13 +58,15 @@ export function surveyProject(settings: Settings, claimed: Set<string>): Survey 
       closed.push(dir);
       continue;
     }
-    const isSubmodule = modules.has(displayPath(root, dir));
+    const shown = displayPath(root, dir);
+    const isSubmodule = modules.has(shown);
     if (isSubmodule && entries.length === 0 && ofSkills.some((top) => isWithin(top, dir) || isWithin(dir, top))) {
       const fix = "Run `git submodule update --init`, or give `actions/checkout` the input `submodules: true`.";
       noteGap(dir, "This submodule is not checked out, so nothing in it is run.", fix);
     }
     // Another checkout, such as a work tree, is in no commit of this one.
     if (entries.some(({ name }) => name === ".git") && !isSubmodule) foreign.add(dir);
+    if (foreign.has(dir) || (COPY.test(shown) && !TEST_DATA.test(shown))) survey.copies.push(dir);
     if (entries.some(({ name }) => SKILL_FILE_NAME.test(name)) && isInUse(dir)) survey.skillFolders.push(dir);
     for (const entry of entries) {
       const path = join(dir, entry.name);
