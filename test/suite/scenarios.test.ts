@@ -87,3 +87,8 @@ test.each([
 ])("%s is the skill's own", (file, files) => {
   expect(namesIn(load(scratchDir({ ...SKILL, [file]: SCENARIO, ...files })))).toEqual(["sales/Sum-up"]);
 });
+
+test("a skill outside the usual places is found by its scenarios", () => {
+  const dir = scratchDir({ "lib/sales/SKILL.md": skillFile("sales"), "lib/sales/tests/eval.yaml": SCENARIO });
+  expect(namesIn(load(dir))).toEqual(["sales/Sum-up"]);
+});

@@ -76,7 +76,7 @@ export function formatOf(file: string): CaseSource["format"] {
 }
 
 /** One that cannot be read counts, so that it becomes an error. */
-function holdsScenarios(file: string): boolean {
+export function holdsScenarios(file: string): boolean {
   if (!/^eval\.ya?ml$/.test(basename(file)) || !statOf(file)?.isFile()) return false;
   return unlessThrown(() => /^["']?scenarios["']?\s*:/m.test(readText(file))) ?? true;
 }

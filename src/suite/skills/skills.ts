@@ -7,7 +7,7 @@ import { ancestorsOf, displayPath, isWithin, realPath, statOf } from "../../syst
 import { suggestKey } from "../../system/nearest-key.ts";
 import { slugOf } from "../case-id.ts";
 import { ifPresent, type PathProbe } from "../cases/fixtures.ts";
-import { claimProjectEvals, claimScenarios, evalFilesIn, evalFilesOf } from "./eval-files.ts";
+import { claimProjectEvals, claimScenarios, evalFilesIn, evalFilesOf, holdsScenarios } from "./eval-files.ts";
 import { findSkillFolders, isProjectRoot } from "./folders.ts";
 import type { FoundSkill } from "./found-skill.ts";
 import { readFrontMatter } from "./front-matter.ts";
@@ -49,14 +49,15 @@ export function findSkills(settings: Settings, locate: PathProbe = ifPresent) {
 }
 
 /** Beyond the usual places, a SKILL.md counts if it has cases, or if it stands in a folder of skills and in no other skill. */
-function furtherSkills({ skillFolders }: Survey, usual: FoundSkill[], settings: Settings): FoundSkill[] {
+function furtherSkills(survey: Survey, usual: FoundSkill[], settings: Settings): FoundSkill[] {
   const known = new Set(usual.map(({ skill }) => skill.dir));
-  const all = new Set([...known, ...skillFolders]);
-  const further = skillFolders
+  const all = new Set([...known, ...survey.skillFolders]);
+  const further = survey.skillFolders
     .filter((dir) => !known.has(dir))
     .map((dir) => describeSkill({ path: dir, dir }, settings));
+  const holders = new Set(survey.evalFiles.filter(holdsScenarios).flatMap((file) => ancestorsOf(file).slice(1, 3)));
   const hasCases = ({ skill, evalFiles }: FoundSkill) =>
-    evalFiles.length > 0 || evalFilesIn(join(settings.root, "evals", skill.name)).length > 0;
+    evalFiles.length > 0 || holders.has(skill.dir) || evalFilesIn(join(settings.root, "evals", skill.name)).length > 0;
   const groups = new Set(further.filter(hasCases).map(({ skill }) => skill.root));
   const standsAlone = ({ skill: { dir, root } }: FoundSkill) =>
     /(^|\/)skills?\//.test(displayPath(settings.root, dir)) && !ancestorsOf(root).some((above) => all.has(above));
