@@ -92,3 +92,9 @@ test("a skill outside the usual places is found by its scenarios", () => {
   const dir = scratchDir({ "lib/sales/SKILL.md": skillFile("sales"), "lib/sales/tests/eval.yaml": SCENARIO });
   expect(namesIn(load(dir))).toEqual(["sales/Sum-up"]);
 });
+
+test("the same scenarios in another tool's format are not among the test files", () => {
+  const files = { "tests/shop/sales/eval.vally.yaml": SCENARIO, "tests/shop/sales/data.csv": "1" };
+  const [found] = casesIn(loadScenario("    setup: { copy_test_files: true }\n", files));
+  expect(fixtureFiles(found.fixtures).map(({ path }) => path)).toEqual(["data.csv"]);
+});

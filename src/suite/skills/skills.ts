@@ -157,7 +157,9 @@ function hideFromAgents(found: FoundSkill[], usual: FoundSkill[], read: string[]
   const answers = found.flatMap(({ skill: { dir, name } }) =>
     [...RECORDS, `${name}-workspace`, `../${name}-workspace`].map((part) => resolved(join(dir, part))),
   );
-  const cases = new Set(hideable([...read, ...answers, resolved(settings.stateDir)]));
+  // Such as `eval.vally.yaml` beside `eval.yaml`: the same scenarios, for another tool.
+  const twins = survey.evalFiles.filter((file) => read.includes(file.replace(/(?<=\beval)\.\w+(?=\.ya?ml$)/, "")));
+  const cases = new Set(hideable([...read, ...twins, ...answers, resolved(settings.stateDir)]));
   const unread = new Set([...read, ...survey.evalFiles.map(resolved)]);
   for (const { skill } of found) {
     Object.assign(skill.bounds, { cases, unread });
