@@ -161,6 +161,19 @@ describe("cases", () => {
     expect(suite.warnings.map(({ file }) => file)).toEqual(Object.keys(strays));
   });
 
+  test.each([
+    ["skills/notes/evals/output-format.yaml", ""],
+    ["skills/notes/evals/cases/more/report.yaml", ""],
+    ["skills/notes/evals/sales-report-triggers.json", ""],
+    ["qa/notes/second.yaml", "eval_files: {notes: qa/notes}\n"],
+  ])("%s is not run, and is pointed out", (file, config) => {
+    const results = { "skills/notes/evals/trigger-results.json": '[{ "query": "Go." }]' };
+    const suite = load(
+      scratchDir({ ...skillAt("skills/notes"), ...results, [file]: '{ "prompt": "Go." }', [CONFIG]: config }),
+    );
+    expect(suite.warnings).toMatchObject([{ file, message: expect.stringContaining("is not run") }]);
+  });
+
   test("`eval_files` for a skill that does not exist is pointed out", () => {
     const suite = load(scratchDir({ ...skillAt("skills/notes"), [CONFIG]: "eval_files: {note: tests}\n" }));
     expect(suite.warnings.map(describeProblem)).toEqual([expect.stringContaining("Did you mean `notes`?")]);

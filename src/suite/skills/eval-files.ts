@@ -11,6 +11,8 @@ import { outOfBounds, problemOf } from "./link-problems.ts";
 
 const YAML_FILE = /^[^.].*\.ya?ml$/i;
 const OTHER_TOOLS_OUTPUT = /result|report|output|schema|^\./i;
+/** These words also name skills and cases, as in `sales-report-triggers.json` and `output-format.yaml`. */
+const SURELY_OUTPUT = /(result|report|output)(?!.*(trigger|eval)).*\.jsonl?$|schema|^\./i;
 /** Workflows, our config, and the input files and records of cases. */
 const BESIDE_CASES =
   /(^|\/)(\.github\/(workflows|actions)\/|eval-harness\.ya?ml$|eval_metadata\.json$)|\.(baseline|review)\.json$|(^|\/)evals\/(.+\/)?(fixtures?|files|inputs?)\//;
@@ -33,11 +35,11 @@ export function evalFilesIn(folder: string): string[] {
 }
 
 /** By its name, or else by its folder and a key. It may be ours in the wrong place, or another tool's. */
-export function mayHoldCases(file: string, root: string): boolean {
+export function mayHoldCases(file: string, root: string, isInListedFolder: boolean): boolean {
   const [name, path] = [basename(file), displayPath(root, file)];
-  if (OTHER_TOOLS_OUTPUT.test(name) || BESIDE_CASES.test(path)) return false;
+  if (SURELY_OUTPUT.test(name) || BESIDE_CASES.test(path)) return false;
   if (isEvalJson(name) || /(^|[._-])evals?\.(jsonl?|ya?ml)$|^promptfooconfig\./i.test(name)) return true;
-  if (!/(^|[/._-])eval(uation)?s?[/._-]/i.test(path)) return false;
+  if (!isInListedFolder && !/(^|[/._-])eval(uation)?s?[/._-]/i.test(path)) return false;
   const stats = statOf(file);
   if (!stats?.isFile() || !isWithin(root, realPath(file) ?? "")) return false;
   const text = unlessThrown(() => readText(file));

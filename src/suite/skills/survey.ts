@@ -36,6 +36,7 @@ export function surveyProject(settings: Settings, claimed: Set<string>): Survey 
   const survey: Survey = { skillFolders: [], evalFiles: [], copies: [], gaps: [] };
   const noteGap = (path: string, message: string, fix?: string) =>
     survey.gaps.push({ file: displayPath(root, path), message, fix });
+  const listed = new Set(Object.values(settings.evalFiles).flat());
   const foreign = new Set<string>();
   const closed: string[] = [];
   const isInUse = (dir: string) =>
@@ -74,7 +75,7 @@ export function surveyProject(settings: Settings, claimed: Set<string>): Survey 
         noteGap(path, "This link leads nowhere, so no skill is run from it.");
       } else if (entry.isSymbolicLink() && entry.name === "evals") survey.evalFiles.push(...evalFilesIn(path));
       else if (!entry.isDirectory()) {
-        if (/\.(jsonl?|ya?ml)$/i.test(path) && !claimed.has(path) && mayHoldCases(path, root))
+        if (/\.(jsonl?|ya?ml)$/i.test(path) && !claimed.has(path) && mayHoldCases(path, root, listed.has(dir)))
           survey.evalFiles.push(path);
       } else if (!NOT_THE_PROJECTS.test(entry.name) && path !== stateDir && path !== toolCacheDir) folders.add(path);
     }
