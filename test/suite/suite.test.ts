@@ -174,6 +174,11 @@ describe("cases", () => {
     expect(suite.warnings).toMatchObject([{ file, message: expect.stringContaining("is not run") }]);
   });
 
+  test.each(["false", "no"])("`%s` under the config's `skip` is no reason to skip", (value) => {
+    const suite = load(scratchDir({ ...skillAt("skills/notes"), [CONFIG]: `skip: {notes/main: ${value}}\n` }));
+    expect(namesIn(suite)).toEqual(["notes/main"]);
+  });
+
   test("`eval_files` for a skill that does not exist is pointed out", () => {
     const suite = load(scratchDir({ ...skillAt("skills/notes"), [CONFIG]: "eval_files: {note: tests}\n" }));
     expect(suite.warnings.map(describeProblem)).toEqual([expect.stringContaining("Did you mean `notes`?")]);

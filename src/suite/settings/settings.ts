@@ -134,7 +134,7 @@ function resolvePaths(host: Host, project: Project, variables: Variables, config
   return {
     skillRoots: chosenRoots.length > 0 ? chosenRoots : usualRoots(),
     evalFiles: mapValues(config.eval_files ?? {}, configured),
-    skip: config.skip ?? {},
+    skip: Object.fromEntries(Object.entries(config.skip ?? {}).filter(([, reason]) => switchIn(reason) !== false)),
     // In CI the tree may be a stranger's. On their own machine, people may take fixtures from anywhere.
     outsideFolders: isAutomated(env)
       ? [...configured(config.outside_folders), ...namedRoots]
