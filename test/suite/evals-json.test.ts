@@ -150,6 +150,17 @@ test("a case can be marked as a known failure, and can ask for other skills", ()
   });
 });
 
+test("`skills` come on top of those that the skill names", () => {
+  const files = {
+    ...skillAt("skills/other"),
+    ...skillAt("skills/tax-rules"),
+    "skills/sales/SKILL.md": skillFile("sales", "Follow tax-rules."),
+  };
+  const dir = scratchDir({ ...files, [FILE]: json([{ ...ENTRY, skills: ["other"] }]) });
+  const found = casesIn(load(dir)).find(({ id }) => id === "0");
+  expect(found?.skillsLoaded.map(({ name }) => name)).toEqual(["sales", "tax-rules", "other"]);
+});
+
 test("what is not honoured is named once, with its line, and the statements stay", () => {
   const expectations = [
     { text: "Is short", trap: "rambles", weight: 2 },

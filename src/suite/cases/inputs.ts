@@ -68,9 +68,12 @@ export function createInputResolver(settings: Settings, found: FoundSkill[], war
 
   function resolveSkills({ fields, definition }: Defined, owner: FoundSkill, complain: Complain, problems: Problem[]) {
     const names = [fields.skills_loaded ?? []].flat();
-    const loaded = new Set(names.length > 0 ? [] : definition.trigger ? [owner] : withSiblings(owner));
+    // In an `evals.json`, the listed skills come on top of the usual ones.
+    const isReplaced = names.length > 0 && definition.source.format === "yaml";
+    const usual = isReplaced ? [] : definition.trigger ? [owner] : withSiblings(owner);
+    const loaded = new Set(usual);
     names.forEach((name, index) => {
-      const match = name === loadNameOf(owner.skill) ? owner : named(name);
+      const match = [owner, ...usual].find(({ skill }) => loadNameOf(skill) === name) ?? named(name);
       const known = () => found.map(({ skill }) => skill.name);
       if (match) loaded.add(match);
       else complain(["skills_loaded", index], `There is no skill \`${name}\` to load.`, suggestKey(name, known()));
