@@ -403,6 +403,20 @@ test("the project's own evals folder may serve several skills", () => {
   ]);
 });
 
+test("`expected_skill` says which skill `should_trigger` means", () => {
+  const queries = ["sales", "other"].map((name) => ({
+    id: 1,
+    query: "Go.",
+    should_trigger: true,
+    expected_skill: name,
+  }));
+  const files = { ...SKILL, "skills/other/SKILL.md": skillFile("other") };
+  const shared = load(scratchDir({ ...files, "evals/triggers.json": json(queries) }));
+  expect([namesIn(shared), shared.warnings]).toEqual([["other/trigger-1", "sales/trigger-1"], []]);
+  const [own] = casesIn(loadEvals(queries.slice(1), files));
+  expect(own.checks).toMatchObject([{ spec: { required_skills: ["other"] } }]);
+});
+
 test("any seeded jumble of fields gives an entry for each case, whose sealed text parses to the same definition", () => {
   const dir = scratchDir(SKILL);
   const settings = loadSettings(hostIn(dir));

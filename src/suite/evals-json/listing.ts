@@ -144,7 +144,8 @@ export function takeExpectedSkill<Known>(entry: LooseObject, file: string, find:
   };
   const looseNames = /trigger|queries/i.test(basename(file)) ? NAMES_IN_TRIGGER_FILES : [];
   const stated = read(entry.take([...TRIGGER_NAMES, ...looseNames], (node) => read(node) !== undefined));
-  if (stated) return stated;
+  const namesSkill = (node: SourceNode) => read(node)?.skill !== undefined;
+  if (stated) return (stated.loads && read(entry.take(["expected_skill"], namesSkill))) || stated;
   if (entry.take(["expected_skill", ...looseNames], ({ value }) => value === null)) return { loads: false };
   const mustNot = entry.flag(["should_not_trigger"]);
   return mustNot === undefined ? undefined : { loads: !mustNot };
