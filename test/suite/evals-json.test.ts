@@ -92,6 +92,7 @@ test.each([
   [{ type: "regex", pattern: "^v\\d", flags: "i" }, "V1", "1"],
   [{ type: "not_contains", phrase: "sudo" }, "ls", "sudo ls"],
   [{ type: "contains_pattern", pattern: "(?i)v\\d+" }, "V12", "v."],
+  [{ check: "not_contains", values: ["Sponsored"] }, "News", "Sponsored"],
   [{ type: "content_regex", value: "^\\d+$" }, "12", "12a"],
   [{ type: "not_contains_pattern", pattern: "rm -rf(?! build)" }, "rm -rf build", "rm -rf src"],
 ])("%j is graded without a judge", async (statement, passing, failing) => {
@@ -131,6 +132,8 @@ test.each([
     { assertions: { must_not: [{ text: "Guesses" }], more: [{ text: "Sums" }] } },
     [/not break this ban.*Guesses/, /^Sums$/],
   ],
+  [{ assertions: [{ check: "not_contains", text: "Sponsored" }] }, [/^This assertion holds: .*not_contains/]],
+  [{ assertions: [{ check: "Contains a total" }] }, [/^Contains a total$/]],
   [{ assertions: [{ text: "Guesses", expected: false }] }, [/^This is not so: Guesses$/]],
   [{ assertions: [{ type: "not_contains", text: "Does not guess", weight: "high" }] }, [/^This assertion holds: \{/]],
 ])("the judge is asked what %j means", (fields, rubrics) => {

@@ -106,7 +106,9 @@ function isStatement(node: SourceNode): boolean {
 function checksOf(node: SourceNode, unused: Unused): RawCheck[] {
   if (!isJsonObject(node.value)) return checksOfText(textOf(node)?.trim());
   const statement = looseObject(node);
-  const type = statement.text(["type", "kind"])?.toLowerCase().replaceAll("-", "_");
+  // `check` mostly holds the sentence, but some put the type there.
+  const takeCheck = () => textOf(statement.take(["check"], ({ value }) => SEARCH_TYPE.test(String(value))));
+  const type = (statement.text(["type", "kind"]) ?? takeCheck())?.toLowerCase().replaceAll("-", "_");
   const sentence = statement.text(TEXT_NAMES)?.trim();
   const label = sentence ?? statement.text(["name"]);
   const shared = {
