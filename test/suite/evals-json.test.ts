@@ -127,6 +127,8 @@ test.each([
     { expected_output: "A table.", fail_criteria: "guessing" },
     [/result: A table\.$/, /not break this ban.*: guessing$/],
   ],
+  [{ rejection_criteria: ["Guesses"] }, [/not break this ban.*: Guesses$/]],
+  [{ must_not_assertions: ["Guesses"] }, [/not break this ban.*: Guesses$/]],
   [{ evaluation_criteria: { tone: "Is polite" }, checks: ["Is short"] }, [/^tone: Is polite$/, /^Is short$/]],
   [
     { assertions: { must_not: [{ text: "Guesses" }], more: [{ text: "Sums" }] } },

@@ -8,7 +8,7 @@ const STATEMENT_LIST =
 const WANTED_LIST =
   /^((must|should|expected|required)(_(contains?|includes?|have|mentions?|do|keywords|phrases|elements))|must|should|contains|includes)$/;
 const UNWANTED_LIST =
-  /^((must|should)_(not|avoid)(_(contain|include|have|mention|do))?|not_(contains|includes)|forbidden(_\w+)?|(anti|negative)_(patterns|expectations|assertions|criteria)|fail(ure)?_(criteria|if)|excludes)$/;
+  /^((must|should)_(not|avoid)(_(contain|include|have|mention|do))?|not_(contains|includes)|forbidden(_\w+)?|(anti|negative|reject(ion)?|(must|should)_not)_(patterns|expectations|assertions|criteria)|fail(ure)?_(criteria|if)|excludes)$/;
 const OUTPUT_NAMES = [
   "expected_output",
   "ground_truth",
