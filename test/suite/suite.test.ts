@@ -115,6 +115,8 @@ describe("cases", () => {
       caseFile("b", "setup:\n  fixtures:\n    x: fixtures/none\n"),
       /b\.yml:5: The fixture skills\/a\/evals\/fixtures\/none does not exist/,
     ],
+    [caseFile("b", 'setup:\n  files:\n    out/: ""\n'), /b\.yml:5: .*names a folder.*out\/\.gitkeep/],
+    [caseFile("b", "setup:\n  files:\n    data: a\n    data/b: b\n"), /b\.yml:3: .*`data` both a file and a folder/],
     [caseFile("b", "setup:\n  fixtures:\n    ../x: ../SKILL.md\n"), /b\.yml:5: .*not inside the workdir/],
     [caseFile("b", "model: sonnet\n"), /b\.yml:3: .*names no provider/],
     [

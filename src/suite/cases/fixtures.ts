@@ -41,6 +41,8 @@ export function createFixtureResolver(owner: FoundSkill, caseFolder: string, set
 
 export function fixtureOfContent(destination: string, content: string): Fixture | Problem {
   const to = fixtureTarget(destination);
+  if (to !== undefined && destination.endsWith("/"))
+    return { message: `\`${destination}\` names a folder.`, fix: `Name a file, such as \`${to}/.gitkeep\`.` };
   return to === undefined || to === "." ? notInWorkdir(destination) : { to, content };
 }
 

@@ -5,7 +5,7 @@ import { isTriggerQuery } from "../../grading/checks.ts";
 import { type Case, type Fixture, loadNameOf, type Skill, type SuiteEntry } from "../../model/case.ts";
 import type { Problem } from "../../model/problem.ts";
 import type { Settings } from "../../model/settings.ts";
-import { isWithin } from "../../system/files.ts";
+import { isWithin, statOf } from "../../system/files.ts";
 import { memoize } from "../../system/memo.ts";
 import { suggestKey } from "../../system/nearest-key.ts";
 import type { FoundSkill } from "../skills/found-skill.ts";
@@ -121,6 +121,10 @@ export function createInputResolver(settings: Settings, found: FoundSkill[], war
     const files = resolveFixtures(parsed, owner, file, complain);
     const { fixtures, checkFiles = [] } = files;
     problems.push(...[...fixtures, ...checkFiles].flatMap(linksOfFixture));
+    for (const { to, from } of fixtures) {
+      if (!fixtures.some((other) => other.to.startsWith(`${to}/`)) || (from && statOf(from)?.isDirectory())) continue;
+      complain(["setup"], `The fixtures make \`${to}\` both a file and a folder.`, "Give the file a name of its own.");
+    }
     for (const { to, from = "" } of checkFiles) {
       if (!fixtures.some((given) => given.from && given.from !== from && isWithin(given.from, from))) continue;
       const message = `The agent can read the check file \`${to}\`, because it lies in a folder of \`setup.fixtures\`.`;
