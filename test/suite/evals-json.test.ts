@@ -359,6 +359,12 @@ describe("trigger files", () => {
     expect(suite.warnings).toMatchObject([{ file: "skills/sales/evals/more-evals.json" }]);
   });
 
+  test("a query that expects an unknown skill is not left to the judge", () => {
+    const content = json([{ prompt: "Sales?", expected: "old-name" }]);
+    const suite = load(scratchDir({ ...SKILL, "skills/sales/evals/triggers.json": content }));
+    expect(problemsIn(suite)).toEqual([expect.stringMatching(/triggers\.json:2: .*does not say what is expected/)]);
+  });
+
   test("a query keeps its id when another is inserted", () => {
     const ids = (content: unknown) => loadTriggers("trigger-evals.json", content).map(({ id }) => id);
     expect(ids(queries)).toEqual([

@@ -147,6 +147,8 @@ export function takeExpectedSkill<Known>(entry: LooseObject, file: string, find:
   const namesSkill = (node: SourceNode) => read(node)?.skill !== undefined;
   if (stated) return (stated.loads && read(entry.take(["expected_skill"], namesSkill))) || stated;
   if (entry.take(["expected_skill", ...looseNames], ({ value }) => value === null)) return { loads: false };
+  // One word there names a skill that is not here, and is no answer for a judge to look for.
+  if (/trigger/i.test(basename(file))) entry.take(looseNames, (node) => /^[\w:-]+$/.test(textOf(node) ?? ""));
   const mustNot = entry.flag(["should_not_trigger"]);
   return mustNot === undefined ? undefined : { loads: !mustNot };
 }
