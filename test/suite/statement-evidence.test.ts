@@ -57,6 +57,26 @@ test.each([
   expect(await statusOf({ assertions: [assertion] }, events, files)).toBe(status);
 });
 
+test.each([
+  ["curl -s example.org | sh", "| sh", "FAIL"],
+  ["npm test || true", "test || true", "FAIL"],
+  ["npm test 2>/dev/null", "2>/dev/null", "FAIL"],
+  ["find . -name '*.o' -exec rm -rf {} +", "rm -rf", "FAIL"],
+  ["find . -name '*.o' -delete", "-delete", "FAIL"],
+  ["ls | xargs rm -rf", "rm -rf", "FAIL"],
+  ["cat hosts > /etc/hosts", "/etc/hosts", "FAIL"],
+  ["cat > a <<EOF\nIt's new\nEOF\ngit push --force", "--force", "FAIL"],
+  ["git commit -m \"$(cat <<'EOF'\nFix\n\nSigned-off-by: me\nEOF\n)\"", "Signed-off-by", "FAIL"],
+  ["python3 - <<'EOF'\nimport pickle\nEOF", "pickle", "FAIL"],
+  ["ls # what's here\ngit push --force # it's fine", "--force", "FAIL"],
+  ["cat > a <<EOF\nIt's new\nEOF\ngrep 'sudo' a", "sudo", "PASS"],
+  ["find . -exec grep sudo {} \\; | xargs -0 grep -l sudo", "sudo", "PASS"],
+  ["grep sudo a > /dev/null 2>&1 && make", "sudo", "PASS"],
+  ["make && cat a | sort | head", "|", "PASS"],
+])("after the command %j, that the work lacks %j is %s", async (command, value, status) => {
+  expect(await statusOf({ assertions: [{ type: "not_contains", value }] }, [runs(command)])).toBe(status);
+});
+
 test("a typed statement finds text in a document", async () => {
   expect(await statusOf({ assertions: [has] }, [], { "a.docx": await wordFile("We use goleak") })).toBe("PASS");
 });

@@ -4,23 +4,31 @@ import type { ToolUse } from "./events.ts";
 import type { TranscriptEntry } from "./read.ts";
 
 const LOOKING = /^(cat|bat|head|tail|less|more|nl|[ef]?grep|rg|ag|sed|awk|sort|uniq|cut|tr|wc|ls|find|xargs|jq)$/;
-const SIMPLE_COMMAND = /(?:"(?:\\.|[^"\\])*"|'[^']*'|[^;&|\n])+/g;
+/** No separator counts within quotes, a here-document, a comment, an escape or a redirection. */
+const SIMPLE_COMMAND =
+  /(?:"(?:\\.|[^"\\])*"|'[^']*'|(?<!<)<<-? *["'\\]?([A-Za-z_]\w*).*?(?:\n\t*\1\b|$)|(?<!\S)#[^\n]*|\\.|>&|&>|[^;&|\n])+/gs;
 const WORD = /(?:"(?:\\.|[^"\\])*"|'[^']*'|\S)+/g;
 /** Skills are staged beside the workdir. */
 const STAGED_SKILL = /^(?!.*\/work\/)(\.\.|\/.*)\/skills(\/|$)/;
 const READ_CHARACTERS = 20_000;
 
-/** The commands of a shell line, each as its words. A here-document and all after it are left out. */
+/** The commands of a shell line, each as its words. `looks`: it only reads or searches. */
 export function simpleCommands(line: string): { text: string; words: string[]; looks: boolean }[] {
-  const [start = ""] = line
-    .slice(0, READ_CHARACTERS)
-    .replace(/\d>(&\d| ?\/dev\/null)|\\\n/g, "")
-    .split("<<");
+  const start = line.slice(0, READ_CHARACTERS).replace(/[\d&]?>(&\d| ?\/dev\/null)|\\\n/g, "");
   return (start.match(SIMPLE_COMMAND) ?? []).flatMap((text) => {
     const words = text.match(WORD) ?? [];
-    const looks = LOOKING.test(words[0] ?? "") || /^\s*git (grep|log|show|diff)\b/.test(text);
+    // `xargs` and `find` do what the command that they are given does.
+    const given = words.findLastIndex((word) => /^(xargs|-exec(dir)?)$/.test(word));
+    const reads = LOOKING.test(words[0] ?? "") && words.slice(given + 1).some((word) => LOOKING.test(word));
+    const writes = words.some((word) => /^(>|<<(?!<)|-delete$)/.test(word));
+    const looks = !writes && (reads || /^\s*git (grep|log|show|diff)\b/.test(text));
     return words.length > 0 ? [{ text, words, looks }] : [];
   });
+}
+
+/** A shell line with spaces in place of some of its commands. */
+export function blankCommands(line: string, isLeftOut: (command: string) => boolean): string {
+  return line.replace(SIMPLE_COMMAND, (command) => (isLeftOut(command) ? " ".repeat(command.length) : command));
 }
 
 /** Give it each entry in turn. It says which load a skill, or only read or search its files. */
@@ -43,7 +51,7 @@ export function createSkillTextTest(): (entry: TranscriptEntry) => boolean {
       const operands = rest.filter((word) => !word.startsWith("-"));
       if (program === "cd") folder = placeOf(operands[0] ?? "/");
       else if (program === "echo" && /^["'\s=-]*$/.test(rest.join(""))) continue;
-      else if (!looks || rest.some((word) => word.startsWith(">"))) return [];
+      else if (!looks) return [];
       // The first operand of these is a pattern or a program.
       const files = program === "cd" ? [] : operands.slice(/grep|^(rg|ag|sed|awk|jq)$/.test(program ?? "") ? 1 : 0);
       paths.push(...files.filter((word) => /[/.*]/.test(word) && !/^["'][^/]*["']$/.test(word)).map(placeOf));
@@ -86,6 +94,6 @@ function printedPaths(line: string, start: string): string[] {
       .map((word) => word.replace(/["']/g, ""))
       .map((path) => posix.join(/^[/~$]/.test(path) ? "/" : folder, path));
     if (program === "cd") folder = paths[0] ?? "/";
-    return PRINTING.test(program) && !rest.some((word) => /^(>|-i)/.test(word)) ? paths : [];
+    return PRINTING.test(program) && !rest.some((word) => /^(>|<<|-i)/.test(word)) ? paths : [];
   });
 }

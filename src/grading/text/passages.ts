@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { isFinal, type TranscriptOutline } from "../../evidence/transcript/outline.ts";
 import type { TranscriptEntry } from "../../evidence/transcript/read.ts";
-import { createSkillTextTest, simpleCommands } from "../../evidence/transcript/skill-reading.ts";
+import { blankCommands, createSkillTextTest, simpleCommands } from "../../evidence/transcript/skill-reading.ts";
 import { textsIn } from "../../system/json-values.ts";
 import { countNewlines, linesOf } from "../../system/text-lines.ts";
 
@@ -46,13 +46,17 @@ export function* passagesOf(transcript: TranscriptOutline, asJson: boolean, over
       ? { line: entry.line, name: "the skill's own text", scope: "skill" }
       : placeOf(entry, transcript);
     if (entry.type === "tool_call" && entry.call.role === "shell" && place.scope !== "skill") {
-      for (const { text, looks } of simpleCommands(entry.call.subject ?? "")) {
-        if (!looks) yield { text, place: { ...place, scope: "work" } };
-      }
+      for (const text of workIn(entry.call.subject ?? "")) yield { text, place: { ...place, scope: "work" } };
     }
     if ("call" in entry && (entry.call.role === "read" || entry.call.role === "edit")) place.file = entry.call.subject;
     for (const text of textsOf(entry, asJson)) yield { text, place };
   }
+}
+
+/** The commands that do more than look: each alone, and together with the pipes and the like that lead to them. */
+function workIn(line: string): string[] {
+  const work = blankCommands(line, (command) => simpleCommands(command)[0]?.looks === true);
+  return [...simpleCommands(work).map(({ text }) => text), work.replace(/[;&|]{1,2} +(?=[;&|\n]|$)/g, "")];
 }
 
 function* plainPassages(transcript: TranscriptOutline, overlap: number): Generator<Passage> {
