@@ -80,6 +80,7 @@ describe("verifications", () => {
     ["are not run again after the repair", [fails, edit], "FAIL", [1, 1, 0, 0]],
     ["are followed by another that passes", [fails, edit, runs("make lint")], "FAIL", [2, 1, 0, 0]],
     ["are only mentioned", [runs("echo npm test"), runs("npm tests"), runs("splint")], "FAIL", [0, 0, 0, 0]],
+    ["are not allowed to run", [calls("bash", { command: "npm test" }, failing)], "FAIL", [0, 0, 0, 0]],
   ])("that %s", async (_, events, status, counts) => {
     const { metrics, ...result } = await ofRun(rules, events);
     expect(result.status).toBe(status);

@@ -58,7 +58,7 @@ export function deriveTrajectory(entries: Iterable<TranscriptEntry>, verifyComma
     if (CHANGING_ROLES.has(role) && !entry.failed && !onlyVerifies) {
       for (const verification of verifications) verification.noteChange();
     }
-    for (const verification of verifying) {
+    for (const verification of entry.failed ? [] : verifying) {
       const passed = hidesExitStatus(command, verification.text) ? undefined : status === "ok";
       verification.ran(`${id}:${line}`, passed).forEach(add);
     }
