@@ -80,7 +80,18 @@ describe("verifications", () => {
     ["are not run again after the repair", [fails, edit], "FAIL", [1, 1, 0, 0]],
     ["are followed by another that passes", [fails, edit, runs("make lint")], "FAIL", [2, 1, 0, 0]],
     ["are only mentioned", [runs("echo npm test"), runs("npm tests"), runs("splint")], "FAIL", [0, 0, 0, 0]],
+    ["stand in a file's text", [runs("cat > README.md <<'EOF'\nRun:\nnpm test\nEOF")], "FAIL", [0, 0, 0, 0]],
+    ["stand in a quoted text", [runs("git commit -m 'fix(a): lint'"), runs("rg 'a|lint'")], "FAIL", [0, 0, 0, 0]],
+    ["are only installed", [runs("python -m pip install lint"), runs("command -v lint")], "FAIL", [0, 0, 0, 0]],
+    ["name a file", [runs("sed -n 1,9p lint.ini"), runs("find . -name lint.ini")], "FAIL", [0, 0, 0, 0]],
     ["are not allowed to run", [calls("bash", { command: "npm test" }, failing)], "FAIL", [0, 0, 0, 0]],
+    ["follow a file's text", [runs("cat > a <<EOF\nIt's\nEOF\n# It's done\nlint 'a'")], "PASS", [1, 0, 0, 0]],
+    [
+      "are run by another program",
+      [runs("find . -exec lint {} +"), runs("sh -c 'pip install .; lint'")],
+      "PASS",
+      [2, 0, 0, 0],
+    ],
   ])("that %s", async (_, events, status, counts) => {
     const { metrics, ...result } = await ofRun(rules, events);
     expect(result.status).toBe(status);
@@ -118,6 +129,8 @@ test.each([
   ["npm test &> log", "PASS"],
   ["npm test || true", "UNAVAILABLE"],
   ['npm test; echo "exit $?"', "UNAVAILABLE"],
+  ['npm test; echo "npm test gave $?"', "UNAVAILABLE"],
+  ["npm test | tee 'npm test.log'", "UNAVAILABLE"],
   ["npm test\nls", "UNAVAILABLE"],
   ["set -o pipefail; npm test | tail", "PASS"],
   ["npm test -- -t 'a|b' 2>&1\n", "PASS"],

@@ -1,7 +1,7 @@
 import type { TrajectoryEvent } from "../../model/evidence.ts";
 import type { ToolRole } from "./events.ts";
 import type { TranscriptEntry } from "./read.ts";
-import { skillsLoadedBy } from "./skill-reading.ts";
+import { blankCommands, skillsLoadedBy } from "./skill-reading.ts";
 
 type Event = { type: string; [field: string]: unknown };
 
@@ -15,7 +15,8 @@ const NAMES_IN_CASES: Partial<Record<ToolRole, string>> = {
 /** Calls that can mend what a verification found. */
 const CHANGING_ROLES = new Set<ToolRole | undefined>(["shell", "write", "edit"]);
 /** A command that starts like this only mentions what follows. */
-const MENTION = /^\s*(#|(echo|printf|cat|ls|grep|rg|which|type|man|chmod|head|tail|git)\b)/;
+const MENTION =
+  /^\s*(#|(echo|printf|cat|tee|ls|grep|rg|sed|find(?!.* -exec)|which|command -v|type|man|chmod|mkdir|rm|head|tail|git)\b|(uv |\S+ -m |\S*\/)?(pip3?|p?npm|yarn|uv|go|cargo) (install|add|show) )/;
 
 /** How far from a verification, in characters, a command is read for what it does with it. */
 const NEARBY = 1000;
@@ -33,7 +34,7 @@ export function deriveTrajectory(entries: Iterable<TranscriptEntry>, verifyComma
       events.push({ seq: events.length + 1, ...event, line, ...(subagent && { subagent }) });
     const { id, role, subject, askedFor: tool = call.tool } = call;
     const command = role === "shell" ? (subject ?? "") : "";
-    const verifying = verifications.filter(({ text }) => runsCommand(command, text));
+    const verifying = verifications.filter(({ text }) => lastRunOf(text, command) >= 0);
     // Two calls with the same aim try the same thing.
     const aim = JSON.stringify([subagent, tool, role === "subagent" ? call.input : (subject ?? call.input)]);
 
@@ -66,20 +67,22 @@ export function deriveTrajectory(entries: Iterable<TranscriptEntry>, verifyComma
   return events;
 }
 
-/** Whether `command` runs `text`: as whole words, and not merely as the argument of `echo` or the like. */
-function runsCommand(command: string, text: string): boolean {
+/** Where `line` last runs `text`, or -1: as whole words, and not merely as the argument of `echo` or the like. */
+function lastRunOf(text: string, line: string): number {
+  const command = blankCommands(line, (part) => part.includes(text) && MENTION.test(part.slice(0, part.indexOf(text))));
   const isWordy = (character: string) => /[\w-]/.test(character);
+  let last = -1;
   for (let at = command.indexOf(text); at >= 0; at = command.indexOf(text, at + 1)) {
     if (isWordy(command.charAt(at - 1)) || isWordy(command.charAt(at + text.length))) continue;
     const before = command.slice(Math.max(0, at - NEARBY), at).split(/[;&|\n(]/);
-    if (!MENTION.test(before.at(-1) ?? "")) return true;
+    if (!MENTION.test(before.at(-1) ?? "")) last = at;
   }
-  return false;
+  return last;
 }
 
 /** After `npm test | tail`, `npm test; echo done` or `npm test &`, the exit status is not that of the tests. */
 function hidesExitStatus(command: string, text: string): boolean {
-  const rest = command.slice(command.lastIndexOf(text) + text.length).replace(/"[^"]*"|'[^']*'|\\\n/g, "");
+  const rest = command.slice(lastRunOf(text, command) + text.length).replace(/"[^"]*"|'[^']*'|\\\n/g, "");
   const isPiped = /^(?:[^&|]|>&|&>)*\|/.test(rest.slice(0, NEARBY)) && !command.includes("pipefail");
   return isPiped || /\|\||[;\n]|(?<![&<>|])&(?![&>])/.test(rest.trimEnd().replace(/;$/, ""));
 }
