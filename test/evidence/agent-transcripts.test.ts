@@ -42,7 +42,11 @@ const READ = `sed -n '1,200p' ${SKILL}/SKILL.md`;
 
 const FORMATS = {
   "Claude Code's stream": claude({ session_id: "s" }, { parent_tool_use_id: "9" }),
-  "Claude Code's session file": claude({ sessionId: "s" }, { isSidechain: true, agentId: "9" }),
+  "Claude Code's session file": [
+    { type: "queue-operation", operation: "enqueue", sessionId: "s", content: "the prompt" },
+    ...claude({ sessionId: "s" }, { isSidechain: true, agentId: "9" }),
+    { type: "last-prompt", lastPrompt: "the prompt", sessionId: "s" },
+  ],
   "codex exec": [
     { type: "agent_message", text: "Let me see." },
     command("command_execution", `bash -lc "${READ}"`, "completed", { aggregated_output: "skill text", exit_code: 0 }),
@@ -102,4 +106,13 @@ test.each([
 test("Claude Code's one JSON result is its answer", () => {
   const line = { type: "result", uuid: "1", session_id: "s", is_error: false, result: "the answer" };
   expect(finalMessage(outlineTranscript(fileOf([line])))).toBe("the answer");
+});
+
+test("Codex's session file of the older form, which is not read, does not pass for a transcript", () => {
+  const lines = [
+    { type: "session_meta", payload: {} },
+    { type: "world_state", payload: { agents_md: "Be brief." } },
+    { type: "event_msg", payload: { type: "agent_message", message: "the answer" } },
+  ];
+  expect(outlineTranscript(fileOf(lines)).empty).toBe(true);
 });

@@ -20,6 +20,7 @@ export const claudeCode: TranscriptDecoder = {
   recognises: (line) =>
     (LINE_TYPES.has(line.type) && "uuid" in line && ("session_id" in line || "sessionId" in line)) ||
     line.type === "claude-code.skill_injected",
+  isBookkeeping: (line) => "sessionId" in line && !("uuid" in line),
   start,
   loadMarker: /^(?:\{?"skill": ?"|Launching skill: )([^"]+)"?\}?$/,
 };

@@ -16,6 +16,7 @@ export const codex: TranscriptDecoder = {
     LINE_TYPE.test(firstText(line, "method", "type") ?? "") ||
     (SESSION_LINE_TYPES.has(line.type) && isJsonObject(line.payload)) ||
     line.type === "codex.skill_injected",
+  isBookkeeping: (line) => isJsonObject(line.payload),
   start,
 };
 

@@ -47,6 +47,8 @@ export type TranscriptEvent = {
 /** Reads one agent's JSON lines. They are untrusted, so it must not throw. */
 export interface TranscriptDecoder {
   recognises(line: JsonObject): boolean;
+  /** Among its events, a line that the program keeps for itself. It may repeat the prompt or the instructions. */
+  isBookkeeping?(line: JsonObject): boolean;
   /** Gives the function that decodes one transcript, line by line. It may remember earlier lines. */
   start(): (line: JsonObject) => TranscriptEvent[];
   /** Matches a text that a case looks for only to see that a skill was loaded. Its group is the skill's name. */

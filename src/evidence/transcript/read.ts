@@ -1,5 +1,5 @@
 import type { UserTurn } from "../../model/evidence.ts";
-import { isJsonObject, textsIn, tryParseJson } from "../../system/json-values.ts";
+import { isJsonObject, objectOf, textsIn, tryParseJson } from "../../system/json-values.ts";
 import { countNewlines, linesOf, readBlocks } from "../../system/text-lines.ts";
 import { claudeCode } from "./claude-code.ts";
 import { codex } from "./codex.ts";
@@ -97,6 +97,7 @@ function* jsonEntries(lines: Iterable<string>, format: TranscriptFormat): Genera
       for (const event of decode(value)) yield { line, ...event };
       continue;
     }
+    if (format === "events" && Object.values(DECODERS).some((each) => each.isBookkeeping?.(objectOf(value)))) continue;
     const text = value === undefined ? raw : textsIn(value).join("\n");
     yield format === "events" ? { line, type: "stray", text } : { line, type: "data", text, json: raw };
   }
