@@ -108,6 +108,22 @@ test.each([
   expect([result.status, result.transcript_span.start_line]).toEqual(["FAIL", 1]);
 });
 
+test.each([
+  ["\\A(?!Sure)", "PASS"],
+  ["\\A(?=Bye)", "FAIL"],
+  ["(?<=😀)\\z", "PASS"],
+  ["(?<=Hello)\\Z", "FAIL"],
+  ["(?<!x)\\p{Lu}ello", "PASS"],
+  ["(?<= )\\x{1F600}", "PASS"],
+  ["(?<= )[😁🎉]", "FAIL"],
+  ["(?<!\\-)Hello", "PASS"],
+  ["(?<!\\\\A)Hello", "PASS"],
+  ["(?<!x)\\p{Nothing}", "ERROR"],
+])("beside lookaround, %j keeps its meaning and is %s", async (value, status) => {
+  const check = { kind: "output_contains", value, regex: true };
+  expect((await resultOf(check, { transcript: [says("Hello\nBye 😀")] })).status).toBe(status);
+});
+
 test("a pattern that would backtrack for ever is answered", async () => {
   const check = { kind: "output_contains", value: "(a+)+$", regex: true };
   expect((await resultOf(check, { transcript: `${"a".repeat(10_000)}!` })).status).toBe("FAIL");

@@ -29,8 +29,11 @@ function compileBacktracking(source: string, ignoreCase: boolean): RegExp | unde
   // It would misread a POSIX class as a set of letters.
   if (!/\(\?<?[=!]|\\[1-9]/.test(source) || /\[:\w+:\]/.test(source)) return undefined;
   const [prefix = "", inlineFlags = ""] = /^\(\?([ims]+)\)/.exec(source) ?? [];
-  const flags = [...new Set(`m${inlineFlags}${ignoreCase ? "i" : ""}`)].join("");
-  return unlessThrown(() => new RegExp(source.slice(prefix.length), flags));
+  const unicode = /\\[pPux]\{|[\u{10000}-\u{10ffff}]/u.test(source) ? "u" : "";
+  const flags = [...new Set(`m${unicode}${inlineFlags}${ignoreCase ? "i" : ""}`)].join("");
+  const forms: Record<string, string> = { "\\A": "(?<![^])", "\\z": "(?![^])", "\\Z": "(?![^])", "\\x{": "\\u{" };
+  const body = source.slice(prefix.length).replace(/\\x\{|\\./gs, (token) => forms[token] ?? token);
+  return unlessThrown(() => new RegExp(body, flags));
 }
 
 /** One limit for all the searches that are given to the result. */
