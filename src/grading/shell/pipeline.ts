@@ -42,10 +42,10 @@ function splitStages(command: string): string[] {
   for (let at = 0; at < command.length; at++) {
     const character = command.charAt(at);
     if (character === "\\" && quote !== "'") at++;
+    else if (quote !== "'" && command.startsWith("$(", at)) throw new Error(`it has ${quote ? "a" : "an unquoted"} $(`);
     else if (quote !== "") quote = character === quote ? "" : quote;
     else if (character === "'" || character === '"') quote = character;
     else if (";<>&`".includes(character)) throw new Error(`it has an unquoted ${character}`);
-    else if (command.startsWith("$(", at)) throw new Error("it has an unquoted $(");
     else if (character === "|") {
       stages.push(command.slice(start, at));
       start = at + 1;
@@ -82,6 +82,7 @@ function parseJq(words: string[], index: number): Stage {
   const builtin = OUTREACH.exec(filter.replace(/"(?:[^"\\]|\\.)*"/gs, '""'));
   if (builtin) throw new Error(`its jq filter uses \`${builtin[0]}\``);
   if (file === undefined || (file === "-" && index > 0)) return { program: "jq", options, filter };
+  if (/\*|\$\{?[A-Z]/.test(file)) throw new Error(`${quoted(file)} holds a glob or a variable`);
   if (file.startsWith("-") || plainRelativePath(file) === undefined) {
     throw new Error(`${quoted(file)} is not a relative path inside the workdir`);
   }
