@@ -100,6 +100,15 @@ describe("json_schema", () => {
     [{ type: "list" }, "ERROR"],
   ])("with the schema %j is %s", async (schema, status) => {
     expect((await resultOf({ kind: "json_schema", schema, file: "a" }, { files: { a: '["x"]' } })).status).toBe(status);
+  test.each([
+    ["19.99", "PASS"],
+    ["1234567.89", "PASS"],
+    ["19.991", "FAIL"],
+  ])("%s as a multiple of 0.01 is %s", async (a, status) => {
+    const check = { kind: "json_schema", schema: { multipleOf: 0.01 }, file: "a" };
+    expect((await resultOf(check, { files: { a } })).status).toBe(status);
+  });
+
   });
 
   test("a missing file fails, and a missing transcript is unavailable", async () => {

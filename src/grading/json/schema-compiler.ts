@@ -19,6 +19,7 @@ function refuseUnknown(message: unknown): void {
 
 const OPTIONS: Options = {
   allErrors: true,
+  multipleOfPrecision: 7,
   ownProperties: true,
   strict: false,
   strictSchema: "log",
