@@ -94,6 +94,7 @@ describe("json_schema", () => {
   test.each([
     [{ type: "array", prefixItems: [{ format: "date" }] }, "FAIL"],
     [{ $schema: "http://json-schema.org/draft-07/schema#", items: [{ type: "string" }] }, "PASS"],
+    [{ items: { $ref: "#word" }, $defs: { word: { $anchor: "word", type: "number" } } }, "FAIL"],
     [{ $async: true, type: "object" }, "ERROR"],
     [{ items: { format: "dait" } }, "ERROR"],
     [{ $ref: "other.json" }, "ERROR"],

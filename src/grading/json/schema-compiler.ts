@@ -11,10 +11,10 @@ const DRAFTS = [
   { name: /draft-0[67]/, Compiler: Ajv },
 ];
 
-/** A misspelt keyword or format would check nothing, so it is refused. Annotations such as `x-note` are fine. */
+/** A misspelt keyword or format would check nothing, so it is refused. `x-note` is fine, and Ajv does obey `$anchor`. */
 function refuseUnknown(message: unknown): void {
   const text = String(message).replace("strict mode: ", "");
-  if (/^unknown (keyword|format)/.test(text) && !/^unknown keyword: "(x-|example")/.test(text)) throw new Error(text);
+  if (/^unknown (keyword|format)/.test(text) && !/keyword: "(x-|example"|\$anchor")/.test(text)) throw new Error(text);
 }
 
 const OPTIONS: Options = {
