@@ -101,6 +101,8 @@ describe("json_schema", () => {
     [{ type: "list" }, "ERROR"],
   ])("with the schema %j is %s", async (schema, status) => {
     expect((await resultOf({ kind: "json_schema", schema, file: "a" }, { files: { a: '["x"]' } })).status).toBe(status);
+  });
+
   test.each([
     ["19.99", "PASS"],
     ["1234567.89", "PASS"],
@@ -110,6 +112,15 @@ describe("json_schema", () => {
     expect((await resultOf(check, { files: { a } })).status).toBe(status);
   });
 
+  test.each([
+    ["```json \n{}\n```", "PASS"],
+    ["``` json\n{}\n```", "PASS"],
+    ["````json\n{}\n````", "PASS"],
+    ["~~~\n{}\n~~~", "PASS"],
+    ["```\n{}\n```\n```\n{}\n```", "FAIL"],
+  ])("the fenced message %j is %s", async (text, status) => {
+    const check = { kind: "json_schema", schema: { type: "object" } };
+    expect((await resultOf(check, { transcript: [says(text)] })).status).toBe(status);
   });
 
   test("a missing file fails, and a missing transcript is unavailable", async () => {

@@ -44,7 +44,7 @@ function nameOf(file: string | undefined): string {
 }
 
 function withoutCodeFence(message: string): string {
-  return /^```\w*\r?\n(.*)\n```$/s.exec(message)?.[1] ?? message;
+  return /^(`{3,9}|~{3,9}) ?\w*[ \r]*\n(.*)\n\1$/s.exec(message)?.[2] ?? message;
 }
 
 function validateText(text: string, name: string, validate: ValidateFunction): Finding {
