@@ -82,20 +82,21 @@ function aside({ xml }: OfficePart): string {
   return xml && text ? `[${nameOf(xml).replace("hdr", "header").replace("ftr", "footer")}] ${text}` : "";
 }
 
+const SIGNS = new Map(Object.entries({ br: "\n", cr: "\n", tab: "\t", noBreakHyphen: "-", numPr: "- " }));
+
 /** All three formats spell paragraphs, runs and tables with the same local names. */
 function proseOf(element: XmlElement | undefined): string {
   if (!element) return "";
   const inner = () => childrenOf(element).map(proseOf).join("");
   const name = nameOf(element);
   if (name === "t") return element.text;
-  if (name === "br" || name === "tab") return name === "br" ? "\n" : "\t";
+  if (SIGNS.has(name)) return SIGNS.get(name) ?? "";
   if (name === "p") return `${inner()}\n`;
   if (name === "tr") return `| ${inner()}\n`;
   if (name === "tc") return `${inner().trim().replaceAll("\n", " ")} | `;
   if (name === "ins") return inner() && `[inserted: ${inner()}]`;
   if (name === "delText") return `[deleted: ${element.text}]`;
   if (name === "pStyle") return `[${attribute(element, /:val$/)}] `;
-  if (name === "numPr") return "- ";
   // Tab stops, phonetic hints, slide numbers and the copy that is kept for older programs.
   return /^(tabs|tabLst|rPh|fld|Fallback|moveFrom)$/.test(name) ? "" : inner();
 }
