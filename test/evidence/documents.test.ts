@@ -15,8 +15,23 @@ async function textOf(main: string, more: Record<string, string> = {}) {
   return (await officeText(zipSync(Object.fromEntries(parts.map(([name, xml]) => [name, strToU8(xml)]))))).text;
 }
 
+const workbookText = (properties: string, more = {}) =>
+  textOf(`<workbook>${properties}<sheet name="S" r:id="worksheet"/></workbook>`, {
+    "_rels/officeDocument.xml.rels": linksTo("worksheet", "styles"),
+    "styles.xml": '<styleSheet><cellXfs><xf numFmtId="14"/><xf numFmtId="9"/></cellXfs></styleSheet>',
+    "worksheet.xml": '<worksheet><row><c r="A1" s="0"><v>44620</v></c><c r="B1" s="1"><v>1</v></c></row></worksheet>',
+    ...more,
+  });
+
 test("a hyphen that does not break, and a carriage return, keep numbers apart", async () => {
   const run = "<t>10</t><noBreakHyphen/><t>20</t><cr/><t>30</t>";
   expect(await textOf(`<document><p><r>${run}</r></p></document>`)).toBe("10-20\n30");
+});
+
+test.each([
+  ['<workbookPr date1904="1"/>', "2026-03-01"],
+  ['<workbookPr date1904="false"/>', "2022-02-28"],
+])("in a workbook with %s, a date is %s", async (properties, date) => {
+  expect(await workbookText(properties)).toContain(`A1: ${date} (44620) | B1: 100.00% (1)`);
 });
 

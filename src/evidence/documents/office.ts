@@ -102,7 +102,7 @@ function proseOf(element: XmlElement | undefined): string {
 }
 
 async function sheetsOf(main: OfficePart): Promise<string[]> {
-  const { format } = await import("numfmt");
+  const { format, isDateFormat } = await import("numfmt");
   const strings = all(main.linked(/\/sharedStrings$/)[0]?.xml, "si").map(proseOf);
   const styles = main.linked(/\/styles$/)[0]?.xml;
   const codes = new Map(all(styles, "numFmt").map(({ attributes }) => [attributes.numFmtId, attributes.formatCode]));
@@ -110,6 +110,7 @@ async function sheetsOf(main: OfficePart): Promise<string[]> {
     ({ attributes: { numFmtId: id } }) =>
       codes.get(id) ?? BUILT_IN_FORMATS.find(([first, last]) => first <= Number(id) && Number(id) <= last)?.[2],
   );
+  const countsFrom1904 = /^(1|true)$/.test(attribute(all(main.xml, "workbookPr")[0], /^date1904$/));
 
   function cellText(cell: XmlElement): string[] {
     const { r: place = "", t: type = "n", s: style } = cell.attributes;
@@ -117,7 +118,8 @@ async function sheetsOf(main: OfficePart): Promise<string[]> {
     const texts: Record<string, string | undefined> = { s: strings[Number(raw)], b: String(raw === "1") };
     const value = raw === "" ? proseOf(cell) : (texts[type] ?? raw);
     const code = type === "n" && raw !== "" && formats[Number(style)];
-    const shown = code ? format(code, Number(raw), { throws: false }) : value;
+    const days = countsFrom1904 && code && /[dy]/i.test(code) && isDateFormat(code) ? 1462 : 0;
+    const shown = code ? format(code, Number(raw) + days, { throws: false }) : value;
     // A library that writes a formula seldom computes it.
     const formula = all(cell, "f").map(({ text }) => ` (formula ${text ? `=${text.replace(/^=/, "")}` : "filled in"})`);
     const content = `${shown}${shown === value ? "" : ` (${value})`}${formula}`.trim();
