@@ -35,3 +35,11 @@ test.each([
   expect(await workbookText(properties)).toContain(`A1: ${date} (44620) | B1: 100.00% (1)`);
 });
 
+test("a cell's comment is part of a workbook's text", async () => {
+  const text = await workbookText("", {
+    "_rels/worksheet.xml.rels": linksTo("comments"),
+    "comments.xml": '<comments><comment ref="B1"><text><t>Source: the ledger</t></text></comment></comments>',
+  });
+  expect(text).toContain("[comments] B1: Source: the ledger");
+});
+

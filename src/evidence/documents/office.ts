@@ -96,6 +96,7 @@ function proseOf(element: XmlElement | undefined): string {
   if (name === "tc") return `${inner().trim().replaceAll("\n", " ")} | `;
   if (name === "ins") return inner() && `[inserted: ${inner()}]`;
   if (name === "delText") return `[deleted: ${element.text}]`;
+  if (name === "comment" && element.attributes.ref) return `${element.attributes.ref}: ${inner()}\n`;
   if (name === "pStyle") return `[${attribute(element, /:val$/)}] `;
   // Tab stops, phonetic hints, slide numbers and the copy that is kept for older programs.
   return /^(tabs|tabLst|rPh|fld|Fallback|moveFrom)$/.test(name) ? "" : inner();
@@ -126,8 +127,9 @@ async function sheetsOf(main: OfficePart): Promise<string[]> {
     return content === "" ? [] : [`${place}: ${content}`];
   }
 
-  return all(main.xml, "sheet").flatMap((sheet) => [
-    `[Sheet ${sheet.attributes.name}]`,
-    ...all(main.namedBy(sheet)[0]?.xml, "row").map((row) => all(row, "c").flatMap(cellText).join(" | ")),
-  ]);
+  return all(main.xml, "sheet").flatMap((sheet) => {
+    const [part] = main.namedBy(sheet);
+    const rows = all(part?.xml, "row").map((row) => all(row, "c").flatMap(cellText).join(" | "));
+    return [`[Sheet ${sheet.attributes.name}]`, ...rows, ...(part?.linked(/\/comments$/).map(aside) ?? [])];
+  });
 }
