@@ -23,6 +23,12 @@ const workbookText = (properties: string, more = {}) =>
     ...more,
   });
 
+async function readChangedPdf(change: (pdf: PDFDocument) => unknown) {
+  const pdf = await PDFDocument.load(await pdfFile("Name:"));
+  await change(pdf);
+  return readDocument(join(scratchDir({ "a.pdf": await pdf.save() }), "a.pdf"));
+}
+
 test("a hyphen that does not break, and a carriage return, keep numbers apart", async () => {
   const run = "<t>10</t><noBreakHyphen/><t>20</t><cr/><t>30</t>";
   expect(await textOf(`<document><p><r>${run}</r></p></document>`)).toBe("10-20\n30");
@@ -43,3 +49,15 @@ test("a cell's comment is part of a workbook's text", async () => {
   expect(text).toContain("[comments] B1: Source: the ledger");
 });
 
+test("what was typed onto a PDF's page is part of its text", async () => {
+  const { text } = await readChangedPdf((pdf) => {
+    const note = { Type: "Annot", Subtype: "FreeText", Rect: [60, 490, 200, 510], Contents: PDFString.of("Ada") };
+    pdf.getPage(0).node.addAnnot(pdf.context.register(pdf.context.obj(note)));
+  });
+  expect(text).toContain("[Note on page 1] Ada");
+});
+
+test("a PDF's pictures count as not shown", async () => {
+  const read = await readChangedPdf(async (pdf) => pdf.getPage(0).drawImage(await pdf.embedPng(Uint8Array.from(PNG))));
+  expect(read).toEqual({ text: "[Page 1]\nName:", unseen: "its pictures" });
+});

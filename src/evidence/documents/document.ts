@@ -43,7 +43,12 @@ async function pdfText(bytes: Buffer, file: string): Promise<DocumentText> {
     const fields = Object.entries((await pdf.getFieldObjects()) ?? {}).flatMap(([name, widgets]) =>
       widgets.flatMap((widget) => ("value" in widget ? [`[Field ${name}] ${widget.value ?? ""}`] : [])),
     );
-    const unseen = blank > 0 && fields.length === 0 ? `${blank} of its pages hold no text, as in a scan` : undefined;
+    for (let page = 1; page <= pdf.numPages; page++) {
+      const notes = (await (await pdf.getPage(page)).getAnnotations()).filter((note) => note.contentsObj?.str);
+      fields.push(...notes.map((note) => `[Note on page ${page}] ${note.contentsObj.str}`));
+    }
+    const pictures = /\/Subtype\s*\/Image\b/.test(bytes.toString("latin1")) ? "its pictures" : undefined;
+    const unseen = blank > 0 && fields.length === 0 ? `${blank} of its pages hold no text, as in a scan` : pictures;
     return { text: [...pages, ...new Set(fields)].join("\n"), unseen };
   } finally {
     await pdf.loadingTask.destroy();
