@@ -205,3 +205,13 @@ test("a push of more commits than the search goes back still builds on the snaps
   const result = await repo.runAction({ ...push, payload: { ...push.payload, before } });
   expect([result.code, sourceOf(result)]).toEqual([12, "snapshot"]);
 });
+
+test("a workflow that names its skill measures the change of a push whose run never took place", async () => {
+  const checks = ["hello", "Say", "greet", "Use"].map((value) => ({ kind: "output_contains", value }));
+  const fields = { mode: "adaptive", ratchet: true, checks };
+  const repo = await openRepository((aCase) => aCase("greet", "hello", fields), { skill: "greet" });
+  await repo.runAction(repo.events.push());
+  repo.commit(BROKEN);
+  repo.commit({ "README.md": "Hello." });
+  expect((await repo.runAction(repo.events.push())).code).toBe(12);
+});

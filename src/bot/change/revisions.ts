@@ -61,7 +61,8 @@ async function openPrevious(context: JobContext, own: Settings, snapshot: Revisi
   const { landing } = context.run;
   if (!landing) return undefined;
   const known = await snapshot();
-  const commit = (known.snapshot ? known.snapshot.commit : known.settledAt) ?? landing.before;
+  const ofNamed = typeof context.inputs.selection === "object" ? known.snapshot?.commit_of_named : undefined;
+  const commit = ofNamed ?? (known.snapshot ? known.snapshot.commit : known.settledAt) ?? landing.before;
   return commit ? tolerate(context, "Every case runs.", () => openBase(context, own, commit)) : undefined;
 }
 

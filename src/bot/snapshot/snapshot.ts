@@ -81,6 +81,8 @@ export const Snapshot = z.object({
   schema_version: z.literal(1),
   /** Every case is up to date as of this commit. Undefined while only some cases have been run. */
   commit: z.string().optional(),
+  /** The same for the cases that a workflow names, where its pushes have run only those since. */
+  commit_of_named: z.string().optional(),
   cases: z.record(z.string(), SnapshotCase),
 });
 export type Snapshot = z.infer<typeof Snapshot>;
@@ -135,7 +137,9 @@ export function advanceSnapshot(
   const isWhole = facts.complete && (facts.changed !== undefined || report.summary.not_run === 0);
   const isOwed = report.cases.some((result) => changed.has(caseName(result)) && isUndecided(result));
   const reached = isOwed ? report.change?.base_commit : run.sha;
-  return { schema_version: 1, commit: isWhole ? reached : previous?.commit, cases: Object.fromEntries(cases) };
+  const commit_of_named = report.trigger === "push" ? reached : previous?.commit_of_named;
+  const commits = isWhole ? { commit: reached } : { commit: previous?.commit, commit_of_named };
+  return { schema_version: 1, ...commits, cases: Object.fromEntries(cases) };
 }
 
 function readsSkillFile({ opened = [] }: AttemptRecord): boolean {
