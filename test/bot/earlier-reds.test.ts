@@ -122,3 +122,12 @@ test("shards remember a red, and a case that never was red needs two passes as b
   expect((await inShards()).cases.map(({ attempts }) => attempts.length)).toEqual([5, 2]);
   expect(repo.sticky(pull)).toMatch(REMEMBERED);
 });
+
+test("a case whose edit only awaited acceptance has not been red", async () => {
+  const repo = await openRepository(undefined, { sampling: "adaptive" });
+  const pull = repo.openPullRequest(repo.aCase("greet", "hello", { prompt: "Greet me." }));
+  const { run } = await repo.check(pull);
+  await repo.say(pull, "maintainer", "/eval accept SHA");
+  expect(reportOf(await repo.runAction(run)).cases[0]?.attempts).toHaveLength(2);
+  expect(repo.sticky(pull)).not.toContain(UNKNOWN);
+});

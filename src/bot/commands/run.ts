@@ -39,7 +39,7 @@ async function runPlan(context: JobContext, plan: Plan): Promise<JobOutcome> {
   refuseEmptySuite(plan);
   const { shard } = context.inputs;
   const entries = shard ? shardEntries(plan.selected, shard.index, shard.count) : plan.selected;
-  const earlier_reds = plan.selected.length > 0 ? await recallReds(context) : undefined;
+  const earlier_reds = plan.selected.length + plan.head.gateChanges.length > 0 ? await recallReds(context) : undefined;
   const facts = {
     nothing_affected: entries.length === 0,
     uncovered_skills: plan.uncoveredSkills,
