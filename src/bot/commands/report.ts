@@ -16,7 +16,7 @@ import { redsForMarker } from "../reuse/earlier-reds.ts";
 
 const OWN_CLAIM = "This result comes from a fork's run, which the fork controls. It is run again when it is merged.";
 
-/** Posts the comment that a run's own token could not. The artifact is only data, and names no pull request. */
+/** Posts the comment that a run's own token could not. The artifact only picks among its branch's pull requests. */
 export async function reportRun(context: JobContext): Promise<JobOutcome> {
   const { github, inputs } = context;
   const { triggeringRunId } = context.run;
@@ -27,12 +27,13 @@ export async function reportRun(context: JobContext): Promise<JobOutcome> {
   const run = await getRun(github, triggeringRunId);
   if (run.event !== "pull_request") return { exitCode: 0, headline: `Run ${run.id} is not of a pull request.` };
   const candidates = await pullRequestsByHead(github, { owner: run.headOwner, branch: run.headBranch });
-  const pull = candidates.find(({ head }) => head.sha === run.headSha && head.repositoryId === run.headRepositoryId);
-  if (!pull) return { exitCode: 0, headline: `No open pull request is at the commit of run ${run.id}.` };
-
-  const { count, url } = await commentForRun(context, run, pull, { key: inputs.key || undefined });
-  const headline = count > 0 ? `Reported run ${run.id} on #${pull.number}.` : `Run ${run.id} left no result.`;
-  return { exitCode: 0, headline, outputs: { "comment-url": url } };
+  const pulls = candidates.filter(({ head }) => head.sha === run.headSha && head.repositoryId === run.headRepositoryId);
+  for (const pull of pulls) {
+    const { count, url } = await commentForRun(context, run, pull, { key: inputs.key || undefined });
+    const headline = `Reported run ${run.id} on #${pull.number}.`;
+    if (count > 0) return { exitCode: 0, headline, outputs: { "comment-url": url } };
+  }
+  return { exitCode: 0, headline: `Run ${run.id} left no result for an open pull request at its commit.` };
 }
 
 /** Posts a run's results under today's decisions. Without a key, those of every use of the Action. */
@@ -42,7 +43,8 @@ export async function commentForRun(
   pull: Pull,
   { key, onlyUpdate = false }: { key?: string; onlyUpdate?: boolean },
 ) {
-  const found = await readRunReports(context, run, key);
+  const shown = await readRunReports(context, run, key);
+  const found = shown.filter(({ report }) => report.change?.pull_request === pull.number);
   let url: string | undefined;
   for (const { report: claimed, handover, artifact } of found) {
     const report = await restate(context, claimed, run, pull, artifact.key);

@@ -3,6 +3,7 @@ import { listRunArtifacts } from "../../github/artifacts.ts";
 import type { Pull } from "../../github/pull-requests.ts";
 import { getRun, listRuns, rerunWorkflow, type WorkflowRun } from "../../github/workflow-runs.ts";
 import { Refusal } from "../../model/problem.ts";
+import type { Report } from "../../model/results/report.ts";
 import { memoize } from "../../system/memo.ts";
 import { ownArtifacts } from "../artifacts/artifacts.ts";
 import type { JobContext } from "../job/context.ts";
@@ -77,17 +78,19 @@ export async function openPullHistory(context: JobContext, pull: Pull, commentin
   const ourWorkflows = new Set(runs.filter(({ id }) => commentingRunIds.includes(id)).map((run) => run.workflowId));
 
   const at = memoize(async (commit: string) => {
-    const ofCommit = runs.filter((run) => run.headSha === commit);
-    const latest = ofCommit.filter((run) => ofCommit.find((other) => other.workflowId === run.workflowId) === run);
-    const found = [];
-    for (const listed of latest) {
+    const found = new Map<number, { run: WorkflowRun; reports: Report[] }>();
+    for (const listed of runs.filter((run) => run.headSha === commit)) {
+      const newer = found.get(listed.workflowId);
+      // A newer run may have been skipped, or be of another pull request from this branch.
+      if (newer?.reports.length) continue;
       const isOurs = ourWorkflows.has(listed.workflowId);
       // An earlier command may have started it again, which hides its results until it ends.
       const run = isOurs ? await waitForRun(context, listed) : listed;
-      const reports = context.github.hasArtifacts ? await readRunReports(context, run) : [];
-      if (isOurs || reports.length > 0) found.push({ run, reports: reports.map(({ report }) => report) });
+      const shown = context.github.hasArtifacts ? await readRunReports(context, run) : [];
+      const reports = shown.map(({ report }) => report).filter(({ change }) => change?.pull_request === pull.number);
+      if (reports.length > 0 || (isOurs && !newer)) found.set(run.workflowId, { run, reports });
     }
-    return found;
+    return [...found.values()];
   });
 
   return {
@@ -101,7 +104,7 @@ export async function openPullHistory(context: JobContext, pull: Pull, commentin
       throw new Refusal({ message, fix: "Give the whole SHA of the one that you looked at." });
     },
     reportsAt: async (commit: string) => (await at(commit)).flatMap(({ reports }) => reports),
-    /** The latest run of each workflow that uses the Action, once it has ended. */
+    /** The latest run of each workflow that uses the Action, by preference one with a result, once it has ended. */
     runsAt: async (commit: string) => (await at(commit)).map(({ run }) => run),
   };
 }

@@ -40,8 +40,8 @@ export async function recallReds(context: JobContext): Promise<EarlierReds | und
     let read = 0;
     for (const earlier of runs.filter(({ id, createdAt }) => id !== run.id && createdAt >= pull.openedAt)) {
       const report = github.hasArtifacts ? await readReport(context, earlier) : undefined;
-      // A branch's name can serve one pull request after another.
-      if (report && report.change?.pull_request !== pull.number) break;
+      // A branch's name can serve several pull requests, in turn or at once.
+      if (report && report.change?.pull_request !== pull.number) continue;
       if (report) found.push(redsAfter(report).cases);
       else if (earlier.conclusion === "failure") complete &&= !github.hasArtifacts && isInComment(earlier.id);
       if (report?.change?.earlier_reds?.complete && ++read === ENOUGH_RESULTS) break;

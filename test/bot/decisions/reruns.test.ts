@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { BROKEN, EDITED, openRepository, RESPONDER, REVIEWED } from "../repository.ts";
+import { BROKEN, EDITED, openRepository, RESPONDER, REVIEWED, reportOf } from "../repository.ts";
 
 async function openReportedFork(files: Record<string, string>, fields = {}) {
   const repo = await openRepository((aCase) => aCase("greet", "hello", fields));
@@ -47,4 +47,34 @@ test("Dependabot's run comments by itself, and has the key if that is one of its
   const pull = repo.openPullRequest(EDITED, { author: "dependabot[bot]" });
   const job = { secrets: { GREETING_KEY: "of-actions" }, dependabotSecrets: { GREETING_KEY: "of-dependabot" } };
   expect([(await repo.check(pull, {}, job)).code, repo.sticky(pull)]).toEqual([0, expect.stringContaining("✅")]);
+});
+
+/** One fix, proposed to the default branch and to another. */
+async function openTwoPulls(fork?: string) {
+  const repo = await openRepository();
+  repo.commit({ VERSION: "1" }, { branch: "release" });
+  const [one, other] = ["main", "release"].map((base) => repo.openPullRequest(BROKEN, { branch: "fix", base, fork }));
+  const [ofOne, ofOther] = [await repo.check(one), await repo.check(other)];
+  return { repo, one, other, run: ofOne.run, otherRun: ofOther.run };
+}
+
+test("a command starts its own pull request's run, past another's of that commit and one that was skipped", async () => {
+  const { repo, one, run, otherRun } = await openTwoPulls();
+  const skipped = repo.startRun(repo.events.pullRequest(one, "labeled"));
+  Object.assign(skipped, { status: "completed", conclusion: "skipped" });
+  await repo.say(one, "maintainer", "/eval waive SHA agreed");
+  expect([run, otherRun, skipped].map(({ attempt }) => attempt)).toEqual([2, 1, 1]);
+});
+
+test("a fork's result goes to its own pull request, of two from one branch", async () => {
+  const { repo, one, other, run } = await openTwoPulls("stranger");
+  await repo.runAction(repo.events.workflowRun(run), {}, RESPONDER);
+  expect([repo.comments(one).length, repo.comments(other).length]).toEqual([1, 0]);
+});
+
+test("a red is remembered past a run of the branch's other pull request", async () => {
+  const { repo, one } = await openTwoPulls();
+  repo.github.comments.length = 0;
+  repo.commit(EDITED, one);
+  expect(reportOf(await repo.check(one)).change?.earlier_reds?.cases).toHaveProperty(["greet/hello"]);
 });
