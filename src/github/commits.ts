@@ -2,25 +2,30 @@ import { messageOf } from "../model/problem.ts";
 import { type GitHub, ignoring } from "./client.ts";
 
 /** The commit itself and then its ancestors, newest first; 100 at most. */
-export async function listCommits(github: GitHub, sha: string, limit = 100) {
+export async function listAncestors(github: GitHub, sha: string, limit: number): Promise<string[]> {
   const { data } = await github.ask(
     { to: `read the history of ${sha}`, needs: "contents: read" },
     (octokit, repository) => octokit.rest.repos.listCommits({ ...repository, sha, per_page: limit }),
   );
-  return data.map(({ sha, commit }) => ({ sha, message: commit.message }));
+  return data.map((commit) => commit.sha);
 }
 
-export async function listAncestors(github: GitHub, sha: string, limit: number): Promise<string[]> {
-  return (await listCommits(github, sha, limit)).map((commit) => commit.sha);
+/** Of the commits that `head` has and `base` lacks, oldest first; 100 at most. */
+export async function listMessagesAhead(github: GitHub, base: string, head: string): Promise<string[]> {
+  return (await compare(github, base, head, 100)).commits.map(({ commit }) => commit.message);
 }
 
 export async function fetchMergeBase(github: GitHub, base: string, head: string): Promise<string> {
+  return (await compare(github, base, head, 1)).merge_base_commit.sha;
+}
+
+async function compare(github: GitHub, base: string, head: string, per_page: number) {
   const { data } = await github.ask(
     { to: `compare ${base} with ${head}`, needs: "contents: read" },
     (octokit, repository) =>
-      octokit.rest.repos.compareCommitsWithBasehead({ ...repository, basehead: `${base}...${head}`, per_page: 1 }),
+      octokit.rest.repos.compareCommitsWithBasehead({ ...repository, basehead: `${base}...${head}`, per_page }),
   );
-  return data.merge_base_commit.sha;
+  return data;
 }
 
 /** Git's id for a file's content at a commit. Undefined if it has no such file. */

@@ -113,3 +113,20 @@ test("the input `tag` selects cases, and a rebaseline of one tag leaves that of 
     { title: "Rebaseline 1 case", body: expect.stringContaining("long") },
   ]);
 });
+
+test("a rebaseline is accepted behind another in the queue, and once that one is merged into its branch", {
+  tags: "slow",
+}, async () => {
+  const fields = { mode: "adaptive", ratchet: true };
+  const repo = await openRepository((aCase) => ({ ...aCase("greet", "a", fields), ...aCase("greet", "b", fields) }));
+  for (const id of ["a", "b"]) await repo.runAction(repo.events.dispatch(), { ...rebaseline, case: id }, WRITER);
+  const [older, newer] = repo.github.pulls;
+  const ahead = repo.events.mergeGroup(newer);
+  repo.startRun(ahead);
+  const queued = await repo.runAction(repo.events.mergeGroup(older, { behind: ahead }));
+
+  const { git } = repo.github;
+  const parents = [repo.head(older), repo.events.merge(newer).sha] as const;
+  git.setRef(`refs/heads/${older.branch}`, git.writeCommit(git.mergeTrees(...parents), [...parents], "Merge main"));
+  expect([queued.code, (await repo.check(older)).code]).toEqual([0, 0]);
+});

@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { GateCase } from "../../compare/gate-changes.ts";
 import { canonicalDigest, sha256 } from "../../evidence/digest.ts";
 import { listRunArtifacts } from "../../github/artifacts.ts";
-import { listCommits } from "../../github/commits.ts";
+import { listMessagesAhead } from "../../github/commits.ts";
 import type { Pull } from "../../github/pull-requests.ts";
 import { getRun, isTrustedRun } from "../../github/workflow-runs.ts";
 import { Refusal } from "../../model/problem.ts";
@@ -61,19 +61,21 @@ export async function findRebaselined(
     baseline && baseline.digest !== base.get(name)?.baseline?.digest ? [{ name, file: baseline.file }] : [],
   );
   const pulls = changed.length > 0 ? (await readDecisions(context)).pulls : [];
-  const pull = pulls.find(({ head, fromFork }) => head.ref.startsWith(BRANCH_PREFIX) && !fromFork);
-  const record =
-    pull && (await tolerate(context, "The baselines count as any other change.", () => findRecord(context, pull)));
-  if (!record) return new Map();
-  const recorded = changed.filter(({ file }) => record.files[file] === baselineDigest(readText(resolve(root, file))));
-  const extent = counted(recorded.length, "baseline");
-  if (recorded.length > 0) context.note("info", `Checked ${extent} against run ${record.id}, which recorded them.`);
-  return new Map(recorded.map(({ name }) => [name, record.actor]));
+  const askers = new Map<string, string>();
+  for (const pull of pulls.filter(({ head, fromFork }) => head.ref.startsWith(BRANCH_PREFIX) && !fromFork)) {
+    const record = await tolerate(context, "The baselines count as any other change.", () => findRecord(context, pull));
+    if (!record) continue;
+    const recorded = changed.filter(({ file }) => record.files[file] === baselineDigest(readText(resolve(root, file))));
+    const extent = counted(recorded.length, "baseline");
+    if (recorded.length > 0) context.note("info", `Checked ${extent} against run ${record.id}, which recorded them.`);
+    for (const { name } of recorded) askers.set(name, record.actor);
+  }
+  return askers;
 }
 
 async function findRecord(context: JobContext, pull: Pull) {
   const { github } = context;
-  const messages = (await listCommits(github, pull.head.sha)).map(({ message }) => message);
+  const messages = await listMessagesAhead(github, pull.base.sha, pull.head.sha);
   const id = Number(messages.map((message) => RUN_TRAILER.exec(message)?.[1]).find(Boolean));
   if (!id) throw new Refusal({ message: "No commit of this branch names a rebaseline run." });
   const run = await getRun(github, id);

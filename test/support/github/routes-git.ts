@@ -24,7 +24,8 @@ export const GIT_ROUTES: Routes = {
     scope,
     handle({ state: { git }, params }) {
       const [base, head] = (params.basehead as string).split("...").map((revision) => found(git.resolve(revision)));
-      return ok({ merge_base_commit: { sha: git.mergeBase(found(base), found(head)) } });
+      const commits = git.log(`${base}..${head}`).map(([sha, message]) => ({ sha, commit: { message } }));
+      return ok({ merge_base_commit: { sha: git.mergeBase(found(base), found(head)) }, commits: commits.reverse() });
     },
   },
   "repos/get-content": {
