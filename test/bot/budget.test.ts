@@ -83,3 +83,14 @@ test("shards keep within the budget together, and the amount that the comment na
   await repo.say(pull, "maintainer", `/eval continue ${first.shortfall?.usd}`);
   expect(await runShards()).toMatchObject({ exit_code: 0, spend: { usd: 3 } });
 });
+
+test("a small grant does not cut the budget of the merge queue", { tags: "slow" }, async () => {
+  const repo = await repositoryOf(4, { "budget-usd": 3 }, 1);
+  const pull = repo.openPullRequest(EDITED, { fork: "stranger" });
+  await repo.check(pull);
+  await repo.say(pull, "maintainer", "/eval continue 1");
+  expect(reportOf(await repo.runAction(repo.events.mergeGroup(pull)))).toMatchObject({
+    exit_code: 0,
+    spend: { usd: 4 },
+  });
+});

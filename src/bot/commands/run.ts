@@ -91,7 +91,7 @@ async function evaluate(context: JobContext, plan: Plan, entries: SuiteEntry[], 
   const [{ commands }, snapshot] = await Promise.all([readDecisions(context), plan.snapshot()]);
   if (settings.reuse) await restoreEvidence(context, plan, entries);
 
-  const budgetUsd = extendedBudget(context.inputs.budgetUsd, context.run.isProposal ? commands : []);
+  const budgetUsd = extendedBudget(context, context.run.isProposal ? commands : []);
   const options = { ...evaluatorOptionsOf(context, budgetUsd), selection: plan.selected };
   const measure = async (evaluator: Evaluator) => {
     const made = await jobsOf(context, plan, evaluator, entries);

@@ -5,6 +5,7 @@ import type { CaseResult } from "../../model/results/case-result.ts";
 import type { Decision, GateChange } from "../../model/results/pull-request.ts";
 import type { Report } from "../../model/results/report.ts";
 import { fingerprint } from "../artifacts/artifacts.ts";
+import type { JobContext } from "../job/context.ts";
 import type { VerifiedCommand } from "./read.ts";
 import { blockerFingerprints, gateChangeFingerprints } from "./scope.ts";
 
@@ -29,11 +30,11 @@ export function markAccepted(changes: readonly GateChange[], commands: readonly 
  * What a run of a pull request may spend. The run that `continue` starts gets what was granted and what was left, so
  * that the two runs keep within the extended budget. Each later run gets the whole of that.
  */
-export function extendedBudget(budgetUsd: number, commands: readonly VerifiedCommand[]): number {
+export function extendedBudget({ inputs, run }: JobContext, commands: readonly VerifiedCommand[]): number {
   const granted = (some: readonly VerifiedCommand[]) => sumOf(some, ({ decision }) => decision.usd ?? 0);
-  const whole = budgetUsd + granted(commands);
+  const whole = inputs.budgetUsd + granted(commands);
   const last = commands.at(-1);
-  if (!last?.isCurrent || last.scope.left_usd === undefined) return whole;
+  if (!run.pull || !last?.isCurrent || last.scope.left_usd === undefined) return whole;
   const ofComment = commands.filter(({ decision }) => decision.url === last.decision.url);
   // A fork's run can say anything of what was left.
   return Math.min(whole, last.scope.left_usd + granted(ofComment));
