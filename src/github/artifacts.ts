@@ -11,6 +11,7 @@ export interface Artifact {
   digest?: string | null;
   /** Undefined for one that `listOwnArtifacts` found. */
   runId?: number;
+  created_at?: string | null;
 }
 
 /** The artifacts of the current run, newest first. */
@@ -28,7 +29,7 @@ export async function listRunArtifacts(github: GitHub, runId: number): Promise<A
     ({ paginate, rest }, repository) =>
       paginate(rest.actions.listWorkflowRunArtifacts, { ...repository, run_id: runId, per_page: 100 }),
   );
-  return newestFirst(artifacts.map(({ id, name, size_in_bytes: size, digest }) => ({ id, name, size, digest, runId })));
+  return newestFirst(artifacts.map((artifact) => ({ ...artifact, size: artifact.size_in_bytes, runId })));
 }
 
 export function artifactUrl(github: GitHub, { id, runId }: Pick<Artifact, "id" | "runId">): string {

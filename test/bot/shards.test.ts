@@ -61,3 +61,23 @@ test("on the default branch the merge job publishes the snapshot, and an empty p
     total: "0",
   });
 });
+
+test("the shards of a push agree, though a snapshot appears between them or a failed one runs again", {
+  tags: "slow",
+}, async () => {
+  const checks = [{ kind: "output_contains", value: "Say" }];
+  const repo = await openRepository((aCase) => ({ ...aCase("greet", "hello"), ...aCase("greet", "say", { checks }) }));
+  await repo.runAction(repo.events.push());
+  repo.commit(BROKEN);
+  const earlier = repo.startRun(repo.events.push());
+  repo.commit({ "README.md": "Hello." });
+  const { run } = await repo.runAction(repo.events.push(), { shard: "1/2" }, READER);
+  repo.github.daysAhead++;
+  await repo.runAction(earlier);
+  await repo.runAction(run, { shard: "2/2" }, READER);
+  expect((await repo.runAction(run, { command: "merge" }, MERGER)).code).toBe(12);
+
+  run.attempt++;
+  await repo.runAction(run, { shard: "1/2" }, READER);
+  expect((await repo.runAction(run, { command: "merge" }, MERGER)).code).toBe(12);
+});

@@ -120,8 +120,12 @@ async function searchRuns(context: JobContext, commit: string, branch: string, w
     .map(({ id, headSha }) => ({ id, distance: ancestors.indexOf(headSha) }))
     .filter(({ id, distance }) => distance >= 0 && (id !== run.id || run.attempt > 1))
     .sort((one, other) => one.distance - other.distance);
+  // A push's plan rests on the snapshot, so all its shards must find the same one, whenever each of them starts.
+  const isShared = run.landing && (inputs.shard || inputs.command === "merge");
+  const until = isShared && runs.find(({ id }) => id === run.id)?.createdAt;
   for (const { id, distance } of candidates.slice(0, MOST_RUNS_OPENED)) {
-    const [artifact] = ownArtifacts(await listRunArtifacts(github, id), "snapshot", inputs.key);
+    const snapshots = ownArtifacts(await listRunArtifacts(github, id), "snapshot", inputs.key);
+    const artifact = snapshots.find(({ created_at }) => !until || (created_at ?? "") <= until);
     if (artifact) return { snapshot: await openSnapshot(context, artifact), since: ancestors.slice(0, distance) };
   }
   return undefined;
