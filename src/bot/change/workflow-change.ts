@@ -26,8 +26,9 @@ export interface WorkflowChange {
 export function workflowChange(baseDir: string, headDir: string, file?: string): WorkflowChange {
   const after = readWorkflow(headDir, file && [file]);
   if (!after.text) return { kind: "none" };
-  const renamed = () => ourWorkflows(baseDir).filter((name) => !readTextIfAny(join(headDir, WORKFLOWS, name)));
-  const before = readWorkflow(baseDir, file && (readTextIfAny(join(baseDir, WORKFLOWS, file)) ? [file] : renamed()));
+  const vacated = ourWorkflows(baseDir).filter((name) => !ourWorkflows(headDir).includes(name));
+  const hasMoved = file && vacated.length > 0 && !OUR_NAME.test(readWorkflow(baseDir, [file]).text);
+  const before = readWorkflow(baseDir, hasMoved ? vacated : file && [file]);
   const isNamed = OUR_NAME.test(after.text);
   if (!before.text || (isNamed && !OUR_NAME.test(before.text))) return { kind: "installed" };
   // A copy of the Action under another name could be any step.

@@ -81,3 +81,11 @@ test.each([
     expect(workflowChange(withEnv(before), after, "evals.yml")).toEqual({ kind: "edited", baseModel, baseRunner });
   },
 );
+
+test("a job that moves into another workflow installs nothing", () => {
+  const lint = "steps:\n  - run: make lint\n";
+  const both = (evals: string, ci: string) =>
+    scratchDir({ ".github/workflows/evals.yml": evals, ".github/workflows/ci.yml": ci });
+  const change = workflowChange(both(ours, lint), both(lint, ours.replace("old", "new")), "ci.yml");
+  expect(change).toEqual({ kind: "edited", baseModel: "acme/old" });
+});
