@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { skillFile } from "../support/project.ts";
+import { git } from "../support/scratch.ts";
 import { openRepository, reportOf, SAYS_SKILL, statusesOf, WORKFLOW } from "./repository.ts";
 
 const [[WORKFLOW_PATH, WORKFLOW_TEXT]] = Object.entries(WORKFLOW);
@@ -84,4 +85,11 @@ test("a scheduled run that its budget cuts short leaves no debt, and a change th
   expect((await repo.runAction(repo.events.push(), { "budget-usd": 0 })).code).toBe(13);
   const next = await pushReadme("Two.");
   expect([next.code, Object.keys(statusesOf(next)).length]).toEqual([12, 5]);
+});
+
+test("an edit of the workflow is seen from a sparse checkout that lacks it", async () => {
+  const repo = await openRepository();
+  const pull = repo.openPullRequest({ [WORKFLOW_PATH]: `${WORKFLOW_TEXT}        with:\n          model: acme/new\n` });
+  const prepare = (workspace: string) => git(workspace, "sparse-checkout", "set", "skills");
+  expect((await repo.check(pull, {}, { prepare })).outputs.total).toBe("1");
 });

@@ -6,6 +6,8 @@ import { openRevision, type Revision } from "../../suite/change/revision.ts";
 import { isNote } from "../../suite/evals-json/file.ts";
 import { statOf } from "../../system/files.ts";
 import { headCommit } from "../../system/git/git.ts";
+import { openCommitTree } from "../../system/git/tree.ts";
+import { newFolder } from "../artifacts/artifacts.ts";
 import { type JobContext, tolerate } from "../job/context.ts";
 import { loadActionSettings, withoutLocalChoices } from "../job/settings.ts";
 import { findSnapshot, type SnapshotLookup } from "../snapshot/store.ts";
@@ -32,10 +34,7 @@ export async function withRevisions<T>(context: JobContext, use: (revisions: Rev
   const snapshot = () => findSnapshot(context, proposedTo ?? context.run.sha);
   const base = proposedTo ? await openBase(context, own, proposedTo) : await openPrevious(context, own, snapshot);
   try {
-    const { workflowFile, hasOutsideWorkflow } = context.run;
-    await base?.write(workflowFiles(own.root, workflowFile));
-    const workflow: WorkflowChange =
-      base && !hasOutsideWorkflow ? workflowChange(base.dir, own.root, workflowFile) : { kind: "none" };
+    const workflow = await compareWorkflows(context, own.root, base);
     const head =
       base && proposedTo ? await holdBack(context, own, base, workflow.kind === "installed") : withNothingHeldBack(own);
     const known = new Set(base?.suite.warnings.filter(isNote).map(describeProblem));
@@ -46,6 +45,17 @@ export async function withRevisions<T>(context: JobContext, use: (revisions: Rev
   } finally {
     base?.disposeLater();
   }
+}
+
+/** The head's are read from its commit, since a sparse checkout may lack them. */
+async function compareWorkflows(context: JobContext, repository: string, base?: Revision): Promise<WorkflowChange> {
+  const { run, host, credentials } = context;
+  if (!base || run.hasOutsideWorkflow) return { kind: "none" };
+  const into = newFolder(context);
+  const head = await openCommitTree({ repository, commit: "HEAD", into }, host, credentials);
+  while (await head.write(workflowFiles(into, run.workflowFile)));
+  await base.write(workflowFiles(into, run.workflowFile));
+  return workflowChange(base.dir, into, run.workflowFile);
 }
 
 async function openBase(context: JobContext, own: Settings, commit: string): Promise<Revision> {
