@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { caseFile, openProject, skillFile } from "../support/project.ts";
+import { commitAll } from "../support/scratch.ts";
 
 const REUSE = ["run", "--all", "--reuse"];
 const GREET = skillFile("greet", "Greet.");
@@ -74,4 +75,29 @@ test("a verdict on a redacted file that a check's command wrote does not outlive
   expect((await run()).verdict).toBe("PASS");
   project.write(checking(exists));
   expect((await run()).verdict).not.toBe("PASS");
+});
+
+test.each([
+  ["the case", (env: object) => commandCase("ordered", 'echo "$B"', { env })],
+  [
+    "the config",
+    (env: object) => ({
+      ...commandCase("ordered", 'echo "$B"'),
+      ".opencode/eval-harness.yaml": JSON.stringify({ env }),
+    }),
+  ],
+])("another order of the variables of %s is a change", async (_, files) => {
+  const project = await openProject({ ...GREET, ...files({ A: "hello", B: "$A" }) });
+  commitAll(project.dir);
+  project.write(files({ B: "$A", A: "hello" }));
+  expect(await project.json(["run", "--changed=HEAD"])).toMatchObject({ summary: { total: 1, fail: 1 } });
+});
+
+test("explain names another order of a case's variables", async () => {
+  const files = (env: object) => commandCase("ordered", 'echo "$B"', { env });
+  const project = await openProject({ ...GREET, ...files({ A: "hello", B: "$A" }) });
+  commitAll(project.dir);
+  project.write(files({ B: "$A", A: "hello" }));
+  const { cause } = await project.json(["explain", "--skill=greet", "--case=ordered", "--base=HEAD"]);
+  expect(cause).toMatchObject({ outcome: "found", changes: [{ input: "settings" }] });
 });

@@ -51,7 +51,11 @@ export async function openCasePair(
   const broken = required.filter((check) => check.status === "FAIL");
   const watched = now.ratchet && required.length > 0 ? (broken.length > 0 ? broken : required) : undefined;
   const configOf = (side: Settings) => {
-    return [side.opencode, side.env, side.network, setupState({ ...side, root: settings.root }, host.env)];
+    return [
+      JSON.stringify([side.opencode, side.env]),
+      side.network,
+      setupState({ ...side, root: settings.root }, host.env),
+    ];
   };
   return {
     base,

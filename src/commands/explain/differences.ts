@@ -27,7 +27,9 @@ export type Difference = { change: Change } & (
 
 type Field = keyof RunnableCase;
 
-const SETTINGS: Field[] = ["temperature", "runner", "opencode", "env", "network", "mcp", "maxSeconds"];
+const SETTINGS: (keyof Case)[] = ["temperature", "runner", "opencode", "env", "network", "mcp", "maxSeconds"];
+/** As text, because the order of variables and of permission rules matters. */
+const settingsOf = (version: Case) => JSON.stringify(SETTINGS.map((key) => version[key]));
 
 /** One list for each input that changed. Skills come first, because they are the likeliest cause. */
 export function findDifferences(base: RunnableCase, head: RunnableCase, root: string): Difference[][] {
@@ -49,7 +51,12 @@ export function findDifferences(base: RunnableCase, head: RunnableCase, root: st
     input("prompt", `the case's prompt${base.user || head.user ? " or turns" : ""}`, ["prompt", "user"]),
     input("fixtures", `the case's fixtures${orSetup}`, ["fixtures", "scripts", "checkFiles"], fixturesOf),
     input("checks", "the case's checks", ["checks", "document", "text"], (version) => version.document.checks),
-    input("settings", "the case's runner, temperature, timeout, network, MCP servers, `opencode` or `env`", SETTINGS),
+    input(
+      "settings",
+      "the case's runner, temperature, timeout, network, MCP servers, `opencode` or `env`",
+      SETTINGS,
+      settingsOf,
+    ),
   ].filter((differences) => differences.length > 0);
 }
 

@@ -90,8 +90,8 @@ function settingsFor(testCase: Case, settings: Settings): unknown[] {
     // The config may choose the agent, so the case's own text does not tell.
     testCase.runner.name,
     settings.runnerVersions[testCase.runner.name],
-    settings.opencode,
-    settings.env,
+    // As text, because a later permission rule wins, and a variable can name an earlier one.
+    JSON.stringify([settings.opencode, settings.env, testCase.opencode, testCase.env]),
     testCase.network ?? settings.network,
     settings.isolation,
   ];
