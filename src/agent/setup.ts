@@ -66,8 +66,9 @@ export function setupDigest(model: string, runtime: Runtime): string {
   const addresses = Object.fromEntries(ofProvider.filter(([name]) => ADDRESS_NAME.test(name)));
   // Subagents may use the other providers, and so may the judge, whose votes are kept with the evidence.
   const shaping = { providers, addresses, config: { ...config, plugin: null }, variables };
+  const isKey = (text: string, name: string) => name === "apiKey" || (SECRET_KEY.test(name) && !HARMLESS.test(text));
   return canonicalDigest({
-    filled: mapTexts(shaping, (text, key) => (SECRET_KEY.test(key) ? "" : text.replaceAll(settings.configRoot, ""))),
+    filled: mapTexts(shaping, (text, name) => (isKey(text, name) ? "" : text.replaceAll(settings.configRoot, ""))),
     // As text, because the order of permission rules matters.
     written: JSON.stringify([settings.opencode.config, settings.env]),
     plugins: codeDigestsOf(runtime),

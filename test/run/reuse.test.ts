@@ -101,3 +101,15 @@ test("explain names another order of a case's variables", async () => {
   const { cause } = await project.json(["explain", "--skill=greet", "--case=ordered", "--base=HEAD"]);
   expect(cause).toMatchObject({ outcome: "found", changes: [{ input: "settings" }] });
 });
+
+test("a new value of a setting that is only named like a key gets a new attempt, and a new key does not", async () => {
+  const config = 'env: { MAX_TOKENS: "{env:LIMIT}", SERVICE_KEY: "{env:KEY}" }';
+  const project = await openProject({
+    ...GREET,
+    ...commandCase("a", "echo hello"),
+    ".opencode/eval-harness.yaml": config,
+  });
+  const reused = async (LIMIT: string, KEY: string) => (await project.json(REUSE, { LIMIT, KEY })).summary.reused;
+  await reused("100", "sk-live-0001");
+  expect([await reused("100", "sk-live-0002"), await reused("9000", "sk-live-0002")]).toEqual([1, 0]);
+});
