@@ -16,7 +16,8 @@ import { setupCodeDigests } from "./server-code.ts";
 const ADDRESS_NAME = /URL|ENDPOINT|REGION|LOCATION|RESOURCE/;
 const SECRET_KEY = /auth|credential|key|password|secret|token|cookie|^(access|refresh)$/i;
 /** Switches, numbers and placeholders such as `true`, `8080` or `ollama`. Redacting them would garble evidence. */
-const HARMLESS = /^(.{0,5}|[A-Za-z][a-z]{5,6}|[A-Z]{6,7}|v?[\d.]{6,7}|production|development|localhost|disabled)$/s;
+const HARMLESS =
+  /^(.{0,5}|[A-Za-z][a-z]{5,6}|[A-Z]{6,7}|v?[\d.]{6,7}|production|development|localhost|disabled|required|optional|complete|measured)$/s;
 /** The password in an address, the key after its scheme, and each line of a PEM key: programs print them alone. */
 const PARTS = [
   /(?<=^\w[\w+.-]*:\/\/[^\s:/@]*:)[^\s/]+(?=@)/g,

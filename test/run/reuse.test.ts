@@ -113,3 +113,16 @@ test("a new value of a setting that is only named like a key gets a new attempt,
   await reused("100", "sk-live-0001");
   expect([await reused("100", "sk-live-0002"), await reused("9000", "sk-live-0002")]).toEqual([1, 0]);
 });
+
+test.each(["required", "optional", "complete", "measured"])(
+  "CLIENT_AUTH=%s leaves the stored files readable",
+  async (word) => {
+    const checks = [{ kind: "output_contains", value: "hello", required: true, label: "optional" }];
+    const project = await openProject({ ...GREET, ...commandCase("a", "echo hello", { checks }) });
+    await project.json(REUSE, { CLIENT_AUTH: word });
+    expect(await project.json(["grade", `--manifest=${project.state}`])).toMatchObject({
+      cases: [{ status: "PASS", checks: [{ required: true, label: "optional" }] }],
+    });
+    expect(await project.run(["accept", "--skill=greet", "--case=a"])).toMatchObject({ code: 0 });
+  },
+);
