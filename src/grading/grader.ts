@@ -16,6 +16,7 @@ import {
   type GradingServices,
   inline,
 } from "./check-kind.ts";
+import { fileSource } from "./checked-file.ts";
 import {
   checkDigest,
   compileProblems,
@@ -192,7 +193,8 @@ export function canRegrade({ checks }: CaseDefinition, record: GradingRecord | u
 
 /** What a check finds on altered evidence stands only if it found the same on the original. */
 function reconcile(check: Check, finding: Finding, earlier: GradingRecord): Finding {
-  if (!readsAltered(check, earlier)) return finding;
+  // Redaction cannot change a sealed verdict.
+  if (needsJudge(check) || !readsAltered(check, earlier)) return finding;
   const original = earlier.statuses[checkDigest(check)];
   if (original === finding.status) return finding;
   const then = original === undefined ? "" : `; on the original it was ${original}`;
@@ -201,8 +203,10 @@ function reconcile(check: Check, finding: Finding, earlier: GradingRecord): Find
 }
 
 function readsAltered(check: Check, { altered }: GradingRecord): boolean {
-  // Redaction cannot change a sealed verdict.
-  if (altered.length === 0 || needsJudge(check) || needsReview(check)) return false;
-  const sources = ["checks", ...kindOf(check).reads(check.spec)];
+  if (altered.length === 0 || needsReview(check)) return false;
+  // A judge is shown no secret anyway, but its file may have been left out.
+  const sources = needsJudge(check)
+    ? namedFiles([check]).map(fileSource)
+    : ["checks", ...kindOf(check).reads(check.spec)];
   return sources.some((source) => altered.some((changed) => source === changed || source.startsWith(`${changed}/`)));
 }

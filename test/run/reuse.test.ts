@@ -126,3 +126,12 @@ test.each(["required", "optional", "complete", "measured"])(
     expect(await project.run(["accept", "--skill=greet", "--case=a"])).toMatchObject({ code: 0 });
   },
 );
+
+test("a new judged check of a file that was not sealed gets a new attempt", async () => {
+  const command = "echo hello > real.txt; ln -s real.txt link.txt; echo hello";
+  const project = await openProject({ ...GREET, ...commandCase("linked", command) });
+  await project.json(REUSE);
+  const check = { kind: "llm_judge", rubric: "It says `hello`", target_file: "link.txt", samples: 1 };
+  project.write(commandCase("linked", command, { checks: [check] }));
+  expect((await project.json(REUSE)).byId.linked).toMatchObject({ status: "PASS", attempts: [{ reused: false }] });
+});
