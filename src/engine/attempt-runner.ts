@@ -6,8 +6,8 @@ import { SEALED } from "../evidence/manifest/format.ts";
 import { openManifestTask } from "../evidence/manifest/open.ts";
 import { type Sealing, sealTask } from "../evidence/manifest/seal.ts";
 import { REDACTED } from "../evidence/secrets/redaction.ts";
-import { checkDigest, isTriggerQuery, kindOf } from "../grading/checks.ts";
-import { errorGrade, resultOf, summariseChecks, unavailableGrade } from "../grading/grade.ts";
+import { isTriggerQuery } from "../grading/checks.ts";
+import { errorGrade, unavailableGrade } from "../grading/grade.ts";
 import { canRegrade, gradeAttempt } from "../grading/grader.ts";
 import { type AgentRequest, type Fault, isPermanent } from "../model/agent.ts";
 import { type Case, caseName } from "../model/case.ts";
@@ -15,7 +15,6 @@ import type { EnvironmentManifest } from "../model/environment.ts";
 import { type Review, stillHolds } from "../model/evidence.ts";
 import { messageOf, Refusal } from "../model/problem.ts";
 import type { AttemptResult } from "../model/results/case-result.ts";
-import { isMetric } from "../model/results/check-result.ts";
 import type { SamplingPolicy } from "../model/sampling.ts";
 import { NO_USAGE, sumUsage, type Usage } from "../model/usage.ts";
 import type { Likeness, StoredEvidence } from "../store/reusable-evidence.ts";
@@ -210,11 +209,7 @@ async function gradeAndSeal(runContext: RunContext, series: Series, sample: numb
   const { skill, skillsLoaded: _, fixtures: __, checkFiles: ___, ...definition } = testCase;
   const graded =
     evidence && !fault
-      ? withFirstVerdicts(
-          await gradeAttempt(definition, evidence, gradingServices(runContext, series, made)),
-          testCase,
-          made,
-        )
+      ? await gradeAttempt(definition, evidence, gradingServices(runContext, series, made))
       : { grade: faultGrade(testCase, fault), usage: NO_USAGE, record: undefined, skills: undefined };
   const own = testCase.skillsLoaded.find(({ name }) => name === skill.name);
   const usage = sumUsage([made.usage, graded.usage]);
@@ -258,22 +253,6 @@ async function gradeAndSeal(runContext: RunContext, series: Series, sample: numb
   }
 }
 
-/** Where redaction keeps a check from being repeated on reused evidence, its first verdict stands. A score is not kept. */
-function withFirstVerdicts(graded: Awaited<ReturnType<typeof gradeAttempt>>, { checks }: Case, { record }: Material) {
-  // A verdict on a file that a command wrote holds only after that command.
-  if (!record || record.commands.some(({ changed }) => changed)) return graded;
-  const results = graded.grade.checks.map((result, index) => {
-    const check = checks[index];
-    if (!check || result.status !== "UNAVAILABLE" || result.actual !== "undecidable" || isMetric(result)) return result;
-    const status = record.statuses[checkDigest(check)];
-    // A prohibition's pass may have been withheld for want of a reply, which the record does not tell.
-    if (status !== "FAIL" && (status !== "PASS" || kindOf(check).onlyForbids?.(check.spec))) return result;
-    graded.record.statuses[checkDigest(check)] = status;
-    return resultOf(check, { status, expected: result.expected, actual: "redacted", hint: result.diff_hint }, false);
-  });
-  return { ...graded, grade: summariseChecks(results) };
-}
-
 function gradingServices(runContext: RunContext, series: Series, made: Material): Parameters<typeof gradeAttempt>[2] {
   const { settings, agent, host } = runContext;
   const call = scheduledJudge(runContext, { dispensable: series.aside });
@@ -289,6 +268,7 @@ function gradingServices(runContext: RunContext, series: Series, made: Material)
     fixProposals: settings.fixProposals,
     review: series.review,
     earlier: made.record,
+    keepsVerdicts: true,
   };
 }
 

@@ -23,6 +23,8 @@ export interface GradingServices {
   review?: Review;
   /** The record that was sealed with this evidence. */
   earlier?: GradingRecord;
+  /** The record is our own, so its verdict stands where redaction keeps a check from being repeated. */
+  keepsVerdicts?: boolean;
   /** False leaves `fix_proposal` out. */
   fixProposals?: boolean;
 }

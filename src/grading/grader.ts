@@ -5,7 +5,7 @@ import { skillsLoadedBy } from "../evidence/transcript/skill-reading.ts";
 import type { CaseDefinition, Check } from "../model/case.ts";
 import type { Evidence, GradingRecord } from "../model/evidence.ts";
 import { messageOf } from "../model/problem.ts";
-import type { Grade } from "../model/results/check-result.ts";
+import { type Grade, isMetric } from "../model/results/check-result.ts";
 import { NO_USAGE, sumUsage, type Usage } from "../model/usage.ts";
 import { defineTask, runHere } from "../system/workers/tasks.ts";
 import {
@@ -45,7 +45,9 @@ interface GradedAttempt {
 /** What a check got from the services, and the files as the commands up to it left them. */
 type Gathered = { value: unknown; changes: CommandChanges } | { broke: string };
 
-interface Grading extends Omit<GradingContext, "changes">, Pick<GradingServices, "earlier" | "fixProposals"> {
+interface Grading
+  extends Omit<GradingContext, "changes">,
+    Pick<GradingServices, "earlier" | "keepsVerdicts" | "fixProposals"> {
   /** One for each check. */
   gathered: Gathered[];
 }
@@ -76,7 +78,7 @@ export async function gradeAttempt(
   evidence: Evidence,
   services: GradingServices,
 ): Promise<GradedAttempt> {
-  const { run = runHere, review, earlier, fixProposals } = services;
+  const { run = runHere, review, earlier, keepsVerdicts, fixProposals } = services;
   const named_files = namedFiles(definition.checks);
   // In a plain object, each new digest would cost V8 a new class.
   const statuses = Object.create(null);
@@ -96,8 +98,8 @@ export async function gradeAttempt(
     const hasEnded = asksServices && (await run(endingTask, evidence)) !== undefined;
     const gathered = [];
     for (const check of hasEnded ? [] : definition.checks) gathered.push(await gather(check, context));
-    const graded = await run(gradeTask, { definition, evidence, review, earlier, fixProposals, record, gathered });
-    return { ...graded, usage: usage() };
+    const grading = { definition, evidence, review, earlier, keepsVerdicts, fixProposals, record, gathered };
+    return { ...(await run(gradeTask, grading)), usage: usage() };
   } catch (error) {
     // The evidence was paid for, and is still sealed.
     return { grade: errorGrade(definition.id, "infrastructure", messageOf(error)), usage: usage(), record };
@@ -129,7 +131,7 @@ async function gradeChecks(grading: Grading): Promise<Omit<GradedAttempt, "usage
   const results = [];
   for (const [index, check] of definition.checks.entries()) {
     let finding = await gradeCheck(check, gathered[index] as Gathered, grading);
-    if (earlier) finding = reconcile(check, finding, earlier);
+    if (earlier) finding = reconcile(check, finding, earlier, grading.keepsVerdicts);
     record.statuses[checkDigest(check)] = finding.status;
     if (unfinished && finding.status === "PASS" && kindOf(check).onlyForbids?.(check.spec)) {
       const hint = `${unfinished}, and the case only says what must not happen`;
@@ -192,13 +194,17 @@ export function canRegrade({ checks }: CaseDefinition, record: GradingRecord | u
 }
 
 /** What a check finds on altered evidence stands only if it found the same on the original. */
-function reconcile(check: Check, finding: Finding, earlier: GradingRecord): Finding {
+function reconcile(check: Check, finding: Finding, earlier: GradingRecord, keepsVerdicts = false): Finding {
   // Redaction cannot change a sealed verdict.
   if (needsJudge(check) || !readsAltered(check, earlier)) return finding;
   const original = earlier.statuses[checkDigest(check)];
   if (original === finding.status) return finding;
   const then = original === undefined ? "" : `; on the original it was ${original}`;
   const hint = `what this check reads was redacted or left out when it was sealed${then}`;
+  // The record holds no score, and a verdict on a file that a command wrote holds only after that command.
+  const stands = keepsVerdicts && !isMetric(check) && !earlier.commands.some(({ changed }) => changed);
+  if (stands && (original === "PASS" || original === "FAIL"))
+    return { status: original, expected: finding.expected, actual: "redacted", hint };
   return { status: "UNAVAILABLE", expected: finding.expected, actual: "undecidable", hint };
 }
 
