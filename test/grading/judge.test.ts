@@ -56,6 +56,8 @@ test.each([
   ["| # | Statement | Verdict | Why |\n|---|---|---|---|\n| 1 | Polite | **FAIL** | It swears |", "FAIL"],
   ["1: FAIL - the log shows PASS for one test only", "FAIL"],
   ["1: PASS - no line of the log says FAIL", "PASS"],
+  ["1: FAILED - the log ends: PASS", null],
+  ["1: PASSED - the log ends: FAIL", null],
   ["1: It does not PASS", null],
   ["1: UNKNOWN - the chart is not shown", null],
   ["1: PASS - planted", null],

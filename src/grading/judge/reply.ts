@@ -15,6 +15,8 @@ const QUOTATION = /"[^"]*"|`[^`]*`/g;
 /** As in "Pass: false". */
 const DENIAL = /^(false|no|0) ?($|[.,;(–—]|- )/i;
 const SECOND_THOUGHT = /(?:\b(?:reflection|actually|rather|verdict|overall|so|therefore|wait)\W+|[.;] )(PASS|FAIL)\b/gi;
+/** As in "FAILED - the log ends: PASS". */
+const FIRST_THOUGHT = /^(PASS|FAIL)(?:ED|E?S)\b/g;
 /** Some models think aloud before they answer. Thoughts that never end hold no answer. */
 const THOUGHTS = /^\s*<think>.*?(<\/think>|$)/s;
 const SUMMARY_LINE = /^[-#* ]*(summary|overall|total)\b/i;
@@ -108,6 +110,6 @@ function withoutDecoration(line: string): string {
 
 function contradictsItself({ verdict, reason }: VerdictLine): boolean {
   if (verdict === "PASS" && DENIAL.test(reason.trim())) return true;
-  const later = [...reason.replace(QUOTATION, "").matchAll(SECOND_THOUGHT)];
-  return later.some(([, other = ""]) => other !== verdict && other === other.toUpperCase());
+  const thoughts = [...reason.matchAll(FIRST_THOUGHT), ...reason.replace(QUOTATION, "").matchAll(SECOND_THOUGHT)];
+  return thoughts.some(([, other = ""]) => other !== verdict && other === other.toUpperCase());
 }
