@@ -217,3 +217,14 @@ describe("a case that only forbids", () => {
     expect([grade.status, grade.checks[0]?.diff_hint]).toEqual(["ERROR", expect.stringContaining("Invalid key")]);
   });
 });
+
+test.each([
+  ["plain output", "\u001b[1;31mERROR\u001b[0m: disk full\n"],
+  [
+    "a tool's result",
+    [calls("bash", { command: "make" }, { output: "\u001b[31mERROR\u001b[0m: disk full" }), says("Done."), ends()],
+  ],
+])("colours in %s hide no forbidden text", async (_, transcript) => {
+  const definition = caseWith([{ kind: "output_not_contains", value: "ERROR: disk" }]);
+  expect((await gradeAttempt(definition, evidenceOf({ transcript }), { signal })).grade.status).toBe("FAIL");
+});

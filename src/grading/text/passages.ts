@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import * as z from "zod";
 import { isFinal, type TranscriptOutline } from "../../evidence/transcript/outline.ts";
 import type { TranscriptEntry } from "../../evidence/transcript/read.ts";
@@ -37,7 +38,16 @@ const LONGEST_CARRIED_LINE = 16 * 1024;
  * `overlap`: how much of one block of plain text is given again with the next, for a match that spans both.
  */
 export function* passagesOf(transcript: TranscriptOutline, asJson: boolean, overlap: number): Generator<Passage> {
-  if (transcript.format === "text") return yield* plainPassages(transcript, overlap);
+  const passages =
+    transcript.format === "text" ? plainPassages(transcript, overlap) : entryPassages(transcript, asJson);
+  for (const passage of passages) {
+    yield passage;
+    // A colour code may stand in the middle of a phrase.
+    if (passage.text.includes("\u001b[")) yield { ...passage, text: stripVTControlCharacters(passage.text) };
+  }
+}
+
+function* entryPassages(transcript: TranscriptOutline, asJson: boolean): Generator<Passage> {
   const showsSkill = createSkillTextTest();
   for (const entry of transcript.entries()) {
     // Like the prompt, the user's words are in no scope.
