@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import type { EnvironmentManifest } from "../model/environment.ts";
 import type { Attribution, AttributionClass, EnvironmentDelta } from "../model/results/attribution.ts";
 import type { Baseline } from "../model/results/baseline.ts";
-import type { CaseOutcome } from "../model/results/case-result.ts";
+import { type CaseOutcome, caseCommand } from "../model/results/case-result.ts";
 import { pairChecks } from "../model/results/check-result.ts";
-import { caseFlags, MOST_NAMES, nameList } from "../model/text.ts";
+import { MOST_NAMES, nameList } from "../model/text.ts";
 import { isJsonObject } from "../system/json-values.ts";
 
 /** These only repeat other keys, and the last three hold the model, which a portable baseline ignores. */
@@ -54,7 +54,7 @@ export function attribute(outcome: CaseOutcome, baseline: Baseline | undefined, 
 }
 
 function nextSteps(outcome: CaseOutcome): Record<AttributionClass, string> {
-  const command = (name: string, flag = "") => `\`eval-harness ${name} ${caseFlags(outcome)}${flag}\``;
+  const command = (name: string, flag = "") => `\`${caseCommand(name, outcome)}${flag}\``;
   return {
     SKILL_CHANGED: `Read the skill's diff, or find the lines by experiment: ${command("explain")}.`,
     CROSS_SKILL_CHANGE: `Read the other skill's diff, or test it by experiment: ${command("explain")}.`,

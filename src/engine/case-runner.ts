@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { quote } from "shlex";
 import { compareCase } from "../compare/comparison.ts";
 import { canonicalDigest } from "../evidence/digest.ts";
 import { concludeAttempts } from "../grading/sampling/conclusion.ts";
@@ -7,7 +8,7 @@ import { type Case, isMalformed } from "../model/case.ts";
 import { messageOf } from "../model/problem.ts";
 import type { AttemptResult, CaseOutcome, CaseResult } from "../model/results/case-result.ts";
 import type { Stability } from "../model/results/reliability.ts";
-import type { Settings } from "../model/settings.ts";
+import type { SettingFlags, Settings } from "../model/settings.ts";
 import { sampleCase } from "../schedule/sampler.ts";
 import { runAttempt, type Series, seriesOf } from "./attempt-runner.ts";
 import { compareWithBase, openBase, recordFor } from "./base-runner.ts";
@@ -85,11 +86,18 @@ async function measureCase(
     ...outcome,
     env_manifest: environment,
     stability: reruns.length > 0 ? stabilityOf([...attempts, ...reruns]) : outcome.stability,
+    rerun: [outcome.rerun, ...choicesOf(settings.given.flags)].join(" "),
+    base_name: base && job.base?.name,
     warnings: warningsOf(testCase, attempts, settings),
   };
   if (!base) return compareWithBaseline(job, measured);
   const sampledBase = { ...base, ...ofBase, attempts: onBase?.attempts ?? [] };
   return compareWithBase(runContext, job, measured, sampledBase, placement);
+}
+
+/** The flags that chose what was measured. */
+function choicesOf({ model, runner }: SettingFlags): string[] {
+  return Object.entries({ model, runner }).flatMap(([name, value]) => (value ? `--${name}=${quote(value)}` : []));
 }
 
 function rerunForStability(runContext: RunContext, series: Series, folder: string): Promise<AttemptResult[]> {

@@ -95,3 +95,20 @@ test("`--sampling=single` gives a case of an eval file one attempt", { tags: ["s
   const { cases } = await project.json(["run", "--all", "--sampling=single"]);
   expect(cases).toMatchObject([{ status: "PASS", attempts: { length: 1 } }]);
 });
+
+test("the commands that a report suggests repeat the run's model and base", async () => {
+  const command = 'cat "$EVAL_SKILLS_DIR"/*/SKILL.md | grep -v "$EVAL_MODEL"';
+  const project = await openProject({
+    ...skillFile("greet", "hello"),
+    ...caseFile("greet", "a", { runner: "command", runner_config: { command } }),
+  });
+  commitAll(project.dir);
+  git(project.dir, "tag", "v1");
+  project.write(skillFile("greet", "hello, unless on p/other"));
+  commitAll(project.dir);
+  const { stdout } = await project.run(["run", "--changed=v1", "--model=p/other"]);
+  const paste = (name: string) =>
+    project.json(new RegExp(`eval-harness (${name}(?: --[\\w=/-]+)+)`).exec(stdout)[1].split(" "));
+  expect(await paste("run")).toMatchObject({ verdict: "FAIL" });
+  expect(await paste("explain")).toMatchObject({ cause: { outcome: "found" } });
+});

@@ -1,3 +1,4 @@
+import { quote } from "shlex";
 import * as z from "zod";
 import { Fault } from "../agent.ts";
 import { EnvironmentManifest } from "../environment.ts";
@@ -78,6 +79,8 @@ export const CaseOutcome = z.object({
   grading_manifest: ManifestLink.nullable(),
   /** A command that runs this case alone. */
   rerun: z.string(),
+  /** The branch or revision that `base_tally` is of, where it has a name. */
+  base_name: z.string().optional(),
   warnings: z.array(z.string()),
 });
 export type CaseOutcome = z.infer<typeof CaseOutcome>;
@@ -103,8 +106,6 @@ export const CaseResult = CaseOutcome.extend({
   baseline: BaselineComparison.nullable(),
   env_delta: EnvironmentDelta,
   attribution: Attribution,
-  /** The branch or revision that `base_tally` is of, where it has a name. */
-  base_name: z.string().optional(),
   base_run: BaseRun.optional(),
   /** The change did not edit the case, and what fails was measured to fail on the base too. */
   existing_failure: z.boolean().optional(),
@@ -129,3 +130,9 @@ export function isKnownFailure(result: Pick<CaseResult, "status" | "known_failur
 }
 
 export const NEVER_LOADED = "The agent never loaded the skill, so the result says nothing about its instructions";
+
+/** Another command on the case, with the model, agent and base of its run. */
+export function caseCommand(name: string, { rerun, base_name }: CaseOutcome): string {
+  const base = name === "explain" && base_name !== undefined ? ` --base=${quote(base_name)}` : "";
+  return rerun.replace(/^eval-harness run/, `eval-harness ${name}`) + base;
+}

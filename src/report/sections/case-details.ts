@@ -17,7 +17,7 @@ import {
 } from "../view.ts";
 import { failsOnBase } from "./case-table.ts";
 import { checkEvidence, checkTitle, valueBlock } from "./check-details.ts";
-import { COMMENT_COMMANDS, caseCommand, isOnlyGraded } from "./ways-to-green.ts";
+import { COMMENT_COMMANDS, isOnlyGraded, reviewCommand } from "./ways-to-green.ts";
 
 const MOST_ATTEMPTS = 20;
 
@@ -98,7 +98,7 @@ export function caseCommands(result: CaseResult, { report, offersCommands, limit
   const command = (label: string, text: string): Block => ({ type: "verbatim", language: "sh", label, text });
   if (result.status !== "NEEDS_REVIEW" || isOnlyGraded(result))
     return result.rerun && command("Reproduce", clip(result.rerun, limits.characters));
-  if (!offersCommands) return command("Review", caseCommand("review", result));
+  if (!offersCommands) return command("Review", reviewCommand(result));
   return [
     command("To approve it, comment", COMMENT_COMMANDS.review(report, result, "pass")),
     paragraph("To reject it: ", code(`${COMMENT_COMMANDS.review(report, result, "fail")} REASON`)),

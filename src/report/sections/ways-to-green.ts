@@ -1,5 +1,5 @@
 import { caseName } from "../../model/case.ts";
-import { type CaseResult, isVitestCase } from "../../model/results/case-result.ts";
+import { type CaseResult, caseCommand, isVitestCase } from "../../model/results/case-result.ts";
 import { type Report, RUN_STOPPED } from "../../model/results/report.ts";
 import { reasonOf } from "../../model/results/unmet-checks.ts";
 import { caseFlags } from "../../model/text.ts";
@@ -144,7 +144,7 @@ function afterFailure(failures: CaseResult[]): Text {
 function afterReview(result: CaseResult, { report, offersCommands }: ReportView): Text {
   if (isOnlyGraded(result))
     return "a review must be part of the sealed evidence. Record it, and make the evidence again.";
-  if (!offersCommands) return [code(caseCommand("review", result)), " shows the evidence and records your verdict."];
+  if (!offersCommands) return [code(reviewCommand(result)), " shows the evidence and records your verdict."];
   return ["read the evidence below, then comment ", code(COMMENT_COMMANDS.review(report, result, "pass")), "."];
 }
 
@@ -185,7 +185,5 @@ export const COMMENT_COMMANDS = {
   explain: (result: CaseResult) => `/eval explain ${caseWord(result)}`,
 };
 
-/** A command line about one case. */
-export function caseCommand(command: string, result: CaseResult): string {
-  return `eval-harness ${command} ${caseFlags(result)}`;
-}
+/** A review is of the stored run, whatever its model. */
+export const reviewCommand = (result: CaseResult) => `eval-harness review ${caseFlags(result)}`;
