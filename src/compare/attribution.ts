@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { EnvironmentManifest } from "../model/environment.ts";
 import type { Attribution, AttributionClass, EnvironmentDelta } from "../model/results/attribution.ts";
 import type { Baseline } from "../model/results/baseline.ts";
-import { type CaseOutcome, caseCommand } from "../model/results/case-result.ts";
+import { type CaseOutcome, caseCommand, isOnlyGraded } from "../model/results/case-result.ts";
 import { pairChecks } from "../model/results/check-result.ts";
 import { MOST_NAMES, nameList } from "../model/text.ts";
 import { isJsonObject } from "../system/json-values.ts";
@@ -41,14 +41,15 @@ export function attribute(outcome: CaseOutcome, baseline: Baseline | undefined, 
   const observations = baseline ? observe(baseline, outcome, delta) : [];
   const [top = NO_BASELINE, ...others] = observations;
   const suspects = observations.flatMap((observation) => observation.skills ?? []);
+  // A change that the agent never saw is no lead, and calls for the same step as no change.
+  const lead = top.class === "CROSS_SKILL_CHANGE" && top.limited ? "UNKNOWN_DRIFT" : top.class;
   return {
     top: top.class,
     also_observed: [...new Set(others.map((other) => other.class))].filter((kind) => kind !== top.class),
     evidence: { ...delta, ...(outcome.stability.performed && { stability: outcome.stability }) },
     evidence_strength: top.limited ? "limited" : "direct_hash_observation",
     explanation: [top, ...others].map((observation) => observation.sentence).join(" "),
-    // A change that the agent never saw is no lead, and calls for the same step as no change.
-    next_step: nextSteps(outcome)[top.class === "CROSS_SKILL_CHANGE" && top.limited ? "UNKNOWN_DRIFT" : top.class],
+    next_step: isOnlyGraded(outcome) ? undefined : nextSteps(outcome)[lead],
     ...(suspects.length > 0 && { suspected_skills: suspects }),
   };
 }

@@ -106,6 +106,10 @@ describe("attribution", () => {
     });
   });
 
+  it("suggests no command for evidence that was made elsewhere", () => {
+    expect(attribute(fine, ownEdit, { rerun: "eval-harness grade --manifest=a.json" }).next_step).toBeUndefined();
+  });
+
   it("names each setting that the agent's digest covers", () => {
     const { explanation } = attribute({ ...fine, agent_settings_sha: "1" }, { agent_settings_sha: "2" });
     expect(explanation).toContain("`opencode`, `env`, `network`, `mcp` or `temperature`");

@@ -136,3 +136,8 @@ export function caseCommand(name: string, { rerun, base_name }: CaseOutcome): st
   const base = name === "explain" && base_name !== undefined ? ` --base=${quote(base_name)}` : "";
   return rerun.replace(/^eval-harness run/, `eval-harness ${name}`) + base;
 }
+
+/** Its evidence was made elsewhere, so no command can attempt or review it. */
+export function isOnlyGraded(outcome: CaseOutcome): boolean {
+  return isVitestCase(outcome) || outcome.rerun.startsWith("eval-harness grade ");
+}

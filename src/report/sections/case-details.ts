@@ -1,4 +1,4 @@
-import type { CaseResult } from "../../model/results/case-result.ts";
+import { type CaseResult, isOnlyGraded } from "../../model/results/case-result.ts";
 import type { CheckResult } from "../../model/results/check-result.ts";
 import { brokenChecks, fixedChecks, labelOf, unmetChecks } from "../../model/results/unmet-checks.ts";
 import type { Status } from "../../model/status.ts";
@@ -17,7 +17,7 @@ import {
 } from "../view.ts";
 import { failsOnBase } from "./case-table.ts";
 import { checkEvidence, checkTitle, valueBlock } from "./check-details.ts";
-import { COMMENT_COMMANDS, isOnlyGraded, reviewCommand } from "./ways-to-green.ts";
+import { COMMENT_COMMANDS, reviewCommand } from "./ways-to-green.ts";
 
 const MOST_ATTEMPTS = 20;
 

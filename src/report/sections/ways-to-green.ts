@@ -1,5 +1,5 @@
 import { caseName } from "../../model/case.ts";
-import { type CaseResult, caseCommand, isVitestCase } from "../../model/results/case-result.ts";
+import { type CaseResult, caseCommand, isOnlyGraded, isVitestCase } from "../../model/results/case-result.ts";
 import { type Report, RUN_STOPPED } from "../../model/results/report.ts";
 import { reasonOf } from "../../model/results/unmet-checks.ts";
 import { caseFlags } from "../../model/text.ts";
@@ -18,10 +18,6 @@ const WITHOUT_KEY =
   "these cases cannot run here. After a waiver, they run in the merge queue or on the default branch.";
 
 const isGreen = (report: Report) => report.verdict === "PASS" || waiverOf(report) !== undefined;
-
-/** Its evidence was made elsewhere, so no command can attempt or review it. */
-export const isOnlyGraded = (result: CaseResult) =>
-  isVitestCase(result) || result.rerun.startsWith("eval-harness grade ");
 
 /** The headline, with the one thing to do right under its title. */
 export function opening(view: ReportView): Block {
