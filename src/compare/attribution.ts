@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { shortenAlike } from "../evidence/inputs/inputs.ts";
 import type { EnvironmentManifest } from "../model/environment.ts";
 import type { Attribution, AttributionClass, EnvironmentDelta } from "../model/results/attribution.ts";
 import type { Baseline } from "../model/results/baseline.ts";
@@ -115,7 +116,10 @@ function observe(baseline: Baseline, outcome: CaseOutcome, delta: EnvironmentDel
 function ownSkill(sides: ResultPair): string {
   const { before, now, outcome, changed } = sides;
   if (before.skill_files && now.skill_files) {
-    const files = changedFiles(before.skill_files[outcome.skill], now.skill_files[outcome.skill]);
+    const files = changedFiles(
+      before.skill_files[before.skill_under_test ?? outcome.skill],
+      now.skill_files[outcome.skill],
+    );
     return files && `In \`${outcome.skill}\`, ${files}.`;
   }
   if (changed("skill_sha")) {
@@ -136,7 +140,8 @@ function otherSkills(sides: ResultPair): Pick<Remark, "skills" | "sentence"> {
     const names = skills.length > 0 ? `: ${nameList(skills)}` : "";
     return { skills, sentence: `The skills loaded as rivals changed${names}.` };
   }
-  const skills = differingKeys(before.skill_files, now.skill_files).filter((name) => name !== outcome.skill);
+  const own = [outcome.skill, before.skill_under_test];
+  const skills = differingKeys(before.skill_files, now.skill_files).filter((name) => !own.includes(name));
   const sentences = skills.slice(0, MOST_NAMES).map((name) => {
     const [earlier, later] = [before.skill_files?.[name], now.skill_files?.[name]];
     if (!earlier || !later) return `The case ${later ? "now loads" : "no longer loads"} \`${name}\`.`;
@@ -198,7 +203,8 @@ function nothingChanged({ portable }: EnvironmentManifest): Remark {
 }
 
 /** "`SKILL.md` changed and `a.md` was added", or "" if nothing did. */
-function changedFiles(before: Record<string, string> = {}, now: Record<string, string> = {}): string {
+function changedFiles(earlier: Record<string, string> = {}, later: Record<string, string> = {}): string {
+  const [before = {}, now = {}] = shortenAlike(earlier, later);
   const paths = differingKeys(before, now);
   const added = paths.filter((path) => !Object.hasOwn(before, path));
   const removed = paths.filter((path) => !Object.hasOwn(now, path));

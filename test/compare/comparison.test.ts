@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { compareCase } from "../../src/compare/comparison.ts";
 import { buildReport } from "../../src/compare/report.ts";
+import { listDigests } from "../../src/evidence/inputs/inputs.ts";
 import type { EnvironmentManifest } from "../../src/model/environment.ts";
 import type { CaseOutcome } from "../../src/model/results/case-result.ts";
 import { Status } from "../../src/model/status.ts";
@@ -108,6 +109,27 @@ describe("attribution", () => {
 
   it("suggests no command for evidence that was made elsewhere", () => {
     expect(attribute(fine, ownEdit, { rerun: "eval-harness grade --manifest=a.json" }).next_step).toBeUndefined();
+  });
+
+  it.each([
+    ["a 41st file", 40, "In `greet`, `notes/` changed."],
+    ["a 40th file", 39, "In `greet`, `notes/38.md` was added."],
+  ])("does not take %s for the loss of the others", (_, count, explanation) => {
+    const listing = (length: number) => {
+      const paths = Array.from({ length }, (_, at) =>
+        at === 0 ? "SKILL.md" : at < 3 ? `bin/${at}` : `notes/${at - 1}.md`,
+      );
+      return { skill_files: { greet: listDigests(paths.sort().map((path) => ({ path, content: path }))).entries } };
+    };
+    expect(attribute({ ...fine, ...listing(count) }, listing(count + 1)).explanation).toBe(explanation);
+  });
+
+  it("finds no change of a skill in the renaming of its folder", () => {
+    const before = { ...fine, skill_under_test: "hail", skill_files: { hail: fine.skill_files.greet } };
+    expect(attribute(before, { skill_under_test: "greet", prompt_sha: "2" })).toMatchObject({
+      top: "PROMPT_CHANGED",
+      also_observed: [],
+    });
   });
 
   it("names each setting that the agent's digest covers", () => {

@@ -108,10 +108,21 @@ export function contentDigest(file: InputFile): string {
   return file.from === undefined ? sha256(file.content) : fileDigest(file.from);
 }
 
+const topFolderOf = (path: string) => path.replace(/\/.*/s, "/");
+const wholeOf = (path: string) => (path === "SKILL.md" ? path : "./");
+
 function shorten(entries: ListedFile[]): ListedFile[] {
   if (entries.length <= MOST_ENTRIES) return entries;
-  const byFolder = merge(entries, (path) => path.replace(/\/.*/s, "/"));
-  return byFolder.length <= MOST_ENTRIES ? byFolder : merge(entries, (path) => (path === "SKILL.md" ? path : "./"));
+  const byFolder = merge(entries, topFolderOf);
+  return byFolder.length <= MOST_ENTRIES ? byFolder : merge(entries, wholeOf);
+}
+
+/** Two listings' entries, each as short as the shorter, so that they compare. */
+export function shortenAlike(...listings: Record<string, string>[]): Record<string, string>[] {
+  const names = listings.flatMap(Object.keys);
+  if (!names.some((name) => name.endsWith("/"))) return listings;
+  const nameOf = names.includes("./") ? wholeOf : topFolderOf;
+  return listings.map((entries) => Object.fromEntries(merge(Object.entries(entries), nameOf)));
 }
 
 function merge(entries: ListedFile[], nameOf: (path: string) => string): ListedFile[] {
