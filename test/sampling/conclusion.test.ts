@@ -255,6 +255,14 @@ describe("a case of statements", () => {
     expect((await play(statements, [...base, "P", "P"], { base })).status).toBe("FAIL");
   });
 
+  test("names its cause when it stays open whether any statement holds", async () => {
+    const { status, checks } = await play(statements, ["F", "A"], { base: ["F", "F"] });
+    expect(status).toBe("INDETERMINATE");
+    expect(checks).toContainEqual(
+      expect.objectContaining({ kind: "stochastic", status: "UNAVAILABLE", required: true }),
+    );
+  });
+
   test("fails if nothing holds, on the base either", async () => {
     expect(await play(statements, ["F", "F"], { base: ["F", "F"] })).toMatchObject({
       status: "FAIL",

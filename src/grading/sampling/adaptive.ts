@@ -76,8 +76,9 @@ export function adaptiveState(
   }));
 
   const summary: CheckResult[] = [];
+  const isShareUnmet = share.status === "FAIL" || (share.status === "INDETERMINATE" && blamed.length === 0);
   if (isLost) summary.push(...errorGrade(definition.id, baseFault.kind, `${baseFault.message} Run it again.`).checks);
-  else if (demands.needed > 0 && (share.status === "FAIL" || !tested.some(({ demand }) => demand.onBase))) {
+  else if (demands.needed > 0 && (isShareUnmet || !tested.some(({ demand }) => demand.onBase))) {
     const expected = `${demands.needed} of ${share.size} statements to hold`;
     const shareStatus = share.status === "FAIL" ? ifBlamed : share.status;
     summary.push(samplingCheck(definition.id, shareStatus, expected, `${share.held}`));
