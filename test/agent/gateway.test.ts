@@ -98,6 +98,11 @@ test("a reply that breaks off is a provider's fault, and its cost is not known",
   expect((await gateway.close(NEVER)).cost.status).toBe("unavailable");
 });
 
+test("a reply is read whole though its text holds Unicode's line separator", () => {
+  const completed = { type: "response.completed", response: { output: "one\u2028two", usage: { input_tokens: 7 } } };
+  expect(summariseReply(events(completed))).toEqual({ usage: { input_tokens: 7 } });
+});
+
 test("a failure inside a reply is seen, on both protocols", () => {
   const overloaded = { type: "error", error: { type: "overloaded_error", message: "Overloaded" } };
   const tooLong = { type: "response.failed", response: { error: { code: "context_length_exceeded" } } };

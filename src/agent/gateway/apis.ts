@@ -65,7 +65,7 @@ const STOPS: Record<string, ReplySummary["stop"]> = {
 
 /** Reads a reply of either provider, whole or streamed. Nothing if it broke off. */
 export function summariseReply(body: string): ReplySummary | undefined {
-  const lines = body.startsWith("{") ? [body] : (body.match(/(?<=^data:).*"(usage|error)".*/gm) ?? []);
+  const lines = body.startsWith("{") ? [body] : (body.match(/(?<=^data:)[^\n]*"(usage|error)"[^\n]*/gm) ?? []);
   let usage: JsonObject = {};
   for (const event of objectsIn(lines.map(tryParseJson))) {
     const reply = objectOf(event.response ?? event.message ?? event);
