@@ -106,6 +106,16 @@ describe.each(AGENTS)("on %s", (runner) => {
     expect(project.processes()).toEqual([]);
   });
 
+  test("a subagent's request that the provider rejects is ERROR", async () => {
+    const files = { ...GREET, ...task("one", "Delegate ``Say `below`.`` to a subagent.", [omits("farewell")]) };
+    const project = await openAgentProject(runner, files, {
+      respond: ({ prompt }) => (prompt.includes("Delegate") ? undefined : { status: 400, message: "No such field" }),
+    });
+    expect(statuses(await project.json(["run", "--all"]))).toEqual({
+      one: expect.stringMatching(/^ERROR.*answered 400: No such field/),
+    });
+  });
+
   test("a key that is turned down stops the run after one call", async () => {
     const files = { ...GREET, ...caseFile("greet", "one"), ...caseFile("greet", "two") };
     const project = await openAgentProject(runner, files, { fail: { status: 401, message: "invalid x-api-key" } });

@@ -30,6 +30,8 @@ export function createGateway(upstream: Upstream, request: AgentRequest, price: 
   const dropped = new AbortController();
   const usages: Usage[] = [];
   const open = new Set<Promise<unknown>>();
+  /** By agent or subagent, until its next call. An agent goes on without a subagent that was turned down. */
+  const rejections = new Map<unknown, TurnOutcome>();
   /** The turn on whose behalf the agent calls the model. Outside one, it may not. */
   let turn: AgentTurn | undefined;
   let hear: ((body: string) => void) | undefined;
@@ -73,7 +75,11 @@ export function createGateway(upstream: Upstream, request: AgentRequest, price: 
       if (++steps > MAX_STEPS) current?.end(failure("limit", `The agent went past the limit of ${MAX_STEPS} steps.`));
     }
     if (!current || current.ended.aborted) return refuse(response, 400, "The agent's turn is over.");
+    const caller = incoming.headers["x-claude-code-agent-id"] ?? incoming.headers["thread-id"];
+    rejections.delete(caller);
     await relay({ path: endpoint + query, headers: passedOn(incoming.headers), body }, kind, response, current);
+    const fault = kind === "billed" && lastTrouble && "fault" in lastTrouble && lastTrouble.fault;
+    if (fault && fault.kind === "rejected") rejections.set(caller, { fault });
   }
 
   /** Waits out the provider's trouble with the whole run, so that the agent's own retries never see it. */
@@ -135,6 +141,7 @@ export function createGateway(upstream: Upstream, request: AgentRequest, price: 
     },
     /** What the last call says of a turn that the agent gave up. It knows more than the agent's own words. */
     lastTrouble: () => lastTrouble,
+    rejection: () => [...rejections.values()].at(0),
     /** Lets the calls in flight end, so that their usage is known, unless `giveUp` is aborted. */
     async close(giveUp: AbortSignal): Promise<Usage> {
       turn = undefined;

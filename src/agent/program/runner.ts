@@ -106,7 +106,7 @@ async function open(program: AgentProgram, file: string, attempt: OpenAttempt, s
     ask: async (question) => (turn ? turn.awaitUser(answer(question, turn.ended)) : ""),
     ready: () => starting.abort(),
     done(error) {
-      if (error === undefined) return turn?.end({ ending: "complete" });
+      if (error === undefined) return turn?.end(gateway.rejection() ?? { ending: "complete" });
       (turn?.end ?? finish)(gateway.lastTrouble() ?? failure("crash", `${program.title} gave up${lastWords(error)}`));
     },
     fail: finishOn,
