@@ -154,6 +154,12 @@ test("Claude Code's question tool takes the case's next turn", async () => {
   expect(hint((await project.json(["run", "--case=asks"])).byId.asks)).toMatch(/^PASS/);
 });
 
+test("a prompt that Claude Code answers by itself is no evidence", async () => {
+  const fields = { prompt: "/context of this", checks: [{ kind: "output_not_contains", value: "farewell" }] };
+  const project = await openAgentProject("claude-code", { ...GREET, ...caseFile("greet", "own", fields) });
+  expect(hint((await project.json(["run", "--case=own"])).byId.own)).toMatch(/^ERROR.*called no model/);
+});
+
 test("a change of agent is named beside a regression", async () => {
   const project = await openAgentProject("claude-code", GREET);
   await project.run(["baseline", "--skill=greet"]);

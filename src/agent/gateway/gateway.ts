@@ -141,6 +141,7 @@ export function createGateway(upstream: Upstream, request: AgentRequest, price: 
     },
     /** What the last call says of a turn that the agent gave up. It knows more than the agent's own words. */
     lastTrouble: () => lastTrouble,
+    wasCalled: () => steps > 0,
     rejection: () => [...rejections.values()].at(0),
     /** Lets the calls in flight end, so that their usage is known, unless `giveUp` is aborted. */
     async close(giveUp: AbortSignal): Promise<Usage> {

@@ -21,6 +21,7 @@ import { installationOf } from "./install.ts";
 import type { AgentProgram } from "./program.ts";
 
 const START_LIMIT_MS = 120_000;
+const UNASKED = "The agent took the prompt for a command of its own, and called no model. Reword its start.";
 
 export function programRunner(program: AgentProgram): Runner {
   const { title, api, sight } = program;
@@ -106,6 +107,7 @@ async function open(program: AgentProgram, file: string, attempt: OpenAttempt, s
     ask: async (question) => (turn ? turn.awaitUser(answer(question, turn.ended)) : ""),
     ready: () => starting.abort(),
     done(error) {
+      if (error === undefined && !gateway.wasCalled()) return finish(failure("configuration", UNASKED));
       if (error === undefined) return turn?.end(gateway.rejection() ?? { ending: "complete" });
       (turn?.end ?? finish)(gateway.lastTrouble() ?? failure("crash", `${program.title} gave up${lastWords(error)}`));
     },
