@@ -160,6 +160,12 @@ test("a prompt that Claude Code answers by itself is no evidence", async () => {
   expect(hint((await project.json(["run", "--case=own"])).byId.own)).toMatch(/^ERROR.*called no model/);
 });
 
+test("Claude Code is not graded without an MCP server that it has stopped waiting for", async () => {
+  const fields = { mcp: { crm: { command: "sleep", args: ["600"] } }, env: { CLAUDE_CODE_MCP_STARTUP_WAIT_MS: "1" } };
+  const project = await openAgentProject("claude-code", { ...GREET, ...caseFile("greet", "slow", fields) });
+  expect(hint((await project.json(["run", "--case=slow"])).byId.slow)).toMatch(/^ERROR.*"crm" did not start/);
+});
+
 test("a change of agent is named beside a regression", async () => {
   const project = await openAgentProject("claude-code", GREET);
   await project.run(["baseline", "--skill=greet"]);

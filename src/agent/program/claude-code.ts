@@ -91,7 +91,7 @@ function drive(link: ProgramLink): ProgramDriver {
       if (line.type === "control_request") return reply(line.request_id, objectOf(line.request));
       if (line.type === "control_response") return ready();
       keep(line);
-      const dead = objectsIn(line.mcp_servers).find(({ status }) => status === "failed");
+      const dead = objectsIn(line.mcp_servers).find(({ status }) => status !== "connected");
       if (dead) fail(mcpError(dead.name, ""));
       // A provider's failure has the subtype `success` too.
       if (line.type === "result") done(line.is_error ? textOf(line.result ?? line.errors) : undefined);
