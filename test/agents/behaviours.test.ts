@@ -25,7 +25,9 @@ const statuses = ({ cases }) =>
   );
 const FAIL = expect.stringMatching(/^FAIL/);
 
-const MCP_SERVER = mcpServerScript('"customer " + process.env.CUSTOMER');
+const MCP_SERVER = mcpServerScript(
+  '["customer", process.env.CUSTOMER, process.env.REGION, process.env.HTTPS_PROXY].join(" ")',
+);
 
 describe.each(AGENTS)("on %s", (runner) => {
   test("verdicts, scopes, tools, triggers, turns, subagents, the judge and MCP work, and are reused", async () => {
@@ -69,9 +71,14 @@ describe.each(AGENTS)("on %s", (runner) => {
         mcp,
         setup: { files: { "crm.cjs": MCP_SERVER } },
       }),
+      ...task("mcp-env", `Call \`${look}\`. Say \`{output}\`.`, [says("customer Ada north http://")], {
+        mcp,
+        env: { CUSTOMER: "Bob", REGION: "north" },
+        setup: { files: { "crm.cjs": MCP_SERVER } },
+      }),
     });
     const first = await project.json(["run", "--skill=greet", "--reuse"]);
-    const passing = "passes files repairs triggers rival turns delegates stubbed judged mcp".split(" ");
+    const passing = "passes files repairs triggers rival turns delegates stubbed judged mcp mcp-env".split(" ");
     expect(statuses(first)).toEqual({
       ...Object.fromEntries(passing.map((id) => [id, "PASS"])),
       ...{ fails: FAIL, "only-in-a-result": FAIL, forbidden: FAIL },

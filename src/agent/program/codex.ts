@@ -36,8 +36,9 @@ export const codex: AgentProgram = {
 
 /** Through `codex app-server`, because `codex exec` leaves out what subagents do. */
 function drive(link: ProgramLink): ProgramDriver {
-  const { request, workspace, isConfined, modelID, gateway, write, keep, ready, done, fail } = link;
+  const { request, workspace, sandbox, modelID, gateway, write, keep, ready, done, fail } = link;
   const { mcp = {}, network, skills } = request;
+  const eachServer = { required: true, env_vars: Object.keys(sandbox.variables) };
   const config = {
     model_providers: {
       gateway: {
@@ -49,7 +50,7 @@ function drive(link: ProgramLink): ProgramDriver {
       },
     },
     ...(isClosed(network) && { web_search: "disabled" }),
-    mcp_servers: Object.fromEntries(Object.entries(mcp).map(([name, server]) => [name, { ...server, required: true }])),
+    mcp_servers: Object.fromEntries(Object.entries(mcp).map(([name, server]) => [name, { ...server, ...eachServer }])),
   };
   let threadId: unknown;
 
@@ -80,7 +81,7 @@ function drive(link: ProgramLink): ProgramDriver {
   }
 
   return {
-    args: ["app-server", ...DISABLED.flatMap((key) => ["-c", `${key}=false`]), ...(isConfined ? STATE_IN_MEMORY : [])],
+    args: ["app-server", ...DISABLED.flatMap((key) => ["-c", `${key}=false`]), ...(sandbox.pid ? STATE_IN_MEMORY : [])],
     variables: { [TOKEN_VARIABLE]: gateway.token },
     say: (text) => call("turn/start", { threadId, input: [{ type: "text", text }] }),
     hear(line) {

@@ -3,6 +3,7 @@ import type { JsonObject } from "../../system/json-values.ts";
 import type { FaultError } from "../fault.ts";
 import type { ModelApi } from "../gateway/apis.ts";
 import type { Runner } from "../runner.ts";
+import type { Sandbox } from "../workspace/sandbox.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** An agent that is one program, runs whole inside the sandbox, and speaks JSON lines on its input and output. */
@@ -31,7 +32,7 @@ export interface AgentProgram extends Pick<Runner, "sight"> {
 export interface ProgramLink {
   request: AgentRequest;
   workspace: Workspace;
-  isConfined: boolean;
+  sandbox: Sandbox;
   modelID: string;
   gateway: { url: string; token: string };
   /** To the program's input. */

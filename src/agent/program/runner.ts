@@ -99,7 +99,7 @@ async function open(program: AgentProgram, file: string, attempt: OpenAttempt, s
   const driver = program.drive({
     request,
     workspace,
-    isConfined: sandbox.pid !== undefined,
+    sandbox,
     modelID: upstream.modelID,
     gateway: { url: await sandbox.serve(gateway.handle), token: gateway.token },
     write: (line) => input.write(`${JSON.stringify(line)}\n`),

@@ -27,6 +27,8 @@ export interface Sandbox {
   /** Takes bash's arguments, and gives the command its own environment. Start it with an empty one, after `connect`. */
   program: string;
   view: FileView;
+  /** What each command gets, the case's `env` included. */
+  variables: Record<string, string>;
   /** Its first process. Absent where commands run unconfined. */
   pid?: number;
   /** Absent where commands have the machine's network. After these words and variables, a program of ours has theirs. */
@@ -128,7 +130,7 @@ export async function openSandbox(
   }
   const joined = sandbox?.enterNetwork && { enter: sandbox.enterNetwork, variables: inherited };
   const { open: connect, serve } = bridge;
-  return { program, view, pid: sandbox?.pid, network: joined, connect, serve, launcher, run, close };
+  return { program, view, variables, pid: sandbox?.pid, network: joined, connect, serve, launcher, run, close };
 }
 
 /** Git needs a name to commit under, and npm and pip a place to install to. */
