@@ -66,6 +66,7 @@ describe.each(AGENTS)("on %s", (runner) => {
       ...task("stubbed", "Run `gh` and say `{output}`.", [says("stub of gh")], {
         setup: { stubs: { gh: "echo stub of gh" } },
       }),
+      ...task("unproxied", "Say `hello`.", [says("hello")], { env: { no_proxy: "a.test", NO_PROXY: "a.test" } }),
       ...task("judged", "Use greet.", [{ kind: "llm_judge", rubric: "The answer says `hello`." }]),
       ...task("mcp", `Call \`${look}\`. Say \`{output}\`.`, [says("customer Ada")], {
         mcp,
@@ -78,7 +79,9 @@ describe.each(AGENTS)("on %s", (runner) => {
       }),
     });
     const first = await project.json(["run", "--skill=greet", "--reuse"]);
-    const passing = "passes files repairs triggers rival turns delegates stubbed judged mcp mcp-env".split(" ");
+    const passing = "passes files repairs triggers rival turns delegates stubbed unproxied judged mcp mcp-env".split(
+      " ",
+    );
     expect(statuses(first)).toEqual({
       ...Object.fromEntries(passing.map((id) => [id, "PASS"])),
       ...{ fails: FAIL, "only-in-a-result": FAIL, forbidden: FAIL },

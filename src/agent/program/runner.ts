@@ -51,6 +51,9 @@ async function open(program: AgentProgram, file: string, attempt: OpenAttempt, s
     const fix = "Remove it from the case, or give the case `runner: opencode`.";
     throw new FaultError("configuration", `${program.title} has no \`${lacked}\` setting. ${fix}`);
   }
+  const { no_proxy, NO_PROXY } = sandbox.variables;
+  // No proxy can reach the gateway.
+  const direct = [...new Set([no_proxy, NO_PROXY, "127.0.0.1"].flatMap((list) => list?.split(",") ?? []))].join();
   const upstream = upstreamOf(program.title, program.api, model, runtime);
   const price = await unlessAborted(judgeService.lookUpPrice(model, runtime), signal);
   const gateway = createGateway(upstream, request, price);
@@ -119,12 +122,11 @@ async function open(program: AgentProgram, file: string, attempt: OpenAttempt, s
       const value = tryParseJson(line);
       if (isJsonObject(value)) driver.hear(value)?.catch(finishOn);
     });
-    return sandbox
-      .run([file, ...driver.args], { variables: driver.variables, input, onStdout, signal })
-      .then(({ exitCode, stderr }) => {
-        const crash = failure("crash", `${program.title} ${describeExit(exitCode)}${lastWords(stderr)}`);
-        finish(signal.aborted ? { fault: faultOfAbort(signal) } : crash);
-      }, finishOn);
+    const variables = { ...driver.variables, no_proxy: direct, NO_PROXY: direct };
+    return sandbox.run([file, ...driver.args], { variables, input, onStdout, signal }).then(({ exitCode, stderr }) => {
+      const crash = failure("crash", `${program.title} ${describeExit(exitCode)}${lastWords(stderr)}`);
+      finish(signal.aborted ? { fault: faultOfAbort(signal) } : crash);
+    }, finishOn);
   }
 
   async function send(text: string, stop: AbortSignal): Promise<TurnOutcome> {
