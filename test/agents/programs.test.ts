@@ -19,9 +19,11 @@ describe.each(PROGRAMS)("%s", (runner) => {
       ...GREET,
       ...caseFile("greet", "warm", { temperature: 1 }),
       ...caseFile("greet", "configured", { opencode: { permission: { bash: "deny" } } }),
+      ...caseFile("greet", "moved", { env: { HOME: "$PWD/home" } }),
       ...caseFile("greet", "foreign", { model: MODELS.opencode }),
     });
-    const { byId } = await project.json(["run", "--case=warm,configured,foreign"]);
+    const { byId } = await project.json(["run", "--case=warm,configured,moved,foreign"]);
+    expect(hint(byId.moved)).toContain(`${title} finds its skills in \`HOME\``);
     expect(hint(byId.warm)).toContain(`${title} has no \`temperature\` setting`);
     expect(hint(byId.configured)).toContain(`${title} has no \`opencode\` setting`);
     expect(hint(byId.foreign)).toContain(`${title} cannot call scripted/model`);

@@ -46,12 +46,13 @@ export function programRunner(program: AgentProgram): Runner {
 async function open(program: AgentProgram, file: string, attempt: OpenAttempt, signal: AbortSignal) {
   const { request, workspace, sandbox, record, answer, beginLoading, runtime } = attempt;
   const { model, pacing, timeoutMs, stopOnSkill } = request;
+  const { HOME, no_proxy, NO_PROXY } = sandbox.variables;
   const lacked = request.temperature !== undefined ? "temperature" : Object.keys(request.opencode).length && "opencode";
-  if (lacked) {
+  if (lacked || HOME !== workspace.home) {
+    const problem = lacked ? `has no \`${lacked}\` setting` : "finds its skills in `HOME`, which `env` sets";
     const fix = "Remove it from the case, or give the case `runner: opencode`.";
-    throw new FaultError("configuration", `${program.title} has no \`${lacked}\` setting. ${fix}`);
+    throw new FaultError("configuration", `${program.title} ${problem}. ${fix}`);
   }
-  const { no_proxy, NO_PROXY } = sandbox.variables;
   // No proxy can reach the gateway.
   const direct = [...new Set([no_proxy, NO_PROXY, "127.0.0.1"].flatMap((list) => list?.split(",") ?? []))].join();
   const upstream = upstreamOf(program.title, program.api, model, runtime);
