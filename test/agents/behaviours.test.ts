@@ -67,6 +67,7 @@ describe.each(AGENTS)("on %s", (runner) => {
         setup: { stubs: { gh: "echo stub of gh" } },
       }),
       ...task("unproxied", "Say `hello`.", [says("hello")], { env: { no_proxy: "a.test", NO_PROXY: "a.test" } }),
+      ...task("instructed", "Say `hello`.", [says("hello")], { setup: { files: { "CLAUDE.md": "House rule 41." } } }),
       ...task("judged", "Use greet.", [{ kind: "llm_judge", rubric: "The answer says `hello`." }]),
       ...task("mcp", `Call \`${look}\`. Say \`{output}\`.`, [says("customer Ada")], {
         mcp,
@@ -79,9 +80,8 @@ describe.each(AGENTS)("on %s", (runner) => {
       }),
     });
     const first = await project.json(["run", "--skill=greet", "--reuse"]);
-    const passing = "passes files repairs triggers rival turns delegates stubbed unproxied judged mcp mcp-env".split(
-      " ",
-    );
+    const passing =
+      "passes files repairs triggers rival turns delegates stubbed instructed unproxied judged mcp mcp-env".split(" ");
     expect(statuses(first)).toEqual({
       ...Object.fromEntries(passing.map((id) => [id, "PASS"])),
       ...{ fails: FAIL, "only-in-a-result": FAIL, forbidden: FAIL },
@@ -97,6 +97,7 @@ describe.each(AGENTS)("on %s", (runner) => {
     const metered = first.cases.flatMap(({ attempts }) => attempts.map(({ usage }) => usage.tokens.input_tokens));
     expect(metered.reduce((sum, tokens) => sum + tokens)).toBe(ofCases.length * 1000);
     expect(requests.filter(({ prompt }) => prompt.includes("greet Ada"))).toHaveLength(1);
+    expect(requests.some(({ body }) => body.includes("House rule 41."))).toBe(true);
 
     const paid = requests.length;
     expect(statuses(await project.json(["run", "--skill=greet", "--reuse"]))).toEqual(statuses(first));

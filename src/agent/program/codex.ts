@@ -49,6 +49,7 @@ function drive(link: ProgramLink): ProgramDriver {
         stream_idle_timeout_ms: PATIENCE_MS,
       },
     },
+    project_doc_fallback_filenames: ["CLAUDE.md"],
     ...(isClosed(network) && { web_search: "disabled" }),
     mcp_servers: Object.fromEntries(Object.entries(mcp).map(([name, server]) => [name, { ...server, ...eachServer }])),
   };
