@@ -125,6 +125,11 @@ describe("a finished attempt", () => {
     expect(Number(count)).toBe(3000);
   });
 
+  test.each(["sh -c 'kill -KILL $$'", "trap 'kill 0' EXIT"])("goes on after `%s` ends by a signal", async (command) => {
+    const { part } = linesOf(await rig.attempt(`Run \`${command}\`.`, { timeoutMs: 30_000 }))[1];
+    expect(part.state.metadata.exit).toBeGreaterThan(128);
+  });
+
   test("is the same alone and among sixteen, each with a skill of its own", async () => {
     const names = Array.from({ length: 16 }, (_, index) => `skill-${String.fromCharCode(97 + index)}`);
     const skills = names.map((name) => rig.skill(name, `Run \`echo ${name} > out; ls ../skills >> out\`.`));

@@ -123,7 +123,8 @@ export async function openSandbox(
   }
   try {
     const start = [first, ...entering].map(quote).join(" ");
-    writeFileSync(program, `#!/bin/sh\nexec ${start} "$PWD" "$@"\n`, { mode: 0o700 });
+    // OpenCode waits out its time limit for a shell that a signal has ended, so this one stays to give an exit code.
+    writeFileSync(program, `#!/bin/sh\ntrap : TERM\n${start} "$PWD" "$@"\n`, { mode: 0o700 });
   } catch (error) {
     await close();
     throw error;
