@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { watchOpenedFiles } from "../../src/agent/workspace/opened-files.ts";
 import type { AgentRequest } from "../../src/model/agent.ts";
 import { scratchDir } from "../support/scratch.ts";
-import { evidenceOf, faultOf, NEVER, type Rig, startRig, transcriptOf, workFile } from "./rig.ts";
+import { canConfine, evidenceOf, faultOf, NEVER, type Rig, startRig, transcriptOf, workFile } from "./rig.ts";
 
 vi.mock("../../src/agent/workspace/opened-files.ts", { spy: true });
 
@@ -28,6 +28,12 @@ describe("a command as the agent", () => {
     expect(workFile(attempt, "out")).toBe("greet\n");
     expect(evidenceOf(attempt).observation).toMatchObject({ runner: "command", ending: "complete" });
     expect(rig.model.requests).toEqual([]);
+  });
+
+  test.runIf(canConfine)("can open its streams by name, as can a set-up command", async () => {
+    const scripts = { commands: ["echo noted > /dev/stderr"] };
+    const attempt = await run("echo no > /dev/stderr && cat /dev/stdin > /dev/stdout; sleep 600 &", { scripts });
+    expect(transcriptOf(attempt)).toBe("Say 'hi' $(id)");
   });
 
   test("gets a prompt that is too long for a variable", async () => {
@@ -61,6 +67,7 @@ describe("a command as the agent", () => {
 
   test.each([
     ["echo partial; echo bad >&2; exit 3", {}, "crash", "code 3: bad"],
+    ["kill -KILL $$", {}, "crash", "was killed"],
     ["./agent.py", {}, "crash", "as a fixture"],
     ["sleep 600", { timeoutMs: 200 }, "timeout", "0.2 s"],
     ["cat /dev/zero", {}, "limit", "256 MB"],

@@ -50,6 +50,9 @@ interface SandboxCommand extends Pick<RunProcessOptions, "input" | "timeoutMs" |
 
 /** In blocks of 512 bytes, one past the limit, so that a file which reaches it is known to be too large. */
 const FILE_SIZE_LIMIT = LIMITS.workdirBytes / 512 + 1;
+/** Node gives a child sockets, with which `/dev/stdout` and its like cannot be opened. Each `cat` outlasts its group. */
+const PIPED = `pass() { set -m; "$1" <&0 & }; exec < <(pass "$2"); wait $!
+exec > >(pass "$2"); wait $!; exec 2> >(pass "$2" >&2); wait $!; exec "$0" --norc -c "$1"`;
 
 export async function openSandbox(
   host: ShellHost,
@@ -95,7 +98,8 @@ export async function openSandbox(
 
   async function run(command: string | string[], { variables, ...options }: SandboxCommand) {
     await bridge.open();
-    const [words, args] = Array.isArray(command) ? [command, []] : [undefined, ["-c", command]];
+    const piped = (text: string) => (host.confinement ? [PIPED, host.bash, text, host.confinement.cat] : [text]);
+    const [words, args] = Array.isArray(command) ? [command, []] : [undefined, ["-c", ...piped(command)]];
     writeStart(variables, words);
     return runProcess(first, [...entering, work, ...args], { ...options, cwd: work, env: {} });
   }
