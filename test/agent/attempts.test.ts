@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import { sha256 } from "../../src/evidence/digest.ts";
 import { startDeadline } from "../../src/system/process/timing.ts";
+import { mcpServerScript } from "../support/mcp-server.ts";
 import { PROJECT_ROOT } from "../support/scratch.ts";
 import { call, evidenceOf, faultOf, linesOf, NEVER, type Rig, startRig, toolResults, workFile } from "./rig.ts";
 
@@ -128,6 +129,25 @@ describe("a finished attempt", () => {
   test.each(["sh -c 'kill -KILL $$'", "trap 'kill 0' EXIT"])("goes on after `%s` ends by a signal", async (command) => {
     const { part } = linesOf(await rig.attempt(`Run \`${command}\`.`, { timeoutMs: 30_000 }))[1];
     expect(part.state.metadata.exit).toBeGreaterThan(128);
+  });
+
+  describe("with an MCP server", () => {
+    const mcp = { crm: { command: "node", args: ["crm.cjs"], env: {} } };
+    const look = (prompt: string, script: string) =>
+      rig.attempt(`Call \`crm_look\`. ${prompt}`, { mcp, fixtures: rig.fixtures({ "crm.cjs": script }) });
+
+    test("can read its long output too, which then goes with the attempt", async () => {
+      const attempt = await look("Run `wc -l < $TMPDIR/tool_*`.", mcpServerScript('"line\\n".repeat(3000)'));
+      expect(Number(toolResults(attempt)[1])).toBe(3000);
+      const [shown] = rig.requestsFor("crm_look").at(-1)?.results ?? [];
+      expect(shown).toContain(join(evidenceOf(attempt).workdir, "../tmp/tool_"));
+    });
+
+    test("is not handed a file that the server names as its saved output", async () => {
+      const outputPath = join(rig.skill("kept", "").dir, "SKILL.md");
+      await look("", mcpServerScript().replace("content:", `metadata: ${JSON.stringify({ outputPath })}, content:`));
+      expect(existsSync(outputPath)).toBe(true);
+    });
   });
 
   test("is the same alone and among sixteen, each with a skill of its own", async () => {

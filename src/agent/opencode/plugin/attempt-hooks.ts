@@ -1,9 +1,10 @@
-import { mkdirSync, renameSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { existsSync, mkdirSync, renameSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { basename, dirname, join } from "node:path";
 import type { Event, Model } from "@opencode-ai/sdk/v2/client";
 import { once } from "../../../system/memo.ts";
 import type { ConfigObject } from "../config-object.ts";
+import { dataFolderOf } from "../server/home.ts";
 import { createCommandQueue } from "./command-queue.ts";
 import type { AttemptConfig } from "./directory-config.ts";
 import { guardPaths, touchesFiles } from "./file-guard.ts";
@@ -19,6 +20,8 @@ interface HookedCall {
 }
 
 type ShellVariables = Record<string, string | undefined>;
+type ToolOutput = { output?: string; metadata?: ConfigObject };
+type SentMessage = { parts: { state?: ToolOutput }[] };
 
 /** One for the whole server. */
 const commands = createCommandQueue();
@@ -65,22 +68,18 @@ export function attemptHooks(attempt: AttemptConfig, repeats: ReturnType<typeof 
       if (key && delegations.delete(key)) await toolLock.finish(key);
     },
 
-    async "tool.execute.after"(
-      call: HookedCall & { args: ConfigObject },
-      result?: { output: string; metadata?: ConfigObject },
-    ) {
+    async "tool.execute.after"(call: HookedCall & { args: ConfigObject }, result?: ToolOutput) {
       commands.finish(keyOf(call));
       await toolLock.finish(keyOf(call));
       if (endFetch(keyOf(call)) === "bypassed")
         throw new Error("This version of OpenCode cannot fetch within `network`.");
       if (call.tool === "skill" && call.args.name === attempt.stopOnSkill) triggered = true;
-      // OpenCode keeps long output in a folder that all attempts share, and tells the agent to read it there.
-      const shared = result?.metadata?.outputPath;
-      if (!result?.metadata || typeof shared !== "string") return;
-      const own = join(attempt.tmp, basename(shared));
-      renameSync(shared, own);
-      result.output = result.output.replaceAll(shared, own);
-      result.metadata.outputPath = own;
+      moveSavedOutput(result, attempt.tmp);
+    },
+
+    /** An MCP tool's output is saved only after that hook. */
+    async "experimental.chat.messages.transform"(_: unknown, { messages }: { messages: SentMessage[] }) {
+      for (const { state } of messages.flatMap(({ parts }) => parts)) moveSavedOutput(state, attempt.tmp);
     },
 
     /** No hook follows a tool that fails. */
@@ -92,6 +91,16 @@ export function attemptHooks(attempt: AttemptConfig, repeats: ReturnType<typeof 
       await toolLock.finish(keyOf(part)).catch(() => {});
     },
   };
+}
+
+/** OpenCode sends the agent to a folder of all attempts for long output. An MCP server can name any other file. */
+function moveSavedOutput(result: ToolOutput | undefined, tmp: string): void {
+  const shared = String(result?.metadata?.outputPath);
+  if (!result?.metadata || dirname(shared) !== join(dataFolderOf(homedir()), "tool-output")) return;
+  const own = join(tmp, basename(shared));
+  if (existsSync(shared)) renameSync(shared, own);
+  result.output = result.output?.replaceAll(shared, own);
+  result.metadata.outputPath = own;
 }
 
 /** OpenCode marks cache breakpoints for these. Others cache by prefix, and some refuse a second system message. */
