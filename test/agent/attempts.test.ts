@@ -245,8 +245,11 @@ describe("a broken attempt", () => {
     await attempt.release();
   });
 
-  test("is over the limit if a command prints without end", async () => {
-    const attempt = await rig.flood();
+  test.each([
+    ["without end", undefined],
+    ["too much just before it ends", "seq 30000; until test -e lengthened; do sleep 0.1; done"],
+  ])("is over the limit if a command prints %s", async (_, command) => {
+    const attempt = await rig.flood(command);
     expect(faultOf(attempt)).toEqual({ kind: "limit", message: expect.stringContaining("256 MB") });
     await attempt.release();
   });

@@ -68,11 +68,13 @@ export async function startRig(options: RigOptions = {}) {
      * A command that prints without end, whose saved output is then lengthened to the limit. Printing that much would
      * outrun OpenCode, which then now and again stops reading for good.
      */
-    async flood() {
-      const attempt = this.attempt("Run `while :; do seq 3000; sleep 0.02; done`.");
+    async flood(command = "while :; do seq 3000; sleep 0.02; done") {
+      const attempt = this.attempt(`Run \`${command}\`.`);
       const saved = () => globSync(`${dataFolderOf("*/server-*")}/tool-output/*`, { cwd: tmp, absolute: true });
       await expect.poll(() => saved().some((file) => statSync(file).size > 100_000)).toBe(true);
-      for (const file of saved()) truncateSync(file, LIMITS.transcriptBytes);
+      for (const file of saved()) truncateSync(file, LIMITS.transcriptBytes + 1);
+      for (const work of globSync("*/attempt-*/work", { cwd: tmp, absolute: true, onlyDirectories: true }))
+        writeFiles(work, { lengthened: "" });
       return attempt;
     },
     skill(name: string, body: string, files: Record<string, string> = {}) {

@@ -30,6 +30,7 @@ import { runSession } from "./session/session.ts";
 import type { EarlierTurns } from "./session/watch.ts";
 
 const LISTING_LIMIT_MS = 120_000;
+const TOO_MUCH_OUTPUT = `A command's output is over the limit of ${LIMITS.transcriptBytes / 2 ** 20} MB.`;
 /** A saved output is a command's own if its start holds this much of what the command printed early on. */
 const MATCHED = { characters: 10_000, withinBytes: 4 * 2 ** 20 };
 
@@ -112,6 +113,8 @@ async function open(attempt: OpenAttempt, signal: AbortSignal): Promise<Conversa
         checkOutput: (excerpt) => checkSavedOutput(lease.home, excerpt),
         onPart(part, parent) {
           record(transcriptLine(part, parent));
+          const saved = part.type === "tool" && part.tool === "bash" ? textsUnder(part.state, /^outputPath$/) : [];
+          if (saved.some(isTooLarge)) throw new FaultError("limit", TOO_MUCH_OUTPUT);
           if (part.type !== "step-finish") return;
           request.pacing?.charge(countedUsd(usageOfStep(request.model, part, service.priceOf(request.model)).cost));
         },
@@ -149,12 +152,12 @@ function transcriptLine(part: Part, parentSessionID: string | undefined): string
 function checkSavedOutput(serverHome: string, excerpt: string): void {
   const folder = join(dataFolderOf(serverHome), "tool-output");
   const files = existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
-  const tooLarge = files.filter((file) => (statOf(file)?.size ?? 0) > LIMITS.transcriptBytes);
   const isOwn = (file: string) => readStart(file).includes(excerpt.slice(-MATCHED.characters));
-  if (excerpt.length >= MATCHED.characters && tooLarge.some(isOwn)) {
-    throw new FaultError("limit", `A command's output is over the limit of ${LIMITS.transcriptBytes / 2 ** 20} MB.`);
-  }
+  if (excerpt.length < MATCHED.characters) return;
+  if (files.filter(isTooLarge).some(isOwn)) throw new FaultError("limit", TOO_MUCH_OUTPUT);
 }
+
+const isTooLarge = (file: string) => (statOf(file)?.size ?? 0) > LIMITS.transcriptBytes;
 
 /** Empty if the file has been moved meanwhile. */
 function readStart(file: string): string {
