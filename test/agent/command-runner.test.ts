@@ -52,6 +52,8 @@ describe("a command as the agent", () => {
     [report('{"input_tokens":10,"output_tokens":5,"cost_usd":0.5}'), "none", 10, 0.5],
     [report('{"input_tokens":1000000,"output_tokens":1000000}'), "a/priced", 1_000_000, 3],
     [report('{"input_tokens":10,"output_tokens":5}'), "none", 10, null],
+    [report('{"input_tokens":10,"output_tokens":5,"cost_usd":null}'), "none", 10, null],
+    [report('{"input_tokens":null,"output_tokens":null,"cost_usd":0.5}'), "none", null, 0.5],
     [report('{"cost_usd":-1}'), "none", null, null],
     ['mkfifo "$EVAL_USAGE_FILE"', "none", null, null],
   ])("has only the usage that it reports: %s", async (command, model, input_tokens, usd) => {

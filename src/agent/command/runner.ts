@@ -11,7 +11,7 @@ import { judgeService } from "../judge-service.ts";
 import type { Runner } from "../runner.ts";
 import { usageOfStep } from "../usage.ts";
 
-const Figure = z.number().nonnegative().optional();
+const Figure = z.number().nonnegative().nullish();
 const ReportedUsage = z.object({ input_tokens: Figure, output_tokens: Figure, cost_usd: Figure });
 
 /** Linux refuses to start a program with a variable of 128 KB. */
@@ -73,9 +73,9 @@ function readUsage(file: string, model: string, price: Price | undefined): Usage
   try {
     const { input_tokens: input, output_tokens: output, cost_usd } = ReportedUsage.parse(JSON.parse(readText(file)));
     const rest = { reasoning: 0, cache: { read: 0, write: 0 } };
-    const isCounted = input !== undefined && output !== undefined;
+    const isCounted = typeof input === "number" && typeof output === "number";
     const usage = isCounted ? usageOfStep(model, { tokens: { input, output, ...rest }, cost: 0 }, price) : unreported;
-    return cost_usd === undefined ? usage : { ...usage, cost: { status: "measured", usd: cost_usd } };
+    return typeof cost_usd === "number" ? { ...usage, cost: { status: "measured", usd: cost_usd } } : usage;
   } catch {
     return unknownUsage(
       "EVAL_USAGE_FILE is not a JSON object with the numbers input_tokens, output_tokens and cost_usd",
