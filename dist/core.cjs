@@ -7880,10 +7880,12 @@ function inUrl(secret) {
   const strict = component.replace(/[!'()*]/g, code3);
   const inForm = [strict.replaceAll("%20", "+"), new URLSearchParams({ "": text13 }).toString().slice(1)];
   const lowered = [strict, ...inForm].map((form) => form.replace(/%../g, (digits) => digits.toLowerCase()));
-  return [component, encodeURI(text13), strict, strict.replaceAll("%2F", "/"), ...inForm, ...lowered];
+  const decoded = import_node_querystring.default.unescape(text13);
+  return [decoded, component, encodeURI(text13), strict, strict.replaceAll("%2F", "/"), ...inForm, ...lowered];
 }
 function inShell(secret) {
-  return [secret.replace(/["$`\\]/g, "\\$&"), secret.replaceAll("'", "'\\''")];
+  const quoted2 = ["'\\''", `'"'"'`].map((quote2) => secret.replaceAll("'", quote2));
+  return [secret.replace(/["$`\\]/g, "\\$&"), ...quoted2, secret.replace(/[ !"$&'()*,;<>?[\\\]^`{|}]/g, "\\$&")];
 }
 function encodedForms(secret) {
   const bytes = Buffer.from(secret.trim());
@@ -7940,10 +7942,11 @@ function withGaps(runs, text13) {
   }
   return runs.map(([start4, end]) => [places.get(start4) ?? start4, (places.get(end - 1) ?? end) + 1]);
 }
-var DISTINCTIVE_LENGTH, LEAST_ENCODED_BYTES, TELLING_LENGTH, TOKEN, GAP, SEED;
+var import_node_querystring, DISTINCTIVE_LENGTH, LEAST_ENCODED_BYTES, TELLING_LENGTH, TOKEN, GAP, SEED;
 var init_secret_forms = __esm({
   "src/evidence/secrets/secret-forms.ts"() {
     "use strict";
+    import_node_querystring = __toESM(require("node:querystring"), 1);
     init_text();
     DISTINCTIVE_LENGTH = 4;
     LEAST_ENCODED_BYTES = 6;
@@ -15755,8 +15758,14 @@ function contentDigest(file) {
 }
 function shorten(entries) {
   if (entries.length <= MOST_ENTRIES) return entries;
-  const byFolder = merge4(entries, (path) => path.replace(/\/.*/s, "/"));
-  return byFolder.length <= MOST_ENTRIES ? byFolder : merge4(entries, (path) => path === "SKILL.md" ? path : "./");
+  const byFolder = merge4(entries, topFolderOf);
+  return byFolder.length <= MOST_ENTRIES ? byFolder : merge4(entries, wholeOf);
+}
+function shortenAlike(...listings) {
+  const names2 = listings.flatMap(Object.keys);
+  if (!names2.some((name3) => name3.endsWith("/"))) return listings;
+  const nameOf5 = names2.includes("./") ? wholeOf : topFolderOf;
+  return listings.map((entries) => Object.fromEntries(merge4(Object.entries(entries), nameOf5)));
 }
 function merge4(entries, nameOf5) {
   const groups = groupBy(entries, ([path]) => [nameOf5(path)]);
@@ -15800,17 +15809,17 @@ function noticeSkill(skill, { picksBy, hidesFrontMatter }, { files: files2 }) {
   return { digest: canonicalDigest([shown3, names2, others]), outline: canonicalDigest([shown3, names2]), files: files2 };
 }
 function createInputComparison(read = createInputReader()) {
-  const isSame = (a, b) => a.area === b?.area && a.name === b.name && unlessRefused(() => read(a).digest === read(b).digest) === true;
+  const isSame = (a, b) => a.area === b?.area && a.name === b.name && unlessThrown(() => read(a).digest === read(b).digest) === true;
   const areSame = (a, b) => a.length === b.length && a.every((each, index) => isSame(each, b[index]));
   const notice2 = createNoticeReader(read);
   return {
     skill: (a, b) => isSame(skillInput(a), skillInput(b)),
     inputs: (a, b) => areSame(inputsOf(a), inputsOf(b)),
     /** As far as their agent can tell. */
-    toAgent: (a, b) => areSame(ownInputsOf(a), ownInputsOf(b)) && unlessRefused(() => notice2(a).digest === notice2(b).digest) === true
+    toAgent: (a, b) => areSame(ownInputsOf(a), ownInputsOf(b)) && unlessThrown(() => notice2(a).digest === notice2(b).digest) === true
   };
 }
-var import_node_fs8, import_node_path6, SKILL_FILE, INERT_KEYS, EMPTY, MOST_ENTRIES;
+var import_node_fs8, import_node_path6, SKILL_FILE, INERT_KEYS, EMPTY, MOST_ENTRIES, topFolderOf, wholeOf;
 var init_inputs = __esm({
   "src/evidence/inputs/inputs.ts"() {
     "use strict";
@@ -15827,6 +15836,8 @@ var init_inputs = __esm({
     INERT_KEYS = ["version", "metadata", "license", "author", "compatibility"];
     EMPTY = sha256("");
     MOST_ENTRIES = 40;
+    topFolderOf = (path) => path.replace(/\/.*/s, "/");
+    wholeOf = (path) => path === "SKILL.md" ? path : "./";
   }
 });
 
@@ -19578,7 +19589,7 @@ var init_nearest_key = __esm({
 
 // src/agent/gateway/apis.ts
 function summariseReply(body) {
-  const lines = body.startsWith("{") ? [body] : body.match(/(?<=^data:).*"(usage|error)".*/gm) ?? [];
+  const lines = body.startsWith("{") ? [body] : body.match(/(?<=^data:)[^\n]*"(usage|error)"[^\n]*/gm) ?? [];
   let usage = {};
   for (const event of objectsIn(lines.map(tryParseJson))) {
     const reply = objectOf(event.response ?? event.message ?? event);
@@ -21076,9 +21087,9 @@ function readUsage(file, model2, price) {
   try {
     const { input_tokens: input, output_tokens: output, cost_usd } = ReportedUsage.parse(JSON.parse(readText(file)));
     const rest = { reasoning: 0, cache: { read: 0, write: 0 } };
-    const isCounted = input !== void 0 && output !== void 0;
+    const isCounted = typeof input === "number" && typeof output === "number";
     const usage = isCounted ? usageOfStep(model2, { tokens: { input, output, ...rest }, cost: 0 }, price) : unreported2;
-    return cost_usd === void 0 ? usage : { ...usage, cost: { status: "measured", usd: cost_usd } };
+    return typeof cost_usd === "number" ? { ...usage, cost: { status: "measured", usd: cost_usd } } : usage;
   } catch {
     return unknownUsage(
       "EVAL_USAGE_FILE is not a JSON object with the numbers input_tokens, output_tokens and cost_usd"
@@ -21097,7 +21108,7 @@ var init_runner = __esm({
     init_fault();
     init_judge_service();
     init_usage2();
-    Figure = number2().nonnegative().optional();
+    Figure = number2().nonnegative().nullish();
     ReportedUsage = object({ input_tokens: Figure, output_tokens: Figure, cost_usd: Figure });
     LONGEST_VARIABLE = 1e5;
     command = {
@@ -21199,7 +21210,7 @@ function pathsInto(root, texts2) {
   return texts2.flatMap((text13) => (text13.startsWith("file:") ? withoutScheme(text13) : text13).split(root).slice(1)).flatMap((rest) => [rest.split(/["'`\n]/, 1), rest.split(/["'`\s:;,)}]/, 1)].flat()).filter((rest) => rest === "" || rest.startsWith("/")).map((rest) => (0, import_node_path24.resolve)(root + rest.replace(/[^/]*\*.*/, "")));
 }
 function withoutScheme(name3) {
-  return name3.startsWith("file:") ? (0, import_node_querystring.unescape)(name3.replace(/^file:(\/\/)?/, "")) : name3;
+  return name3.startsWith("file:") ? (0, import_node_querystring2.unescape)(name3.replace(/^file:(\/\/)?/, "")) : name3;
 }
 function wordsOf2(text13) {
   return [text13, ...text13.split(/[\s"'=;]+/)].filter((word) => /\w/.test(word));
@@ -21219,13 +21230,13 @@ function checkSetUpWorkdir({ scripts, fixtures: fixtures2 }, work) {
   const line2 = lines.find((line3) => !PLAIN_GIT_LINE.test(line3));
   if (line2) throw refusal(`\`${line2.trim().slice(0, 80)}\` in .git/config`, "Set it with `git config --global`.");
 }
-var import_node_fs20, import_node_path24, import_node_querystring, PLAIN_KEYS, PROGRAM_KEYS, SETUP_NAMES, SKILLS_BESIDE_WORKDIR, PLAIN_GIT_LINE;
+var import_node_fs20, import_node_path24, import_node_querystring2, PLAIN_KEYS, PROGRAM_KEYS, SETUP_NAMES, SKILLS_BESIDE_WORKDIR, PLAIN_GIT_LINE;
 var init_server_inputs = __esm({
   "src/agent/opencode/server-inputs.ts"() {
     "use strict";
     import_node_fs20 = require("node:fs");
     import_node_path24 = require("node:path");
-    import_node_querystring = require("node:querystring");
+    import_node_querystring2 = require("node:querystring");
     init_program_references();
     init_visible_files();
     init_files();
@@ -21304,6 +21315,8 @@ async function open2(attempt, signal) {
         checkOutput: (excerpt2) => checkSavedOutput(lease.home, excerpt2),
         onPart(part, parent) {
           record2(transcriptLine(part, parent));
+          const saved = part.type === "tool" && part.tool === "bash" ? textsUnder(part.state, /^outputPath$/) : [];
+          if (saved.some(isTooLarge)) throw new FaultError("limit", TOO_MUCH_OUTPUT);
           if (part.type !== "step-finish") return;
           request.pacing?.charge(countedUsd(usageOfStep(request.model, part, service.priceOf(request.model)).cost));
         }
@@ -21335,11 +21348,9 @@ function transcriptLine(part, parentSessionID) {
 function checkSavedOutput(serverHome, excerpt2) {
   const folder = (0, import_node_path25.join)(dataFolderOf(serverHome), "tool-output");
   const files2 = (0, import_node_fs21.existsSync)(folder) ? (0, import_node_fs21.readdirSync)(folder).map((name3) => (0, import_node_path25.join)(folder, name3)) : [];
-  const tooLarge = files2.filter((file) => (statOf(file)?.size ?? 0) > LIMITS.transcriptBytes);
   const isOwn2 = (file) => readStart(file).includes(excerpt2.slice(-MATCHED.characters));
-  if (excerpt2.length >= MATCHED.characters && tooLarge.some(isOwn2)) {
-    throw new FaultError("limit", `A command's output is over the limit of ${LIMITS.transcriptBytes / 2 ** 20} MB.`);
-  }
+  if (excerpt2.length < MATCHED.characters) return;
+  if (files2.filter(isTooLarge).some(isOwn2)) throw new FaultError("limit", TOO_MUCH_OUTPUT);
 }
 function readStart(file) {
   const start4 = Buffer.alloc(MATCHED.withinBytes);
@@ -21396,7 +21407,7 @@ async function listed(what, call, server) {
     throw new FaultError(kind, message2);
   });
 }
-var import_node_fs21, import_node_path25, LISTING_LIMIT_MS, MATCHED, opencode;
+var import_node_fs21, import_node_path25, LISTING_LIMIT_MS, TOO_MUCH_OUTPUT, MATCHED, opencode, isTooLarge;
 var init_runner2 = __esm({
   "src/agent/opencode/runner.ts"() {
     "use strict";
@@ -21425,6 +21436,7 @@ var init_runner2 = __esm({
     init_faults();
     init_session();
     LISTING_LIMIT_MS = 12e4;
+    TOO_MUCH_OUTPUT = `A command's output is over the limit of ${LIMITS.transcriptBytes / 2 ** 20} MB.`;
     MATCHED = { characters: 1e4, withinBytes: 4 * 2 ** 20 };
     opencode = {
       config: object({}),
@@ -21437,6 +21449,7 @@ var init_runner2 = __esm({
       },
       open: open2
     };
+    isTooLarge = (file) => (statOf(file)?.size ?? 0) > LIMITS.transcriptBytes;
   }
 });
 
@@ -21499,7 +21512,7 @@ function drive(link2) {
       if (line2.type === "control_request") return reply(line2.request_id, objectOf(line2.request));
       if (line2.type === "control_response") return ready();
       keep(line2);
-      const dead = objectsIn(line2.mcp_servers).find(({ status: status2 }) => status2 === "failed");
+      const dead = objectsIn(line2.mcp_servers).find(({ status: status2 }) => status2 !== "connected");
       if (dead) fail(mcpError(dead.name, ""));
       if (line2.type === "result") done(line2.is_error ? textOf(line2.result ?? line2.errors) : void 0);
       return void 0;
@@ -21546,8 +21559,9 @@ var init_claude_code = __esm({
 
 // src/agent/program/codex.ts
 function drive2(link2) {
-  const { request, workspace, isConfined, modelID, gateway, write, keep, ready, done, fail } = link2;
+  const { request, workspace, sandbox, modelID, gateway, write, keep, ready, done, fail } = link2;
   const { mcp = {}, network, skills } = request;
+  const eachServer = { required: true, env_vars: Object.keys(sandbox.variables) };
   const config3 = {
     model_providers: {
       gateway: {
@@ -21558,8 +21572,9 @@ function drive2(link2) {
         stream_idle_timeout_ms: PATIENCE_MS
       }
     },
+    project_doc_fallback_filenames: ["CLAUDE.md"],
     ...isClosed(network) && { web_search: "disabled" },
-    mcp_servers: Object.fromEntries(Object.entries(mcp).map(([name3, server]) => [name3, { ...server, required: true }]))
+    mcp_servers: Object.fromEntries(Object.entries(mcp).map(([name3, server]) => [name3, { ...server, ...eachServer }]))
   };
   let threadId;
   const call = (method, params) => write({ id: method, method, params });
@@ -21586,7 +21601,7 @@ function drive2(link2) {
     else done(message2);
   }
   return {
-    args: ["app-server", ...DISABLED2.flatMap((key) => ["-c", `${key}=false`]), ...isConfined ? STATE_IN_MEMORY : []],
+    args: ["app-server", ...DISABLED2.flatMap((key) => ["-c", `${key}=false`]), ...sandbox.pid ? STATE_IN_MEMORY : []],
     variables: { [TOKEN_VARIABLE]: gateway.token },
     say: (text13) => call("turn/start", { threadId, input: [{ type: "text", text: text13 }] }),
     hear(line2) {
@@ -21781,6 +21796,7 @@ var init_claude_code2 = __esm({
     SKILL_FOLDER = /^Base directory for this skill: (.+)/;
     claudeCode2 = {
       recognises: (line2) => LINE_TYPES.has(line2.type) && "uuid" in line2 && ("session_id" in line2 || "sessionId" in line2) || line2.type === "claude-code.skill_injected",
+      isBookkeeping: (line2) => "sessionId" in line2 && !("uuid" in line2),
       start,
       loadMarker: /^(?:\{?"skill": ?"|Launching skill: )([^"]+)"?\}?$/
     };
@@ -21883,6 +21899,7 @@ var init_codex2 = __esm({
     READ = /^(?:cat|sed -n '?\d+,\d+p'?|head(?: -n ?\d+| -\d+)?) (?:'([^']+)'|"([^"`(]+)"|([^\s;&|<>`()*?-][^\s;&|<>`()*?]*))$/;
     codex2 = {
       recognises: (line2) => LINE_TYPE.test(firstText(line2, "method", "type") ?? "") || SESSION_LINE_TYPES.has(line2.type) && isJsonObject(line2.payload) || line2.type === "codex.skill_injected",
+      isBookkeeping: (line2) => isJsonObject(line2.payload),
       start: start2
     };
   }
@@ -22019,6 +22036,7 @@ function* jsonEntries(lines, format3) {
       for (const event of decode5(value)) yield { line: line2, ...event };
       continue;
     }
+    if (format3 === "events" && Object.values(DECODERS).some((each) => each.isBookkeeping?.(objectOf(value)))) continue;
     const text13 = value === void 0 ? raw : textsIn(value).join("\n");
     yield format3 === "events" ? { line: line2, type: "stray", text: text13 } : { line: line2, type: "data", text: text13, json: raw };
   }
@@ -22122,6 +22140,7 @@ function createGateway(upstream, request, price) {
   const dropped = new AbortController();
   const usages = [];
   const open4 = /* @__PURE__ */ new Set();
+  const rejections = /* @__PURE__ */ new Map();
   let turn;
   let hear2;
   let lastTrouble;
@@ -22160,7 +22179,11 @@ function createGateway(upstream, request, price) {
       if (++steps > MAX_STEPS3) current?.end(failure2("limit", `The agent went past the limit of ${MAX_STEPS3} steps.`));
     }
     if (!current || current.ended.aborted) return refuse(response, 400, "The agent's turn is over.");
+    const caller = incoming.headers["x-claude-code-agent-id"] ?? incoming.headers["thread-id"];
+    rejections.delete(caller);
     await relay2({ path: endpoint + query, headers: passedOn(incoming.headers), body }, kind, response, current);
+    const fault = kind === "billed" && lastTrouble && "fault" in lastTrouble && lastTrouble.fault;
+    if (fault && fault.kind === "rejected") rejections.set(caller, { fault });
   }
   async function relay2(call, kind, response, current) {
     const sessionID = String(++requests);
@@ -22216,6 +22239,8 @@ function createGateway(upstream, request, price) {
     },
     /** What the last call says of a turn that the agent gave up. It knows more than the agent's own words. */
     lastTrouble: () => lastTrouble,
+    wasCalled: () => steps > 0,
+    rejection: () => [...rejections.values()].at(0),
     /** Lets the calls in flight end, so that their usage is known, unless `giveUp` is aborted. */
     async close(giveUp) {
       turn = void 0;
@@ -22370,11 +22395,14 @@ function programRunner(program2) {
 async function open3(program2, file, attempt, signal) {
   const { request, workspace, sandbox, record: record2, answer: answer3, beginLoading, runtime } = attempt;
   const { model: model2, pacing, timeoutMs, stopOnSkill } = request;
+  const { HOME, no_proxy, NO_PROXY } = sandbox.variables;
   const lacked = request.temperature !== void 0 ? "temperature" : Object.keys(request.opencode).length && "opencode";
-  if (lacked) {
+  if (lacked || HOME !== workspace.home) {
+    const problem2 = lacked ? `has no \`${lacked}\` setting` : "finds its skills in `HOME`, which `env` sets";
     const fix = "Remove it from the case, or give the case `runner: opencode`.";
-    throw new FaultError("configuration", `${program2.title} has no \`${lacked}\` setting. ${fix}`);
+    throw new FaultError("configuration", `${program2.title} ${problem2}. ${fix}`);
   }
+  const direct = [...new Set([no_proxy, NO_PROXY, "127.0.0.1"].flatMap((list5) => list5?.split(",") ?? []))].join();
   const upstream = upstreamOf(program2.title, program2.api, model2, runtime);
   const price = await unlessAborted(judgeService.lookUpPrice(model2, runtime), signal);
   const gateway = createGateway(upstream, request, price);
@@ -22414,7 +22442,7 @@ async function open3(program2, file, attempt, signal) {
   const driver = program2.drive({
     request,
     workspace,
-    isConfined: sandbox.pid !== void 0,
+    sandbox,
     modelID: upstream.modelID,
     gateway: { url: await sandbox.serve(gateway.handle), token: gateway.token },
     write: (line2) => input.write(`${JSON.stringify(line2)}
@@ -22423,7 +22451,8 @@ async function open3(program2, file, attempt, signal) {
     ask: async (question) => turn ? turn.awaitUser(answer3(question, turn.ended)) : "",
     ready: () => starting2.abort(),
     done(error4) {
-      if (error4 === void 0) return turn?.end({ ending: "complete" });
+      if (error4 === void 0 && !gateway.wasCalled()) return finish(failure2("configuration", UNASKED));
+      if (error4 === void 0) return turn?.end(gateway.rejection() ?? { ending: "complete" });
       (turn?.end ?? finish)(gateway.lastTrouble() ?? failure2("crash", `${program2.title} gave up${lastWords(error4)}`));
     },
     fail: finishOn
@@ -22433,7 +22462,8 @@ async function open3(program2, file, attempt, signal) {
       const value = tryParseJson(line2);
       if (isJsonObject(value)) driver.hear(value)?.catch(finishOn);
     });
-    return sandbox.run([file, ...driver.args], { variables: driver.variables, input, onStdout, signal }).then(({ exitCode, stderr }) => {
+    const variables2 = { ...driver.variables, no_proxy: direct, NO_PROXY: direct };
+    return sandbox.run([file, ...driver.args], { variables: variables2, input, onStdout, signal }).then(({ exitCode, stderr }) => {
       const crash = failure2("crash", `${program2.title} ${describeExit(exitCode)}${lastWords(stderr)}`);
       finish(signal.aborted ? { fault: faultOfAbort(signal) } : crash);
     }, finishOn);
@@ -22488,7 +22518,7 @@ function eachLine(hear2) {
     lines.forEach(hear2);
   };
 }
-var import_node_events2, import_node_fs25, import_node_path30, import_node_stream, import_node_string_decoder2, START_LIMIT_MS;
+var import_node_events2, import_node_fs25, import_node_path30, import_node_stream, import_node_string_decoder2, START_LIMIT_MS, UNASKED;
 var init_runner3 = __esm({
   "src/agent/program/runner.ts"() {
     "use strict";
@@ -22511,6 +22541,7 @@ var init_runner3 = __esm({
     init_workspace();
     init_install2();
     START_LIMIT_MS = 12e4;
+    UNASKED = "The agent took the prompt for a command of its own, and called no model. Reword its start.";
   }
 });
 
@@ -22600,8 +22631,9 @@ function setupDigest(model2, runtime) {
   const ofProvider = Object.entries(judgeService.providerVariables(splitModel(model2).providerID, host.env));
   const addresses = Object.fromEntries(ofProvider.filter(([name3]) => ADDRESS_NAME.test(name3)));
   const shaping = { providers, addresses, config: { ...config3, plugin: null }, variables: variables2 };
+  const isKey = (text13, name3) => name3 === "apiKey" || SECRET_KEY.test(name3) && !HARMLESS.test(text13);
   return canonicalDigest({
-    filled: mapTexts(shaping, (text13, key) => SECRET_KEY.test(key) ? "" : text13.replaceAll(settings.configRoot, "")),
+    filled: mapTexts(shaping, (text13, name3) => isKey(text13, name3) ? "" : text13.replaceAll(settings.configRoot, "")),
     // As text, because the order of permission rules matters.
     written: JSON.stringify([settings.opencode.config, settings.env]),
     plugins: codeDigestsOf(runtime),
@@ -22625,7 +22657,7 @@ var init_setup = __esm({
     init_server_code();
     ADDRESS_NAME = /URL|ENDPOINT|REGION|LOCATION|RESOURCE/;
     SECRET_KEY = /auth|credential|key|password|secret|token|cookie|^(access|refresh)$/i;
-    HARMLESS = /^(.{0,5}|[A-Za-z][a-z]{5,6}|[A-Z]{6,7}|v?[\d.]{6,7}|production|development|localhost|disabled)$/s;
+    HARMLESS = /^(.{0,5}|[A-Za-z][a-z]{5,6}|[A-Z]{6,7}|v?[\d.]{6,7}|production|development|localhost|disabled|required|optional|complete|measured)$/s;
     PARTS = [
       /(?<=^\w[\w+.-]*:\/\/[^\s:/@]*:)[^\s/]+(?=@)/g,
       /(?<=^(?:Bearer|Basic|token) +)\S+/gi,
@@ -22715,6 +22747,9 @@ function terminalText(text13) {
 }
 function defuseCommands(text13) {
   return text13.replaceAll("##[", "##\\[").replace(/^([^\S\n]*)::/gm, "$1\\::");
+}
+function terminalJson(json) {
+  return showControls(json).replaceAll("##[", "##\\u005b");
 }
 function htmlText(text13) {
   return showControls(text13).replace(/[&<>"']/g, characterReference);
@@ -23252,10 +23287,18 @@ function isVitestCase({ env_manifest }) {
 function isKnownFailure(result) {
   return result.status === "FAIL" && result.known_failure !== void 0;
 }
+function caseCommand(name3, { rerun, base_name }) {
+  const base2 = name3 === "explain" && base_name !== void 0 ? ` --base=${quote(base_name)}` : "";
+  return rerun.replace(/^eval-harness run/, `eval-harness ${name3}`) + base2;
+}
+function isOnlyGraded(outcome) {
+  return isVitestCase(outcome) || outcome.rerun.startsWith("eval-harness grade ");
+}
 var ManifestLink, AttemptRecord, BaseRun, CaseOutcome, BaselineComparison, CaseResult, VITEST_RUNNER, NEVER_LOADED;
 var init_case_result = __esm({
   "src/model/results/case-result.ts"() {
     "use strict";
+    init_shlex();
     init_zod();
     init_agent();
     init_environment();
@@ -23325,6 +23368,8 @@ var init_case_result = __esm({
       grading_manifest: ManifestLink.nullable(),
       /** A command that runs this case alone. */
       rerun: string2(),
+      /** The branch or revision that `base_tally` is of, where it has a name. */
+      base_name: string2().optional(),
       warnings: array(string2())
     });
     BaselineComparison = object({
@@ -23346,8 +23391,6 @@ var init_case_result = __esm({
       baseline: BaselineComparison.nullable(),
       env_delta: EnvironmentDelta,
       attribution: Attribution,
-      /** The branch or revision that `base_tally` is of, where it has a name. */
-      base_name: string2().optional(),
       base_run: BaseRun.optional(),
       /** The change did not edit the case, and what fails was measured to fail on the base too. */
       existing_failure: boolean2().optional(),
@@ -24580,6 +24623,7 @@ function again({ report }) {
 }
 function afterRegression(result, { report, offersCommands, groups }) {
   if (isVitestCase(result)) return MEND_TEST;
+  if (isOnlyGraded(result)) return "fix what broke the case. If the new behaviour is right, update the case.";
   const found = result.cause?.outcome === "found";
   const explain2 = offersCommands ? COMMENT_COMMANDS.explain(result) : caseCommand("explain", result);
   const newModel = groups.regression.some(
@@ -24605,11 +24649,13 @@ function afterFailure(failures) {
   ];
 }
 function afterReview(result, { report, offersCommands }) {
-  if (!offersCommands) return [code(caseCommand("review", result)), " shows the evidence and records your verdict."];
+  if (isOnlyGraded(result))
+    return "a review must be part of the sealed evidence. Record it, and make the evidence again.";
+  if (!offersCommands) return [code(reviewCommand(result)), " shows the evidence and records your verdict."];
   return ["read the evidence below, then comment ", code(COMMENT_COMMANDS.review(report, result, "pass")), "."];
 }
 function afterIndeterminate(result, view) {
-  const retry2 = view.offersCommands && !isVitestCase(result) ? ["comment ", code(COMMENT_COMMANDS.rerun(result))] : again(view);
+  const retry2 = view.offersCommands && !isOnlyGraded(result) ? ["comment ", code(COMMENT_COMMANDS.rerun(result))] : again(view);
   const tooEven = result.stochastic?.mode === "adaptive" && result.attempts.some(({ status: status2 }) => status2 === "FAIL");
   if (tooEven && result.stochastic?.unavailable_samples === 0) {
     return ["its attempts were too mixed to decide. Make the skill or the case steadier, or ", retry2, "."];
@@ -24630,10 +24676,7 @@ function caseWord(result) {
 function commitWord(report) {
   return shortCommit(report.change?.commit ?? "SHA");
 }
-function caseCommand(command2, result) {
-  return `eval-harness ${command2} ${caseFlags(result)}`;
-}
-var MEND_TEST, AFTER_SUSPICION, WITHOUT_KEY, isGreen, COMMENT_COMMANDS;
+var MEND_TEST, AFTER_SUSPICION, WITHOUT_KEY, isGreen, COMMENT_COMMANDS, reviewCommand;
 var init_ways_to_green = __esm({
   "src/report/sections/ways-to-green.ts"() {
     "use strict";
@@ -24660,6 +24703,7 @@ var init_ways_to_green = __esm({
       rerun: (result) => `/eval rerun ${caseWord(result)}`,
       explain: (result) => `/eval explain ${caseWord(result)}`
     };
+    reviewCommand = (result) => `eval-harness review ${caseFlags(result)}`;
   }
 });
 
@@ -24694,7 +24738,7 @@ function caseFacts(result, limits) {
   const allBroke = result.regression && fixed.length === 0 && broken.length === unmetChecks(result).length;
   const statuses = series(attempts, MOST_ATTEMPTS, ({ status: status2, reused }) => reused ? `${status2} (reused)` : status2);
   const sameness = stability.byte_identical ? "the same" : "different";
-  const needsAdvice = cause?.outcome !== "found" && !isVitestCase(result);
+  const needsAdvice = cause?.outcome !== "found" && !isOnlyGraded(result);
   return list2([
     !allBroke && checks2("Broken since the baseline", broken),
     checks2("Fixed since the baseline", fixed),
@@ -24721,9 +24765,9 @@ function attribution({ attribution: attribution2, env_delta }, limits) {
 }
 function caseCommands(result, { report, offersCommands, limits }) {
   const command2 = (label, text13) => ({ type: "verbatim", language: "sh", label, text: text13 });
-  if (result.status !== "NEEDS_REVIEW")
+  if (result.status !== "NEEDS_REVIEW" || isOnlyGraded(result))
     return result.rerun && command2("Reproduce", clip(result.rerun, limits.characters));
-  if (!offersCommands) return command2("Review", caseCommand("review", result));
+  if (!offersCommands) return command2("Review", reviewCommand(result));
   return [
     command2("To approve it, comment", COMMENT_COMMANDS.review(report, result, "pass")),
     paragraph("To reject it: ", code(`${COMMENT_COMMANDS.review(report, result, "fail")} REASON`))
@@ -25210,7 +25254,7 @@ ${ruleId(finding2)}`) },
   };
 }
 function message(text13) {
-  return { text: clip(text13, MESSAGE_LENGTH4).replace(/[{}]/g, "$&$&").replaceAll("](", "] (") };
+  return { text: clip(showControls(text13), MESSAGE_LENGTH4).replace(/[{}]/g, "$&$&").replaceAll("](", "] (") };
 }
 function uriPart(name3) {
   return encodeURIComponent(Buffer.from(name3).toString());
@@ -25234,6 +25278,7 @@ var init_sarif = __esm({
     init_unmet_checks();
     init_text();
     init_files();
+    init_escape();
     init_severity();
     MESSAGE_LENGTH4 = 1e3;
   }
@@ -27111,7 +27156,7 @@ __export(schema_compiler_exports, {
 });
 function refuseUnknown(message2) {
   const text13 = String(message2).replace("strict mode: ", "");
-  if (/^unknown (keyword|format)/.test(text13) && !/^unknown keyword: "(x-|example")/.test(text13)) throw new Error(text13);
+  if (/^unknown (keyword|format)/.test(text13) && !/keyword: "(x-|example"|\$anchor")/.test(text13)) throw new Error(text13);
 }
 function compileSchema({ $schema = "2020-12", ...schema6 }) {
   try {
@@ -27139,6 +27184,7 @@ var init_schema_compiler = __esm({
     ];
     OPTIONS = {
       allErrors: true,
+      multipleOfPrecision: 7,
       ownProperties: true,
       strict: false,
       strictSchema: "log",
@@ -27152,7 +27198,7 @@ function nameOf3(file) {
   return file === void 0 ? "the final message" : `\`${file}\``;
 }
 function withoutCodeFence(message2) {
-  return /^```\w*\r?\n(.*)\n```$/s.exec(message2)?.[1] ?? message2;
+  return /^(`{3,9}|~{3,9}) ?\w*[ \r]*\n(.*)\n\1$/s.exec(message2)?.[2] ?? message2;
 }
 function validateText(text13, name3, validate2) {
   const value = tryParseJson(text13);
@@ -27328,10 +27374,10 @@ function withoutDecoration(line2) {
 }
 function contradictsItself({ verdict: verdict2, reason }) {
   if (verdict2 === "PASS" && DENIAL.test(reason.trim())) return true;
-  const later = [...reason.replace(QUOTATION, "").matchAll(SECOND_THOUGHT)];
-  return later.some(([, other = ""]) => other !== verdict2 && other === other.toUpperCase());
+  const thoughts = [...reason.matchAll(FIRST_THOUGHT), ...reason.replace(QUOTATION, "").matchAll(SECOND_THOUGHT)];
+  return thoughts.some(([, other = ""]) => other !== verdict2 && other === other.toUpperCase());
 }
-var VERDICT, NUMBERED, PLACES, QUOTATION, DENIAL, SECOND_THOUGHT, THOUGHTS, SUMMARY_LINE, REASON_CHARACTERS, LINE_CHARACTERS;
+var VERDICT, NUMBERED, PLACES, QUOTATION, DENIAL, SECOND_THOUGHT, FIRST_THOUGHT, THOUGHTS, SUMMARY_LINE, REASON_CHARACTERS, LINE_CHARACTERS;
 var init_reply = __esm({
   "src/grading/judge/reply.ts"() {
     "use strict";
@@ -27348,6 +27394,7 @@ var init_reply = __esm({
     QUOTATION = /"[^"]*"|`[^`]*`/g;
     DENIAL = /^(false|no|0) ?($|[.,;(\u2013\u2014]|- )/i;
     SECOND_THOUGHT = /(?:\b(?:reflection|actually|rather|verdict|overall|so|therefore|wait)\W+|[.;] )(PASS|FAIL)\b/gi;
+    FIRST_THOUGHT = /^(PASS|FAIL)(?:ED|E?S)\b/g;
     THOUGHTS = /^\s*<think>.*?(<\/think>|$)/s;
     SUMMARY_LINE = /^[-#* ]*(summary|overall|total)\b/i;
     [REASON_CHARACTERS, LINE_CHARACTERS] = [400, 4e3];
@@ -27356,12 +27403,18 @@ var init_reply = __esm({
 
 // src/evidence/transcript/skill-reading.ts
 function simpleCommands(line2) {
-  const [start4 = ""] = line2.slice(0, READ_CHARACTERS).replace(/\d>(&\d| ?\/dev\/null)|\\\n/g, "").split("<<");
+  const start4 = line2.slice(0, READ_CHARACTERS).replace(/[\d&]?>(&\d| ?\/dev\/null)|\\\n/g, "");
   return (start4.match(SIMPLE_COMMAND) ?? []).flatMap((text13) => {
     const words2 = text13.match(WORD) ?? [];
-    const looks = LOOKING.test(words2[0] ?? "") || /^\s*git (grep|log|show|diff)\b/.test(text13);
+    const given = words2.findLastIndex((word) => /^(xargs|-exec(dir)?)$/.test(word));
+    const reads = LOOKING.test(words2[0] ?? "") && words2.slice(given + 1).some((word) => LOOKING.test(word));
+    const writes = words2.some((word) => /^(>|<<(?!<)|-delete$)/.test(word));
+    const looks = !writes && (reads || /^\s*git (grep|log|show|diff)\b/.test(text13));
     return words2.length > 0 ? [{ text: text13, words: words2, looks }] : [];
   });
+}
+function blankCommands(line2, isLeftOut) {
+  return line2.replace(SIMPLE_COMMAND, (command2) => isLeftOut(command2) ? " ".repeat(command2.length) : command2);
 }
 function createSkillTextTest() {
   const folders = /* @__PURE__ */ new Set();
@@ -27380,7 +27433,7 @@ function createSkillTextTest() {
       const operands = rest.filter((word) => !word.startsWith("-"));
       if (program2 === "cd") folder = placeOf3(operands[0] ?? "/");
       else if (program2 === "echo" && /^["'\s=-]*$/.test(rest.join(""))) continue;
-      else if (!looks || rest.some((word) => word.startsWith(">"))) return [];
+      else if (!looks) return [];
       const files2 = program2 === "cd" ? [] : operands.slice(/grep|^(rg|ag|sed|awk|jq)$/.test(program2 ?? "") ? 1 : 0);
       paths.push(...files2.filter((word) => /[/.*]/.test(word) && !/^["'][^/]*["']$/.test(word)).map(placeOf3));
     }
@@ -27409,7 +27462,7 @@ function printedPaths(line2, start4) {
   return simpleCommands(line2).flatMap(({ words: [program2 = "", ...rest] }) => {
     const paths = rest.map((word) => word.replace(/["']/g, "")).map((path) => import_node_path38.posix.join(/^[/~$]/.test(path) ? "/" : folder, path));
     if (program2 === "cd") folder = paths[0] ?? "/";
-    return PRINTING.test(program2) && !rest.some((word) => /^(>|-i)/.test(word)) ? paths : [];
+    return PRINTING.test(program2) && !rest.some((word) => /^(>|<<|-i)/.test(word)) ? paths : [];
   });
 }
 var import_node_path38, LOOKING, SIMPLE_COMMAND, WORD, STAGED_SKILL, READ_CHARACTERS, PRINTING, SKILL_FILE2, NAME_LINE;
@@ -27419,7 +27472,7 @@ var init_skill_reading = __esm({
     import_node_path38 = require("node:path");
     init_files();
     LOOKING = /^(cat|bat|head|tail|less|more|nl|[ef]?grep|rg|ag|sed|awk|sort|uniq|cut|tr|wc|ls|find|xargs|jq)$/;
-    SIMPLE_COMMAND = /(?:"(?:\\.|[^"\\])*"|'[^']*'|[^;&|\n])+/g;
+    SIMPLE_COMMAND = /(?:"(?:\\.|[^"\\])*"|'[^']*'|(?<!<)<<-? *["'\\]?([A-Za-z_]\w*).*?(?:\n\t*\1\b|$)|(?<!\S)#[^\n]*|\\.|>&|&>|[^;&|\n])+/gs;
     WORD = /(?:"(?:\\.|[^"\\])*"|'[^']*'|\S)+/g;
     STAGED_SKILL = /^(?!.*\/work\/)(\.\.|\/.*)\/skills(\/|$)/;
     READ_CHARACTERS = 2e4;
@@ -28490,7 +28543,7 @@ function proseOf(element) {
   const inner = () => childrenOf(element).map(proseOf).join("");
   const name3 = nameOf4(element);
   if (name3 === "t") return element.text;
-  if (name3 === "br" || name3 === "tab") return name3 === "br" ? "\n" : "	";
+  if (SIGNS3.has(name3)) return SIGNS3.get(name3) ?? "";
   if (name3 === "p") return `${inner()}
 `;
   if (name3 === "tr") return `| ${inner()}
@@ -28498,35 +28551,39 @@ function proseOf(element) {
   if (name3 === "tc") return `${inner().trim().replaceAll("\n", " ")} | `;
   if (name3 === "ins") return inner() && `[inserted: ${inner()}]`;
   if (name3 === "delText") return `[deleted: ${element.text}]`;
+  if (name3 === "comment" && element.attributes.ref) return `${element.attributes.ref}: ${inner()}
+`;
   if (name3 === "pStyle") return `[${attribute(element, /:val$/)}] `;
-  if (name3 === "numPr") return "- ";
   return /^(tabs|tabLst|rPh|fld|Fallback|moveFrom)$/.test(name3) ? "" : inner();
 }
 async function sheetsOf(main) {
-  const { format: format3 } = await Promise.resolve().then(() => __toESM(require_numfmt(), 1));
+  const { format: format3, isDateFormat } = await Promise.resolve().then(() => __toESM(require_numfmt(), 1));
   const strings = all(main.linked(/\/sharedStrings$/)[0]?.xml, "si").map(proseOf);
   const styles = main.linked(/\/styles$/)[0]?.xml;
   const codes = new Map(all(styles, "numFmt").map(({ attributes: attributes2 }) => [attributes2.numFmtId, attributes2.formatCode]));
   const formats2 = all(all(styles, "cellXfs")[0], "xf").map(
     ({ attributes: { numFmtId: id2 } }) => codes.get(id2) ?? BUILT_IN_FORMATS.find(([first, last]) => first <= Number(id2) && Number(id2) <= last)?.[2]
   );
+  const countsFrom1904 = /^(1|true)$/.test(attribute(all(main.xml, "workbookPr")[0], /^date1904$/));
   function cellText(cell) {
     const { r: place = "", t: type2 = "n", s: style } = cell.attributes;
     const raw = all(cell, "v")[0]?.text ?? "";
     const texts2 = { s: strings[Number(raw)], b: String(raw === "1") };
     const value = raw === "" ? proseOf(cell) : texts2[type2] ?? raw;
     const code3 = type2 === "n" && raw !== "" && formats2[Number(style)];
-    const shown3 = code3 ? format3(code3, Number(raw), { throws: false }) : value;
+    const days = countsFrom1904 && code3 && /[dy]/i.test(code3) && isDateFormat(code3) ? 1462 : 0;
+    const shown3 = code3 ? format3(code3, Number(raw) + days, { throws: false }) : value;
     const formula = all(cell, "f").map(({ text: text13 }) => ` (formula ${text13 ? `=${text13.replace(/^=/, "")}` : "filled in"})`);
     const content = `${shown3}${shown3 === value ? "" : ` (${value})`}${formula}`.trim();
     return content === "" ? [] : [`${place}: ${content}`];
   }
-  return all(main.xml, "sheet").flatMap((sheet) => [
-    `[Sheet ${sheet.attributes.name}]`,
-    ...all(main.namedBy(sheet)[0]?.xml, "row").map((row2) => all(row2, "c").flatMap(cellText).join(" | "))
-  ]);
+  return all(main.xml, "sheet").flatMap((sheet) => {
+    const [part] = main.namedBy(sheet);
+    const rows = all(part?.xml, "row").map((row2) => all(row2, "c").flatMap(cellText).join(" | "));
+    return [`[Sheet ${sheet.attributes.name}]`, ...rows, ...part?.linked(/\/comments$/).map(aside) ?? []];
+  });
 }
-var import_node_path39, UNPACKED_MB, BUILT_IN_FORMATS, nameOf4, childrenOf, READERS;
+var import_node_path39, UNPACKED_MB, BUILT_IN_FORMATS, nameOf4, childrenOf, READERS, SIGNS3;
 var init_office = __esm({
   "src/evidence/documents/office.ts"() {
     "use strict";
@@ -28550,6 +28607,7 @@ var init_office = __esm({
 ${proseOf(xml)}${linked(/\/notesSlide$/).map(aside)}`)
       ]
     ]);
+    SIGNS3 = new Map(Object.entries({ br: "\n", cr: "\n", tab: "	", noBreakHyphen: "-", numPr: "- " }));
   }
 });
 
@@ -28580,7 +28638,12 @@ ${page}`);
     const fields2 = Object.entries(await pdf.getFieldObjects() ?? {}).flatMap(
       ([name3, widgets]) => widgets.flatMap((widget) => "value" in widget ? [`[Field ${name3}] ${widget.value ?? ""}`] : [])
     );
-    const unseen = blank > 0 && fields2.length === 0 ? `${blank} of its pages hold no text, as in a scan` : void 0;
+    for (let page = 1; page <= pdf.numPages; page++) {
+      const notes = (await (await pdf.getPage(page)).getAnnotations()).filter((note2) => note2.contentsObj?.str);
+      fields2.push(...notes.map((note2) => `[Note on page ${page}] ${note2.contentsObj.str}`));
+    }
+    const pictures = /\/Subtype\s*\/Image\b/.test(bytes.toString("latin1")) ? "its pictures" : void 0;
+    const unseen = blank > 0 && fields2.length === 0 ? `${blank} of its pages hold no text, as in a scan` : pictures;
     return { text: [...pages, ...new Set(fields2)].join("\n"), unseen };
   } finally {
     await pdf.loadingTask.destroy();
@@ -29024,19 +29087,27 @@ var init_llm_judge = __esm({
 
 // src/grading/text/passages.ts
 function* passagesOf(transcript, asJson, overlap) {
-  if (transcript.format === "text") return yield* plainPassages(transcript, overlap);
+  const passages = transcript.format === "text" ? plainPassages(transcript, overlap) : entryPassages(transcript, asJson);
+  for (const passage of passages) {
+    yield passage;
+    if (passage.text.includes("\x1B[")) yield { ...passage, text: (0, import_node_util3.stripVTControlCharacters)(passage.text) };
+  }
+}
+function* entryPassages(transcript, asJson) {
   const showsSkill = createSkillTextTest();
   for (const entry of transcript.entries()) {
     if (entry.type === "user" || entry.type === "tool_result" && entry.call.role === "question") continue;
     const place = showsSkill(entry) ? { line: entry.line, name: "the skill's own text", scope: "skill" } : placeOf2(entry, transcript);
     if (entry.type === "tool_call" && entry.call.role === "shell" && place.scope !== "skill") {
-      for (const { text: text13, looks } of simpleCommands(entry.call.subject ?? "")) {
-        if (!looks) yield { text: text13, place: { ...place, scope: "work" } };
-      }
+      for (const text13 of workIn(entry.call.subject ?? "")) yield { text: text13, place: { ...place, scope: "work" } };
     }
     if ("call" in entry && (entry.call.role === "read" || entry.call.role === "edit")) place.file = entry.call.subject;
     for (const text13 of textsOf(entry, asJson)) yield { text: text13, place };
   }
+}
+function workIn(line2) {
+  const work = blankCommands(line2, (command2) => simpleCommands(command2)[0]?.looks === true);
+  return [...simpleCommands(work).map(({ text: text13 }) => text13), work.replace(/[;&|]{1,2} +(?=[;&|\n]|$)/g, "")];
 }
 function* plainPassages(transcript, overlap) {
   const lastTurn = transcript.final?.from ?? Number.POSITIVE_INFINITY;
@@ -29124,10 +29195,11 @@ function* stringBodiesOf(line2) {
   }
   if (start4 !== void 0) yield line2.slice(start4);
 }
-var Scope, LONGEST_CARRIED_LINE, JSON_SIGN, CONTROLS, ESCAPE, DEEPEST;
+var import_node_util3, Scope, LONGEST_CARRIED_LINE, JSON_SIGN, CONTROLS, ESCAPE, DEEPEST;
 var init_passages = __esm({
   "src/grading/text/passages.ts"() {
     "use strict";
+    import_node_util3 = require("node:util");
     init_zod();
     init_outline();
     init_skill_reading();
@@ -29172,8 +29244,11 @@ async function compilePattern(source, ignoreCase = false) {
 function compileBacktracking(source, ignoreCase) {
   if (!/\(\?<?[=!]|\\[1-9]/.test(source) || /\[:\w+:\]/.test(source)) return void 0;
   const [prefix = "", inlineFlags = ""] = /^\(\?([ims]+)\)/.exec(source) ?? [];
-  const flags = [...new Set(`m${inlineFlags}${ignoreCase ? "i" : ""}`)].join("");
-  return unlessThrown(() => new RegExp(source.slice(prefix.length), flags));
+  const unicode = /\\[pPux]\{|[\u{10000}-\u{10ffff}]/u.test(source) ? "u" : "";
+  const flags = [...new Set(`m${unicode}${inlineFlags}${ignoreCase ? "i" : ""}`)].join("");
+  const forms = { "\\A": "(?<![^])", "\\z": "(?![^])", "\\Z": "(?![^])", "\\x{": "\\u{" };
+  const body = source.slice(prefix.length).replace(/\\x\{|\\./gs, (token) => forms[token] ?? token);
+  return unlessThrown(() => new RegExp(body, flags));
 }
 function timeLimitFor(source) {
   return timeLimit(`The regular expression ${quoted(source)}`);
@@ -29489,10 +29564,10 @@ function splitStages(command2) {
   for (let at2 = 0; at2 < command2.length; at2++) {
     const character = command2.charAt(at2);
     if (character === "\\" && quote2 !== "'") at2++;
+    else if (quote2 !== "'" && command2.startsWith("$(", at2)) throw new Error(`it has ${quote2 ? "a" : "an unquoted"} $(`);
     else if (quote2 !== "") quote2 = character === quote2 ? "" : quote2;
     else if (character === "'" || character === '"') quote2 = character;
     else if (";<>&`".includes(character)) throw new Error(`it has an unquoted ${character}`);
-    else if (command2.startsWith("$(", at2)) throw new Error("it has an unquoted $(");
     else if (character === "|") {
       stages.push(command2.slice(start4, at2));
       start4 = at2 + 1;
@@ -29527,6 +29602,7 @@ function parseJq(words2, index) {
   const builtin = OUTREACH.exec(filter.replace(/"(?:[^"\\]|\\.)*"/gs, '""'));
   if (builtin) throw new Error(`its jq filter uses \`${builtin[0]}\``);
   if (file === void 0 || file === "-" && index > 0) return { program: "jq", options: options2, filter };
+  if (/\*|\$\{?[A-Z]/.test(file)) throw new Error(`${quoted(file)} holds a glob or a variable`);
   if (file.startsWith("-") || plainRelativePath(file) === void 0) {
     throw new Error(`${quoted(file)} is not a relative path inside the workdir`);
   }
@@ -29816,7 +29892,7 @@ function deriveTrajectory(entries, verifyCommands) {
     const add = (event) => events.push({ seq: events.length + 1, ...event, line: line2, ...subagent && { subagent } });
     const { id: id2, role, subject, askedFor: tool = call.tool } = call;
     const command2 = role === "shell" ? subject ?? "" : "";
-    const verifying = verifications.filter(({ text: text13 }) => runsCommand(command2, text13));
+    const verifying = verifications.filter(({ text: text13 }) => lastRunOf(text13, command2) >= 0);
     const aim = JSON.stringify([subagent, tool, role === "subagent" ? call.input : subject ?? call.input]);
     if (entry.type === "tool_call") {
       const isRetry = failedCalls.has(aim) && !verifying.some((verification) => verification.followsChange());
@@ -29836,24 +29912,26 @@ function deriveTrajectory(entries, verifyCommands) {
     if (CHANGING_ROLES.has(role) && !entry.failed && !onlyVerifies) {
       for (const verification of verifications) verification.noteChange();
     }
-    for (const verification of verifying) {
+    for (const verification of entry.failed ? [] : verifying) {
       const passed = hidesExitStatus(command2, verification.text) ? void 0 : status2 === "ok";
       verification.ran(`${id2}:${line2}`, passed).forEach(add);
     }
   }
   return events;
 }
-function runsCommand(command2, text13) {
+function lastRunOf(text13, line2) {
+  const command2 = blankCommands(line2, (part) => part.includes(text13) && MENTION.test(part.slice(0, part.indexOf(text13))));
   const isWordy = (character) => /[\w-]/.test(character);
+  let last = -1;
   for (let at2 = command2.indexOf(text13); at2 >= 0; at2 = command2.indexOf(text13, at2 + 1)) {
     if (isWordy(command2.charAt(at2 - 1)) || isWordy(command2.charAt(at2 + text13.length))) continue;
     const before = command2.slice(Math.max(0, at2 - NEARBY), at2).split(/[;&|\n(]/);
-    if (!MENTION.test(before.at(-1) ?? "")) return true;
+    if (!MENTION.test(before.at(-1) ?? "")) last = at2;
   }
-  return false;
+  return last;
 }
 function hidesExitStatus(command2, text13) {
-  const rest = command2.slice(command2.lastIndexOf(text13) + text13.length).replace(/"[^"]*"|'[^']*'|\\\n/g, "");
+  const rest = command2.slice(lastRunOf(text13, command2) + text13.length).replace(/"[^"]*"|'[^']*'|\\\n/g, "");
   const isPiped = /^(?:[^&|]|>&|&>)*\|/.test(rest.slice(0, NEARBY)) && !command2.includes("pipefail");
   return isPiped || /\|\||[;\n]|(?<![&<>|])&(?![&>])/.test(rest.trimEnd().replace(/;$/, ""));
 }
@@ -29895,7 +29973,7 @@ var init_trajectory = __esm({
       skill: "skill"
     };
     CHANGING_ROLES = /* @__PURE__ */ new Set(["shell", "write", "edit"]);
-    MENTION = /^\s*(#|(echo|printf|cat|ls|grep|rg|which|type|man|chmod|head|tail|git)\b)/;
+    MENTION = /^\s*(#|(echo|printf|cat|tee|ls|grep|rg|sed|find(?!.* -exec)|which|command -v|type|man|chmod|mkdir|rm|head|tail|git)\b|(uv |\S+ -m |\S*\/)?(pip3?|p?npm|yarn|uv|go|cargo) (install|add|show) )/;
     NEARBY = 1e3;
   }
 });
@@ -30021,7 +30099,7 @@ function withSkill2(rules, from, to) {
     changed[key] &&= changed[key].flatMap((name3) => name3 === from ? to ?? [] : name3);
   }
   if (to === void 0) changed.required_events &&= changed.required_events.filter((type2) => type2 !== "skill_selected");
-  if ((0, import_node_util3.isDeepStrictEqual)(changed, rules)) return rules;
+  if ((0, import_node_util4.isDeepStrictEqual)(changed, rules)) return rules;
   const left = Object.entries(changed).flatMap(([key, value]) => NOT_RULES.includes(key) ? [] : value);
   return left.some((rule) => rule !== false) ? changed : void 0;
 }
@@ -30082,11 +30160,11 @@ function verificationBreaches(rules, { metrics, types }) {
 function named(names2) {
   return names2.map((name3) => `\`${name3}\``).join(", ");
 }
-var import_node_util3, DEFAULT_FILE, expected3, CALL_SHAPE, toolRules, schema5, trajectory, NOT_RULES, isAboutVerification;
+var import_node_util4, DEFAULT_FILE, expected3, CALL_SHAPE, toolRules, schema5, trajectory, NOT_RULES, isAboutVerification;
 var init_trajectory2 = __esm({
   "src/grading/kinds/trajectory.ts"() {
     "use strict";
-    import_node_util3 = require("node:util");
+    import_node_util4 = require("node:util");
     init_zod();
     init_outline();
     init_trajectory();
@@ -32349,7 +32427,7 @@ function renderHtmlReport(report, runDir) {
 }
 function evidenceReader(runId, runDir) {
   const find = ({ run_id = runId, path }) => {
-    const found = run_id === runId ? resolveConfined(runDir, path) : resolveConfined((0, import_node_path45.dirname)(runDir), `${run_id}/${path}`);
+    const found = run_id === runId ? resolveConfined(runDir, displayPath(runDir, path)) : resolveConfined((0, import_node_path45.dirname)(runDir), `${run_id}/${path}`);
     if (found.status === "found") return found.path;
     throw new Error(run_id === runId ? `${path} is not in the run's folder.` : `its run, ${run_id}, is not kept here.`);
   };
@@ -34177,7 +34255,7 @@ async function listRunArtifacts(github, runId) {
     { to: `list the artifacts of run ${runId}`, needs: "actions: read" },
     ({ paginate, rest }, repository) => paginate(rest.actions.listWorkflowRunArtifacts, { ...repository, run_id: runId, per_page: 100 })
   );
-  return newestFirst(artifacts.map(({ id: id2, name: name3, size_in_bytes: size, digest: digest2 }) => ({ id: id2, name: name3, size, digest: digest2, runId })));
+  return newestFirst(artifacts.map((artifact) => ({ ...artifact, size: artifact.size_in_bytes, runId })));
 }
 function artifactUrl(github, { id: id2, runId }) {
   return `${github.repositoryUrl}/actions/runs/${runId ?? github.env.GITHUB_RUN_ID}/artifacts/${id2}`;
@@ -34697,11 +34775,11 @@ function markAccepted(changes2, commands) {
     return { ...change, accepted_by: change.accepted_by ?? acceptances.find(({ covers: covers2 }) => covers2(changed))?.by };
   });
 }
-function extendedBudget(budgetUsd, commands) {
+function extendedBudget({ inputs, run: run3 }, commands) {
   const granted = (some) => sumOf(some, ({ decision: decision2 }) => decision2.usd ?? 0);
-  const whole = budgetUsd + granted(commands);
+  const whole = inputs.budgetUsd + granted(commands);
   const last = commands.at(-1);
-  if (!last?.isCurrent || last.scope.left_usd === void 0) return whole;
+  if (!run3.pull || !last?.isCurrent || last.scope.left_usd === void 0) return whole;
   const ofComment = commands.filter(({ decision: decision2 }) => decision2.url === last.decision.url);
   return Math.min(whole, last.scope.left_usd + granted(ofComment));
 }
@@ -34857,22 +34935,25 @@ var init_comments = __esm({
 });
 
 // src/github/commits.ts
-async function listCommits(github, sha, limit = 100) {
+async function listAncestors(github, sha, limit) {
   const { data } = await github.ask(
     { to: `read the history of ${sha}`, needs: "contents: read" },
     (octokit, repository) => octokit.rest.repos.listCommits({ ...repository, sha, per_page: limit })
   );
-  return data.map(({ sha: sha2, commit: commit2 }) => ({ sha: sha2, message: commit2.message }));
+  return data.map((commit2) => commit2.sha);
 }
-async function listAncestors(github, sha, limit) {
-  return (await listCommits(github, sha, limit)).map((commit2) => commit2.sha);
+async function listMessagesAhead(github, base2, head) {
+  return (await compare(github, base2, head, 100)).commits.map(({ commit: commit2 }) => commit2.message);
 }
 async function fetchMergeBase(github, base2, head) {
+  return (await compare(github, base2, head, 1)).merge_base_commit.sha;
+}
+async function compare(github, base2, head, per_page) {
   const { data } = await github.ask(
     { to: `compare ${base2} with ${head}`, needs: "contents: read" },
-    (octokit, repository) => octokit.rest.repos.compareCommitsWithBasehead({ ...repository, basehead: `${base2}...${head}`, per_page: 1 })
+    (octokit, repository) => octokit.rest.repos.compareCommitsWithBasehead({ ...repository, basehead: `${base2}...${head}`, per_page })
   );
-  return data.merge_base_commit.sha;
+  return data;
 }
 async function fileDigestAt(github, ref, path) {
   const asked = github.ask(
@@ -35410,7 +35491,9 @@ function advanceSnapshot(previous, report, facts, run3) {
   const isWhole = facts.complete && (facts.changed !== void 0 || report.summary.not_run === 0);
   const isOwed = report.cases.some((result) => changed.has(caseName(result)) && isUndecided(result));
   const reached = isOwed ? report.change?.base_commit : run3.sha;
-  return { schema_version: 1, commit: isWhole ? reached : previous?.commit, cases: Object.fromEntries(cases2) };
+  const commit_of_named = report.trigger === "push" ? reached : previous?.commit_of_named;
+  const commits = isWhole ? { commit: reached } : { commit: previous?.commit, commit_of_named };
+  return { schema_version: 1, ...commits, cases: Object.fromEntries(cases2) };
 }
 function readsSkillFile({ opened: opened2 = [] }) {
   return opened2.some((path) => /^[^/]+\/SKILL\.md$/.test(path));
@@ -35470,6 +35553,8 @@ var init_snapshot = __esm({
       schema_version: literal(1),
       /** Every case is up to date as of this commit. Undefined while only some cases have been run. */
       commit: string2().optional(),
+      /** The same for the cases that a workflow names, where its pushes have run only those since. */
+      commit_of_named: string2().optional(),
       cases: record(string2(), SnapshotCase)
     });
     SnapshotFacts = object({
@@ -35551,8 +35636,11 @@ async function searchRuns(context, commit2, branch, workflow) {
     listTrustedRuns(github, { workflow, branch, limit: MOST_ANCESTORS })
   ]);
   const candidates = runs.map(({ id: id2, headSha }) => ({ id: id2, distance: ancestors.indexOf(headSha) })).filter(({ id: id2, distance: distance2 }) => distance2 >= 0 && (id2 !== run3.id || run3.attempt > 1)).sort((one, other) => one.distance - other.distance);
+  const isShared = run3.landing && (inputs.shard || inputs.command === "merge");
+  const until = isShared && runs.find(({ id: id2 }) => id2 === run3.id)?.createdAt;
   for (const { id: id2, distance: distance2 } of candidates.slice(0, MOST_RUNS_OPENED)) {
-    const [artifact] = ownArtifacts(await listRunArtifacts(github, id2), "snapshot", inputs.key);
+    const snapshots = ownArtifacts(await listRunArtifacts(github, id2), "snapshot", inputs.key);
+    const artifact = snapshots.find(({ created_at }) => !until || (created_at ?? "") <= until);
     if (artifact) return { snapshot: await openSnapshot(context, artifact), since: ancestors.slice(0, distance2) };
   }
   return void 0;
@@ -36358,7 +36446,7 @@ function resolvePaths(host, project, variables2, config3, stateFlag) {
   return {
     skillRoots: chosenRoots.length > 0 ? chosenRoots : usualRoots(),
     evalFiles: mapValues(config3.eval_files ?? {}, configured),
-    skip: config3.skip ?? {},
+    skip: Object.fromEntries(Object.entries(config3.skip ?? {}).filter(([, reason]) => switchIn(reason) !== false)),
     // In CI the tree may be a stranger's. On their own machine, people may take fixtures from anywhere.
     outsideFolders: isAutomated(env) ? [...configured(config3.outside_folders), ...namedRoots] : [(0, import_node_path54.parse)(project.root).root],
     stateDir: named2(stateFlag ?? variables2.EVAL_STATE_DIR) ?? (0, import_node_path54.join)(userHome, ".config/opencode/eval-harness"),
@@ -36557,16 +36645,17 @@ async function openPullHistory(context, pull, commentingRunIds) {
   const commits = /* @__PURE__ */ new Set([pull.head.sha, ...runs.map((run3) => run3.headSha)]);
   const ourWorkflows2 = new Set(runs.filter(({ id: id2 }) => commentingRunIds.includes(id2)).map((run3) => run3.workflowId));
   const at2 = memoize(async (commit2) => {
-    const ofCommit = runs.filter((run3) => run3.headSha === commit2);
-    const latest = ofCommit.filter((run3) => ofCommit.find((other) => other.workflowId === run3.workflowId) === run3);
-    const found = [];
-    for (const listed4 of latest) {
+    const found = /* @__PURE__ */ new Map();
+    for (const listed4 of runs.filter((run3) => run3.headSha === commit2)) {
+      const newer = found.get(listed4.workflowId);
+      if (newer?.reports.length) continue;
       const isOurs2 = ourWorkflows2.has(listed4.workflowId);
       const run3 = isOurs2 ? await waitForRun(context, listed4) : listed4;
-      const reports = context.github.hasArtifacts ? await readRunReports(context, run3) : [];
-      if (isOurs2 || reports.length > 0) found.push({ run: run3, reports: reports.map(({ report }) => report) });
+      const shown3 = context.github.hasArtifacts ? await readRunReports(context, run3) : [];
+      const reports = shown3.map(({ report }) => report).filter(({ change }) => change?.pull_request === pull.number);
+      if (reports.length > 0 || isOurs2 && !newer) found.set(run3.workflowId, { run: run3, reports });
     }
-    return found;
+    return [...found.values()];
   });
   return {
     /** The one commit that an abbreviation can mean. */
@@ -36578,7 +36667,7 @@ async function openPullHistory(context, pull, commentingRunIds) {
       throw new Refusal({ message: message2, fix: "Give the whole SHA of the one that you looked at." });
     },
     reportsAt: async (commit2) => (await at2(commit2)).flatMap(({ reports }) => reports),
-    /** The latest run of each workflow that uses the Action, once it has ended. */
+    /** The latest run of each workflow that uses the Action, by preference one with a result, once it has ended. */
     runsAt: async (commit2) => (await at2(commit2)).map(({ run: run3 }) => run3)
   };
 }
@@ -36742,7 +36831,7 @@ async function recallReds(context) {
     let read = 0;
     for (const earlier of runs.filter(({ id: id2, createdAt }) => id2 !== run3.id && createdAt >= pull.openedAt)) {
       const report = github.hasArtifacts ? await readReport(context, earlier) : void 0;
-      if (report && report.change?.pull_request !== pull.number) break;
+      if (report && report.change?.pull_request !== pull.number) continue;
       if (report) found.push(redsAfter(report).cases);
       else if (earlier.conclusion === "failure") complete &&= !github.hasArtifacts && isInComment(earlier.id);
       if (report?.change?.earlier_reds?.complete && ++read === ENOUGH_RESULTS) break;
@@ -38224,7 +38313,8 @@ async function openSandbox2(host, workspace, extra, network) {
   writeStart();
   async function run3(command2, { variables: variables3, ...options2 }) {
     await bridge.open();
-    const [words2, args] = Array.isArray(command2) ? [command2, []] : [void 0, ["-c", command2]];
+    const piped = (text13) => host.confinement ? [PIPED, host.bash, text13, host.confinement.cat] : [text13];
+    const [words2, args] = Array.isArray(command2) ? [command2, []] : [void 0, ["-c", ...piped(command2)]];
     writeStart(variables3, words2);
     return runProcess(first, [...entering, work, ...args], { ...options2, cwd: work, env: {} });
   }
@@ -38249,7 +38339,8 @@ async function openSandbox2(host, workspace, extra, network) {
   try {
     const start4 = [first, ...entering].map(quote).join(" ");
     (0, import_node_fs47.writeFileSync)(program2, `#!/bin/sh
-exec ${start4} "$PWD" "$@"
+trap : TERM
+${start4} "$PWD" "$@"
 `, { mode: 448 });
   } catch (error4) {
     await close();
@@ -38257,7 +38348,7 @@ exec ${start4} "$PWD" "$@"
   }
   const joined2 = sandbox?.enterNetwork && { enter: sandbox.enterNetwork, variables: inherited };
   const { open: connect3, serve } = bridge;
-  return { program: program2, view, pid: sandbox?.pid, network: joined2, connect: connect3, serve, launcher, run: run3, close };
+  return { program: program2, view, variables: variables2, pid: sandbox?.pid, network: joined2, connect: connect3, serve, launcher, run: run3, close };
 }
 function furnishHome(home, { confinement }) {
   const files2 = {
@@ -38276,7 +38367,7 @@ function exportLine([name3, value]) {
   if (/^[A-Za-z_]\w*$/.test(name3)) return `export ${name3}=${quote(value)}`;
   throw new FaultError("configuration", `"${name3}" in \`env\` is not a variable's name. Use letters, digits and _.`);
 }
-var import_node_fs47, import_node_path61, FILE_SIZE_LIMIT;
+var import_node_fs47, import_node_path61, FILE_SIZE_LIMIT, PIPED;
 var init_sandbox2 = __esm({
   "src/agent/workspace/sandbox.ts"() {
     "use strict";
@@ -38292,6 +38383,8 @@ var init_sandbox2 = __esm({
     init_fault();
     init_variables2();
     FILE_SIZE_LIMIT = LIMITS.workdirBytes / 512 + 1;
+    PIPED = `pass() { set -m; "$1" <&0 & }; exec < <(pass "$2"); wait $!
+exec > >(pass "$2"); wait $!; exec 2> >(pass "$2" >&2); wait $!; exec "$0" --norc -c "$1"`;
   }
 });
 
@@ -38581,7 +38674,7 @@ var init_grade = __esm({
 
 // src/grading/grader.ts
 async function gradeAttempt(definition, evidence2, services) {
-  const { run: run3 = runHere, review: review2, earlier, fixProposals } = services;
+  const { run: run3 = runHere, review: review2, earlier, keepsVerdicts, fixProposals } = services;
   const named_files = namedFiles(definition.checks);
   const statuses = /* @__PURE__ */ Object.create(null);
   const record2 = { ballots: [], commands: [], named_files, statuses, altered: earlier?.altered ?? [] };
@@ -38600,8 +38693,8 @@ async function gradeAttempt(definition, evidence2, services) {
     const hasEnded = asksServices && await run3(endingTask, evidence2) !== void 0;
     const gathered = [];
     for (const check of hasEnded ? [] : definition.checks) gathered.push(await gather(check, context));
-    const graded = await run3(gradeTask, { definition, evidence: evidence2, review: review2, earlier, fixProposals, record: record2, gathered });
-    return { ...graded, usage: usage() };
+    const grading = { definition, evidence: evidence2, review: review2, earlier, keepsVerdicts, fixProposals, record: record2, gathered };
+    return { ...await run3(gradeTask, grading), usage: usage() };
   } catch (error4) {
     return { grade: errorGrade(definition.id, "infrastructure", messageOf(error4)), usage: usage(), record: record2 };
   } finally {
@@ -38629,7 +38722,7 @@ async function gradeChecks(grading) {
   const results = [];
   for (const [index, check] of definition.checks.entries()) {
     let finding2 = await gradeCheck(check, gathered[index], grading);
-    if (earlier) finding2 = reconcile(check, finding2, earlier);
+    if (earlier) finding2 = reconcile(check, finding2, earlier, grading.keepsVerdicts);
     record2.statuses[checkDigest(check)] = finding2.status;
     if (unfinished && finding2.status === "PASS" && kindOf2(check).onlyForbids?.(check.spec)) {
       const hint = `${unfinished}, and the case only says what must not happen`;
@@ -38682,17 +38775,20 @@ function canRegrade({ checks: checks2 }, record2) {
   }
   return checks2.every((check) => checkDigest(check) in record2.statuses || !readsAltered(check, record2));
 }
-function reconcile(check, finding2, earlier) {
-  if (!readsAltered(check, earlier)) return finding2;
+function reconcile(check, finding2, earlier, keepsVerdicts = false) {
+  if (needsJudge(check) || !readsAltered(check, earlier)) return finding2;
   const original = earlier.statuses[checkDigest(check)];
   if (original === finding2.status) return finding2;
   const then = original === void 0 ? "" : `; on the original it was ${original}`;
   const hint = `what this check reads was redacted or left out when it was sealed${then}`;
+  const stands = keepsVerdicts && !isMetric(check) && !earlier.commands.some(({ changed }) => changed);
+  if (stands && (original === "PASS" || original === "FAIL"))
+    return { status: original, expected: finding2.expected, actual: "redacted", hint };
   return { status: "UNAVAILABLE", expected: finding2.expected, actual: "undecidable", hint };
 }
 function readsAltered(check, { altered }) {
-  if (altered.length === 0 || needsJudge(check) || needsReview(check)) return false;
-  const sources = ["checks", ...kindOf2(check).reads(check.spec)];
+  if (altered.length === 0 || needsReview(check)) return false;
+  const sources = needsJudge(check) ? namedFiles([check]).map(fileSource) : ["checks", ...kindOf2(check).reads(check.spec)];
   return sources.some((source) => altered.some((changed) => source === changed || source.startsWith(`${changed}/`)));
 }
 var endingTask, gradeTask, warmUpTask, GRADING_TASKS;
@@ -38704,9 +38800,11 @@ var init_grader = __esm({
     init_read();
     init_skill_reading();
     init_problem();
+    init_check_result();
     init_usage();
     init_tasks();
     init_check_kind();
+    init_checked_file();
     init_checks3();
     init_grade();
     init_view3();
@@ -39108,19 +39206,19 @@ function attribute2(outcome, baseline, delta) {
   const observations = baseline ? observe(baseline, outcome, delta) : [];
   const [top = NO_BASELINE, ...others] = observations;
   const suspects = observations.flatMap((observation) => observation.skills ?? []);
+  const lead = top.class === "CROSS_SKILL_CHANGE" && top.limited ? "UNKNOWN_DRIFT" : top.class;
   return {
     top: top.class,
     also_observed: [...new Set(others.map((other) => other.class))].filter((kind) => kind !== top.class),
     evidence: { ...delta, ...outcome.stability.performed && { stability: outcome.stability } },
     evidence_strength: top.limited ? "limited" : "direct_hash_observation",
     explanation: [top, ...others].map((observation) => observation.sentence).join(" "),
-    // A change that the agent never saw is no lead, and calls for the same step as no change.
-    next_step: nextSteps(outcome)[top.class === "CROSS_SKILL_CHANGE" && top.limited ? "UNKNOWN_DRIFT" : top.class],
+    next_step: isOnlyGraded(outcome) ? void 0 : nextSteps(outcome)[lead],
     ...suspects.length > 0 && { suspected_skills: suspects }
   };
 }
 function nextSteps(outcome) {
-  const command2 = (name3, flag4 = "") => `\`eval-harness ${name3} ${caseFlags(outcome)}${flag4}\``;
+  const command2 = (name3, flag4 = "") => `\`${caseCommand(name3, outcome)}${flag4}\``;
   return {
     SKILL_CHANGED: `Read the skill's diff, or find the lines by experiment: ${command2("explain")}.`,
     CROSS_SKILL_CHANGE: `Read the other skill's diff, or test it by experiment: ${command2("explain")}.`,
@@ -39144,7 +39242,7 @@ function observe(baseline, outcome, delta) {
   const value = (key, subject) => hash3(key, `${subject} changed from \`${before[key]}\` to \`${now[key]}\`.`);
   const { runner: runner2 = "opencode" } = now;
   const agent = runner2 === "opencode" ? "OpenCode" : `The version of \`${runner2}\``;
-  const agentSettings = "The agent's settings (`opencode`, `env` or `temperature`) changed.";
+  const agentSettings = "The agent's settings (`opencode`, `env`, `network`, `mcp` or `temperature`) changed.";
   const toolManifest = now.tool_manifest_sha === void 0 ? { class: "EVIDENCE_AVAILABILITY_CHANGED", sentence: "The baseline had a tool manifest, and this run has none." } : { class: "TOOL_MANIFEST_CHANGED", sentence: "The tool manifest changed." };
   const remarks2 = [
     { class: "SKILL_CHANGED", sentence: ownSkill(sides) },
@@ -39170,7 +39268,10 @@ function observe(baseline, outcome, delta) {
 function ownSkill(sides) {
   const { before, now, outcome, changed } = sides;
   if (before.skill_files && now.skill_files) {
-    const files2 = changedFiles(before.skill_files[outcome.skill], now.skill_files[outcome.skill]);
+    const files2 = changedFiles(
+      before.skill_files[before.skill_under_test ?? outcome.skill],
+      now.skill_files[outcome.skill]
+    );
     return files2 && `In \`${outcome.skill}\`, ${files2}.`;
   }
   if (changed("skill_sha")) {
@@ -39190,7 +39291,8 @@ function otherSkills(sides) {
     const names2 = skills2.length > 0 ? `: ${nameList(skills2)}` : "";
     return { skills: skills2, sentence: `The skills loaded as rivals changed${names2}.` };
   }
-  const skills = differingKeys(before.skill_files, now.skill_files).filter((name3) => name3 !== outcome.skill);
+  const own2 = [outcome.skill, before.skill_under_test];
+  const skills = differingKeys(before.skill_files, now.skill_files).filter((name3) => !own2.includes(name3));
   const sentences = skills.slice(0, MOST_NAMES).map((name3) => {
     const [earlier, later] = [before.skill_files?.[name3], now.skill_files?.[name3]];
     if (!earlier || !later) return `The case ${later ? "now loads" : "no longer loads"} \`${name3}\`.`;
@@ -39240,7 +39342,8 @@ function nothingChanged({ portable }) {
     limited: true
   };
 }
-function changedFiles(before = {}, now = {}) {
+function changedFiles(earlier = {}, later = {}) {
+  const [before = {}, now = {}] = shortenAlike(earlier, later);
   const paths = differingKeys(before, now);
   const added = paths.filter((path) => !Object.hasOwn(before, path));
   const removed = paths.filter((path) => !Object.hasOwn(now, path));
@@ -39265,7 +39368,7 @@ function environmentDelta(baseline, current) {
 }
 function differingKeys(before = {}, after = {}) {
   const keys = /* @__PURE__ */ new Set([...Object.keys(before), ...Object.keys(after)]);
-  return [...keys].filter((key) => !(0, import_node_util4.isDeepStrictEqual)(before[key], after[key])).sort();
+  return [...keys].filter((key) => !(0, import_node_util5.isDeepStrictEqual)(before[key], after[key])).sort();
 }
 function difference2(baseline, current) {
   if (!isJsonObject(baseline) || !isJsonObject(current))
@@ -39276,11 +39379,13 @@ function difference2(baseline, current) {
     current: Object.fromEntries(entries.map((entry) => [entry.key, entry.current]))
   };
 }
-var import_node_util4, DIGESTS, NEVER_COMPARED, NOT_PORTABLE, NOT_COMPARED, NO_BASELINE;
+var import_node_util5, DIGESTS, NEVER_COMPARED, NOT_PORTABLE, NOT_COMPARED, NO_BASELINE;
 var init_attribution2 = __esm({
   "src/compare/attribution.ts"() {
     "use strict";
-    import_node_util4 = require("node:util");
+    import_node_util5 = require("node:util");
+    init_inputs();
+    init_case_result();
     init_check_result();
     init_text();
     init_json_values();
@@ -39553,8 +39658,9 @@ function adaptiveState(definition, policy, attempts, base2) {
     key: keys[position]
   }));
   const summary2 = [];
+  const isShareUnmet = share.status === "FAIL" || share.status === "INDETERMINATE" && blamed.length === 0;
   if (isLost) summary2.push(...errorGrade(definition.id, baseFault.kind, `${baseFault.message} Run it again.`).checks);
-  else if (demands.needed > 0 && (share.status === "FAIL" || !tested.some(({ demand }) => demand.onBase))) {
+  else if (demands.needed > 0 && (isShareUnmet || !tested.some(({ demand }) => demand.onBase))) {
     const expected4 = `${demands.needed} of ${share.size} statements to hold`;
     const shareStatus = share.status === "FAIL" ? ifBlamed : share.status;
     summary2.push(samplingCheck(definition.id, shareStatus, expected4, `${share.held}`));
@@ -40083,7 +40189,7 @@ function surveyOf(evidence2, namedFiles2) {
     const stats = unlessCode(UNCOPYABLE, () => (0, import_node_fs51.lstatSync)(file));
     measure3(stats?.size ?? 0);
     survey.files.set(path, file);
-    if (stats && stats.mode & 64) survey.simplified = true;
+    if (stats && (stats.mode & TELLING_BITS) !== 420) survey.simplified = true;
   };
   const read = (dir) => unlessCode(UNCOPYABLE, () => readFolder(dir)) ?? [];
   for (const [folder, entries] of walkFolders(evidence2.workdir, read)) {
@@ -40096,6 +40202,8 @@ function surveyOf(evidence2, namedFiles2) {
       else if (!entry.isDirectory()) {
         measure3(0);
         survey.leftOut.push(folder + entry.name);
+      } else if (((statOf((0, import_node_path63.join)(evidence2.workdir, folder, entry.name))?.mode ?? 0) & TELLING_BITS) !== 493) {
+        survey.simplified = true;
       }
     }
   }
@@ -40105,7 +40213,7 @@ function surveyOf(evidence2, namedFiles2) {
   }
   return survey;
 }
-var import_node_fs51, import_node_path63, UNPORTABLE, UNCOPYABLE, sealTask;
+var import_node_fs51, import_node_path63, UNPORTABLE, UNCOPYABLE, TELLING_BITS, sealTask;
 var init_seal = __esm({
   "src/evidence/manifest/seal.ts"() {
     "use strict";
@@ -40122,6 +40230,7 @@ var init_seal = __esm({
     init_redacted_copy();
     UNPORTABLE = /["*:<>?\\|\r\n]/g;
     UNCOPYABLE = ["EACCES", "ENOENT", "ELOOP", "EEXIST", "ENOTDIR", "ENAMETOOLONG"];
+    TELLING_BITS = 495;
     sealTask = defineTask(
       "seal the evidence",
       ({ secrets, ...sealing }) => sealAttempt({ ...sealing, redactor: createRedactor(secrets) })
@@ -40943,6 +41052,8 @@ function reuseKeys(runContext, { testCase, model: model2, environment, name: nam
     case: caseName(testCase),
     opencode: environment.opencode_version,
     setup: agent.setupDigest(model2),
+    // As text, because a later permission rule wins, and a variable can name an earlier one.
+    written: JSON.stringify([testCase.opencode, testCase.env]),
     ...code3 && { code: code3 },
     ...userModel && { userModel },
     stopOnSkill: testCase.trigger?.skill ?? null,
@@ -41047,8 +41158,11 @@ async function gradeAndSeal(runContext, series2, sample, made) {
   try {
     const secrets = runContext.agent.secrets();
     const { sha256: sha2562 } = await runInWorker(sealTask, { dir, provenance, secrets, ...ofSeries, ...ofAttempt });
+    const opened2 = redactor.json(evidence2?.observation?.opened);
     return {
-      ...redactor.json({ ...graded.grade, fault, opened: evidence2?.observation?.opened }),
+      ...redactor.json({ ...graded.grade, fault }),
+      // A redacted name matches no file, so the list would say that this file was left alone.
+      opened: opened2?.some((name3) => name3.includes(REDACTED)) ? void 0 : opened2,
       skill_loaded: own2 && graded.skills?.some((name3) => name3 === own2.name || name3 === own2.loadName),
       sample,
       usage,
@@ -41081,7 +41195,8 @@ function gradingServices(runContext, series2, made) {
     allowUnsafeShell: settings.allowUnsafeShell,
     fixProposals: settings.fixProposals,
     review: series2.review,
-    earlier: made.record
+    earlier: made.record,
+    keepsVerdicts: true
   };
 }
 function faultGrade({ id: id2 }, fault = { kind: "infrastructure", message: "The attempt left no evidence." }) {
@@ -41098,6 +41213,7 @@ var init_attempt_runner = __esm({
     init_format2();
     init_open();
     init_seal();
+    init_redaction();
     init_checks3();
     init_grade();
     init_grader();
@@ -41152,9 +41268,8 @@ async function compareWithBase(runContext, job, outcome, base2, { gate }) {
   const hasPassed = recorded.status === "found" && recorded.baseline.passed;
   const isNeeded = recorded.status === "absent" && (fails || outcome.passed && outcome.checks.some(isMetric)) || fails && (base2.failsOnBase === void 0 ? gate.existing_failures === "report" : !base2.failsOnBase && !hasPassed);
   const attempts = base2.attempts.length === 0 && isNeeded ? (await sampleCase(policy, base2)).attempts : base2.attempts;
-  const isUnedited = (0, import_node_util5.isDeepStrictEqual)(job.entry.document, testCase.document) && (0, import_node_util5.isDeepStrictEqual)(outcome.env_manifest.fixture_files, environment.fixture_files);
-  const marked = (compared, failsOnBase2) => {
-    const result = { ...compared, base_name: job.base?.name };
+  const isUnedited = (0, import_node_util6.isDeepStrictEqual)(job.entry.document, testCase.document) && (0, import_node_util6.isDeepStrictEqual)(outcome.env_manifest.fixture_files, environment.fixture_files);
+  const marked = (result, failsOnBase2) => {
     if (!failsOnBase2 || !isUnedited || result.status !== "FAIL") return result;
     const excuse = gate.existing_failures === "report" ? "it fails on the base too" : void 0;
     return { ...result, existing_failure: true, known_failure: result.known_failure ?? excuse };
@@ -41193,12 +41308,12 @@ async function compareWithBase(runContext, job, outcome, base2, { gate }) {
     }
   };
 }
-var import_node_path66, import_node_util5, QUICK_RULE;
+var import_node_path66, import_node_util6, QUICK_RULE;
 var init_base_runner = __esm({
   "src/engine/base-runner.ts"() {
     "use strict";
     import_node_path66 = require("node:path");
-    import_node_util5 = require("node:util");
+    import_node_util6 = require("node:util");
     init_comparison();
     init_conclusion();
     init_policy();
@@ -41446,11 +41561,16 @@ async function measureCase(runContext, job, tier, placement) {
     ...outcome,
     env_manifest: environment,
     stability: reruns.length > 0 ? stabilityOf([...attempts, ...reruns]) : outcome.stability,
+    rerun: [outcome.rerun, ...choicesOf(settings.given.flags)].join(" "),
+    base_name: base2 && job.base?.name,
     warnings: warningsOf(testCase, attempts, settings)
   };
   if (!base2) return compareWithBaseline(job, measured);
   const sampledBase = { ...base2, ...ofBase, attempts: onBase?.attempts ?? [] };
   return compareWithBase(runContext, job, measured, sampledBase, placement);
+}
+function choicesOf({ model: model2, runner: runner2 }) {
+  return Object.entries({ model: model2, runner: runner2 }).flatMap(([name3, value]) => value ? `--${name3}=${quote(value)}` : []);
 }
 function rerunForStability(runContext, series2, folder) {
   const reruns = {
@@ -41491,6 +41611,7 @@ var init_case_runner = __esm({
   "src/engine/case-runner.ts"() {
     "use strict";
     import_node_path67 = require("node:path");
+    init_shlex();
     init_comparison();
     init_digest();
     init_conclusion();
@@ -42777,14 +42898,14 @@ var require_graceful_fs = __commonJS({
         return close;
       })(fs.close);
       fs.closeSync = (function(fs$closeSync) {
-        function closeSync7(fd) {
+        function closeSync8(fd) {
           fs$closeSync.apply(fs, arguments);
           resetQueue();
         }
-        Object.defineProperty(closeSync7, previousSymbol, {
+        Object.defineProperty(closeSync8, previousSymbol, {
           value: fs$closeSync
         });
-        return closeSync7;
+        return closeSync8;
       })(fs.closeSync);
       if (/\bgfs4\b/i.test(process.env.NODE_DEBUG || "")) {
         process.on("exit", function() {
@@ -44101,8 +44222,8 @@ function affectedEntries(head, base2) {
   const baseEntries = new Map(base2.suite.entries.map((entry) => [caseName(entry), entry]));
   const sameSetup = base2.server.sameSetup(head.settings);
   const messagesOf = ({ problems: problems2 }) => problems2.map(({ message: message2 }) => message2);
-  const isBrokenAlike = (now, before) => isMalformed(now) && isMalformed(before) && (0, import_node_util6.isDeepStrictEqual)(messagesOf(now), messagesOf(before)) && same.skill(now.skill, before.skill) && isSameFile((0, import_node_path74.resolve)(head.settings.root, now.source.file), (0, import_node_path74.resolve)(base2.settings.root, before.source.file));
-  const isUnchanged = (now, before) => sameSetup && base2.server.sameForCase(now, before, head.settings) && (0, import_node_util6.isDeepStrictEqual)(settingsFor(now, head.settings), settingsFor(before, base2.settings)) && (now.document === before.document || (0, import_node_util6.isDeepStrictEqual)(withoutRemarks(now), withoutRemarks(before))) && (same.inputs(now, before) || same.toAgent(now, before)) && [baselinePath, reviewPath].every((pathOf) => isSameFile(pathOf(now.skill, now.id), pathOf(before.skill, now.id)));
+  const isBrokenAlike = (now, before) => isMalformed(now) && isMalformed(before) && (0, import_node_util7.isDeepStrictEqual)(messagesOf(now), messagesOf(before)) && same.skill(now.skill, before.skill) && isSameFile((0, import_node_path74.resolve)(head.settings.root, now.source.file), (0, import_node_path74.resolve)(base2.settings.root, before.source.file));
+  const isUnchanged = (now, before) => sameSetup && base2.server.sameForCase(now, before, head.settings) && (0, import_node_util7.isDeepStrictEqual)(settingsFor(now, head.settings), settingsFor(before, base2.settings)) && (now.document === before.document || (0, import_node_util7.isDeepStrictEqual)(withoutRemarks(now), withoutRemarks(before))) && (same.inputs(now, before) || same.toAgent(now, before)) && [baselinePath, reviewPath].every((pathOf) => isSameFile(pathOf(now.skill, now.id), pathOf(before.skill, now.id)));
   const changeTo = (now) => {
     const before = baseEntries.get(caseName(now));
     if (!before) return "changed";
@@ -44135,8 +44256,8 @@ function settingsFor(testCase, settings) {
     // The config may choose the agent, so the case's own text does not tell.
     testCase.runner.name,
     settings.runnerVersions[testCase.runner.name],
-    settings.opencode,
-    settings.env,
+    // As text, because a later permission rule wins, and a variable can name an earlier one.
+    JSON.stringify([settings.opencode, settings.env, testCase.opencode, testCase.env]),
     testCase.network ?? settings.network,
     settings.isolation
   ];
@@ -44148,12 +44269,12 @@ function isSameFile(a, b) {
   const digestOf3 = (file) => statOf(file)?.isFile() ? fileDigest(file) : void 0;
   return digestOf3(a) === digestOf3(b);
 }
-var import_node_path74, import_node_util6, REMARKS;
+var import_node_path74, import_node_util7, REMARKS;
 var init_affected = __esm({
   "src/suite/change/affected.ts"() {
     "use strict";
     import_node_path74 = require("node:path");
-    import_node_util6 = require("node:util");
+    import_node_util7 = require("node:util");
     init_digest();
     init_inputs();
     init_checks3();
@@ -44350,6 +44471,7 @@ function listingProblems(list5, root) {
   const lacks = (file, why) => ({ file, message: `This ${why}, so the agent does not get it.` });
   try {
     const { files: files2, refused, withheld } = list5();
+    for (const { from } of files2) (0, import_node_fs59.closeSync)((0, import_node_fs59.openSync)(from, "r"));
     const dangling = refused.flatMap(({ link: link2, reason }) => reason === DANGLING ? lacks(link2, `link ${reason}`) : []);
     return {
       problems: firstFew(refused.flatMap(({ link: link2, reason }) => reason === DANGLING ? [] : outOfBounds(link2, reason))),
@@ -44373,10 +44495,11 @@ function problemOf2(error4, root) {
   const file = displayPath(root, String(error4.path));
   return error4.code === "ENOENT" ? { file, message: "This file does not exist.", fix: "Correct the path or link that names it." } : { file, message: `This file cannot be read (${String(error4.code)}).`, fix: "Check its permissions." };
 }
-var MOST_NAMED2, LFS_POINTER2, UNFETCHED;
+var import_node_fs59, MOST_NAMED2, LFS_POINTER2, UNFETCHED;
 var init_link_problems = __esm({
   "src/suite/skills/link-problems.ts"() {
     "use strict";
+    import_node_fs59 = require("node:fs");
     init_visible_files();
     init_problem();
     init_files();
@@ -44414,6 +44537,8 @@ function createFixtureResolver(owner, caseFolder, settings, locate) {
 }
 function fixtureOfContent(destination, content) {
   const to = fixtureTarget(destination);
+  if (to !== void 0 && destination.endsWith("/"))
+    return { message: `\`${destination}\` names a folder.`, fix: `Name a file, such as \`${to}/.gitkeep\`.` };
   return to === void 0 || to === "." ? notInWorkdir(destination) : { to, content };
 }
 function notInWorkdir(destination) {
@@ -44500,7 +44625,7 @@ function followLinks(skill, home, skills, locate) {
 }
 function pathsIn2(file) {
   const text13 = MARKDOWN2.test(file.path) || SCRIPT_OR_DATA.test(file.path) ? textOf2(file) : "";
-  const links = MARKDOWN2.test(file.path) ? [...text13.matchAll(MARKDOWN_LINK)].map(([, enclosed, bare]) => (0, import_node_querystring2.unescape)(enclosed ?? bare ?? "")) : [];
+  const links = MARKDOWN2.test(file.path) ? [...text13.matchAll(MARKDOWN_LINK)].map(([, enclosed, bare]) => (0, import_node_querystring3.unescape)(enclosed ?? bare ?? "")) : [];
   const others = RELATIVE_PATHS.flatMap(
     (pattern) => [...text13.matchAll(pattern)].map(([, path = ""]) => path.replace(/(?<=[^./])\.{1,3}$/, ""))
   );
@@ -44531,12 +44656,12 @@ function namesIn3(skill) {
     ])
   );
 }
-var import_node_path78, import_node_querystring2, MARKDOWN2, SCRIPT_OR_DATA, MARKDOWN_LINK, RELATIVE_PATHS, NEVER_LINKED, LARGEST_READ2, WORD3, MARKED_NAMES, LISTED_NAMES;
+var import_node_path78, import_node_querystring3, MARKDOWN2, SCRIPT_OR_DATA, MARKDOWN_LINK, RELATIVE_PATHS, NEVER_LINKED, LARGEST_READ2, WORD3, MARKED_NAMES, LISTED_NAMES;
 var init_links = __esm({
   "src/suite/skills/links.ts"() {
     "use strict";
     import_node_path78 = require("node:path");
-    import_node_querystring2 = require("node:querystring");
+    import_node_querystring3 = require("node:querystring");
     init_visible_files();
     init_case();
     init_collections();
@@ -44765,8 +44890,10 @@ function takeExpectedSkill(entry, file, find) {
   };
   const looseNames = /trigger|queries/i.test((0, import_node_path79.basename)(file)) ? NAMES_IN_TRIGGER_FILES : [];
   const stated = read(entry.take([...TRIGGER_NAMES, ...looseNames], (node2) => read(node2) !== void 0));
-  if (stated) return stated;
+  const namesSkill = (node2) => read(node2)?.skill !== void 0;
+  if (stated) return stated.loads && read(entry.take(["expected_skill"], namesSkill)) || stated;
   if (entry.take(["expected_skill", ...looseNames], ({ value }) => value === null)) return { loads: false };
+  if (/trigger/i.test((0, import_node_path79.basename)(file))) entry.take(looseNames, (node2) => /^[\w:-]+$/.test(textOf3(node2) ?? ""));
   const mustNot = entry.flag(["should_not_trigger"]);
   return mustNot === void 0 ? void 0 : { loads: !mustNot };
 }
@@ -44831,11 +44958,11 @@ function evalFilesIn(folder) {
   const cases2 = (0, import_node_path80.basename)(folder) === "cases" ? folder : (0, import_node_path80.join)(folder, "cases");
   return [...filesIn(cases2, (name3) => YAML_FILE.test(name3)), ...filesIn(folder, isJson)];
 }
-function mayHoldCases(file, root) {
+function mayHoldCases(file, root, isInListedFolder) {
   const [name3, path] = [(0, import_node_path80.basename)(file), displayPath(root, file)];
-  if (OTHER_TOOLS_OUTPUT.test(name3) || BESIDE_CASES.test(path)) return false;
+  if (SURELY_OUTPUT.test(name3) || BESIDE_CASES.test(path)) return false;
   if (isEvalJson(name3) || /(^|[._-])evals?\.(jsonl?|ya?ml)$|^promptfooconfig\./i.test(name3)) return true;
-  if (!/(^|[/._-])eval(uation)?s?[/._-]/i.test(path)) return false;
+  if (!isInListedFolder && !/(^|[/._-])eval(uation)?s?[/._-]/i.test(path)) return false;
   const stats = statOf(file);
   if (!stats?.isFile() || !isWithin(root, realPath(file) ?? "")) return false;
   const text13 = unlessThrown(() => readText(file));
@@ -44864,7 +44991,7 @@ function formatOf2(file) {
 }
 function holdsScenarios(file) {
   if (!/^eval\.ya?ml$/.test((0, import_node_path80.basename)(file)) || !statOf(file)?.isFile()) return false;
-  return /^["']?scenarios["']?\s*:/m.test(unlessRefused(() => readText(file)) ?? "");
+  return unlessThrown(() => /^["']?scenarios["']?\s*:/m.test(readText(file))) ?? true;
 }
 function claimProjectEvals(found, root, bounds) {
   const folder = (0, import_node_path80.join)(root, "evals");
@@ -44884,13 +45011,15 @@ function claimProjectEvals(found, root, bounds) {
     return [];
   });
 }
-function claimScenarios(files2, found, root) {
+function claimScenarios(files2, copies, found, root) {
   const claimed = new Set(found.flatMap(({ evalFiles }) => evalFiles));
   for (const file of files2.filter((each) => !claimed.has(each) && holdsScenarios(each))) {
     const folder = (0, import_node_path80.dirname)(file);
     if (/(^|\/)fixtures?\//.test(displayPath(root, file))) continue;
     const holder = found.find(({ skill }) => skill.dir === folder || skill.dir === (0, import_node_path80.dirname)(folder));
-    const named2 = found.filter(({ skill }) => (0, import_node_path80.basename)(skill.dir) === (0, import_node_path80.basename)(folder));
+    const copy = copies.find((dir) => dir !== root && isWithin(dir, file));
+    const inReach = copy ? found.filter(({ skill }) => isWithin(copy, skill.dir)) : found;
+    const named2 = inReach.filter(({ skill }) => (0, import_node_path80.basename)(skill.dir) === (0, import_node_path80.basename)(folder));
     const steps = displayPath(root, (0, import_node_path80.dirname)(folder)).split("/");
     const ofPlugin = named2.filter(({ skill }) => steps.includes((0, import_node_path80.basename)((0, import_node_path80.dirname)(skill.root))));
     (holder ?? (named2.length === 1 ? named2 : ofPlugin)[0])?.evalFiles.push(file);
@@ -44913,7 +45042,7 @@ function declaredSkill(file, root, bounds) {
   const listing2 = readListing(file, root, bounds);
   return "entries" in listing2 ? listing2.skill : void 0;
 }
-var import_node_path80, YAML_FILE, OTHER_TOOLS_OUTPUT, BESIDE_CASES;
+var import_node_path80, YAML_FILE, OTHER_TOOLS_OUTPUT, SURELY_OUTPUT, BESIDE_CASES;
 var init_eval_files = __esm({
   "src/suite/skills/eval-files.ts"() {
     "use strict";
@@ -44927,6 +45056,7 @@ var init_eval_files = __esm({
     init_link_problems();
     YAML_FILE = /^[^.].*\.ya?ml$/i;
     OTHER_TOOLS_OUTPUT = /result|report|output|schema|^\./i;
+    SURELY_OUTPUT = /(result|report|output)(?!.*(trigger|eval)).*\.jsonl?$|schema|^\./i;
     BESIDE_CASES = /(^|\/)(\.github\/(workflows|actions)\/|eval-harness\.ya?ml$|eval_metadata\.json$)|\.(baseline|review)\.json$|(^|\/)evals\/(.+\/)?(fixtures?|files|inputs?)\//;
   }
 });
@@ -44949,7 +45079,7 @@ function readFrontMatter(dir, shownAs) {
     if (typeof description.value === "string") return { name: name3.value, description: description.value };
     return skipped2("its `description` is not text.", description.line, "Write one, in quotes.");
   } catch (error4) {
-    if (!(error4 instanceof Refusal)) throw error4;
+    if (!(error4 instanceof Refusal)) return { problem: { ...problemOf2(error4, dir), file: shownAs } };
     return skipped2(`its front matter cannot be read. ${error4.problem.message}`, error4.problem.line, error4.problem.fix);
   }
 }
@@ -44973,6 +45103,7 @@ var init_front_matter = __esm({
     init_files();
     init_parse_text();
     init_source_node();
+    init_link_problems();
     INDENTATION_FAULT = /Tabs are not allowed|Missing closing|sufficiently indented/;
     FIX2 = "Start the file with `---`, then `name:` and `description:`, then `---`.";
   }
@@ -44986,14 +45117,15 @@ function surveyProject(settings, claimed) {
   const isChosen = ofSkills.length === skillRoots.length;
   const gitModules = readTextIfAny((0, import_node_path82.join)(root, ".gitmodules"));
   const modules = new Set([...gitModules.matchAll(/^\s*path\s*=\s*(.*\S)/gm)].map(([, path]) => path));
-  const survey = { skillFolders: [], evalFiles: [], gaps: [] };
+  const survey = { skillFolders: [], evalFiles: [], copies: [], gaps: [] };
   const noteGap = (path, message2, fix) => survey.gaps.push({ file: displayPath(root, path), message: message2, fix });
+  const listed4 = new Set(Object.values(settings.evalFiles).flat());
   const foreign = /* @__PURE__ */ new Set();
   const closed = [];
   const isInUse = (dir) => roots.some((top) => {
     const steps = ancestorsOf(dir).filter((step) => step !== top && isWithin(top, step));
     const path = (0, import_node_path82.relative)(top, dir).split(import_node_path82.sep).join("/");
-    return isWithin(top, dir) && !NOT_IN_USE.test(path) && !steps.some((step) => foreign.has(step));
+    return isWithin(top, dir) && !TEST_DATA.test(path) && !COPY.test(path) && !steps.some((at2) => foreign.has(at2));
   });
   const folders = new Set(isChosen ? [...roots, root] : roots);
   for (const dir of folders) {
@@ -45007,12 +45139,14 @@ function surveyProject(settings, claimed) {
       closed.push(dir);
       continue;
     }
-    const isSubmodule = modules.has(displayPath(root, dir));
+    const shown3 = displayPath(root, dir);
+    const isSubmodule = modules.has(shown3);
     if (isSubmodule && entries.length === 0 && ofSkills.some((top) => isWithin(top, dir) || isWithin(dir, top))) {
       const fix = "Run `git submodule update --init`, or give `actions/checkout` the input `submodules: true`.";
       noteGap(dir, "This submodule is not checked out, so nothing in it is run.", fix);
     }
     if (entries.some(({ name: name3 }) => name3 === ".git") && !isSubmodule) foreign.add(dir);
+    if (foreign.has(dir) || COPY.test(shown3) && !TEST_DATA.test(shown3)) survey.copies.push(dir);
     if (entries.some(({ name: name3 }) => SKILL_FILE_NAME.test(name3)) && isInUse(dir)) survey.skillFolders.push(dir);
     for (const entry of entries) {
       const path = (0, import_node_path82.join)(dir, entry.name);
@@ -45020,7 +45154,7 @@ function surveyProject(settings, claimed) {
         noteGap(path, "This link leads nowhere, so no skill is run from it.");
       } else if (entry.isSymbolicLink() && entry.name === "evals") survey.evalFiles.push(...evalFilesIn(path));
       else if (!entry.isDirectory()) {
-        if (/\.(jsonl?|ya?ml)$/i.test(path) && !claimed.has(path) && mayHoldCases(path, root))
+        if (/\.(jsonl?|ya?ml)$/i.test(path) && !claimed.has(path) && mayHoldCases(path, root, listed4.has(dir)))
           survey.evalFiles.push(path);
       } else if (!NOT_THE_PROJECTS.test(entry.name) && path !== stateDir && path !== toolCacheDir) folders.add(path);
     }
@@ -45041,7 +45175,7 @@ function unreadEvalFiles({ evalFiles }, read, root) {
   const named2 = files2.splice(0, MOST_NAMED3).map((file) => ({ file, message: message2, fix }));
   return files2.length > 0 ? [...named2, { message: `These are not run either: ${nameList(files2)}.` }] : named2;
 }
-var import_node_path82, NOT_THE_PROJECTS, NOT_IN_USE, SKILLS_FOLDER, MOST_NAMED3;
+var import_node_path82, NOT_THE_PROJECTS, TEST_DATA, COPY, SKILLS_FOLDER, MOST_NAMED3;
 var init_survey = __esm({
   "src/suite/skills/survey.ts"() {
     "use strict";
@@ -45053,7 +45187,8 @@ var init_survey = __esm({
     init_eval_files();
     init_folders();
     NOT_THE_PROJECTS = /^(\.git|node_modules|\.?venv|site-packages|__pycache__|\.cache|\.tox)$/;
-    NOT_IN_USE = /(^|\/)(evals|_*(tests?|fixtures?)_*|testdata|templates?|vendor|third[-_]party|dist|build|target)\/|-workspace\/[^/]*(snapshot|iteration-)/i;
+    TEST_DATA = /(^|\/)(evals|_*(tests?|fixtures?)_*|testdata|templates?)\//i;
+    COPY = /(^|\/)(vendor|third[-_]party|dist|build|target)\/|-workspace\/[^/]*(snapshot|iteration-)/i;
     SKILLS_FOLDER = /(^|\/)skills?(\/|$)/;
     MOST_NAMED3 = 10;
   }
@@ -45064,7 +45199,7 @@ function findSkills(settings, locate = ifPresent) {
   const usual = distinctFolders(settings).map((folder) => describeSkill(folder, settings));
   const survey = surveyProject(settings, new Set(usual.flatMap(({ evalFiles }) => evalFiles)));
   const found = [...usual, ...furtherSkills(survey, usual, settings)];
-  claimScenarios(survey.evalFiles, found, settings.root);
+  claimScenarios(survey.evalFiles, survey.copies, found, settings.root);
   const warnings = [
     ...claimProjectEvals(found, settings.root, boundsOf(settings)),
     ...renameNamesakes(found, settings),
@@ -45078,11 +45213,12 @@ function findSkills(settings, locate = ifPresent) {
   for (const each of found) each.warnings = linkSkill(each, settings.root, skillDirs, locate);
   return { found, warnings };
 }
-function furtherSkills({ skillFolders }, usual, settings) {
+function furtherSkills(survey, usual, settings) {
   const known = new Set(usual.map(({ skill }) => skill.dir));
-  const all2 = /* @__PURE__ */ new Set([...known, ...skillFolders]);
-  const further = skillFolders.filter((dir) => !known.has(dir)).map((dir) => describeSkill({ path: dir, dir }, settings));
-  const hasCases = ({ skill, evalFiles }) => evalFiles.length > 0 || evalFilesIn((0, import_node_path83.join)(settings.root, "evals", skill.name)).length > 0;
+  const all2 = /* @__PURE__ */ new Set([...known, ...survey.skillFolders]);
+  const further = survey.skillFolders.filter((dir) => !known.has(dir)).map((dir) => describeSkill({ path: dir, dir }, settings));
+  const holders = new Set(survey.evalFiles.filter(holdsScenarios).flatMap((file) => ancestorsOf(file).slice(1, 3)));
+  const hasCases = ({ skill, evalFiles }) => evalFiles.length > 0 || holders.has(skill.dir) || evalFilesIn((0, import_node_path83.join)(settings.root, "evals", skill.name)).length > 0;
   const groups = new Set(further.filter(hasCases).map(({ skill }) => skill.root));
   const standsAlone2 = ({ skill: { dir, root } }) => /(^|\/)skills?\//.test(displayPath(settings.root, dir)) && !ancestorsOf(root).some((above) => all2.has(above));
   return further.filter((each) => hasCases(each) || groups.has(each.skill.root) || standsAlone2(each));
@@ -45163,7 +45299,8 @@ function hideFromAgents(found, usual, read, survey, settings) {
   const answers = found.flatMap(
     ({ skill: { dir, name: name3 } }) => [...RECORDS, `${name3}-workspace`, `../${name3}-workspace`].map((part) => resolved((0, import_node_path83.join)(dir, part)))
   );
-  const cases2 = new Set(hideable([...read, ...answers, resolved(settings.stateDir)]));
+  const twins = survey.evalFiles.filter((file) => read.includes(file.replace(/(?<=\beval)\.\w+(?=\.ya?ml$)/, "")));
+  const cases2 = new Set(hideable([...read, ...twins, ...answers, resolved(settings.stateDir)]));
   const unread = /* @__PURE__ */ new Set([...read, ...survey.evalFiles.map(resolved)]);
   for (const { skill } of found) {
     Object.assign(skill.bounds, { cases: cases2, unread });
@@ -45249,9 +45386,11 @@ function createInputResolver(settings, found, warnings, locate) {
   );
   function resolveSkills({ fields: fields2, definition }, owner, complain, problems2) {
     const names2 = [fields2.skills_loaded ?? []].flat();
-    const loaded = new Set(names2.length > 0 ? [] : definition.trigger ? [owner] : withSiblings(owner));
+    const isReplaced = names2.length > 0 && definition.source.format === "yaml";
+    const usual = isReplaced ? [] : definition.trigger ? [owner] : withSiblings(owner);
+    const loaded = new Set(usual);
     names2.forEach((name3, index) => {
-      const match = name3 === loadNameOf(owner.skill) ? owner : named2(name3);
+      const match = [owner, ...usual].find(({ skill }) => loadNameOf(skill) === name3) ?? named2(name3);
       const known = () => found.map(({ skill }) => skill.name);
       if (match) loaded.add(match);
       else complain(["skills_loaded", index], `There is no skill \`${name3}\` to load.`, suggestKey(name3, known()));
@@ -45293,6 +45432,10 @@ function createInputResolver(settings, found, warnings, locate) {
     const files2 = resolveFixtures(parsed, owner, file, complain);
     const { fixtures: fixtures2, checkFiles = [] } = files2;
     problems2.push(...[...fixtures2, ...checkFiles].flatMap(linksOfFixture));
+    for (const { to, from } of fixtures2) {
+      if (!fixtures2.some((other) => other.to.startsWith(`${to}/`)) || from && statOf(from)?.isDirectory()) continue;
+      complain(["setup"], `The fixtures make \`${to}\` both a file and a folder.`, "Give the file a name of its own.");
+    }
     for (const { to, from = "" } of checkFiles) {
       if (!fixtures2.some((given) => given.from && given.from !== from && isWithin(given.from, from))) continue;
       const message2 = `The agent can read the check file \`${to}\`, because it lies in a folder of \`setup.fixtures\`.`;
@@ -45585,7 +45728,8 @@ function isStatement(node2) {
 function checksOf(node2, unused) {
   if (!isJsonObject(node2.value)) return checksOfText(textOf3(node2)?.trim());
   const statement = looseObject2(node2);
-  const type2 = statement.text(["type", "kind"])?.toLowerCase().replaceAll("-", "_");
+  const takeCheck = () => textOf3(statement.take(["check"], ({ value }) => SEARCH_TYPE.test(String(value))));
+  const type2 = (statement.text(["type", "kind"]) ?? takeCheck())?.toLowerCase().replaceAll("-", "_");
   const sentence2 = statement.text(TEXT_NAMES)?.trim();
   const label = sentence2 ?? statement.text(["name"]);
   const shared = {
@@ -45684,7 +45828,7 @@ var init_statement = __esm({
     init_loose_object();
     STATEMENT_LIST = /^(expectations|(\w+_)?(assertions|criteria)|asserts?|expected_(behaviou?rs?|outcomes)|checks|checklist|rubric|scorers|graders)$/;
     WANTED_LIST = /^((must|should|expected|required)(_(contains?|includes?|have|mentions?|do|keywords|phrases|elements))|must|should|contains|includes)$/;
-    UNWANTED_LIST = /^((must|should)_(not|avoid)(_(contain|include|have|mention|do))?|not_(contains|includes)|forbidden(_\w+)?|(anti|negative)_(patterns|expectations|assertions|criteria)|fail(ure)?_(criteria|if)|excludes)$/;
+    UNWANTED_LIST = /^((must|should)_(not|avoid)(_(contain|include|have|mention|do))?|not_(contains|includes)|forbidden(_\w+)?|(anti|negative|reject(ion)?|(must|should)_not)_(patterns|expectations|assertions|criteria)|fail(ure)?_(criteria|if)|excludes)$/;
     OUTPUT_NAMES = [
       "expected_output",
       "ground_truth",
@@ -45748,7 +45892,7 @@ function idAmongFiles(translation, { earlier, file }) {
     earlier.set(translation.id, translation);
     return translation.id;
   }
-  const isCopy = (0, import_node_util7.isDeepStrictEqual)([first.node.value, first.problems], [translation.node.value, translation.problems]);
+  const isCopy = (0, import_node_util8.isDeepStrictEqual)([first.node.value, first.problems], [translation.node.value, translation.problems]);
   return isCopy ? void 0 : `${translation.id}.${idFromFileName(file)}`;
 }
 function parseTranslation({ id: id2, node: node2, problems: problems2 }, file) {
@@ -45830,11 +45974,11 @@ function idFromPrompt(written) {
   const words2 = slugOf(prompt.toLowerCase().replaceAll("'", "")).split(/[-.]+/).slice(0, 4).join("-").slice(0, 32);
   return [words2, sha256(prompt).slice(0, 6)].filter(Boolean).join("-");
 }
-var import_node_util7, NOT_HONOURED;
+var import_node_util8, NOT_HONOURED;
 var init_file = __esm({
   "src/suite/evals-json/file.ts"() {
     "use strict";
-    import_node_util7 = require("node:util");
+    import_node_util8 = require("node:util");
     init_digest();
     init_case();
     init_files();
@@ -46102,7 +46246,7 @@ function loadOrDropConfig(dir, commit2, { root, given }, host) {
     const { configFile } = locateProject(host, options2);
     const isCopy = configFile !== void 0 && isWithin(dir, realPath((0, import_node_path87.dirname)(configFile)) ?? "");
     if (!(error4 instanceof Refusal) || !isCopy) throw error4;
-    (0, import_node_fs59.rmSync)(configFile, { recursive: true });
+    (0, import_node_fs60.rmSync)(configFile, { recursive: true });
     const settings = loadSettings(host, given.flags, options2);
     const message2 = `At commit ${commit2.slice(0, 7)} the config is not usable, and defaults apply: ${error4.problem.message}`;
     return { ...settings, warnings: [...settings.warnings, { ...error4.problem, message: message2 }] };
@@ -46161,7 +46305,7 @@ async function writeServerInputs(side, root, tree, env) {
   return {
     /** Part of the set-up is not in Git, so what it was at the commit is unknown. */
     hasGenerated,
-    sameSetup: (head) => !hasGenerated && (0, import_node_util8.isDeepStrictEqual)(setupState(proposed(head), env), setupState(base2, env)),
+    sameSetup: (head) => !hasGenerated && (0, import_node_util9.isDeepStrictEqual)(setupState(proposed(head), env), setupState(base2, env)),
     sameForCase: (now, before, head) => caseServerDigest(now, proposed(head), env) === caseServerDigest(before, base2, env)
   };
 }
@@ -46178,22 +46322,22 @@ function copyGenerated(working, dir, env) {
   const tracked = new Set(lacking.length > 0 ? versionedFiles(root, env) : []);
   const generated = lacking.filter((file) => !tracked.has(file));
   for (const file of generated) {
-    (0, import_node_fs59.mkdirSync)((0, import_node_path87.dirname)(copyOf(file)), { recursive: true });
-    (0, import_node_fs59.copyFileSync)(file, copyOf(file));
+    (0, import_node_fs60.mkdirSync)((0, import_node_path87.dirname)(copyOf(file)), { recursive: true });
+    (0, import_node_fs60.copyFileSync)(file, copyOf(file));
   }
   return generated.some((file) => !values.includes(file) || plainValues.includes(file));
 }
 function isFreePlace(path) {
-  const isPlainFolder = (part) => (0, import_node_fs59.lstatSync)(part, { throwIfNoEntry: false })?.isDirectory() ?? true;
+  const isPlainFolder = (part) => (0, import_node_fs60.lstatSync)(part, { throwIfNoEntry: false })?.isDirectory() ?? true;
   return ancestorsOf(path).reverse().every(isPlainFolder) && !statOf(path);
 }
-var import_node_fs59, import_node_path87, import_node_util8;
+var import_node_fs60, import_node_path87, import_node_util9;
 var init_revision = __esm({
   "src/suite/change/revision.ts"() {
     "use strict";
-    import_node_fs59 = require("node:fs");
+    import_node_fs60 = require("node:fs");
     import_node_path87 = require("node:path");
-    import_node_util8 = require("node:util");
+    import_node_util9 = require("node:util");
     init_fault();
     init_runners();
     init_server_code();
@@ -46328,7 +46472,7 @@ function loadRevision(settings, name3, where = "") {
     const [{ skill, evalFiles, problem: problem2 }] = selectSkills(findSkills(settings).found, [name3], settings);
     if (evalFiles.length > 0) {
       const suite = loadSuite(settings, { skills: [name3] });
-      return { skill, entries: suite.entries, warnings: warningsOf2(suite) };
+      return { skill, entries: suite.entries, skipped: suite.skipped, warnings: warningsOf2(suite) };
     }
     if (problem2) throw new Refusal(problem2);
     return { skill, entries: [], warnings: [] };
@@ -46340,8 +46484,11 @@ function loadRevision(settings, name3, where = "") {
 function pairEntries(base2, candidate, wanted = []) {
   const byId = (side) => new Map(side.entries.map((entry) => [entry.id, entry]));
   const [ofBase, ofCandidate] = [byId(base2), byId(candidate)];
-  const ids = new Set(selectCases([...candidate.entries, ...base2.entries], wanted).map((entry) => entry.id));
   const oneSkill = base2.skill?.name === candidate.skill?.name;
+  const unskipped = base2.entries.filter(
+    ({ id: id2 }) => !(oneSkill && candidate.skipped?.some((each) => each.case_id === id2))
+  );
+  const ids = new Set(selectCases([...candidate.entries, ...unskipped], wanted).map((entry) => entry.id));
   const withoutSkill = !base2.skill || !candidate.skill;
   const [pairs2, unequal, leftOut] = [[], [], []];
   for (const id2 of ids) {
@@ -46400,7 +46547,7 @@ function withSkill3(testCase, skill) {
   });
   const query = to && trigger?.skill === from && { trigger: { skill: to, should_trigger: trigger.shouldTrigger } };
   const changed = { ...document, checks: checks2, ...query };
-  if ((0, import_node_util9.isDeepStrictEqual)(changed, document)) return testCase;
+  if ((0, import_node_util10.isDeepStrictEqual)(changed, document)) return testCase;
   const parsed = parseCase(formatJson(changed), source.file);
   if (!("definition" in parsed)) return void 0;
   const placed = parsed.definition.checks.map((check) => ({ ...check, line: source.line }));
@@ -46410,13 +46557,13 @@ function isSameTest(a, b) {
   if (isMalformed(a) || isMalformed(b)) return true;
   const renamed = withSkill3(a, b.skill) ?? a;
   const specsOf = ({ checks: checks2 }) => checks2.map(({ kind, spec, required: required2 }) => [kind, spec, required2]);
-  return (0, import_node_util9.isDeepStrictEqual)([a.prompt, a.user, specsOf(renamed)], [b.prompt, b.user, specsOf(b)]);
+  return (0, import_node_util10.isDeepStrictEqual)([a.prompt, a.user, specsOf(renamed)], [b.prompt, b.user, specsOf(b)]);
 }
-var import_node_util9;
+var import_node_util10;
 var init_arms = __esm({
   "src/commands/ab/arms.ts"() {
     "use strict";
-    import_node_util9 = require("node:util");
+    import_node_util10 = require("node:util");
     init_runners();
     init_checks3();
     init_case();
@@ -46439,7 +46586,7 @@ function runAb(settings, host, request) {
     settings,
     host,
     request.base,
-    (base2) => withSide(settings, host, request.candidate, (candidate) => compare(settings, host, request, base2, candidate))
+    (base2) => withSide(settings, host, request.candidate, (candidate) => compare2(settings, host, request, base2, candidate))
   );
 }
 async function answerAb(settings, host, request) {
@@ -46451,7 +46598,7 @@ async function answerAb(settings, host, request) {
     exitCode: report.exit_code
   };
 }
-function compare(settings, host, request, base2, candidate) {
+function compare2(settings, host, request, base2, candidate) {
   const { pairs: pairs2, notices } = pairEntries(base2, candidate, request.cases);
   const models = { base: request.baseModel ?? null, candidate: request.candidateModel ?? null };
   const runners = { base: request.baseRunner ?? null, candidate: request.candidateRunner ?? null };
@@ -46785,17 +46932,20 @@ async function findRebaselined(context, base2, head, root) {
     ([name3, { baseline }]) => baseline && baseline.digest !== base2.get(name3)?.baseline?.digest ? [{ name: name3, file: baseline.file }] : []
   );
   const pulls = changed.length > 0 ? (await readDecisions(context)).pulls : [];
-  const pull = pulls.find(({ head: head2, fromFork }) => head2.ref.startsWith(BRANCH_PREFIX) && !fromFork);
-  const record2 = pull && await tolerate(context, "The baselines count as any other change.", () => findRecord(context, pull));
-  if (!record2) return /* @__PURE__ */ new Map();
-  const recorded = changed.filter(({ file }) => record2.files[file] === baselineDigest(readText((0, import_node_path89.resolve)(root, file))));
-  const extent = counted(recorded.length, "baseline");
-  if (recorded.length > 0) context.note("info", `Checked ${extent} against run ${record2.id}, which recorded them.`);
-  return new Map(recorded.map(({ name: name3 }) => [name3, record2.actor]));
+  const askers = /* @__PURE__ */ new Map();
+  for (const pull of pulls.filter(({ head: head2, fromFork }) => head2.ref.startsWith(BRANCH_PREFIX) && !fromFork)) {
+    const record2 = await tolerate(context, "The baselines count as any other change.", () => findRecord(context, pull));
+    if (!record2) continue;
+    const recorded = changed.filter(({ file }) => record2.files[file] === baselineDigest(readText((0, import_node_path89.resolve)(root, file))));
+    const extent = counted(recorded.length, "baseline");
+    if (recorded.length > 0) context.note("info", `Checked ${extent} against run ${record2.id}, which recorded them.`);
+    for (const { name: name3 } of recorded) askers.set(name3, record2.actor);
+  }
+  return askers;
 }
 async function findRecord(context, pull) {
   const { github } = context;
-  const messages = (await listCommits(github, pull.head.sha)).map(({ message: message2 }) => message2);
+  const messages = await listMessagesAhead(github, pull.base.sha, pull.head.sha);
   const id2 = Number(messages.map((message2) => RUN_TRAILER.exec(message2)?.[1]).find(Boolean));
   if (!id2) throw new Refusal({ message: "No commit of this branch names a rebaseline run." });
   const run3 = await getRun(github, id2);
@@ -46931,11 +47081,11 @@ function lendPackages(trusted, own2, env) {
     const files2 = paths.filter((path) => statOf(path)?.isFile());
     return digestsByPath(files2, configRoot);
   });
-  if (!(0, import_node_util10.isDeepStrictEqual)(before, after)) return false;
+  if (!(0, import_node_util11.isDeepStrictEqual)(before, after)) return false;
   const folders = new Set(needed.flatMap((path) => ancestorsOf((0, import_node_path90.dirname)(path))));
   for (const path of [...folders].flatMap((folder) => [(0, import_node_path90.join)(folder, "node_modules"), (0, import_node_path90.join)(folder, ".venv")])) {
     const [installed, link2] = [(0, import_node_path90.join)(own2.root, path), (0, import_node_path90.join)(trusted.configRoot, path)];
-    if (statOf(installed)?.isDirectory() && !statOf(link2)) (0, import_node_fs60.symlinkSync)(installed, link2);
+    if (statOf(installed)?.isDirectory() && !statOf(link2)) (0, import_node_fs61.symlinkSync)(installed, link2);
   }
   return true;
 }
@@ -46953,13 +47103,13 @@ function findJudgeChange(base2, trusted, own2, env) {
     onBase: { ...trusted.judge, model: before }
   };
 }
-var import_node_fs60, import_node_path90, import_node_util10;
+var import_node_fs61, import_node_path90, import_node_util11;
 var init_hold_back = __esm({
   "src/bot/change/hold-back.ts"() {
     "use strict";
-    import_node_fs60 = require("node:fs");
+    import_node_fs61 = require("node:fs");
     import_node_path90 = require("node:path");
-    import_node_util10 = require("node:util");
+    import_node_util11 = require("node:util");
     init_server_code();
     init_gate_changes2();
     init_inputs();
@@ -46983,8 +47133,9 @@ var init_hold_back = __esm({
 function workflowChange(baseDir, headDir, file) {
   const after = readWorkflow(headDir, file && [file]);
   if (!after.text) return { kind: "none" };
-  const renamed = () => ourWorkflows(baseDir).filter((name3) => !readTextIfAny((0, import_node_path91.join)(headDir, WORKFLOWS, name3)));
-  const before = readWorkflow(baseDir, file && (readTextIfAny((0, import_node_path91.join)(baseDir, WORKFLOWS, file)) ? [file] : renamed()));
+  const vacated = ourWorkflows(baseDir).filter((name3) => !ourWorkflows(headDir).includes(name3));
+  const hasMoved = file && vacated.length > 0 && !OUR_NAME.test(readWorkflow(baseDir, [file]).text);
+  const before = readWorkflow(baseDir, hasMoved ? vacated : file && [file]);
   const isNamed = OUR_NAME.test(after.text);
   if (!before.text || isNamed && !OUR_NAME.test(before.text)) return { kind: "installed" };
   const [was = [], now = []] = [before, after].map(({ texts: texts2 }) => texts2.flatMap((text13) => settingsIn(text13, isNamed)));
@@ -47074,9 +47225,7 @@ async function withRevisions(context, use) {
   const snapshot = () => findSnapshot(context, proposedTo ?? context.run.sha);
   const base2 = proposedTo ? await openBase2(context, own2, proposedTo) : await openPrevious(context, own2, snapshot);
   try {
-    const { workflowFile, hasOutsideWorkflow } = context.run;
-    await base2?.write(workflowFiles(own2.root, workflowFile));
-    const workflow = base2 && !hasOutsideWorkflow ? workflowChange(base2.dir, own2.root, workflowFile) : { kind: "none" };
+    const workflow = await compareWorkflows(context, own2.root, base2);
     const head = base2 && proposedTo ? await holdBack(context, own2, base2, workflow.kind === "installed") : withNothingHeldBack(own2);
     const known = new Set(base2?.suite.warnings.filter(isNote).map(describeProblem));
     for (const warning2 of head.suite.warnings.map(describeProblem)) {
@@ -47087,6 +47236,15 @@ async function withRevisions(context, use) {
     base2?.disposeLater();
   }
 }
+async function compareWorkflows(context, repository, base2) {
+  const { run: run3, host, credentials } = context;
+  if (!base2 || run3.hasOutsideWorkflow) return { kind: "none" };
+  const into = newFolder(context);
+  const head = await openCommitTree({ repository, commit: "HEAD", into }, host, credentials);
+  while (await head.write(workflowFiles(into, run3.workflowFile))) ;
+  await base2.write(workflowFiles(into, run3.workflowFile));
+  return workflowChange(base2.dir, into, run3.workflowFile);
+}
 async function openBase2(context, own2, commit2) {
   const revision = await openRevision(own2, commit2, context.host, context.credentials);
   return { ...revision, settings: withoutLocalChoices(revision.settings) };
@@ -47095,7 +47253,8 @@ async function openPrevious(context, own2, snapshot) {
   const { landing } = context.run;
   if (!landing) return void 0;
   const known = await snapshot();
-  const commit2 = (known.snapshot ? known.snapshot.commit : known.settledAt) ?? landing.before;
+  const ofNamed = typeof context.inputs.selection === "object" ? known.snapshot?.commit_of_named : void 0;
+  const commit2 = ofNamed ?? (known.snapshot ? known.snapshot.commit : known.settledAt) ?? landing.before;
   return commit2 ? tolerate(context, "Every case runs.", () => openBase2(context, own2, commit2)) : void 0;
 }
 async function findBaseCommit(context, root) {
@@ -47130,6 +47289,8 @@ var init_revisions = __esm({
     init_file();
     init_files();
     init_git();
+    init_tree();
+    init_artifacts2();
     init_context();
     init_settings2();
     init_store();
@@ -47147,7 +47308,7 @@ async function restoreOrSave(context, runtime, use, entries) {
   const { github, run: run3, host } = context;
   const { settings } = runtime;
   const { toolCacheDir } = settings;
-  const isFilled = () => statOf(toolCacheDir) !== void 0 && (0, import_node_fs61.readdirSync)(toolCacheDir).length > 0;
+  const isFilled = () => statOf(toolCacheDir) !== void 0 && (0, import_node_fs62.readdirSync)(toolCacheDir).length > 0;
   const isNeeded = entries?.some(needsTools);
   if (isNeeded === false || isFilled()) return use();
   const choice = await judgeService.choose(runtime).catch(() => void 0);
@@ -47187,11 +47348,11 @@ function needsTools(entry) {
   if (isMalformed(entry)) return false;
   return runnerOf(entry.runner).callsModel || entry.checks.some(needsJudge);
 }
-var import_node_fs61;
+var import_node_fs62;
 var init_agent_cache = __esm({
   "src/bot/reuse/agent-cache.ts"() {
     "use strict";
-    import_node_fs61 = require("node:fs");
+    import_node_fs62 = require("node:fs");
     init_judge_service();
     init_runners();
     init_runtime();
@@ -47554,11 +47715,11 @@ function parseVitestReport(json, file) {
   }
   return files2;
 }
-var import_node_util11, count7, Totals, HarnessRun, Score, VitestTest, VitestFile, VitestReport, HOW_TO_WRITE_REPORT;
+var import_node_util12, count7, Totals, HarnessRun, Score, VitestTest, VitestFile, VitestReport, HOW_TO_WRITE_REPORT;
 var init_vitest_report = __esm({
   "src/evidence/vitest-report.ts"() {
     "use strict";
-    import_node_util11 = require("node:util");
+    import_node_util12 = require("node:util");
     init_zod();
     init_problem();
     init_stored_json();
@@ -47589,7 +47750,7 @@ var init_vitest_report = __esm({
       title: string2(),
       status: _enum(["passed", "failed", "skipped", "pending", "todo", "disabled"]),
       duration: number2().nullish(),
-      failureMessages: array(string2().transform((text13) => (0, import_node_util11.stripVTControlCharacters)(text13))).nullish(),
+      failureMessages: array(string2().transform((text13) => (0, import_node_util12.stripVTControlCharacters)(text13))).nullish(),
       location: object({ line: number2().int() }).nullish(),
       meta: object({
         eval: object({ scores: array(Score).default([]) }).optional(),
@@ -47868,7 +48029,7 @@ function findInputs(paths, cwd) {
   const files2 = /* @__PURE__ */ new Map();
   const runs = /* @__PURE__ */ new Set();
   function search2(folder) {
-    const entries = (0, import_node_fs62.readdirSync)(folder, { withFileTypes: true });
+    const entries = (0, import_node_fs63.readdirSync)(folder, { withFileTypes: true });
     const has = (name3) => entries.some((entry) => entry.name === name3 && entry.isFile());
     const manifest = has(SEALED.manifest) && (0, import_node_path95.join)(folder, SEALED.manifest);
     if (manifest) expectManifests(files2.set(manifest, files2.get(manifest) ?? false).size);
@@ -47887,11 +48048,11 @@ function findInputs(paths, cwd) {
   }
   return { files: files2, runs };
 }
-var import_node_fs62, import_node_path95, import_promises7, MANIFESTS_BETWEEN_PAUSES, NEVER_EVIDENCE, AGENT_FOLDERS;
+var import_node_fs63, import_node_path95, import_promises7, MANIFESTS_BETWEEN_PAUSES, NEVER_EVIDENCE, AGENT_FOLDERS;
 var init_grade2 = __esm({
   "src/commands/grade/grade.ts"() {
     "use strict";
-    import_node_fs62 = require("node:fs");
+    import_node_fs63 = require("node:fs");
     import_node_path95 = require("node:path");
     import_promises7 = require("node:timers/promises");
     init_comparison();
@@ -48571,14 +48732,17 @@ async function reportRun(context) {
   const run3 = await getRun(github, triggeringRunId);
   if (run3.event !== "pull_request") return { exitCode: 0, headline: `Run ${run3.id} is not of a pull request.` };
   const candidates = await pullRequestsByHead(github, { owner: run3.headOwner, branch: run3.headBranch });
-  const pull = candidates.find(({ head }) => head.sha === run3.headSha && head.repositoryId === run3.headRepositoryId);
-  if (!pull) return { exitCode: 0, headline: `No open pull request is at the commit of run ${run3.id}.` };
-  const { count: count9, url } = await commentForRun(context, run3, pull, { key: inputs.key || void 0 });
-  const headline2 = count9 > 0 ? `Reported run ${run3.id} on #${pull.number}.` : `Run ${run3.id} left no result.`;
-  return { exitCode: 0, headline: headline2, outputs: { "comment-url": url } };
+  const pulls = candidates.filter(({ head }) => head.sha === run3.headSha && head.repositoryId === run3.headRepositoryId);
+  for (const pull of pulls) {
+    const { count: count9, url } = await commentForRun(context, run3, pull, { key: inputs.key || void 0 });
+    const headline2 = `Reported run ${run3.id} on #${pull.number}.`;
+    if (count9 > 0) return { exitCode: 0, headline: headline2, outputs: { "comment-url": url } };
+  }
+  return { exitCode: 0, headline: `Run ${run3.id} left no result for an open pull request at its commit.` };
 }
 async function commentForRun(context, run3, pull, { key, onlyUpdate = false }) {
-  const found = await readRunReports(context, run3, key);
+  const shown3 = await readRunReports(context, run3, key);
+  const found = shown3.filter(({ report }) => report.change?.pull_request === pull.number);
   let url;
   for (const { report: claimed, handover, artifact } of found) {
     const report = await restate(context, claimed, run3, pull, artifact.key);
@@ -49018,7 +49182,7 @@ function findDifferences(base2, head, root) {
   const skills = [...names2].map((name3) => skillDifferences(name3, loaded(base2, name3), loaded(head, name3), root));
   function input(name3, description, keys, view) {
     const fieldsOf = (version2) => Object.fromEntries(keys.map((key) => [key, version2[key]]));
-    if ((0, import_node_util12.isDeepStrictEqual)((view ?? fieldsOf)(base2), (view ?? fieldsOf)(head))) return [];
+    if ((0, import_node_util13.isDeepStrictEqual)((view ?? fieldsOf)(base2), (view ?? fieldsOf)(head))) return [];
     return [{ kind: "fields", fields: fieldsOf(base2), change: { input: name3, description } }];
   }
   const fixturesOf = (version2) => ownInputsOf(version2).map((own2) => [own2.name, listDigests(own2.files()).digest]);
@@ -49029,7 +49193,12 @@ function findDifferences(base2, head, root) {
     input("prompt", `the case's prompt${base2.user || head.user ? " or turns" : ""}`, ["prompt", "user"]),
     input("fixtures", `the case's fixtures${orSetup}`, ["fixtures", "scripts", "checkFiles"], fixturesOf),
     input("checks", "the case's checks", ["checks", "document", "text"], (version2) => version2.document.checks),
-    input("settings", "the case's runner, temperature, timeout, network, MCP servers, `opencode` or `env`", SETTINGS)
+    input(
+      "settings",
+      "the case's runner, temperature, timeout, network, MCP servers, `opencode` or `env`",
+      SETTINGS,
+      settingsOf
+    )
   ].filter((differences2) => differences2.length > 0);
 }
 function skillDifferences(skill, base2, head, root) {
@@ -49050,7 +49219,7 @@ function fileDifferences(place, file, from, to) {
     { kind: "file", ...place, from, change: changeOf2(`${path} was ${what}`) }
   ];
   if (!from || !to) return whole(to ? "added" : "removed");
-  const [old, now] = [(0, import_node_fs63.readFileSync)(from), (0, import_node_fs63.readFileSync)(to)];
+  const [old, now] = [(0, import_node_fs64.readFileSync)(from), (0, import_node_fs64.readFileSync)(to)];
   const differences2 = [];
   if (!old.equals(now)) {
     if (!(0, import_node_buffer2.isUtf8)(old) || !(0, import_node_buffer2.isUtf8)(now)) return whole("changed");
@@ -49068,7 +49237,7 @@ function fileDifferences(place, file, from, to) {
     }
     if (differences2.length === 0) return whole("changed");
   }
-  const [{ mode }, { mode: modeNow }] = [(0, import_node_fs63.statSync)(from), (0, import_node_fs63.statSync)(to)];
+  const [{ mode }, { mode: modeNow }] = [(0, import_node_fs64.statSync)(from), (0, import_node_fs64.statSync)(to)];
   if ((mode ^ modeNow) & 64) {
     const diff = mode & 64 ? "-executable\n+not executable" : "-not executable\n+executable";
     differences2.push({ kind: "mode", ...place, mode, change: { ...changeOf2(`the mode of ${path}`), diff } });
@@ -49102,7 +49271,7 @@ function setsName(lines) {
   return lines.some((line2) => line2.startsWith("name:"));
 }
 function writeSkill(skill, edits, scratch) {
-  const root = (0, import_node_fs63.mkdtempSync)((0, import_node_path99.join)(scratch, "variant-"));
+  const root = (0, import_node_fs64.mkdtempSync)((0, import_node_path99.join)(scratch, "variant-"));
   const files2 = new Map(visibleSkillFiles(skill).map(({ path, from }) => [path, from]));
   for (const edit of edits) if (edit.kind === "file") files2.set(edit.path, edit.from);
   const outer = [...files2.keys(), ...(skill.linked ?? []).map(({ to }) => to)].filter((path) => path.startsWith("../"));
@@ -49110,7 +49279,7 @@ function writeSkill(skill, edits, scratch) {
   for (const [path, from] of files2) {
     if (from === void 0) continue;
     const file = (0, import_node_path99.join)(dir, path);
-    (0, import_node_fs63.mkdirSync)((0, import_node_path99.dirname)(file), { recursive: true });
+    (0, import_node_fs64.mkdirSync)((0, import_node_path99.dirname)(file), { recursive: true });
     const own2 = edits.filter((edit) => edit.path === path);
     writeFile(from, file, own2);
   }
@@ -49119,26 +49288,27 @@ function writeSkill(skill, edits, scratch) {
 function writeFile(from, to, edits) {
   const hunks = edits.flatMap((edit) => edit.kind === "hunk" ? [edit.hunk] : []);
   const ending = edits.find((edit) => edit.kind === "endings")?.ending;
-  if (hunks.length === 0 && ending === void 0) (0, import_node_fs63.copyFileSync)(from, to);
+  if (hunks.length === 0 && ending === void 0) (0, import_node_fs64.copyFileSync)(from, to);
   else {
-    const text13 = revertHunks((0, import_node_fs63.readFileSync)(from, "utf8"), hunks);
-    (0, import_node_fs63.writeFileSync)(to, ending === void 0 ? text13 : text13.replace(/\r?\n/g, ending));
+    const text13 = revertHunks((0, import_node_fs64.readFileSync)(from, "utf8"), hunks);
+    (0, import_node_fs64.writeFileSync)(to, ending === void 0 ? text13 : text13.replace(/\r?\n/g, ending));
   }
-  (0, import_node_fs63.chmodSync)(to, edits.find((edit) => edit.kind === "mode")?.mode ?? (0, import_node_fs63.statSync)(from).mode);
+  (0, import_node_fs64.chmodSync)(to, edits.find((edit) => edit.kind === "mode")?.mode ?? (0, import_node_fs64.statSync)(from).mode);
 }
-var import_node_buffer2, import_node_fs63, import_node_path99, import_node_util12, SETTINGS, ENDING_NAMES;
+var import_node_buffer2, import_node_fs64, import_node_path99, import_node_util13, SETTINGS, settingsOf, ENDING_NAMES;
 var init_differences = __esm({
   "src/commands/explain/differences.ts"() {
     "use strict";
     import_node_buffer2 = require("node:buffer");
-    import_node_fs63 = require("node:fs");
+    import_node_fs64 = require("node:fs");
     import_node_path99 = require("node:path");
-    import_node_util12 = require("node:util");
+    import_node_util13 = require("node:util");
     init_inputs();
     init_visible_files();
     init_files();
     init_hunks();
     SETTINGS = ["temperature", "runner", "opencode", "env", "network", "mcp", "maxSeconds"];
+    settingsOf = (version2) => JSON.stringify(SETTINGS.map((key) => version2[key]));
     ENDING_NAMES = { "\n": "LF", "\r\n": "CRLF" };
   }
 });
@@ -49154,7 +49324,11 @@ async function openCasePair(runContext, now, before, { result, recorded }) {
   const broken = required2.filter((check) => check.status === "FAIL");
   const watched = now.ratchet && required2.length > 0 ? broken.length > 0 ? broken : required2 : void 0;
   const configOf = (side) => {
-    return [side.opencode, side.env, side.network, setupState({ ...side, root: settings.root }, host.env)];
+    return [
+      JSON.stringify([side.opencode, side.env]),
+      side.network,
+      setupState({ ...side, root: settings.root }, host.env)
+    ];
   };
   return {
     base: base2,
@@ -49166,7 +49340,7 @@ async function openCasePair(runContext, now, before, { result, recorded }) {
     /** Those that showed the failure, if any. */
     attempts: result?.attempts ?? [],
     /** Every attempt runs with the head's config, so the base that they try is then not quite the real one. */
-    configDiffers: before.server?.hasGenerated || !(0, import_node_util13.isDeepStrictEqual)(configOf(before.settings), configOf(settings))
+    configDiffers: before.server?.hasGenerated || !(0, import_node_util14.isDeepStrictEqual)(configOf(before.settings), configOf(settings))
   };
 }
 function seenOf(broken) {
@@ -49273,12 +49447,12 @@ function toCause(experiment, other) {
   };
   return { ...common, outcome, summary: summaries[outcome] };
 }
-var import_node_path100, import_node_util13, MOST_BUNDLES, CONFIG_DIFFERS;
+var import_node_path100, import_node_util14, MOST_BUNDLES, CONFIG_DIFFERS;
 var init_case_pair = __esm({
   "src/commands/explain/case-pair.ts"() {
     "use strict";
     import_node_path100 = require("node:path");
-    import_node_util13 = require("node:util");
+    import_node_util14 = require("node:util");
     init_fault();
     init_server_code();
     init_attempt_runner();
@@ -49371,14 +49545,14 @@ function casesByName({ entries }) {
   return new Map(entries.flatMap((entry) => isMalformed(entry) ? [] : [[caseName(entry), entry]]));
 }
 function isSameEdit({ change }, other) {
-  return (change.input === "skill" || change.input === "model") && (0, import_node_util14.isDeepStrictEqual)(change, other.change);
+  return (change.input === "skill" || change.input === "model") && (0, import_node_util15.isDeepStrictEqual)(change, other.change);
 }
-var import_node_path101, import_node_util14, ATTEMPTS_IN_A_RUN;
+var import_node_path101, import_node_util15, ATTEMPTS_IN_A_RUN;
 var init_explain = __esm({
   "src/commands/explain/explain.ts"() {
     "use strict";
     import_node_path101 = require("node:path");
-    import_node_util14 = require("node:util");
+    import_node_util15 = require("node:util");
     init_gate();
     init_evaluator();
     init_jobs();
@@ -54917,11 +55091,11 @@ async function lintSkill({ skill, problem: problem2, description = "" }, root) {
   return [...problems2, ...await deadLinks(skill, root)];
 }
 async function deadLinks(skill, root) {
-  const files2 = (unlessRefused(() => visibleSkillFiles(skill)) ?? []).filter(({ path }) => INSTRUCTIONS.test(path));
+  const files2 = (unlessThrown(() => visibleSkillFiles(skill)) ?? []).filter(({ path }) => INSTRUCTIONS.test(path));
   const problems2 = [];
   for (const { path, from } of files2) {
     const file = (0, import_node_path102.join)(skill.dir, path);
-    for (const { target, line: line2 } of await linksIn(unlessRefused(() => readText(from)) ?? "")) {
+    for (const { target, line: line2 } of await linksIn(unlessThrown(() => readText(from)) ?? "")) {
       const places = [(0, import_node_path102.resolve)((0, import_node_path102.dirname)(file), target), (0, import_node_path102.resolve)(skill.dir, target)];
       if (!FILE_PATH.test(target) || !isWithin(skill.dir, places[0]) || places.some((each) => statOf(each))) continue;
       const message2 = `The link to \`${target}\` leads nowhere.`;
@@ -54939,16 +55113,16 @@ async function linksIn(text13) {
     return (children ?? []).flatMap((token) => {
       if (token.type.endsWith("break")) line2++;
       const address = token.attrGet("href") ?? token.attrGet("src");
-      return address ? [{ target: (0, import_node_querystring3.unescape)(String(address).replace(/[#?].*/, "")), line: line2 }] : [];
+      return address ? [{ target: (0, import_node_querystring4.unescape)(String(address).replace(/[#?].*/, "")), line: line2 }] : [];
     });
   });
 }
-var import_node_path102, import_node_querystring3, LONGEST, MOST_LINES, MOST_BODY_CHARACTERS, NAME3, INSTRUCTIONS, FILE_PATH;
+var import_node_path102, import_node_querystring4, LONGEST, MOST_LINES, MOST_BODY_CHARACTERS, NAME3, INSTRUCTIONS, FILE_PATH;
 var init_skill_lint = __esm({
   "src/suite/skill-lint.ts"() {
     "use strict";
     import_node_path102 = require("node:path");
-    import_node_querystring3 = require("node:querystring");
+    import_node_querystring4 = require("node:querystring");
     init_skill_text();
     init_visible_files();
     init_case();
@@ -55156,7 +55330,7 @@ async function runPlan(context, plan) {
   refuseEmptySuite(plan);
   const { shard: shard3 } = context.inputs;
   const entries = shard3 ? shardEntries(plan.selected, shard3.index, shard3.count) : plan.selected;
-  const earlier_reds = plan.selected.length > 0 ? await recallReds(context) : void 0;
+  const earlier_reds = plan.selected.length + plan.head.gateChanges.length > 0 ? await recallReds(context) : void 0;
   const facts = {
     nothing_affected: entries.length === 0,
     uncovered_skills: plan.uncoveredSkills,
@@ -55200,7 +55374,7 @@ async function evaluate(context, plan, entries, facts) {
   const { settings } = plan.head;
   const [{ commands }, snapshot] = await Promise.all([readDecisions(context), plan.snapshot()]);
   if (settings.reuse) await restoreEvidence(context, plan, entries);
-  const budgetUsd = extendedBudget(context.inputs.budgetUsd, context.run.isProposal ? commands : []);
+  const budgetUsd = extendedBudget(context, context.run.isProposal ? commands : []);
   const options2 = { ...evaluatorOptionsOf(context, budgetUsd), selection: plan.selected };
   const measure3 = async (evaluator) => {
     const made = await jobsOf(context, plan, evaluator, entries);
@@ -55570,8 +55744,8 @@ function openContext(env, signal, redactor) {
   const token = env.INPUT_TOKEN ?? "";
   const github = connectGitHub({ token, env });
   const temp = env.RUNNER_TEMP || (0, import_node_os11.tmpdir)();
-  (0, import_node_fs64.mkdirSync)(temp, { recursive: true });
-  const tempDir = (0, import_node_fs64.realpathSync)((0, import_node_fs64.mkdtempSync)((0, import_node_path105.join)(temp, "eval-harness-")));
+  (0, import_node_fs65.mkdirSync)(temp, { recursive: true });
+  const tempDir = (0, import_node_fs65.realpathSync)((0, import_node_fs65.mkdtempSync)((0, import_node_path105.join)(temp, "eval-harness-")));
   const host = { cwd: process.cwd(), env, signal, notify: (event) => logProgress(event, redactor) };
   const { note: note2, notices } = collectNotices(host);
   return {
@@ -55626,11 +55800,11 @@ async function showOutcome(outcome) {
   if (summary2 === void 0) return;
   await core.summary.addRaw(summary2, true).write().catch((cause) => core.warning(inert(`The job summary could not be written: ${messageOf(cause)}`)));
 }
-var import_node_fs64, import_node_os11, import_node_path105, core, STOP_SIGNALS, MOST_ANNOTATIONS, ANNOTATORS, inert;
+var import_node_fs65, import_node_os11, import_node_path105, core, STOP_SIGNALS, MOST_ANNOTATIONS, ANNOTATORS, inert;
 var init_step = __esm({
   "src/action/step.ts"() {
     "use strict";
-    import_node_fs64 = require("node:fs");
+    import_node_fs65 = require("node:fs");
     import_node_os11 = require("node:os");
     import_node_path105 = require("node:path");
     core = __toESM(require_core(), 1);
@@ -59139,7 +59313,7 @@ async function answerGrade(given, host) {
     if (!result) tuneForManyManifests();
     const makeReport = async () => {
       const report = await reportOn(flags.manifest, result ? () => async () => result : graderFor, flags, host);
-      await writeReportFiles(report, requests, host.cwd);
+      await writeReportFiles(withFullPaths(report, host.cwd), requests, "/");
       return report;
     };
     if (!result || "refusal" in result && readVitestReport(first))
@@ -59148,6 +59322,13 @@ async function answerGrade(given, host) {
     if (requests.length > 0) await makeReport();
     return "refusal" in result ? answerRefusal(result, host) : answerAttempt(result, flags, host);
   });
+}
+function withFullPaths(report, cwd) {
+  const placed = (attempt) => {
+    const link2 = attempt.grading_manifest;
+    return { ...attempt, grading_manifest: link2 && { ...link2, path: (0, import_node_path106.resolve)(cwd, link2.path) } };
+  };
+  return { ...report, cases: report.cases.map((result) => ({ ...result, attempts: result.attempts.map(placed) })) };
 }
 function answerRefusal({ refusal }, host) {
   const { caseId: case_id, expected: expected4, actual } = refusal;
@@ -59199,16 +59380,16 @@ function* jsonPieces({ cases: cases2, ...head }) {
 }
 function writePieces(file, pieces) {
   explainWrite(file, () => {
-    (0, import_node_fs65.mkdirSync)((0, import_node_path106.dirname)(file), { recursive: true });
-    (0, import_node_fs65.writeFileSync)(file, "");
-    for (const piece2 of pieces) (0, import_node_fs65.appendFileSync)(file, piece2);
+    (0, import_node_fs66.mkdirSync)((0, import_node_path106.dirname)(file), { recursive: true });
+    (0, import_node_fs66.writeFileSync)(file, "");
+    for (const piece2 of pieces) (0, import_node_fs66.appendFileSync)(file, piece2);
   });
 }
-var import_node_fs65, import_node_path106, CASES_A_PIECE;
+var import_node_fs66, import_node_path106, CASES_A_PIECE;
 var init_answer2 = __esm({
   "src/commands/grade/answer.ts"() {
     "use strict";
-    import_node_fs65 = require("node:fs");
+    import_node_fs66 = require("node:fs");
     import_node_path106 = require("node:path");
     init_report_files();
     init_seal();
@@ -59301,7 +59482,7 @@ function sealInPlace(inputs, { dir, runId, definition, provenance, ...attempt })
 }
 async function sealCopy(inputs, facts, host) {
   const { dir, definition } = facts;
-  if ((0, import_node_fs66.existsSync)(dir) && explainWrite(dir, () => (0, import_node_fs66.readdirSync)(dir)).length > 0) {
+  if ((0, import_node_fs67.existsSync)(dir) && explainWrite(dir, () => (0, import_node_fs67.readdirSync)(dir)).length > 0) {
     const fix = "Name a new folder with --out, or put the case, workdir and transcript all in this one.";
     throw new Refusal({ file: dir, message: "This folder is not empty.", fix });
   }
@@ -59313,20 +59494,20 @@ async function sealCopy(inputs, facts, host) {
     transcript: inputs.transcript ? { status: "available", path: inputs.transcript } : NOT_GIVEN
   };
   const { record: record2 } = await gradeAttempt(definition, evidence2, { signal: host.signal });
-  explainWrite(dir, () => (0, import_node_fs66.mkdirSync)(dir, { recursive: true }));
+  explainWrite(dir, () => (0, import_node_fs67.mkdirSync)(dir, { recursive: true }));
   const redactor = createRedactor(secretsOf(void 0, host.env));
   try {
     await sealAttempt({ ...facts, evidence: evidence2, record: record2, environment, redactor });
   } catch (error4) {
-    (0, import_node_fs66.rmSync)(dir, { recursive: true, force: true });
+    (0, import_node_fs67.rmSync)(dir, { recursive: true, force: true });
     throw error4;
   }
 }
-var import_node_fs66, import_node_path107, NOT_GIVEN;
+var import_node_fs67, import_node_path107, NOT_GIVEN;
 var init_seal2 = __esm({
   "src/commands/grade/seal.ts"() {
     "use strict";
-    import_node_fs66 = require("node:fs");
+    import_node_fs67 = require("node:fs");
     import_node_path107 = require("node:path");
     init_setup();
     init_digest();
@@ -59369,8 +59550,11 @@ async function review(settings, host, options2) {
   const subject = { skill: testCase.skill.name, case_id: testCase.id, run_id: runId };
   if (verdict2 === void 0) {
     const command2 = `eval-harness review ${caseFlags(subject)} --run=${runId}`;
-    const next = isCurrent ? `To record your verdict:
-  ${command2} --verdict=pass|fail` : describeProblem(stale);
+    const choices = `To approve it:
+  ${command2} --verdict=pass
+To reject it:
+  ${command2} --verdict=fail`;
+    const next = isCurrent ? choices : describeProblem(stale);
     const shown3 = evidenceToReview(testCase, result, opened2.evidence);
     const document = { ...subject, status: result.status, reviewable: isCurrent, ...shown3 };
     const text14 = `${name3} is ${result.status} in run ${runId}.
@@ -59378,7 +59562,7 @@ async function review(settings, host, options2) {
 ${describeEvidence(shown3)}
 
 ${next}`;
-    return { document, preface: () => text14 };
+    return { document, preface: () => terminalText(text14) };
   }
   if (!isCurrent) throw new Refusal(stale);
   const reviewer = await reviewerOf(options2, settings.root, host);
@@ -59396,7 +59580,7 @@ ${next}`;
   appendEvent(settings.stateDir, { event: "review", ...subject, inputs_sha, rubric_sha, verdict: verdict2, reviewer });
   const file = displayPath(settings.root, writeReview(testCase.skill, testCase.id, record2));
   const text13 = `Recorded ${verdict2} for ${name3} in ${file}. Commit it; it holds until the case's inputs or checks change.`;
-  return { document: { ...subject, file, review: record2 }, preface: () => text13 };
+  return { document: { ...subject, file, review: record2 }, preface: () => terminalText(text13) };
 }
 function evidenceOf(settings, host, name3, run3) {
   const { runId, dir, result } = findRecordedCase(settings, host, name3, run3);
@@ -59456,8 +59640,8 @@ function describeEvidence(shown3) {
   ];
   const filled2 = sections.filter(([, body]) => body !== "");
   const indented2 = (body) => `  ${body.trimEnd().replace(/\r?\n/g, "\n  ")}`;
-  return terminalText(filled2.map(([title, body]) => `${title}
-${indented2(body)}`).join("\n\n"));
+  return filled2.map(([title, body]) => `${title}
+${indented2(body)}`).join("\n\n");
 }
 var import_node_path108, SHOWN;
 var init_review = __esm({
@@ -59491,15 +59675,15 @@ var init_review = __esm({
 async function viewRun(host, { run: run3, out }) {
   const path = run3 === void 0 ? "" : (0, import_node_path109.resolve)(host.cwd, run3);
   const folder = (0, import_node_path109.basename)(path) === (0, import_node_path109.basename)(resultsPath(path)) ? (0, import_node_path109.dirname)(path) : path;
-  const dir = (0, import_node_fs67.existsSync)(path) ? folder : findRun(loadSettings(host).stateDir, run3).dir;
+  const dir = (0, import_node_fs68.existsSync)(path) ? folder : findRun(loadSettings(host).stateDir, run3).dir;
   const file = await writeHtmlReport(readResults(dir), dir, out === void 0 ? void 0 : (0, import_node_path109.resolve)(host.cwd, out));
   return { document: { file }, preface: () => terminalText(file) };
 }
-var import_node_fs67, import_node_path109;
+var import_node_fs68, import_node_path109;
 var init_view4 = __esm({
   "src/commands/view.ts"() {
     "use strict";
-    import_node_fs67 = require("node:fs");
+    import_node_fs68 = require("node:fs");
     import_node_path109 = require("node:path");
     init_report_files();
     init_escape();
@@ -59518,7 +59702,7 @@ function withSettings(terminal, ask2) {
 function printAnswer(terminal, { json }, answer3) {
   const { document, pieces, preface, blocks, exitCode = 0 } = answer3;
   if (json || !(preface || blocks)) {
-    for (const piece2 of pieces ?? [formatJson(document)]) terminal.print(piece2);
+    for (const piece2 of pieces ?? [formatJson(document)]) terminal.print(terminalJson(piece2));
   } else {
     const parts = [preface?.(terminal.colour), blocks && toTerminal(blocks, terminal)];
     terminal.print(parts.filter(Boolean).join("\n"));
@@ -59528,6 +59712,7 @@ function printAnswer(terminal, { json }, answer3) {
 var init_answer3 = __esm({
   "src/cli/answer.ts"() {
     "use strict";
+    init_escape();
     init_terminal();
     init_settings();
     init_files();
@@ -59584,7 +59769,7 @@ function addGradingCommands(program2, terminal) {
   ).option("--out <file>", "also write the result document to this file").option("--strict", "exit 14, 15 or 16 unless the result is PASS").option("--json", "print the result document; one manifest always does").option("--report <format:path>", "write a junit, sarif or html report; may be repeated", repeated).option("--save-baselines", "record the passing tests of Vitest reports as baselines").action(answerWith(terminal, (host, flags) => answerGrade(flags, host)));
   program2.command("seal").description("Write a grading manifest for evidence from any producer").requiredOption("--case <file>", "the case file").requiredOption("--workdir <folder>", "the folder that the agent worked in").option("--transcript <file>", "what the agent said: plain text or JSON lines").option("--environment <file>", "an environment manifest").option("--out <folder>", "the folder that holds the evidence, or a new one for redacted copies").option("--run-id <id>", "the producer's name for the run (default: external)").option("--skill <name>", "the skill under which reports list the case").option("--sample <n>", "which attempt of a stochastic case this is", wholeNumber(1)).option("--provenance <json>", "any JSON that says where the evidence came from").option("--json", "print the manifest's path and digest as JSON").action(async (options2) => {
     const sealed = await sealEvidence(options2, terminal.host);
-    printAnswer(terminal, options2, { document: sealed, preface: () => sealed.path });
+    printAnswer(terminal, options2, { document: sealed, preface: () => terminalText(sealed.path) });
   });
   program2.command("review").description("Show a run's evidence for a case, and record a verdict on it").requiredOption("--skill <name>", "the case's skill").requiredOption("--case <id>", "the case").option("--run <id>", "the run (default: the newest that holds the case)").option("--verdict <pass|fail>", "record this verdict; without it, the evidence is shown", verdict).option("--reason <text>", "why").option("--reviewer <name>", "who decided (default: Git's user.name)").option("--score <0..1>", "the check's score (default: 1 for pass, 0 for fail)", score).option("--json", "print the evidence, or the recorded review, as JSON").action(withSettings(terminal, review));
   program2.command("view").description("Write the HTML report of a run, and print its path").option("--run <run>", "a run's id or folder, such as a downloaded artifact (default: the newest run)").option("--out <file>", "where to write it (default: report.html in the run's folder)").action(answerWith(terminal, viewRun));
@@ -59603,6 +59788,7 @@ var init_grade4 = __esm({
     init_seal2();
     init_review();
     init_view4();
+    init_escape();
     init_answer3();
     init_options();
     score = numberWhere((value) => value >= 0 && value <= 1, "a number from 0 to 1, such as 0.75");
@@ -59746,7 +59932,7 @@ function openTerminal() {
     },
     /** Shows what stopped the command, and sets the exit code. */
     fail(thrown) {
-      const error4 = explainedFileError(thrown);
+      const error4 = hasCode(thrown, "ABORT_ERR") ? "The command was interrupted." : explainedFileError(thrown);
       progress2?.clear();
       const isOurFault = error4 instanceof Error && !(error4 instanceof Refusal);
       complain(isOurFault && error4.stack || messageOf(error4));
@@ -59806,6 +59992,7 @@ var init_terminal3 = __esm({
     init_problem();
     init_status();
     init_escape();
+    init_files();
     init_write_errors();
     init_progress();
     STOP_SIGNALS2 = ["SIGINT", "SIGTERM", "SIGHUP"];
@@ -59994,20 +60181,20 @@ async function installHook(host) {
       const message2 = "A hook that was kept earlier is in the way of keeping the present one.";
       throw new Refusal({ file: kept, message: message2, fix: `Merge it into ${hook} or delete it, then install again.` });
     }
-    (0, import_node_fs68.renameSync)(hook, kept);
+    (0, import_node_fs69.renameSync)(hook, kept);
   }
   writeAtomically(hook, hookScript(launcherOf(kept)));
-  (0, import_node_fs68.chmodSync)(hook, 493);
+  (0, import_node_fs69.chmodSync)(hook, 493);
   return `Installed ${hook}.${exists(kept) ? ` The earlier hook runs first, from ${kept}.` : ""}`;
 }
 async function uninstallHook(host) {
   const hook = await hookPath(host);
   if (!isOurs(hook)) return `${hook} is not a hook of eval-harness, so nothing was changed.`;
   if (!exists(hook + KEPT2)) {
-    (0, import_node_fs68.rmSync)(hook);
+    (0, import_node_fs69.rmSync)(hook);
     return `Removed ${hook}.`;
   }
-  (0, import_node_fs68.renameSync)(hook + KEPT2, hook);
+  (0, import_node_fs69.renameSync)(hook + KEPT2, hook);
   return `Put the earlier hook back at ${hook}.`;
 }
 async function hookPath(host) {
@@ -60019,7 +60206,7 @@ async function hookPath(host) {
   return (0, import_node_path111.join)(dir, "pre-push");
 }
 function launcherOf(kept) {
-  const script = exists(kept) && !(0, import_node_fs68.lstatSync)(kept).isSymbolicLink() ? textOf4(kept) : "";
+  const script = exists(kept) && !(0, import_node_fs69.lstatSync)(kept).isSymbolicLink() ? textOf4(kept) : "";
   const shell2 = /^#! *((?:\/\S*\/env +|\/\S*\/)(?:ba|da)?sh(?: +-\w+)?) *\n/.exec(script)?.[1];
   return shell2 && !script.includes("BASH_SOURCE") ? `${shell2} -c '. "$0${KEPT2}"' "$0"` : `"$0${KEPT2}"`;
 }
@@ -60051,13 +60238,13 @@ function textOf4(file) {
   return readTextIfAny(file, Number.POSITIVE_INFINITY);
 }
 function exists(path) {
-  return (0, import_node_fs68.lstatSync)(path, { throwIfNoEntry: false }) !== void 0;
+  return (0, import_node_fs69.lstatSync)(path, { throwIfNoEntry: false }) !== void 0;
 }
-var import_node_fs68, import_node_path111, MARK, KEPT2;
+var import_node_fs69, import_node_path111, MARK, KEPT2;
 var init_install3 = __esm({
   "src/commands/hook/install.ts"() {
     "use strict";
-    import_node_fs68 = require("node:fs");
+    import_node_fs69 = require("node:fs");
     import_node_path111 = require("node:path");
     init_shlex();
     init_problem();
@@ -60176,8 +60363,8 @@ var init_pre_push = __esm({
 function addGatingCommands(program2, terminal) {
   const answer3 = (ask2) => withSettings(terminal, (settings, _, flags) => ask2(settings, flags));
   const hook = program2.command("hook").description("Run the cases that a push changes, from Git's pre-push hook");
-  hook.command("install").description("Add the pre-push hook, keeping any hook that is there").action(async () => terminal.print(await installHook(terminal.host)));
-  hook.command("uninstall").description("Remove it, and put the earlier hook back").action(async () => terminal.print(await uninstallHook(terminal.host)));
+  hook.command("install").description("Add the pre-push hook, keeping any hook that is there").action(async () => terminal.print(terminalText(await installHook(terminal.host))));
+  hook.command("uninstall").description("Remove it, and put the earlier hook back").action(async () => terminal.print(terminalText(await uninstallHook(terminal.host))));
   hook.command("pre-push").description("What the hook runs; it reads Git's list of pushed refs").action(() => prePush(terminal));
   program2.command("status").description("Show whether regressions block, and the newest runs").option("--skill <name>", "only runs of this skill").option("--latest", "show the newest run's diff.md").addOption(new Option("--promotion-ready", "as promote --check").conflicts("latest")).option("--json", "print JSON; with --latest, that run's results").action(answer3(status));
   program2.command("trend").description("List past runs, oldest first").option("--skill <name>", "only runs of this skill").option("--last <n>", "how many runs", wholeNumber(1), 20).option("--json", "print the runs as JSON").action(answer3(trend));
@@ -60207,6 +60394,7 @@ var init_gating = __esm({
     init_install3();
     init_pre_push();
     init_terminal2();
+    init_escape();
     init_answer3();
     init_options();
   }
@@ -60948,7 +61136,7 @@ async function runDemo(userHost, runner2, audience) {
   const model2 = await startDemoModel(runner2 === "codex" ? "always" : "fitting");
   try {
     const [baseDir, headDir] = [(0, import_node_path115.join)(scratch.dir, "base"), (0, import_node_path115.join)(scratch.dir, "head")];
-    (0, import_node_fs69.cpSync)(SAMPLE, baseDir, { recursive: true });
+    (0, import_node_fs70.cpSync)(SAMPLE, baseDir, { recursive: true });
     const env = {
       ...pickVariables(userHost.env, /^(PATH|TMPDIR)$/),
       ...model2.env,
@@ -60966,7 +61154,7 @@ async function runDemo(userHost, runner2, audience) {
     const base2 = openTree2(host, baseDir);
     return await withEvaluator(base2.settings, host, { trigger: TRIGGER2 }, async (evaluator) => {
       audience.baselined(await recordBaselines2(evaluator, base2));
-      (0, import_node_fs69.cpSync)(baseDir, headDir, { recursive: true });
+      (0, import_node_fs70.cpSync)(baseDir, headDir, { recursive: true });
       audience.edited(applyHarmfulEdit(headDir));
       const head = openTree2(host, headDir);
       const { agent } = evaluator.runContext;
@@ -61015,14 +61203,14 @@ function applyHarmfulEdit(root) {
   const patch = readText(patchFile);
   const edited = applyPatch(readText(file), patch);
   if (edited === false) throw new Refusal({ file: patchFile, message: "The edit no longer fits the sample skill." });
-  (0, import_node_fs69.writeFileSync)(file, edited);
+  (0, import_node_fs70.writeFileSync)(file, edited);
   return patch;
 }
-var import_node_fs69, import_node_path115, SAMPLE, SKILL, TRIGGER2, DEMO_AGENTS;
+var import_node_fs70, import_node_path115, SAMPLE, SKILL, TRIGGER2, DEMO_AGENTS;
 var init_demo = __esm({
   "src/commands/demo.ts"() {
     "use strict";
-    import_node_fs69 = require("node:fs");
+    import_node_fs70 = require("node:fs");
     import_node_path115 = require("node:path");
     init_libesm();
     init_judge_service();
@@ -61258,9 +61446,9 @@ var init_workflows = __esm({
 // src/commands/init/files.ts
 function createFile(file, text13) {
   return explainWrite(file, () => {
-    if ((0, import_node_fs70.lstatSync)(file, { throwIfNoEntry: false })) return false;
-    (0, import_node_fs70.mkdirSync)((0, import_node_path117.dirname)(file), { recursive: true });
-    (0, import_node_fs70.writeFileSync)(file, text13, { flag: "wx" });
+    if ((0, import_node_fs71.lstatSync)(file, { throwIfNoEntry: false })) return false;
+    (0, import_node_fs71.mkdirSync)((0, import_node_path117.dirname)(file), { recursive: true });
+    (0, import_node_fs71.writeFileSync)(file, text13, { flag: "wx" });
     return true;
   });
 }
@@ -61278,11 +61466,11 @@ function schemaHint(file, root, kind) {
   const published = `https://raw.githubusercontent.com/${actionReference().replace("@", "/")}/${path}`;
   return `# yaml-language-server: $schema=${statOf(installed) ? (0, import_node_path117.relative)((0, import_node_path117.dirname)(file), installed) : published}`;
 }
-var import_node_fs70, import_node_path117;
+var import_node_fs71, import_node_path117;
 var init_files3 = __esm({
   "src/commands/init/files.ts"() {
     "use strict";
-    import_node_fs70 = require("node:fs");
+    import_node_fs71 = require("node:fs");
     import_node_path117 = require("node:path");
     init_files();
     init_git();
@@ -61828,7 +62016,7 @@ __export(program_exports, {
 });
 async function runProgram(args) {
   const terminal = openTerminal();
-  const program2 = new Command("eval-harness").description("Evaluate agent skills on real agents").version(`eval-harness v${package_default.version}`).exitOverride();
+  const program2 = new Command("eval-harness").description("Evaluate agent skills on real agents").version(`eval-harness v${package_default.version}`).configureOutput({ outputError: (text13, write) => write(terminalText(text13)) }).exitOverride();
   const add = args[0] === "grade" ? addGradingCommands : (await Promise.resolve().then(() => (init_all(), all_exports))).addAllCommands;
   add(program2, terminal);
   if (args[0] !== "grade") optimiseOnlyHottestCode({ besideAgents: args[0] === "run" });
@@ -61856,6 +62044,7 @@ var init_program2 = __esm({
     init_esm();
     init_package();
     init_status();
+    init_escape();
     init_v8_flags();
     init_grade4();
     init_terminal3();
@@ -61913,7 +62102,7 @@ function positiveInteger(options2, name3) {
   const { [name3]: value = DEFAULTS2[name3] } = options2;
   if (Number.isSafeInteger(value) && value > 0) return value;
   throw new RangeError(
-    `Invalid option ${name3}: got ${(0, import_node_util15.inspect)(value)}, but it must be a positive safe integer, from 1 to ${Number.MAX_SAFE_INTEGER}. Pass one, or omit ${name3} to use the default of ${DEFAULTS2[name3]}.`
+    `Invalid option ${name3}: got ${(0, import_node_util16.inspect)(value)}, but it must be a positive safe integer, from 1 to ${Number.MAX_SAFE_INTEGER}. Pass one, or omit ${name3} to use the default of ${DEFAULTS2[name3]}.`
   );
 }
 function fileUrl(options2, name3) {
@@ -61936,13 +62125,13 @@ function isName(value) {
   return typeof value === "string" && value !== "";
 }
 function invalid(name3, value, wanted) {
-  return new TypeError(`Invalid option ${name3}: got ${(0, import_node_util15.inspect)(value)}. Pass ${wanted}.`);
+  return new TypeError(`Invalid option ${name3}: got ${(0, import_node_util16.inspect)(value)}. Pass ${wanted}.`);
 }
-var import_node_util15, DEFAULTS2;
+var import_node_util16, DEFAULTS2;
 var init_options2 = __esm({
   "src/vitest-harness/options.ts"() {
     "use strict";
-    import_node_util15 = require("node:util");
+    import_node_util16 = require("node:util");
     DEFAULTS2 = {
       commandTimeoutMs: 5e3,
       readinessTimeoutMs: 15e3,
@@ -62168,7 +62357,7 @@ function createProjectDriver(host, options2) {
     const { data: agents = [] } = await client.app.agents({ directory: work }).catch((error5) => {
       throw new Error(faultOfCall(error5).message);
     });
-    const { error: error4 } = (0, import_node_fs71.existsSync)(statusFile) ? JSON.parse(readText(statusFile)) : { error: "OpenCode skipped it." };
+    const { error: error4 } = (0, import_node_fs72.existsSync)(statusFile) ? JSON.parse(readText(statusFile)) : { error: "OpenCode skipped it." };
     if (error4 !== null) {
       throw new Refusal({ file: (0, import_node_url5.fileURLToPath)(plugin), message: `The plugin did not load. ${error4}` });
     }
@@ -62192,11 +62381,11 @@ function createProjectDriver(host, options2) {
   const secrets = knownSecretsOf(runtime);
   return { work, home, secrets, tools, priceOf: priceOf2, start: start4, stop: async () => started?.stop(), close };
 }
-var import_node_fs71, import_node_path122, import_node_url5, WRITTEN_AT_START, LOADER, LEADS_ELSEWHERE, FIXTURE_SETUP, without;
+var import_node_fs72, import_node_path122, import_node_url5, WRITTEN_AT_START, LOADER, LEADS_ELSEWHERE, FIXTURE_SETUP, without;
 var init_project_driver = __esm({
   "src/vitest-harness/project-driver.ts"() {
     "use strict";
-    import_node_fs71 = require("node:fs");
+    import_node_fs72 = require("node:fs");
     import_node_path122 = require("node:path");
     import_node_url5 = require("node:url");
     init_case_config();
@@ -62235,9 +62424,9 @@ async function createRepository({ work, home }, options2, host) {
   for (const { link: link2, reason } of refused) {
     throw new Refusal({ file: link2, message: `This link ${reason}.`, fix: "Keep a fixture's links inside it." });
   }
-  for (const folder of [work, home]) (0, import_node_fs72.mkdirSync)(folder);
+  for (const folder of [work, home]) (0, import_node_fs73.mkdirSync)(folder);
   copyFiles(files2, work);
-  (0, import_node_fs72.writeFileSync)((0, import_node_path123.join)(home, ".gitconfig"), GIT_CONFIG);
+  (0, import_node_fs73.writeFileSync)((0, import_node_path123.join)(home, ".gitconfig"), GIT_CONFIG);
   const { commandTimeoutMs: timeoutMs } = options2;
   const env = { PATH: host.env.PATH, HOME: home, GIT_CONFIG_NOSYSTEM: "1" };
   for (const args of GIT_COMMANDS) {
@@ -62255,19 +62444,19 @@ async function changedFiles2(work, digests) {
   return paths.sort(compareBytewise).map((path) => {
     if (!after.has(path)) return { path, change: "deleted" };
     const file = { path, change: before.has(path) ? "modified" : "added" };
-    if ((0, import_node_fs72.statSync)((0, import_node_path123.join)(work, path)).size > Math.min(TEXT_BYTES.aFile, room)) return file;
-    const bytes = (0, import_node_fs72.readFileSync)((0, import_node_path123.join)(work, path));
+    if ((0, import_node_fs73.statSync)((0, import_node_path123.join)(work, path)).size > Math.min(TEXT_BYTES.aFile, room)) return file;
+    const bytes = (0, import_node_fs73.readFileSync)((0, import_node_path123.join)(work, path));
     if (!(0, import_node_buffer3.isUtf8)(bytes)) return file;
     room -= bytes.length;
     return { ...file, text: bytes.toString() };
   });
 }
-var import_node_buffer3, import_node_fs72, import_node_path123, import_node_url6, GIT_CONFIG, GIT_COMMANDS, TEXT_BYTES, isContent;
+var import_node_buffer3, import_node_fs73, import_node_path123, import_node_url6, GIT_CONFIG, GIT_COMMANDS, TEXT_BYTES, isContent;
 var init_repository = __esm({
   "src/vitest-harness/repository.ts"() {
     "use strict";
     import_node_buffer3 = require("node:buffer");
-    import_node_fs72 = require("node:fs");
+    import_node_fs73 = require("node:fs");
     import_node_path123 = require("node:path");
     import_node_url6 = require("node:url");
     init_fault();

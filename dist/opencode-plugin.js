@@ -573,9 +573,9 @@ function pluginFiles({ plugin = [] }) {
 }
 
 // src/agent/opencode/plugin/attempt-hooks.ts
-import { mkdirSync as mkdirSync2, renameSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { basename as basename2, join as join2 } from "node:path";
+import { existsSync as existsSync2, mkdirSync as mkdirSync2, renameSync } from "node:fs";
+import { homedir as homedir2, tmpdir } from "node:os";
+import { basename as basename2, dirname as dirname4, join as join3 } from "node:path";
 
 // src/system/memo.ts
 function memoize(compute, keyOf = (input) => input) {
@@ -591,50 +591,8 @@ function once(make) {
   return () => made(void 0);
 }
 
-// src/agent/opencode/plugin/command-queue.ts
-import { availableParallelism } from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
-
-// src/system/machine-load.ts
-import { readFileSync } from "node:fs";
-function readProcessorTimes() {
-  const text = unlessThrown(() => readFileSync("/proc/stat", "latin1"));
-  if (!text) return void 0;
-  const ticks = text.split(/\s+/, 9).slice(1).map(Number);
-  const [, , , idle = 0, waiting2 = 0] = ticks;
-  const runnable = Number(/^procs_running (\d+)/m.exec(text)?.[1] ?? 1) - 1;
-  return { idle: idle + waiting2, total: ticks.reduce((sum, each) => sum + each), runnable };
-}
-
-// src/agent/opencode/plugin/command-queue.ts
-var MOST_THREADS_A_CORE = 8;
-var LOOK_MS = 100;
-var COMMAND_LIMIT_MS = 12e4;
-function createCommandQueue(cores = availableParallelism(), runnable = () => readProcessorTimes()?.runnable ?? 0) {
-  const most = MOST_THREADS_A_CORE * cores;
-  const running2 = /* @__PURE__ */ new Map();
-  let line = Promise.resolve();
-  async function enter(key) {
-    while (running2.size >= most) {
-      await sleep(LOOK_MS);
-      for (const [other, since] of running2) if (Date.now() - since > COMMAND_LIMIT_MS) running2.delete(other);
-      if (runnable() < most) break;
-    }
-    running2.set(key, Date.now());
-  }
-  return {
-    take(key) {
-      line = line.then(() => enter(key));
-      return line;
-    },
-    finish: (key) => void running2.delete(key)
-  };
-}
-
-// src/agent/opencode/plugin/file-guard.ts
-import { existsSync, lstatSync } from "node:fs";
-import { homedir } from "node:os";
-import { basename, dirname as dirname2, join, resolve as resolve2 } from "node:path";
+// src/agent/opencode/server/home.ts
+import { delimiter, dirname as dirname2, join } from "node:path";
 
 // src/system/files.ts
 var import_write_file_atomic = __toESM(require_lib(), 1);
@@ -643,7 +601,7 @@ import {
   closeSync,
   mkdirSync,
   openSync,
-  readFileSync as readFileSync2,
+  readFileSync,
   readSync,
   realpathSync,
   statSync,
@@ -689,6 +647,53 @@ function statOf(path) {
   return unlessCode(ABSENT, () => statSync(path, { throwIfNoEntry: false }));
 }
 
+// src/system/process/timing.ts
+var LONGEST_DELAY_MS = 2 ** 31 - 1;
+function startTimer(delayMs, fire) {
+  if (delayMs === void 0) return () => {
+  };
+  const timer = setTimeout(fire, Math.min(delayMs, LONGEST_DELAY_MS));
+  return () => clearTimeout(timer);
+}
+function onAbort(signal, listener) {
+  if (signal?.aborted) listener();
+  signal?.addEventListener("abort", listener, { once: true });
+  return () => signal?.removeEventListener("abort", listener);
+}
+function unlessAborted(work, signal) {
+  return new Promise((resolve3, reject) => {
+    const stopListening = onAbort(signal, () => reject(signal?.reason));
+    work.then(resolve3, reject).finally(stopListening);
+  });
+}
+
+// src/system/process/process.ts
+var OUTPUT_LIMIT = 10 * 2 ** 20;
+var liveGroups = /* @__PURE__ */ new Map();
+process.once("exit", () => {
+  for (const [pid, { outlivesUs }] of liveGroups) if (!outlivesUs) endGroup(pid);
+});
+function sendSignal(pid, signal) {
+  unlessCode(["ESRCH", "EPERM"], () => process.kill(pid, signal));
+}
+function endGroup(pid) {
+  sendSignal(-pid, "SIGKILL");
+  liveGroups.delete(pid);
+}
+
+// src/system/process/marks.ts
+var MARK_VARIABLE = "EVAL_HARNESS_PROCESS";
+var JANITOR_SCRIPT = `
+IFS= read -r dir && test -d "$dir" || exit
+read -r _
+marked() {
+  if test -d /proc/self; then grep -lsF "$1" /proc/[0-9]*/environ | cut -d/ -f3
+  else ps -xwwE -o pid=,command= | MARK=$1 awk 'index($0, ENVIRON["MARK"]) { print $1 }'; fi
+}
+for _ in 1 2 3; do kill -KILL $(marked "${MARK_VARIABLE}=$dir"); done
+chmod -R u+rwX "$dir"
+rm -rf "$dir"`;
+
 // src/system/sandbox/view.ts
 function accessTo(view, path) {
   let deepest;
@@ -698,7 +703,67 @@ function accessTo(view, path) {
   return deepest?.access ?? "none";
 }
 
+// src/system/sandbox/host.ts
+var SYSTEM_FOLDERS = "/usr /bin /sbin /lib /lib32 /lib64 /etc /opt /sys /snap /nix/store /var/lib/dpkg".split(
+  " "
+);
+var SYSTEM_SECRETS = [
+  ...["shadow", "shadow-", "gshadow", "gshadow-", "ssh", "ssl/private", "sudoers.d"].map((name) => `/etc/${name}`),
+  ...["environment", "opencode", "docker", "kubernetes", "apt/auth.conf.d"].map((name) => `/etc/${name}`),
+  ...["/proc", "/run", "/var/run"]
+];
+var CERTIFICATE_VARIABLE = /^(SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS)$/;
+var NETWORK_VARIABLE = new RegExp(`^(HTTPS?|ALL|NO)_PROXY$|${CERTIFICATE_VARIABLE.source}`, "i");
+
+// src/agent/opencode/server/home.ts
+function dataFolderOf(home) {
+  return join(home, ".local/share/opencode");
+}
+
+// src/agent/opencode/plugin/command-queue.ts
+import { availableParallelism } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+
+// src/system/machine-load.ts
+import { readFileSync as readFileSync2 } from "node:fs";
+function readProcessorTimes() {
+  const text = unlessThrown(() => readFileSync2("/proc/stat", "latin1"));
+  if (!text) return void 0;
+  const ticks = text.split(/\s+/, 9).slice(1).map(Number);
+  const [, , , idle = 0, waiting2 = 0] = ticks;
+  const runnable = Number(/^procs_running (\d+)/m.exec(text)?.[1] ?? 1) - 1;
+  return { idle: idle + waiting2, total: ticks.reduce((sum, each) => sum + each), runnable };
+}
+
+// src/agent/opencode/plugin/command-queue.ts
+var MOST_THREADS_A_CORE = 8;
+var LOOK_MS = 100;
+var COMMAND_LIMIT_MS = 12e4;
+function createCommandQueue(cores = availableParallelism(), runnable = () => readProcessorTimes()?.runnable ?? 0) {
+  const most = MOST_THREADS_A_CORE * cores;
+  const running2 = /* @__PURE__ */ new Map();
+  let line = Promise.resolve();
+  async function enter(key) {
+    while (running2.size >= most) {
+      await sleep(LOOK_MS);
+      for (const [other, since] of running2) if (Date.now() - since > COMMAND_LIMIT_MS) running2.delete(other);
+      if (runnable() < most) break;
+    }
+    running2.set(key, Date.now());
+  }
+  return {
+    take(key) {
+      line = line.then(() => enter(key));
+      return line;
+    },
+    finish: (key) => void running2.delete(key)
+  };
+}
+
 // src/agent/opencode/plugin/file-guard.ts
+import { existsSync, lstatSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname as dirname3, join as join2, resolve as resolve2 } from "node:path";
 var FILE_TOOLS = {
   read: ["filePath", "read"],
   lsp: ["filePath", "read"],
@@ -730,7 +795,7 @@ function guardPaths(tool, args, attempt) {
   }
 }
 function mayAttach(name, attempt) {
-  const paths = name.startsWith("~/") ? [join(homedir(), name.slice(2))] : ["/", attempt.work].map((base) => resolve2(base, name));
+  const paths = name.startsWith("~/") ? [join2(homedir(), name.slice(2))] : ["/", attempt.work].map((base) => resolve2(base, name));
   return !name || paths.filter(existsSync).every((path) => succeeds(() => checkReading(path, attempt)));
 }
 function mentions({ prompt }) {
@@ -741,21 +806,21 @@ function guard(given, use, attempt) {
   const path = resolve2(attempt.work, located);
   if (use === "read") checkReading(path, attempt);
   else check(path, use, attempt);
-  if (use === "search" && !statOf(path)?.isDirectory()) check(dirname2(resolveLinks(path) ?? path), use, attempt);
+  if (use === "search" && !statOf(path)?.isDirectory()) check(dirname3(resolveLinks(path) ?? path), use, attempt);
   return located;
 }
 function locate(given, { work, tmp, view, sandboxPid }) {
-  if (/^\$TMPDIR(\/|$)/.test(given)) return join(tmp, given.slice("$TMPDIR".length));
+  if (/^\$TMPDIR(\/|$)/.test(given)) return join2(tmp, given.slice("$TMPDIR".length));
   const path = resolve2(work, given);
   const isInShellsTmp = sandboxPid !== void 0 && isWithin("/tmp", path) && accessTo(view, path) === "none";
-  if (isInShellsTmp) return join(tmp, path.slice("/tmp".length));
+  if (isInShellsTmp) return join2(tmp, path.slice("/tmp".length));
   return given.split("/").includes("..") ? path : given;
 }
 function checkReading(path, attempt) {
   check(path, "read", attempt);
   const { work } = attempt;
-  for (let folder = dirname2(path); folder !== work && folder.startsWith(work); folder = dirname2(folder)) {
-    const files = INSTRUCTION_FILES.map((name) => join(folder, name));
+  for (let folder = dirname3(path); folder !== work && folder.startsWith(work); folder = dirname3(folder)) {
+    const files = INSTRUCTION_FILES.map((name) => join2(folder, name));
     for (const file of files.filter(existsSync)) check(file, "read", attempt);
   }
 }
@@ -771,36 +836,14 @@ function check(path, use, { view }) {
 function resolveLinks(path) {
   const real = realPath(path);
   if (real !== void 0) return real;
-  const parent = resolveLinks(dirname2(path));
+  const parent = resolveLinks(dirname3(path));
   if (parent === void 0) return void 0;
-  const entry = join(parent, basename(path));
+  const entry = join2(parent, basename(path));
   return lstatSync(entry, { throwIfNoEntry: false }) ? void 0 : entry;
 }
 
 // src/agent/opencode/plugin/harness-line.ts
 import { createInterface } from "node:readline";
-
-// src/system/process/timing.ts
-var LONGEST_DELAY_MS = 2 ** 31 - 1;
-function startTimer(delayMs, fire) {
-  if (delayMs === void 0) return () => {
-  };
-  const timer = setTimeout(fire, Math.min(delayMs, LONGEST_DELAY_MS));
-  return () => clearTimeout(timer);
-}
-function onAbort(signal, listener) {
-  if (signal?.aborted) listener();
-  signal?.addEventListener("abort", listener, { once: true });
-  return () => signal?.removeEventListener("abort", listener);
-}
-function unlessAborted(work, signal) {
-  return new Promise((resolve3, reject) => {
-    const stopListening = onAbort(signal, () => reject(signal?.reason));
-    work.then(resolve3, reject).finally(stopListening);
-  });
-}
-
-// src/agent/opencode/plugin/harness-line.ts
 var REPORT_MARK = "eval-harness-call ";
 var RACED = "A process of the agent's woke from its pause while a file tool ran, so the tool may have left the sandbox. Its result and the attempt's evidence are withheld.";
 var waiting = /* @__PURE__ */ new Map();
@@ -1011,12 +1054,11 @@ function attemptHooks(attempt, repeats) {
       if (endFetch(keyOf(call2)) === "bypassed")
         throw new Error("This version of OpenCode cannot fetch within `network`.");
       if (call2.tool === "skill" && call2.args.name === attempt.stopOnSkill) triggered = true;
-      const shared = result?.metadata?.outputPath;
-      if (!result?.metadata || typeof shared !== "string") return;
-      const own = join2(attempt.tmp, basename2(shared));
-      renameSync(shared, own);
-      result.output = result.output.replaceAll(shared, own);
-      result.metadata.outputPath = own;
+      moveSavedOutput(result, attempt.tmp);
+    },
+    /** An MCP tool's output is saved only after that hook. */
+    async "experimental.chat.messages.transform"(_, { messages }) {
+      for (const { state } of messages.flatMap(({ parts }) => parts)) moveSavedOutput(state, attempt.tmp);
     },
     /** No hook follows a tool that fails. */
     async event({ event }) {
@@ -1029,14 +1071,22 @@ function attemptHooks(attempt, repeats) {
     }
   };
 }
+function moveSavedOutput(result, tmp) {
+  const shared = String(result?.metadata?.outputPath);
+  if (!result?.metadata || dirname4(shared) !== join3(dataFolderOf(homedir2()), "tool-output")) return;
+  const own = join3(tmp, basename2(shared));
+  if (existsSync2(shared)) renameSync(shared, own);
+  result.output = result.output?.replaceAll(shared, own);
+  result.metadata.outputPath = own;
+}
 var TAKES_BREAKPOINTS = /anthropic|claude|alibaba/;
 function promptHooks({ tmp, sandboxPid }) {
-  mkdirSync2(join2(tmp, "opencode"), { recursive: true });
+  mkdirSync2(join3(tmp, "opencode"), { recursive: true });
   const advertised = sandboxPid === void 0 ? "$TMPDIR/opencode" : "/tmp/opencode";
   return {
     /** The bash tool offers the server's temporary folder, which the agent cannot use. */
     async "tool.definition"(_, tool) {
-      tool.description = tool.description.replaceAll(join2(tmpdir(), "opencode"), () => advertised);
+      tool.description = tool.description.replaceAll(join3(tmpdir(), "opencode"), () => advertised);
     },
     /** The attempt's own paths start at `<env>`, and each block gets a breakpoint. */
     async "experimental.chat.system.transform"({ model }, { system }) {
@@ -1050,9 +1100,9 @@ function promptHooks({ tmp, sandboxPid }) {
 }
 
 // src/agent/opencode/plugin/directory-config.ts
-import { join as join3 } from "node:path";
+import { join as join4 } from "node:path";
 function directoryConfigFile(directory) {
-  return join3(directory, "../directory-config.json");
+  return join4(directory, "../directory-config.json");
 }
 
 // src/agent/opencode/plugin/provider-calls.ts

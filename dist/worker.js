@@ -7242,7 +7242,7 @@ __export(schema_compiler_exports, {
 });
 function refuseUnknown(message) {
   const text6 = String(message).replace("strict mode: ", "");
-  if (/^unknown (keyword|format)/.test(text6) && !/^unknown keyword: "(x-|example")/.test(text6)) throw new Error(text6);
+  if (/^unknown (keyword|format)/.test(text6) && !/keyword: "(x-|example"|\$anchor")/.test(text6)) throw new Error(text6);
 }
 function compileSchema({ $schema = "2020-12", ...schema6 }) {
   try {
@@ -7270,6 +7270,7 @@ var init_schema_compiler = __esm({
     ];
     OPTIONS2 = {
       allErrors: true,
+      multipleOfPrecision: 7,
       ownProperties: true,
       strict: false,
       strictSchema: "log",
@@ -17177,10 +17178,12 @@ function digestWithMode(file) {
 function contentDigest(file) {
   return file.from === void 0 ? sha256(file.content) : fileDigest(file.from);
 }
+var topFolderOf = (path) => path.replace(/\/.*/s, "/");
+var wholeOf = (path) => path === "SKILL.md" ? path : "./";
 function shorten(entries) {
   if (entries.length <= MOST_ENTRIES) return entries;
-  const byFolder = merge3(entries, (path) => path.replace(/\/.*/s, "/"));
-  return byFolder.length <= MOST_ENTRIES ? byFolder : merge3(entries, (path) => path === "SKILL.md" ? path : "./");
+  const byFolder = merge3(entries, topFolderOf);
+  return byFolder.length <= MOST_ENTRIES ? byFolder : merge3(entries, wholeOf);
 }
 function merge3(entries, nameOf4) {
   const groups = groupBy(entries, ([path]) => [nameOf4(path)]);
@@ -17805,6 +17808,7 @@ import { dirname as dirname6, isAbsolute as isAbsolute2, join as join6 } from "n
 init_problem();
 
 // src/evidence/secrets/secret-forms.ts
+import querystring from "node:querystring";
 var DISTINCTIVE_LENGTH = 4;
 var LEAST_ENCODED_BYTES = 6;
 var TELLING_LENGTH = 16;
@@ -17838,10 +17842,12 @@ function inUrl(secret) {
   const strict = component.replace(/[!'()*]/g, code);
   const inForm = [strict.replaceAll("%20", "+"), new URLSearchParams({ "": text6 }).toString().slice(1)];
   const lowered = [strict, ...inForm].map((form) => form.replace(/%../g, (digits) => digits.toLowerCase()));
-  return [component, encodeURI(text6), strict, strict.replaceAll("%2F", "/"), ...inForm, ...lowered];
+  const decoded = querystring.unescape(text6);
+  return [decoded, component, encodeURI(text6), strict, strict.replaceAll("%2F", "/"), ...inForm, ...lowered];
 }
 function inShell(secret) {
-  return [secret.replace(/["$`\\]/g, "\\$&"), secret.replaceAll("'", "'\\''")];
+  const quoted2 = ["'\\''", `'"'"'`].map((quote2) => secret.replaceAll("'", quote2));
+  return [secret.replace(/["$`\\]/g, "\\$&"), ...quoted2, secret.replace(/[ !"$&'()*,;<>?[\\\]^`{|}]/g, "\\$&")];
 }
 function encodedForms(secret) {
   const bytes = Buffer.from(secret.trim());
@@ -18150,6 +18156,7 @@ function unpacked(unpack, bytes) {
 // src/evidence/manifest/seal.ts
 var UNPORTABLE = /["*:<>?\\|\r\n]/g;
 var UNCOPYABLE = ["EACCES", "ENOENT", "ELOOP", "EEXIST", "ENOTDIR", "ENAMETOOLONG"];
+var TELLING_BITS = 495;
 async function sealAttempt(sealing) {
   const { dir, definition, evidence, record: record2, grade, environment, redactor } = sealing;
   const write = (path, text6) => {
@@ -18293,7 +18300,7 @@ function surveyOf(evidence, namedFiles2) {
     const stats = unlessCode(UNCOPYABLE, () => lstatSync5(file));
     measure(stats?.size ?? 0);
     survey.files.set(path, file);
-    if (stats && stats.mode & 64) survey.simplified = true;
+    if (stats && (stats.mode & TELLING_BITS) !== 420) survey.simplified = true;
   };
   const read = (dir) => unlessCode(UNCOPYABLE, () => readFolder(dir)) ?? [];
   for (const [folder, entries] of walkFolders(evidence.workdir, read)) {
@@ -18306,6 +18313,8 @@ function surveyOf(evidence, namedFiles2) {
       else if (!entry.isDirectory()) {
         measure(0);
         survey.leftOut.push(folder + entry.name);
+      } else if (((statOf(join6(evidence.workdir, folder, entry.name))?.mode ?? 0) & TELLING_BITS) !== 493) {
+        survey.simplified = true;
       }
     }
   }
@@ -18383,12 +18392,13 @@ function aside({ xml }) {
   const text6 = proseOf(xml).trim();
   return xml && text6 ? `[${nameOf(xml).replace("hdr", "header").replace("ftr", "footer")}] ${text6}` : "";
 }
+var SIGNS = new Map(Object.entries({ br: "\n", cr: "\n", tab: "	", noBreakHyphen: "-", numPr: "- " }));
 function proseOf(element) {
   if (!element) return "";
   const inner = () => childrenOf(element).map(proseOf).join("");
   const name2 = nameOf(element);
   if (name2 === "t") return element.text;
-  if (name2 === "br" || name2 === "tab") return name2 === "br" ? "\n" : "	";
+  if (SIGNS.has(name2)) return SIGNS.get(name2) ?? "";
   if (name2 === "p") return `${inner()}
 `;
   if (name2 === "tr") return `| ${inner()}
@@ -18396,33 +18406,37 @@ function proseOf(element) {
   if (name2 === "tc") return `${inner().trim().replaceAll("\n", " ")} | `;
   if (name2 === "ins") return inner() && `[inserted: ${inner()}]`;
   if (name2 === "delText") return `[deleted: ${element.text}]`;
+  if (name2 === "comment" && element.attributes.ref) return `${element.attributes.ref}: ${inner()}
+`;
   if (name2 === "pStyle") return `[${attribute(element, /:val$/)}] `;
-  if (name2 === "numPr") return "- ";
   return /^(tabs|tabLst|rPh|fld|Fallback|moveFrom)$/.test(name2) ? "" : inner();
 }
 async function sheetsOf(main) {
-  const { format: format2 } = await Promise.resolve().then(() => __toESM(require_numfmt(), 1));
+  const { format: format2, isDateFormat } = await Promise.resolve().then(() => __toESM(require_numfmt(), 1));
   const strings = all(main.linked(/\/sharedStrings$/)[0]?.xml, "si").map(proseOf);
   const styles = main.linked(/\/styles$/)[0]?.xml;
   const codes = new Map(all(styles, "numFmt").map(({ attributes }) => [attributes.numFmtId, attributes.formatCode]));
   const formats2 = all(all(styles, "cellXfs")[0], "xf").map(
     ({ attributes: { numFmtId: id2 } }) => codes.get(id2) ?? BUILT_IN_FORMATS.find(([first, last]) => first <= Number(id2) && Number(id2) <= last)?.[2]
   );
+  const countsFrom1904 = /^(1|true)$/.test(attribute(all(main.xml, "workbookPr")[0], /^date1904$/));
   function cellText(cell) {
     const { r: place = "", t: type = "n", s: style } = cell.attributes;
     const raw = all(cell, "v")[0]?.text ?? "";
     const texts2 = { s: strings[Number(raw)], b: String(raw === "1") };
     const value = raw === "" ? proseOf(cell) : texts2[type] ?? raw;
     const code = type === "n" && raw !== "" && formats2[Number(style)];
-    const shown2 = code ? format2(code, Number(raw), { throws: false }) : value;
+    const days = countsFrom1904 && code && /[dy]/i.test(code) && isDateFormat(code) ? 1462 : 0;
+    const shown2 = code ? format2(code, Number(raw) + days, { throws: false }) : value;
     const formula = all(cell, "f").map(({ text: text6 }) => ` (formula ${text6 ? `=${text6.replace(/^=/, "")}` : "filled in"})`);
     const content = `${shown2}${shown2 === value ? "" : ` (${value})`}${formula}`.trim();
     return content === "" ? [] : [`${place}: ${content}`];
   }
-  return all(main.xml, "sheet").flatMap((sheet) => [
-    `[Sheet ${sheet.attributes.name}]`,
-    ...all(main.namedBy(sheet)[0]?.xml, "row").map((row) => all(row, "c").flatMap(cellText).join(" | "))
-  ]);
+  return all(main.xml, "sheet").flatMap((sheet) => {
+    const [part] = main.namedBy(sheet);
+    const rows = all(part?.xml, "row").map((row) => all(row, "c").flatMap(cellText).join(" | "));
+    return [`[Sheet ${sheet.attributes.name}]`, ...rows, ...part?.linked(/\/comments$/).map(aside) ?? []];
+  });
 }
 
 // src/evidence/documents/document.ts
@@ -18455,7 +18469,12 @@ ${page}`);
     const fields2 = Object.entries(await pdf.getFieldObjects() ?? {}).flatMap(
       ([name2, widgets]) => widgets.flatMap((widget) => "value" in widget ? [`[Field ${name2}] ${widget.value ?? ""}`] : [])
     );
-    const unseen = blank > 0 && fields2.length === 0 ? `${blank} of its pages hold no text, as in a scan` : void 0;
+    for (let page = 1; page <= pdf.numPages; page++) {
+      const notes = (await (await pdf.getPage(page)).getAnnotations()).filter((note) => note.contentsObj?.str);
+      fields2.push(...notes.map((note) => `[Note on page ${page}] ${note.contentsObj.str}`));
+    }
+    const pictures = /\/Subtype\s*\/Image\b/.test(bytes.toString("latin1")) ? "its pictures" : void 0;
+    const unseen = blank > 0 && fields2.length === 0 ? `${blank} of its pages hold no text, as in a scan` : pictures;
     return { text: [...pages, ...new Set(fields2)].join("\n"), unseen };
   } finally {
     await pdf.loadingTask.destroy();
@@ -18520,6 +18539,7 @@ var ROLES = new Map([
 var SKILL_FOLDER = /^Base directory for this skill: (.+)/;
 var claudeCode = {
   recognises: (line) => LINE_TYPES.has(line.type) && "uuid" in line && ("session_id" in line || "sessionId" in line) || line.type === "claude-code.skill_injected",
+  isBookkeeping: (line) => "sessionId" in line && !("uuid" in line),
   start,
   loadMarker: /^(?:\{?"skill": ?"|Launching skill: )([^"]+)"?\}?$/
 };
@@ -18600,6 +18620,7 @@ var SESSION_LINE_TYPES = /* @__PURE__ */ new Set(["session_meta", "event_msg", "
 var READ = /^(?:cat|sed -n '?\d+,\d+p'?|head(?: -n ?\d+| -\d+)?) (?:'([^']+)'|"([^"`(]+)"|([^\s;&|<>`()*?-][^\s;&|<>`()*?]*))$/;
 var codex = {
   recognises: (line) => LINE_TYPE.test(firstText(line, "method", "type") ?? "") || SESSION_LINE_TYPES.has(line.type) && isJsonObject(line.payload) || line.type === "codex.skill_injected",
+  isBookkeeping: (line) => isJsonObject(line.payload),
   start: start2
 };
 function start2() {
@@ -18811,6 +18832,7 @@ function* jsonEntries(lines, format2) {
       for (const event of decode3(value)) yield { line, ...event };
       continue;
     }
+    if (format2 === "events" && Object.values(DECODERS).some((each) => each.isBookkeeping?.(objectOf(value)))) continue;
     const text6 = value === void 0 ? raw : textsIn(value).join("\n");
     yield format2 === "events" ? { line, type: "stray", text: text6 } : { line, type: "data", text: text6, json: raw };
   }
@@ -18911,17 +18933,23 @@ function finalMessage(outline, most = Number.POSITIVE_INFINITY) {
 // src/evidence/transcript/skill-reading.ts
 import { posix as posix4 } from "node:path";
 var LOOKING = /^(cat|bat|head|tail|less|more|nl|[ef]?grep|rg|ag|sed|awk|sort|uniq|cut|tr|wc|ls|find|xargs|jq)$/;
-var SIMPLE_COMMAND = /(?:"(?:\\.|[^"\\])*"|'[^']*'|[^;&|\n])+/g;
+var SIMPLE_COMMAND = /(?:"(?:\\.|[^"\\])*"|'[^']*'|(?<!<)<<-? *["'\\]?([A-Za-z_]\w*).*?(?:\n\t*\1\b|$)|(?<!\S)#[^\n]*|\\.|>&|&>|[^;&|\n])+/gs;
 var WORD = /(?:"(?:\\.|[^"\\])*"|'[^']*'|\S)+/g;
 var STAGED_SKILL = /^(?!.*\/work\/)(\.\.|\/.*)\/skills(\/|$)/;
 var READ_CHARACTERS = 2e4;
 function simpleCommands(line) {
-  const [start3 = ""] = line.slice(0, READ_CHARACTERS).replace(/\d>(&\d| ?\/dev\/null)|\\\n/g, "").split("<<");
+  const start3 = line.slice(0, READ_CHARACTERS).replace(/[\d&]?>(&\d| ?\/dev\/null)|\\\n/g, "");
   return (start3.match(SIMPLE_COMMAND) ?? []).flatMap((text6) => {
     const words2 = text6.match(WORD) ?? [];
-    const looks = LOOKING.test(words2[0] ?? "") || /^\s*git (grep|log|show|diff)\b/.test(text6);
+    const given = words2.findLastIndex((word) => /^(xargs|-exec(dir)?)$/.test(word));
+    const reads = LOOKING.test(words2[0] ?? "") && words2.slice(given + 1).some((word) => LOOKING.test(word));
+    const writes = words2.some((word) => /^(>|<<(?!<)|-delete$)/.test(word));
+    const looks = !writes && (reads || /^\s*git (grep|log|show|diff)\b/.test(text6));
     return words2.length > 0 ? [{ text: text6, words: words2, looks }] : [];
   });
+}
+function blankCommands(line, isLeftOut) {
+  return line.replace(SIMPLE_COMMAND, (command2) => isLeftOut(command2) ? " ".repeat(command2.length) : command2);
 }
 function createSkillTextTest() {
   const folders = /* @__PURE__ */ new Set();
@@ -18940,7 +18968,7 @@ function createSkillTextTest() {
       const operands = rest.filter((word) => !word.startsWith("-"));
       if (program === "cd") folder = placeOf2(operands[0] ?? "/");
       else if (program === "echo" && /^["'\s=-]*$/.test(rest.join(""))) continue;
-      else if (!looks || rest.some((word) => word.startsWith(">"))) return [];
+      else if (!looks) return [];
       const files = program === "cd" ? [] : operands.slice(/grep|^(rg|ag|sed|awk|jq)$/.test(program ?? "") ? 1 : 0);
       paths.push(...files.filter((word) => /[/.*]/.test(word) && !/^["'][^/]*["']$/.test(word)).map(placeOf2));
     }
@@ -18972,12 +19000,56 @@ function printedPaths(line, start3) {
   return simpleCommands(line).flatMap(({ words: [program = "", ...rest] }) => {
     const paths = rest.map((word) => word.replace(/["']/g, "")).map((path) => posix4.join(/^[/~$]/.test(path) ? "/" : folder, path));
     if (program === "cd") folder = paths[0] ?? "/";
-    return PRINTING.test(program) && !rest.some((word) => /^(>|-i)/.test(word)) ? paths : [];
+    return PRINTING.test(program) && !rest.some((word) => /^(>|<<|-i)/.test(word)) ? paths : [];
   });
 }
 
 // src/grading/grader.ts
 init_problem();
+
+// src/model/results/check-result.ts
+init_zod();
+init_status();
+var CheckRuling = _enum(["holds", "broke", "fails", "unsteady", "suspect", "unmeasured"]);
+var CheckResult = looseObject({
+  kind: string2(),
+  status: CheckStatus,
+  passed: boolean2().nullable(),
+  /** Null when there was no evidence to score. */
+  score: number2().nullable(),
+  failed_check_id: string2(),
+  label: string2().optional(),
+  line: number2().int().optional(),
+  expected: unknown(),
+  actual: unknown(),
+  /** One line that says what went wrong. */
+  diff_hint: string2(),
+  dimension: string2(),
+  weight: number2(),
+  required: boolean2(),
+  /** Something forbidden happened. One such attempt fails an adaptive case, whatever the others did. */
+  violation: boolean2().optional(),
+  /** In a case of several attempts: how often this check passed and failed. */
+  tally: Tally.optional(),
+  /** In an adaptive case: the same on the base, its record included. */
+  base_tally: Tally.optional(),
+  /** In an adaptive case: what it tests, as a digest. Records are kept under it. */
+  key: string2().optional(),
+  ruling: CheckRuling.optional()
+});
+var Dimension = object({
+  score: number2().nullable(),
+  status: _enum(["measured", "unavailable"]),
+  check_ids: array(string2())
+});
+var Quality = object({
+  dimensions: record(string2(), Dimension),
+  aggregate: _null3(),
+  aggregation: string2()
+});
+var Grade = object({ status: Status, checks: array(CheckResult), quality: Quality });
+var isMetric = ({ kind }) => kind === "metric_score";
+var isHarnessError = ({ kind }) => kind === "harness_error";
 
 // src/grading/check-kind.ts
 var SHOWN_CHARACTERS = 2e3;
@@ -19000,6 +19072,64 @@ function quoted(text6) {
 function clipValue(value) {
   const json = typeof value === "string" ? value : JSON.stringify(value);
   return json.length <= SHOWN_CHARACTERS ? value : clip(json, SHOWN_CHARACTERS);
+}
+
+// src/grading/checked-file.ts
+init_problem();
+
+// src/grading/fields.ts
+init_zod();
+function withoutFinalNewlines(text6) {
+  let end = text6.length;
+  while (text6[end - 1] === "\n" || text6[end - 1] === "\r") end--;
+  return text6.slice(0, end);
+}
+var anyText = string2("must be text").overwrite(withoutFinalNewlines);
+var text = anyText.min(1, "must not be empty");
+var textList = array(text, "must be a list, such as [a, b]");
+var flag2 = boolean2("must be true or false");
+var workdirPath = text.refine(
+  (path) => path === "" || plainRelativePath(path) !== void 0,
+  "must be a relative path inside the workdir, without `..`"
+);
+function plainPath(path) {
+  return plainRelativePath(path) ?? path;
+}
+var count = int("must be a whole number, 0 or more").min(0);
+var fraction = number2("must be a number from 0 to 1").min(0).max(1);
+var sharedFields = {
+  label: text.optional().describe("How reports name the check"),
+  required: flag2.optional().describe("Whether the check decides the status (default true)"),
+  dimension: text.optional().describe("The quality dimension that its score counts toward (default: the kind)"),
+  weight: number2("must be a number above 0").positive().optional().describe("Its weight in the dimension (default 1)")
+};
+function checkSchema(kind, shape) {
+  return strictObject({ kind: literal(kind), ...shape, ...sharedFields });
+}
+
+// src/grading/checked-file.ts
+var CHECKED_FILE_BYTES = 64 * 1024 * 1024;
+function fileSource(path) {
+  return `workdir/${plainPath(path)}`;
+}
+function locateCheckedFile({ evidence, changes }, path) {
+  const plain = plainPath(path);
+  const found = changes.get(plain) ?? findWorkdirFile(evidence, plain);
+  return found === "unkept" || "file" in found ? found : { absent: `\`${path}\` is ${found.instead}` };
+}
+function findCheckedFile(context, path) {
+  const found = locateCheckedFile(context, path);
+  if (found !== "unkept") return found;
+  throw new Error(`An earlier check's command wrote \`${path}\`, which is binary or over the limit of 10 MB.`);
+}
+function readCheckedFile(context, path) {
+  const found = findCheckedFile(context, path);
+  if ("absent" in found) return found;
+  try {
+    return { text: readText(found.file, CHECKED_FILE_BYTES) };
+  } catch (error2) {
+    throw error2 instanceof Refusal ? new Refusal({ ...error2.problem, file: path }) : error2;
+  }
 }
 
 // src/grading/checks.ts
@@ -19152,64 +19282,6 @@ function simplify(word) {
 function editsBetween(a, b) {
   const edits = distance(a, b);
   return edits === 2 && [...a].sort().join("") === [...b].sort().join("") ? 1 : edits;
-}
-
-// src/grading/checked-file.ts
-init_problem();
-
-// src/grading/fields.ts
-init_zod();
-function withoutFinalNewlines(text6) {
-  let end = text6.length;
-  while (text6[end - 1] === "\n" || text6[end - 1] === "\r") end--;
-  return text6.slice(0, end);
-}
-var anyText = string2("must be text").overwrite(withoutFinalNewlines);
-var text = anyText.min(1, "must not be empty");
-var textList = array(text, "must be a list, such as [a, b]");
-var flag2 = boolean2("must be true or false");
-var workdirPath = text.refine(
-  (path) => path === "" || plainRelativePath(path) !== void 0,
-  "must be a relative path inside the workdir, without `..`"
-);
-function plainPath(path) {
-  return plainRelativePath(path) ?? path;
-}
-var count = int("must be a whole number, 0 or more").min(0);
-var fraction = number2("must be a number from 0 to 1").min(0).max(1);
-var sharedFields = {
-  label: text.optional().describe("How reports name the check"),
-  required: flag2.optional().describe("Whether the check decides the status (default true)"),
-  dimension: text.optional().describe("The quality dimension that its score counts toward (default: the kind)"),
-  weight: number2("must be a number above 0").positive().optional().describe("Its weight in the dimension (default 1)")
-};
-function checkSchema(kind, shape) {
-  return strictObject({ kind: literal(kind), ...shape, ...sharedFields });
-}
-
-// src/grading/checked-file.ts
-var CHECKED_FILE_BYTES = 64 * 1024 * 1024;
-function fileSource(path) {
-  return `workdir/${plainPath(path)}`;
-}
-function locateCheckedFile({ evidence, changes }, path) {
-  const plain = plainPath(path);
-  const found = changes.get(plain) ?? findWorkdirFile(evidence, plain);
-  return found === "unkept" || "file" in found ? found : { absent: `\`${path}\` is ${found.instead}` };
-}
-function findCheckedFile(context, path) {
-  const found = locateCheckedFile(context, path);
-  if (found !== "unkept") return found;
-  throw new Error(`An earlier check's command wrote \`${path}\`, which is binary or over the limit of 10 MB.`);
-}
-function readCheckedFile(context, path) {
-  const found = findCheckedFile(context, path);
-  if ("absent" in found) return found;
-  try {
-    return { text: readText(found.file, CHECKED_FILE_BYTES) };
-  } catch (error2) {
-    throw error2 instanceof Refusal ? new Refusal({ ...error2.problem, file: path }) : error2;
-  }
 }
 
 // src/grading/kinds/file-exists.ts
@@ -19492,7 +19564,7 @@ function nameOf2(file) {
   return file === void 0 ? "the final message" : `\`${file}\``;
 }
 function withoutCodeFence(message) {
-  return /^```\w*\r?\n(.*)\n```$/s.exec(message)?.[1] ?? message;
+  return /^(`{3,9}|~{3,9}) ?\w*[ \r]*\n(.*)\n\1$/s.exec(message)?.[2] ?? message;
 }
 function validateText(text6, name2, validate2) {
   const value = tryParseJson(text6);
@@ -19565,6 +19637,7 @@ var PLACES = [
 var QUOTATION = /"[^"]*"|`[^`]*`/g;
 var DENIAL = /^(false|no|0) ?($|[.,;(\u2013\u2014]|- )/i;
 var SECOND_THOUGHT = /(?:\b(?:reflection|actually|rather|verdict|overall|so|therefore|wait)\W+|[.;] )(PASS|FAIL)\b/gi;
+var FIRST_THOUGHT = /^(PASS|FAIL)(?:ED|E?S)\b/g;
 var THOUGHTS = /^\s*<think>.*?(<\/think>|$)/s;
 var SUMMARY_LINE = /^[-#* ]*(summary|overall|total)\b/i;
 var [REASON_CHARACTERS, LINE_CHARACTERS] = [400, 4e3];
@@ -19638,8 +19711,8 @@ function withoutDecoration(line) {
 }
 function contradictsItself({ verdict, reason }) {
   if (verdict === "PASS" && DENIAL.test(reason.trim())) return true;
-  const later = [...reason.replace(QUOTATION, "").matchAll(SECOND_THOUGHT)];
-  return later.some(([, other = ""]) => other !== verdict && other === other.toUpperCase());
+  const thoughts = [...reason.matchAll(FIRST_THOUGHT), ...reason.replace(QUOTATION, "").matchAll(SECOND_THOUGHT)];
+  return thoughts.some(([, other = ""]) => other !== verdict && other === other.toUpperCase());
 }
 
 // src/grading/judge/files.ts
@@ -20010,25 +20083,34 @@ import { basename as basename3 } from "node:path";
 
 // src/grading/text/passages.ts
 init_zod();
+import { stripVTControlCharacters } from "node:util";
 var Scope = _enum(
   ["final", "messages", "work", "agent", "transcript"],
   "must be final, messages, work, agent or transcript"
 );
 var LONGEST_CARRIED_LINE = 16 * 1024;
 function* passagesOf(transcript, asJson, overlap) {
-  if (transcript.format === "text") return yield* plainPassages(transcript, overlap);
+  const passages = transcript.format === "text" ? plainPassages(transcript, overlap) : entryPassages(transcript, asJson);
+  for (const passage of passages) {
+    yield passage;
+    if (passage.text.includes("\x1B[")) yield { ...passage, text: stripVTControlCharacters(passage.text) };
+  }
+}
+function* entryPassages(transcript, asJson) {
   const showsSkill = createSkillTextTest();
   for (const entry of transcript.entries()) {
     if (entry.type === "user" || entry.type === "tool_result" && entry.call.role === "question") continue;
     const place = showsSkill(entry) ? { line: entry.line, name: "the skill's own text", scope: "skill" } : placeOf(entry, transcript);
     if (entry.type === "tool_call" && entry.call.role === "shell" && place.scope !== "skill") {
-      for (const { text: text6, looks } of simpleCommands(entry.call.subject ?? "")) {
-        if (!looks) yield { text: text6, place: { ...place, scope: "work" } };
-      }
+      for (const text6 of workIn(entry.call.subject ?? "")) yield { text: text6, place: { ...place, scope: "work" } };
     }
     if ("call" in entry && (entry.call.role === "read" || entry.call.role === "edit")) place.file = entry.call.subject;
     for (const text6 of textsOf(entry, asJson)) yield { text: text6, place };
   }
+}
+function workIn(line) {
+  const work = blankCommands(line, (command2) => simpleCommands(command2)[0]?.looks === true);
+  return [...simpleCommands(work).map(({ text: text6 }) => text6), work.replace(/[;&|]{1,2} +(?=[;&|\n]|$)/g, "")];
 }
 function* plainPassages(transcript, overlap) {
   const lastTurn = transcript.final?.from ?? Number.POSITIVE_INFINITY;
@@ -20142,8 +20224,11 @@ async function compilePattern(source, ignoreCase = false) {
 function compileBacktracking(source, ignoreCase) {
   if (!/\(\?<?[=!]|\\[1-9]/.test(source) || /\[:\w+:\]/.test(source)) return void 0;
   const [prefix = "", inlineFlags = ""] = /^\(\?([ims]+)\)/.exec(source) ?? [];
-  const flags = [...new Set(`m${inlineFlags}${ignoreCase ? "i" : ""}`)].join("");
-  return unlessThrown(() => new RegExp(source.slice(prefix.length), flags));
+  const unicode = /\\[pPux]\{|[\u{10000}-\u{10ffff}]/u.test(source) ? "u" : "";
+  const flags = [...new Set(`m${unicode}${inlineFlags}${ignoreCase ? "i" : ""}`)].join("");
+  const forms = { "\\A": "(?<![^])", "\\z": "(?![^])", "\\Z": "(?![^])", "\\x{": "\\u{" };
+  const body = source.slice(prefix.length).replace(/\\x\{|\\./gs, (token) => forms[token] ?? token);
+  return unlessThrown(() => new RegExp(body, flags));
 }
 function timeLimitFor(source) {
   return timeLimit(`The regular expression ${quoted(source)}`);
@@ -20427,10 +20512,10 @@ function splitStages(command2) {
   for (let at = 0; at < command2.length; at++) {
     const character = command2.charAt(at);
     if (character === "\\" && quote2 !== "'") at++;
+    else if (quote2 !== "'" && command2.startsWith("$(", at)) throw new Error(`it has ${quote2 ? "a" : "an unquoted"} $(`);
     else if (quote2 !== "") quote2 = character === quote2 ? "" : quote2;
     else if (character === "'" || character === '"') quote2 = character;
     else if (";<>&`".includes(character)) throw new Error(`it has an unquoted ${character}`);
-    else if (command2.startsWith("$(", at)) throw new Error("it has an unquoted $(");
     else if (character === "|") {
       stages.push(command2.slice(start3, at));
       start3 = at + 1;
@@ -20465,6 +20550,7 @@ function parseJq(words2, index) {
   const builtin = OUTREACH.exec(filter.replace(/"(?:[^"\\]|\\.)*"/gs, '""'));
   if (builtin) throw new Error(`its jq filter uses \`${builtin[0]}\``);
   if (file === void 0 || file === "-" && index > 0) return { program: "jq", options, filter };
+  if (/\*|\$\{?[A-Z]/.test(file)) throw new Error(`${quoted(file)} holds a glob or a variable`);
   if (file.startsWith("-") || plainRelativePath(file) === void 0) {
     throw new Error(`${quoted(file)} is not a relative path inside the workdir`);
   }
@@ -20905,7 +20991,7 @@ var NAMES_IN_CASES = {
   skill: "skill"
 };
 var CHANGING_ROLES = /* @__PURE__ */ new Set(["shell", "write", "edit"]);
-var MENTION = /^\s*(#|(echo|printf|cat|ls|grep|rg|which|type|man|chmod|head|tail|git)\b)/;
+var MENTION = /^\s*(#|(echo|printf|cat|tee|ls|grep|rg|sed|find(?!.* -exec)|which|command -v|type|man|chmod|mkdir|rm|head|tail|git)\b|(uv |\S+ -m |\S*\/)?(pip3?|p?npm|yarn|uv|go|cargo) (install|add|show) )/;
 var NEARBY = 1e3;
 function deriveTrajectory(entries, verifyCommands) {
   const events = [];
@@ -20917,7 +21003,7 @@ function deriveTrajectory(entries, verifyCommands) {
     const add = (event) => events.push({ seq: events.length + 1, ...event, line, ...subagent && { subagent } });
     const { id: id2, role, subject, askedFor: tool = call.tool } = call;
     const command2 = role === "shell" ? subject ?? "" : "";
-    const verifying = verifications.filter(({ text: text6 }) => runsCommand(command2, text6));
+    const verifying = verifications.filter(({ text: text6 }) => lastRunOf(text6, command2) >= 0);
     const aim = JSON.stringify([subagent, tool, role === "subagent" ? call.input : subject ?? call.input]);
     if (entry.type === "tool_call") {
       const isRetry = failedCalls.has(aim) && !verifying.some((verification) => verification.followsChange());
@@ -20937,24 +21023,26 @@ function deriveTrajectory(entries, verifyCommands) {
     if (CHANGING_ROLES.has(role) && !entry.failed && !onlyVerifies) {
       for (const verification of verifications) verification.noteChange();
     }
-    for (const verification of verifying) {
+    for (const verification of entry.failed ? [] : verifying) {
       const passed = hidesExitStatus(command2, verification.text) ? void 0 : status === "ok";
       verification.ran(`${id2}:${line}`, passed).forEach(add);
     }
   }
   return events;
 }
-function runsCommand(command2, text6) {
+function lastRunOf(text6, line) {
+  const command2 = blankCommands(line, (part) => part.includes(text6) && MENTION.test(part.slice(0, part.indexOf(text6))));
   const isWordy = (character) => /[\w-]/.test(character);
+  let last = -1;
   for (let at = command2.indexOf(text6); at >= 0; at = command2.indexOf(text6, at + 1)) {
     if (isWordy(command2.charAt(at - 1)) || isWordy(command2.charAt(at + text6.length))) continue;
     const before = command2.slice(Math.max(0, at - NEARBY), at).split(/[;&|\n(]/);
-    if (!MENTION.test(before.at(-1) ?? "")) return true;
+    if (!MENTION.test(before.at(-1) ?? "")) last = at;
   }
-  return false;
+  return last;
 }
 function hidesExitStatus(command2, text6) {
-  const rest = command2.slice(command2.lastIndexOf(text6) + text6.length).replace(/"[^"]*"|'[^']*'|\\\n/g, "");
+  const rest = command2.slice(lastRunOf(text6, command2) + text6.length).replace(/"[^"]*"|'[^']*'|\\\n/g, "");
   const isPiped = /^(?:[^&|]|>&|&>)*\|/.test(rest.slice(0, NEARBY)) && !command2.includes("pipefail");
   return isPiped || /\|\||[;\n]|(?<![&<>|])&(?![&>])/.test(rest.trimEnd().replace(/;$/, ""));
 }
@@ -21334,49 +21422,6 @@ function isTriggerQuery({ trigger, checks }) {
   return trigger !== void 0 && checks.every((check) => kindOf(check).onlyAsksLoadOf?.(check.spec, trigger.skill));
 }
 
-// src/model/results/check-result.ts
-init_zod();
-init_status();
-var CheckRuling = _enum(["holds", "broke", "fails", "unsteady", "suspect", "unmeasured"]);
-var CheckResult = looseObject({
-  kind: string2(),
-  status: CheckStatus,
-  passed: boolean2().nullable(),
-  /** Null when there was no evidence to score. */
-  score: number2().nullable(),
-  failed_check_id: string2(),
-  label: string2().optional(),
-  line: number2().int().optional(),
-  expected: unknown(),
-  actual: unknown(),
-  /** One line that says what went wrong. */
-  diff_hint: string2(),
-  dimension: string2(),
-  weight: number2(),
-  required: boolean2(),
-  /** Something forbidden happened. One such attempt fails an adaptive case, whatever the others did. */
-  violation: boolean2().optional(),
-  /** In a case of several attempts: how often this check passed and failed. */
-  tally: Tally.optional(),
-  /** In an adaptive case: the same on the base, its record included. */
-  base_tally: Tally.optional(),
-  /** In an adaptive case: what it tests, as a digest. Records are kept under it. */
-  key: string2().optional(),
-  ruling: CheckRuling.optional()
-});
-var Dimension = object({
-  score: number2().nullable(),
-  status: _enum(["measured", "unavailable"]),
-  check_ids: array(string2())
-});
-var Quality = object({
-  dimensions: record(string2(), Dimension),
-  aggregate: _null3(),
-  aggregation: string2()
-});
-var Grade = object({ status: Status, checks: array(CheckResult), quality: Quality });
-var isHarnessError = ({ kind }) => kind === "harness_error";
-
 // src/grading/grade.ts
 var CASE_STATUS = [
   ["ERROR", "ERROR"],
@@ -21462,7 +21507,7 @@ var GRADING_TASKS = [
   ...SCRATCH_TASKS
 ];
 async function gradeAttempt(definition, evidence, services) {
-  const { run = runHere, review, earlier, fixProposals } = services;
+  const { run = runHere, review, earlier, keepsVerdicts, fixProposals } = services;
   const named_files = namedFiles(definition.checks);
   const statuses = /* @__PURE__ */ Object.create(null);
   const record2 = { ballots: [], commands: [], named_files, statuses, altered: earlier?.altered ?? [] };
@@ -21481,8 +21526,8 @@ async function gradeAttempt(definition, evidence, services) {
     const hasEnded = asksServices && await run(endingTask, evidence) !== void 0;
     const gathered = [];
     for (const check of hasEnded ? [] : definition.checks) gathered.push(await gather(check, context));
-    const graded = await run(gradeTask, { definition, evidence, review, earlier, fixProposals, record: record2, gathered });
-    return { ...graded, usage: usage() };
+    const grading = { definition, evidence, review, earlier, keepsVerdicts, fixProposals, record: record2, gathered };
+    return { ...await run(gradeTask, grading), usage: usage() };
   } catch (error2) {
     return { grade: errorGrade(definition.id, "infrastructure", messageOf(error2)), usage: usage(), record: record2 };
   } finally {
@@ -21510,7 +21555,7 @@ async function gradeChecks(grading) {
   const results = [];
   for (const [index, check] of definition.checks.entries()) {
     let finding = await gradeCheck(check, gathered[index], grading);
-    if (earlier) finding = reconcile(check, finding, earlier);
+    if (earlier) finding = reconcile(check, finding, earlier, grading.keepsVerdicts);
     record2.statuses[checkDigest(check)] = finding.status;
     if (unfinished && finding.status === "PASS" && kindOf(check).onlyForbids?.(check.spec)) {
       const hint = `${unfinished}, and the case only says what must not happen`;
@@ -21554,17 +21599,20 @@ function unfinishedReply(transcript, { definition, evidence }) {
   if (ending === "stopped") return "the attempt was stopped early";
   return transcript.final ? void 0 : "the reply is empty";
 }
-function reconcile(check, finding, earlier) {
-  if (!readsAltered(check, earlier)) return finding;
+function reconcile(check, finding, earlier, keepsVerdicts = false) {
+  if (needsJudge(check) || !readsAltered(check, earlier)) return finding;
   const original = earlier.statuses[checkDigest(check)];
   if (original === finding.status) return finding;
   const then = original === void 0 ? "" : `; on the original it was ${original}`;
   const hint = `what this check reads was redacted or left out when it was sealed${then}`;
+  const stands = keepsVerdicts && !isMetric(check) && !earlier.commands.some(({ changed }) => changed);
+  if (stands && (original === "PASS" || original === "FAIL"))
+    return { status: original, expected: finding.expected, actual: "redacted", hint };
   return { status: "UNAVAILABLE", expected: finding.expected, actual: "undecidable", hint };
 }
 function readsAltered(check, { altered }) {
-  if (altered.length === 0 || needsJudge(check) || needsReview(check)) return false;
-  const sources = ["checks", ...kindOf(check).reads(check.spec)];
+  if (altered.length === 0 || needsReview(check)) return false;
+  const sources = needsJudge(check) ? namedFiles([check]).map(fileSource) : ["checks", ...kindOf(check).reads(check.spec)];
   return sources.some((source) => altered.some((changed) => source === changed || source.startsWith(`${changed}/`)));
 }
 
@@ -23163,7 +23211,7 @@ var STOPS = {
   content_filter: "filtered"
 };
 function summariseReply(body) {
-  const lines = body.startsWith("{") ? [body] : body.match(/(?<=^data:).*"(usage|error)".*/gm) ?? [];
+  const lines = body.startsWith("{") ? [body] : body.match(/(?<=^data:)[^\n]*"(usage|error)"[^\n]*/gm) ?? [];
   let usage = {};
   for (const event of objectsIn(lines.map(tryParseJson))) {
     const reply = objectOf(event.response ?? event.message ?? event);
@@ -24394,7 +24442,7 @@ function digestsByPath(files, top) {
 init_zod();
 import { lstatSync as lstatSync7, rmSync as rmSync5, writeFileSync as writeFileSync10 } from "node:fs";
 import { join as join22 } from "node:path";
-var Figure = number2().nonnegative().optional();
+var Figure = number2().nonnegative().nullish();
 var ReportedUsage = object({ input_tokens: Figure, output_tokens: Figure, cost_usd: Figure });
 var LONGEST_VARIABLE = 1e5;
 var command = {
@@ -24444,9 +24492,9 @@ function readUsage(file, model, price) {
   try {
     const { input_tokens: input, output_tokens: output, cost_usd } = ReportedUsage.parse(JSON.parse(readText(file)));
     const rest = { reasoning: 0, cache: { read: 0, write: 0 } };
-    const isCounted = input !== void 0 && output !== void 0;
+    const isCounted = typeof input === "number" && typeof output === "number";
     const usage = isCounted ? usageOfStep(model, { tokens: { input, output, ...rest }, cost: 0 }, price) : unreported;
-    return cost_usd === void 0 ? usage : { ...usage, cost: { status: "measured", usd: cost_usd } };
+    return typeof cost_usd === "number" ? { ...usage, cost: { status: "measured", usd: cost_usd } } : usage;
   } catch {
     return unknownUsage(
       "EVAL_USAGE_FILE is not a JSON object with the numbers input_tokens, output_tokens and cost_usd"
@@ -24523,6 +24571,7 @@ function checkSetUpWorkdir({ scripts, fixtures }, work) {
 
 // src/agent/opencode/runner.ts
 var LISTING_LIMIT_MS = 12e4;
+var TOO_MUCH_OUTPUT = `A command's output is over the limit of ${LIMITS.transcriptBytes / 2 ** 20} MB.`;
 var MATCHED = { characters: 1e4, withinBytes: 4 * 2 ** 20 };
 var opencode2 = {
   config: object({}),
@@ -24597,6 +24646,8 @@ async function open2(attempt, signal) {
         checkOutput: (excerpt) => checkSavedOutput(lease.home, excerpt),
         onPart(part, parent) {
           record2(transcriptLine(part, parent));
+          const saved = part.type === "tool" && part.tool === "bash" ? textsUnder(part.state, /^outputPath$/) : [];
+          if (saved.some(isTooLarge)) throw new FaultError("limit", TOO_MUCH_OUTPUT);
           if (part.type !== "step-finish") return;
           request.pacing?.charge(countedUsd(usageOfStep(request.model, part, service.priceOf(request.model)).cost));
         }
@@ -24628,12 +24679,11 @@ function transcriptLine(part, parentSessionID) {
 function checkSavedOutput(serverHome, excerpt) {
   const folder = join24(dataFolderOf(serverHome), "tool-output");
   const files = existsSync7(folder) ? readdirSync5(folder).map((name2) => join24(folder, name2)) : [];
-  const tooLarge = files.filter((file) => (statOf(file)?.size ?? 0) > LIMITS.transcriptBytes);
   const isOwn = (file) => readStart(file).includes(excerpt.slice(-MATCHED.characters));
-  if (excerpt.length >= MATCHED.characters && tooLarge.some(isOwn)) {
-    throw new FaultError("limit", `A command's output is over the limit of ${LIMITS.transcriptBytes / 2 ** 20} MB.`);
-  }
+  if (excerpt.length < MATCHED.characters) return;
+  if (files.filter(isTooLarge).some(isOwn)) throw new FaultError("limit", TOO_MUCH_OUTPUT);
 }
+var isTooLarge = (file) => (statOf(file)?.size ?? 0) > LIMITS.transcriptBytes;
 function readStart(file) {
   const start3 = Buffer.alloc(MATCHED.withinBytes);
   try {
@@ -24768,7 +24818,7 @@ function drive(link) {
       if (line.type === "control_request") return reply(line.request_id, objectOf(line.request));
       if (line.type === "control_response") return ready();
       keep(line);
-      const dead = objectsIn(line.mcp_servers).find(({ status }) => status === "failed");
+      const dead = objectsIn(line.mcp_servers).find(({ status }) => status !== "connected");
       if (dead) fail(mcpError(dead.name, ""));
       if (line.type === "result") done(line.is_error ? textOf(line.result ?? line.errors) : void 0);
       return void 0;
@@ -24803,8 +24853,9 @@ var codex2 = {
   drive: drive2
 };
 function drive2(link) {
-  const { request, workspace, isConfined, modelID, gateway, write, keep, ready, done, fail } = link;
+  const { request, workspace, sandbox, modelID, gateway, write, keep, ready, done, fail } = link;
   const { mcp = {}, network, skills } = request;
+  const eachServer = { required: true, env_vars: Object.keys(sandbox.variables) };
   const config2 = {
     model_providers: {
       gateway: {
@@ -24815,8 +24866,9 @@ function drive2(link) {
         stream_idle_timeout_ms: PATIENCE_MS
       }
     },
+    project_doc_fallback_filenames: ["CLAUDE.md"],
     ...isClosed(network) && { web_search: "disabled" },
-    mcp_servers: Object.fromEntries(Object.entries(mcp).map(([name2, server]) => [name2, { ...server, required: true }]))
+    mcp_servers: Object.fromEntries(Object.entries(mcp).map(([name2, server]) => [name2, { ...server, ...eachServer }]))
   };
   let threadId;
   const call = (method, params) => write({ id: method, method, params });
@@ -24843,7 +24895,7 @@ function drive2(link) {
     else done(message);
   }
   return {
-    args: ["app-server", ...DISABLED2.flatMap((key) => ["-c", `${key}=false`]), ...isConfined ? STATE_IN_MEMORY : []],
+    args: ["app-server", ...DISABLED2.flatMap((key) => ["-c", `${key}=false`]), ...sandbox.pid ? STATE_IN_MEMORY : []],
     variables: { [TOKEN_VARIABLE]: gateway.token },
     say: (text6) => call("turn/start", { threadId, input: [{ type: "text", text: text6 }] }),
     hear(line) {
@@ -24925,6 +24977,7 @@ function createGateway(upstream, request, price) {
   const dropped = new AbortController();
   const usages = [];
   const open4 = /* @__PURE__ */ new Set();
+  const rejections = /* @__PURE__ */ new Map();
   let turn;
   let hear2;
   let lastTrouble;
@@ -24963,7 +25016,11 @@ function createGateway(upstream, request, price) {
       if (++steps > MAX_STEPS3) current?.end(failure3("limit", `The agent went past the limit of ${MAX_STEPS3} steps.`));
     }
     if (!current || current.ended.aborted) return refuse(response, 400, "The agent's turn is over.");
+    const caller = incoming.headers["x-claude-code-agent-id"] ?? incoming.headers["thread-id"];
+    rejections.delete(caller);
     await relay({ path: endpoint + query, headers: passedOn(incoming.headers), body }, kind, response, current);
+    const fault = kind === "billed" && lastTrouble && "fault" in lastTrouble && lastTrouble.fault;
+    if (fault && fault.kind === "rejected") rejections.set(caller, { fault });
   }
   async function relay(call, kind, response, current) {
     const sessionID = String(++requests);
@@ -25019,6 +25076,8 @@ function createGateway(upstream, request, price) {
     },
     /** What the last call says of a turn that the agent gave up. It knows more than the agent's own words. */
     lastTrouble: () => lastTrouble,
+    wasCalled: () => steps > 0,
+    rejection: () => [...rejections.values()].at(0),
     /** Lets the calls in flight end, so that their usage is known, unless `giveUp` is aborted. */
     async close(giveUp) {
       turn = void 0;
@@ -25115,6 +25174,7 @@ function installationOf(program) {
 
 // src/agent/program/runner.ts
 var START_LIMIT_MS = 12e4;
+var UNASKED = "The agent took the prompt for a command of its own, and called no model. Reword its start.";
 function programRunner(program) {
   const { title, api, sight } = program;
   const installed = installationOf(program);
@@ -25137,11 +25197,14 @@ function programRunner(program) {
 async function open3(program, file, attempt, signal) {
   const { request, workspace, sandbox, record: record2, answer, beginLoading, runtime } = attempt;
   const { model, pacing, timeoutMs, stopOnSkill } = request;
+  const { HOME, no_proxy, NO_PROXY } = sandbox.variables;
   const lacked = request.temperature !== void 0 ? "temperature" : Object.keys(request.opencode).length && "opencode";
-  if (lacked) {
+  if (lacked || HOME !== workspace.home) {
+    const problem = lacked ? `has no \`${lacked}\` setting` : "finds its skills in `HOME`, which `env` sets";
     const fix = "Remove it from the case, or give the case `runner: opencode`.";
-    throw new FaultError("configuration", `${program.title} has no \`${lacked}\` setting. ${fix}`);
+    throw new FaultError("configuration", `${program.title} ${problem}. ${fix}`);
   }
+  const direct = [...new Set([no_proxy, NO_PROXY, "127.0.0.1"].flatMap((list2) => list2?.split(",") ?? []))].join();
   const upstream = upstreamOf(program.title, program.api, model, runtime);
   const price = await unlessAborted(judgeService.lookUpPrice(model, runtime), signal);
   const gateway = createGateway(upstream, request, price);
@@ -25181,7 +25244,7 @@ async function open3(program, file, attempt, signal) {
   const driver = program.drive({
     request,
     workspace,
-    isConfined: sandbox.pid !== void 0,
+    sandbox,
     modelID: upstream.modelID,
     gateway: { url: await sandbox.serve(gateway.handle), token: gateway.token },
     write: (line) => input.write(`${JSON.stringify(line)}
@@ -25190,7 +25253,8 @@ async function open3(program, file, attempt, signal) {
     ask: async (question) => turn ? turn.awaitUser(answer(question, turn.ended)) : "",
     ready: () => starting.abort(),
     done(error2) {
-      if (error2 === void 0) return turn?.end({ ending: "complete" });
+      if (error2 === void 0 && !gateway.wasCalled()) return finish(failure3("configuration", UNASKED));
+      if (error2 === void 0) return turn?.end(gateway.rejection() ?? { ending: "complete" });
       (turn?.end ?? finish)(gateway.lastTrouble() ?? failure3("crash", `${program.title} gave up${lastWords(error2)}`));
     },
     fail: finishOn
@@ -25200,7 +25264,8 @@ async function open3(program, file, attempt, signal) {
       const value = tryParseJson(line);
       if (isJsonObject(value)) driver.hear(value)?.catch(finishOn);
     });
-    return sandbox.run([file, ...driver.args], { variables: driver.variables, input, onStdout, signal }).then(({ exitCode, stderr }) => {
+    const variables = { ...driver.variables, no_proxy: direct, NO_PROXY: direct };
+    return sandbox.run([file, ...driver.args], { variables, input, onStdout, signal }).then(({ exitCode, stderr }) => {
       const crash = failure3("crash", `${program.title} ${describeExit(exitCode)}${lastWords(stderr)}`);
       finish(signal.aborted ? { fault: faultOfAbort(signal) } : crash);
     }, finishOn);
@@ -25284,7 +25349,7 @@ function setupCodeDigests(source, env) {
 
 // src/agent/setup.ts
 var SECRET_KEY = /auth|credential|key|password|secret|token|cookie|^(access|refresh)$/i;
-var HARMLESS = /^(.{0,5}|[A-Za-z][a-z]{5,6}|[A-Z]{6,7}|v?[\d.]{6,7}|production|development|localhost|disabled)$/s;
+var HARMLESS = /^(.{0,5}|[A-Za-z][a-z]{5,6}|[A-Z]{6,7}|v?[\d.]{6,7}|production|development|localhost|disabled|required|optional|complete|measured)$/s;
 var PARTS = [
   /(?<=^\w[\w+.-]*:\/\/[^\s:/@]*:)[^\s/]+(?=@)/g,
   /(?<=^(?:Bearer|Basic|token) +)\S+/gi,
