@@ -29,7 +29,9 @@ describe.each([
 
   function behave(behaviour: Rig["model"]["behaviour"]) {
     Object.assign(rig.model.behaviour, behaviour);
-    onTestFinished(() => void Object.assign(rig.model.behaviour, { unruly: false, respond: undefined }));
+    onTestFinished(
+      () => void Object.assign(rig.model.behaviour, { unruly: false, respond: undefined, providerFaults: undefined }),
+    );
   }
 
   test("an unruly agent is graded on its task, and the summary of its context is not its words", async () => {
@@ -50,6 +52,13 @@ describe.each([
     expect(transcriptOf(attempt)).not.toContain(SUMMARY);
     expect(texts("text")).toEqual(["Written."]);
     expect(texts("reasoning")).toContain("Back to what I was asked.");
+  });
+
+  test("a reply that breaks off and is asked for again leaves the cost partial", { tags: "slow" }, async () => {
+    behave({ providerFaults: { stall: { at: rig.model.requests.length + 1, ms: 200, reset: true } } });
+    const attempt = await rig.attempt("Say `Whole at last.`");
+    expect(transcriptOf(attempt)).toContain("Whole at last.");
+    expect(attempt.usage.cost.status).toBe("partial");
   });
 
   test("a summary is left out also when the token counts call for it", async () => {

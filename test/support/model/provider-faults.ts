@@ -6,8 +6,8 @@ export interface ProviderFaults {
   tokenLimit?: { tokens: number; perMs?: number };
   /** From request number `from`, each request for `ms` is refused as overloaded, with no `retry-after`. */
   outage?: { from: number; ms: number };
-  /** The reply to request number `at` stops halfway, for `ms` or for good. */
-  stall?: { at: number; ms?: number };
+  /** The reply to request number `at` stops halfway, for `ms` or for good. With `reset`, its connection then ends. */
+  stall?: { at: number; ms?: number; reset?: boolean };
 }
 
 /** Enough to meet each fault in a run of a few attempts, at the price of a few seconds. */

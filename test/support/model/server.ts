@@ -76,7 +76,8 @@ export async function startScriptedModel(options: ScriptedModelOptions = {}) {
     if (stall?.at !== request.number) return void response.end(events);
     const half = Math.floor(events.length / 2);
     response.write(events.slice(0, half));
-    if (stall.ms !== undefined) setTimeout(() => response.end(events.slice(half)), stall.ms).unref();
+    const resume = () => (stall.reset ? response.destroy() : response.end(events.slice(half)));
+    if (stall.ms !== undefined) setTimeout(resume, stall.ms).unref();
   });
 
   return {

@@ -112,6 +112,8 @@ export function createSessionWatch(options: WatchOptions) {
     if (part.type === "tool") hearTool(part);
     if (part.type === "step-start") {
       turn.hearStepStart(part.sessionID);
+      // OpenCode asks again under the same message, and the reply that broke off may have been billed.
+      if (call?.state === "streaming") calls.set(part.id, { ...call, steps: [] });
       if (call) call.state = "streaming";
       if (++steps > maxSteps)
         turn.fail({ kind: "limit", message: `The agent went past the limit of ${maxSteps} steps.` });
