@@ -81,7 +81,7 @@ function noteUnmeasured(context: JobContext, { head, selected }: Plan, lookup: S
   const names = head.suite.entries.map(caseName).filter((name) => !known.has(name));
   if (names.length === 0) return;
   const extent = `${formatCount(names.length)} of ${counted(head.suite.entries.length, "case")}`;
-  const when = "A case is measured when a change touches it, or by a scheduled or dispatched run.";
+  const when = "A case is measured when a change touches it, or by a scheduled or dispatched run of this workflow.";
   context.note("warning", `Never measured, so not known to pass: ${extent} (${nameList(names)}). ${when}`);
 }
 
