@@ -119,6 +119,9 @@ test.each([
   ["(?<!\\-)Hello", "PASS"],
   ["(?<!\\\\A)Hello", "PASS"],
   ["(?<!x)\\p{Nothing}", "ERROR"],
+  ["(?<!\\-)Bye\\ 😀", "PASS"],
+  ["(?<!x)[\\w-.]+ 😀", "PASS"],
+  ["(?<= )😀{1}$", "PASS"],
 ])("beside lookaround, %j keeps its meaning and is %s", async (value, status) => {
   const check = { kind: "output_contains", value, regex: true };
   expect((await resultOf(check, { transcript: [says("Hello\nBye 😀")] })).status).toBe(status);

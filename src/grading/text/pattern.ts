@@ -29,7 +29,8 @@ function compileBacktracking(source: string, ignoreCase: boolean): RegExp | unde
   // It would misread a POSIX class as a set of letters.
   if (!/\(\?<?[=!]|\\[1-9]/.test(source) || /\[:\w+:\]/.test(source)) return undefined;
   const [prefix = "", inlineFlags = ""] = /^\(\?([ims]+)\)/.exec(source) ?? [];
-  const unicode = /\\[pPux]\{|[\u{10000}-\u{10ffff}]/u.test(source) ? "u" : "";
+  // The flag refuses escapes such as `\-`, and an emoji needs it only in a class or before a repeat.
+  const unicode = /\\[pPux]\{|\[[^\]]*[\u{10000}-\u{10ffff}]|[\u{10000}-\u{10ffff}][?*+{]/u.test(source) ? "u" : "";
   const flags = [...new Set(`m${unicode}${inlineFlags}${ignoreCase ? "i" : ""}`)].join("");
   const forms: Record<string, string> = { "\\A": "(?<![^])", "\\z": "(?![^])", "\\Z": "(?![^])", "\\x{": "\\u{" };
   const body = source.slice(prefix.length).replace(/\\x\{|\\./gs, (token) => forms[token] ?? token);
