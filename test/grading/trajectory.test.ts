@@ -132,6 +132,8 @@ test.each([
   ['npm test; echo "npm test gave $?"', "UNAVAILABLE"],
   ["npm test | tee 'npm test.log'", "UNAVAILABLE"],
   ["npm test\nls", "UNAVAILABLE"],
+  ["cat <<'EOF' | npm test\n{}\nEOF", "UNAVAILABLE"],
+  ["cat > a.js <<'EOF' && npm test\nrun();\nEOF", "UNAVAILABLE"],
   ["set -o pipefail; npm test | tail", "PASS"],
   ["npm test -- -t 'a|b' 2>&1\n", "PASS"],
   ["npm test && git status | head", "PASS"],

@@ -17,6 +17,8 @@ const CHANGING_ROLES = new Set<ToolRole | undefined>(["shell", "write", "edit"])
 /** A command that starts like this only mentions what follows. */
 const MENTION =
   /^\s*(#|(echo|printf|cat|tee|ls|grep|rg|sed|find(?!.* -exec)|which|command -v|type|man|chmod|mkdir|rm|head|tail|git)\b|(uv |\S+ -m |\S*\/)?(pip3?|p?npm|yarn|uv|go|cargo) (install|add|show) )/;
+/** It ends in a further command on the line that opens a here-document, as after `cat <<EOF |`. */
+const BESIDE_DOCUMENT = /^[^<\n]*<<[^|&\n]*[|&].*$/;
 
 /** How far from a verification, in characters, a command is read for what it does with it. */
 const NEARBY = 1000;
@@ -69,7 +71,8 @@ export function deriveTrajectory(entries: Iterable<TranscriptEntry>, verifyComma
 
 /** Where `line` last runs `text`, or -1: as whole words, and not merely as the argument of `echo` or the like. */
 function lastRunOf(text: string, line: string): number {
-  const command = blankCommands(line, (part) => part.includes(text) && MENTION.test(part.slice(0, part.indexOf(text))));
+  const mentions = (before: string) => MENTION.test(before) && !BESIDE_DOCUMENT.test(before);
+  const command = blankCommands(line, (part) => part.includes(text) && mentions(part.slice(0, part.indexOf(text))));
   const isWordy = (character: string) => /[\w-]/.test(character);
   let last = -1;
   for (let at = command.indexOf(text); at >= 0; at = command.indexOf(text, at + 1)) {
