@@ -127,6 +127,7 @@ test.each([
   ["npm test > log 2>&1 &", "UNAVAILABLE"],
   ["npm test & wait", "UNAVAILABLE"],
   ["npm test &> log", "PASS"],
+  ["find . -name package.json \\\n  -execdir npm test {} +", "PASS"],
   ["npm test || true", "UNAVAILABLE"],
   ['npm test; echo "exit $?"', "UNAVAILABLE"],
   ['npm test; echo "npm test gave $?"', "UNAVAILABLE"],

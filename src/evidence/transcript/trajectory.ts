@@ -16,7 +16,7 @@ const NAMES_IN_CASES: Partial<Record<ToolRole, string>> = {
 const CHANGING_ROLES = new Set<ToolRole | undefined>(["shell", "write", "edit"]);
 /** A command that starts like this only mentions what follows. */
 const MENTION =
-  /^\s*(#|(echo|printf|cat|tee|ls|grep|rg|sed|find(?!.* -exec)|which|command -v|type|man|chmod|mkdir|rm|head|tail|git)\b|(uv |\S+ -m |\S*\/)?(pip3?|p?npm|yarn|uv|go|cargo) (install|add|show) )/;
+  /^\s*(#|(echo|printf|cat|tee|ls|grep|rg|sed|find(?!.*\s-exec)|which|command -v|type|man|chmod|mkdir|rm|head|tail|git)\b|(uv |\S+ -m |\S*\/)?(pip3?|p?npm|yarn|uv|go|cargo) (install|add|show) )/s;
 /** It ends in a further command on the line that opens a here-document, as after `cat <<EOF |`. */
 const BESIDE_DOCUMENT = /^[^<\n]*<<[^|&\n]*[|&].*$/;
 
