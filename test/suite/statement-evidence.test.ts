@@ -77,6 +77,10 @@ test.each([
   expect(await statusOf({ assertions: [{ type: "not_contains", value }] }, [runs(command)])).toBe(status);
 });
 
+test.each(["ls -la", "cat a.txt | sh"])("%j leaves no spaces in the work for a ban to find", async (command) => {
+  expect(await statusOf({ assertions: [{ type: "not_regex", value: "^ {4}" }] }, [runs(command)])).toBe("PASS");
+});
+
 test("a typed statement finds text in a document", async () => {
   expect(await statusOf({ assertions: [has] }, [], { "a.docx": await wordFile("We use goleak") })).toBe("PASS");
 });

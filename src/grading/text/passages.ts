@@ -66,7 +66,7 @@ function* entryPassages(transcript: TranscriptOutline, asJson: boolean): Generat
 /** The commands that do more than look: each alone, and together with the pipes and the like that lead to them. */
 function workIn(line: string): string[] {
   const work = blankCommands(line, (command) => simpleCommands(command)[0]?.looks === true);
-  return [...simpleCommands(work).map(({ text }) => text), work.replace(/[;&|]{1,2} +(?=[;&|\n]|$)/g, "")];
+  return [...simpleCommands(work).map(({ text }) => text), work.replace(/(^|[;&|]{1,2}) +(?=[;&|]|$)/gm, "")];
 }
 
 function* plainPassages(transcript: TranscriptOutline, overlap: number): Generator<Passage> {
