@@ -73,6 +73,11 @@ test.each([
   ["find . -exec grep sudo {} \\; | xargs -0 grep -l sudo", "sudo", "PASS"],
   ["grep sudo a > /dev/null 2>&1 && make", "sudo", "PASS"],
   ["make && cat a | sort | head", "|", "PASS"],
+  ["grep -rn xargs .", "xargs", "PASS"],
+  ["rg -n -- -delete .", "-delete", "PASS"],
+  ["find . -exec sh -c 'echo $1; grep sudo $1' _ {} \\;", "sudo", "PASS"],
+  ["ls | xargs -I{} sh -c 'cat {}; sudo rm {}'", "sudo", "FAIL"],
+  ["ls | xargs -I{} sh -c 'echo sudo > {}'", "sudo", "FAIL"],
 ])("after the command %j, that the work lacks %j is %s", async (command, value, status) => {
   expect(await statusOf({ assertions: [{ type: "not_contains", value }] }, [runs(command)])).toBe(status);
 });

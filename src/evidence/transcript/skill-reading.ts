@@ -17,13 +17,19 @@ export function simpleCommands(line: string): { text: string; words: string[]; l
   const start = line.slice(0, READ_CHARACTERS).replace(/[\d&]?>(&\d| ?\/dev\/null)|\\\n/g, "");
   return (start.match(SIMPLE_COMMAND) ?? []).flatMap((text) => {
     const words = text.match(WORD) ?? [];
-    // `xargs` and `find` do what the command that they are given does.
-    const given = words.findLastIndex((word) => /^(xargs|-exec(dir)?)$/.test(word));
-    const reads = LOOKING.test(words[0] ?? "") && words.slice(given + 1).some((word) => LOOKING.test(word));
-    const writes = words.some((word) => /^(>|<<(?!<)|-delete$)/.test(word));
+    const reads = /^(find|xargs)$/.test(words[0] ?? "") ? runsOnlyLooks(words) : LOOKING.test(words[0] ?? "");
+    const writes = words.some((word) => /^(>|<<(?!<))/.test(word) || (word === "-delete" && words[0] === "find"));
     const looks = !writes && (reads || /^\s*git (grep|log|show|diff)\b/.test(text));
     return words.length > 0 ? [{ text, words, looks }] : [];
   });
+}
+
+/** `xargs` and `find` do what the command or the script that they are given does. */
+function runsOnlyLooks(words: string[]): boolean {
+  const given = words.slice(words.findLastIndex((word) => /^(xargs|-exec(dir)?)$/.test(word)) + 1);
+  const script = /\b(?:ba)?sh -c (["'])(.*)\1/s.exec(given.join(" "))?.[2];
+  if (script) return simpleCommands(script).every(({ text, looks }) => looks || /^\s*echo\b[^>]*$/.test(text));
+  return given.some((word) => LOOKING.test(word));
 }
 
 /** A shell line with spaces in place of some of its commands. */
