@@ -215,3 +215,11 @@ test("a workflow that names its skill measures the change of a push whose run ne
   repo.commit({ "README.md": "Hello." });
   expect((await repo.runAction(repo.events.push())).code).toBe(12);
 });
+
+test("a red push of a workflow that names its skill is not its own base when it runs again", async () => {
+  const repo = await openRepository(undefined, { skill: "greet", "existing-failures": "report" });
+  repo.commit(BROKEN);
+  const { run } = await repo.runAction(repo.events.push());
+  run.attempt++;
+  expect((await repo.runAction(run)).code).toBe(12);
+});

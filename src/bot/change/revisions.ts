@@ -71,7 +71,9 @@ async function openPrevious(context: JobContext, own: Settings, snapshot: Revisi
   const { landing } = context.run;
   if (!landing) return undefined;
   const known = await snapshot();
-  const ofNamed = typeof context.inputs.selection === "object" ? known.snapshot?.commit_of_named : undefined;
+  const isRepeat = known.snapshot?.commit_of_named === context.run.sha;
+  const ofNamed =
+    typeof context.inputs.selection === "object" && !isRepeat ? known.snapshot?.commit_of_named : undefined;
   const commit = ofNamed ?? (known.snapshot ? known.snapshot.commit : known.settledAt) ?? landing.before;
   return commit ? tolerate(context, "Every case runs.", () => openBase(context, own, commit)) : undefined;
 }
