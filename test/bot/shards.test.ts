@@ -81,3 +81,20 @@ test("the shards of a push agree, though a snapshot appears between them or a fa
   await repo.runAction(run, { shard: "1/2" }, READER);
   expect((await repo.runAction(run, { command: "merge" }, MERGER)).code).toBe(12);
 });
+
+test("a sharded push keeps a red that was found while it waited to start", { tags: "slow" }, async () => {
+  const repo = await openRepository(undefined, {}, "cat $OUTSIDE/mood");
+  repo.setMood("hello");
+  await repo.runAction(repo.events.push());
+  const nightly = repo.startRun(repo.events.schedule());
+  repo.commit({ "README.md": "One." });
+  const waiting = repo.startRun(repo.events.push());
+  repo.github.daysAhead++;
+  repo.setMood("goodbye");
+  expect((await repo.runAction(nightly)).code).toBe(12);
+  await repo.runAction(waiting, { shard: "1/1" }, READER);
+  await repo.runAction(waiting, { command: "merge" }, MERGER);
+
+  repo.commit({ "README.md": "Two." });
+  expect((await repo.runAction(repo.events.push(), { reuse: false })).code).toBe(12);
+});

@@ -13,7 +13,7 @@ import { refuseEmptySuite, withPlan } from "../change/selection.ts";
 import { type JobContext, type JobOutcome, tolerate } from "../job/context.ts";
 import { downloadResults, type JobResults, type PlannedCase, planFingerprint } from "../publish/handover.ts";
 import { changeOf, publish, unpublishedReportOf } from "../publish/publish.ts";
-import { findSnapshot, publishSnapshot } from "../snapshot/store.ts";
+import { findNewestSnapshot, publishSnapshot } from "../snapshot/store.ts";
 
 /** There is always a shard: GitHub refuses an empty matrix, and `merge` needs a result to pass. */
 export async function planMatrix(context: JobContext): Promise<JobOutcome> {
@@ -45,7 +45,7 @@ export async function merge(context: JobContext): Promise<JobOutcome> {
   const facts = shards.flatMap(({ handover }) => handover.snapshot ?? []);
   if (facts[0] && !context.notices().some(({ level }) => level === "error")) {
     const reviews = Object.fromEntries(facts.flatMap((each) => Object.entries(each.reviews)));
-    const previous = await findSnapshot(context, context.run.sha);
+    const previous = await findNewestSnapshot(context);
     await publishSnapshot(context, previous, unpublished.report, { ...facts[0], reviews });
   }
   const vouchers = shards.flatMap(({ handover }) => handover.vouchers);

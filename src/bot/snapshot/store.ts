@@ -39,14 +39,17 @@ const MOST_RUNS_OPENED = 30;
 const RETENTION_DAYS = 90;
 const WITHOUT = "Without a snapshot, a failing case is compared with the base commit's skill.";
 
-const lookupsOf = memoize((context: JobContext) => memoize((commit: string) => lookUp(context, commit)));
+const lookupsOf = memoize((context: JobContext) => memoize((commit: string) => lookUp(context, commit, true)));
 
 /** The snapshot nearest to a commit, from a run that is verified to be this repository's, on its default branch. */
 export function findSnapshot(context: JobContext, commit: string): Promise<SnapshotLookup> {
   return lookupsOf(context)(commit);
 }
 
-async function lookUp(context: JobContext, commit: string): Promise<SnapshotLookup> {
+/** The one to build on, which may have appeared since the run's shards chose theirs. */
+export const findNewestSnapshot = (context: JobContext) => lookUp(context, context.run.sha, false);
+
+async function lookUp(context: JobContext, commit: string, isPlan: boolean): Promise<SnapshotLookup> {
   const branch = context.run.defaultBranch;
   if (branch === undefined) return { obstacle: "lasting" };
   try {
@@ -54,13 +57,13 @@ async function lookUp(context: JobContext, commit: string): Promise<SnapshotLook
       return { obstacle: "lasting", ...(await earlierVerdicts(context, branch)) };
     }
     for (const { from, workflow } of searchesFor(context.run, commit)) {
-      const found = await searchRuns(context, from, branch, workflow);
+      const found = await searchRuns(context, from, branch, isPlan, workflow);
       if (found) return found;
     }
     const verdicts = await earlierVerdicts(context, branch);
     // A workflow that has never run may be an old one under a new name.
-    const renamed = verdicts.hidesNoRed && !verdicts.settledAt ? await searchRuns(context, commit, branch) : undefined;
-    return renamed ?? verdicts;
+    if (!verdicts.hidesNoRed || verdicts.settledAt) return verdicts;
+    return (await searchRuns(context, commit, branch, isPlan)) ?? verdicts;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     context.note("warning", `${error.message} ${WITHOUT}`);
@@ -110,7 +113,7 @@ function searchesFor(run: CurrentRun, commit: string): { from: string; workflow?
   return landing?.before ? [own, { from: landing.before, workflow }] : [own];
 }
 
-async function searchRuns(context: JobContext, commit: string, branch: string, workflow?: string) {
+async function searchRuns(context: JobContext, commit: string, branch: string, isPlan: boolean, workflow?: string) {
   const { github, run, inputs } = context;
   const [ancestors, runs] = await Promise.all([
     listAncestors(github, commit, MOST_ANCESTORS),
@@ -121,7 +124,7 @@ async function searchRuns(context: JobContext, commit: string, branch: string, w
     .filter(({ id, distance }) => distance >= 0 && (id !== run.id || run.attempt > 1))
     .sort((one, other) => one.distance - other.distance);
   // A push's plan rests on the snapshot, so all its shards must find the same one, whenever each of them starts.
-  const isShared = run.landing && (inputs.shard || inputs.command === "merge");
+  const isShared = isPlan && run.landing && (inputs.shard || inputs.command === "merge");
   const until = isShared && runs.find(({ id }) => id === run.id)?.createdAt;
   for (const { id, distance } of candidates.slice(0, MOST_RUNS_OPENED)) {
     const snapshots = ownArtifacts(await listRunArtifacts(github, id), "snapshot", inputs.key);
