@@ -60,8 +60,8 @@ export function measureCases(settings: Settings, host: Host, request: RunRequest
   runInWorker.startAhead();
   return withSelection(settings, host, request, ({ suite, base, affected, entries }) => {
     const { trigger, skills, changed } = request;
-    const baseName = typeof changed === "string" ? changed : undefined;
-    const jobs = prepare(withBases(jobsFor(entries, settings), base, settings, baseName));
+    const naming = typeof changed === "string" ? { name: changed, isLocal: true } : undefined;
+    const jobs = prepare(withBases(jobsFor(entries, settings), base, settings, naming));
     const options = { trigger, flat: skills?.length === 1, selection: affected.entries, ...request.evaluator };
     return withEvaluator(settings, host, options, async ({ runContext, evaluate, finish }): Promise<MeasuredRun> => {
       for (const warning of suite.warnings) runContext.note("warning", describeProblem(warning));

@@ -91,7 +91,8 @@ export async function compareWithBase(
   const isUnedited =
     isDeepStrictEqual(job.entry.document, testCase.document) &&
     isDeepStrictEqual(outcome.env_manifest.fixture_files, environment.fixture_files);
-  const marked = (result: CaseResult, failsOnBase: boolean | undefined): CaseResult => {
+  const marked = (compared: CaseResult, failsOnBase: boolean | undefined): CaseResult => {
+    const result = { ...compared, base_name: job.base?.name };
     if (!failsOnBase || !isUnedited || result.status !== "FAIL") return result;
     const excuse = gate.existing_failures === "report" ? "it fails on the base too" : undefined;
     return { ...result, existing_failure: true, known_failure: result.known_failure ?? excuse };

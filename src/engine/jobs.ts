@@ -13,7 +13,7 @@ export interface Job extends Pick<Circumstances, "record" | "wasRed" | "mustHold
   entry: SuiteEntry;
   baseline?: BaselineLookup;
   /** The case as the base has it, to be attempted where the verdict needs that. `model` beats the case's own. */
-  base?: { entry: Case; model?: string; description: string; name?: string };
+  base?: { entry: Case; model?: string; description: string; name?: string; isLocal?: boolean };
   /** It is tested to the end even when the run is already red. */
   provesAll?: boolean;
   /** It counts if the case's inputs and rubric are still those that it names. */
@@ -46,12 +46,13 @@ export function jobsFor(entries: readonly SuiteEntry[], { stateDir }: Pick<Setti
   }));
 }
 
-/** Gives each job its case on the base commit, where that has a usable one. `settings` are the head's, and `name` the base's. */
+/** Gives each job its case on the base commit, where that has a usable one. `settings` are the head's. */
 export function withBases(
   jobs: Job[],
   base: { commit: string; suite: Suite; settings: Settings } | undefined,
   settings: Settings,
-  name?: string,
+  /** `isLocal`: the user's own Git knows the base by this name. */
+  naming?: { name?: string; isLocal?: boolean },
 ): Job[] {
   if (!base) return jobs;
   const originals = new Map(base.suite.entries.map((entry) => [caseName(entry), entry]));
@@ -63,7 +64,7 @@ export function withBases(
   return jobs.map((job) => {
     const entry = originals.get(caseName(job.entry));
     return entry && !isMalformed(entry)
-      ? { ...job, base: { entry, model: entry.model ?? model, description, name } }
+      ? { ...job, base: { entry, model: entry.model ?? model, description, ...naming } }
       : job;
   });
 }

@@ -37,3 +37,12 @@ test("one experiment explains the regressions that share its cause, `/eval expla
   expect(asked.annotations).toContainEqual(expect.objectContaining({ file: "skills/greet/SKILL.md", line: "18" }));
   expect(repo.sticky(pull)).toMatch(/d-new\S* cannot be explained/);
 });
+
+test("a suggested `explain` names no base branch, which a reader's clone may lack or have out of date", async () => {
+  const repo = await openRepository();
+  const pull = repo.openPullRequest(saying("Say goodbye."));
+  const result = await repo.check(pull);
+  expect(reportOf(result).cases[0].base_name).toBe("main");
+  expect(repo.sticky(pull)).toContain("eval-harness explain --skill=greet --case=hello`");
+  expect(result.stdout + result.summary).not.toContain("--base=");
+});

@@ -63,7 +63,7 @@ export async function jobsOf(context: JobContext, plan: Plan, { runContext }: Ev
     const baseline = committed ?? snapshotBaseline(context, caseName(entry), lookup);
     return { entry, baseline, review: reviewOf(entry), generation: ofKind(commands, "rerun", caseName(entry)).length };
   });
-  return withBases(jobs, base, head.settings, context.run.pull?.base.ref);
+  return withBases(jobs, base, head.settings, { name: context.run.pull?.base.ref });
 }
 
 /** Gives each job what the default branch's runs, and the pull request's earlier ones, have found of its case. */
