@@ -86,7 +86,7 @@ async function measureCase(
     ...outcome,
     env_manifest: environment,
     stability: reruns.length > 0 ? stabilityOf([...attempts, ...reruns]) : outcome.stability,
-    rerun: [outcome.rerun, ...choicesOf(settings.given.flags)].join(" "),
+    rerun: [outcome.rerun, ...choicesOf(settings.given.flags, testCase)].join(" "),
     base_name: base && job.base?.isLocal ? job.base.name : undefined,
     warnings: warningsOf(testCase, attempts, settings),
   };
@@ -96,7 +96,8 @@ async function measureCase(
 }
 
 /** The flags that chose what was measured. */
-function choicesOf({ model, runner }: SettingFlags): string[] {
+function choicesOf({ model, defaultRunner, runner: asked }: SettingFlags, testCase: Case): string[] {
+  const runner = [asked, defaultRunner].find((name) => name === testCase.runner.name);
   return Object.entries({ model, runner }).flatMap(([name, value]) => (value ? `--${name}=${quote(value)}` : []));
 }
 

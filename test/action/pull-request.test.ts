@@ -112,3 +112,13 @@ test.skipIf(!canConfine)("by default the agent is confined, and finds no token, 
   const result = await hub.runAction(hub.events.pullRequest(pull), { sampling: "single" });
   expect(reportOf(result)).toMatchObject({ verdict: "PASS", isolation: { kind: "bubblewrap" } });
 });
+
+test("the command to reproduce a case names the workflow's agent, unless the case has its own", async () => {
+  const { hub } = await openWithModel();
+  hub.commit(caseFile("greet", "own", { runner: "command", runner_config: { command: "echo hello" } }));
+  const result = await hub.runAction(hub.events.schedule(), { runner: "opencode", sampling: "single" });
+  expect(reportOf(result).cases.map(({ rerun }) => /--runner=\S+/.exec(rerun)?.[0])).toEqual([
+    "--runner=opencode",
+    undefined,
+  ]);
+});
