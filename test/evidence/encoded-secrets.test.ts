@@ -97,3 +97,7 @@ test.each([
     "[REDACTED]",
   ]);
 });
+
+test("a value that decodes to a few ordinary characters garbles no text", () => {
+  expect(redactorOf("%2C%20").text("one, two")).toBe("one, two");
+});

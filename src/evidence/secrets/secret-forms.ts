@@ -53,8 +53,8 @@ function inUrl(secret: string): string[] {
   const inForm = [strict.replaceAll("%20", "+"), new URLSearchParams({ "": text }).toString().slice(1)];
   const lowered = [strict, ...inForm].map((form) => form.replace(/%../g, (digits) => digits.toLowerCase()));
   // An address holds its password encoded, and a client prints it decoded.
-  const decoded = querystring.unescape(text);
-  return [decoded, component, encodeURI(text), strict, strict.replaceAll("%2F", "/"), ...inForm, ...lowered];
+  const decoded = [querystring.unescape(text)].filter(({ length }) => length >= DISTINCTIVE_LENGTH);
+  return [...decoded, component, encodeURI(text), strict, strict.replaceAll("%2F", "/"), ...inForm, ...lowered];
 }
 
 /** As `export -p`, `set -x`, Python's `shlex.quote` and `printf %q` show it. */
