@@ -60,7 +60,7 @@ export function measureCases(settings: Settings, host: Host, request: RunRequest
   runInWorker.startAhead();
   return withSelection(settings, host, request, ({ suite, base, affected, entries }) => {
     const { trigger, skills, changed } = request;
-    const naming = typeof changed === "string" ? { name: changed, isLocal: true } : undefined;
+    const naming = typeof changed === "string" ? { name: changed, revision: changed } : undefined;
     const jobs = prepare(withBases(jobsFor(entries, settings), base, settings, naming));
     const options = { trigger, flat: skills?.length === 1, selection: affected.entries, ...request.evaluator };
     return withEvaluator(settings, host, options, async ({ runContext, evaluate, finish }): Promise<MeasuredRun> => {

@@ -87,7 +87,7 @@ async function measureCase(
     env_manifest: environment,
     stability: reruns.length > 0 ? stabilityOf([...attempts, ...reruns]) : outcome.stability,
     rerun: [outcome.rerun, ...choicesOf(settings.given.flags, testCase)].join(" "),
-    base_name: base && job.base?.isLocal ? job.base.name : undefined,
+    base_revision: job.base?.revision,
     warnings: warningsOf(testCase, attempts, settings),
   };
   if (!base) return compareWithBaseline(job, measured);

@@ -13,7 +13,7 @@ export interface Job extends Pick<Circumstances, "record" | "wasRed" | "mustHold
   entry: SuiteEntry;
   baseline?: BaselineLookup;
   /** The case as the base has it, to be attempted where the verdict needs that. `model` beats the case's own. */
-  base?: { entry: Case; model?: string; description: string; name?: string; isLocal?: boolean };
+  base?: { entry: Case; model?: string; description: string; name?: string; revision?: string };
   /** It is tested to the end even when the run is already red. */
   provesAll?: boolean;
   /** It counts if the case's inputs and rubric are still those that it names. */
@@ -51,8 +51,8 @@ export function withBases(
   jobs: Job[],
   base: { commit: string; suite: Suite; settings: Settings } | undefined,
   settings: Settings,
-  /** `isLocal`: the user's own Git knows the base by this name. */
-  naming?: { name?: string; isLocal?: boolean },
+  /** The base's name for a reader, and for the user's own Git. */
+  naming?: { name?: string; revision?: string },
 ): Job[] {
   if (!base) return jobs;
   const originals = new Map(base.suite.entries.map((entry) => [caseName(entry), entry]));

@@ -71,10 +71,10 @@ async function openPrevious(context: JobContext, own: Settings, snapshot: Revisi
   const { landing } = context.run;
   if (!landing) return undefined;
   const known = await snapshot();
-  const isRepeat = known.snapshot?.commit_of_named === context.run.sha;
-  const ofNamed =
-    typeof context.inputs.selection === "object" && !isRepeat ? known.snapshot?.commit_of_named : undefined;
-  const commit = ofNamed ?? (known.snapshot ? known.snapshot.commit : known.settledAt) ?? landing.before;
+  const ofNamed = typeof context.inputs.selection === "object" ? known.snapshot?.commit_of_named : undefined;
+  // A push that runs again finds its own snapshot, and must not be its own base.
+  const earlier = ofNamed === context.run.sha ? undefined : ofNamed;
+  const commit = earlier ?? (known.snapshot ? known.snapshot.commit : known.settledAt) ?? landing.before;
   return commit ? tolerate(context, "Every case runs.", () => openBase(context, own, commit)) : undefined;
 }
 

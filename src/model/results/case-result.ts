@@ -79,8 +79,8 @@ export const CaseOutcome = z.object({
   grading_manifest: ManifestLink.nullable(),
   /** A command that runs this case alone. */
   rerun: z.string(),
-  /** The branch or revision that `base_tally` is of, where it has a name. */
-  base_name: z.string().optional(),
+  /** The base as the user named it to Git. */
+  base_revision: z.string().optional(),
   warnings: z.array(z.string()),
 });
 export type CaseOutcome = z.infer<typeof CaseOutcome>;
@@ -106,6 +106,8 @@ export const CaseResult = CaseOutcome.extend({
   baseline: BaselineComparison.nullable(),
   env_delta: EnvironmentDelta,
   attribution: Attribution,
+  /** The branch or revision that `base_tally` is of, where it has a name. */
+  base_name: z.string().optional(),
   base_run: BaseRun.optional(),
   /** The change did not edit the case, and what fails was measured to fail on the base too. */
   existing_failure: z.boolean().optional(),
@@ -132,8 +134,8 @@ export function isKnownFailure(result: Pick<CaseResult, "status" | "known_failur
 export const NEVER_LOADED = "The agent never loaded the skill, so the result says nothing about its instructions";
 
 /** Another command on the case, with the model, agent and base of its run. */
-export function caseCommand(name: string, { rerun, base_name }: CaseOutcome): string {
-  const base = name === "explain" && base_name !== undefined ? ` --base=${quote(base_name)}` : "";
+export function caseCommand(name: string, { rerun, base_revision }: CaseOutcome): string {
+  const base = name === "explain" && base_revision !== undefined ? ` --base=${quote(base_revision)}` : "";
   return rerun.replace(/^eval-harness run/, `eval-harness ${name}`) + base;
 }
 

@@ -109,8 +109,7 @@ function afterRegression(result: CaseResult, { report, offersCommands, groups }:
   if (isVitestCase(result)) return MEND_TEST;
   if (isOnlyGraded(result)) return "fix what broke the case. If the new behaviour is right, update the case.";
   const found = result.cause?.outcome === "found";
-  const local = report.change ? { ...result, base_name: undefined } : result;
-  const explain = offersCommands ? COMMENT_COMMANDS.explain(result) : caseCommand("explain", local);
+  const explain = offersCommands ? COMMENT_COMMANDS.explain(result) : caseCommand("explain", result);
   const newModel = groups.regression.some(({ attribution }) =>
     [attribution.top, ...attribution.also_observed].includes("MODEL_CHANGED"),
   );
