@@ -36,6 +36,11 @@ describe("a command as the agent", () => {
     expect(transcriptOf(attempt)).toBe("Say 'hi' $(id)");
   });
 
+  test.runIf(canConfine)("keeps a long answer of a Node program that exits at once", async () => {
+    const attempt = await run(`node -e 'console.log("x".repeat(200_000)); process.exit()'`);
+    expect(transcriptOf(attempt).length).toBe(200_001);
+  });
+
   test("gets a prompt that is too long for a variable", async () => {
     const attempt = await run('wc -c | tr -d " "', { prompt: "x".repeat(300_000) });
     expect(transcriptOf(attempt)).toBe("300000\n");

@@ -50,9 +50,11 @@ interface SandboxCommand extends Pick<RunProcessOptions, "input" | "timeoutMs" |
 
 /** In blocks of 512 bytes, one past the limit, so that a file which reaches it is known to be too large. */
 const FILE_SIZE_LIMIT = LIMITS.workdirBytes / 512 + 1;
+/** To a socket's size, with F_SETPIPE_SZ. A Node program that exits at once loses the output that did not fit. */
+const WIDEN_STDOUT = "/usr/bin/perl -e 'fcntl STDOUT, 1031, 2**18' 2>/dev/null || :";
 /** Node gives a child sockets, with which `/dev/stdout` and its like cannot be opened. Each `cat` outlasts its group. */
 const PIPED = `pass() { set -m; "$1" <&0 & }; exec < <(pass "$2"); wait $!
-exec > >(pass "$2"); wait $!; exec 2> >(pass "$2" >&2); wait $!; exec "$0" --norc -c "$1"`;
+exec > >(pass "$2"); wait $!; exec 2> >(pass "$2" >&2); wait $!; ${WIDEN_STDOUT}; exec "$0" --norc -c "$1"`;
 
 export async function openSandbox(
   host: ShellHost,
