@@ -120,6 +120,16 @@ describe.each(PROGRAMS)("%s", (runner) => {
     expect(project.processes()).toEqual([]);
   });
 
+  test("leaves a `no_proxy` of `*` as it is for its commands", async () => {
+    const fields = {
+      prompt: 'Run `echo "<$no_proxy>"`. Say `{output}`.',
+      env: { no_proxy: "*" },
+      checks: [{ kind: "output_contains", value: "<*>" }],
+    };
+    const project = await openAgentProject(runner, { ...GREET, ...caseFile("greet", "one", fields) });
+    expect(hint((await project.json(["run", "--case=one"])).byId.one)).toMatch(/^PASS/);
+  });
+
   test("is checked by doctor", async () => {
     const project = await openAgentProject(runner, GREET);
     const { stdout, code } = await project.run(["doctor", "--live"]);

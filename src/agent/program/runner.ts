@@ -55,6 +55,8 @@ async function open(program: AgentProgram, file: string, attempt: OpenAttempt, s
   }
   // No proxy can reach the gateway.
   const direct = [...new Set([no_proxy, NO_PROXY, "127.0.0.1"].flatMap((list) => list?.split(",") ?? []))].join();
+  // curl and Python heed a `*` only alone. Codex, which reads the other name, heeds none for an address.
+  const unproxied = { no_proxy: (no_proxy ?? NO_PROXY) === "*" ? "*" : direct, NO_PROXY: direct };
   const upstream = upstreamOf(program.title, program.api, model, runtime);
   const price = await unlessAborted(judgeService.lookUpPrice(model, runtime), signal);
   const gateway = createGateway(upstream, request, price);
@@ -123,7 +125,7 @@ async function open(program: AgentProgram, file: string, attempt: OpenAttempt, s
       const value = tryParseJson(line);
       if (isJsonObject(value)) driver.hear(value)?.catch(finishOn);
     });
-    const variables = { ...driver.variables, no_proxy: direct, NO_PROXY: direct };
+    const variables = { ...driver.variables, ...unproxied };
     return sandbox.run([file, ...driver.args], { variables, input, onStdout, signal }).then(({ exitCode, stderr }) => {
       const crash = failure("crash", `${program.title} ${describeExit(exitCode)}${lastWords(stderr)}`);
       finish(signal.aborted ? { fault: faultOfAbort(signal) } : crash);
