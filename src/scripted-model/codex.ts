@@ -8,6 +8,8 @@ import { listedSkills, plainSystem } from "./word-matching.ts";
 /** Messages that Codex sends in the user's name. */
 const CONTEXT = /^(<environment_context>|# AGENTS\.md instructions)/;
 const SKILL_FILE = /cat (\S+\/SKILL\.md)/;
+/** Ends the id of a call that starts a subagent, and stands among the tools while that one has not answered. */
+const SPAWN = "_spawn";
 
 /** Codex's requests and tools, turned into the plain ones that the script is played on, and back. */
 export const codex: Protocol = {
@@ -21,11 +23,13 @@ export const codex: Protocol = {
     const instructions = plainSystem(/<cwd>(.+)<\/cwd>/.exec(all)?.[1], skills);
     // Most models get one tool, which runs JavaScript that calls the others.
     const tools = [{ name: "skill" }, ...(request.tools?.length ? request.tools : [{ name: "exec" }])];
+    const latest = request.input.findLast(({ call_id, type }) => call_id || type === "agent_message");
+    if (latest?.call_id?.endsWith(SPAWN)) tools.push({ name: SPAWN });
     const input = request.input.flatMap((item) => plainItem(item, request.input));
     return responses.read({ ...request, instructions, input, tools });
   },
   stream(answer, id, { model, system, tools }) {
-    const calls = callsOf(answer, id).flatMap((call) => ownItems(call, system, tools.includes("exec")));
+    const calls = callsOf(answer, id).flatMap((call) => ownItems(call, system, tools));
     return streamItems(answer, calls, id, model);
   },
 };
@@ -44,10 +48,10 @@ function plainItem(item: ResponseItem, all: ResponseItem[]): ResponseItem[] {
   return [{ ...item, output: skillFile ? `${output}\nBase directory for this skill: ${dirname(skillFile)}` : output }];
 }
 
-function ownItems({ id, name, input }: Required<ToolCall>, system: string, runsCode: boolean): ResponseItem[] {
+function ownItems({ id, name, input }: Required<ToolCall>, system: string, tools: string[]): ResponseItem[] {
   const custom = (tool: string, text: string) => [{ type: "custom_tool_call", call_id: id, name: tool, input: text }];
   const use = (tool: string, given: object | string) => {
-    if (runsCode) return custom("exec", `text(await tools.${tool}(${JSON.stringify(given)}))`);
+    if (tools.includes("exec")) return custom("exec", `text(await tools.${tool}(${JSON.stringify(given)}))`);
     return typeof given === "string" ? custom(tool, given) : [functionCall(id, tool, given)];
   };
   const run = (cmd: unknown) => use("exec_command", { cmd, yield_time_ms: 30_000 });
@@ -62,12 +66,17 @@ function ownItems({ id, name, input }: Required<ToolCall>, system: string, runsC
       const lines = String(input.content).replace(/\n$/, "").replace(/^/gm, "+");
       return use("apply_patch", `*** Begin Patch\n*** Add File: ${input.filePath}\n${lines}\n*** End Patch`);
     }
-    case "task":
-      // The subagent's answer comes as a message, which the script takes for the result.
-      return [
-        functionCall(`${DETOUR}${id}`, "spawn_agent", { task_name: id, message: input.prompt, fork_turns: "none" }),
-        functionCall(`${DETOUR}${id}_wait`, "wait_agent", { timeout_ms: 120_000 }),
-      ].map((item) => ({ ...item, namespace: "collaboration" }));
+    case "task": {
+      // The script asks again until the subagent's answer comes. In one reply, the wait could block the start.
+      const call = tools.includes(SPAWN)
+        ? functionCall(DETOUR + id, "wait_agent", { timeout_ms: 120_000 })
+        : functionCall(DETOUR + id + SPAWN, "spawn_agent", {
+            task_name: id,
+            message: input.prompt,
+            fork_turns: "none",
+          });
+      return [call].map((item) => ({ ...item, namespace: "collaboration" }));
+    }
     default:
       return use(name, input);
   }
