@@ -7880,8 +7880,8 @@ function inUrl(secret) {
   const strict = component.replace(/[!'()*]/g, code3);
   const inForm = [strict.replaceAll("%20", "+"), new URLSearchParams({ "": text13 }).toString().slice(1)];
   const lowered = [strict, ...inForm].map((form) => form.replace(/%../g, (digits) => digits.toLowerCase()));
-  const decoded = import_node_querystring.default.unescape(text13);
-  return [decoded, component, encodeURI(text13), strict, strict.replaceAll("%2F", "/"), ...inForm, ...lowered];
+  const decoded = [import_node_querystring.default.unescape(text13)].filter(({ length }) => length >= DISTINCTIVE_LENGTH);
+  return [...decoded, component, encodeURI(text13), strict, strict.replaceAll("%2F", "/"), ...inForm, ...lowered];
 }
 function inShell(secret) {
   const quoted2 = ["'\\''", `'"'"'`].map((quote2) => secret.replaceAll("'", quote2));
@@ -20645,6 +20645,7 @@ function createSessionWatch(options2) {
     if (part.type === "tool") hearTool(part);
     if (part.type === "step-start") {
       turn.hearStepStart(part.sessionID);
+      if (call?.state === "streaming") calls.set(part.id, { ...call, steps: [] });
       if (call) call.state = "streaming";
       if (++steps > maxSteps)
         turn.fail({ kind: "limit", message: `The agent went past the limit of ${maxSteps} steps.` });
@@ -22403,6 +22404,7 @@ async function open3(program2, file, attempt, signal) {
     throw new FaultError("configuration", `${program2.title} ${problem2}. ${fix}`);
   }
   const direct = [...new Set([no_proxy, NO_PROXY, "127.0.0.1"].flatMap((list5) => list5?.split(",") ?? []))].join();
+  const unproxied = { no_proxy: (no_proxy ?? NO_PROXY) === "*" ? "*" : direct, NO_PROXY: direct };
   const upstream = upstreamOf(program2.title, program2.api, model2, runtime);
   const price = await unlessAborted(judgeService.lookUpPrice(model2, runtime), signal);
   const gateway = createGateway(upstream, request, price);
@@ -22462,7 +22464,7 @@ async function open3(program2, file, attempt, signal) {
       const value = tryParseJson(line2);
       if (isJsonObject(value)) driver.hear(value)?.catch(finishOn);
     });
-    const variables2 = { ...driver.variables, no_proxy: direct, NO_PROXY: direct };
+    const variables2 = { ...driver.variables, ...unproxied };
     return sandbox.run([file, ...driver.args], { variables: variables2, input, onStdout, signal }).then(({ exitCode, stderr }) => {
       const crash = failure2("crash", `${program2.title} ${describeExit(exitCode)}${lastWords(stderr)}`);
       finish(signal.aborted ? { fault: faultOfAbort(signal) } : crash);
@@ -23287,8 +23289,8 @@ function isVitestCase({ env_manifest }) {
 function isKnownFailure(result) {
   return result.status === "FAIL" && result.known_failure !== void 0;
 }
-function caseCommand(name3, { rerun, base_name }) {
-  const base2 = name3 === "explain" && base_name !== void 0 ? ` --base=${quote(base_name)}` : "";
+function caseCommand(name3, { rerun, base_revision }) {
+  const base2 = name3 === "explain" && base_revision !== void 0 ? ` --base=${quote(base_revision)}` : "";
   return rerun.replace(/^eval-harness run/, `eval-harness ${name3}`) + base2;
 }
 function isOnlyGraded(outcome) {
@@ -23368,8 +23370,8 @@ var init_case_result = __esm({
       grading_manifest: ManifestLink.nullable(),
       /** A command that runs this case alone. */
       rerun: string2(),
-      /** The branch or revision that `base_tally` is of, where it has a name. */
-      base_name: string2().optional(),
+      /** The base as the user named it to Git. */
+      base_revision: string2().optional(),
       warnings: array(string2())
     });
     BaselineComparison = object({
@@ -23391,6 +23393,8 @@ var init_case_result = __esm({
       baseline: BaselineComparison.nullable(),
       env_delta: EnvironmentDelta,
       attribution: Attribution,
+      /** The branch or revision that `base_tally` is of, where it has a name. */
+      base_name: string2().optional(),
       base_run: BaseRun.optional(),
       /** The change did not edit the case, and what fails was measured to fail on the base too. */
       existing_failure: boolean2().optional(),
@@ -27406,12 +27410,17 @@ function simpleCommands(line2) {
   const start4 = line2.slice(0, READ_CHARACTERS).replace(/[\d&]?>(&\d| ?\/dev\/null)|\\\n/g, "");
   return (start4.match(SIMPLE_COMMAND) ?? []).flatMap((text13) => {
     const words2 = text13.match(WORD) ?? [];
-    const given = words2.findLastIndex((word) => /^(xargs|-exec(dir)?)$/.test(word));
-    const reads = LOOKING.test(words2[0] ?? "") && words2.slice(given + 1).some((word) => LOOKING.test(word));
-    const writes = words2.some((word) => /^(>|<<(?!<)|-delete$)/.test(word));
+    const reads = /^(find|xargs)$/.test(words2[0] ?? "") ? runsOnlyLooks(words2) : LOOKING.test(words2[0] ?? "");
+    const writes = words2.some((word) => /^(>|<<(?!<))/.test(word) || word === "-delete" && words2[0] === "find");
     const looks = !writes && (reads || /^\s*git (grep|log|show|diff)\b/.test(text13));
     return words2.length > 0 ? [{ text: text13, words: words2, looks }] : [];
   });
+}
+function runsOnlyLooks(words2) {
+  const given = words2.slice(words2.findLastIndex((word) => /^(xargs|-exec(dir)?)$/.test(word)) + 1);
+  const script = /\b(?:ba)?sh -c (["'])(.*)\1/s.exec(given.join(" "))?.[2];
+  if (script) return simpleCommands(script).every(({ text: text13, looks }) => looks || /^\s*echo\b[^>]*$/.test(text13));
+  return given.some((word) => LOOKING.test(word));
 }
 function blankCommands(line2, isLeftOut) {
   return line2.replace(SIMPLE_COMMAND, (command2) => isLeftOut(command2) ? " ".repeat(command2.length) : command2);
@@ -29107,7 +29116,7 @@ function* entryPassages(transcript, asJson) {
 }
 function workIn(line2) {
   const work = blankCommands(line2, (command2) => simpleCommands(command2)[0]?.looks === true);
-  return [...simpleCommands(work).map(({ text: text13 }) => text13), work.replace(/[;&|]{1,2} +(?=[;&|\n]|$)/g, "")];
+  return [...simpleCommands(work).map(({ text: text13 }) => text13), work.replace(/(^|[;&|]{1,2}) +(?=[;&|]|$)/gm, "")];
 }
 function* plainPassages(transcript, overlap) {
   const lastTurn = transcript.final?.from ?? Number.POSITIVE_INFINITY;
@@ -29244,7 +29253,7 @@ async function compilePattern(source, ignoreCase = false) {
 function compileBacktracking(source, ignoreCase) {
   if (!/\(\?<?[=!]|\\[1-9]/.test(source) || /\[:\w+:\]/.test(source)) return void 0;
   const [prefix = "", inlineFlags = ""] = /^\(\?([ims]+)\)/.exec(source) ?? [];
-  const unicode = /\\[pPux]\{|[\u{10000}-\u{10ffff}]/u.test(source) ? "u" : "";
+  const unicode = /\\[pPux]\{|\[[^\]]*[\u{10000}-\u{10ffff}]|[\u{10000}-\u{10ffff}][?*+{]/u.test(source) ? "u" : "";
   const flags = [...new Set(`m${unicode}${inlineFlags}${ignoreCase ? "i" : ""}`)].join("");
   const forms = { "\\A": "(?<![^])", "\\z": "(?![^])", "\\Z": "(?![^])", "\\x{": "\\u{" };
   const body = source.slice(prefix.length).replace(/\\x\{|\\./gs, (token) => forms[token] ?? token);
@@ -29920,7 +29929,8 @@ function deriveTrajectory(entries, verifyCommands) {
   return events;
 }
 function lastRunOf(text13, line2) {
-  const command2 = blankCommands(line2, (part) => part.includes(text13) && MENTION.test(part.slice(0, part.indexOf(text13))));
+  const mentions2 = (before) => MENTION.test(before) && !BESIDE_DOCUMENT.test(before);
+  const command2 = blankCommands(line2, (part) => part.includes(text13) && mentions2(part.slice(0, part.indexOf(text13))));
   const isWordy = (character) => /[\w-]/.test(character);
   let last = -1;
   for (let at2 = command2.indexOf(text13); at2 >= 0; at2 = command2.indexOf(text13, at2 + 1)) {
@@ -29961,7 +29971,7 @@ function createVerification(text13) {
     }
   };
 }
-var NAMES_IN_CASES, CHANGING_ROLES, MENTION, NEARBY;
+var NAMES_IN_CASES, CHANGING_ROLES, MENTION, BESIDE_DOCUMENT, NEARBY;
 var init_trajectory = __esm({
   "src/evidence/transcript/trajectory.ts"() {
     "use strict";
@@ -29973,7 +29983,8 @@ var init_trajectory = __esm({
       skill: "skill"
     };
     CHANGING_ROLES = /* @__PURE__ */ new Set(["shell", "write", "edit"]);
-    MENTION = /^\s*(#|(echo|printf|cat|tee|ls|grep|rg|sed|find(?!.* -exec)|which|command -v|type|man|chmod|mkdir|rm|head|tail|git)\b|(uv |\S+ -m |\S*\/)?(pip3?|p?npm|yarn|uv|go|cargo) (install|add|show) )/;
+    MENTION = /^\s*(#|(echo|printf|cat|tee|ls|grep|rg|sed|find(?!.*\s-exec)|which|command -v|type|man|chmod|mkdir|rm|head|tail|git)\b|(uv |\S+ -m |\S*\/)?(pip3?|p?npm|yarn|uv|go|cargo) (install|add|show) )/s;
+    BESIDE_DOCUMENT = /^[^<\n]*<<[^|&\n]*[|&].*$/;
     NEARBY = 1e3;
   }
 });
@@ -35575,7 +35586,7 @@ var init_snapshot = __esm({
 function findSnapshot(context, commit2) {
   return lookupsOf(context)(commit2);
 }
-async function lookUp(context, commit2) {
+async function lookUp(context, commit2, isPlan) {
   const branch = context.run.defaultBranch;
   if (branch === void 0) return { obstacle: "lasting" };
   try {
@@ -35583,12 +35594,12 @@ async function lookUp(context, commit2) {
       return { obstacle: "lasting", ...await earlierVerdicts(context, branch) };
     }
     for (const { from, workflow } of searchesFor(context.run, commit2)) {
-      const found = await searchRuns(context, from, branch, workflow);
+      const found = await searchRuns(context, from, branch, isPlan, workflow);
       if (found) return found;
     }
     const verdicts = await earlierVerdicts(context, branch);
-    const renamed = verdicts.hidesNoRed && !verdicts.settledAt ? await searchRuns(context, commit2, branch) : void 0;
-    return renamed ?? verdicts;
+    if (!verdicts.hidesNoRed || verdicts.settledAt) return verdicts;
+    return await searchRuns(context, commit2, branch, isPlan) ?? verdicts;
   } catch (error4) {
     if (!(error4 instanceof Refusal)) throw error4;
     context.note("warning", `${error4.message} ${WITHOUT}`);
@@ -35629,14 +35640,14 @@ function searchesFor(run3, commit2) {
   if (!run3.isOfChange) return [{ from: commit2 }, own2];
   return landing?.before ? [own2, { from: landing.before, workflow }] : [own2];
 }
-async function searchRuns(context, commit2, branch, workflow) {
+async function searchRuns(context, commit2, branch, isPlan, workflow) {
   const { github, run: run3, inputs } = context;
   const [ancestors, runs] = await Promise.all([
     listAncestors(github, commit2, MOST_ANCESTORS),
     listTrustedRuns(github, { workflow, branch, limit: MOST_ANCESTORS })
   ]);
   const candidates = runs.map(({ id: id2, headSha }) => ({ id: id2, distance: ancestors.indexOf(headSha) })).filter(({ id: id2, distance: distance2 }) => distance2 >= 0 && (id2 !== run3.id || run3.attempt > 1)).sort((one, other) => one.distance - other.distance);
-  const isShared = run3.landing && (inputs.shard || inputs.command === "merge");
+  const isShared = isPlan && run3.landing && (inputs.shard || inputs.command === "merge");
   const until = isShared && runs.find(({ id: id2 }) => id2 === run3.id)?.createdAt;
   for (const { id: id2, distance: distance2 } of candidates.slice(0, MOST_RUNS_OPENED)) {
     const snapshots = ownArtifacts(await listRunArtifacts(github, id2), "snapshot", inputs.key);
@@ -35663,7 +35674,7 @@ async function openSnapshot(context, artifact) {
   context.host.notify({ type: "info", message: `Read the snapshot from the ${isCached ? "cache" : "artifact"}.` });
   return readDocument2(dir, FILE, Snapshot, `run ${artifact.runId}`);
 }
-var FILE, MOST_ANCESTORS, MOST_RUNS_OPENED, RETENTION_DAYS, WITHOUT, lookupsOf;
+var FILE, MOST_ANCESTORS, MOST_RUNS_OPENED, RETENTION_DAYS, WITHOUT, lookupsOf, findNewestSnapshot;
 var init_store = __esm({
   "src/bot/snapshot/store.ts"() {
     "use strict";
@@ -35682,7 +35693,8 @@ var init_store = __esm({
     MOST_RUNS_OPENED = 30;
     RETENTION_DAYS = 90;
     WITHOUT = "Without a snapshot, a failing case is compared with the base commit's skill.";
-    lookupsOf = memoize((context) => memoize((commit2) => lookUp(context, commit2)));
+    lookupsOf = memoize((context) => memoize((commit2) => lookUp(context, commit2, true)));
+    findNewestSnapshot = (context) => lookUp(context, context.run.sha, false);
   }
 });
 
@@ -38367,7 +38379,7 @@ function exportLine([name3, value]) {
   if (/^[A-Za-z_]\w*$/.test(name3)) return `export ${name3}=${quote(value)}`;
   throw new FaultError("configuration", `"${name3}" in \`env\` is not a variable's name. Use letters, digits and _.`);
 }
-var import_node_fs47, import_node_path61, FILE_SIZE_LIMIT, PIPED;
+var import_node_fs47, import_node_path61, FILE_SIZE_LIMIT, WIDEN_STDOUT, PIPED;
 var init_sandbox2 = __esm({
   "src/agent/workspace/sandbox.ts"() {
     "use strict";
@@ -38383,8 +38395,9 @@ var init_sandbox2 = __esm({
     init_fault();
     init_variables2();
     FILE_SIZE_LIMIT = LIMITS.workdirBytes / 512 + 1;
+    WIDEN_STDOUT = "/usr/bin/perl -e 'fcntl STDOUT, 1031, 2**18' 2>/dev/null || :";
     PIPED = `pass() { set -m; "$1" <&0 & }; exec < <(pass "$2"); wait $!
-exec > >(pass "$2"); wait $!; exec 2> >(pass "$2" >&2); wait $!; exec "$0" --norc -c "$1"`;
+exec > >(pass "$2"); wait $!; exec 2> >(pass "$2" >&2); wait $!; ${WIDEN_STDOUT}; exec "$0" --norc -c "$1"`;
   }
 });
 
@@ -41269,7 +41282,8 @@ async function compareWithBase(runContext, job, outcome, base2, { gate }) {
   const isNeeded = recorded.status === "absent" && (fails || outcome.passed && outcome.checks.some(isMetric)) || fails && (base2.failsOnBase === void 0 ? gate.existing_failures === "report" : !base2.failsOnBase && !hasPassed);
   const attempts = base2.attempts.length === 0 && isNeeded ? (await sampleCase(policy, base2)).attempts : base2.attempts;
   const isUnedited = (0, import_node_util6.isDeepStrictEqual)(job.entry.document, testCase.document) && (0, import_node_util6.isDeepStrictEqual)(outcome.env_manifest.fixture_files, environment.fixture_files);
-  const marked = (result, failsOnBase2) => {
+  const marked = (compared, failsOnBase2) => {
+    const result = { ...compared, base_name: job.base?.name };
     if (!failsOnBase2 || !isUnedited || result.status !== "FAIL") return result;
     const excuse = gate.existing_failures === "report" ? "it fails on the base too" : void 0;
     return { ...result, existing_failure: true, known_failure: result.known_failure ?? excuse };
@@ -41561,15 +41575,16 @@ async function measureCase(runContext, job, tier, placement) {
     ...outcome,
     env_manifest: environment,
     stability: reruns.length > 0 ? stabilityOf([...attempts, ...reruns]) : outcome.stability,
-    rerun: [outcome.rerun, ...choicesOf(settings.given.flags)].join(" "),
-    base_name: base2 && job.base?.name,
+    rerun: [outcome.rerun, ...choicesOf(settings.given.flags, testCase)].join(" "),
+    base_revision: job.base?.revision,
     warnings: warningsOf(testCase, attempts, settings)
   };
   if (!base2) return compareWithBaseline(job, measured);
   const sampledBase = { ...base2, ...ofBase, attempts: onBase?.attempts ?? [] };
   return compareWithBase(runContext, job, measured, sampledBase, placement);
 }
-function choicesOf({ model: model2, runner: runner2 }) {
+function choicesOf({ model: model2, defaultRunner, runner: asked }, testCase) {
+  const runner2 = [asked, defaultRunner].find((name3) => name3 === testCase.runner.name);
   return Object.entries({ model: model2, runner: runner2 }).flatMap(([name3, value]) => value ? `--${name3}=${quote(value)}` : []);
 }
 function rerunForStability(runContext, series2, folder) {
@@ -44125,7 +44140,7 @@ function jobsFor(entries, { stateDir }) {
     review: findReview(entry.skill, entry.id)
   }));
 }
-function withBases(jobs, base2, settings, name3) {
+function withBases(jobs, base2, settings, naming) {
   if (!base2) return jobs;
   const originals = new Map(base2.suite.entries.map((entry) => [caseName(entry), entry]));
   const description = `the base commit \`${base2.commit.slice(0, 7)}\`, run now`;
@@ -44133,7 +44148,7 @@ function withBases(jobs, base2, settings, name3) {
   const model2 = (flag4 ?? smoke ?? full) === void 0 && configured !== settings.models.configured ? configured : void 0;
   return jobs.map((job) => {
     const entry = originals.get(caseName(job.entry));
-    return entry && !isMalformed(entry) ? { ...job, base: { entry, model: entry.model ?? model2, description, name: name3 } } : job;
+    return entry && !isMalformed(entry) ? { ...job, base: { entry, model: entry.model ?? model2, description, ...naming } } : job;
   });
 }
 var init_jobs = __esm({
@@ -46375,8 +46390,8 @@ function measureCases(settings, host, request, prepare) {
   runInWorker.startAhead();
   return withSelection(settings, host, request, ({ suite, base: base2, affected, entries }) => {
     const { trigger, skills, changed } = request;
-    const baseName = typeof changed === "string" ? changed : void 0;
-    const jobs = prepare(withBases(jobsFor(entries, settings), base2, settings, baseName));
+    const naming = typeof changed === "string" ? { name: changed, revision: changed } : void 0;
+    const jobs = prepare(withBases(jobsFor(entries, settings), base2, settings, naming));
     const options2 = { trigger, flat: skills?.length === 1, selection: affected.entries, ...request.evaluator };
     return withEvaluator(settings, host, options2, async ({ runContext, evaluate: evaluate2, finish }) => {
       for (const warning2 of suite.warnings) runContext.note("warning", describeProblem(warning2));
@@ -47254,7 +47269,8 @@ async function openPrevious(context, own2, snapshot) {
   if (!landing) return void 0;
   const known = await snapshot();
   const ofNamed = typeof context.inputs.selection === "object" ? known.snapshot?.commit_of_named : void 0;
-  const commit2 = ofNamed ?? (known.snapshot ? known.snapshot.commit : known.settledAt) ?? landing.before;
+  const earlier = ofNamed === context.run.sha ? void 0 : ofNamed;
+  const commit2 = earlier ?? (known.snapshot ? known.snapshot.commit : known.settledAt) ?? landing.before;
   return commit2 ? tolerate(context, "Every case runs.", () => openBase2(context, own2, commit2)) : void 0;
 }
 async function findBaseCommit(context, root) {
@@ -48100,7 +48116,7 @@ async function jobsOf(context, plan, { runContext }, entries) {
     const baseline = committed ?? snapshotBaseline(context, caseName(entry), lookup2);
     return { entry, baseline, review: reviewOf(entry), generation: ofKind(commands, "rerun", caseName(entry)).length };
   });
-  return withBases(jobs, base2, head.settings, context.run.pull?.base.ref);
+  return withBases(jobs, base2, head.settings, { name: context.run.pull?.base.ref });
 }
 async function withHistory(context, plan, { runContext }, jobs, reds) {
   const known = (await plan.snapshot()).snapshot?.cases ?? {};
@@ -55367,7 +55383,7 @@ function noteUnmeasured(context, { head, selected }, lookup2) {
   const names2 = head.suite.entries.map(caseName).filter((name3) => !known.has(name3));
   if (names2.length === 0) return;
   const extent = `${formatCount(names2.length)} of ${counted(head.suite.entries.length, "case")}`;
-  const when = "A case is measured when a change touches it, or by a scheduled or dispatched run.";
+  const when = "A case is measured when a change touches it, or by a scheduled or dispatched run of this workflow.";
   context.note("warning", `Never measured, so not known to pass: ${extent} (${nameList(names2)}). ${when}`);
 }
 async function evaluate(context, plan, entries, facts) {
@@ -55465,7 +55481,7 @@ async function merge5(context) {
   const facts = shards.flatMap(({ handover }) => handover.snapshot ?? []);
   if (facts[0] && !context.notices().some(({ level }) => level === "error")) {
     const reviews = Object.fromEntries(facts.flatMap((each) => Object.entries(each.reviews)));
-    const previous = await findSnapshot(context, context.run.sha);
+    const previous = await findNewestSnapshot(context);
     await publishSnapshot(context, previous, unpublished.report, { ...facts[0], reviews });
   }
   const vouchers = shards.flatMap(({ handover }) => handover.vouchers);
@@ -60733,10 +60749,10 @@ function plainItem(item, all2) {
   return [{ ...item, output: skillFile ? `${output}
 Base directory for this skill: ${(0, import_node_path113.dirname)(skillFile)}` : output }];
 }
-function ownItems({ id: id2, name: name3, input }, system, runsCode) {
+function ownItems({ id: id2, name: name3, input }, system, tools) {
   const custom = (tool, text13) => [{ type: "custom_tool_call", call_id: id2, name: tool, input: text13 }];
   const use = (tool, given) => {
-    if (runsCode) return custom("exec", `text(await tools.${tool}(${JSON.stringify(given)}))`);
+    if (tools.includes("exec")) return custom("exec", `text(await tools.${tool}(${JSON.stringify(given)}))`);
     return typeof given === "string" ? custom(tool, given) : [functionCall(id2, tool, given)];
   };
   const run3 = (cmd) => use("exec_command", { cmd, yield_time_ms: 3e4 });
@@ -60754,16 +60770,19 @@ function ownItems({ id: id2, name: name3, input }, system, runsCode) {
 ${lines}
 *** End Patch`);
     }
-    case "task":
-      return [
-        functionCall(`${DETOUR}${id2}`, "spawn_agent", { task_name: id2, message: input.prompt, fork_turns: "none" }),
-        functionCall(`${DETOUR}${id2}_wait`, "wait_agent", { timeout_ms: 12e4 })
-      ].map((item) => ({ ...item, namespace: "collaboration" }));
+    case "task": {
+      const call = tools.includes(SPAWN) ? functionCall(DETOUR + id2, "wait_agent", { timeout_ms: 12e4 }) : functionCall(DETOUR + id2 + SPAWN, "spawn_agent", {
+        task_name: id2,
+        message: input.prompt,
+        fork_turns: "none"
+      });
+      return [call].map((item) => ({ ...item, namespace: "collaboration" }));
+    }
     default:
       return use(name3, input);
   }
 }
-var import_node_path113, CONTEXT, SKILL_FILE3, codex3;
+var import_node_path113, CONTEXT, SKILL_FILE3, SPAWN, codex3;
 var init_codex3 = __esm({
   "src/scripted-model/codex.ts"() {
     "use strict";
@@ -60775,6 +60794,7 @@ var init_codex3 = __esm({
     init_word_matching();
     CONTEXT = /^(<environment_context>|# AGENTS\.md instructions)/;
     SKILL_FILE3 = /cat (\S+\/SKILL\.md)/;
+    SPAWN = "_spawn";
     codex3 = {
       read(body) {
         const request = body;
@@ -60785,11 +60805,13 @@ var init_codex3 = __esm({
         );
         const instructions = plainSystem(/<cwd>(.+)<\/cwd>/.exec(all2)?.[1], skills);
         const tools = [{ name: "skill" }, ...request.tools?.length ? request.tools : [{ name: "exec" }]];
+        const latest = request.input.findLast(({ call_id, type: type2 }) => call_id || type2 === "agent_message");
+        if (latest?.call_id?.endsWith(SPAWN)) tools.push({ name: SPAWN });
         const input = request.input.flatMap((item) => plainItem(item, request.input));
         return responses.read({ ...request, instructions, input, tools });
       },
       stream(answer3, id2, { model: model2, system, tools }) {
-        const calls = callsOf3(answer3, id2).flatMap((call) => ownItems(call, system, tools.includes("exec")));
+        const calls = callsOf3(answer3, id2).flatMap((call) => ownItems(call, system, tools));
         return streamItems(answer3, calls, id2, model2);
       }
     };

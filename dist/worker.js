@@ -17842,8 +17842,8 @@ function inUrl(secret) {
   const strict = component.replace(/[!'()*]/g, code);
   const inForm = [strict.replaceAll("%20", "+"), new URLSearchParams({ "": text6 }).toString().slice(1)];
   const lowered = [strict, ...inForm].map((form) => form.replace(/%../g, (digits) => digits.toLowerCase()));
-  const decoded = querystring.unescape(text6);
-  return [decoded, component, encodeURI(text6), strict, strict.replaceAll("%2F", "/"), ...inForm, ...lowered];
+  const decoded = [querystring.unescape(text6)].filter(({ length }) => length >= DISTINCTIVE_LENGTH);
+  return [...decoded, component, encodeURI(text6), strict, strict.replaceAll("%2F", "/"), ...inForm, ...lowered];
 }
 function inShell(secret) {
   const quoted2 = ["'\\''", `'"'"'`].map((quote2) => secret.replaceAll("'", quote2));
@@ -18941,12 +18941,17 @@ function simpleCommands(line) {
   const start3 = line.slice(0, READ_CHARACTERS).replace(/[\d&]?>(&\d| ?\/dev\/null)|\\\n/g, "");
   return (start3.match(SIMPLE_COMMAND) ?? []).flatMap((text6) => {
     const words2 = text6.match(WORD) ?? [];
-    const given = words2.findLastIndex((word) => /^(xargs|-exec(dir)?)$/.test(word));
-    const reads = LOOKING.test(words2[0] ?? "") && words2.slice(given + 1).some((word) => LOOKING.test(word));
-    const writes = words2.some((word) => /^(>|<<(?!<)|-delete$)/.test(word));
+    const reads = /^(find|xargs)$/.test(words2[0] ?? "") ? runsOnlyLooks(words2) : LOOKING.test(words2[0] ?? "");
+    const writes = words2.some((word) => /^(>|<<(?!<))/.test(word) || word === "-delete" && words2[0] === "find");
     const looks = !writes && (reads || /^\s*git (grep|log|show|diff)\b/.test(text6));
     return words2.length > 0 ? [{ text: text6, words: words2, looks }] : [];
   });
+}
+function runsOnlyLooks(words2) {
+  const given = words2.slice(words2.findLastIndex((word) => /^(xargs|-exec(dir)?)$/.test(word)) + 1);
+  const script = /\b(?:ba)?sh -c (["'])(.*)\1/s.exec(given.join(" "))?.[2];
+  if (script) return simpleCommands(script).every(({ text: text6, looks }) => looks || /^\s*echo\b[^>]*$/.test(text6));
+  return given.some((word) => LOOKING.test(word));
 }
 function blankCommands(line, isLeftOut) {
   return line.replace(SIMPLE_COMMAND, (command2) => isLeftOut(command2) ? " ".repeat(command2.length) : command2);
@@ -20110,7 +20115,7 @@ function* entryPassages(transcript, asJson) {
 }
 function workIn(line) {
   const work = blankCommands(line, (command2) => simpleCommands(command2)[0]?.looks === true);
-  return [...simpleCommands(work).map(({ text: text6 }) => text6), work.replace(/[;&|]{1,2} +(?=[;&|\n]|$)/g, "")];
+  return [...simpleCommands(work).map(({ text: text6 }) => text6), work.replace(/(^|[;&|]{1,2}) +(?=[;&|]|$)/gm, "")];
 }
 function* plainPassages(transcript, overlap) {
   const lastTurn = transcript.final?.from ?? Number.POSITIVE_INFINITY;
@@ -20224,7 +20229,7 @@ async function compilePattern(source, ignoreCase = false) {
 function compileBacktracking(source, ignoreCase) {
   if (!/\(\?<?[=!]|\\[1-9]/.test(source) || /\[:\w+:\]/.test(source)) return void 0;
   const [prefix = "", inlineFlags = ""] = /^\(\?([ims]+)\)/.exec(source) ?? [];
-  const unicode = /\\[pPux]\{|[\u{10000}-\u{10ffff}]/u.test(source) ? "u" : "";
+  const unicode = /\\[pPux]\{|\[[^\]]*[\u{10000}-\u{10ffff}]|[\u{10000}-\u{10ffff}][?*+{]/u.test(source) ? "u" : "";
   const flags = [...new Set(`m${unicode}${inlineFlags}${ignoreCase ? "i" : ""}`)].join("");
   const forms = { "\\A": "(?<![^])", "\\z": "(?![^])", "\\Z": "(?![^])", "\\x{": "\\u{" };
   const body = source.slice(prefix.length).replace(/\\x\{|\\./gs, (token) => forms[token] ?? token);
@@ -20991,7 +20996,8 @@ var NAMES_IN_CASES = {
   skill: "skill"
 };
 var CHANGING_ROLES = /* @__PURE__ */ new Set(["shell", "write", "edit"]);
-var MENTION = /^\s*(#|(echo|printf|cat|tee|ls|grep|rg|sed|find(?!.* -exec)|which|command -v|type|man|chmod|mkdir|rm|head|tail|git)\b|(uv |\S+ -m |\S*\/)?(pip3?|p?npm|yarn|uv|go|cargo) (install|add|show) )/;
+var MENTION = /^\s*(#|(echo|printf|cat|tee|ls|grep|rg|sed|find(?!.*\s-exec)|which|command -v|type|man|chmod|mkdir|rm|head|tail|git)\b|(uv |\S+ -m |\S*\/)?(pip3?|p?npm|yarn|uv|go|cargo) (install|add|show) )/s;
+var BESIDE_DOCUMENT = /^[^<\n]*<<[^|&\n]*[|&].*$/;
 var NEARBY = 1e3;
 function deriveTrajectory(entries, verifyCommands) {
   const events = [];
@@ -21031,7 +21037,8 @@ function deriveTrajectory(entries, verifyCommands) {
   return events;
 }
 function lastRunOf(text6, line) {
-  const command2 = blankCommands(line, (part) => part.includes(text6) && MENTION.test(part.slice(0, part.indexOf(text6))));
+  const mentions = (before) => MENTION.test(before) && !BESIDE_DOCUMENT.test(before);
+  const command2 = blankCommands(line, (part) => part.includes(text6) && mentions(part.slice(0, part.indexOf(text6))));
   const isWordy = (character) => /[\w-]/.test(character);
   let last = -1;
   for (let at = command2.indexOf(text6); at >= 0; at = command2.indexOf(text6, at + 1)) {
@@ -24076,6 +24083,7 @@ function createSessionWatch(options) {
     if (part.type === "tool") hearTool(part);
     if (part.type === "step-start") {
       turn.hearStepStart(part.sessionID);
+      if (call?.state === "streaming") calls.set(part.id, { ...call, steps: [] });
       if (call) call.state = "streaming";
       if (++steps > maxSteps)
         turn.fail({ kind: "limit", message: `The agent went past the limit of ${maxSteps} steps.` });
@@ -25205,6 +25213,7 @@ async function open3(program, file, attempt, signal) {
     throw new FaultError("configuration", `${program.title} ${problem}. ${fix}`);
   }
   const direct = [...new Set([no_proxy, NO_PROXY, "127.0.0.1"].flatMap((list2) => list2?.split(",") ?? []))].join();
+  const unproxied = { no_proxy: (no_proxy ?? NO_PROXY) === "*" ? "*" : direct, NO_PROXY: direct };
   const upstream = upstreamOf(program.title, program.api, model, runtime);
   const price = await unlessAborted(judgeService.lookUpPrice(model, runtime), signal);
   const gateway = createGateway(upstream, request, price);
@@ -25264,7 +25273,7 @@ async function open3(program, file, attempt, signal) {
       const value = tryParseJson(line);
       if (isJsonObject(value)) driver.hear(value)?.catch(finishOn);
     });
-    const variables = { ...driver.variables, no_proxy: direct, NO_PROXY: direct };
+    const variables = { ...driver.variables, ...unproxied };
     return sandbox.run([file, ...driver.args], { variables, input, onStdout, signal }).then(({ exitCode, stderr }) => {
       const crash = failure3("crash", `${program.title} ${describeExit(exitCode)}${lastWords(stderr)}`);
       finish(signal.aborted ? { fault: faultOfAbort(signal) } : crash);
