@@ -14,7 +14,7 @@ import { join } from "node:path";
 import { globSync } from "tinyglobby";
 import { expect } from "vitest";
 import { createAgent } from "../../src/agent/agent.ts";
-import { dataFolderOf } from "../../src/agent/opencode/server/home.ts";
+import { savedOutputOf } from "../../src/agent/opencode/server/data-folder.ts";
 import type { AgentRequest, Attempt } from "../../src/model/agent.ts";
 import type { Host } from "../../src/model/host.ts";
 import { LIMITS } from "../../src/model/limits.ts";
@@ -70,7 +70,7 @@ export async function startRig(options: RigOptions = {}) {
      */
     async flood(command = "while :; do seq 3000; sleep 0.02; done") {
       const attempt = this.attempt(`Run \`${command}\`.`);
-      const saved = () => globSync(`${dataFolderOf("*/server-*")}/tool-output/*`, { cwd: tmp, absolute: true });
+      const saved = () => globSync(`${savedOutputOf("*/server-*")}/*`, { cwd: tmp, absolute: true });
       await expect.poll(() => saved().some((file) => statSync(file).size > 100_000)).toBe(true);
       for (const file of saved()) truncateSync(file, LIMITS.transcriptBytes + 1);
       for (const work of globSync("*/attempt-*/work", { cwd: tmp, absolute: true, onlyDirectories: true }))

@@ -1,7 +1,7 @@
 import { readdirSync, truncateSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { dataFolderOf } from "../../src/agent/opencode/server/home.ts";
+import { savedOutputOf } from "../../src/agent/opencode/server/data-folder.ts";
 import { LIMITS } from "../../src/model/limits.ts";
 import { faultOf, startRig } from "../agent/rig.ts";
 import { writeFiles } from "../support/scratch.ts";
@@ -21,7 +21,7 @@ test("another attempt's output past the limit does not break an attempt on the s
   const paths = readdirSync(rig.tmp, { recursive: true, encoding: "utf8" });
   const catalogue = paths.find((path) => /server[^/]*\/models\.json$/.test(path));
   expect(catalogue).toBeDefined();
-  const folder = join(dataFolderOf(join(rig.tmp, dirname(catalogue ?? ""))), "tool-output");
+  const folder = savedOutputOf(join(rig.tmp, dirname(catalogue ?? "")));
   writeFiles(folder, { tool_other: "another's line\n".repeat(10_000) });
   truncateSync(join(folder, "tool_other"), LIMITS.transcriptBytes + 1);
 

@@ -21,7 +21,7 @@ import { stagedFolderOf, type Workspace } from "../workspace/workspace.ts";
 import { configureAttempt, mayNeedOwnServer, privateSetupOf } from "./case-config.ts";
 import { type ConfigObject, mergeConfigs, objectAt } from "./config-object.ts";
 import { RACED } from "./plugin/harness-line.ts";
-import { dataFolderOf } from "./server/home.ts";
+import { savedOutputOf } from "./server/data-folder.ts";
 import type { Server } from "./server/server.ts";
 import { checkSetUpWorkdir } from "./server-inputs.ts";
 import { openCodeOf } from "./service.ts";
@@ -150,7 +150,7 @@ function transcriptLine(part: Part, parentSessionID: string | undefined): string
 
 /** OpenCode saves all that a command prints, with no limit, in a folder of all attempts. Only its text tells whose a file is. */
 function checkSavedOutput(serverHome: string, excerpt: string): void {
-  const folder = join(dataFolderOf(serverHome), "tool-output");
+  const folder = savedOutputOf(serverHome);
   const files = existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
   const isOwn = (file: string) => readStart(file).includes(excerpt.slice(-MATCHED.characters));
   if (excerpt.length < MATCHED.characters) return;

@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import type { Event, Model } from "@opencode-ai/sdk/v2/client";
 import { once } from "../../../system/memo.ts";
 import type { ConfigObject } from "../config-object.ts";
-import { dataFolderOf } from "../server/home.ts";
+import { savedOutputOf } from "../server/data-folder.ts";
 import { createCommandQueue } from "./command-queue.ts";
 import type { AttemptConfig } from "./directory-config.ts";
 import { guardPaths, touchesFiles } from "./file-guard.ts";
@@ -96,7 +96,7 @@ export function attemptHooks(attempt: AttemptConfig, repeats: ReturnType<typeof 
 /** OpenCode sends the agent to a folder of all attempts for long output. An MCP server can name any other file. */
 function moveSavedOutput(result: ToolOutput | undefined, tmp: string): void {
   const shared = String(result?.metadata?.outputPath);
-  if (!result?.metadata || dirname(shared) !== join(dataFolderOf(homedir()), "tool-output")) return;
+  if (!result?.metadata || dirname(shared) !== savedOutputOf(homedir())) return;
   const own = join(tmp, basename(shared));
   if (existsSync(shared)) renameSync(shared, own);
   result.output = result.output?.replaceAll(shared, own);

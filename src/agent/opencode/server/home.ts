@@ -6,6 +6,7 @@ import { NETWORK_VARIABLE, pickVariables } from "../../../system/sandbox/host.ts
 import { type ConfigObject, objectAt } from "../config-object.ts";
 import type { Tools } from "../install.ts";
 import type { UserSetup } from "../providers/user-config.ts";
+import { dataFolderOf } from "./data-folder.ts";
 
 /** Nothing that fetches, uploads or runs a program of the workdir's choosing. */
 const QUIET_CONFIG = { autoupdate: false, share: "disabled", lsp: false, formatter: false, snapshot: false };
@@ -69,10 +70,6 @@ export function loginVariables(home: string, providerIDs: string[], { auth, auth
   mkdirSync(dataDir, { recursive: true });
   symlinkSync(authFile, join(dataDir, "auth.json"));
   return builtInPlugins;
-}
-
-export function dataFolderOf(home: string): string {
-  return join(home, ".local/share/opencode");
 }
 
 /** OpenCode installs its plugin package into each config folder, unless a lock file there says that it has. */
