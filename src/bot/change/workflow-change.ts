@@ -26,7 +26,8 @@ export interface WorkflowChange {
 export function workflowChange(baseDir: string, headDir: string, file?: string): WorkflowChange {
   const after = readWorkflow(headDir, file && [file]);
   if (!after.text) return { kind: "none" };
-  const vacated = ourWorkflows(baseDir).filter((name) => !ourWorkflows(headDir).includes(name));
+  const remaining = ourWorkflows(headDir);
+  const vacated = ourWorkflows(baseDir).filter((name) => !remaining.includes(name));
   const hasMoved = file && vacated.length > 0 && !OUR_NAME.test(readWorkflow(baseDir, [file]).text);
   const before = readWorkflow(baseDir, hasMoved ? vacated : file && [file]);
   const isNamed = OUR_NAME.test(after.text);

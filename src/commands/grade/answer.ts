@@ -39,7 +39,7 @@ export async function answerGrade(given: GradeFlags, host: Host): Promise<Answer
     if (!result) tuneForManyManifests();
     const makeReport = async () => {
       const report = await reportOn(flags.manifest, result ? () => async () => result : graderFor, flags, host);
-      await writeReportFiles(withFullPaths(report, host.cwd), requests, "/");
+      if (requests.length > 0) await writeReportFiles(withFullPaths(report, host.cwd), requests, "/");
       return report;
     };
     if (!result || ("refusal" in result && readVitestReport(first)))

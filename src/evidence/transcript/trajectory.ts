@@ -71,6 +71,7 @@ export function deriveTrajectory(entries: Iterable<TranscriptEntry>, verifyComma
 
 /** Where `line` last runs `text`, or -1: as whole words, and not merely as the argument of `echo` or the like. */
 function lastRunOf(text: string, line: string): number {
+  if (!line.includes(text)) return -1;
   const mentions = (before: string) => MENTION.test(before) && !BESIDE_DOCUMENT.test(before);
   const command = blankCommands(line, (part) => part.includes(text) && mentions(part.slice(0, part.indexOf(text))));
   const isWordy = (character: string) => /[\w-]/.test(character);
