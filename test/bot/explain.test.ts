@@ -44,5 +44,5 @@ test("a suggested `explain` names no base branch, which a reader's clone may lac
   const result = await repo.check(pull);
   expect(reportOf(result).cases[0].base_name).toBe("main");
   expect(repo.sticky(pull)).toContain("eval-harness explain --skill=greet --case=hello`");
-  expect(result.stdout + result.summary).not.toContain("--base=");
+  expect(result.log + result.summary).not.toContain("--base=");
 });
