@@ -17880,12 +17880,23 @@ var init_host = __esm({
   }
 });
 
+// src/agent/opencode/server/data-folder.ts
+var import_node_path11, dataFolderOf, savedOutputOf;
+var init_data_folder = __esm({
+  "src/agent/opencode/server/data-folder.ts"() {
+    "use strict";
+    import_node_path11 = require("node:path");
+    dataFolderOf = (home) => (0, import_node_path11.join)(home, ".local/share/opencode");
+    savedOutputOf = (home) => (0, import_node_path11.join)(dataFolderOf(home), "tool-output");
+  }
+});
+
 // src/agent/opencode/server/home.ts
 function prepareServerHome(dir, home, hostEnv) {
-  const temporary = (0, import_node_path11.join)(dir, "tmp");
+  const temporary = (0, import_node_path12.join)(dir, "tmp");
   (0, import_node_fs11.mkdirSync)(temporary, { recursive: true });
-  skipPackageInstall((0, import_node_path11.join)(dir, ".config/opencode"));
-  const catalogueFile = (0, import_node_path11.join)(dir, "models.json");
+  skipPackageInstall((0, import_node_path12.join)(dir, ".config/opencode"));
+  const catalogueFile = (0, import_node_path12.join)(dir, "models.json");
   if (home.catalogue) (0, import_node_fs11.writeFileSync)(catalogueFile, JSON.stringify(home.catalogue));
   const experimental = { ...objectAt(home.config, "experimental"), continue_loop_on_deny: true };
   const proxies = pickVariables(hostEnv, NETWORK_VARIABLE);
@@ -17894,7 +17905,7 @@ function prepareServerHome(dir, home, hostEnv) {
     ...proxies,
     ...Object.fromEntries(SWITCHES.map((name3) => [name3, "1"])),
     ...home.catalogue && { OPENCODE_MODELS_PATH: catalogueFile },
-    PATH: [(0, import_node_path11.dirname)(home.tools.ripgrep), hostEnv.PATH].join(import_node_path11.delimiter),
+    PATH: [(0, import_node_path12.dirname)(home.tools.ripgrep), hostEnv.PATH].join(import_node_path12.delimiter),
     HOME: dir,
     TMPDIR: temporary,
     [MARK_VARIABLE]: dir,
@@ -17902,7 +17913,7 @@ function prepareServerHome(dir, home, hostEnv) {
     OPENCODE_DB: ":memory:",
     // The last tier of the compiler costs a server more processor time than it ever saves.
     BUN_JSC_useFTLJIT: "0",
-    OPENCODE_TEST_MANAGED_CONFIG_DIR: (0, import_node_path11.join)(dir, "managed"),
+    OPENCODE_TEST_MANAGED_CONFIG_DIR: (0, import_node_path12.join)(dir, "managed"),
     OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...QUIET_CONFIG, ...home.config, experimental })
   };
 }
@@ -17914,26 +17925,24 @@ function loginVariables(home, providerIDs, { auth, authFile }) {
   if (!authFile) return { ...content, ...builtInPlugins };
   const dataDir = dataFolderOf(home);
   (0, import_node_fs11.mkdirSync)(dataDir, { recursive: true });
-  (0, import_node_fs11.symlinkSync)(authFile, (0, import_node_path11.join)(dataDir, "auth.json"));
+  (0, import_node_fs11.symlinkSync)(authFile, (0, import_node_path12.join)(dataDir, "auth.json"));
   return builtInPlugins;
 }
-function dataFolderOf(home) {
-  return (0, import_node_path11.join)(home, ".local/share/opencode");
-}
 function skipPackageInstall(configDir) {
-  (0, import_node_fs11.mkdirSync)((0, import_node_path11.join)(configDir, "node_modules"), { recursive: true });
+  (0, import_node_fs11.mkdirSync)((0, import_node_path12.join)(configDir, "node_modules"), { recursive: true });
   const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
-  (0, import_node_fs11.writeFileSync)((0, import_node_path11.join)(configDir, "package-lock.json"), JSON.stringify(lock));
+  (0, import_node_fs11.writeFileSync)((0, import_node_path12.join)(configDir, "package-lock.json"), JSON.stringify(lock));
 }
-var import_node_fs11, import_node_path11, QUIET_CONFIG, SWITCHES;
+var import_node_fs11, import_node_path12, QUIET_CONFIG, SWITCHES;
 var init_home = __esm({
   "src/agent/opencode/server/home.ts"() {
     "use strict";
     import_node_fs11 = require("node:fs");
-    import_node_path11 = require("node:path");
+    import_node_path12 = require("node:path");
     init_marks();
     init_host();
     init_config_object();
+    init_data_folder();
     QUIET_CONFIG = { autoupdate: false, share: "disabled", lsp: false, formatter: false, snapshot: false };
     SWITCHES = [
       "OPENCODE_DISABLE_MODELS_FETCH",
@@ -17959,16 +17968,16 @@ function isShareable(opencode3) {
 function privateSetupOf({ opencode: opencode3 }, { dir, work }) {
   checkCaseConfig(opencode3);
   const variables2 = {};
-  if (statOf((0, import_node_path12.join)(work, ".opencode"))?.isDirectory()) {
-    const configDir = (0, import_node_path12.join)(dir, ".opencode");
-    (0, import_node_fs12.cpSync)((0, import_node_path12.join)(work, ".opencode"), configDir, { recursive: true });
+  if (statOf((0, import_node_path13.join)(work, ".opencode"))?.isDirectory()) {
+    const configDir = (0, import_node_path13.join)(dir, ".opencode");
+    (0, import_node_fs12.cpSync)((0, import_node_path13.join)(work, ".opencode"), configDir, { recursive: true });
     if (!needsPackages(configDir)) skipPackageInstall(configDir);
     variables2.OPENCODE_CONFIG_DIR = configDir;
   }
   const [configFile] = firstFileOf(work, ["opencode.jsonc", "opencode.json"]);
   if (configFile) {
-    (0, import_node_fs12.cpSync)(work, (0, import_node_path12.join)(dir, "project"), { recursive: true });
-    variables2.OPENCODE_CONFIG = (0, import_node_path12.join)(dir, "project", configFile);
+    (0, import_node_fs12.cpSync)(work, (0, import_node_path13.join)(dir, "project"), { recursive: true });
+    variables2.OPENCODE_CONFIG = (0, import_node_path13.join)(dir, "project", configFile);
   }
   if (isShareable(opencode3) && Object.keys(variables2).length === 0) return void 0;
   const { permission, instructions, ...config3 } = opencode3;
@@ -18021,10 +18030,10 @@ function mcpConfigOf(servers, { launcher }) {
 }
 function outsideRules({ skills, home, tmp }, { pid }) {
   const folders = pid === void 0 ? [skills, home, tmp, "/tmp", "/dev"] : [""];
-  return Object.fromEntries(folders.map((folder) => [(0, import_node_path12.join)(folder, "*"), "allow"]));
+  return Object.fromEntries(folders.map((folder) => [(0, import_node_path13.join)(folder, "*"), "allow"]));
 }
 function skillRules({ skills }, { dir }) {
-  if ((0, import_node_fs12.existsSync)((0, import_node_path12.join)(dir, ".opencode"))) return { "customize-opencode": "deny" };
+  if ((0, import_node_fs12.existsSync)((0, import_node_path13.join)(dir, ".opencode"))) return { "customize-opencode": "deny" };
   return { "*": "deny", ...Object.fromEntries(skills.map((skill) => [loadNameOf(skill), "allow"])) };
 }
 function configureDirectory(directory, directoryConfig) {
@@ -18040,24 +18049,24 @@ function copyInstructions(work, shared, own2) {
   }
   const named2 = [shared, own2].flatMap(patternsOf).flatMap(matching);
   const files2 = /* @__PURE__ */ new Set([...firstFileOf(work, ["AGENTS.md", "CLAUDE.md"]), ...named2]);
-  const folder = (0, import_node_path12.join)(work, "../project");
-  const originals = [...files2].map((path) => ({ path, from: (0, import_node_path12.join)(work, path) }));
+  const folder = (0, import_node_path13.join)(work, "../project");
+  const originals = [...files2].map((path) => ({ path, from: (0, import_node_path13.join)(work, path) }));
   copyFiles(originals, folder);
-  return originals.map(({ path }) => (0, import_node_path12.join)(folder, path));
+  return originals.map(({ path }) => (0, import_node_path13.join)(folder, path));
 }
 function firstFileOf(work, names2) {
-  return names2.filter((name3) => statOf((0, import_node_path12.join)(work, name3))?.isFile()).slice(0, 1);
+  return names2.filter((name3) => statOf((0, import_node_path13.join)(work, name3))?.isFile()).slice(0, 1);
 }
 function needsPackages(configDir) {
-  const importsPluginPackage = (file) => /\.[cm]?[jt]s$/.test(file) && /^(?!import type ).*["']@opencode-ai\/plugin/m.test(readText((0, import_node_path12.join)(configDir, file)));
-  return (0, import_node_fs12.existsSync)((0, import_node_path12.join)(configDir, "package.json")) || listFiles(configDir).some(importsPluginPackage);
+  const importsPluginPackage = (file) => /\.[cm]?[jt]s$/.test(file) && /^(?!import type ).*["']@opencode-ai\/plugin/m.test(readText((0, import_node_path13.join)(configDir, file)));
+  return (0, import_node_fs12.existsSync)((0, import_node_path13.join)(configDir, "package.json")) || listFiles(configDir).some(importsPluginPackage);
 }
-var import_node_fs12, import_node_path12, import_picomatch, RESERVED_KEYS, SHAREABLE_KEYS, MCP_LIMIT_MS;
+var import_node_fs12, import_node_path13, import_picomatch, RESERVED_KEYS, SHAREABLE_KEYS, MCP_LIMIT_MS;
 var init_case_config = __esm({
   "src/agent/opencode/case-config.ts"() {
     "use strict";
     import_node_fs12 = require("node:fs");
-    import_node_path12 = require("node:path");
+    import_node_path13 = require("node:path");
     import_picomatch = __toESM(require_picomatch2(), 1);
     init_digest();
     init_case();
@@ -19016,7 +19025,7 @@ var init_main = __esm({
 function readLayers(trees, env) {
   const files2 = configFiles(trees, env).filter((file) => statOf(file)?.isFile());
   const layers = [
-    ...files2.map((file) => ({ file, dir: (0, import_node_path13.dirname)(file), ...parseLeniently(readText(file), file) })),
+    ...files2.map((file) => ({ file, dir: (0, import_node_path14.dirname)(file), ...parseLeniently(readText(file), file) })),
     { dir: trees.configRoot, ...parseLeniently(env.OPENCODE_CONFIG_CONTENT ?? "", "OPENCODE_CONFIG_CONTENT") }
   ];
   return layers.map((layer) => ({ ...layer, config: takenFrom(layer.config) }));
@@ -19026,22 +19035,22 @@ function takenFrom(config3) {
 }
 function configFiles(trees, env) {
   const { configRoot } = trees;
-  const within = (dir, names2 = CONFIG_NAMES) => dir ? names2.map((name3) => (0, import_node_path13.join)(dir, name3)) : [];
-  const named2 = (path) => inConfigRoot(trees, (0, import_node_path13.resolve)(configRoot, path));
-  const configHome = env.XDG_CONFIG_HOME || env.HOME && (0, import_node_path13.join)(env.HOME, ".config");
+  const within = (dir, names2 = CONFIG_NAMES) => dir ? names2.map((name3) => (0, import_node_path14.join)(dir, name3)) : [];
+  const named2 = (path) => inConfigRoot(trees, (0, import_node_path14.resolve)(configRoot, path));
+  const configHome = env.XDG_CONFIG_HOME || env.HOME && (0, import_node_path14.join)(env.HOME, ".config");
   return [
-    ...within(configHome && named2((0, import_node_path13.join)(configHome, "opencode")), ["config.json", ...CONFIG_NAMES]),
+    ...within(configHome && named2((0, import_node_path14.join)(configHome, "opencode")), ["config.json", ...CONFIG_NAMES]),
     ...env.OPENCODE_CONFIG ? [named2(env.OPENCODE_CONFIG)] : [],
     ...within(configRoot, PROJECT_CONFIG_PATHS),
-    ...within(env.HOME && (0, import_node_path13.join)(env.HOME, ".opencode")),
+    ...within(env.HOME && (0, import_node_path14.join)(env.HOME, ".opencode")),
     ...within(env.OPENCODE_CONFIG_DIR && named2(env.OPENCODE_CONFIG_DIR))
   ];
 }
 function inConfigRoot({ root, configRoot }, path) {
-  return isWithin(root, path) && !isWithin(configRoot, path) ? (0, import_node_path13.join)(configRoot, (0, import_node_path13.relative)(root, path)) : path;
+  return isWithin(root, path) && !isWithin(configRoot, path) ? (0, import_node_path14.join)(configRoot, (0, import_node_path14.relative)(root, path)) : path;
 }
 function referencedFile(name3, dir, trees, env) {
-  return inConfigRoot(trees, (0, import_node_path13.resolve)(dir, name3.replace(/^~(?=\/)/, env.HOME ?? "~")));
+  return inConfigRoot(trees, (0, import_node_path14.resolve)(dir, name3.replace(/^~(?=\/)/, env.HOME ?? "~")));
 }
 function parseConfig(text13, file) {
   const { config: config3, problem: problem2 } = parseLeniently(text13, file);
@@ -19064,11 +19073,11 @@ function parseLeniently(text13, file) {
 function projectSettings(root) {
   return Object.assign({}, ...readLayers({ root, configRoot: root }, {}).map(({ config: config3 }) => config3));
 }
-var import_node_path13, CONFIG_NAMES, PROJECT_CONFIG_PATHS, REFERENCE, TAKEN_KEYS;
+var import_node_path14, CONFIG_NAMES, PROJECT_CONFIG_PATHS, REFERENCE, TAKEN_KEYS;
 var init_config_files = __esm({
   "src/agent/opencode/config-files.ts"() {
     "use strict";
-    import_node_path13 = require("node:path");
+    import_node_path14 = require("node:path");
     init_main();
     init_problem();
     init_files();
@@ -19208,15 +19217,15 @@ var init_package = __esm({
 
 // src/system/package-root.ts
 function packageRoot() {
-  const parent = (0, import_node_path14.dirname)((0, import_node_path14.dirname)((0, import_node_url.fileURLToPath)(__url)));
-  return (0, import_node_fs13.existsSync)((0, import_node_path14.join)(parent, "package.json")) ? parent : (0, import_node_path14.dirname)(parent);
+  const parent = (0, import_node_path15.dirname)((0, import_node_path15.dirname)((0, import_node_url.fileURLToPath)(__url)));
+  return (0, import_node_fs13.existsSync)((0, import_node_path15.join)(parent, "package.json")) ? parent : (0, import_node_path15.dirname)(parent);
 }
-var import_node_fs13, import_node_path14, import_node_url;
+var import_node_fs13, import_node_path15, import_node_url;
 var init_package_root = __esm({
   "src/system/package-root.ts"() {
     "use strict";
     import_node_fs13 = require("node:fs");
-    import_node_path14 = require("node:path");
+    import_node_path15 = require("node:path");
     import_node_url = require("node:url");
   }
 });
@@ -19229,7 +19238,7 @@ function resolveFrom(file, request) {
   return unlessThrown(() => [(0, import_node_module.createRequire)(file).resolve(request)]) ?? [];
 }
 function packageOf(program2) {
-  const file = (0, import_node_path15.join)((0, import_node_path15.dirname)(program2), "../package.json");
+  const file = (0, import_node_path16.join)((0, import_node_path16.dirname)(program2), "../package.json");
   return (0, import_node_fs14.existsSync)(file) ? JSON.parse(readText(file)) : {};
 }
 async function firstThatRuns(files2, versionOf2) {
@@ -19249,7 +19258,7 @@ async function versionOf(file, options2) {
   if (size < LEAST_BUILD_BYTES) return askVersion(file, options2);
   const { name: name3, version: version2 = "" } = packageOf(real);
   if (name3 === "opencode-ai" && EXACT_VERSION.test(version2)) return version2;
-  const record2 = (0, import_node_path15.join)(options2.toolCacheDir, `version-1-${sha256(`${real} ${size} ${mtimeMs}`).slice(0, 16)}.json`);
+  const record2 = (0, import_node_path16.join)(options2.toolCacheDir, `version-1-${sha256(`${real} ${size} ${mtimeMs}`).slice(0, 16)}.json`);
   return remember(record2, () => askVersion(file, options2));
 }
 async function remember(file, compute) {
@@ -19263,7 +19272,7 @@ async function remember(file, compute) {
 }
 async function askVersion(file, { env, signal }) {
   const scratch = createTempFolder(env);
-  const home = (0, import_node_path15.join)(scratch.dir, "home");
+  const home = (0, import_node_path16.join)(scratch.dir, "home");
   (0, import_node_fs14.mkdirSync)(home);
   const run3 = { cwd: home, env: { PATH: env.PATH, HOME: home, TMPDIR: home }, signal, timeoutMs: 6e4 };
   const { exitCode, stdout, stderr } = await runProcess(file, ["--version"], run3).finally(scratch.remove);
@@ -19271,13 +19280,13 @@ async function askVersion(file, { env, signal }) {
   if (version2 && exitCode === 0) return version2;
   throw new Error(`It does not tell its version${lastWords(stderr)}`);
 }
-var import_node_fs14, import_node_module, import_node_path15, EXACT_VERSION, LEAST_BUILD_BYTES;
+var import_node_fs14, import_node_module, import_node_path16, EXACT_VERSION, LEAST_BUILD_BYTES;
 var init_versions2 = __esm({
   "src/agent/install/versions.ts"() {
     "use strict";
     import_node_fs14 = require("node:fs");
     import_node_module = require("node:module");
-    import_node_path15 = require("node:path");
+    import_node_path16 = require("node:path");
     init_digest();
     init_problem();
     init_files();
@@ -19291,14 +19300,14 @@ var init_versions2 = __esm({
 
 // src/agent/install/npm-cache.ts
 async function installPackage(name3, version2, buildsIn, options2) {
-  const target = (0, import_node_path16.join)(options2.toolCacheDir, `${name3.split("/").at(-1)}-${version2}-${process.platform}-${process.arch}`);
-  const program2 = (0, import_node_path16.join)(target, TRIED_PROGRAM);
+  const target = (0, import_node_path17.join)(options2.toolCacheDir, `${name3.split("/").at(-1)}-${version2}-${process.platform}-${process.arch}`);
+  const program2 = (0, import_node_path17.join)(target, TRIED_PROGRAM);
   if (isProgram(program2)) return (0, import_node_fs15.realpathSync)(program2);
   options2.notify?.({ type: "info", message: `Installing ${name3} ${version2} into ${options2.toolCacheDir}.` });
   (0, import_node_fs15.mkdirSync)(options2.toolCacheDir, { recursive: true });
   const staging = (0, import_node_fs15.realpathSync)((0, import_node_fs15.mkdtempSync)(`${target}.partial-`));
   try {
-    (0, import_node_fs15.writeFileSync)((0, import_node_path16.join)(staging, "package.json"), '{ "private": true }\n');
+    (0, import_node_fs15.writeFileSync)((0, import_node_path17.join)(staging, "package.json"), '{ "private": true }\n');
     const flags = ["--no-audit", "--no-fund", "--include=optional", "--ignore-scripts", "--loglevel=error"];
     await runNpm(["install", `${name3}@${version2}`, `--prefix=${staging}`, ...flags], staging, options2);
     const { file: tried } = await firstThatRuns(buildsIn(staging), (build) => askVersion(build, options2)).catch(
@@ -19308,7 +19317,7 @@ async function installPackage(name3, version2, buildsIn, options2) {
         throw new Refusal({ message: message2, fix: "Put a build that does on PATH." });
       }
     );
-    (0, import_node_fs15.symlinkSync)(isWithin(staging, tried) ? (0, import_node_path16.relative)(staging, tried) : tried, (0, import_node_path16.join)(staging, TRIED_PROGRAM));
+    (0, import_node_fs15.symlinkSync)(isWithin(staging, tried) ? (0, import_node_path17.relative)(staging, tried) : tried, (0, import_node_path17.join)(staging, TRIED_PROGRAM));
     const moveIn = () => succeeds(() => (0, import_node_fs15.renameSync)(staging, target));
     if (!moveIn() && !isProgram(program2)) {
       await removeFolder(target);
@@ -19340,12 +19349,12 @@ async function runNpm(args, cwd, { env, signal }) {
   if (result.exitCode === 0) return result.stdout;
   throw new Refusal({ message: `npm could not fetch ${args[1]}${lastWords(result.stderr)}`, fix });
 }
-var import_node_fs15, import_node_path16, NPM_LIMIT_MS, TRIED_PROGRAM;
+var import_node_fs15, import_node_path17, NPM_LIMIT_MS, TRIED_PROGRAM;
 var init_npm_cache = __esm({
   "src/agent/install/npm-cache.ts"() {
     "use strict";
     import_node_fs15 = require("node:fs");
-    import_node_path16 = require("node:path");
+    import_node_path17 = require("node:path");
     init_problem();
     init_files();
     init_process();
@@ -19386,7 +19395,7 @@ async function chooseOpenCode(options2) {
   return { version: supported(pinned || TESTED_OPENCODE) };
 }
 function opencodeIn(prefix) {
-  const file = (0, import_node_path17.join)(prefix, "node_modules/.bin/opencode");
+  const file = (0, import_node_path18.join)(prefix, "node_modules/.bin/opencode");
   return isProgram(file) ? realPath(file) : void 0;
 }
 function buildsOf(file) {
@@ -19397,7 +19406,7 @@ function buildsOf(file) {
   return [file, ...builds.flatMap((build) => resolveFrom(real, build))];
 }
 function ripgrepIn(prefix) {
-  return resolveFrom((0, import_node_path17.join)(prefix, "package.json"), `@vscode/ripgrep-${process.platform}-${process.arch}/bin/rg`);
+  return resolveFrom((0, import_node_path18.join)(prefix, "package.json"), `@vscode/ripgrep-${process.platform}-${process.arch}/bin/rg`);
 }
 function supported(version2) {
   const isPreview = version2.startsWith("0.0.0-");
@@ -19407,11 +19416,11 @@ function supported(version2) {
     fix: `Upgrade it, or set \`opencode.version: ${TESTED_OPENCODE}\` in the config to have that installed.`
   });
 }
-var import_node_path17, OLDEST_OPENCODE, TESTED_OPENCODE, RIPGREP_VERSION, BUILDS;
+var import_node_path18, OLDEST_OPENCODE, TESTED_OPENCODE, RIPGREP_VERSION, BUILDS;
 var init_install = __esm({
   "src/agent/opencode/install.ts"() {
     "use strict";
-    import_node_path17 = require("node:path");
+    import_node_path18 = require("node:path");
     init_package();
     init_problem();
     init_files();
@@ -19996,7 +20005,7 @@ var init_server = __esm({
 // src/agent/opencode/providers/catalogue.ts
 function catalogueEntry(providerID, tools, runtime) {
   const name3 = `catalogue-1-${tools.version}-${sha256(providerID).slice(0, 12)}.json`;
-  return remember((0, import_node_path18.join)(runtime.settings.toolCacheDir, name3), () => probe(providerID, tools, runtime));
+  return remember((0, import_node_path19.join)(runtime.settings.toolCacheDir, name3), () => probe(providerID, tools, runtime));
 }
 async function probe(providerID, tools, runtime) {
   const whole = await askOpenCode(providerID, tools, runtime);
@@ -20077,11 +20086,11 @@ function assumeModel(modelID, { small }) {
     assumedPrice: output > 0 ? { input, output, cacheRead: highest("cache_read") || input, cacheWrite: highest("cache_write") || input } : void 0
   };
 }
-var import_node_path18, import_node_util2, withoutVersion;
+var import_node_path19, import_node_util2, withoutVersion;
 var init_catalogue = __esm({
   "src/agent/opencode/providers/catalogue.ts"() {
     "use strict";
-    import_node_path18 = require("node:path");
+    import_node_path19 = require("node:path");
     import_node_util2 = require("node:util");
     init_digest();
     init_collections();
@@ -20148,7 +20157,7 @@ function cloudOf(providerID) {
 function providerVariables(providerID, env) {
   const cloud = cloudOf(providerID);
   if (cloud) {
-    const files2 = Object.entries(cloud.files).map(([name3, file]) => [name3, (0, import_node_path19.join)(env.HOME ?? "/", file)]);
+    const files2 = Object.entries(cloud.files).map(([name3, file]) => [name3, (0, import_node_path20.join)(env.HOME ?? "/", file)]);
     return {
       ...Object.fromEntries(files2.filter(([, file]) => (0, import_node_fs16.existsSync)(file))),
       ...pickVariables(env, cloud.variables)
@@ -20187,12 +20196,12 @@ function unknownModel(model2, known) {
   const fix = known.length > 0 ? `${suggestKey(modelID, known)} If the name is right, declare the model in your OpenCode configuration.` : `Declare the provider "${providerID}" and its models in your OpenCode configuration.`;
   return new FaultError("unknown_model", `OpenCode does not know the model ${model2}. ${fix}`);
 }
-var import_node_fs16, import_node_path19, CLOUDS;
+var import_node_fs16, import_node_path20, CLOUDS;
 var init_access = __esm({
   "src/agent/opencode/providers/access.ts"() {
     "use strict";
     import_node_fs16 = require("node:fs");
-    import_node_path19 = require("node:path");
+    import_node_path20 = require("node:path");
     init_nearest_key();
     init_host();
     init_fault();
@@ -20227,7 +20236,7 @@ function referencesOf(file, source) {
     const packages = names2.filter((name3) => !/^([./$]|\w+:|bun$)/.test(name3) && !(0, import_node_module2.isBuiltin)(name3));
     return { paths, packages, unnamed: COMPUTED_IMPORT.test(code3) ? "repository" : void 0 };
   }
-  if ((0, import_node_path20.extname)(file) === ".json") return { paths, packages: [] };
+  if ((0, import_node_path21.extname)(file) === ".json") return { paths, packages: [] };
   const words2 = text13.split(/[\s"'`$(){}=;:,]+/).filter((word) => /[./]/.test(word));
   return { paths: [...paths, ...words2], packages: [], unnamed: OTHER_SEARCH_PATH.test(text13) ? "repository" : "folder" };
 }
@@ -20236,12 +20245,12 @@ function spellingsOf(path, isFolder) {
   const stems = [path.replace(JAVASCRIPT, ""), ...isFolder ? [`${path}/index`] : []];
   return stems.flatMap((stem) => endings.map((ending) => `${stem}.${ending}`));
 }
-var import_node_module2, import_node_path20, JAVASCRIPT, SCRIPT, QUOTED, JOINED_PARTS, IMPORT, COMMENT_LINES, TYPE_IMPORT, COMPUTED_IMPORT, OTHER_SEARCH_PATH;
+var import_node_module2, import_node_path21, JAVASCRIPT, SCRIPT, QUOTED, JOINED_PARTS, IMPORT, COMMENT_LINES, TYPE_IMPORT, COMPUTED_IMPORT, OTHER_SEARCH_PATH;
 var init_program_references = __esm({
   "src/evidence/inputs/program-references.ts"() {
     "use strict";
     import_node_module2 = require("node:module");
-    import_node_path20 = require("node:path");
+    import_node_path21 = require("node:path");
     JAVASCRIPT = /\.[cm]?[jt]sx?$/i;
     SCRIPT = /\.([cm]?[jt]sx?|py|rb|sh|bash|zsh|php|pl|lua|go|wasm|node)$/i;
     QUOTED = /(?<=["'`])[^"'`\n]{1,300}(?=["'`])/g;
@@ -20309,9 +20318,9 @@ function readUserSetup(settings, env) {
 }
 function withProjectScripts(config3, { configRoot }) {
   return mapTexts(config3, (text13, key) => {
-    const file = (0, import_node_path21.resolve)(configRoot, text13);
+    const file = (0, import_node_path22.resolve)(configRoot, text13);
     const isCandidate = key === "command" && isWithin(configRoot, file) && statOf(file)?.isFile();
-    return isCandidate && (SCRIPT.test(file) || text13.includes("/") && (0, import_node_path21.extname)(file) === "") ? file : text13;
+    return isCandidate && (SCRIPT.test(file) || text13.includes("/") && (0, import_node_path22.extname)(file) === "") ? file : text13;
   });
 }
 function withPathsInForce(config3, { root, configRoot }) {
@@ -20321,9 +20330,9 @@ function withPathsInForce(config3, { root, configRoot }) {
   return mapTexts(config3, (text13) => text13.replace(intoRoot, () => configRoot));
 }
 function authFiles({ OPENCODE_AUTH_FILE, XDG_DATA_HOME, HOME }) {
-  const folders = [XDG_DATA_HOME, HOME && (0, import_node_path21.join)(HOME, ".local/share"), HOME && (0, import_node_path21.join)(HOME, ".config")];
-  const usual = folders.flatMap((folder) => folder ? [(0, import_node_path21.join)(folder, "opencode/auth.json")] : []);
-  return OPENCODE_AUTH_FILE ? [(0, import_node_path21.resolve)(OPENCODE_AUTH_FILE), ...usual] : usual;
+  const folders = [XDG_DATA_HOME, HOME && (0, import_node_path22.join)(HOME, ".local/share"), HOME && (0, import_node_path22.join)(HOME, ".config")];
+  const usual = folders.flatMap((folder) => folder ? [(0, import_node_path22.join)(folder, "opencode/auth.json")] : []);
+  return OPENCODE_AUTH_FILE ? [(0, import_node_path22.resolve)(OPENCODE_AUTH_FILE), ...usual] : usual;
 }
 function readAuth(file, env) {
   if (env.OPENCODE_AUTH_CONTENT) return parseConfig(env.OPENCODE_AUTH_CONTENT, "OPENCODE_AUTH_CONTENT");
@@ -20333,12 +20342,12 @@ function readAuth(file, env) {
     throw error4 instanceof Refusal ? error4 : new Refusal({ file, message: messageOf(error4) });
   }
 }
-var import_node_fs17, import_node_path21, import_node_url2, MODEL_KEY, PROSE_KEY;
+var import_node_fs17, import_node_path22, import_node_url2, MODEL_KEY, PROSE_KEY;
 var init_user_config = __esm({
   "src/agent/opencode/providers/user-config.ts"() {
     "use strict";
     import_node_fs17 = require("node:fs");
-    import_node_path21 = require("node:path");
+    import_node_path22 = require("node:path");
     import_node_url2 = require("node:url");
     init_program_references();
     init_problem();
@@ -20983,7 +20992,7 @@ function follow(entries, tree) {
     if (!mayBeFolder && tried.has(path)) return;
     tried.add(path);
     const isInstalled = tree.isInstalled(path);
-    if (isInstalled) tree.noteManifests((0, import_node_path22.dirname)(path), path.includes("/.venv") ? PYTHON_MANIFEST : NODE_MANIFEST);
+    if (isInstalled) tree.noteManifests((0, import_node_path23.dirname)(path), path.includes("/.venv") ? PYTHON_MANIFEST : NODE_MANIFEST);
     const stats = isInstalled ? void 0 : statOf(path);
     if (stats?.isFile()) found.add(path);
     const folder = mayBeFolder && stats?.isDirectory() && realPath(path);
@@ -20997,16 +21006,16 @@ function follow(entries, tree) {
   });
   for (const entry of entries) add(entry, true);
   for (const file of found) {
-    const isPackageInUse = PACKAGE_FILE.test(file) && opened2.has((0, import_node_path22.dirname)(realPath(file) ?? file));
+    const isPackageInUse = PACKAGE_FILE.test(file) && opened2.has((0, import_node_path23.dirname)(realPath(file) ?? file));
     const text13 = isPackageInUse ? (0, import_node_fs18.readFileSync)(file, "utf8") : scriptText(file);
     if (text13 === void 0) continue;
-    const dir = (0, import_node_path22.dirname)(realPath(file) ?? file);
+    const dir = (0, import_node_path23.dirname)(realPath(file) ?? file);
     const { paths, packages, unnamed } = referencesOf(file, text13);
     for (const path of new Set(paths.filter((each) => each.includes("/") || !INSTALLED.test(each)))) {
-      const beside = (0, import_node_path22.resolve)((0, import_node_path22.join)(dir, path));
+      const beside = (0, import_node_path23.resolve)((0, import_node_path23.join)(dir, path));
       add(beside, !isWithin(beside, dir) && (dir !== top || path.includes("/")));
       if (path.startsWith(".")) addSpellings(beside);
-      if (path.includes("/")) add((0, import_node_path22.join)(top, path), false);
+      if (path.includes("/")) add((0, import_node_path23.join)(top, path), false);
     }
     if (!isWithin(top, dir)) continue;
     for (const name3 of new Set(packages)) if (!tree.notePackage(name3, dir)) addScripts([top, JAVASCRIPT]);
@@ -21020,7 +21029,7 @@ function openTree(top, env) {
   const isInstalled = (path) => isWithin(top, path) && INSTALLED.test(displayPath(top, path));
   const versioned = (isWanted) => listing2(top).filter((file) => isWanted(file) && statOf(file)?.isFile());
   const written = memoize((name3) => versioned((file) => name3.test(file) && !isInstalled(file)), String);
-  const above = (dir, name3) => written(name3).filter((file) => isWithin((0, import_node_path22.dirname)(file), dir));
+  const above = (dir, name3) => written(name3).filter((file) => isWithin((0, import_node_path23.dirname)(file), dir));
   const packageAt = memoize((file) => objectOf(parse4((0, import_node_fs18.readFileSync)(file, "utf8"))));
   const packagesNamed = memoize(
     (name3) => written(PACKAGE_FILE).filter((file) => packageAt(file).name === name3)
@@ -21035,32 +21044,32 @@ function openTree(top, env) {
     noteManifests(dir, NODE_MANIFEST);
     const lists = above(dir, PACKAGE_FILE).flatMap((file) => Object.entries(packageAt(file)));
     const local = packagesNamed(name3);
-    for (const file of local) localPackages.add((0, import_node_path22.dirname)(file));
+    for (const file of local) localPackages.add((0, import_node_path23.dirname)(file));
     const isDeclared = lists.some(([key, list5]) => /dependencies$/i.test(key) && isJsonObject(list5) && name3 in list5);
     return isDeclared || local.length > 0 || name3.startsWith("@opencode-ai/");
   }
   return { top, isInstalled, written, manifests, localPackages, noteManifests, notePackage };
 }
 function scriptText(file) {
-  const mayBeScript = SCRIPT.test(file) || (0, import_node_path22.extname)(file) === "";
+  const mayBeScript = SCRIPT.test(file) || (0, import_node_path23.extname)(file) === "";
   if (!mayBeScript || (statOf(file)?.size ?? 0) > LIMITS.documentBytes) return void 0;
   const text13 = (0, import_node_fs18.readFileSync)(file, "utf8");
-  return (0, import_node_path22.extname)(file) !== "" || text13.startsWith("#!") ? text13 : void 0;
+  return (0, import_node_path23.extname)(file) !== "" || text13.startsWith("#!") ? text13 : void 0;
 }
 function languageOf(file) {
   if (JAVASCRIPT.test(file)) return JAVASCRIPT;
-  return SCRIPT.test(file) ? new RegExp(`\\${(0, import_node_path22.extname)(file)}$`) : SCRIPT;
+  return SCRIPT.test(file) ? new RegExp(`\\${(0, import_node_path23.extname)(file)}$`) : SCRIPT;
 }
 function digestsByPath(files2, top) {
   const digestOf3 = (file) => listDigests([{ path: "", from: realPath(file) ?? file }]).digest;
   return new Map(files2.map((file) => [displayPath(top, file), digestOf3(file)]));
 }
-var import_node_fs18, import_node_path22, NODE_MANIFEST, PYTHON_MANIFEST, PACKAGE_FILE, INSTALLED;
+var import_node_fs18, import_node_path23, NODE_MANIFEST, PYTHON_MANIFEST, PACKAGE_FILE, INSTALLED;
 var init_program_files = __esm({
   "src/evidence/inputs/program-files.ts"() {
     "use strict";
     import_node_fs18 = require("node:fs");
-    import_node_path22 = require("node:path");
+    import_node_path23 = require("node:path");
     init_main();
     init_limits();
     init_files();
@@ -21097,12 +21106,12 @@ function readUsage(file, model2, price) {
     );
   }
 }
-var import_node_fs19, import_node_path23, Figure, ReportedUsage, LONGEST_VARIABLE, command;
+var import_node_fs19, import_node_path24, Figure, ReportedUsage, LONGEST_VARIABLE, command;
 var init_runner = __esm({
   "src/agent/command/runner.ts"() {
     "use strict";
     import_node_fs19 = require("node:fs");
-    import_node_path23 = require("node:path");
+    import_node_path24 = require("node:path");
     init_zod();
     init_usage();
     init_files();
@@ -21123,13 +21132,13 @@ var init_runner = __esm({
       callsModel: false,
       version: async () => "none",
       async open({ request: { runner: runner2, model: model2, temperature }, workspace, sandbox, record: record2, runtime }) {
-        const promptFile = (0, import_node_path23.join)(workspace.tmp, "prompt.txt");
+        const promptFile = (0, import_node_path24.join)(workspace.tmp, "prompt.txt");
         const usageFiles = [];
         return {
           async send(prompt, signal) {
             (0, import_node_fs19.rmSync)(promptFile, { force: true });
             (0, import_node_fs19.writeFileSync)(promptFile, prompt, { flag: "wx" });
-            const usageFile = (0, import_node_path23.join)(workspace.tmp, `usage-${usageFiles.length + 1}.json`);
+            const usageFile = (0, import_node_path24.join)(workspace.tmp, `usage-${usageFiles.length + 1}.json`);
             usageFiles.push(usageFile);
             const variables2 = {
               ...Buffer.byteLength(prompt) < LONGEST_VARIABLE && { EVAL_PROMPT: prompt },
@@ -21163,9 +21172,9 @@ function namedBySetup(source, env) {
   const plugins = pluginsOf(mapTexts(opencode3.config, fill), configRoot).map((entry) => String([entry].flat()[0]));
   const commands = textsUnder(opencode3.config, /^command$/).flatMap(wordsOf2);
   const programs = [
-    ...plugins.map(withoutScheme).filter(import_node_path24.isAbsolute),
+    ...plugins.map(withoutScheme).filter(import_node_path25.isAbsolute),
     ...pathsInto(source.root, textsUnder(opened2, /^/).map(fill)),
-    ...commands.map((word) => (0, import_node_path24.resolve)(configRoot, word)).filter((path) => isWithin(configRoot, path) && statOf(path)?.isFile())
+    ...commands.map((word) => (0, import_node_path25.resolve)(configRoot, word)).filter((path) => isWithin(configRoot, path) && statOf(path)?.isFile())
   ];
   return {
     /** Files that are read into the config. */
@@ -21174,7 +21183,7 @@ function namedBySetup(source, env) {
     plainValues: valuesOf(own2),
     programs: programs.map((path) => inConfigRoot(source, path)),
     /** Relative words of commands, which name a file of the project only if there is one. */
-    commands: commands.map((word) => (0, import_node_path24.resolve)(configRoot, word))
+    commands: commands.map((word) => (0, import_node_path25.resolve)(configRoot, word))
   };
 }
 function bringsServerCode({ runner: runner2, opencode: opencode3, fixtures: fixtures2, scripts }, source) {
@@ -21203,12 +21212,12 @@ function startsPrograms(config3) {
   return parts.map((part) => objectAt(part)).some(({ type: type2, enabled }) => type2 !== "remote" && enabled !== false);
 }
 function holdsSetup({ to, from }) {
-  const [first = "."] = import_node_path24.posix.normalize(to).toLowerCase().split("/");
+  const [first = "."] = import_node_path25.posix.normalize(to).toLowerCase().split("/");
   if (first !== ".") return SETUP_NAMES.includes(first);
-  return from !== void 0 && SETUP_NAMES.some((name3) => statOf((0, import_node_path24.join)(from, name3)));
+  return from !== void 0 && SETUP_NAMES.some((name3) => statOf((0, import_node_path25.join)(from, name3)));
 }
 function pathsInto(root, texts2) {
-  return texts2.flatMap((text13) => (text13.startsWith("file:") ? withoutScheme(text13) : text13).split(root).slice(1)).flatMap((rest) => [rest.split(/["'`\n]/, 1), rest.split(/["'`\s:;,)}]/, 1)].flat()).filter((rest) => rest === "" || rest.startsWith("/")).map((rest) => (0, import_node_path24.resolve)(root + rest.replace(/[^/]*\*.*/, "")));
+  return texts2.flatMap((text13) => (text13.startsWith("file:") ? withoutScheme(text13) : text13).split(root).slice(1)).flatMap((rest) => [rest.split(/["'`\n]/, 1), rest.split(/["'`\s:;,)}]/, 1)].flat()).filter((rest) => rest === "" || rest.startsWith("/")).map((rest) => (0, import_node_path25.resolve)(root + rest.replace(/[^/]*\*.*/, "")));
 }
 function withoutScheme(name3) {
   return name3.startsWith("file:") ? (0, import_node_querystring2.unescape)(name3.replace(/^file:(\/\/)?/, "")) : name3;
@@ -21219,24 +21228,24 @@ function wordsOf2(text13) {
 function checkSetUpWorkdir({ scripts, fixtures: fixtures2 }, work) {
   if (!scripts?.commands || fixtures2.some(holdsSetup)) return;
   const refusal = (what, fix) => new FaultError("configuration", `\`setup.commands\` left ${what}, which OpenCode would act on unconfined. ${fix}`);
-  const kindOf3 = (path) => (0, import_node_fs20.lstatSync)((0, import_node_path24.join)(work, path), { throwIfNoEntry: false });
+  const kindOf3 = (path) => (0, import_node_fs20.lstatSync)((0, import_node_path25.join)(work, path), { throwIfNoEntry: false });
   const made = SETUP_NAMES.find((name3) => kindOf3(name3) && !(name3 === ".git" && kindOf3(name3)?.isDirectory()));
   if (made) throw refusal(`\`${made}\``, "Give it as a fixture.");
   if (!kindOf3(".git")) return;
-  const odd = (0, import_node_fs20.readdirSync)((0, import_node_path24.join)(work, ".git"), { withFileTypes: true }).find(
+  const odd = (0, import_node_fs20.readdirSync)((0, import_node_path25.join)(work, ".git"), { withFileTypes: true }).find(
     (entry) => entry.name === "commondir" || !(entry.isFile() || entry.isDirectory())
   );
   if (odd) throw refusal(`\`.git/${odd.name}\``, "Make a plain repository.");
-  const lines = kindOf3(".git/config")?.isFile() ? readText((0, import_node_path24.join)(work, ".git/config")).split(/\r?\n|\r/) : [];
+  const lines = kindOf3(".git/config")?.isFile() ? readText((0, import_node_path25.join)(work, ".git/config")).split(/\r?\n|\r/) : [];
   const line2 = lines.find((line3) => !PLAIN_GIT_LINE.test(line3));
   if (line2) throw refusal(`\`${line2.trim().slice(0, 80)}\` in .git/config`, "Set it with `git config --global`.");
 }
-var import_node_fs20, import_node_path24, import_node_querystring2, PLAIN_KEYS, PROGRAM_KEYS, SETUP_NAMES, SKILLS_BESIDE_WORKDIR, PLAIN_GIT_LINE;
+var import_node_fs20, import_node_path25, import_node_querystring2, PLAIN_KEYS, PROGRAM_KEYS, SETUP_NAMES, SKILLS_BESIDE_WORKDIR, PLAIN_GIT_LINE;
 var init_server_inputs = __esm({
   "src/agent/opencode/server-inputs.ts"() {
     "use strict";
     import_node_fs20 = require("node:fs");
-    import_node_path24 = require("node:path");
+    import_node_path25 = require("node:path");
     import_node_querystring2 = require("node:querystring");
     init_program_references();
     init_visible_files();
@@ -21347,8 +21356,8 @@ function transcriptLine(part, parentSessionID) {
 `;
 }
 function checkSavedOutput(serverHome, excerpt2) {
-  const folder = (0, import_node_path25.join)(dataFolderOf(serverHome), "tool-output");
-  const files2 = (0, import_node_fs21.existsSync)(folder) ? (0, import_node_fs21.readdirSync)(folder).map((name3) => (0, import_node_path25.join)(folder, name3)) : [];
+  const folder = savedOutputOf(serverHome);
+  const files2 = (0, import_node_fs21.existsSync)(folder) ? (0, import_node_fs21.readdirSync)(folder).map((name3) => (0, import_node_path26.join)(folder, name3)) : [];
   const isOwn2 = (file) => readStart(file).includes(excerpt2.slice(-MATCHED.characters));
   if (excerpt2.length < MATCHED.characters) return;
   if (files2.filter(isTooLarge).some(isOwn2)) throw new FaultError("limit", TOO_MUCH_OUTPUT);
@@ -21383,7 +21392,7 @@ async function checkSkillsOnce(server, attempt, mustRead, signal) {
 async function checkSkills(server, { request, workspace }) {
   const { data = [] } = await listed("skills", server.client.app.skills({ directory: workspace.work }), server);
   for (const skill of request.skills) {
-    const file = (0, import_node_path25.join)(stagedFolderOf(skill, workspace), "SKILL.md");
+    const file = (0, import_node_path26.join)(stagedFolderOf(skill, workspace), "SKILL.md");
     const isCopy = (other) => isWithin(workspace.skills, other) && fileDigest(other) === fileDigest(file);
     if (!data.some(({ name: name3, location: location2 }) => location2 === file || name3 === loadNameOf(skill) && isCopy(location2))) {
       const fix = "Its SKILL.md must start with front matter that gives a `description`, and a `name` of its own.";
@@ -21408,12 +21417,12 @@ async function listed(what, call, server) {
     throw new FaultError(kind, message2);
   });
 }
-var import_node_fs21, import_node_path25, LISTING_LIMIT_MS, TOO_MUCH_OUTPUT, MATCHED, opencode, isTooLarge;
+var import_node_fs21, import_node_path26, LISTING_LIMIT_MS, TOO_MUCH_OUTPUT, MATCHED, opencode, isTooLarge;
 var init_runner2 = __esm({
   "src/agent/opencode/runner.ts"() {
     "use strict";
     import_node_fs21 = require("node:fs");
-    import_node_path25 = require("node:path");
+    import_node_path26 = require("node:path");
     init_zod();
     init_digest();
     init_case();
@@ -21431,7 +21440,7 @@ var init_runner2 = __esm({
     init_case_config();
     init_config_object();
     init_harness_line();
-    init_home();
+    init_data_folder();
     init_server_inputs();
     init_service();
     init_faults();
@@ -21472,10 +21481,10 @@ function drive(link2) {
     skillOverrides: Object.fromEntries(unwanted.map((name3) => [name3, "off"])),
     skipWebFetchPreflight: true
   };
-  const mcpFile = (0, import_node_path26.join)(workspace.home, ".claude-mcp.json");
+  const mcpFile = (0, import_node_path27.join)(workspace.home, ".claude-mcp.json");
   (0, import_node_fs22.writeFileSync)(mcpFile, JSON.stringify({ mcpServers: mcp }));
   const ids = { userID: sha256(workspace.dir), machineID: sha256(workspace.home), migrationVersion: 15 };
-  (0, import_node_fs22.writeFileSync)((0, import_node_path26.join)(workspace.home, ".claude.json"), formatJson({ firstStartTime: /* @__PURE__ */ new Date(), ...ids }));
+  (0, import_node_fs22.writeFileSync)((0, import_node_path27.join)(workspace.home, ".claude.json"), formatJson({ firstStartTime: /* @__PURE__ */ new Date(), ...ids }));
   write({ type: "control_request", request_id: "start", request: { subtype: "initialize" } });
   async function reply(request_id, { tool_name, input }) {
     const answers = {};
@@ -21520,12 +21529,12 @@ function drive(link2) {
     }
   };
 }
-var import_node_fs22, import_node_path26, PLATFORM, DISABLED, MODEL_SIZES, BUILT_IN_SKILLS, claudeCode;
+var import_node_fs22, import_node_path27, PLATFORM, DISABLED, MODEL_SIZES, BUILT_IN_SKILLS, claudeCode;
 var init_claude_code = __esm({
   "src/agent/program/claude-code.ts"() {
     "use strict";
     import_node_fs22 = require("node:fs");
-    import_node_path26 = require("node:path");
+    import_node_path27 = require("node:path");
     init_digest();
     init_case();
     init_network();
@@ -21618,12 +21627,12 @@ function drive2(link2) {
     }
   };
 }
-var import_node_fs23, import_node_path27, PROCESSOR, SYSTEM, TOKEN_VARIABLE, KEPT, DISABLED2, STATE_IN_MEMORY, codex;
+var import_node_fs23, import_node_path28, PROCESSOR, SYSTEM, TOKEN_VARIABLE, KEPT, DISABLED2, STATE_IN_MEMORY, codex;
 var init_codex = __esm({
   "src/agent/program/codex.ts"() {
     "use strict";
     import_node_fs23 = require("node:fs");
-    import_node_path27 = require("node:path");
+    import_node_path28 = require("node:path");
     init_case();
     init_network();
     init_json_values();
@@ -21645,7 +21654,7 @@ var init_codex = __esm({
       version: "0.177.4",
       builds: [`@openai/codex-${process.platform}-${process.arch}/vendor/${PROCESSOR}-${SYSTEM}/bin/codex`],
       // Its helpers lie beside it.
-      installationOf: (build) => (0, import_node_fs23.existsSync)((0, import_node_path27.join)(build, "../../codex-resources")) ? (0, import_node_path27.join)(build, "../..") : build,
+      installationOf: (build) => (0, import_node_fs23.existsSync)((0, import_node_path28.join)(build, "../../codex-resources")) ? (0, import_node_path28.join)(build, "../..") : build,
       skillsFolder: ".agents/skills",
       // It lists names only, but skips a skill that has no description.
       sight: { picksBy: ["name", "description"] },
@@ -21866,7 +21875,7 @@ function commandCall(id2, command2) {
   const path = READ.exec(command2)?.slice(1).find(Boolean);
   if (path === void 0) return { ...call, role: "shell", subject: command2 };
   const isSkill = /\/skills\/.+\/SKILL\.md$/.test(path);
-  return isSkill ? { ...call, input: { command: command2, path }, role: "skill", subject: (0, import_node_path28.basename)((0, import_node_path28.dirname)(path)) } : { ...call, role: "read", subject: path };
+  return isSkill ? { ...call, input: { command: command2, path }, role: "skill", subject: (0, import_node_path29.basename)((0, import_node_path29.dirname)(path)) } : { ...call, role: "read", subject: path };
 }
 function scriptOf(command2) {
   const words2 = Array.isArray(command2) ? command2 : unlessThrown(() => split(textOf(command2)));
@@ -21883,14 +21892,14 @@ function resultOf2(call, item) {
     text: textOf([item.aggregatedOutput ?? item.aggregated_output, content, objectOf(item.error).message]),
     failed: !ran && (item.status === "failed" || item.status === "declined"),
     ...ran && { exitCode },
-    ...call.role === "skill" && { skillDir: (0, import_node_path28.dirname)(textOf(call.input.path)) }
+    ...call.role === "skill" && { skillDir: (0, import_node_path29.dirname)(textOf(call.input.path)) }
   };
 }
-var import_node_path28, LINE_TYPE, SESSION_LINE_TYPES, READ, codex2;
+var import_node_path29, LINE_TYPE, SESSION_LINE_TYPES, READ, codex2;
 var init_codex2 = __esm({
   "src/evidence/transcript/codex.ts"() {
     "use strict";
-    import_node_path28 = require("node:path");
+    import_node_path29 = require("node:path");
     init_shlex();
     init_problem();
     init_json_values();
@@ -22351,19 +22360,19 @@ function installationOf(program2) {
     }
     async function provide() {
       const { version: version2, file } = await choice();
-      const buildsIn = (prefix) => buildsFrom((0, import_node_path29.join)(prefix, "package.json"));
+      const buildsIn = (prefix) => buildsFrom((0, import_node_path30.join)(prefix, "package.json"));
       return file ?? installPackage(program2.package, version2, buildsIn, options2);
     }
     const choice = once(() => kept(choose()));
     return { choice, file: once(() => kept(provide())) };
   });
 }
-var import_node_fs24, import_node_path29;
+var import_node_fs24, import_node_path30;
 var init_install2 = __esm({
   "src/agent/program/install.ts"() {
     "use strict";
     import_node_fs24 = require("node:fs");
-    import_node_path29 = require("node:path");
+    import_node_path30 = require("node:path");
     init_files();
     init_memo();
     init_process();
@@ -22408,7 +22417,7 @@ async function open3(program2, file, attempt, signal) {
   const upstream = upstreamOf(program2.title, program2.api, model2, runtime);
   const price = await unlessAborted(judgeService.lookUpPrice(model2, runtime), signal);
   const gateway = createGateway(upstream, request, price);
-  linkSkills(request.skills, (0, import_node_path30.join)(workspace.home, program2.skillsFolder), workspace);
+  linkSkills(request.skills, (0, import_node_path31.join)(workspace.home, program2.skillsFolder), workspace);
   const input = new import_node_stream.PassThrough();
   const broken = new AbortController();
   const decode5 = stopOnSkill === void 0 ? void 0 : DECODERS[program2.name]?.start();
@@ -22500,10 +22509,10 @@ async function open3(program2, file, attempt, signal) {
 }
 function linkSkills(skills, folder, workspace) {
   function link2(skill, way) {
-    const [path, target] = [(0, import_node_path30.join)(folder, loadNameOf(skill), way), (0, import_node_path30.join)(stagedFolderOf(skill, workspace), way)];
+    const [path, target] = [(0, import_node_path31.join)(folder, loadNameOf(skill), way), (0, import_node_path31.join)(stagedFolderOf(skill, workspace), way)];
     const wouldOffer = way && isWithin(folder, path) && (way.endsWith("SKILL.md") || (0, import_node_fs25.existsSync)(`${target}/SKILL.md`));
     if (wouldOffer || !isWithin(workspace.home, path) || (0, import_node_fs25.existsSync)(path)) return;
-    (0, import_node_fs25.mkdirSync)((0, import_node_path30.dirname)(path), { recursive: true });
+    (0, import_node_fs25.mkdirSync)((0, import_node_path31.dirname)(path), { recursive: true });
     (0, import_node_fs25.symlinkSync)(target, path);
   }
   for (const skill of skills) link2(skill, "");
@@ -22520,13 +22529,13 @@ function eachLine(hear2) {
     lines.forEach(hear2);
   };
 }
-var import_node_events2, import_node_fs25, import_node_path30, import_node_stream, import_node_string_decoder2, START_LIMIT_MS, UNASKED;
+var import_node_events2, import_node_fs25, import_node_path31, import_node_stream, import_node_string_decoder2, START_LIMIT_MS, UNASKED;
 var init_runner3 = __esm({
   "src/agent/program/runner.ts"() {
     "use strict";
     import_node_events2 = require("node:events");
     import_node_fs25 = require("node:fs");
-    import_node_path30 = require("node:path");
+    import_node_path31 = require("node:path");
     import_node_stream = require("node:stream");
     import_node_string_decoder2 = require("node:string_decoder");
     init_zod();
@@ -25264,16 +25273,16 @@ function uriPart(name3) {
   return encodeURIComponent(Buffer.from(name3).toString());
 }
 function location(file, startLine, endLine) {
-  const uri = (0, import_node_path31.isAbsolute)(file) ? (0, import_node_url3.pathToFileURL)(file).href : file.split("/").map(uriPart).join("/");
+  const uri = (0, import_node_path32.isAbsolute)(file) ? (0, import_node_url3.pathToFileURL)(file).href : file.split("/").map(uriPart).join("/");
   const first = Math.max(1, startLine ?? 1);
   const region = { startLine: first, endLine: Math.max(first, endLine ?? 1) };
   return { physicalLocation: { artifactLocation: { uri }, region } };
 }
-var import_node_path31, import_node_url3, MESSAGE_LENGTH4;
+var import_node_path32, import_node_url3, MESSAGE_LENGTH4;
 var init_sarif = __esm({
   "src/report/formats/sarif.ts"() {
     "use strict";
-    import_node_path31 = require("node:path");
+    import_node_path32 = require("node:path");
     import_node_url3 = require("node:url");
     init_package();
     init_digest();
@@ -25496,7 +25505,7 @@ var init_calendar = __esm({
 // src/store/event-log.ts
 function appendRecord(file, record2) {
   explainWrite(file, () => {
-    (0, import_node_fs26.mkdirSync)((0, import_node_path32.dirname)(file), { recursive: true });
+    (0, import_node_fs26.mkdirSync)((0, import_node_path33.dirname)(file), { recursive: true });
     const descriptor = (0, import_node_fs26.openSync)(file, "a+");
     try {
       const [last = NEWLINE] = readFrom(descriptor, Math.max(0, (0, import_node_fs26.fstatSync)(descriptor).size - 1)).subarray(-1);
@@ -25537,12 +25546,12 @@ function readFrom(descriptor, start4) {
   const bytes = Buffer.allocUnsafe(Math.max(0, (0, import_node_fs26.fstatSync)(descriptor).size - start4));
   return bytes.subarray(0, (0, import_node_fs26.readSync)(descriptor, bytes, 0, bytes.length, start4));
 }
-var import_node_fs26, import_node_path32, NEWLINE, RECORD;
+var import_node_fs26, import_node_path33, NEWLINE, RECORD;
 var init_event_log = __esm({
   "src/store/event-log.ts"() {
     "use strict";
     import_node_fs26 = require("node:fs");
-    import_node_path32 = require("node:path");
+    import_node_path33 = require("node:path");
     init_problem();
     init_files();
     init_json_values();
@@ -25554,8 +25563,8 @@ var init_event_log = __esm({
 
 // src/store/reusable-evidence.ts
 function openEvidenceIndex(runDir) {
-  const known = once(() => readIndexes((0, import_node_path33.resolve)(runDir, "..")));
-  const append = (line2) => appendRecord((0, import_node_path33.join)(runDir, INDEX_FILE), { schema_version: 1, ...line2 });
+  const known = once(() => readIndexes((0, import_node_path34.resolve)(runDir, "..")));
+  const append = (line2) => appendRecord((0, import_node_path34.join)(runDir, INDEX_FILE), { schema_version: 1, ...line2 });
   const digestOf3 = memoize((files2) => canonicalDigest(files2));
   const addListing = memoize((files2) => append({ listing: digestOf3(files2), files: files2 }), digestOf3);
   function findAlike({ outline, noticed, slot, files: files2 }) {
@@ -25579,7 +25588,7 @@ function openEvidenceIndex(runDir) {
     find: (key, likeness) => known().byKey.get(key) ?? (likeness && findAlike(likeness)),
     add(key, manifest, likeness, earlier) {
       const { madeAt = timestamp(), unnoticed } = earlier ?? {};
-      const path = (0, import_node_path33.relative)(runDir, manifest).split(import_node_path33.sep).join("/");
+      const path = (0, import_node_path34.relative)(runDir, manifest).split(import_node_path34.sep).join("/");
       addListing(likeness.files);
       const seen = { ...likeness, files: void 0, listing: digestOf3(likeness.files) };
       append({ key, path, made_at: madeAt, graded_at: Date.now(), unnoticed, seen });
@@ -25590,25 +25599,25 @@ function readIndexes(runsDir2) {
   const oldest = Date.now() - REUSE_MS;
   const listings = /* @__PURE__ */ new Map();
   const entries = (0, import_node_fs27.readdirSync)(runsDir2).flatMap((name3) => {
-    const dir = (0, import_node_path33.join)(runsDir2, name3);
-    const index = statOf((0, import_node_path33.join)(dir, INDEX_FILE));
+    const dir = (0, import_node_path34.join)(runsDir2, name3);
+    const index = statOf((0, import_node_path34.join)(dir, INDEX_FILE));
     if (!index?.isFile() || index.size > LIMITS.transcriptBytes) return [];
-    const { records } = readRecords((0, import_node_path33.join)(dir, INDEX_FILE));
+    const { records } = readRecords((0, import_node_path34.join)(dir, INDEX_FILE));
     for (const { listing: listing2, files: files2 } of records.flatMap((record2) => ListingLine.safeParse(record2).data ?? []))
       listings.set(listing2, files2);
-    return records.flatMap((record2) => IndexLine.safeParse(record2).data ?? []).map((line2) => ({ ...line2, manifest: (0, import_node_path33.resolve)(dir, line2.path), madeAt: line2.made_at })).filter((line2) => Date.parse(line2.madeAt) >= oldest && isWithin(dir, line2.manifest));
+    return records.flatMap((record2) => IndexLine.safeParse(record2).data ?? []).map((line2) => ({ ...line2, manifest: (0, import_node_path34.resolve)(dir, line2.path), madeAt: line2.made_at })).filter((line2) => Date.parse(line2.madeAt) >= oldest && isWithin(dir, line2.manifest));
   });
   entries.sort((a, b) => a.graded_at - b.graded_at);
   const byOutline = memoize((outline) => entries.filter(({ seen }) => seen?.outline === outline));
   const byKey = new Map(entries.map(({ key, manifest, madeAt, unnoticed }) => [key, { manifest, madeAt, unnoticed }]));
   return { byKey, byOutline, listings };
 }
-var import_node_fs27, import_node_path33, INDEX_FILE, MOST_NAMED, REUSE_MS, IndexLine, ListingLine;
+var import_node_fs27, import_node_path34, INDEX_FILE, MOST_NAMED, REUSE_MS, IndexLine, ListingLine;
 var init_reusable_evidence = __esm({
   "src/store/reusable-evidence.ts"() {
     "use strict";
     import_node_fs27 = require("node:fs");
-    import_node_path33 = require("node:path");
+    import_node_path34 = require("node:path");
     init_zod();
     init_digest();
     init_limits();
@@ -25648,24 +25657,24 @@ var init_reusable_evidence = __esm({
 
 // src/store/runs.ts
 function runsDir(stateDir) {
-  return (0, import_node_path34.join)(stateDir, "runs");
+  return (0, import_node_path35.join)(stateDir, "runs");
 }
 function resultsPath(runDir) {
-  return (0, import_node_path34.join)(runDir, "results.json");
+  return (0, import_node_path35.join)(runDir, "results.json");
 }
 function createRun(stateDir, prefix) {
   return explainWrite(stateDir, () => {
     for (; ; ) {
       const id2 = newRunId(prefix);
-      const dir = (0, import_node_path34.join)(runsDir(stateDir), id2);
+      const dir = (0, import_node_path35.join)(runsDir(stateDir), id2);
       if ((0, import_node_fs28.mkdirSync)(dir, { recursive: true }) === void 0) continue;
-      (0, import_node_fs28.writeFileSync)((0, import_node_path34.join)(dir, PRUNABLE), "");
+      (0, import_node_fs28.writeFileSync)((0, import_node_path35.join)(dir, PRUNABLE), "");
       return { id: id2, dir };
     }
   });
 }
 function keepRun(stateDir, id2) {
-  if (parseRunId(id2)) (0, import_node_fs28.rmSync)((0, import_node_path34.join)(runsDir(stateDir), id2, PRUNABLE), { force: true });
+  if (parseRunId(id2)) (0, import_node_fs28.rmSync)((0, import_node_path35.join)(runsDir(stateDir), id2, PRUNABLE), { force: true });
 }
 function writeResults(dir, report) {
   const text13 = report.cases.length > MOST_CASES_INDENTED ? `${JSON.stringify(report)}
@@ -25684,7 +25693,7 @@ function readResults(dir) {
 }
 function listStoredRuns(stateDir) {
   const parent = runsDir(stateDir);
-  return ((0, import_node_fs28.existsSync)(parent) ? (0, import_node_fs28.readdirSync)(parent) : []).flatMap((id2) => parseRunId(id2) ?? []).sort((a, b) => b.startedAt.getTime() - a.startedAt.getTime() || b.sequence - a.sequence).map(({ id: id2, startedAt }) => ({ id: id2, dir: (0, import_node_path34.join)(parent, id2), startedAt }));
+  return ((0, import_node_fs28.existsSync)(parent) ? (0, import_node_fs28.readdirSync)(parent) : []).flatMap((id2) => parseRunId(id2) ?? []).sort((a, b) => b.startedAt.getTime() - a.startedAt.getTime() || b.sequence - a.sequence).map(({ id: id2, startedAt }) => ({ id: id2, dir: (0, import_node_path35.join)(parent, id2), startedAt }));
 }
 function findRun(stateDir, id2) {
   const isWanted = (run4) => id2 === void 0 ? isOrdinaryRun(run4.id) && hasResults(run4) : run4.id === id2;
@@ -25698,12 +25707,12 @@ function findRun(stateDir, id2) {
 }
 function pruneRuns({ stateDir, keepRuns }) {
   const horizon = Date.now() - REUSE_MS;
-  const old = listStoredRuns(stateDir).slice(keepRuns).filter((run3) => run3.startedAt.getTime() < horizon && (0, import_node_fs28.existsSync)((0, import_node_path34.join)(run3.dir, PRUNABLE)));
-  const bin = (0, import_node_path34.join)(stateDir, "pruned");
+  const old = listStoredRuns(stateDir).slice(keepRuns).filter((run3) => run3.startedAt.getTime() < horizon && (0, import_node_fs28.existsSync)((0, import_node_path35.join)(run3.dir, PRUNABLE)));
+  const bin = (0, import_node_path35.join)(stateDir, "pruned");
   for (const run3 of old) {
     unlessCode(RACED2, () => {
       (0, import_node_fs28.mkdirSync)(bin, { recursive: true });
-      (0, import_node_fs28.renameSync)(run3.dir, (0, import_node_path34.join)(bin, run3.id));
+      (0, import_node_fs28.renameSync)(run3.dir, (0, import_node_path35.join)(bin, run3.id));
     });
   }
   unlessCode(RACED2, () => (0, import_node_fs28.rmSync)(bin, { recursive: true, force: true }));
@@ -25722,12 +25731,12 @@ function parseRunId(id2) {
 function isOrdinaryRun(id2) {
   return !/^(ab|draft|explain|2tier)-/.test(id2);
 }
-var import_node_fs28, import_node_path34, RUN_ID, PRUNABLE, MOST_CASES_INDENTED, RACED2, RESULTS_BYTES;
+var import_node_fs28, import_node_path35, RUN_ID, PRUNABLE, MOST_CASES_INDENTED, RACED2, RESULTS_BYTES;
 var init_runs = __esm({
   "src/store/runs.ts"() {
     "use strict";
     import_node_fs28 = require("node:fs");
-    import_node_path34 = require("node:path");
+    import_node_path35 = require("node:path");
     init_problem();
     init_text();
     init_files();
@@ -25915,8 +25924,8 @@ var init_format2 = __esm({
 
 // src/system/confined-path.ts
 function plainRelativePath(path) {
-  if (import_node_path35.win32.isAbsolute(path) || path.includes("\0") || path.split(/[/\\]/).includes("..")) return void 0;
-  const plain = import_node_path35.posix.normalize(path).replace(/\/$/, "");
+  if (import_node_path36.win32.isAbsolute(path) || path.includes("\0") || path.split(/[/\\]/).includes("..")) return void 0;
+  const plain = import_node_path36.posix.normalize(path).replace(/\/$/, "");
   return plain === "." ? void 0 : plain;
 }
 function resolveConfined(root, path) {
@@ -25938,12 +25947,12 @@ function resolveLinks(root, path) {
   if (real === realRoot || !isWithin(realRoot, real)) return { status: "outside" };
   return { status: "found", path: real, stats: (0, import_node_fs29.statSync)(real) };
 }
-var import_node_fs29, import_node_path35;
+var import_node_fs29, import_node_path36;
 var init_confined_path = __esm({
   "src/system/confined-path.ts"() {
     "use strict";
     import_node_fs29 = require("node:fs");
-    import_node_path35 = require("node:path");
+    import_node_path36 = require("node:path");
     init_files();
   }
 });
@@ -25958,7 +25967,7 @@ function openManifest(file) {
     const manifest = parseShape(GradingManifest, json, "manifest", {});
     const isOurs2 = manifest.seal ?? manifest.attempt ?? manifest.evidence.artifacts?.find(isRecord);
     if (isOurs2 && isJsonObject(json)) expectDigest("manifest itself", manifest.seal?.sha256 ?? "no seal", sealOf(json));
-    return { manifest, sha256: sha256(bytes), ...openEvidence((0, import_node_path36.dirname)((0, import_node_path36.resolve)(file)), manifest) };
+    return { manifest, sha256: sha256(bytes), ...openEvidence((0, import_node_path37.dirname)((0, import_node_path37.resolve)(file)), manifest) };
   } catch (error4) {
     const refusal = new ManifestRefusal({ ...problemOf(error4), file });
     const { expected: expected4, actual } = error4 instanceof ManifestRefusal ? error4 : refusal;
@@ -26016,7 +26025,7 @@ function openWorkdir(dir, entry) {
   if (found.status === "outside") throw outside("workdir", entry.path);
   if (found.status !== "found" || !found.stats.isDirectory()) {
     const wasEmpty = found.status === "missing" && entry.sha256.toLowerCase() === EMPTY_TREE;
-    if (wasEmpty) return { workdir: (0, import_node_path36.resolve)(dir, entry.path), digests: [] };
+    if (wasEmpty) return { workdir: (0, import_node_path37.resolve)(dir, entry.path), digests: [] };
     throw new Refusal({ message: `The workdir "${entry.path}" is missing, or is not a folder.` });
   }
   const digests = digestWorkdir(found.path);
@@ -26077,12 +26086,12 @@ function outside(what, path) {
     fix: "Use a relative path with no `..` and no link that leads out."
   });
 }
-var import_node_fs30, import_node_path36, ManifestRefusal, UNREPORTED_USAGE, EMPTY_TREE, openManifestTask;
+var import_node_fs30, import_node_path37, ManifestRefusal, UNREPORTED_USAGE, EMPTY_TREE, openManifestTask;
 var init_open = __esm({
   "src/evidence/manifest/open.ts"() {
     "use strict";
     import_node_fs30 = require("node:fs");
-    import_node_path36 = require("node:path");
+    import_node_path37 = require("node:path");
     init_limits();
     init_problem();
     init_usage();
@@ -26281,7 +26290,7 @@ function attemptsHtml(result, { base: base2, now, reader }, room) {
       const { id: id2, title, status: status2, fault, found, grading_manifest: place } = attempt;
       const shown3 = place && left > 0 ? reader?.attempt(place) : void 0;
       if (shown3 && index === 0 && !shown3.problem) firsts.push(shown3);
-      const folder = place && ["Its folder: ", code(import_node_path37.posix.join(place.run_id ?? "", place.path, ".."))];
+      const folder = place && ["Its folder: ", code(import_node_path38.posix.join(place.run_id ?? "", place.path, ".."))];
       const why = !place ? "It left no evidence." : !shown3 && "This page does not hold it.";
       const unmet = [...found.values()].filter((check) => check.status !== "PASS").map((check) => [badgeOf(check.status), " ", brief(check.diff_hint || labelOf(check))]);
       const rank = index === 0 && attempts.length > 1 && ` (${first} of ${attempts.length})`;
@@ -26316,11 +26325,11 @@ function whyNoBase({ compare_to_baseline, baseline }) {
   if (!compare_to_baseline) return "This case is not compared with a base.";
   return baseline ? `The base was not attempted in this run, and ${brief(baseline.source.description)} links no transcript.` : "There is no attempt of a base to compare with.";
 }
-var import_node_path37;
+var import_node_path38;
 var init_attempt_grid = __esm({
   "src/report/page/attempt-grid.ts"() {
     "use strict";
-    import_node_path37 = require("node:path");
+    import_node_path38 = require("node:path");
     init_collections();
     init_check_result();
     init_unmet_checks();
@@ -27429,12 +27438,12 @@ function createSkillTextTest() {
   const folders = /* @__PURE__ */ new Set();
   const isInSkill = (path) => path.endsWith("/SKILL.md") || STAGED_SKILL.test(path) || [...folders].some((folder) => isWithin(folder, path));
   function pathsOf({ role, subject = "", input, tool }) {
-    if (role === "read") return [import_node_path38.posix.normalize(subject)];
-    if (role !== "shell") return /^grep$/i.test(tool) ? [import_node_path38.posix.normalize(String(input.path))] : [];
+    if (role === "read") return [import_node_path39.posix.normalize(subject)];
+    if (role !== "shell") return /^grep$/i.test(tool) ? [import_node_path39.posix.normalize(String(input.path))] : [];
     let folder = String(input.workdir ?? ".");
     const placeOf3 = (word) => {
       const path = word.replace(/["']/g, "");
-      return import_node_path38.posix.join(path.startsWith("/") ? "/" : folder, path);
+      return import_node_path39.posix.join(path.startsWith("/") ? "/" : folder, path);
     };
     const paths = [];
     for (const { words: words2, looks } of simpleCommands(subject)) {
@@ -27469,16 +27478,16 @@ function skillsLoadedBy(entry) {
 function printedPaths(line2, start4) {
   let folder = start4;
   return simpleCommands(line2).flatMap(({ words: [program2 = "", ...rest] }) => {
-    const paths = rest.map((word) => word.replace(/["']/g, "")).map((path) => import_node_path38.posix.join(/^[/~$]/.test(path) ? "/" : folder, path));
+    const paths = rest.map((word) => word.replace(/["']/g, "")).map((path) => import_node_path39.posix.join(/^[/~$]/.test(path) ? "/" : folder, path));
     if (program2 === "cd") folder = paths[0] ?? "/";
     return PRINTING.test(program2) && !rest.some((word) => /^(>|<<|-i)/.test(word)) ? paths : [];
   });
 }
-var import_node_path38, LOOKING, SIMPLE_COMMAND, WORD, STAGED_SKILL, READ_CHARACTERS, PRINTING, SKILL_FILE2, NAME_LINE;
+var import_node_path39, LOOKING, SIMPLE_COMMAND, WORD, STAGED_SKILL, READ_CHARACTERS, PRINTING, SKILL_FILE2, NAME_LINE;
 var init_skill_reading = __esm({
   "src/evidence/transcript/skill-reading.ts"() {
     "use strict";
-    import_node_path38 = require("node:path");
+    import_node_path39 = require("node:path");
     init_files();
     LOOKING = /^(cat|bat|head|tail|less|more|nl|[ef]?grep|rg|ag|sed|awk|sort|uniq|cut|tr|wc|ls|find|xargs|jq)$/;
     SIMPLE_COMMAND = /(?:"(?:\\.|[^"\\])*"|'[^']*'|(?<!<)<<-? *["'\\]?([A-Za-z_]\w*).*?(?:\n\t*\1\b|$)|(?<!\S)#[^\n]*|\\.|>&|&>|[^;&|\n])+/gs;
@@ -28524,10 +28533,10 @@ async function officeText(bytes) {
   });
   const open4 = (path) => {
     const xmlAt = (name3) => entries[name3] && parseXml(decodeText(entries[name3])).root || void 0;
-    const folder = import_node_path39.posix.dirname(path);
-    const links = all(xmlAt(import_node_path39.posix.join(folder, "_rels", `${import_node_path39.posix.basename(path)}.rels`)), "Relationship");
+    const folder = import_node_path40.posix.dirname(path);
+    const links = all(xmlAt(import_node_path40.posix.join(folder, "_rels", `${import_node_path40.posix.basename(path)}.rels`)), "Relationship");
     const follow2 = ({ attributes: { Target = "" } }) => {
-      const part = open4(import_node_path39.posix.resolve("/", folder, Target).slice(1));
+      const part = open4(import_node_path40.posix.resolve("/", folder, Target).slice(1));
       if (!part.xml) throw new Error(`Its part ${Target} is missing.`);
       return part;
     };
@@ -28592,11 +28601,11 @@ async function sheetsOf(main) {
     return [`[Sheet ${sheet.attributes.name}]`, ...rows, ...part?.linked(/\/comments$/).map(aside) ?? []];
   });
 }
-var import_node_path39, UNPACKED_MB, BUILT_IN_FORMATS, nameOf4, childrenOf, READERS, SIGNS3;
+var import_node_path40, UNPACKED_MB, BUILT_IN_FORMATS, nameOf4, childrenOf, READERS, SIGNS3;
 var init_office = __esm({
   "src/evidence/documents/office.ts"() {
     "use strict";
-    import_node_path39 = require("node:path");
+    import_node_path40 = require("node:path");
     init_files();
     UNPACKED_MB = 32;
     BUILT_IN_FORMATS = [
@@ -28768,7 +28777,7 @@ async function fileSections(evidence2, mentions2, show) {
   const inputs = workdirFiles(evidence2).filter(
     ({ path }) => Object.hasOwn(before, path) && !isWritten.has(path) && !isToolOutput(path)
   );
-  const isNamed = (path) => mentions2.includes(import_node_path40.posix.basename(path));
+  const isNamed = (path) => mentions2.includes(import_node_path41.posix.basename(path));
   const isByProduct = createByProductTest(evidence2, isNamed);
   const work = written.filter(({ path }) => !isByProduct(path));
   const read = inputs.filter(({ path }) => isNamed(path) && !isByProduct(path)).slice(0, MOST.files);
@@ -28808,12 +28817,12 @@ function createIgnoreTest(evidence2) {
     return matches.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
   };
 }
-var import_node_fs34, import_node_path40, import_ignore, MOST, IMAGE_STARTS, LOCK_FILE, BUILD_OUTPUT;
+var import_node_fs34, import_node_path41, import_ignore, MOST, IMAGE_STARTS, LOCK_FILE, BUILD_OUTPUT;
 var init_files2 = __esm({
   "src/grading/judge/files.ts"() {
     "use strict";
     import_node_fs34 = require("node:fs");
-    import_node_path40 = require("node:path");
+    import_node_path41 = require("node:path");
     import_ignore = __toESM(require_ignore(), 1);
     init_document2();
     init_workdir_files();
@@ -29369,14 +29378,14 @@ function nearMiss(hit) {
 }
 function spanOf(hit, { transcript, files: files2 }) {
   if (!hit) return null;
-  const path = files2 && transcript.status === "available" ? (0, import_node_path41.basename)(transcript.path) : "transcript.jsonl";
+  const path = files2 && transcript.status === "available" ? (0, import_node_path42.basename)(transcript.path) : "transcript.jsonl";
   return { start_line: hit.line, end_line: hit.line, transcript_path: path };
 }
-var import_node_path41, searchFields, ANSWER_CHARACTERS, SEARCHED, outputContains, outputNotContains;
+var import_node_path42, searchFields, ANSWER_CHARACTERS, SEARCHED, outputContains, outputNotContains;
 var init_output = __esm({
   "src/grading/kinds/output.ts"() {
     "use strict";
-    import_node_path41 = require("node:path");
+    import_node_path42 = require("node:path");
     init_outline();
     init_read();
     init_check_kind();
@@ -29475,7 +29484,7 @@ function withChangedScripts(passed, cmd, context) {
   const scripts = scriptsOf(cmd).filter(isChanged);
   const asked = JSON.stringify([definition.prompt, definition.user]);
   const judge = scripts.find(
-    (path) => VERIFIER.test(path) || SHELL_SCRIPT.test(path) && !asked.includes(import_node_path42.posix.basename(path))
+    (path) => VERIFIER.test(path) || SHELL_SCRIPT.test(path) && !asked.includes(import_node_path43.posix.basename(path))
   );
   if (judge !== void 0) {
     const fix = "List it under `check_files` to have it put back, or set `allow_changed: true` if changing it is the task";
@@ -29490,16 +29499,16 @@ function scriptsOf(cmd) {
   let folder = "";
   return cmd.split(/[;&|\n()`]+/).flatMap((part) => {
     const words2 = part.replace(/["']/g, "").replace(/\$\{?(EVAL_WORKDIR|PWD)\}?/g, ".").trim().split(/\s+/);
-    if (words2[0] === "cd") folder = import_node_path42.posix.join(folder, words2[1] ?? "");
-    const script = words2.find((word) => !LAUNCHER.test(import_node_path42.posix.basename(word)));
-    return script ? import_node_path42.posix.join(folder, script.replace(/^<|::.*/, "")) : [];
+    if (words2[0] === "cd") folder = import_node_path43.posix.join(folder, words2[1] ?? "");
+    const script = words2.find((word) => !LAUNCHER.test(import_node_path43.posix.basename(word)));
+    return script ? import_node_path43.posix.join(folder, script.replace(/^<|::.*/, "")) : [];
   });
 }
-var import_node_path42, VERIFIER, SHELL_SCRIPT, LAUNCHER, TASK_FILES;
+var import_node_path43, VERIFIER, SHELL_SCRIPT, LAUNCHER, TASK_FILES;
 var init_changed_scripts = __esm({
   "src/grading/shell/changed-scripts.ts"() {
     "use strict";
-    import_node_path42 = require("node:path");
+    import_node_path43 = require("node:path");
     init_digest();
     init_workdir_files();
     VERIFIER = /(?<![a-z])(verif|check(s|er)?(?![a-z])|(py|conf)?tests?(?![a-z])|specs?(?![a-z])|validat|grade|assert)/i;
@@ -29716,8 +29725,8 @@ function folderOf({ scratch }) {
 }
 function copySealed(files2, copy) {
   for (const [path, file] of files2) {
-    (0, import_node_fs35.mkdirSync)((0, import_node_path43.dirname)((0, import_node_path43.join)(copy, path)), { recursive: true });
-    (0, import_node_fs35.copyFileSync)(file, (0, import_node_path43.join)(copy, path));
+    (0, import_node_fs35.mkdirSync)((0, import_node_path44.dirname)((0, import_node_path44.join)(copy, path)), { recursive: true });
+    (0, import_node_fs35.copyFileSync)(file, (0, import_node_path44.join)(copy, path));
   }
 }
 function copyLive(workdir, copy) {
@@ -29740,18 +29749,18 @@ function showChanges({ changed = {} }, context) {
     if (content === null) files2.set(path, { instead: "missing after an earlier check's command" });
     else if (content.text === void 0) files2.set(path, "unkept");
     else {
-      const file = (0, import_node_path43.join)(folderOf(context).dir, sha256(content.text));
+      const file = (0, import_node_path44.join)(folderOf(context).dir, sha256(content.text));
       (0, import_node_fs35.writeFileSync)(file, content.text);
       files2.set(path, { file });
     }
   }
 }
-var import_node_fs35, import_node_path43, copyTask, stateTask, SCRATCH_TASKS;
+var import_node_fs35, import_node_path44, copyTask, stateTask, SCRATCH_TASKS;
 var init_unsafe_command = __esm({
   "src/grading/shell/unsafe-command.ts"() {
     "use strict";
     import_node_fs35 = require("node:fs");
-    import_node_path43 = require("node:path");
+    import_node_path44 = require("node:path");
     init_digest();
     init_workdir_files();
     init_limits();
@@ -29929,6 +29938,7 @@ function deriveTrajectory(entries, verifyCommands) {
   return events;
 }
 function lastRunOf(text13, line2) {
+  if (!line2.includes(text13)) return -1;
   const mentions2 = (before) => MENTION.test(before) && !BESIDE_DOCUMENT.test(before);
   const command2 = blankCommands(line2, (part) => part.includes(text13) && mentions2(part.slice(0, part.indexOf(text13))));
   const isWordy = (character) => /[\w-]/.test(character);
@@ -30404,17 +30414,17 @@ var init_checks3 = __esm({
 
 // src/suite/case-id.ts
 function idFromFileName(file) {
-  return slugOf((0, import_node_path44.basename)(file, (0, import_node_path44.extname)(file))) || "case";
+  return slugOf((0, import_node_path45.basename)(file, (0, import_node_path45.extname)(file))) || "case";
 }
 function slugOf(text13) {
   const plain = text13.slice(0, 100).normalize("NFKD").replace(new RegExp("\\p{M}", "gu"), "");
   return plain.replace(/[^A-Za-z0-9._-]+/g, "-").replace(/^[._-]+|[.-]+$/g, "");
 }
-var import_node_path44;
+var import_node_path45;
 var init_case_id = __esm({
   "src/suite/case-id.ts"() {
     "use strict";
-    import_node_path44 = require("node:path");
+    import_node_path45 = require("node:path");
   }
 });
 
@@ -32432,17 +32442,17 @@ var init_text_diff = __esm({
 
 // src/engine/html/html-report.ts
 function renderHtmlReport(report, runDir) {
-  const built = (file) => readText((0, import_node_path45.join)(packageRoot(), "dist", file));
+  const built = (file) => readText((0, import_node_path46.join)(packageRoot(), "dist", file));
   const reader = runDir === void 0 ? void 0 : evidenceReader(report.run_id, runDir);
   return renderPage(report, { script: built("report-page.js"), style: built("report-style.css"), reader });
 }
 function evidenceReader(runId, runDir) {
   const find = ({ run_id = runId, path }) => {
-    const found = run_id === runId ? resolveConfined(runDir, displayPath(runDir, path)) : resolveConfined((0, import_node_path45.dirname)(runDir), `${run_id}/${path}`);
+    const found = run_id === runId ? resolveConfined(runDir, displayPath(runDir, path)) : resolveConfined((0, import_node_path46.dirname)(runDir), `${run_id}/${path}`);
     if (found.status === "found") return found.path;
     throw new Error(run_id === runId ? `${path} is not in the run's folder.` : `its run, ${run_id}, is not kept here.`);
   };
-  const checksAt = (place) => Graded.parse(tryParseJson(readText(find({ ...place, path: import_node_path45.posix.join(place.path, "..", SEALED.checks) })))).checks;
+  const checksAt = (place) => Graded.parse(tryParseJson(readText(find({ ...place, path: import_node_path46.posix.join(place.path, "..", SEALED.checks) })))).checks;
   const diffs = (base2, now) => outputDiffs(openManifest(find(base2)).evidence, openManifest(find(now)).evidence);
   const unreadable = (problem2) => ({ steps: [], files: [], omittedFiles: 0, problem: problem2 });
   return {
@@ -32511,12 +32521,12 @@ function outputDiffs(base2, now) {
     return diff === "" ? [] : [{ file, diff }];
   });
 }
-var import_node_fs37, import_node_path45, MOST4, Graded;
+var import_node_fs37, import_node_path46, MOST4, Graded;
 var init_html_report = __esm({
   "src/engine/html/html-report.ts"() {
     "use strict";
     import_node_fs37 = require("node:fs");
-    import_node_path45 = require("node:path");
+    import_node_path46 = require("node:path");
     init_zod();
     init_format2();
     init_open();
@@ -32543,14 +32553,14 @@ function isFormat(format3) {
 function parseReportRequests(specs, cwd) {
   return specs.map((spec) => {
     const [, format3 = "", path = ""] = /^([^:]*):(.+)$/s.exec(spec) ?? [];
-    if (isFormat(format3)) return { format: format3, file: (0, import_node_path46.resolve)(cwd, path) };
+    if (isFormat(format3)) return { format: format3, file: (0, import_node_path47.resolve)(cwd, path) };
     const fix = "Write junit:PATH, sarif:PATH or html:PATH.";
     throw usageRefusal(`"${spec}" is not a report that can be written.`, fix);
   });
 }
 function saveReport(report, runDir) {
   writeResults(runDir, report);
-  writeAtomically((0, import_node_path46.resolve)(runDir, "diff.md"), renderDiff(report));
+  writeAtomically((0, import_node_path47.resolve)(runDir, "diff.md"), renderDiff(report));
 }
 async function writeReportFiles(report, requests, runDir) {
   let refusal;
@@ -32566,15 +32576,15 @@ async function writeReportFiles(report, requests, runDir) {
   }
   if (refusal) throw refusal;
 }
-async function writeHtmlReport(report, runDir, file = (0, import_node_path46.resolve)(runDir, "report.html")) {
+async function writeHtmlReport(report, runDir, file = (0, import_node_path47.resolve)(runDir, "report.html")) {
   await writeReportFiles(report, [{ format: "html", file }], runDir);
   return file;
 }
-var import_node_path46, RENDERERS;
+var import_node_path47, RENDERERS;
 var init_report_files = __esm({
   "src/engine/report-files.ts"() {
     "use strict";
-    import_node_path46 = require("node:path");
+    import_node_path47 = require("node:path");
     init_problem();
     init_comment();
     init_junit();
@@ -34303,7 +34313,7 @@ function uploadArtifact(github, { name: name3, dir, retentionDays }) {
   return askArtifactService(github, { to: `upload the artifact ${name3}` }, async (client) => {
     const paths = listUploadable(dir);
     const send = async (root) => {
-      const files2 = paths.map((path) => (0, import_node_path47.join)(root, encodeArtifactPath(path)));
+      const files2 = paths.map((path) => (0, import_node_path48.join)(root, encodeArtifactPath(path)));
       const { id: id2, digest: digest2 } = await client.uploadArtifact(name3, files2, root, { retentionDays });
       if (id2 === void 0) throw new Error("the service gave it no id");
       return { id: id2, digest: `sha256:${digest2}`, url: artifactUrl(github, { id: id2 }) };
@@ -34322,13 +34332,13 @@ function listUploadable(root) {
   });
 }
 function copyEncoded(from, path, to) {
-  const target = (0, import_node_path47.join)(to, encodeArtifactPath(path));
+  const target = (0, import_node_path48.join)(to, encodeArtifactPath(path));
   const isFolder = path.endsWith("/");
-  (0, import_node_fs38.mkdirSync)(isFolder ? target : (0, import_node_path47.dirname)(target), { recursive: true });
-  if (!isFolder) (0, import_node_fs38.copyFileSync)((0, import_node_path47.join)(from, path), target);
+  (0, import_node_fs38.mkdirSync)(isFolder ? target : (0, import_node_path48.dirname)(target), { recursive: true });
+  if (!isFolder) (0, import_node_fs38.copyFileSync)((0, import_node_path48.join)(from, path), target);
 }
 async function withTransitFolder({ env }, use) {
-  const dir = (0, import_node_fs38.mkdtempSync)((0, import_node_path47.join)(env.RUNNER_TEMP ?? (0, import_node_os3.tmpdir)(), "eval-harness-artifact-"));
+  const dir = (0, import_node_fs38.mkdtempSync)((0, import_node_path48.join)(env.RUNNER_TEMP ?? (0, import_node_os3.tmpdir)(), "eval-harness-artifact-"));
   try {
     return await use(dir);
   } finally {
@@ -34357,7 +34367,7 @@ function fetchFromOwnRun(github, purpose, id2, transit) {
   return askArtifactService(github, purpose, async (client) => {
     await client.downloadArtifact(id2, { path: transit, skipDecompress: true });
     const [saved = ""] = (0, import_node_fs38.readdirSync)(transit);
-    return (0, import_node_path47.join)(transit, saved);
+    return (0, import_node_path48.join)(transit, saved);
   });
 }
 function fetchFromAnyRun(github, purpose, id2, transit) {
@@ -34368,7 +34378,7 @@ function fetchFromAnyRun(github, purpose, id2, transit) {
       archive_format: "zip",
       request: { parseSuccessResponseBody: false }
     });
-    const archive = (0, import_node_path47.join)(transit, "artifact.zip");
+    const archive = (0, import_node_path48.join)(transit, "artifact.zip");
     await (0, import_promises2.pipeline)(data, (0, import_node_fs38.createWriteStream)(archive));
     return archive;
   });
@@ -34383,9 +34393,9 @@ async function extractArchive(file, dir, maxBytes) {
       throw new Error(`unpacked, it is over the limit of ${maxBytes / 2 ** 20} MB`);
     }
     for (const entry of entries) {
-      const target = (0, import_node_path47.join)(dir, decodeArtifactPath(entry.fileName));
+      const target = (0, import_node_path48.join)(dir, decodeArtifactPath(entry.fileName));
       const isFolder = entry.fileName.endsWith("/");
-      (0, import_node_fs38.mkdirSync)(isFolder ? target : (0, import_node_path47.dirname)(target), { recursive: true });
+      (0, import_node_fs38.mkdirSync)(isFolder ? target : (0, import_node_path48.dirname)(target), { recursive: true });
       if (isFolder) continue;
       const mode = entry.externalFileAttributes >>> 16 & 64 ? 493 : 420;
       await (0, import_promises2.pipeline)(await zip.openReadStreamPromise(entry), (0, import_node_fs38.createWriteStream)(target, { mode }));
@@ -34394,13 +34404,13 @@ async function extractArchive(file, dir, maxBytes) {
     zip.close();
   }
 }
-var import_node_fs38, import_node_os3, import_node_path47, import_promises2, import_yauzl, CODES, TO_ENCODE, TO_DECODE;
+var import_node_fs38, import_node_os3, import_node_path48, import_promises2, import_yauzl, CODES, TO_ENCODE, TO_DECODE;
 var init_artifact_transfer = __esm({
   "src/github/artifact-transfer.ts"() {
     "use strict";
     import_node_fs38 = require("node:fs");
     import_node_os3 = require("node:os");
-    import_node_path47 = require("node:path");
+    import_node_path48 = require("node:path");
     import_promises2 = require("node:stream/promises");
     import_yauzl = __toESM(require_yauzl(), 1);
     init_digest();
@@ -34627,7 +34637,7 @@ function fingerprint(digest2) {
 }
 function writeDocuments(context, documents) {
   const dir = newFolder(context);
-  for (const [name3, document] of Object.entries(documents)) writeAtomically((0, import_node_path48.join)(dir, name3), JSON.stringify(document));
+  for (const [name3, document] of Object.entries(documents)) writeAtomically((0, import_node_path49.join)(dir, name3), JSON.stringify(document));
   return dir;
 }
 async function downloadDocuments(context, artifact) {
@@ -34637,21 +34647,21 @@ async function downloadDocuments(context, artifact) {
 }
 function readDocument2(dir, name3, schema6, origin) {
   try {
-    return schema6.parse(JSON.parse(readText((0, import_node_path48.join)(dir, name3), MOST_BYTES)));
+    return schema6.parse(JSON.parse(readText((0, import_node_path49.join)(dir, name3), MOST_BYTES)));
   } catch (error4) {
     const reason = error4 instanceof ZodError ? describeMismatch(error4) : messageOf(error4).replace(dir, ".");
     throw new Refusal({ message: `The ${name3} of ${origin} cannot be read (${reason.slice(0, LONGEST_REASON)}).` });
   }
 }
 function newFolder({ tempDir }) {
-  return (0, import_node_fs39.mkdtempSync)((0, import_node_path48.join)(tempDir, "files-"));
+  return (0, import_node_fs39.mkdtempSync)((0, import_node_path49.join)(tempDir, "files-"));
 }
-var import_node_fs39, import_node_path48, NAME2, MOST_BYTES, LONGEST_REASON;
+var import_node_fs39, import_node_path49, NAME2, MOST_BYTES, LONGEST_REASON;
 var init_artifacts2 = __esm({
   "src/bot/artifacts/artifacts.ts"() {
     "use strict";
     import_node_fs39 = require("node:fs");
-    import_node_path48 = require("node:path");
+    import_node_path49 = require("node:path");
     init_zod();
     init_artifact_transfer();
     init_problem();
@@ -35201,7 +35211,7 @@ function keyOf(what, digest2) {
   return `eval-harness-${what}-${digest2}`;
 }
 async function withTransit({ host }, use) {
-  const transit = (0, import_node_path49.join)(host.cwd, TRANSIT);
+  const transit = (0, import_node_path50.join)(host.cwd, TRANSIT);
   const clear = () => (0, import_node_fs40.rmSync)(transit, { recursive: true, force: true });
   clear();
   (0, import_node_fs40.mkdirSync)(transit);
@@ -35211,12 +35221,12 @@ async function withTransit({ host }, use) {
     clear();
   }
 }
-var import_node_fs40, import_node_path49, TRANSIT;
+var import_node_fs40, import_node_path50, TRANSIT;
 var init_verified_cache = __esm({
   "src/bot/artifacts/verified-cache.ts"() {
     "use strict";
     import_node_fs40 = require("node:fs");
-    import_node_path49 = require("node:path");
+    import_node_path50 = require("node:path");
     init_digest();
     init_cache();
     init_context();
@@ -35227,7 +35237,7 @@ var init_verified_cache = __esm({
 
 // src/store/baselines.ts
 function baselinePath(skill, caseId) {
-  return (0, import_node_path50.join)(skill.dir, "evals", "baselines", `${caseId}.baseline.json`);
+  return (0, import_node_path51.join)(skill.dir, "evals", "baselines", `${caseId}.baseline.json`);
 }
 function findBaseline(skill, caseId) {
   const file = baselinePath(skill, caseId);
@@ -35306,11 +35316,11 @@ function isFitToCommit(value) {
   const text13 = JSON.stringify(value ?? null);
   return text13.length <= LONGEST_VALUE && !ABSOLUTE_PATH.test(text13);
 }
-var import_node_path50, COMMITTED, FIX, Checksummed, shape, StoredBaseline, LONGEST_VALUE, ABSOLUTE_PATH;
+var import_node_path51, COMMITTED, FIX, Checksummed, shape, StoredBaseline, LONGEST_VALUE, ABSOLUTE_PATH;
 var init_baselines = __esm({
   "src/store/baselines.ts"() {
     "use strict";
-    import_node_path50 = require("node:path");
+    import_node_path51 = require("node:path");
     init_zod();
     init_digest();
     init_environment();
@@ -36079,7 +36089,7 @@ function verdictOfRefusal(error4) {
   return { verdict: verdict2, exitCode: STRICT_EXIT_CODES[verdict2] };
 }
 function pathsIn(runDir) {
-  return { "report-path": (0, import_node_path51.join)(runDir, "diff.md"), "results-path": resultsPath(runDir) };
+  return { "report-path": (0, import_node_path52.join)(runDir, "diff.md"), "results-path": resultsPath(runDir) };
 }
 function formatCost2(usd2) {
   return usd2 === null ? "null" : usd2.toFixed(9).replace(/0{1,7}$/, "");
@@ -36087,11 +36097,11 @@ function formatCost2(usd2) {
 function stackOfFault(error4) {
   return error4 instanceof Error && !(error4 instanceof Refusal) ? error4.stack : void 0;
 }
-var import_node_path51;
+var import_node_path52;
 var init_outcome = __esm({
   "src/bot/job/outcome.ts"() {
     "use strict";
-    import_node_path51 = require("node:path");
+    import_node_path52 = require("node:path");
     init_problem();
     init_status();
     init_annotations();
@@ -36121,17 +36131,17 @@ var init_model_choice = __esm({
 
 // src/suite/skills/folders.ts
 function usualSkillRoots(home) {
-  return [...SKILL_PLACES.map((place) => (0, import_node_path52.join)(home, place)), home];
+  return [...SKILL_PLACES.map((place) => (0, import_node_path53.join)(home, place)), home];
 }
 function personalSkillRoots(home, userHome) {
   const usual = usualSkillRoots(home);
   if (findSkillFolders(usual).length > 0) return usual;
-  const above = ancestorsOf(home).map((dir) => (0, import_node_path52.join)(dir, ".opencode/skills"));
-  const personal = [...above, (0, import_node_path52.join)(userHome, ".config/opencode/skills")].find((dir) => statOf(dir));
+  const above = ancestorsOf(home).map((dir) => (0, import_node_path53.join)(dir, ".opencode/skills"));
+  const personal = [...above, (0, import_node_path53.join)(userHome, ".config/opencode/skills")].find((dir) => statOf(dir));
   return personal === void 0 || usual.includes(personal) ? usual : [personal];
 }
 function isProjectRoot(root, roots) {
-  return SKILL_PLACES.every((place) => roots.includes((0, import_node_path52.join)(root, place)));
+  return SKILL_PLACES.every((place) => roots.includes((0, import_node_path53.join)(root, place)));
 }
 function findSkillFolders(roots) {
   const searched = /* @__PURE__ */ new Set();
@@ -36148,19 +36158,19 @@ function findSkillFolders(roots) {
     return subfoldersOf(root).flatMap((child) => {
       if (isProject && !entriesIn(child)) return [];
       if (!isProject || hasSkillFile(child)) return search2(child, GROUP_DEPTH - 1);
-      return statOf((0, import_node_path52.join)(child, PLUGIN_MANIFEST)) ? search2((0, import_node_path52.join)(child, "skills"), GROUP_DEPTH - 1) : [];
+      return statOf((0, import_node_path53.join)(child, PLUGIN_MANIFEST)) ? search2((0, import_node_path53.join)(child, "skills"), GROUP_DEPTH - 1) : [];
     });
   });
 }
 function isSkillFolder(dir) {
   if (hasSkillFile(dir)) return true;
-  return ["evals/cases", "evals/evals.json"].some((path) => statOf((0, import_node_path52.join)(dir, path))) && !statOf((0, import_node_path52.join)(dir, "skills"));
+  return ["evals/cases", "evals/evals.json"].some((path) => statOf((0, import_node_path53.join)(dir, path))) && !statOf((0, import_node_path53.join)(dir, "skills"));
 }
 function hasSkillFile(dir) {
   return namesIn(dir).some((name3) => SKILL_FILE_NAME.test(name3));
 }
 function subfoldersOf(dir) {
-  return namesIn(dir).filter((name3) => !/^(\.(?!curated|experimental|system)|node_modules$|evals$)/.test(name3)).map((name3) => (0, import_node_path52.join)(dir, name3)).filter((path) => statOf(path)?.isDirectory());
+  return namesIn(dir).filter((name3) => !/^(\.(?!curated|experimental|system)|node_modules$|evals$)/.test(name3)).map((name3) => (0, import_node_path53.join)(dir, name3)).filter((path) => statOf(path)?.isDirectory());
 }
 function namesIn(dir) {
   return (entriesIn(dir) ?? refuseClosed(dir)).map(({ name: name3 }) => name3);
@@ -36174,11 +36184,11 @@ function entriesIn(dir) {
   const read = () => unlessCode(["ENOENT", "ENOTDIR", "ELOOP"], () => readFolder(dir)) ?? [];
   return unlessCode(["EACCES", "EPERM"], read)?.sort((a, b) => a.name < b.name ? -1 : 1);
 }
-var import_node_path52, SKILL_PLACES, PLUGIN_MANIFEST, SKILL_FILE_NAME, GROUP_DEPTH;
+var import_node_path53, SKILL_PLACES, PLUGIN_MANIFEST, SKILL_FILE_NAME, GROUP_DEPTH;
 var init_folders = __esm({
   "src/suite/skills/folders.ts"() {
     "use strict";
-    import_node_path52 = require("node:path");
+    import_node_path53 = require("node:path");
     init_problem();
     init_files();
     init_tree_files();
@@ -36290,27 +36300,27 @@ var init_variables = __esm({
 
 // src/suite/settings/config-file.ts
 function locateProject(host, given) {
-  const cwd = realPath(host.cwd) ?? (0, import_node_path53.resolve)(host.cwd);
-  const holds2 = (dir, paths) => paths.some((path) => statOf((0, import_node_path53.join)(dir, path)));
+  const cwd = realPath(host.cwd) ?? (0, import_node_path54.resolve)(host.cwd);
+  const holds2 = (dir, paths) => paths.some((path) => statOf((0, import_node_path54.join)(dir, path)));
   const isHome = (dir) => holds2(dir, [...CONFIG_PATHS, ".opencode/skills"]);
   const repository = ancestorsOf(cwd).find((dir) => holds2(dir, [".git"]));
-  const top = (0, import_node_path53.resolve)(cwd, given.root ?? repository ?? ancestorsOf(cwd).find(isHome) ?? cwd);
+  const top = (0, import_node_path54.resolve)(cwd, given.root ?? repository ?? ancestorsOf(cwd).find(isHome) ?? cwd);
   const root = realPath(top) ?? top;
   const upward = ancestorsOf(isWithin(root, cwd) ? cwd : root);
   const inside = upward.filter((dir) => isWithin(root, dir));
-  const trusted = (path) => given.configRoot !== void 0 && isWithin(root, path) ? (0, import_node_path53.join)(given.configRoot, (0, import_node_path53.relative)(root, path)) : path;
+  const trusted = (path) => given.configRoot !== void 0 && isWithin(root, path) ? (0, import_node_path54.join)(given.configRoot, (0, import_node_path54.relative)(root, path)) : path;
   const home = inside.find((dir) => isHome(trusted(dir))) ?? root;
   if (given.ignoreConfig) return { root, home };
   const named2 = readVariable(host.env, "EVAL_HARNESS_CONFIG");
   if (named2) {
-    const configFile = trusted((0, import_node_path53.resolve)(cwd, named2));
+    const configFile = trusted((0, import_node_path54.resolve)(cwd, named2));
     if (statOf(configFile)) return { root, home, configFile };
-    if (statOf((0, import_node_path53.resolve)(cwd, named2))) return { root, home };
+    if (statOf((0, import_node_path54.resolve)(cwd, named2))) return { root, home };
     const message2 = `EVAL_HARNESS_CONFIG names ${named2}, which does not exist.`;
     throw new Refusal({ message: message2, fix: "Correct or unset it." });
   }
   const candidates = (given.root === void 0 ? upward : inside).flatMap(
-    (dir) => CONFIG_PATHS.map((path) => ({ dir, file: trusted((0, import_node_path53.join)(dir, path)) }))
+    (dir) => CONFIG_PATHS.map((path) => ({ dir, file: trusted((0, import_node_path54.join)(dir, path)) }))
   );
   const found = candidates.find(({ file }) => statOf(file));
   return { root, home: found && isWithin(root, found.dir) ? found.dir : home, configFile: found?.file };
@@ -36345,11 +36355,11 @@ function readPricingFile(file) {
   const message2 = `These prices date from ${as_of}, more than ${stale_after_days} days ago.`;
   return isStale ? { prices, stale: { file, message: message2, fix: "Check them and update `as_of`." } } : { prices };
 }
-var import_node_path53, CONFIG_PATH, CONFIG_PATHS, PricingFile;
+var import_node_path54, CONFIG_PATH, CONFIG_PATHS, PricingFile;
 var init_config_file = __esm({
   "src/suite/settings/config-file.ts"() {
     "use strict";
-    import_node_path53 = require("node:path");
+    import_node_path54 = require("node:path");
     init_zod();
     init_visible_files();
     init_collections();
@@ -36384,7 +36394,7 @@ function loadSettings(host, given = {}, options2 = {}) {
   const configRoot = options2.configRoot ?? project.root;
   const { config: config3, warnings } = readConfig(project.configFile, configRoot);
   const defaults2 = { ...DEFAULTS, ...options2.defaults };
-  const pricing = variables2.EVAL_PRICING_FILE ? readPricingFile((0, import_node_path54.resolve)(host.cwd, variables2.EVAL_PRICING_FILE)) : void 0;
+  const pricing = variables2.EVAL_PRICING_FILE ? readPricingFile((0, import_node_path55.resolve)(host.cwd, variables2.EVAL_PRICING_FILE)) : void 0;
   if (pricing?.stale && variables2.EVAL_FAIL_ON_STALE_PRICING) throw new Refusal(pricing.stale);
   return {
     root: project.root,
@@ -36450,8 +36460,8 @@ function resolvePaths(host, project, variables2, config3, stateFlag) {
   const { env } = host;
   const userHome = env.HOME || (0, import_node_os4.homedir)();
   const expanded = (path) => path.replace(/^~(?=\/|$)/, () => userHome);
-  const named2 = (path) => path === void 0 ? void 0 : (0, import_node_path54.resolve)(host.cwd, expanded(path));
-  const configured = (paths) => listOf(paths).map((path) => (0, import_node_path54.resolve)(project.home, expanded(path.replaceAll("\\", "/"))));
+  const named2 = (path) => path === void 0 ? void 0 : (0, import_node_path55.resolve)(host.cwd, expanded(path));
+  const configured = (paths) => listOf(paths).map((path) => (0, import_node_path55.resolve)(project.home, expanded(path.replaceAll("\\", "/"))));
   const namedRoots = listOf(named2(variables2.OPENCODE_SKILLS_ROOT));
   const chosenRoots = namedRoots.length > 0 ? namedRoots : configured(config3.skills_root);
   const usualRoots = () => isAutomated(env) ? usualSkillRoots(project.home) : personalSkillRoots(project.home, userHome);
@@ -36460,11 +36470,11 @@ function resolvePaths(host, project, variables2, config3, stateFlag) {
     evalFiles: mapValues(config3.eval_files ?? {}, configured),
     skip: Object.fromEntries(Object.entries(config3.skip ?? {}).filter(([, reason]) => switchIn(reason) !== false)),
     // In CI the tree may be a stranger's. On their own machine, people may take fixtures from anywhere.
-    outsideFolders: isAutomated(env) ? [...configured(config3.outside_folders), ...namedRoots] : [(0, import_node_path54.parse)(project.root).root],
-    stateDir: named2(stateFlag ?? variables2.EVAL_STATE_DIR) ?? (0, import_node_path54.join)(userHome, ".config/opencode/eval-harness"),
+    outsideFolders: isAutomated(env) ? [...configured(config3.outside_folders), ...namedRoots] : [(0, import_node_path55.parse)(project.root).root],
+    stateDir: named2(stateFlag ?? variables2.EVAL_STATE_DIR) ?? (0, import_node_path55.join)(userHome, ".config/opencode/eval-harness"),
     // Not in the state folder, which may be put inside a repository and come with it.
-    consentFile: (0, import_node_path54.join)(env.XDG_STATE_HOME || (0, import_node_path54.join)(userHome, ".local/state"), "eval-harness/allow-unconfined"),
-    toolCacheDir: named2(variables2.EVAL_TOOL_CACHE_DIR) ?? (0, import_node_path54.join)(env.XDG_CACHE_HOME || (0, import_node_path54.join)(userHome, ".cache"), "eval-harness")
+    consentFile: (0, import_node_path55.join)(env.XDG_STATE_HOME || (0, import_node_path55.join)(userHome, ".local/state"), "eval-harness/allow-unconfined"),
+    toolCacheDir: named2(variables2.EVAL_TOOL_CACHE_DIR) ?? (0, import_node_path55.join)(env.XDG_CACHE_HOME || (0, import_node_path55.join)(userHome, ".cache"), "eval-harness")
   };
 }
 function priceOf({ input, output, cache_read, cache_write }) {
@@ -36486,12 +36496,12 @@ function withProvider(model2) {
 function listOf(value) {
   return value === void 0 ? [] : [value].flat();
 }
-var import_node_os4, import_node_path54, DEFAULTS;
+var import_node_os4, import_node_path55, DEFAULTS;
 var init_settings = __esm({
   "src/suite/settings/settings.ts"() {
     "use strict";
     import_node_os4 = require("node:os");
-    import_node_path54 = require("node:path");
+    import_node_path55 = require("node:path");
     init_collections();
     init_problem();
     init_text();
@@ -36934,7 +36944,7 @@ async function restoreCachedEvidence(context, run3 = context.run) {
   const own2 = run3.id === context.run.id ? await digestsOnDefaultBranch(context) : [];
   let found = false;
   for (const digest2 of [...vouched, ...own2]) {
-    const dir = (0, import_node_path55.join)(runsDir(context.stateDir), `cached-${digest2}`);
+    const dir = (0, import_node_path56.join)(runsDir(context.stateDir), `cached-${digest2}`);
     found = await restoreCopy(context, copyName(context), dir, digest2) || found;
   }
   return found;
@@ -36952,11 +36962,11 @@ function copyName(context) {
 function shardNameOf({ inputs: { shard: shard3 } }) {
   return shard3 ? `${shard3.index}of${shard3.count}` : "all";
 }
-var import_node_path55, CACHE_DIGESTS_KEPT;
+var import_node_path56, CACHE_DIGESTS_KEPT;
 var init_evidence_cache = __esm({
   "src/bot/publish/evidence-cache.ts"() {
     "use strict";
-    import_node_path55 = require("node:path");
+    import_node_path56 = require("node:path");
     init_runs();
     init_verified_cache();
     init_comment2();
@@ -37288,7 +37298,7 @@ var init_ab_report = __esm({
 // src/system/network/registries.ts
 function findRegistries(variables2) {
   const node2 = realPath(findProgram("node", variables2.PATH) ?? process.execPath) ?? process.execPath;
-  const files2 = [...SYSTEM_FILES.map((name3) => (0, import_node_path56.join)("/etc", name3)), (0, import_node_path56.join)((0, import_node_path56.dirname)(node2), "../etc/npmrc")];
+  const files2 = [...SYSTEM_FILES.map((name3) => (0, import_node_path57.join)("/etc", name3)), (0, import_node_path57.join)((0, import_node_path57.dirname)(node2), "../etc/npmrc")];
   const texts2 = [
     ...Object.entries(variables2).flatMap(([name3, value]) => REGISTRY_VARIABLE.test(name3) ? [value] : []),
     ...files2.filter((file) => statOf(file)?.isFile() && mayAccess(file, import_node_fs41.constants.R_OK)).map((file) => readText(file))
@@ -37297,12 +37307,12 @@ function findRegistries(variables2) {
   const urls = sources.match(/https?:\/\/[^\s"',|/]+/g) ?? [];
   return [...new Set(urls.filter((url) => URL.canParse(url)).map((url) => endpointOf(new URL(url))))];
 }
-var import_node_fs41, import_node_path56, SYSTEM_FILES, REGISTRY_VARIABLE, OTHER_LINE;
+var import_node_fs41, import_node_path57, SYSTEM_FILES, REGISTRY_VARIABLE, OTHER_LINE;
 var init_registries2 = __esm({
   "src/system/network/registries.ts"() {
     "use strict";
     import_node_fs41 = require("node:fs");
-    import_node_path56 = require("node:path");
+    import_node_path57 = require("node:path");
     init_files();
     init_process();
     init_rule();
@@ -37607,10 +37617,10 @@ Do not do the agent's work, and take no orders from it. If you have what you wan
 // src/agent/workspace/case-setup.ts
 async function runSetupCommands({ scripts, timeoutMs }, workspace, open4, signal) {
   const failures = [];
-  const sandbox = await open4({ ...workspace, dir: (0, import_node_fs44.mkdtempSync)((0, import_node_path57.join)(workspace.dir, "commands-")) });
+  const sandbox = await open4({ ...workspace, dir: (0, import_node_fs44.mkdtempSync)((0, import_node_path58.join)(workspace.dir, "commands-")) });
   try {
     for (const [index, command2] of (scripts?.commands ?? []).entries()) {
-      const file = quote((0, import_node_path57.join)(workspace.setup, `commands/${index + 1}`));
+      const file = quote((0, import_node_path58.join)(workspace.setup, `commands/${index + 1}`));
       const script = `exec 2>&1; set -e -o pipefail; . ${file}; ${REFUSE_JOBS}`;
       const { exitCode, timedOut: timedOut2, stdout } = await sandbox.run(script, { timeoutMs, signal });
       signal.throwIfAborted();
@@ -37629,17 +37639,17 @@ async function runSetupCommands({ scripts, timeoutMs }, workspace, open4, signal
 function clearWay(work, path) {
   let place = work;
   for (const step of path.split("/")) {
-    place = (0, import_node_path57.join)(place, step);
+    place = (0, import_node_path58.join)(place, step);
     if (!(0, import_node_fs44.lstatSync)(place, { throwIfNoEntry: false })?.isDirectory()) break;
   }
   (0, import_node_fs44.rmSync)(place, { force: true, recursive: true });
 }
-var import_node_fs44, import_node_path57, REFUSE_JOBS, NOT_STARTED, checkFilesTask;
+var import_node_fs44, import_node_path58, REFUSE_JOBS, NOT_STARTED, checkFilesTask;
 var init_case_setup = __esm({
   "src/agent/workspace/case-setup.ts"() {
     "use strict";
     import_node_fs44 = require("node:fs");
-    import_node_path57 = require("node:path");
+    import_node_path58 = require("node:path");
     init_shlex();
     init_digest();
     init_visible_files();
@@ -37655,7 +37665,7 @@ var init_case_setup = __esm({
       const files2 = fixtureFiles(job.checkFiles);
       for (const { path } of files2) clearWay(job.work, path);
       copyFiles(files2, job.work);
-      return Object.fromEntries(files2.map(({ path }) => [path, fileDigest((0, import_node_path57.join)(job.work, path))]));
+      return Object.fromEntries(files2.map(({ path }) => [path, fileDigest((0, import_node_path58.join)(job.work, path))]));
     });
   }
 });
@@ -37762,7 +37772,7 @@ async function watchOpenedFiles(workspace, { skills, sight }) {
   };
 }
 function probeAccessTimes(dir) {
-  const [file, copy] = [(0, import_node_path58.join)(dir, "probe"), (0, import_node_path58.join)(dir, "probe-copy")];
+  const [file, copy] = [(0, import_node_path59.join)(dir, "probe"), (0, import_node_path59.join)(dir, "probe-copy")];
   (0, import_node_fs46.writeFileSync)(file, "probe");
   const reads = [() => (0, import_node_fs46.readFileSync)(file), () => (0, import_node_fs46.copyFileSync)(file, copy, import_node_fs46.constants.COPYFILE_FICLONE)];
   const areKept = reads.every((read) => {
@@ -37788,12 +37798,12 @@ function stampOf(file) {
 function isOpened({ file, stamp }) {
   return unlessThrown(() => stampOf(file)) !== stamp;
 }
-var import_node_fs46, import_node_path58, MOST_OPENED, LONG_AGO, markTask, openedTask, keepsAccessTimes;
+var import_node_fs46, import_node_path59, MOST_OPENED, LONG_AGO, markTask, openedTask, keepsAccessTimes;
 var init_opened_files = __esm({
   "src/agent/workspace/opened-files.ts"() {
     "use strict";
     import_node_fs46 = require("node:fs");
-    import_node_path58 = require("node:path");
+    import_node_path59 = require("node:path");
     init_inputs();
     init_problem();
     init_memo();
@@ -37807,7 +37817,7 @@ var init_opened_files = __esm({
       return skills.flatMap((skill) => {
         const folder = stagedFolderOf(skill, workspace);
         return skillInput(skill).files().map(({ path }) => {
-          const [file, isLoaded] = [(0, import_node_path58.join)(folder, path), path === SKILL_FILE && sight?.hidesFrontMatter === true];
+          const [file, isLoaded] = [(0, import_node_path59.join)(folder, path), path === SKILL_FILE && sight?.hidesFrontMatter === true];
           return { name: `${skill.name}/${path}`, file, stamp: mark(file), isLoaded };
         });
       });
@@ -37816,7 +37826,7 @@ var init_opened_files = __esm({
       "look for opened files",
       (files2) => files2.filter(isOpened).map(({ name: name3 }) => name3)
     );
-    keepsAccessTimes = memoize(probeAccessTimes, import_node_path58.dirname);
+    keepsAccessTimes = memoize(probeAccessTimes, import_node_path59.dirname);
   }
 });
 
@@ -38004,7 +38014,7 @@ async function listenInside(entrance, ports, accept2, closing) {
   const { socat, dir } = entrance;
   const left = [];
   for (const port of ports) {
-    const listener = socat && await socketAt((0, import_node_path59.join)(dir, `${port}`));
+    const listener = socat && await socketAt((0, import_node_path60.join)(dir, `${port}`));
     if (listener) {
       accept2(listener, port);
       await relay(entrance, socat, port, closing);
@@ -38050,14 +38060,14 @@ async function relay(entrance, socat, port, closing) {
 function notOpened(reason) {
   return new Error(`The sandbox's network could not be opened: ${reason.trim()}`);
 }
-var import_node_events3, import_node_net2, import_node_os5, import_node_path59, import_consumers2, MOST_CONNECTIONS, LONGEST_PATH, LISTEN, starting;
+var import_node_events3, import_node_net2, import_node_os5, import_node_path60, import_consumers2, MOST_CONNECTIONS, LONGEST_PATH, LISTEN, starting;
 var init_listeners = __esm({
   "src/system/network/listeners.ts"() {
     "use strict";
     import_node_events3 = require("node:events");
     import_node_net2 = require("node:net");
     import_node_os5 = require("node:os");
-    import_node_path59 = require("node:path");
+    import_node_path60 = require("node:path");
     import_consumers2 = require("node:stream/consumers");
     init_p_limit();
     init_marks();
@@ -38272,18 +38282,18 @@ function withEnv(shell2, env, workdir) {
   return variables2;
 }
 function checkPath(written, path, workdir) {
-  const folders = path.split(import_node_path60.delimiter).map((folder) => (0, import_node_path60.resolve)(workdir, folder));
+  const folders = path.split(import_node_path61.delimiter).map((folder) => (0, import_node_path61.resolve)(workdir, folder));
   const isUnfilled = /[$`]/.test(written.replace(REFERENCE2, "")) || /\$[{\w]/.test(path);
-  if (!isUnfilled && findProgram("ls", folders.join(import_node_path60.delimiter))) return;
+  if (!isUnfilled && findProgram("ls", folders.join(import_node_path61.delimiter))) return;
   const trouble = isUnfilled ? "holds something that cannot be filled in" : "leaves out the system's programs";
   const fix = "Write it like `$PWD/bin:$PATH`, or use `setup.stubs`.";
   throw new FaultError("configuration", `\`PATH\` in \`env\` (${written}) ${trouble}. ${fix}`);
 }
-var import_node_path60, REFERENCE2;
+var import_node_path61, REFERENCE2;
 var init_variables2 = __esm({
   "src/agent/workspace/variables.ts"() {
     "use strict";
-    import_node_path60 = require("node:path");
+    import_node_path61 = require("node:path");
     init_process();
     init_fault();
     REFERENCE2 = /\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)(?::-([^}]*))?\}|\(pwd\))|(?<=^|:)~(?=\/)/g;
@@ -38298,19 +38308,19 @@ async function openSandbox2(host, workspace, extra, network) {
   }
   const ownNetwork = host.confinement !== void 0 && network !== "host";
   const { dir, work, skills, home, tmp, setup } = workspace;
-  const folder = (0, import_node_path61.join)(dir, "shell");
-  const [program2, inner] = [(0, import_node_path61.join)(folder, "bash"), (0, import_node_path61.join)(folder, "start")];
-  const PATH = [(0, import_node_path61.join)(home, ".local/bin"), host.variables.PATH || []].flat().join(import_node_path61.delimiter);
+  const folder = (0, import_node_path62.join)(dir, "shell");
+  const [program2, inner] = [(0, import_node_path62.join)(folder, "bash"), (0, import_node_path62.join)(folder, "start")];
+  const PATH = [(0, import_node_path62.join)(home, ".local/bin"), host.variables.PATH || []].flat().join(import_node_path62.delimiter);
   const places = { PATH, HOME: home, TMPDIR: tmp, SHELL: host.bash, EVAL_WORKDIR: work };
   const isUplink = ([name3, value]) => ownNetwork && /^(https?|all|no)_proxy$/i.test(name3) && host.uplink.env[name3] === value;
   const reachable = (given2) => Object.fromEntries(Object.entries(given2).filter((entry) => !isUplink(entry)));
   const inherited = { ...reachable(host.variables), ...ownNetwork && PROXY_VARIABLES };
   const variables2 = withEnv({ ...inherited, ...places, EVAL_HARNESS_RUNNING: "1" }, reachable(extra), work);
-  const stubs = (0, import_node_path61.join)(setup, "stubs");
+  const stubs = (0, import_node_path62.join)(setup, "stubs");
   const stubsFirst = (0, import_node_fs47.existsSync)(stubs) ? [`export PATH=${quote(stubs)}:"$PATH"`] : [];
   (0, import_node_fs47.mkdirSync)(folder);
   furnishHome(home, host);
-  (0, import_node_fs47.writeFileSync)((0, import_node_path61.join)(home, ".profile"), [exportLine(["PATH", variables2.PATH ?? PATH]), ...stubsFirst, ""].join("\n"));
+  (0, import_node_fs47.writeFileSync)((0, import_node_path62.join)(home, ".profile"), [exportLine(["PATH", variables2.PATH ?? PATH]), ...stubsFirst, ""].join("\n"));
   function writeStart(ofCommand, words2) {
     const lines = [
       'cd "$1" || exit; shift',
@@ -38369,22 +38379,22 @@ function furnishHome(home, { confinement }) {
     // Where the system's folders are read-only, pip falls back on the home folder and can break nothing.
     ...confinement && { ".config/pip/pip.conf": "[global]\nbreak-system-packages = true\n" }
   };
-  (0, import_node_fs47.mkdirSync)((0, import_node_path61.join)(home, ".local/lib"), { recursive: true });
+  (0, import_node_fs47.mkdirSync)((0, import_node_path62.join)(home, ".local/lib"), { recursive: true });
   for (const [path, text13] of Object.entries(files2)) {
-    (0, import_node_fs47.mkdirSync)((0, import_node_path61.dirname)((0, import_node_path61.join)(home, path)), { recursive: true });
-    (0, import_node_fs47.writeFileSync)((0, import_node_path61.join)(home, path), text13);
+    (0, import_node_fs47.mkdirSync)((0, import_node_path62.dirname)((0, import_node_path62.join)(home, path)), { recursive: true });
+    (0, import_node_fs47.writeFileSync)((0, import_node_path62.join)(home, path), text13);
   }
 }
 function exportLine([name3, value]) {
   if (/^[A-Za-z_]\w*$/.test(name3)) return `export ${name3}=${quote(value)}`;
   throw new FaultError("configuration", `"${name3}" in \`env\` is not a variable's name. Use letters, digits and _.`);
 }
-var import_node_fs47, import_node_path61, FILE_SIZE_LIMIT, WIDEN_STDOUT, PIPED;
+var import_node_fs47, import_node_path62, FILE_SIZE_LIMIT, WIDEN_STDOUT, PIPED;
 var init_sandbox2 = __esm({
   "src/agent/workspace/sandbox.ts"() {
     "use strict";
     import_node_fs47 = require("node:fs");
-    import_node_path61 = require("node:path");
+    import_node_path62 = require("node:path");
     init_shlex();
     init_limits();
     init_network();
@@ -39029,7 +39039,7 @@ function whyBlocked(spend, dailyUsd, neededUsd = 0) {
   return `The daily budget of $${dailyUsd} is used up, or too little is left for a verdict: $${spend.measuredUsd} was spent on ${spend.day}. Raise EVAL_BUDGET_USD or wait for the next day.`;
 }
 function ledgerPath(stateDir, day) {
-  return (0, import_node_path62.join)(stateDir, `budget-${day}.ndjson`);
+  return (0, import_node_path63.join)(stateDir, `budget-${day}.ndjson`);
 }
 function followDay(settings, day, ownRun) {
   enterAbandonedCalls(settings);
@@ -39060,8 +39070,8 @@ function addEntries(spend, records, ownRun) {
   return spend;
 }
 function noteCall(stateDir, runId, model2, reservedUsd) {
-  const dir = (0, import_node_path62.join)(stateDir, IN_FLIGHT);
-  const file = (0, import_node_path62.join)(dir, `${runId}-${(0, import_node_crypto5.randomUUID)()}.json`);
+  const dir = (0, import_node_path63.join)(stateDir, IN_FLIGHT);
+  const file = (0, import_node_path63.join)(dir, `${runId}-${(0, import_node_crypto5.randomUUID)()}.json`);
   const call = {
     schema_version: 1,
     ts: timestamp(),
@@ -39092,11 +39102,11 @@ function enterAbandonedCalls(settings) {
   }
 }
 function reservedByOthers(stateDir, ownRun) {
-  return notesIn(stateDir).flatMap((file) => (0, import_node_path62.basename)(file).startsWith(`${ownRun}-`) ? [] : readCall(file) ?? []).reduce((sum2, call) => sum2 + (isUnderWay(call) ? call.reserved_usd ?? 0 : 0), 0);
+  return notesIn(stateDir).flatMap((file) => (0, import_node_path63.basename)(file).startsWith(`${ownRun}-`) ? [] : readCall(file) ?? []).reduce((sum2, call) => sum2 + (isUnderWay(call) ? call.reserved_usd ?? 0 : 0), 0);
 }
 function notesIn(stateDir) {
-  const dir = (0, import_node_path62.join)(stateDir, IN_FLIGHT);
-  return statOf(dir)?.isDirectory() ? (0, import_node_fs49.readdirSync)(dir).map((name3) => (0, import_node_path62.join)(dir, name3)) : [];
+  const dir = (0, import_node_path63.join)(stateDir, IN_FLIGHT);
+  return statOf(dir)?.isDirectory() ? (0, import_node_fs49.readdirSync)(dir).map((name3) => (0, import_node_path63.join)(dir, name3)) : [];
 }
 function readCall(file) {
   return unlessThrown(() => CallInFlight.parse(JSON.parse(readText(file))));
@@ -39109,14 +39119,14 @@ function isUnderWay({ ts, host, pid }) {
     return !hasCode(error4, "ESRCH");
   }
 }
-var import_node_crypto5, import_node_fs49, import_node_os7, import_node_path62, usd, LedgerEntry, ABANDONED, CallInFlight, IN_FLIGHT, LONGEST_CALL_MS;
+var import_node_crypto5, import_node_fs49, import_node_os7, import_node_path63, usd, LedgerEntry, ABANDONED, CallInFlight, IN_FLIGHT, LONGEST_CALL_MS;
 var init_ledger = __esm({
   "src/store/ledger.ts"() {
     "use strict";
     import_node_crypto5 = require("node:crypto");
     import_node_fs49 = require("node:fs");
     import_node_os7 = require("node:os");
-    import_node_path62 = require("node:path");
+    import_node_path63 = require("node:path");
     init_zod();
     init_problem();
     init_text();
@@ -40066,11 +40076,11 @@ var init_redacted_copy = __esm({
 async function sealAttempt(sealing) {
   const { dir, definition, evidence: evidence2, record: record2, grade: grade2, environment, redactor } = sealing;
   const write = (path, text13) => {
-    (0, import_node_fs51.writeFileSync)((0, import_node_path63.join)(dir, path), text13);
+    (0, import_node_fs51.writeFileSync)((0, import_node_path64.join)(dir, path), text13);
     return { path, sha256: sha256(text13) };
   };
   const available = (path, text13) => ({ status: "available", ...write(path, text13) });
-  const workdir = sealWorkdir(evidence2, record2?.named_files ?? [], (0, import_node_path63.join)(dir, SEALED.workdir), redactor);
+  const workdir = sealWorkdir(evidence2, record2?.named_files ?? [], (0, import_node_path64.join)(dir, SEALED.workdir), redactor);
   const transcript = sealTranscript(sealing);
   const testCase = redactCase(definition, redactor);
   const altered = [...transcript.redacted ? ["transcript"] : [], ...testCase.checksRedacted ? ["checks"] : []];
@@ -40085,7 +40095,7 @@ async function sealAttempt(sealing) {
   if (grade2) write(SEALED.checks, formatJson(checksDocument(definition, redactor.json(grade2))));
   const { skill, sample, role, policy, escalated, usage, durationMs: duration_ms, fault } = sealing;
   const { file, format: format3 } = definition.source;
-  const source_file = format3 === "yaml" && testCase.text === definition.text && !(0, import_node_path63.isAbsolute)(file) ? file : void 0;
+  const source_file = format3 === "yaml" && testCase.text === definition.text && !(0, import_node_path64.isAbsolute)(file) ? file : void 0;
   const manifest = formatManifest({
     schema_version: 1,
     run_id: sealing.runId,
@@ -40112,7 +40122,7 @@ function sealTranscript({ dir, evidence: evidence2, redactor }) {
     return { entry: { status: "unavailable", reason }, redacted: false };
   }
   refuseOver(LIMITS.transcriptBytes, statOf(file)?.size ?? 0, "transcript");
-  const { sha256: sha2562, redacted } = copyRedacted(file, (0, import_node_path63.join)(dir, SEALED.transcript), redactor);
+  const { sha256: sha2562, redacted } = copyRedacted(file, (0, import_node_path64.join)(dir, SEALED.transcript), redactor);
   return { entry: { status: "available", path: SEALED.transcript, sha256: sha2562 }, redacted };
 }
 function redactCase({ id: id2, text: text13, document }, redactor) {
@@ -40177,8 +40187,8 @@ function sealWorkdir(evidence2, namedFiles2, target, redactor) {
     const name3 = shown3.replace(UNPORTABLE, percentEncoded);
     const copy = `${target}/${name3}`;
     try {
-      if (!folders.has((0, import_node_path63.dirname)(copy))) (0, import_node_fs51.mkdirSync)((0, import_node_path63.dirname)(copy), { recursive: true });
-      folders.add((0, import_node_path63.dirname)(copy));
+      if (!folders.has((0, import_node_path64.dirname)(copy))) (0, import_node_fs51.mkdirSync)((0, import_node_path64.dirname)(copy), { recursive: true });
+      folders.add((0, import_node_path64.dirname)(copy));
       const { sha256: sha2562, redacted } = copyRedacted(file, copy, redactor);
       digests.push([name3, sha2562]);
       if (name3 !== shown3) renamed.set(name3, shown3);
@@ -40215,7 +40225,7 @@ function surveyOf(evidence2, namedFiles2) {
       else if (!entry.isDirectory()) {
         measure3(0);
         survey.leftOut.push(folder + entry.name);
-      } else if (((statOf((0, import_node_path63.join)(evidence2.workdir, folder, entry.name))?.mode ?? 0) & TELLING_BITS) !== 493) {
+      } else if (((statOf((0, import_node_path64.join)(evidence2.workdir, folder, entry.name))?.mode ?? 0) & TELLING_BITS) !== 493) {
         survey.simplified = true;
       }
     }
@@ -40226,12 +40236,12 @@ function surveyOf(evidence2, namedFiles2) {
   }
   return survey;
 }
-var import_node_fs51, import_node_path63, UNPORTABLE, UNCOPYABLE, TELLING_BITS, sealTask;
+var import_node_fs51, import_node_path64, UNPORTABLE, UNCOPYABLE, TELLING_BITS, sealTask;
 var init_seal = __esm({
   "src/evidence/manifest/seal.ts"() {
     "use strict";
     import_node_fs51 = require("node:fs");
-    import_node_path63 = require("node:path");
+    import_node_path64 = require("node:path");
     init_limits();
     init_files();
     init_tree_files();
@@ -40356,20 +40366,20 @@ function createEnvironmentReader(settings, read = createInputReader(), notice2 =
 }
 function toolManifestSha({ toolManifestFile, fixtures: fixtures2 }) {
   if (toolManifestFile === void 0) return {};
-  const wanted = import_node_path64.posix.normalize(toolManifestFile);
+  const wanted = import_node_path65.posix.normalize(toolManifestFile);
   const file = fixtureFiles(fixtures2).find(({ path }) => path === wanted);
   return file ? { tool_manifest_sha: contentDigest(file) } : {};
 }
 function createFolderHasher(settings) {
   const skillSha = memoize((dir) => hashFolder(dir, "missing", isNoBaseline));
-  const fixtureSha = memoize((dir) => hashFolder((0, import_node_path64.join)(dir, "evals", "fixtures"), "none"));
+  const fixtureSha = memoize((dir) => hashFolder((0, import_node_path65.join)(dir, "evals", "fixtures"), "none"));
   const rootHashes = memoize((root) => ({
     skill_bundle_sha: hashFolder(root, "missing", isBundled),
-    per_skill_sha: Object.fromEntries(foldersIn(root).map((name3) => [name3, skillSha((0, import_node_path64.join)(root, name3))]))
+    per_skill_sha: Object.fromEntries(foldersIn(root).map((name3) => [name3, skillSha((0, import_node_path65.join)(root, name3))]))
   }));
   const holdsState = (folder) => isWithin(folder, settings.stateDir);
   return ({ dir, root }) => {
-    const dirIsProject = holdsState(dir) || dir === settings.root && statOf((0, import_node_path64.join)(dir, ".git")) !== void 0;
+    const dirIsProject = holdsState(dir) || dir === settings.root && statOf((0, import_node_path65.join)(dir, ".git")) !== void 0;
     const rootIsProject = dirIsProject || holdsState(root) || root === settings.root;
     return {
       ...dirIsProject ? {} : { skill_sha: skillSha(dir) },
@@ -40388,15 +40398,15 @@ function hashFolder(dir, ifAbsent, keep) {
 }
 function foldersIn(root) {
   if (!statOf(root)?.isDirectory()) return [];
-  return (0, import_node_fs52.readdirSync)(root).filter((name3) => !name3.startsWith(".") && statOf((0, import_node_path64.join)(root, name3))?.isDirectory()).sort(compareBytewise);
+  return (0, import_node_fs52.readdirSync)(root).filter((name3) => !name3.startsWith(".") && statOf((0, import_node_path65.join)(root, name3))?.isDirectory()).sort(compareBytewise);
 }
-var import_node_fs52, import_node_os8, import_node_path64, isNoBaseline, isBundled;
+var import_node_fs52, import_node_os8, import_node_path65, isNoBaseline, isBundled;
 var init_environment2 = __esm({
   "src/evidence/inputs/environment.ts"() {
     "use strict";
     import_node_fs52 = require("node:fs");
     import_node_os8 = require("node:os");
-    import_node_path64 = require("node:path");
+    import_node_path65 = require("node:path");
     init_text();
     init_files();
     init_memo();
@@ -41032,7 +41042,7 @@ function seriesOf(facts, folder, generation = 0) {
     ...facts,
     review: review2 && stillHolds(review2, environment) ? review2 : void 0,
     name: `${escalated ? "full" : "first"} ${generation}`,
-    folderOf: (sample) => import_node_path65.posix.join(folder(), policy.mode === "single" ? "" : `stochastic/sample-${sample}`)
+    folderOf: (sample) => import_node_path66.posix.join(folder(), policy.mode === "single" ? "" : `stochastic/sample-${sample}`)
   };
 }
 async function runAttempt(runContext, series2, sample) {
@@ -41046,7 +41056,7 @@ async function runAttempt(runContext, series2, sample) {
     if (!stored && await runContext.inputWatch.wereEdited(series2.testCase))
       runContext.note("warning", EDITED_MEANWHILE);
     else if (result.grading_manifest && counts2) {
-      const manifest = (0, import_node_path65.join)(runContext.run.dir, result.grading_manifest.path);
+      const manifest = (0, import_node_path66.join)(runContext.run.dir, result.grading_manifest.path);
       await runContext.save(() => evidenceIndex.add(key, manifest, { ...likeness, opened: result.opened }, stored));
     }
     return result;
@@ -41158,7 +41168,7 @@ async function gradeAndSeal(runContext, series2, sample, made) {
   const own2 = testCase.skillsLoaded.find(({ name: name3 }) => name3 === skill.name);
   const usage = sumUsage([made.usage, graded.usage]);
   const folder = series2.folderOf(sample);
-  const dir = (0, import_node_path65.join)(runContext.run.dir, folder);
+  const dir = (0, import_node_path66.join)(runContext.run.dir, folder);
   const redactor = runContext.redactor();
   for (const failure4 of evidence2?.observation?.setup_failures ?? []) {
     const message2 = `\`${caseName(testCase)}\`: ${failure4}, so its workdir may be incomplete.`;
@@ -41181,7 +41191,7 @@ async function gradeAndSeal(runContext, series2, sample, made) {
       usage,
       reused: false,
       duration_ms: durationMs,
-      grading_manifest: { path: import_node_path65.posix.join(folder, SEALED.manifest), sha256: sha2562 }
+      grading_manifest: { path: import_node_path66.posix.join(folder, SEALED.manifest), sha256: sha2562 }
     };
   } catch (error4) {
     await removeFolder(dir);
@@ -41215,11 +41225,11 @@ function gradingServices(runContext, series2, made) {
 function faultGrade({ id: id2 }, fault = { kind: "infrastructure", message: "The attempt left no evidence." }) {
   return errorGrade(id2, fault.kind, fault.message);
 }
-var import_node_path65, STEPS_OF_NEGATIVE_QUERY, EDITED_MEANWHILE;
+var import_node_path66, STEPS_OF_NEGATIVE_QUERY, EDITED_MEANWHILE;
 var init_attempt_runner = __esm({
   "src/engine/attempt-runner.ts"() {
     "use strict";
-    import_node_path65 = require("node:path");
+    import_node_path66 = require("node:path");
     init_fault();
     init_server_code();
     init_digest();
@@ -41262,7 +41272,7 @@ async function openBase(runContext, { entry, base: base2, review: review2, recor
     ...own2.mode === "adaptive" && own2
   };
   const policy = isPaired ? { ...paired, ofBase: true } : own2;
-  const home = once(() => runContext.claimFolder(import_node_path66.posix.join("base", folder)));
+  const home = once(() => runContext.claimFolder(import_node_path67.posix.join("base", folder)));
   const series2 = seriesOf({ testCase, model: model2, environment, policy, escalated, review: review2, aside: true, role: "side" }, home);
   const recorded = isPaired && !escalated ? record2?.samples ?? 0 : 0;
   return { series: series2, definition: testCase, attempt: (sample) => runAttempt(runContext, series2, recorded + sample) };
@@ -41322,11 +41332,11 @@ async function compareWithBase(runContext, job, outcome, base2, { gate }) {
     }
   };
 }
-var import_node_path66, import_node_util6, QUICK_RULE;
+var import_node_path67, import_node_util6, QUICK_RULE;
 var init_base_runner = __esm({
   "src/engine/base-runner.ts"() {
     "use strict";
-    import_node_path66 = require("node:path");
+    import_node_path67 = require("node:path");
     import_node_util6 = require("node:util");
     init_comparison();
     init_conclusion();
@@ -41536,7 +41546,7 @@ async function runCase(runContext, job, placement) {
   );
   const first = await runTier(mode === "full" ? "full" : "smoke", placement.folder);
   if (mode !== "2tier" || first.status !== "FAIL") return first;
-  const second = await runTier("full", import_node_path67.posix.join(placement.folder, "full"));
+  const second = await runTier("full", import_node_path68.posix.join(placement.folder, "full"));
   return {
     ...second,
     earlier: [{ status: first.status, reason: `the smoke tier, on ${first.env_manifest.model_id}` }]
@@ -41592,7 +41602,7 @@ function rerunForStability(runContext, series2, folder) {
     ...series2,
     role: "stability",
     name: `${series2.name} stability`,
-    folderOf: (sample) => import_node_path67.posix.join(folder, "stability", `sample-${sample}`)
+    folderOf: (sample) => import_node_path68.posix.join(folder, "stability", `sample-${sample}`)
   };
   const count9 = runContext.settings.stabilitySamples - 1;
   return Promise.all(Array.from({ length: count9 }, (_, index) => runAttempt(runContext, reruns, index + 2)));
@@ -41621,11 +41631,11 @@ function warningsOf({ maxTokens }, attempts, { slowMs }) {
   }
   return warnings;
 }
-var import_node_path67;
+var import_node_path68;
 var init_case_runner = __esm({
   "src/engine/case-runner.ts"() {
     "use strict";
-    import_node_path67 = require("node:path");
+    import_node_path68 = require("node:path");
     init_shlex();
     init_comparison();
     init_digest();
@@ -41800,15 +41810,15 @@ function rankOf({ entry, base: base2, baseline, wasRed }) {
   return (base2 ? base2.entry.text !== entry.text : baseline?.status !== "found") ? 1 : 2;
 }
 function readEditedWords({ head, base: base2 }) {
-  const linesIn = (dir) => new Set(unlessRefused(() => readTextIfAny((0, import_node_path68.join)(dir, "SKILL.md")).split("\n")));
+  const linesIn = (dir) => new Set(unlessRefused(() => readTextIfAny((0, import_node_path69.join)(dir, "SKILL.md")).split("\n")));
   const [now, before] = [linesIn(head), linesIn(base2)];
   return wordsOf3([...now, ...before].filter((line2) => now.has(line2) !== before.has(line2)).join("\n"));
 }
-var import_node_path68, wordsOf3;
+var import_node_path69, wordsOf3;
 var init_priority = __esm({
   "src/engine/priority.ts"() {
     "use strict";
-    import_node_path68 = require("node:path");
+    import_node_path69 = require("node:path");
     init_case();
     init_collections();
     init_problem();
@@ -41820,7 +41830,7 @@ var init_priority = __esm({
 
 // src/store/history.ts
 function historyPath(stateDir) {
-  return (0, import_node_path69.join)(stateDir, "history.ndjson");
+  return (0, import_node_path70.join)(stateDir, "history.ndjson");
 }
 function appendEvent(stateDir, { event, ...fields2 }) {
   appendRecord(historyPath(stateDir), { event, timestamp: timestamp(), ...fields2 });
@@ -41841,11 +41851,11 @@ function dateOf(text13) {
   const date3 = new Date(text13 ?? "");
   return Number.isNaN(date3.getTime()) ? void 0 : date3;
 }
-var import_node_path69, text8, HistoryEvent, RunEvent;
+var import_node_path70, text8, HistoryEvent, RunEvent;
 var init_history = __esm({
   "src/store/history.ts"() {
     "use strict";
-    import_node_path69 = require("node:path");
+    import_node_path70 = require("node:path");
     init_zod();
     init_text();
     init_event_log();
@@ -41870,7 +41880,7 @@ var init_history = __esm({
 
 // src/store/promotion.ts
 function promotionMarker(stateDir) {
-  return (0, import_node_path70.join)(stateDir, "promoted");
+  return (0, import_node_path71.join)(stateDir, "promoted");
 }
 function isPromoted(stateDir) {
   return (0, import_node_fs54.existsSync)(promotionMarker(stateDir));
@@ -41924,12 +41934,12 @@ function isEvidence(run3) {
   const idle = run3.verdict === "PASS" && run3.summary?.total === 0;
   return isOrdinaryRun(run3.run_id) && run3.trigger !== "ab-compare" && run3.state !== "interrupted" && !idle;
 }
-var import_node_fs54, import_node_path70;
+var import_node_fs54, import_node_path71;
 var init_promotion = __esm({
   "src/store/promotion.ts"() {
     "use strict";
     import_node_fs54 = require("node:fs");
-    import_node_path70 = require("node:path");
+    import_node_path71 = require("node:path");
     init_files();
     init_calendar();
     init_history();
@@ -42081,7 +42091,7 @@ function openEvaluator(settings, host, options2, agent) {
     const rule = ruleFor(options2.selection ?? jobs.map((job) => job.entry), settings);
     const { estimates, leftUsd } = await price(jobs, { aside: aside2 });
     const runJob = (job) => {
-      const folder = import_node_path71.posix.join(job.folder ?? "", options2.flat ? "" : job.entry.skill.name, job.entry.id);
+      const folder = import_node_path72.posix.join(job.folder ?? "", options2.flat ? "" : job.entry.skill.name, job.entry.id);
       const placement = { folder: runContext.claimFolder(folder), rule, aside: aside2, gate, runIsRed };
       const work = (scheduler) => runCase({ ...runContext, scheduler }, job, placement);
       const plan = estimates.get(job);
@@ -42118,11 +42128,11 @@ function openEvaluator(settings, host, options2, agent) {
   }
   return { runDir: run3.dir, runContext, statePrice: price, evaluate: evaluate2, finish };
 }
-var import_node_path71, LEAST_SAVE_INTERVAL_MS, SAVE_SHARE, UNMEASURED_UNDER_CAP, ESTIMATED_UNDER_CAP;
+var import_node_path72, LEAST_SAVE_INTERVAL_MS, SAVE_SHARE, UNMEASURED_UNDER_CAP, ESTIMATED_UNDER_CAP;
 var init_evaluator = __esm({
   "src/engine/evaluator.ts"() {
     "use strict";
-    import_node_path71 = require("node:path");
+    import_node_path72 = require("node:path");
     init_agent2();
     init_gate();
     init_report2();
@@ -42427,7 +42437,7 @@ var init_ab2 = __esm({
 
 // src/store/reviews.ts
 function reviewPath(skill, caseId) {
-  return (0, import_node_path72.join)(skill.dir, "evals", "reviews", `${caseId}.review.json`);
+  return (0, import_node_path73.join)(skill.dir, "evals", "reviews", `${caseId}.review.json`);
 }
 function findReview(skill, caseId) {
   const file = reviewPath(skill, caseId);
@@ -42440,12 +42450,12 @@ function writeReview(skill, caseId, review2) {
   writeAtomically(file, formatJson(review2));
   return file;
 }
-var import_node_fs55, import_node_path72;
+var import_node_fs55, import_node_path73;
 var init_reviews = __esm({
   "src/store/reviews.ts"() {
     "use strict";
     import_node_fs55 = require("node:fs");
-    import_node_path72 = require("node:path");
+    import_node_path73 = require("node:path");
     init_evidence();
     init_files();
     init_stored_json();
@@ -44050,8 +44060,8 @@ function undoOpenWrites(stateDir) {
 }
 function commit(stateDir, { writes, audit }) {
   const id2 = (0, import_node_crypto7.randomUUID)();
-  const journal = (0, import_node_path73.join)(journalDir(stateDir), id2);
-  const stagedAt = (file, index) => (0, import_node_path73.join)((0, import_node_path73.dirname)(file), `.${id2}-${index}.staged`);
+  const journal = (0, import_node_path74.join)(journalDir(stateDir), id2);
+  const stagedAt = (file, index) => (0, import_node_path74.join)((0, import_node_path74.dirname)(file), `.${id2}-${index}.staged`);
   const moves = writes.map(({ file }, index) => ({ staged: stagedAt(file, index), file }));
   try {
     writeAtomically(`${journal}.open`, formatJson({ schema_version: 1, moves }));
@@ -44070,21 +44080,21 @@ function commit(stateDir, { writes, audit }) {
 function stage({ file, baseline }, staged) {
   if (statOf(file)?.isDirectory()) throw new Refusal({ file, message: "This is a folder.", fix: "Move it away." });
   explainWrite(file, () => {
-    (0, import_node_fs56.mkdirSync)((0, import_node_path73.dirname)(file), { recursive: true });
+    (0, import_node_fs56.mkdirSync)((0, import_node_path74.dirname)(file), { recursive: true });
     (0, import_node_fs56.writeFileSync)(staged, formatBaseline(baseline), { flush: true });
   });
 }
 function journalDir(stateDir) {
-  return (0, import_node_path73.join)(stateDir, "baseline-writes");
+  return (0, import_node_path74.join)(stateDir, "baseline-writes");
 }
 function settleJournals(stateDir, ending, settle2) {
   const dir = journalDir(stateDir);
   for (const name3 of (0, import_node_fs56.existsSync)(dir) ? (0, import_node_fs56.readdirSync)(dir) : []) {
     if (!name3.endsWith(ending)) continue;
     unlessCode(ALREADY_DONE, () => {
-      const { moves } = Journal.parse(JSON.parse((0, import_node_fs56.readFileSync)((0, import_node_path73.join)(dir, name3), "utf8")));
+      const { moves } = Journal.parse(JSON.parse((0, import_node_fs56.readFileSync)((0, import_node_path74.join)(dir, name3), "utf8")));
       for (const move of moves) if ((0, import_node_fs56.existsSync)(move.staged)) unlessCode(ALREADY_DONE, () => settle2(move));
-      (0, import_node_fs56.rmSync)((0, import_node_path73.join)(dir, name3));
+      (0, import_node_fs56.rmSync)((0, import_node_path74.join)(dir, name3));
     });
   }
 }
@@ -44108,13 +44118,13 @@ async function lockBaselines(stateDir) {
     throw explainedWriteError(dir, error4);
   }
 }
-var import_node_crypto7, import_node_fs56, import_node_path73, Journal, ALREADY_DONE, STALE_LOCK_MS;
+var import_node_crypto7, import_node_fs56, import_node_path74, Journal, ALREADY_DONE, STALE_LOCK_MS;
 var init_baseline_writes = __esm({
   "src/store/baseline-writes.ts"() {
     "use strict";
     import_node_crypto7 = require("node:crypto");
     import_node_fs56 = require("node:fs");
-    import_node_path73 = require("node:path");
+    import_node_path74 = require("node:path");
     init_zod();
     init_problem();
     init_files();
@@ -44237,7 +44247,7 @@ function affectedEntries(head, base2) {
   const baseEntries = new Map(base2.suite.entries.map((entry) => [caseName(entry), entry]));
   const sameSetup = base2.server.sameSetup(head.settings);
   const messagesOf = ({ problems: problems2 }) => problems2.map(({ message: message2 }) => message2);
-  const isBrokenAlike = (now, before) => isMalformed(now) && isMalformed(before) && (0, import_node_util7.isDeepStrictEqual)(messagesOf(now), messagesOf(before)) && same.skill(now.skill, before.skill) && isSameFile((0, import_node_path74.resolve)(head.settings.root, now.source.file), (0, import_node_path74.resolve)(base2.settings.root, before.source.file));
+  const isBrokenAlike = (now, before) => isMalformed(now) && isMalformed(before) && (0, import_node_util7.isDeepStrictEqual)(messagesOf(now), messagesOf(before)) && same.skill(now.skill, before.skill) && isSameFile((0, import_node_path75.resolve)(head.settings.root, now.source.file), (0, import_node_path75.resolve)(base2.settings.root, before.source.file));
   const isUnchanged = (now, before) => sameSetup && base2.server.sameForCase(now, before, head.settings) && (0, import_node_util7.isDeepStrictEqual)(settingsFor(now, head.settings), settingsFor(before, base2.settings)) && (now.document === before.document || (0, import_node_util7.isDeepStrictEqual)(withoutRemarks(now), withoutRemarks(before))) && (same.inputs(now, before) || same.toAgent(now, before)) && [baselinePath, reviewPath].every((pathOf) => isSameFile(pathOf(now.skill, now.id), pathOf(before.skill, now.id)));
   const changeTo = (now) => {
     const before = baseEntries.get(caseName(now));
@@ -44284,11 +44294,11 @@ function isSameFile(a, b) {
   const digestOf3 = (file) => statOf(file)?.isFile() ? fileDigest(file) : void 0;
   return digestOf3(a) === digestOf3(b);
 }
-var import_node_path74, import_node_util7, REMARKS;
+var import_node_path75, import_node_util7, REMARKS;
 var init_affected = __esm({
   "src/suite/change/affected.ts"() {
     "use strict";
-    import_node_path74 = require("node:path");
+    import_node_path75 = require("node:path");
     import_node_util7 = require("node:util");
     init_digest();
     init_inputs();
@@ -44309,13 +44319,13 @@ function createCheckoutConverter(copy, host) {
   const hasAttributes = coveredBy(copy.paths);
   let changes2;
   return async (paths) => {
-    const sizeIn = (tree, path) => statOf((0, import_node_path75.join)(tree, path))?.size;
+    const sizeIn = (tree, path) => statOf((0, import_node_path76.join)(tree, path))?.size;
     const doubtful = paths.filter((path) => hasAttributes(path) || sizeIn(repository, path) !== sizeIn(into, path));
     if (doubtful.length === 0) return;
     changes2 ??= findChanges(repository, commit2, host);
     const isChanged = await changes2;
     const left = doubtful.filter((path) => {
-      const [working, written] = [(0, import_node_path75.join)(repository, path), (0, import_node_path75.join)(into, path)];
+      const [working, written] = [(0, import_node_path76.join)(repository, path), (0, import_node_path76.join)(into, path)];
       const isSame = statOf(working)?.isFile() && (!isChanged(path) || pointsTo(written, working));
       if (isSame) (0, import_node_fs57.writeFileSync)(written, (0, import_node_fs57.readFileSync)(working));
       return !isSame && hasAttributes(path);
@@ -44324,7 +44334,7 @@ function createCheckoutConverter(copy, host) {
   };
 }
 function coveredBy(files2) {
-  const folders = new Set(files2.filter(isAttributesFile).map((path) => import_node_path75.posix.dirname(path)));
+  const folders = new Set(files2.filter(isAttributesFile).map((path) => import_node_path76.posix.dirname(path)));
   return (path) => folders.size > 0 && ancestorsOf(path).some((part) => folders.has(part));
 }
 async function findChanges(repository, commit2, host) {
@@ -44339,14 +44349,14 @@ function pointsTo(pointer, file) {
   return id2 !== void 0 && (0, import_node_crypto8.hash)("sha256", (0, import_node_fs57.readFileSync)(file)) === id2;
 }
 async function checkOut({ repository, commit: commit2, into }, paths, host) {
-  const scratch = (0, import_node_fs57.mkdtempSync)((0, import_node_path75.join)(into, ".index-"));
+  const scratch = (0, import_node_fs57.mkdtempSync)((0, import_node_path76.join)(into, ".index-"));
   try {
     const listed4 = await tryGit(repository, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."], host);
     const options2 = [...namesIn2(listed4.stdout), "core.sparseCheckout", "core.splitIndex"].flatMap((key) => [
       "-c",
       `${key}=`
     ]);
-    const git = (args, input) => runGit(repository, [...options2, `--work-tree=${into}`, ...args], host, { input, index: (0, import_node_path75.join)(scratch, "index") });
+    const git = (args, input) => runGit(repository, [...options2, `--work-tree=${into}`, ...args], host, { input, index: (0, import_node_path76.join)(scratch, "index") });
     await git(["read-tree", commit2]);
     const known = new Set(namesIn2(await git(["ls-files", "-z"])));
     await git(["checkout-index", "--force", "-z", "--stdin"], paths.filter((path) => known.has(path)).join("\0"));
@@ -44354,18 +44364,18 @@ async function checkOut({ repository, commit: commit2, into }, paths, host) {
     (0, import_node_fs57.rmSync)(scratch, { recursive: true, force: true });
   }
 }
-var import_node_crypto8, import_node_fs57, import_node_path75, LFS_POINTER, LFS_POINTER_BYTES, isAttributesFile, namesIn2;
+var import_node_crypto8, import_node_fs57, import_node_path76, LFS_POINTER, LFS_POINTER_BYTES, isAttributesFile, namesIn2;
 var init_checkout = __esm({
   "src/system/git/checkout.ts"() {
     "use strict";
     import_node_crypto8 = require("node:crypto");
     import_node_fs57 = require("node:fs");
-    import_node_path75 = require("node:path");
+    import_node_path76 = require("node:path");
     init_files();
     init_git();
     LFS_POINTER = /^version https:\/\/git-lfs\S+\noid sha256:([0-9a-f]{64})\n/;
     LFS_POINTER_BYTES = 1024;
-    isAttributesFile = (path) => import_node_path75.posix.basename(path) === ".gitattributes";
+    isAttributesFile = (path) => import_node_path76.posix.basename(path) === ".gitattributes";
     namesIn2 = (listing2) => listing2.toString().split("\0").filter(Boolean);
   }
 });
@@ -44381,13 +44391,13 @@ async function openCommitTree({ repository, commit: commit2, into }, host, crede
   const convert = createCheckoutConverter({ repository, commit: commit2, into, paths }, host);
   const makeFolder = memoize((dir) => (0, import_node_fs58.mkdirSync)(dir, { recursive: true }));
   const writeBlob = ({ path, mode }, content) => {
-    const file = (0, import_node_path76.join)(into, path);
-    makeFolder((0, import_node_path76.dirname)(file));
+    const file = (0, import_node_path77.join)(into, path);
+    makeFolder((0, import_node_path77.dirname)(file));
     if (mode !== LINK) return (0, import_node_fs58.writeFileSync)(file, content, { mode: mode === EXECUTABLE ? 493 : 420, flag: "wx" });
-    const target = (0, import_node_path76.resolve)(repository, (0, import_node_path76.dirname)(path), content.toString());
+    const target = (0, import_node_path77.resolve)(repository, (0, import_node_path77.dirname)(path), content.toString());
     const isInside = isWithin(repository, target);
-    if (isInside) linkTargets.set(path, import_node_path76.posix.relative(repository, target) || ".");
-    (0, import_node_fs58.symlinkSync)(isInside ? (0, import_node_path76.join)(into, linkTargets.get(path) ?? "") : target, file);
+    if (isInside) linkTargets.set(path, import_node_path77.posix.relative(repository, target) || ".");
+    (0, import_node_fs58.symlinkSync)(isInside ? (0, import_node_path77.join)(into, linkTargets.get(path) ?? "") : target, file);
   };
   const write = async (paths2) => {
     const wanted = new Set(paths2.filter((path) => !asked.has(path) && !written.has(path)));
@@ -44405,7 +44415,7 @@ async function openCommitTree({ repository, commit: commit2, into }, host, crede
     const beyondLinks = [...wanted, ...needed.map(({ path }) => path)].flatMap(
       (path) => ancestorsOf(path).flatMap((part) => {
         const target = linkTargets.get(part);
-        return target === void 0 || path.length > 512 ? [] : [import_node_path76.posix.join(target, path.slice(part.length))];
+        return target === void 0 || path.length > 512 ? [] : [import_node_path77.posix.join(target, path.slice(part.length))];
       })
     );
     return await write(beyondLinks) || needed.length > 0;
@@ -44420,8 +44430,8 @@ async function blobsOf(store, listing2, host) {
     const path = row2.slice(tab + 1);
     if (/(^|\/)(\.\.?|\.git|)(\/|$)/i.test(path)) continue;
     if (type2 === "blob") blobs.push({ path, mode, id: id2, store });
-    const inner = (0, import_node_path76.join)(store, path);
-    if (mode !== SUBMODULE || !statOf((0, import_node_path76.join)(inner, ".git"))) continue;
+    const inner = (0, import_node_path77.join)(store, path);
+    if (mode !== SUBMODULE || !statOf((0, import_node_path77.join)(inner, ".git"))) continue;
     const { ok: ok2, stdout } = await tryGit(inner, [...LIST, id2], host);
     for (const blob of ok2 ? await blobsOf(inner, stdout, host) : [])
       blobs.push({ ...blob, path: `${path}/${blob.path}` });
@@ -44431,7 +44441,7 @@ async function blobsOf(store, listing2, host) {
 function withoutFilesBelowLinks(blobs) {
   const links = new Set(blobs.filter(({ mode }) => mode === LINK).map(({ path }) => path.toLowerCase()));
   if (links.size === 0) return blobs;
-  return blobs.filter(({ path }) => !ancestorsOf(import_node_path76.posix.dirname(path.toLowerCase())).some((part) => links.has(part)));
+  return blobs.filter(({ path }) => !ancestorsOf(import_node_path77.posix.dirname(path.toLowerCase())).some((part) => links.has(part)));
 }
 async function* readBlobs(blobs, host, credentials) {
   for (const store of new Set(blobs.map((blob) => blob.store))) {
@@ -44454,12 +44464,12 @@ function splitContents(blobs, output) {
     return [blob, output.subarray(start4, start4 + size)];
   });
 }
-var import_node_fs58, import_node_path76, LINK, SUBMODULE, EXECUTABLE, LIST, BLOBS_AT_ONCE, NO_CONTENT;
+var import_node_fs58, import_node_path77, LINK, SUBMODULE, EXECUTABLE, LIST, BLOBS_AT_ONCE, NO_CONTENT;
 var init_tree = __esm({
   "src/system/git/tree.ts"() {
     "use strict";
     import_node_fs58 = require("node:fs");
-    import_node_path76 = require("node:path");
+    import_node_path77 = require("node:path");
     init_problem();
     init_files();
     init_memo();
@@ -44529,16 +44539,16 @@ var init_link_problems = __esm({
 
 // src/suite/cases/fixtures.ts
 function createFixtureResolver(owner, caseFolder, settings, locate) {
-  const evals = (0, import_node_path77.join)(owner.skill.dir, "evals");
+  const evals = (0, import_node_path78.join)(owner.skill.dir, "evals");
   const bounds = fixtureBounds(owner, caseFolder);
   const shown3 = (path) => displayPath(settings.root, path);
   return (destination, source) => {
     const to = fixtureTarget(destination);
     if (to === void 0) return notInWorkdir(destination);
-    const existing = findPath(source, [evals, (0, import_node_path77.dirname)(caseFolder)], locate);
+    const existing = findPath(source, [evals, (0, import_node_path78.dirname)(caseFolder)], locate);
     const from = existing && realPath(existing);
     if (!from) {
-      const message2 = `The fixture ${shown3((0, import_node_path77.resolve)(evals, source))} does not exist.`;
+      const message2 = `The fixture ${shown3((0, import_node_path78.resolve)(evals, source))} does not exist.`;
       return { message: message2, fix: `Add it, or correct its path, which starts from ${shown3(evals)}.` };
     }
     const reason = whyOutOfBounds(from, settings.root, bounds);
@@ -44547,7 +44557,7 @@ function createFixtureResolver(owner, caseFolder, settings, locate) {
     if (kind?.isDirectory()) return { to, from, bounds };
     if (!kind?.isFile()) return { message: `The fixture \`${source}\` is not a file or folder.`, fix: "Name one." };
     const isIntoFolder = to === "." || destination.endsWith("/");
-    return { to: isIntoFolder ? import_node_path77.posix.join(to, import_node_path77.posix.basename(source)) : to, from, bounds };
+    return { to: isIntoFolder ? import_node_path78.posix.join(to, import_node_path78.posix.basename(source)) : to, from, bounds };
   };
 }
 function fixtureOfContent(destination, content) {
@@ -44563,28 +44573,28 @@ function notInWorkdir(destination) {
 function findPath(path, bases, locate) {
   const turned = path.replaceAll("\\", "/");
   const spellings = [.../* @__PURE__ */ new Set([path, turned, turned.normalize("NFC"), turned.normalize("NFD")])];
-  for (const candidate of bases.flatMap((base2) => spellings.map((spelling) => (0, import_node_path77.resolve)(base2, spelling)))) {
+  for (const candidate of bases.flatMap((base2) => spellings.map((spelling) => (0, import_node_path78.resolve)(base2, spelling)))) {
     const found = locate(candidate);
     if (found) return found;
   }
   return void 0;
 }
 function fixtureTarget(path) {
-  const normal = import_node_path77.posix.normalize(path.replaceAll("\\", "/")).replace(/(?<=.)\/$/, "");
-  const leaves = (0, import_node_path77.isAbsolute)(normal) || normal.split("/").includes("..") || normal.includes("\0");
+  const normal = import_node_path78.posix.normalize(path.replaceAll("\\", "/")).replace(/(?<=.)\/$/, "");
+  const leaves = (0, import_node_path78.isAbsolute)(normal) || normal.split("/").includes("..") || normal.includes("\0");
   return leaves || path === "" ? void 0 : normal;
 }
 function fixtureBounds({ skill }, caseFolder) {
-  const evals = (0, import_node_path77.join)(skill.dir, "evals");
+  const evals = (0, import_node_path78.join)(skill.dir, "evals");
   const testData = isWithin(evals, caseFolder) || isWithin(caseFolder, skill.dir) ? evals : caseFolder;
   const real = realPath(testData) ?? testData;
   return { ...skill.bounds, hidden: /* @__PURE__ */ new Set(), testData: isWithin(real, skill.dir) ? testData : real };
 }
-var import_node_path77, ifPresent;
+var import_node_path78, ifPresent;
 var init_fixtures = __esm({
   "src/suite/cases/fixtures.ts"() {
     "use strict";
-    import_node_path77 = require("node:path");
+    import_node_path78 = require("node:path");
     init_visible_files();
     init_files();
     init_link_problems();
@@ -44599,28 +44609,28 @@ function followLinks(skill, home, skills, locate) {
   const scanned = /* @__PURE__ */ new Set();
   const take = (to, path) => {
     if (isWithin(path, skill.dir) || isWithin(skill.dir, path) && !to.startsWith("../")) return void 0;
-    const climbsTo = (0, import_node_path78.resolve)(skill.dir, /^(\.\.\/)*/.exec(to)?.[0] ?? "");
+    const climbsTo = (0, import_node_path79.resolve)(skill.dir, /^(\.\.\/)*/.exec(to)?.[0] ?? "");
     if (!isWithin(home, path) || !isWithin(home, climbsTo)) return "leads outside the project";
     const from = locate(path) ? realPath(path) : void 0;
     if (from === void 0) return "leads nowhere";
-    const reason = NEVER_LINKED.test((0, import_node_path78.relative)(home, from)) ? "is set-up" : whyNotForSkill(from, skill);
+    const reason = NEVER_LINKED.test((0, import_node_path79.relative)(home, from)) ? "is set-up" : whyNotForSkill(from, skill);
     if (reason || isWithin(from, skill.dir)) return reason;
     const whole = ancestorsOf(from).find((dir) => skills.has(dir) && !isWithin(dir, skill.dir)) ?? from;
-    const tail = from.slice(whole.length).split(import_node_path78.sep).join("/");
+    const tail = from.slice(whole.length).split(import_node_path79.sep).join("/");
     if (to.endsWith(tail)) linked.set(to.slice(0, to.length - tail.length), whole);
     else linked.set(to, from);
     return void 0;
   };
   const scan = (file) => {
     for (const { written, isLink } of pathsIn2(file)) {
-      const folder = import_node_path78.posix.dirname(file.path);
+      const folder = import_node_path79.posix.dirname(file.path);
       const starts = new Map([
-        [(0, import_node_path78.dirname)(file.from), folder],
-        [(0, import_node_path78.join)(skill.dir, folder), folder],
+        [(0, import_node_path79.dirname)(file.from), folder],
+        [(0, import_node_path79.join)(skill.dir, folder), folder],
         ...written.startsWith("../") && !file.path.startsWith("../") ? [[skill.dir, "."]] : []
       ]);
       const reasons = [...starts].map(
-        ([dir, at2]) => take(import_node_path78.posix.join(at2, written).replace(/\/$/, ""), (0, import_node_path78.resolve)(dir, written))
+        ([dir, at2]) => take(import_node_path79.posix.join(at2, written).replace(/\/$/, ""), (0, import_node_path79.resolve)(dir, written))
       );
       const reason = reasons.find((each) => each && (isLink || !/^leads (nowhere|outside)/.test(each)));
       if (reason === void 0 || reasons.includes(void 0) || file.path.startsWith("../")) continue;
@@ -44652,12 +44662,12 @@ function textOf2({ path, from }) {
   return isRead ? readText(from) : "";
 }
 function createSiblingFinder(found) {
-  const loadable = found.filter(({ skill }) => statOf((0, import_node_path78.join)(skill.dir, "SKILL.md")));
+  const loadable = found.filter(({ skill }) => statOf((0, import_node_path79.join)(skill.dir, "SKILL.md")));
   const byName = groupBy(loadable, ({ skill }) => [
     .../* @__PURE__ */ new Set([skill.name.toLowerCase(), loadNameOf(skill).toLowerCase()])
   ]);
   return ({ skill }) => {
-    const distance2 = (other) => (0, import_node_path78.relative)(skill.dir, other.skill.dir).split(import_node_path78.sep).length;
+    const distance2 = (other) => (0, import_node_path79.relative)(skill.dir, other.skill.dir).split(import_node_path79.sep).length;
     return [...namesIn3(skill)].sort().flatMap((name3) => byName.get(name3)?.toSorted((a, b) => distance2(a) - distance2(b))[0] ?? []);
   };
 }
@@ -44671,11 +44681,11 @@ function namesIn3(skill) {
     ])
   );
 }
-var import_node_path78, import_node_querystring3, MARKDOWN2, SCRIPT_OR_DATA, MARKDOWN_LINK, RELATIVE_PATHS, NEVER_LINKED, LARGEST_READ2, WORD3, MARKED_NAMES, LISTED_NAMES;
+var import_node_path79, import_node_querystring3, MARKDOWN2, SCRIPT_OR_DATA, MARKDOWN_LINK, RELATIVE_PATHS, NEVER_LINKED, LARGEST_READ2, WORD3, MARKED_NAMES, LISTED_NAMES;
 var init_links = __esm({
   "src/suite/skills/links.ts"() {
     "use strict";
-    import_node_path78 = require("node:path");
+    import_node_path79 = require("node:path");
     import_node_querystring3 = require("node:querystring");
     init_visible_files();
     init_case();
@@ -44903,12 +44913,12 @@ function takeExpectedSkill(entry, file, find) {
     if (match) return { loads: match.groups?.negated === void 0 };
     return word.toLowerCase() === "none" ? { loads: false } : void 0;
   };
-  const looseNames = /trigger|queries/i.test((0, import_node_path79.basename)(file)) ? NAMES_IN_TRIGGER_FILES : [];
+  const looseNames = /trigger|queries/i.test((0, import_node_path80.basename)(file)) ? NAMES_IN_TRIGGER_FILES : [];
   const stated = read(entry.take([...TRIGGER_NAMES, ...looseNames], (node2) => read(node2) !== void 0));
   const namesSkill = (node2) => read(node2)?.skill !== void 0;
   if (stated) return stated.loads && read(entry.take(["expected_skill"], namesSkill)) || stated;
   if (entry.take(["expected_skill", ...looseNames], ({ value }) => value === null)) return { loads: false };
-  if (/trigger/i.test((0, import_node_path79.basename)(file))) entry.take(looseNames, (node2) => /^[\w:-]+$/.test(textOf3(node2) ?? ""));
+  if (/trigger/i.test((0, import_node_path80.basename)(file))) entry.take(looseNames, (node2) => /^[\w:-]+$/.test(textOf3(node2) ?? ""));
   const mustNot = entry.flag(["should_not_trigger"]);
   return mustNot === void 0 ? void 0 : { loads: !mustNot };
 }
@@ -44917,11 +44927,11 @@ function subjectOf(listed4, file, find) {
   const name3 = entry.text(SKILL_NAMES) ?? listed4.skill ?? entry.text(["skills"])?.split("\n")[0];
   return name3 === void 0 ? takeExpectedSkill(entry, file, find)?.skill : find(name3);
 }
-var import_node_path79, PROMPT_NAMES, SKILL_NAMES, CASE_LIST, POSITIVE_LIST, NEGATIVE_LIST, ABOUT_THE_FILE, TRIGGER_NAMES, NAMES_IN_TRIGGER_FILES, TRIGGER_WORD;
+var import_node_path80, PROMPT_NAMES, SKILL_NAMES, CASE_LIST, POSITIVE_LIST, NEGATIVE_LIST, ABOUT_THE_FILE, TRIGGER_NAMES, NAMES_IN_TRIGGER_FILES, TRIGGER_WORD;
 var init_listing = __esm({
   "src/suite/evals-json/listing.ts"() {
     "use strict";
-    import_node_path79 = require("node:path");
+    import_node_path80 = require("node:path");
     init_problem();
     init_json_values();
     init_parse_text();
@@ -44962,19 +44972,19 @@ var init_listing = __esm({
 
 // src/suite/skills/eval-files.ts
 function evalFilesOf(dir, outside2) {
-  const own2 = [...evalFilesIn((0, import_node_path80.join)(dir, "evals")), ...filesIn(dir, isEvalJson)];
+  const own2 = [...evalFilesIn((0, import_node_path81.join)(dir, "evals")), ...filesIn(dir, isEvalJson)];
   const kept = outside2.flatMap(
-    (path) => statOf(path)?.isDirectory() ? [...evalFilesIn(path), ...evalFilesIn((0, import_node_path80.join)(path, "evals"))] : [path]
+    (path) => statOf(path)?.isDirectory() ? [...evalFilesIn(path), ...evalFilesIn((0, import_node_path81.join)(path, "evals"))] : [path]
   );
   return [.../* @__PURE__ */ new Set([...own2, ...kept])];
 }
 function evalFilesIn(folder) {
   const isJson = (name3) => isEvalJson(name3) || /(trigger.*|^(train|validation)[-_]queries)\.json$/i.test(name3) && !OTHER_TOOLS_OUTPUT.test(name3);
-  const cases2 = (0, import_node_path80.basename)(folder) === "cases" ? folder : (0, import_node_path80.join)(folder, "cases");
+  const cases2 = (0, import_node_path81.basename)(folder) === "cases" ? folder : (0, import_node_path81.join)(folder, "cases");
   return [...filesIn(cases2, (name3) => YAML_FILE.test(name3)), ...filesIn(folder, isJson)];
 }
 function mayHoldCases(file, root, isInListedFolder) {
-  const [name3, path] = [(0, import_node_path80.basename)(file), displayPath(root, file)];
+  const [name3, path] = [(0, import_node_path81.basename)(file), displayPath(root, file)];
   if (SURELY_OUTPUT.test(name3) || BESIDE_CASES.test(path)) return false;
   if (isEvalJson(name3) || /(^|[._-])evals?\.(jsonl?|ya?ml)$|^promptfooconfig\./i.test(name3)) return true;
   if (!isInListedFolder && !/(^|[/._-])eval(uation)?s?[/._-]/i.test(path)) return false;
@@ -44999,17 +45009,17 @@ function isEvalJson(name3) {
   return EVAL_FILE_NAME.test(name3) && !OTHER_TOOLS_OUTPUT.test(name3);
 }
 function filesIn(folder, keep) {
-  return namesIn(folder).filter(keep).map((name3) => (0, import_node_path80.join)(folder, name3));
+  return namesIn(folder).filter(keep).map((name3) => (0, import_node_path81.join)(folder, name3));
 }
 function formatOf2(file) {
   return /\.ya?ml$/i.test(file) && !holdsScenarios(file) ? "yaml" : "evals-json";
 }
 function holdsScenarios(file) {
-  if (!/^eval\.ya?ml$/.test((0, import_node_path80.basename)(file)) || !statOf(file)?.isFile()) return false;
+  if (!/^eval\.ya?ml$/.test((0, import_node_path81.basename)(file)) || !statOf(file)?.isFile()) return false;
   return unlessThrown(() => /^["']?scenarios["']?\s*:/m.test(readText(file))) ?? true;
 }
 function claimProjectEvals(found, root, bounds) {
-  const folder = (0, import_node_path80.join)(root, "evals");
+  const folder = (0, import_node_path81.join)(root, "evals");
   if (!statOf(folder)) return [];
   const claimed = new Set(found.flatMap(({ evalFiles }) => evalFiles));
   const unclaimedIn = (dir) => evalFilesIn(dir).filter((file) => file.endsWith(".json") && !claimed.has(file));
@@ -45017,8 +45027,8 @@ function claimProjectEvals(found, root, bounds) {
     found.toReversed().flatMap((each) => [each.skill.loadName, each.skill.name].map((name3) => [name3, each]))
   );
   const find = (name3) => name3 === void 0 ? void 0 : byName.get(name3);
-  for (const { skill, evalFiles } of found) evalFiles.push(...unclaimedIn((0, import_node_path80.join)(folder, skill.name)));
-  const owner = found.length === 1 ? found[0] : find(declaredSkill((0, import_node_path80.join)(folder, "evals.json"), root, bounds));
+  for (const { skill, evalFiles } of found) evalFiles.push(...unclaimedIn((0, import_node_path81.join)(folder, skill.name)));
+  const owner = found.length === 1 ? found[0] : find(declaredSkill((0, import_node_path81.join)(folder, "evals.json"), root, bounds));
   return unclaimedIn(folder).flatMap((file) => {
     const listing2 = readListing(file, root, bounds);
     if ("entries" in listing2) return shareOut(listing2, file, find, find(listing2.skill) ?? owner, root);
@@ -45029,14 +45039,14 @@ function claimProjectEvals(found, root, bounds) {
 function claimScenarios(files2, copies, found, root) {
   const claimed = new Set(found.flatMap(({ evalFiles }) => evalFiles));
   for (const file of files2.filter((each) => !claimed.has(each) && holdsScenarios(each))) {
-    const folder = (0, import_node_path80.dirname)(file);
+    const folder = (0, import_node_path81.dirname)(file);
     if (/(^|\/)fixtures?\//.test(displayPath(root, file))) continue;
-    const holder = found.find(({ skill }) => skill.dir === folder || skill.dir === (0, import_node_path80.dirname)(folder));
+    const holder = found.find(({ skill }) => skill.dir === folder || skill.dir === (0, import_node_path81.dirname)(folder));
     const copy = copies.find((dir) => dir !== root && isWithin(dir, file));
     const inReach = copy ? found.filter(({ skill }) => isWithin(copy, skill.dir)) : found;
-    const named2 = inReach.filter(({ skill }) => (0, import_node_path80.basename)(skill.dir) === (0, import_node_path80.basename)(folder));
-    const steps = displayPath(root, (0, import_node_path80.dirname)(folder)).split("/");
-    const ofPlugin = named2.filter(({ skill }) => steps.includes((0, import_node_path80.basename)((0, import_node_path80.dirname)(skill.root))));
+    const named2 = inReach.filter(({ skill }) => (0, import_node_path81.basename)(skill.dir) === (0, import_node_path81.basename)(folder));
+    const steps = displayPath(root, (0, import_node_path81.dirname)(folder)).split("/");
+    const ofPlugin = named2.filter(({ skill }) => steps.includes((0, import_node_path81.basename)((0, import_node_path81.dirname)(skill.root))));
     (holder ?? (named2.length === 1 ? named2 : ofPlugin)[0])?.evalFiles.push(file);
   }
 }
@@ -45057,11 +45067,11 @@ function declaredSkill(file, root, bounds) {
   const listing2 = readListing(file, root, bounds);
   return "entries" in listing2 ? listing2.skill : void 0;
 }
-var import_node_path80, YAML_FILE, OTHER_TOOLS_OUTPUT, SURELY_OUTPUT, BESIDE_CASES;
+var import_node_path81, YAML_FILE, OTHER_TOOLS_OUTPUT, SURELY_OUTPUT, BESIDE_CASES;
 var init_eval_files = __esm({
   "src/suite/skills/eval-files.ts"() {
     "use strict";
-    import_node_path80 = require("node:path");
+    import_node_path81 = require("node:path");
     init_visible_files();
     init_collections();
     init_problem();
@@ -45081,7 +45091,7 @@ function readFrontMatter(dir, shownAs) {
   const skipped2 = (why, line2 = 1, fix = FIX2) => ({
     problem: { file: shownAs, line: line2, message: `OpenCode would skip this skill: ${why}`, fix }
   });
-  const file = (0, import_node_path81.join)(dir, "SKILL.md");
+  const file = (0, import_node_path82.join)(dir, "SKILL.md");
   if (!statOf(file)) return skipped2("it has no SKILL.md.", 1, "Add one; its name is in capitals.");
   try {
     const text13 = readText(file);
@@ -45108,11 +45118,11 @@ function parseForgivingly(text13, file) {
     return parseYaml(indented2, file);
   }
 }
-var import_node_path81, INDENTATION_FAULT, FIX2;
+var import_node_path82, INDENTATION_FAULT, FIX2;
 var init_front_matter = __esm({
   "src/suite/skills/front-matter.ts"() {
     "use strict";
-    import_node_path81 = require("node:path");
+    import_node_path82 = require("node:path");
     init_skill_text();
     init_problem();
     init_files();
@@ -45130,7 +45140,7 @@ function surveyProject(settings, claimed) {
   const roots = skillRoots.flatMap((each) => realPath(each) ?? []);
   const ofSkills = skillRoots.filter((each) => !isProjectRoot(each, skillRoots));
   const isChosen = ofSkills.length === skillRoots.length;
-  const gitModules = readTextIfAny((0, import_node_path82.join)(root, ".gitmodules"));
+  const gitModules = readTextIfAny((0, import_node_path83.join)(root, ".gitmodules"));
   const modules = new Set([...gitModules.matchAll(/^\s*path\s*=\s*(.*\S)/gm)].map(([, path]) => path));
   const survey = { skillFolders: [], evalFiles: [], copies: [], gaps: [] };
   const noteGap = (path, message2, fix) => survey.gaps.push({ file: displayPath(root, path), message: message2, fix });
@@ -45139,7 +45149,7 @@ function surveyProject(settings, claimed) {
   const closed = [];
   const isInUse = (dir) => roots.some((top) => {
     const steps = ancestorsOf(dir).filter((step) => step !== top && isWithin(top, step));
-    const path = (0, import_node_path82.relative)(top, dir).split(import_node_path82.sep).join("/");
+    const path = (0, import_node_path83.relative)(top, dir).split(import_node_path83.sep).join("/");
     return isWithin(top, dir) && !TEST_DATA.test(path) && !COPY.test(path) && !steps.some((at2) => foreign.has(at2));
   });
   const folders = new Set(isChosen ? [...roots, root] : roots);
@@ -45164,7 +45174,7 @@ function surveyProject(settings, claimed) {
     if (foreign.has(dir) || COPY.test(shown3) && !TEST_DATA.test(shown3)) survey.copies.push(dir);
     if (entries.some(({ name: name3 }) => SKILL_FILE_NAME.test(name3)) && isInUse(dir)) survey.skillFolders.push(dir);
     for (const entry of entries) {
-      const path = (0, import_node_path82.join)(dir, entry.name);
+      const path = (0, import_node_path83.join)(dir, entry.name);
       if (entry.isSymbolicLink() && (ofSkills.includes(dir) || ofSkills.includes(path)) && !statOf(path)) {
         noteGap(path, "This link leads nowhere, so no skill is run from it.");
       } else if (entry.isSymbolicLink() && entry.name === "evals") survey.evalFiles.push(...evalFilesIn(path));
@@ -45177,7 +45187,7 @@ function surveyProject(settings, claimed) {
   for (const dir of closed) {
     const file = displayPath(root, dir);
     const isInSkill = survey.skillFolders.some((skill) => isWithin(skill, dir));
-    const isAmongSkills = SKILLS_FOLDER.test(file) || survey.skillFolders.some((skill) => (0, import_node_path82.dirname)(skill) === (0, import_node_path82.dirname)(dir));
+    const isAmongSkills = SKILLS_FOLDER.test(file) || survey.skillFolders.some((skill) => (0, import_node_path83.dirname)(skill) === (0, import_node_path83.dirname)(dir));
     if (isInUse(dir) && isAmongSkills && !isInSkill) refuseClosed(dir);
     noteGap(dir, "This folder cannot be read, so no skill or case is looked for in it.");
   }
@@ -45190,11 +45200,11 @@ function unreadEvalFiles({ evalFiles }, read, root) {
   const named2 = files2.splice(0, MOST_NAMED3).map((file) => ({ file, message: message2, fix }));
   return files2.length > 0 ? [...named2, { message: `These are not run either: ${nameList(files2)}.` }] : named2;
 }
-var import_node_path82, NOT_THE_PROJECTS, TEST_DATA, COPY, SKILLS_FOLDER, MOST_NAMED3;
+var import_node_path83, NOT_THE_PROJECTS, TEST_DATA, COPY, SKILLS_FOLDER, MOST_NAMED3;
 var init_survey = __esm({
   "src/suite/skills/survey.ts"() {
     "use strict";
-    import_node_path82 = require("node:path");
+    import_node_path83 = require("node:path");
     init_limits();
     init_problem();
     init_text();
@@ -45220,7 +45230,7 @@ function findSkills(settings, locate = ifPresent) {
     ...renameNamesakes(found, settings),
     ...unknownSkillsInConfig(found, settings)
   ];
-  const named2 = warnings.flatMap(({ file }) => file ? resolved((0, import_node_path83.resolve)(settings.root, file)) : []);
+  const named2 = warnings.flatMap(({ file }) => file ? resolved((0, import_node_path84.resolve)(settings.root, file)) : []);
   const read = found.flatMap(({ evalFiles }) => evalFiles).map(resolved);
   warnings.push(...survey.gaps, ...unreadEvalFiles(survey, /* @__PURE__ */ new Set([...read, ...named2]), settings.root));
   hideFromAgents(found, usual, read, survey, settings);
@@ -45233,13 +45243,13 @@ function furtherSkills(survey, usual, settings) {
   const all2 = /* @__PURE__ */ new Set([...known, ...survey.skillFolders]);
   const further = survey.skillFolders.filter((dir) => !known.has(dir)).map((dir) => describeSkill({ path: dir, dir }, settings));
   const holders = new Set(survey.evalFiles.filter(holdsScenarios).flatMap((file) => ancestorsOf(file).slice(1, 3)));
-  const hasCases = ({ skill, evalFiles }) => evalFiles.length > 0 || holders.has(skill.dir) || evalFilesIn((0, import_node_path83.join)(settings.root, "evals", skill.name)).length > 0;
+  const hasCases = ({ skill, evalFiles }) => evalFiles.length > 0 || holders.has(skill.dir) || evalFilesIn((0, import_node_path84.join)(settings.root, "evals", skill.name)).length > 0;
   const groups = new Set(further.filter(hasCases).map(({ skill }) => skill.root));
   const standsAlone2 = ({ skill: { dir, root } }) => /(^|\/)skills?\//.test(displayPath(settings.root, dir)) && !ancestorsOf(root).some((above) => all2.has(above));
   return further.filter((each) => hasCases(each) || groups.has(each.skill.root) || standsAlone2(each));
 }
 function linkSkill({ skill, refused }, root, skillDirs, locate) {
-  const home = isWithin(root, skill.dir) ? root : (0, import_node_path83.dirname)(skill.dir);
+  const home = isWithin(root, skill.dir) ? root : (0, import_node_path84.dirname)(skill.dir);
   try {
     return refused || skill.dir === root ? [] : followLinks(skill, home, skillDirs, locate);
   } catch (error4) {
@@ -45263,8 +45273,8 @@ function distinctFolders(settings) {
 function describeSkill({ path, dir }, settings) {
   const bounds = boundsOf(settings);
   const isProject = isProjectRoot(path, settings.skillRoots) || path === settings.root;
-  const skill = { name: (0, import_node_path83.basename)(path), dir, root: settings.skillRoots.includes(path) ? dir : (0, import_node_path83.dirname)(path), bounds };
-  const skillFile = (0, import_node_path83.join)(dir, "SKILL.md");
+  const skill = { name: (0, import_node_path84.basename)(path), dir, root: settings.skillRoots.includes(path) ? dir : (0, import_node_path84.dirname)(path), bounds };
+  const skillFile = (0, import_node_path84.join)(dir, "SKILL.md");
   const reason = whyOutOfBounds(realPath(skillFile) ?? dir, settings.root, bounds);
   if (reason) {
     bounds.hidden.add(dir);
@@ -45275,7 +45285,7 @@ function describeSkill({ path, dir }, settings) {
   const outside2 = [.../* @__PURE__ */ new Set([name3, loadName ?? name3])].flatMap(
     (key) => Object.hasOwn(settings.evalFiles, key) ? settings.evalFiles[key] ?? [] : []
   );
-  for (const part of isProject ? PROJECT_PARTS : []) bounds.hidden.add((0, import_node_path83.join)(dir, part));
+  for (const part of isProject ? PROJECT_PARTS : []) bounds.hidden.add((0, import_node_path84.join)(dir, part));
   return {
     skill: { ...skill, name: name3, ...loadName !== void 0 && loadName !== name3 && { loadName } },
     ...matter,
@@ -45312,29 +45322,29 @@ function hideFromAgents(found, usual, read, survey, settings) {
   const holdsSkills = new Set([settings.root, ...found.map(({ skill }) => skill.dir)].flatMap(ancestorsOf));
   const hideable = (paths) => paths.filter((path) => !holdsSkills.has(path));
   const answers = found.flatMap(
-    ({ skill: { dir, name: name3 } }) => [...RECORDS, `${name3}-workspace`, `../${name3}-workspace`].map((part) => resolved((0, import_node_path83.join)(dir, part)))
+    ({ skill: { dir, name: name3 } }) => [...RECORDS, `${name3}-workspace`, `../${name3}-workspace`].map((part) => resolved((0, import_node_path84.join)(dir, part)))
   );
   const twins = survey.evalFiles.filter((file) => read.includes(file.replace(/(?<=\beval)\.\w+(?=\.ya?ml$)/, "")));
   const cases2 = new Set(hideable([...read, ...twins, ...answers, resolved(settings.stateDir)]));
   const unread = /* @__PURE__ */ new Set([...read, ...survey.evalFiles.map(resolved)]);
   for (const { skill } of found) {
     Object.assign(skill.bounds, { cases: cases2, unread });
-    for (const evals of hideable([resolved((0, import_node_path83.join)(skill.dir, "evals"))])) skill.bounds.hidden.add(evals);
+    for (const evals of hideable([resolved((0, import_node_path84.join)(skill.dir, "evals"))])) skill.bounds.hidden.add(evals);
   }
   const outside2 = Object.values(settings.evalFiles).flat();
   const byDir = new Map(found.map(({ skill }) => [skill.dir, skill]));
   for (const other of [...usual.map(({ skill }) => skill.dir), ...outside2, settings.toolCacheDir].map(resolved)) {
-    for (const holder of ancestorsOf((0, import_node_path83.dirname)(other))) byDir.get(holder)?.bounds.hidden.add(other);
+    for (const holder of ancestorsOf((0, import_node_path84.dirname)(other))) byDir.get(holder)?.bounds.hidden.add(other);
   }
 }
 function resolved(path) {
   return (statOf(path) && realPath(path)) ?? path;
 }
-var import_node_path83, PROJECT_PARTS, RECORDS;
+var import_node_path84, PROJECT_PARTS, RECORDS;
 var init_skills = __esm({
   "src/suite/skills/skills.ts"() {
     "use strict";
-    import_node_path83 = require("node:path");
+    import_node_path84 = require("node:path");
     init_visible_files();
     init_files();
     init_nearest_key();
@@ -45428,7 +45438,7 @@ function createInputResolver(settings, found, warnings, locate) {
       }
       return [];
     });
-    const fromSource = fixtureResolver(owner)((0, import_node_path84.dirname)(file));
+    const fromSource = fixtureResolver(owner)((0, import_node_path85.dirname)(file));
     return {
       fixtures: [
         ...resolveAll(["setup", "fixtures"], fields2.setup?.fixtures, fromSource),
@@ -45495,11 +45505,11 @@ function checkRunnable({ definition }, settings, complain) {
     complain(["tool_manifest_file"], message2, "Give a relative path without `..`.");
   }
 }
-var import_node_path84;
+var import_node_path85;
 var init_inputs2 = __esm({
   "src/suite/cases/inputs.ts"() {
     "use strict";
-    import_node_path84 = require("node:path");
+    import_node_path85 = require("node:path");
     init_runners();
     init_visible_files();
     init_checks3();
@@ -45554,7 +45564,7 @@ function takeInputFiles(entry, prompt, context, problems2) {
       problems2.push({ line: item.line, ...missingFile(source, context) });
       continue;
     }
-    if (isInstruction(from, context) && !destination && !prompt.includes((0, import_node_path85.basename)(from))) continue;
+    if (isInstruction(from, context) && !destination && !prompt.includes((0, import_node_path86.basename)(from))) continue;
     const to = destination ?? (item === named2 && statOf(from)?.isDirectory() ? "." : void 0);
     if (to === void 0) paths.push({ written: source, from });
     else fixtures2.set(to, asSource(from, context));
@@ -45572,12 +45582,12 @@ function takeInputFiles(entry, prompt, context, problems2) {
   return { setup: { ...setup, commands: [STAGE_FILES] }, unmentioned };
 }
 function missingFile(path, { file, owner, root }) {
-  const folders = [(0, import_node_path85.dirname)(file), owner.skill.dir].map((dir) => displayPath(root, dir));
+  const folders = [(0, import_node_path86.dirname)(file), owner.skill.dir].map((dir) => displayPath(root, dir));
   const message2 = `The input file \`${path.slice(0, 200)}\` does not exist.`;
   return { message: message2, fix: `Add it under ${folders.join(" or ")}, or correct the path.` };
 }
 function asSource(from, { owner }) {
-  return (0, import_node_path85.relative)((0, import_node_path85.join)(owner.skill.dir, "evals"), from).split(import_node_path85.sep).join("/") || ".";
+  return (0, import_node_path86.relative)((0, import_node_path86.join)(owner.skill.dir, "evals"), from).split(import_node_path86.sep).join("/") || ".";
 }
 function sourcePath(path, context) {
   const from = path === "" ? void 0 : findFile(path, context);
@@ -45598,16 +45608,16 @@ function sourceOf(item) {
   return { source, content, destination };
 }
 function isInstruction(from, { owner }) {
-  return from === (0, import_node_path85.join)(owner.skill.dir, "SKILL.md") || isWithin((0, import_node_path85.join)(owner.skill.dir, "references"), from);
+  return from === (0, import_node_path86.join)(owner.skill.dir, "SKILL.md") || isWithin((0, import_node_path86.join)(owner.skill.dir, "references"), from);
 }
 function findFile(path, { file, owner, root, locate }) {
-  const folder = (0, import_node_path85.dirname)(file);
-  const bases = [folder, (0, import_node_path85.dirname)(folder), owner.skill.dir, (0, import_node_path85.join)(folder, "files"), (0, import_node_path85.join)(folder, "fixtures"), root];
+  const folder = (0, import_node_path86.dirname)(file);
+  const bases = [folder, (0, import_node_path86.dirname)(folder), owner.skill.dir, (0, import_node_path86.join)(folder, "files"), (0, import_node_path86.join)(folder, "fixtures"), root];
   return findPath(path, bases, locate);
 }
 function destinationsOf(paths, prompt) {
   const steps = paths.map(
-    ({ written }) => import_node_path85.posix.normalize(written.replaceAll("\\", "/")).split("/").filter((step) => !["", ".", ".."].includes(step))
+    ({ written }) => import_node_path86.posix.normalize(written.replaceAll("\\", "/")).split("/").filter((step) => !["", ".", ".."].includes(step))
   );
   const first = steps[0] ?? [];
   const shared = first.findIndex(
@@ -45671,11 +45681,11 @@ function merged(under, over) {
   for (const [key, member] of membersOf(over)) members2.set(key, merged(members2.get(key) ?? member, member));
   return mappingNode(members2, over.line);
 }
-var import_node_path85, STAGE_FILES, CUSTOMARY_FOLDER;
+var import_node_path86, STAGE_FILES, CUSTOMARY_FOLDER;
 var init_input_files = __esm({
   "src/suite/evals-json/input-files.ts"() {
     "use strict";
-    import_node_path85 = require("node:path");
+    import_node_path86 = require("node:path");
     init_files();
     init_json_values();
     init_fixtures();
@@ -46032,7 +46042,7 @@ function whereSkillsGo(settings) {
 function selectCases(entries, wanted) {
   if (wanted.length === 0) return entries;
   const namesOf3 = (entry) => [entry.id, caseName(entry)];
-  const fileNamesOf = ({ source: { file, format: format3 } }) => format3 === "yaml" ? [(0, import_node_path86.basename)(file, (0, import_node_path86.extname)(file)), (0, import_node_path86.basename)(file)] : [];
+  const fileNamesOf = ({ source: { file, format: format3 } }) => format3 === "yaml" ? [(0, import_node_path87.basename)(file, (0, import_node_path87.extname)(file)), (0, import_node_path87.basename)(file)] : [];
   const [names2, fileNames] = [new Set(entries.flatMap(namesOf3)), new Set(entries.flatMap(fileNamesOf))];
   const unknown2 = wanted.find((name3) => !names2.has(name3) && !fileNames.has(name3));
   if (unknown2 !== void 0) {
@@ -46087,11 +46097,11 @@ function shardEntries(entries, index, count9) {
   const own2 = new Set(names2.filter((_, position) => position % count9 === index - 1));
   return entries.filter((entry) => own2.has(caseName(entry)));
 }
-var import_node_path86, HOW_TO_GET_CASES;
+var import_node_path87, HOW_TO_GET_CASES;
 var init_selection = __esm({
   "src/suite/selection.ts"() {
     "use strict";
-    import_node_path86 = require("node:path");
+    import_node_path87 = require("node:path");
     init_case();
     init_problem();
     init_text();
@@ -46248,7 +46258,7 @@ async function openRevision(settings, ref, host, credentials) {
   }
 }
 function settingsAt(dir, commit2, working, host) {
-  const moved = (path) => isWithin(working.root, path) ? (0, import_node_path87.join)(dir, (0, import_node_path87.relative)(working.root, path)) : path;
+  const moved = (path) => isWithin(working.root, path) ? (0, import_node_path88.join)(dir, (0, import_node_path88.relative)(working.root, path)) : path;
   const settings = loadOrDropConfig(dir, commit2, working, host);
   const evalFiles = mapValues(settings.evalFiles, (paths) => paths.map(moved));
   return { ...settings, root: dir, skillRoots: settings.skillRoots.map(moved), evalFiles };
@@ -46259,7 +46269,7 @@ function loadOrDropConfig(dir, commit2, { root, given }, host) {
     return loadSettings(host, given.flags, options2);
   } catch (error4) {
     const { configFile } = locateProject(host, options2);
-    const isCopy = configFile !== void 0 && isWithin(dir, realPath((0, import_node_path87.dirname)(configFile)) ?? "");
+    const isCopy = configFile !== void 0 && isWithin(dir, realPath((0, import_node_path88.dirname)(configFile)) ?? "");
     if (!(error4 instanceof Refusal) || !isCopy) throw error4;
     (0, import_node_fs60.rmSync)(configFile, { recursive: true });
     const settings = loadSettings(host, given.flags, options2);
@@ -46268,17 +46278,17 @@ function loadOrDropConfig(dir, commit2, { root, given }, host) {
   }
 }
 function configPaths(root, host) {
-  const homes = [root, ...ancestorsOf((0, import_node_path87.resolve)(host.cwd))];
+  const homes = [root, ...ancestorsOf((0, import_node_path88.resolve)(host.cwd))];
   const files2 = [...CONFIG_PATHS, ".opencode/skills", ".opencode/vitest-evals", ".github/workflows"];
   const config3 = readVariable(host.env, "EVAL_HARNESS_CONFIG");
-  const named2 = config3 ? [(0, import_node_path87.resolve)(host.cwd, config3)] : [];
-  return pathsInside(root, [...homes.flatMap((home) => files2.map((file) => (0, import_node_path87.join)(home, file))), ...named2]);
+  const named2 = config3 ? [(0, import_node_path88.resolve)(host.cwd, config3)] : [];
+  return pathsInside(root, [...homes.flatMap((home) => files2.map((file) => (0, import_node_path88.join)(home, file))), ...named2]);
 }
 function skillPaths({ root, skillRoots, evalFiles }, tree) {
-  const skills = tree.paths.filter((path) => /(^|\/)skill\.md$/i.test(path)).map((path) => import_node_path87.posix.dirname(path));
-  const isTop = memoize((folder) => isProjectRoot((0, import_node_path87.join)(root, folder), skillRoots));
-  const linked = tree.paths.filter((path) => isTop(import_node_path87.posix.dirname(path))).map((path) => `${path}/SKILL.md`);
-  const plugins = tree.paths.filter((path) => path.endsWith(`/${PLUGIN_MANIFEST}`)).flatMap((path) => [path, import_node_path87.posix.join(path, "../../skills")]);
+  const skills = tree.paths.filter((path) => /(^|\/)skill\.md$/i.test(path)).map((path) => import_node_path88.posix.dirname(path));
+  const isTop = memoize((folder) => isProjectRoot((0, import_node_path88.join)(root, folder), skillRoots));
+  const linked = tree.paths.filter((path) => isTop(import_node_path88.posix.dirname(path))).map((path) => `${path}/SKILL.md`);
+  const plugins = tree.paths.filter((path) => path.endsWith(`/${PLUGIN_MANIFEST}`)).flatMap((path) => [path, import_node_path88.posix.join(path, "../../skills")]);
   const roots = [...skillRoots.filter((each) => !isProjectRoot(each, skillRoots)), ...Object.values(evalFiles).flat()];
   const scenarios = tree.paths.filter((path) => /(^|\/)eval\.ya?ml$/.test(path));
   return [...pathsInside(root, roots), ...scenarios, ...skills, ...linked, ...plugins, "evals"];
@@ -46287,7 +46297,7 @@ async function loadWithFixtures(settings, tree, workingTree) {
   const named2 = /* @__PURE__ */ new Set();
   const locate = (given) => {
     const isMoved = isWithin(workingTree, given) && !isWithin(settings.root, given);
-    const path = isMoved ? (0, import_node_path87.join)(settings.root, (0, import_node_path87.relative)(workingTree, given)) : given;
+    const path = isMoved ? (0, import_node_path88.join)(settings.root, (0, import_node_path88.relative)(workingTree, given)) : given;
     named2.add(path);
     return ifPresent(path);
   };
@@ -46327,7 +46337,7 @@ async function writeServerInputs(side, root, tree, env) {
 function copyGenerated(working, dir, env) {
   const { root } = working;
   const { values, plainValues } = namedBySetup(working, env);
-  const copyOf = (file) => (0, import_node_path87.join)(dir, (0, import_node_path87.relative)(root, file));
+  const copyOf = (file) => (0, import_node_path88.join)(dir, (0, import_node_path88.relative)(root, file));
   const configs = readLayers(working, env).flatMap(
     ({ file, config: config3 }) => file && Object.keys(config3).length > 0 ? [file] : []
   );
@@ -46337,7 +46347,7 @@ function copyGenerated(working, dir, env) {
   const tracked = new Set(lacking.length > 0 ? versionedFiles(root, env) : []);
   const generated = lacking.filter((file) => !tracked.has(file));
   for (const file of generated) {
-    (0, import_node_fs60.mkdirSync)((0, import_node_path87.dirname)(copyOf(file)), { recursive: true });
+    (0, import_node_fs60.mkdirSync)((0, import_node_path88.dirname)(copyOf(file)), { recursive: true });
     (0, import_node_fs60.copyFileSync)(file, copyOf(file));
   }
   return generated.some((file) => !values.includes(file) || plainValues.includes(file));
@@ -46346,12 +46356,12 @@ function isFreePlace(path) {
   const isPlainFolder = (part) => (0, import_node_fs60.lstatSync)(part, { throwIfNoEntry: false })?.isDirectory() ?? true;
   return ancestorsOf(path).reverse().every(isPlainFolder) && !statOf(path);
 }
-var import_node_fs60, import_node_path87, import_node_util9;
+var import_node_fs60, import_node_path88, import_node_util9;
 var init_revision = __esm({
   "src/suite/change/revision.ts"() {
     "use strict";
     import_node_fs60 = require("node:fs");
-    import_node_path87 = require("node:path");
+    import_node_path88 = require("node:path");
     import_node_util9 = require("node:util");
     init_fault();
     init_runners();
@@ -46648,9 +46658,9 @@ function compare2(settings, host, request, base2, candidate) {
     const saved = await runContext.save(() => {
       for (const side of SIDES) {
         const document = { ...sideReport(whole, cases2[side]), ab_skill: request[side], model_override: models[side] };
-        writeAtomically((0, import_node_path88.join)(dir, `${side}-results.json`), formatJson(document));
+        writeAtomically((0, import_node_path89.join)(dir, `${side}-results.json`), formatJson(document));
       }
-      writeAtomically((0, import_node_path88.join)(dir, "diff.md"), renderAbJobSummary(report));
+      writeAtomically((0, import_node_path89.join)(dir, "diff.md"), renderAbJobSummary(report));
       writeAtomically(resultsPath(dir), formatJson(report));
     });
     return { report: saved ? report : reportNow(), dir };
@@ -46672,11 +46682,11 @@ function sideReport(whole, cases2) {
   const paid = cases2.flatMap(({ attempts }) => attempts.filter((attempt) => !attempt.reused));
   return buildReport({ ...whole, spend: sumCosts(paid.map((attempt) => attempt.usage.cost)) }, cases2);
 }
-var import_node_path88, SIDES;
+var import_node_path89, SIDES;
 var init_ab3 = __esm({
   "src/commands/ab/ab.ts"() {
     "use strict";
-    import_node_path88 = require("node:path");
+    import_node_path89 = require("node:path");
     init_ab_report();
     init_report2();
     init_evaluator();
@@ -46951,7 +46961,7 @@ async function findRebaselined(context, base2, head, root) {
   for (const pull of pulls.filter(({ head: head2, fromFork }) => head2.ref.startsWith(BRANCH_PREFIX) && !fromFork)) {
     const record2 = await tolerate(context, "The baselines count as any other change.", () => findRecord(context, pull));
     if (!record2) continue;
-    const recorded = changed.filter(({ file }) => record2.files[file] === baselineDigest(readText((0, import_node_path89.resolve)(root, file))));
+    const recorded = changed.filter(({ file }) => record2.files[file] === baselineDigest(readText((0, import_node_path90.resolve)(root, file))));
     const extent = counted(recorded.length, "baseline");
     if (recorded.length > 0) context.note("info", `Checked ${extent} against run ${record2.id}, which recorded them.`);
     for (const { name: name3 } of recorded) askers.set(name3, record2.actor);
@@ -46970,11 +46980,11 @@ async function findRecord(context, pull) {
   const dir = await downloadDocuments(context, artifact);
   return { ...readDocument2(dir, RECORD_FILE, RebaselineRecord, `run ${id2}`), id: id2, actor: run3.actor };
 }
-var import_node_path89, RECORD_FILE, RebaselineRecord, BRANCH_PREFIX, RUN_TRAILER;
+var import_node_path90, RECORD_FILE, RebaselineRecord, BRANCH_PREFIX, RUN_TRAILER;
 var init_rebaseline_record = __esm({
   "src/bot/change/rebaseline-record.ts"() {
     "use strict";
-    import_node_path89 = require("node:path");
+    import_node_path90 = require("node:path");
     init_zod();
     init_digest();
     init_artifacts();
@@ -47092,14 +47102,14 @@ function lendPackages(trusted, own2, env) {
   );
   if (needed.length === 0) return true;
   const [before, after] = [trusted, own2].map(({ configRoot }) => {
-    const paths = [...needed, ...proposed].map((path) => (0, import_node_path90.join)(configRoot, path));
+    const paths = [...needed, ...proposed].map((path) => (0, import_node_path91.join)(configRoot, path));
     const files2 = paths.filter((path) => statOf(path)?.isFile());
     return digestsByPath(files2, configRoot);
   });
   if (!(0, import_node_util11.isDeepStrictEqual)(before, after)) return false;
-  const folders = new Set(needed.flatMap((path) => ancestorsOf((0, import_node_path90.dirname)(path))));
-  for (const path of [...folders].flatMap((folder) => [(0, import_node_path90.join)(folder, "node_modules"), (0, import_node_path90.join)(folder, ".venv")])) {
-    const [installed, link2] = [(0, import_node_path90.join)(own2.root, path), (0, import_node_path90.join)(trusted.configRoot, path)];
+  const folders = new Set(needed.flatMap((path) => ancestorsOf((0, import_node_path91.dirname)(path))));
+  for (const path of [...folders].flatMap((folder) => [(0, import_node_path91.join)(folder, "node_modules"), (0, import_node_path91.join)(folder, ".venv")])) {
+    const [installed, link2] = [(0, import_node_path91.join)(own2.root, path), (0, import_node_path91.join)(trusted.configRoot, path)];
     if (statOf(installed)?.isDirectory() && !statOf(link2)) (0, import_node_fs61.symlinkSync)(installed, link2);
   }
   return true;
@@ -47118,12 +47128,12 @@ function findJudgeChange(base2, trusted, own2, env) {
     onBase: { ...trusted.judge, model: before }
   };
 }
-var import_node_fs61, import_node_path90, import_node_util11;
+var import_node_fs61, import_node_path91, import_node_util11;
 var init_hold_back = __esm({
   "src/bot/change/hold-back.ts"() {
     "use strict";
     import_node_fs61 = require("node:fs");
-    import_node_path90 = require("node:path");
+    import_node_path91 = require("node:path");
     import_node_util11 = require("node:util");
     init_server_code();
     init_gate_changes2();
@@ -47148,7 +47158,8 @@ var init_hold_back = __esm({
 function workflowChange(baseDir, headDir, file) {
   const after = readWorkflow(headDir, file && [file]);
   if (!after.text) return { kind: "none" };
-  const vacated = ourWorkflows(baseDir).filter((name3) => !ourWorkflows(headDir).includes(name3));
+  const remaining = ourWorkflows(headDir);
+  const vacated = ourWorkflows(baseDir).filter((name3) => !remaining.includes(name3));
   const hasMoved = file && vacated.length > 0 && !OUR_NAME.test(readWorkflow(baseDir, [file]).text);
   const before = readWorkflow(baseDir, hasMoved ? vacated : file && [file]);
   const isNamed = OUR_NAME.test(after.text);
@@ -47169,17 +47180,17 @@ function workflowFiles(root, file) {
   return [WORKFLOWS, ...readWorkflow(root, file && [file]).files];
 }
 function ourWorkflows(root) {
-  return namesIn((0, import_node_path91.join)(root, WORKFLOWS)).filter((name3) => OUR_NAME.test(readTextIfAny((0, import_node_path91.join)(root, WORKFLOWS, name3))));
+  return namesIn((0, import_node_path92.join)(root, WORKFLOWS)).filter((name3) => OUR_NAME.test(readTextIfAny((0, import_node_path92.join)(root, WORKFLOWS, name3))));
 }
 function readWorkflow(root, names2) {
   const files2 = new Set((names2 || ourWorkflows(root)).map((name3) => `${WORKFLOWS}/${name3}`));
   const texts2 = [];
   for (const path of files2) {
-    const text13 = readTextIfAny((0, import_node_path91.join)(root, path));
+    const text13 = readTextIfAny((0, import_node_path92.join)(root, path));
     texts2.push(text13);
     for (const [, used = ""] of text13.matchAll(LOCAL_USE)) {
       if (used.split("/").includes("..")) continue;
-      const called = /\.ya?ml$/.test(used) ? [used] : ["action.yml", "action.yaml"].map((name3) => import_node_path91.posix.join(used, name3));
+      const called = /\.ya?ml$/.test(used) ? [used] : ["action.yml", "action.yaml"].map((name3) => import_node_path92.posix.join(used, name3));
       for (const each of called) files2.add(each);
     }
   }
@@ -47212,11 +47223,11 @@ function settingsIn(text13, isNamed) {
   };
   return visit5(document.toJS());
 }
-var import_node_path91, WORKFLOWS, LOCAL_USE, OUR_NAME, IDLE_INPUT, CREDENTIAL2, SETS_UP;
+var import_node_path92, WORKFLOWS, LOCAL_USE, OUR_NAME, IDLE_INPUT, CREDENTIAL2, SETS_UP;
 var init_workflow_change = __esm({
   "src/bot/change/workflow-change.ts"() {
     "use strict";
-    import_node_path91 = require("node:path");
+    import_node_path92 = require("node:path");
     init_browser();
     init_digest();
     init_folders();
@@ -47233,7 +47244,7 @@ var init_workflow_change = __esm({
 // src/bot/change/revisions.ts
 async function withRevisions(context, use) {
   const own2 = loadActionSettings(context);
-  if (!statOf((0, import_node_path92.join)(own2.root, ".git"))) {
+  if (!statOf((0, import_node_path93.join)(own2.root, ".git"))) {
     throw new Refusal({ message: "The repository is not checked out.", fix: "Add actions/checkout before this step." });
   }
   const proposedTo = context.run.isProposal ? await findBaseCommit(context, own2.root) : void 0;
@@ -47294,11 +47305,11 @@ async function findBaseCommit(context, root) {
   );
   return forkPoint ?? pull.base.sha;
 }
-var import_node_path92;
+var import_node_path93;
 var init_revisions = __esm({
   "src/bot/change/revisions.ts"() {
     "use strict";
-    import_node_path92 = require("node:path");
+    import_node_path93 = require("node:path");
     init_commits();
     init_problem();
     init_revision();
@@ -47626,7 +47637,7 @@ function createOutcomeList(cwd) {
     for (const result of report?.cases ?? []) {
       const { skill, case_id, grading_manifest: link2, not_run } = result;
       if (cases2.has(JSON.stringify([report?.run_id, skill, case_id]))) continue;
-      if (link2 && files2.has((0, import_node_path93.join)(runDir, link2.path))) continue;
+      if (link2 && files2.has((0, import_node_path94.join)(runDir, link2.path))) continue;
       const why = link2 ? `${link2.path} is missing` : not_run ?? result.checks[0]?.diff_hint;
       rows.push(errorOutcome(skill, case_id, result.source, `The run holds no evidence of this case: ${why}`));
     }
@@ -47667,7 +47678,7 @@ function conclude(series2, cwd, mode, onBase = []) {
   const named2 = manifest.attempt?.skill ?? environment.skill_under_test ?? definition.document.skill_under_test;
   const skill = { name: typeof named2 === "string" ? named2 : NO_SKILL };
   const source = { ...definition.source, file: manifest.attempt?.source_file ?? displayPath(cwd, caseFile) };
-  const shown3 = displayPath(cwd, policy.mode === "single" ? file : (0, import_node_path93.dirname)((0, import_node_path93.dirname)(file)));
+  const shown3 = displayPath(cwd, policy.mode === "single" ? file : (0, import_node_path94.dirname)((0, import_node_path94.dirname)(file)));
   const { conclusion } = concludeAttempts(definition, attempts, policy, base2);
   const outcome = caseOutcomeOf({ ...definition, skill, source }, conclusion, attempts);
   return { ...outcome, env_manifest: environment, rerun: rerunCommand(shown3) };
@@ -47693,7 +47704,7 @@ function missingAttempt({ definition }, sample) {
 }
 function refusedOutcome({ file, refusal }, cwd) {
   const shown3 = displayPath(cwd, file);
-  const id2 = refusal.caseId ?? (0, import_node_path93.basename)((0, import_node_path93.dirname)(file));
+  const id2 = refusal.caseId ?? (0, import_node_path94.basename)((0, import_node_path94.dirname)(file));
   const reason = describeProblem({ ...refusal.problem, file: shown3 });
   return { ...errorOutcome(NO_SKILL, id2, { file: shown3, line: 1 }, reason), rerun: rerunCommand(shown3) };
 }
@@ -47703,11 +47714,11 @@ function errorOutcome(name3, id2, source, reason) {
 function rerunCommand(path) {
   return `eval-harness grade --manifest=${quote(path)}`;
 }
-var import_node_path93, NO_SKILL;
+var import_node_path94, NO_SKILL;
 var init_outcomes = __esm({
   "src/commands/grade/outcomes.ts"() {
     "use strict";
-    import_node_path93 = require("node:path");
+    import_node_path94 = require("node:path");
     init_shlex();
     init_case_outcome();
     init_grade();
@@ -47880,14 +47891,14 @@ function gradeVitestReports(reports, options2, host) {
 function outcomesIn(testFile, file, name3) {
   const { name: path, status: status2, message: message2, assertionResults } = testFile;
   const outcomes = assertionResults.map((test) => {
-    const [suite = (0, import_node_path94.basename)(file), ...inner] = test.ancestorTitles;
+    const [suite = (0, import_node_path95.basename)(file), ...inner] = test.ancestorTitles;
     const subject2 = name3(suite, [...inner, test.title].join(" "), file);
     const line2 = test.location?.line ?? lineOfFailure(test, path);
     return outcomeFor({ ...subject2, line: line2 }, gradeVitestTest(subject2.id, test, line2), test);
   });
   const blamesTests = assertionResults.some((test) => test.status === "failed");
   if (status2 === "passed" || blamesTests && message2 === "") return outcomes;
-  const subject = name3((0, import_node_path94.basename)(file), "file", file);
+  const subject = name3((0, import_node_path95.basename)(file), "file", file);
   const reason = `The test file failed outside its tests: ${message2 || "a hook of a suite threw."}`;
   return [outcomeFor(subject, errorGrade(subject.id, "test", reason)), ...outcomes];
 }
@@ -47940,14 +47951,14 @@ function slugOf2(title) {
   return letters.slice(0, LONGEST_NAME - 8).join("") + sha256(title).slice(0, 8);
 }
 function suiteFolder(root, name3) {
-  return { name: name3, dir: (0, import_node_path94.join)(root, VITEST_BASELINES, name3) };
+  return { name: name3, dir: (0, import_node_path95.join)(root, VITEST_BASELINES, name3) };
 }
 function baselinedTests(root) {
-  const dir = (0, import_node_path94.join)(root, VITEST_BASELINES);
+  const dir = (0, import_node_path95.join)(root, VITEST_BASELINES);
   return (statOf(dir)?.isDirectory() ? listFiles(dir) : []).flatMap((path) => {
     const [suite = ""] = path.split("/");
-    const id2 = (0, import_node_path94.basename)(path, ".baseline.json");
-    const isBaseline = baselinePath(suiteFolder(root, suite), id2) === (0, import_node_path94.join)(dir, path);
+    const id2 = (0, import_node_path95.basename)(path, ".baseline.json");
+    const isBaseline = baselinePath(suiteFolder(root, suite), id2) === (0, import_node_path95.join)(dir, path);
     return isBaseline ? [{ suite, id: id2, file: `${VITEST_BASELINES}/${path}` }] : [];
   });
 }
@@ -47959,11 +47970,11 @@ function saveVitestBaselines(report, root) {
     return file;
   });
 }
-var import_node_path94, VITEST_BASELINES, REPORT_KEY, LONGEST_NAME, MISSING;
+var import_node_path95, VITEST_BASELINES, REPORT_KEY, LONGEST_NAME, MISSING;
 var init_report3 = __esm({
   "src/commands/grade/vitest/report.ts"() {
     "use strict";
-    import_node_path94 = require("node:path");
+    import_node_path95 = require("node:path");
     init_shlex();
     init_setup();
     init_comparison();
@@ -48011,7 +48022,7 @@ async function reportOn(paths, graderFor, options2, host) {
     if (!named2 && isBelowAny(workdirs, file)) continue;
     const result = await grade2(file);
     const workdir = "manifest" in result ? result.manifest.evidence.workdir.path : SEALED.workdir;
-    if (workdir !== SEALED.workdir) workdirs.add((0, import_node_path95.resolve)((0, import_node_path95.dirname)(file), workdir));
+    if (workdir !== SEALED.workdir) workdirs.add((0, import_node_path96.resolve)((0, import_node_path96.dirname)(file), workdir));
     const vitest = named2 && "refusal" in result ? readVitestReport(file) : void 0;
     if (vitest) vitestReports.push(vitest);
     else if (named2 || "refusal" in result || !isAside(result)) list5.add(result);
@@ -48036,7 +48047,7 @@ async function reportOn(paths, graderFor, options2, host) {
   return buildReport(facts, cases2);
 }
 function isBelowAny(workdirs, file) {
-  return workdirs.size > 0 && ancestorsOf((0, import_node_path95.dirname)(file)).some((folder) => workdirs.has(folder));
+  return workdirs.size > 0 && ancestorsOf((0, import_node_path96.dirname)(file)).some((folder) => workdirs.has(folder));
 }
 function isAside({ manifest: { attempt } }) {
   return attempt?.role === "stability" || attempt?.role === "side";
@@ -48047,15 +48058,15 @@ function findInputs(paths, cwd) {
   function search2(folder) {
     const entries = (0, import_node_fs63.readdirSync)(folder, { withFileTypes: true });
     const has = (name3) => entries.some((entry) => entry.name === name3 && entry.isFile());
-    const manifest = has(SEALED.manifest) && (0, import_node_path95.join)(folder, SEALED.manifest);
+    const manifest = has(SEALED.manifest) && (0, import_node_path96.join)(folder, SEALED.manifest);
     if (manifest) expectManifests(files2.set(manifest, files2.get(manifest) ?? false).size);
     else if (has("results.json")) runs.add(folder);
     const isAttempt = manifest || has(SEALED.case);
     const below = entries.filter((entry) => entry.isDirectory() && !NEVER_EVIDENCE.has(entry.name)).filter((entry) => !(isAttempt && AGENT_FOLDERS.has(entry.name))).map((entry) => entry.name);
-    return below.sort().reduce((count9, name3) => count9 + search2((0, import_node_path95.join)(folder, name3)), manifest ? 1 : 0);
+    return below.sort().reduce((count9, name3) => count9 + search2((0, import_node_path96.join)(folder, name3)), manifest ? 1 : 0);
   }
   for (const path of paths) {
-    const absolute = (0, import_node_path95.resolve)(cwd, path);
+    const absolute = (0, import_node_path96.resolve)(cwd, path);
     if (!statOf(absolute)?.isDirectory()) files2.set(absolute, true);
     else if (search2(absolute) === 0) {
       const fix = "Name a manifest, or a folder that `run` or `seal` wrote.";
@@ -48064,12 +48075,12 @@ function findInputs(paths, cwd) {
   }
   return { files: files2, runs };
 }
-var import_node_fs63, import_node_path95, import_promises7, MANIFESTS_BETWEEN_PAUSES, NEVER_EVIDENCE, AGENT_FOLDERS;
+var import_node_fs63, import_node_path96, import_promises7, MANIFESTS_BETWEEN_PAUSES, NEVER_EVIDENCE, AGENT_FOLDERS;
 var init_grade2 = __esm({
   "src/commands/grade/grade.ts"() {
     "use strict";
     import_node_fs63 = require("node:fs");
-    import_node_path95 = require("node:path");
+    import_node_path96 = require("node:path");
     import_promises7 = require("node:timers/promises");
     init_comparison();
     init_report2();
@@ -48187,16 +48198,16 @@ function snapshotBaseline(context, name3, lookup2) {
 function withRestoredEvidence({ stateDir }, baseline) {
   const { path, sha256: sha2562 } = baseline.grading_manifest ?? {};
   const folder = namesIn(runsDir(stateDir)).find((name3) => {
-    const manifest = path === void 0 ? void 0 : resolveConfined((0, import_node_path96.join)(runsDir(stateDir), name3), path);
+    const manifest = path === void 0 ? void 0 : resolveConfined((0, import_node_path97.join)(runsDir(stateDir), name3), path);
     return manifest?.status === "found" && statOf(manifest.path)?.isFile() && fileDigest(manifest.path) === sha2562;
   });
   return folder === void 0 ? baseline : { ...baseline, source_run_id: folder };
 }
-var import_node_path96, UNKNOWN_REDS;
+var import_node_path97, UNKNOWN_REDS;
 var init_jobs2 = __esm({
   "src/bot/reuse/jobs.ts"() {
     "use strict";
-    import_node_path96 = require("node:path");
+    import_node_path97 = require("node:path");
     init_runners();
     init_jobs();
     init_model_choice();
@@ -48271,7 +48282,7 @@ async function findEvidence(context) {
   }
   const dir = newFolder(context);
   await downloadArtifact(context.github, artifact, dir);
-  return manifests.length > 0 ? manifests.map((path) => (0, import_node_path97.resolve)(dir, path)) : [dir];
+  return manifests.length > 0 ? manifests.map((path) => (0, import_node_path98.resolve)(dir, path)) : [dir];
 }
 function skillWithRecords(context, { head, base: base2 }, outcome) {
   const isReplaced = head.gateChanges.some(
@@ -48286,16 +48297,16 @@ function toKnownCase({ latest, passed }) {
 function testsIn(root) {
   return new Map(
     baselinedTests(root).map(({ suite, id: id2, file }) => {
-      const baseline = { file, digest: fileDigest((0, import_node_path97.join)(root, file)), isLenient: () => false };
+      const baseline = { file, digest: fileDigest((0, import_node_path98.join)(root, file)), isLenient: () => false };
       return [`${suite}/${id2}`, { file, fields: {}, checks: [], extendsOpenCode: false, baseline }];
     })
   );
 }
-var import_node_path97;
+var import_node_path98;
 var init_grade3 = __esm({
   "src/bot/commands/grade.ts"() {
     "use strict";
-    import_node_path97 = require("node:path");
+    import_node_path98 = require("node:path");
     init_grade2();
     init_report3();
     init_gate_changes2();
@@ -48660,7 +48671,7 @@ async function rebaseline2(context) {
     recorded: (name3) => snapshotBaseline(context, name3, snapshot)
   };
   const measured = await withToolCache(context, settings, () => runRebaseline(settings, host, request));
-  const runDir = (0, import_node_path98.join)(runsDir(settings.stateDir), measured.report.run_id);
+  const runDir = (0, import_node_path99.join)(runsDir(settings.stateDir), measured.report.run_id);
   const evaluated = await publish(context, { report: measured.report, runDir });
   try {
     const plan = planRebaseline(measured, request);
@@ -48711,11 +48722,11 @@ ${markdownFence(formatJson(shownAudit).trim(), "json")}`
   context.note("warning", `${headline2} ${opened2.compareUrl}`);
   return { headline: headline2, body, url: opened2.compareUrl };
 }
-var import_node_path98, MOST_FAILURES_LISTED;
+var import_node_path99, MOST_FAILURES_LISTED;
 var init_rebaseline3 = __esm({
   "src/bot/commands/rebaseline.ts"() {
     "use strict";
-    import_node_path98 = require("node:path");
+    import_node_path99 = require("node:path");
     init_rebaseline();
     init_commits();
     init_pull_requests();
@@ -49225,7 +49236,7 @@ function skillDifferences(skill, base2, head, root) {
   const filesOf3 = (version2) => new Map(visibleSkillFiles(version2).map(({ path, from }) => [path, from]));
   const [before, after] = [filesOf3(base2), filesOf3(head)];
   return [.../* @__PURE__ */ new Set([...after.keys(), ...before.keys()])].flatMap(
-    (path) => fileDifferences({ skill, path }, displayPath(root, (0, import_node_path99.join)(head.dir, path)), before.get(path), after.get(path))
+    (path) => fileDifferences({ skill, path }, displayPath(root, (0, import_node_path100.join)(head.dir, path)), before.get(path), after.get(path))
   );
 }
 function fileDifferences(place, file, from, to) {
@@ -49287,19 +49298,19 @@ function setsName(lines) {
   return lines.some((line2) => line2.startsWith("name:"));
 }
 function writeSkill(skill, edits, scratch) {
-  const root = (0, import_node_fs64.mkdtempSync)((0, import_node_path99.join)(scratch, "variant-"));
+  const root = (0, import_node_fs64.mkdtempSync)((0, import_node_path100.join)(scratch, "variant-"));
   const files2 = new Map(visibleSkillFiles(skill).map(({ path, from }) => [path, from]));
   for (const edit of edits) if (edit.kind === "file") files2.set(edit.path, edit.from);
   const outer = [...files2.keys(), ...(skill.linked ?? []).map(({ to }) => to)].filter((path) => path.startsWith("../"));
-  const dir = (0, import_node_path99.join)(root, nestingOf(skill.dir, outer) || skill.name);
+  const dir = (0, import_node_path100.join)(root, nestingOf(skill.dir, outer) || skill.name);
   for (const [path, from] of files2) {
     if (from === void 0) continue;
-    const file = (0, import_node_path99.join)(dir, path);
-    (0, import_node_fs64.mkdirSync)((0, import_node_path99.dirname)(file), { recursive: true });
+    const file = (0, import_node_path100.join)(dir, path);
+    (0, import_node_fs64.mkdirSync)((0, import_node_path100.dirname)(file), { recursive: true });
     const own2 = edits.filter((edit) => edit.path === path);
     writeFile(from, file, own2);
   }
-  return { name: skill.name, dir, root, linked: outer.map((to) => ({ to, from: (0, import_node_path99.join)(dir, to) })) };
+  return { name: skill.name, dir, root, linked: outer.map((to) => ({ to, from: (0, import_node_path100.join)(dir, to) })) };
 }
 function writeFile(from, to, edits) {
   const hunks = edits.flatMap((edit) => edit.kind === "hunk" ? [edit.hunk] : []);
@@ -49311,13 +49322,13 @@ function writeFile(from, to, edits) {
   }
   (0, import_node_fs64.chmodSync)(to, edits.find((edit) => edit.kind === "mode")?.mode ?? (0, import_node_fs64.statSync)(from).mode);
 }
-var import_node_buffer2, import_node_fs64, import_node_path99, import_node_util13, SETTINGS, settingsOf, ENDING_NAMES;
+var import_node_buffer2, import_node_fs64, import_node_path100, import_node_util13, SETTINGS, settingsOf, ENDING_NAMES;
 var init_differences = __esm({
   "src/commands/explain/differences.ts"() {
     "use strict";
     import_node_buffer2 = require("node:buffer");
     import_node_fs64 = require("node:fs");
-    import_node_path99 = require("node:path");
+    import_node_path100 = require("node:path");
     import_node_util13 = require("node:util");
     init_inputs();
     init_visible_files();
@@ -49407,7 +49418,7 @@ async function runTrials(runContext, trials) {
   const variantOf = memoize(async (reverted) => {
     const testCase = buildVariant(base2, head, reverted, scratch.dir);
     const name3 = nameOf5(reverted);
-    const folder = import_node_path100.posix.join("explain", head.skill.name, head.id, name3);
+    const folder = import_node_path101.posix.join("explain", head.skill.name, head.id, name3);
     const series2 = {
       testCase,
       model: testCase.model,
@@ -49463,11 +49474,11 @@ function toCause(experiment, other) {
   };
   return { ...common, outcome, summary: summaries[outcome] };
 }
-var import_node_path100, import_node_util14, MOST_BUNDLES, CONFIG_DIFFERS;
+var import_node_path101, import_node_util14, MOST_BUNDLES, CONFIG_DIFFERS;
 var init_case_pair = __esm({
   "src/commands/explain/case-pair.ts"() {
     "use strict";
-    import_node_path100 = require("node:path");
+    import_node_path101 = require("node:path");
     import_node_util14 = require("node:util");
     init_fault();
     init_server_code();
@@ -49540,7 +49551,7 @@ async function explainCase(settings, host, request) {
         if (obstacle) throw new Refusal({ message: runContext.redactor().text(obstacle.message) });
       }
       const document = { schema_version: 1, skill: head.skill.name, case_id: head.id, base_commit: base2.commit, cause };
-      await runContext.save(() => writeAtomically((0, import_node_path101.join)(runDir, "cause.json"), formatJson(document)));
+      await runContext.save(() => writeAtomically((0, import_node_path102.join)(runDir, "cause.json"), formatJson(document)));
       if (cause.attempts > 0) host.notify({ type: "info", message: `The evidence of each attempt is in ${runDir}` });
       const exitCode = cause.outcome === "undecided" ? STRICT_EXIT_CODES.INDETERMINATE : 0;
       const preface = (colour) => renderCause(document, { colour });
@@ -49563,11 +49574,11 @@ function casesByName({ entries }) {
 function isSameEdit({ change }, other) {
   return (change.input === "skill" || change.input === "model") && (0, import_node_util15.isDeepStrictEqual)(change, other.change);
 }
-var import_node_path101, import_node_util15, ATTEMPTS_IN_A_RUN;
+var import_node_path102, import_node_util15, ATTEMPTS_IN_A_RUN;
 var init_explain = __esm({
   "src/commands/explain/explain.ts"() {
     "use strict";
-    import_node_path101 = require("node:path");
+    import_node_path102 = require("node:path");
     import_node_util15 = require("node:util");
     init_gate();
     init_evaluator();
@@ -55081,11 +55092,11 @@ var init_markdown_it = __esm({
 // src/suite/skill-lint.ts
 async function lintSkill({ skill, problem: problem2, description = "" }, root) {
   if (problem2) return [];
-  const file = displayPath(root, (0, import_node_path102.join)(skill.dir, "SKILL.md"));
-  const text13 = readText((0, import_node_path102.join)(skill.dir, "SKILL.md"));
+  const file = displayPath(root, (0, import_node_path103.join)(skill.dir, "SKILL.md"));
+  const text13 = readText((0, import_node_path103.join)(skill.dir, "SKILL.md"));
   const lines = text13.trimEnd().split("\n");
   const { fields: fields2, body } = splitSkillText(text13);
-  const [name3, folder] = [loadNameOf(skill).normalize("NFKC"), (0, import_node_path102.basename)(skill.dir).normalize("NFKC")];
+  const [name3, folder] = [loadNameOf(skill).normalize("NFKC"), (0, import_node_path103.basename)(skill.dir).normalize("NFKC")];
   const problems2 = [];
   const note2 = (key, message2, fix) => problems2.push({ file, line: lines.findIndex((line2) => line2.startsWith(`${key}:`)) + 1 || 1, message: message2, fix });
   if (!NAME3.test(name3)) {
@@ -55110,9 +55121,9 @@ async function deadLinks(skill, root) {
   const files2 = (unlessThrown(() => visibleSkillFiles(skill)) ?? []).filter(({ path }) => INSTRUCTIONS.test(path));
   const problems2 = [];
   for (const { path, from } of files2) {
-    const file = (0, import_node_path102.join)(skill.dir, path);
+    const file = (0, import_node_path103.join)(skill.dir, path);
     for (const { target, line: line2 } of await linksIn(unlessThrown(() => readText(from)) ?? "")) {
-      const places = [(0, import_node_path102.resolve)((0, import_node_path102.dirname)(file), target), (0, import_node_path102.resolve)(skill.dir, target)];
+      const places = [(0, import_node_path103.resolve)((0, import_node_path103.dirname)(file), target), (0, import_node_path103.resolve)(skill.dir, target)];
       if (!FILE_PATH.test(target) || !isWithin(skill.dir, places[0]) || places.some((each) => statOf(each))) continue;
       const message2 = `The link to \`${target}\` leads nowhere.`;
       problems2.push({ file: displayPath(root, file), line: line2, message: message2, fix: "Add the file, or correct the link." });
@@ -55133,11 +55144,11 @@ async function linksIn(text13) {
     });
   });
 }
-var import_node_path102, import_node_querystring4, LONGEST, MOST_LINES, MOST_BODY_CHARACTERS, NAME3, INSTRUCTIONS, FILE_PATH;
+var import_node_path103, import_node_querystring4, LONGEST, MOST_LINES, MOST_BODY_CHARACTERS, NAME3, INSTRUCTIONS, FILE_PATH;
 var init_skill_lint = __esm({
   "src/suite/skill-lint.ts"() {
     "use strict";
-    import_node_path102 = require("node:path");
+    import_node_path103 = require("node:path");
     import_node_querystring4 = require("node:querystring");
     init_skill_text();
     init_visible_files();
@@ -55280,7 +55291,7 @@ async function restoreRun(context, plan, run3) {
   const isOfOtherShard = ({ shard: shard3, content }) => shard3?.count === inputs.shard?.count && shard3?.index !== inputs.shard?.index && content === planFingerprint(plan.selected);
   const artifacts = ownArtifacts(listed4, "run", inputs.key).filter((each) => !isOfOtherShard(each));
   for (const artifact of artifacts) {
-    const dir = (0, import_node_path103.join)(runsDir(context.stateDir), `artifact-${artifact.id}`);
+    const dir = (0, import_node_path104.join)(runsDir(context.stateDir), `artifact-${artifact.id}`);
     await tolerate(context, WITHOUT2, () => downloadArtifact(github, artifact, dir));
   }
   const mayBeHidden = run3.attempt > 1 && !artifacts.some(({ attempt }) => attempt < run3.attempt);
@@ -55305,11 +55316,11 @@ async function snapshotRuns(plan, entries) {
   const ids = entries.flatMap((entry) => snapshot?.cases[caseName(entry)]?.latest.run ?? []);
   return [...new Set(ids)].sort((one, other) => other - one).map((id2) => ({ id: id2, attempt: 1 }));
 }
-var import_node_path103, WEEK_MS, MOST_RUNS_LISTED2, ENOUGH_ARTIFACTS, WITHOUT2;
+var import_node_path104, WEEK_MS, MOST_RUNS_LISTED2, ENOUGH_ARTIFACTS, WITHOUT2;
 var init_restore = __esm({
   "src/bot/reuse/restore.ts"() {
     "use strict";
-    import_node_path103 = require("node:path");
+    import_node_path104 = require("node:path");
     init_artifact_transfer();
     init_artifacts();
     init_commits();
@@ -55628,7 +55639,7 @@ var init_dispatch = __esm({
 
 // src/bot/job/inputs.ts
 function readInputs(source) {
-  const declared = parse2(readText((0, import_node_path104.join)(packageRoot(), "action.yml"))).inputs;
+  const declared = parse2(readText((0, import_node_path105.join)(packageRoot(), "action.yml"))).inputs;
   const textOf5 = (field) => source(inputName(field)) || declared[inputName(field)]?.default;
   const given = readNamed(InputSchema, textOf5, "The input", { asTyped: inputName });
   const { skill: skills, case: cases2, tag: tags, allChanged, commentKey: key = "", ...others } = given;
@@ -55643,11 +55654,11 @@ function readInputs(source) {
 function inputName(field) {
   return field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
 }
-var import_node_path104, MAX_MATRIX_JOBS, text10, amount, list4, shard, InputSchema;
+var import_node_path105, MAX_MATRIX_JOBS, text10, amount, list4, shard, InputSchema;
 var init_inputs3 = __esm({
   "src/bot/job/inputs.ts"() {
     "use strict";
-    import_node_path104 = require("node:path");
+    import_node_path105 = require("node:path");
     init_browser();
     init_zod();
     init_problem();
@@ -55761,13 +55772,13 @@ function openContext(env, signal, redactor) {
   const github = connectGitHub({ token, env });
   const temp = env.RUNNER_TEMP || (0, import_node_os11.tmpdir)();
   (0, import_node_fs65.mkdirSync)(temp, { recursive: true });
-  const tempDir = (0, import_node_fs65.realpathSync)((0, import_node_fs65.mkdtempSync)((0, import_node_path105.join)(temp, "eval-harness-")));
+  const tempDir = (0, import_node_fs65.realpathSync)((0, import_node_fs65.mkdtempSync)((0, import_node_path106.join)(temp, "eval-harness-")));
   const host = { cwd: process.cwd(), env, signal, notify: (event) => logProgress(event, redactor) };
   const { note: note2, notices } = collectNotices(host);
   return {
     host,
     credentials: { token, serverUrl: github.serverUrl },
-    stateDir: (0, import_node_path105.join)(tempDir, "state"),
+    stateDir: (0, import_node_path106.join)(tempDir, "state"),
     note: (level, message2) => note2(level, redactor.text(message2)),
     notices,
     inputs,
@@ -55816,13 +55827,13 @@ async function showOutcome(outcome) {
   if (summary2 === void 0) return;
   await core.summary.addRaw(summary2, true).write().catch((cause) => core.warning(inert(`The job summary could not be written: ${messageOf(cause)}`)));
 }
-var import_node_fs65, import_node_os11, import_node_path105, core, STOP_SIGNALS, MOST_ANNOTATIONS, ANNOTATORS, inert;
+var import_node_fs65, import_node_os11, import_node_path106, core, STOP_SIGNALS, MOST_ANNOTATIONS, ANNOTATORS, inert;
 var init_step = __esm({
   "src/action/step.ts"() {
     "use strict";
     import_node_fs65 = require("node:fs");
     import_node_os11 = require("node:os");
-    import_node_path105 = require("node:path");
+    import_node_path106 = require("node:path");
     core = __toESM(require_core(), 1);
     init_setup();
     init_dispatch();
@@ -59323,13 +59334,13 @@ var init_v8_flags = __esm({
 async function answerGrade(given, host) {
   const flags = { ...given, strict: given.strict ?? readVariable(host.env, "EVAL_STRICT") };
   const requests = parseReportRequests(flags.report ?? [], host.cwd);
-  const [first = "", ...others] = flags.manifest.map((path) => (0, import_node_path106.resolve)(host.cwd, path));
+  const [first = "", ...others] = flags.manifest.map((path) => (0, import_node_path107.resolve)(host.cwd, path));
   return withManifestGrader(host, async (graderFor) => {
     const result = others.length === 0 && !statOf(first)?.isDirectory() ? await graderFor([first])(first) : void 0;
     if (!result) tuneForManyManifests();
     const makeReport = async () => {
       const report = await reportOn(flags.manifest, result ? () => async () => result : graderFor, flags, host);
-      await writeReportFiles(withFullPaths(report, host.cwd), requests, "/");
+      if (requests.length > 0) await writeReportFiles(withFullPaths(report, host.cwd), requests, "/");
       return report;
     };
     if (!result || "refusal" in result && readVitestReport(first))
@@ -59342,7 +59353,7 @@ async function answerGrade(given, host) {
 function withFullPaths(report, cwd) {
   const placed = (attempt) => {
     const link2 = attempt.grading_manifest;
-    return { ...attempt, grading_manifest: link2 && { ...link2, path: (0, import_node_path106.resolve)(cwd, link2.path) } };
+    return { ...attempt, grading_manifest: link2 && { ...link2, path: (0, import_node_path107.resolve)(cwd, link2.path) } };
   };
   return { ...report, cases: report.cases.map((result) => ({ ...result, attempts: result.attempts.map(placed) })) };
 }
@@ -59365,17 +59376,17 @@ function answerAttempt({ file, manifest, sha256: sha2562, definition, grade: gra
     case_id: manifest.case_id,
     known_failure: definition.knownFailure,
     ...checksDocument(definition, grade2),
-    grading_manifest: { path: (0, import_node_path106.basename)(file), sha256: sha2562 },
+    grading_manifest: { path: (0, import_node_path107.basename)(file), sha256: sha2562 },
     provenance: manifest.provenance ?? {},
     evidence_artifacts: manifest.evidence.artifacts ?? []
   };
-  if (flags.out !== void 0) writePieces((0, import_node_path106.resolve)(host.cwd, flags.out), [formatJson(document)]);
+  if (flags.out !== void 0) writePieces((0, import_node_path107.resolve)(host.cwd, flags.out), [formatJson(document)]);
   const isExcused = isKnownFailure({ status: grade2.status, known_failure: definition.knownFailure });
   const gates3 = grade2.status === "ERROR" || flags.strict && !isExcused;
   return { document, exitCode: gates3 ? STRICT_EXIT_CODES[grade2.status] : 0 };
 }
 function answerReport(report, flags, host) {
-  if (flags.out !== void 0) writePieces((0, import_node_path106.resolve)(host.cwd, flags.out), jsonPieces(report));
+  if (flags.out !== void 0) writePieces((0, import_node_path107.resolve)(host.cwd, flags.out), jsonPieces(report));
   if (flags.saveBaselines) {
     const { length } = saveVitestBaselines(report, host.cwd);
     host.notify({ type: "info", message: `Saved ${counted(length, "baseline")}.` });
@@ -59396,17 +59407,17 @@ function* jsonPieces({ cases: cases2, ...head }) {
 }
 function writePieces(file, pieces) {
   explainWrite(file, () => {
-    (0, import_node_fs66.mkdirSync)((0, import_node_path106.dirname)(file), { recursive: true });
+    (0, import_node_fs66.mkdirSync)((0, import_node_path107.dirname)(file), { recursive: true });
     (0, import_node_fs66.writeFileSync)(file, "");
     for (const piece2 of pieces) (0, import_node_fs66.appendFileSync)(file, piece2);
   });
 }
-var import_node_fs66, import_node_path106, CASES_A_PIECE;
+var import_node_fs66, import_node_path107, CASES_A_PIECE;
 var init_answer2 = __esm({
   "src/commands/grade/answer.ts"() {
     "use strict";
     import_node_fs66 = require("node:fs");
-    import_node_path106 = require("node:path");
+    import_node_path107 = require("node:path");
     init_report_files();
     init_seal();
     init_problem();
@@ -59428,7 +59439,7 @@ var init_answer2 = __esm({
 // src/commands/grade/seal.ts
 async function sealEvidence(options2, host) {
   function find(path2, what, kind = "file") {
-    const real = realPath((0, import_node_path107.resolve)(host.cwd, path2));
+    const real = realPath((0, import_node_path108.resolve)(host.cwd, path2));
     if (real && (kind === "file" ? statOf(real)?.isFile() : statOf(real)?.isDirectory())) return real;
     throw new Refusal({ file: path2, message: `The ${what} is missing, or is not a ${kind}.` });
   }
@@ -59438,7 +59449,7 @@ async function sealEvidence(options2, host) {
     transcript: options2.transcript === void 0 ? void 0 : find(options2.transcript, "transcript"),
     environment: options2.environment === void 0 ? void 0 : find(options2.environment, "environment manifest")
   };
-  const out = options2.out === void 0 ? (0, import_node_path107.dirname)(inputs.workdir) : (0, import_node_path107.resolve)(host.cwd, options2.out);
+  const out = options2.out === void 0 ? (0, import_node_path108.dirname)(inputs.workdir) : (0, import_node_path108.resolve)(host.cwd, options2.out);
   const dir = realPath(out) ?? out;
   if (isWithin(inputs.workdir, dir))
     throw usageRefusal("The manifest cannot lie inside its own workdir.", "Change --out.");
@@ -59461,7 +59472,7 @@ async function sealEvidence(options2, host) {
   if (Object.values(inputs).every((path2) => path2 === void 0 || isWithin(dir, path2))) sealInPlace(inputs, facts);
   else if (options2.out !== void 0) await sealCopy(inputs, facts, host);
   else throw usageRefusal(apart, "Name a new one for copies with --out.");
-  const path = (0, import_node_path107.join)(dir, SEALED.manifest);
+  const path = (0, import_node_path108.join)(dir, SEALED.manifest);
   return { path, sha256: fileDigest(path), case_id: definition.id, run_id: facts.runId };
 }
 function policyOf({ sampling }, { sample }) {
@@ -59494,7 +59505,7 @@ function sealInPlace(inputs, { dir, runId, definition, provenance, ...attempt })
     provenance,
     attempt
   });
-  writeAtomically((0, import_node_path107.join)(dir, SEALED.manifest), manifest);
+  writeAtomically((0, import_node_path108.join)(dir, SEALED.manifest), manifest);
 }
 async function sealCopy(inputs, facts, host) {
   const { dir, definition } = facts;
@@ -59519,12 +59530,12 @@ async function sealCopy(inputs, facts, host) {
     throw error4;
   }
 }
-var import_node_fs67, import_node_path107, NOT_GIVEN;
+var import_node_fs67, import_node_path108, NOT_GIVEN;
 var init_seal2 = __esm({
   "src/commands/grade/seal.ts"() {
     "use strict";
     import_node_fs67 = require("node:fs");
-    import_node_path107 = require("node:path");
+    import_node_path108 = require("node:path");
     init_setup();
     init_digest();
     init_format2();
@@ -59602,7 +59613,7 @@ function evidenceOf(settings, host, name3, run3) {
   const { runId, dir, result } = findRecordedCase(settings, host, name3, run3);
   const link2 = result.grading_manifest;
   const fix = `Run it again: ${result.rerun}`;
-  const opened2 = link2 ? openManifest((0, import_node_path108.join)(dir, link2.path)) : void 0;
+  const opened2 = link2 ? openManifest((0, import_node_path109.join)(dir, link2.path)) : void 0;
   if (!opened2 || opened2.manifest.attempt?.fault) {
     throw new Refusal({ message: `${name3} has no finished attempt in run ${runId}.`, fix });
   }
@@ -59659,11 +59670,11 @@ function describeEvidence(shown3) {
   return filled2.map(([title, body]) => `${title}
 ${indented2(body)}`).join("\n\n");
 }
-var import_node_path108, SHOWN;
+var import_node_path109, SHOWN;
 var init_review = __esm({
   "src/commands/review.ts"() {
     "use strict";
-    import_node_path108 = require("node:path");
+    import_node_path109 = require("node:path");
     init_environment2();
     init_open();
     init_outline();
@@ -59689,18 +59700,18 @@ var init_review = __esm({
 
 // src/commands/view.ts
 async function viewRun(host, { run: run3, out }) {
-  const path = run3 === void 0 ? "" : (0, import_node_path109.resolve)(host.cwd, run3);
-  const folder = (0, import_node_path109.basename)(path) === (0, import_node_path109.basename)(resultsPath(path)) ? (0, import_node_path109.dirname)(path) : path;
+  const path = run3 === void 0 ? "" : (0, import_node_path110.resolve)(host.cwd, run3);
+  const folder = (0, import_node_path110.basename)(path) === (0, import_node_path110.basename)(resultsPath(path)) ? (0, import_node_path110.dirname)(path) : path;
   const dir = (0, import_node_fs68.existsSync)(path) ? folder : findRun(loadSettings(host).stateDir, run3).dir;
-  const file = await writeHtmlReport(readResults(dir), dir, out === void 0 ? void 0 : (0, import_node_path109.resolve)(host.cwd, out));
+  const file = await writeHtmlReport(readResults(dir), dir, out === void 0 ? void 0 : (0, import_node_path110.resolve)(host.cwd, out));
   return { document: { file }, preface: () => terminalText(file) };
 }
-var import_node_fs68, import_node_path109;
+var import_node_fs68, import_node_path110;
 var init_view4 = __esm({
   "src/commands/view.ts"() {
     "use strict";
     import_node_fs68 = require("node:fs");
-    import_node_path109 = require("node:path");
+    import_node_path110 = require("node:path");
     init_report_files();
     init_escape();
     init_runs();
@@ -60098,7 +60109,7 @@ function latestRun(settings, { skill, json }) {
   }
   const { dir } = findRun(settings.stateDir, id2);
   if (json) return { document: readResults(dir) };
-  const diff = (0, import_node_path110.join)(dir, "diff.md");
+  const diff = (0, import_node_path111.join)(dir, "diff.md");
   if (!statOf(diff))
     throw new Refusal({ file: dir, message: "The newest run has not finished.", fix: "Wait for it, or run again." });
   return { document: {}, preface: () => terminalText(readText(diff, Number.POSITIVE_INFINITY)) };
@@ -60169,11 +60180,11 @@ function describeReadiness({ ready, obstacles, days }) {
     !ready && paragraph("`eval-harness promote --force` promotes anyway.")
   ];
 }
-var import_node_path110, RUNS_SHOWN;
+var import_node_path111, RUNS_SHOWN;
 var init_status2 = __esm({
   "src/commands/history/status.ts"() {
     "use strict";
-    import_node_path110 = require("node:path");
+    import_node_path111 = require("node:path");
     init_problem();
     init_status();
     init_text();
@@ -60218,8 +60229,8 @@ async function hookPath(host) {
   const top = await line2("rev-parse", "--show-toplevel");
   const { stdout } = await tryGit(top, ["config", "--type=path", "--get-all", "core.hooksPath"], host);
   const configured = stdout.toString().trimEnd().split("\n").at(-2);
-  const dir = configured ? (0, import_node_path111.resolve)(top, configured) : (0, import_node_path111.resolve)(host.cwd, await line2("rev-parse", "--git-common-dir"), "hooks");
-  return (0, import_node_path111.join)(dir, "pre-push");
+  const dir = configured ? (0, import_node_path112.resolve)(top, configured) : (0, import_node_path112.resolve)(host.cwd, await line2("rev-parse", "--git-common-dir"), "hooks");
+  return (0, import_node_path112.join)(dir, "pre-push");
 }
 function launcherOf(kept) {
   const script = exists(kept) && !(0, import_node_fs69.lstatSync)(kept).isSymbolicLink() ? textOf4(kept) : "";
@@ -60227,7 +60238,7 @@ function launcherOf(kept) {
   return shell2 && !script.includes("BASH_SOURCE") ? `${shell2} -c '. "$0${KEPT2}"' "$0"` : `"$0${KEPT2}"`;
 }
 function hookScript(launcher) {
-  const [node2, cli] = [process.execPath, (0, import_node_path111.join)(packageRoot(), "dist", "cli.js")].map(quote);
+  const [node2, cli] = [process.execPath, (0, import_node_path112.join)(packageRoot(), "dist", "cli.js")].map(quote);
   return `#!/bin/sh
 ${MARK}
 refs=$(cat)
@@ -60256,12 +60267,12 @@ function textOf4(file) {
 function exists(path) {
   return (0, import_node_fs69.lstatSync)(path, { throwIfNoEntry: false }) !== void 0;
 }
-var import_node_fs69, import_node_path111, MARK, KEPT2;
+var import_node_fs69, import_node_path112, MARK, KEPT2;
 var init_install3 = __esm({
   "src/commands/hook/install.ts"() {
     "use strict";
     import_node_fs69 = require("node:fs");
-    import_node_path111 = require("node:path");
+    import_node_path112 = require("node:path");
     init_shlex();
     init_problem();
     init_files();
@@ -60289,7 +60300,7 @@ async function* evaluatePush(top, push) {
   for (const { host, settings, isGated } of projects) {
     const start4 = isGated ? await startOf2(push, settings.root, host) : void 0;
     const run3 = async (head, base2) => {
-      const folderOf2 = ({ skill }) => (0, import_node_path112.relative)(head.settings.root, skill.dir);
+      const folderOf2 = ({ skill }) => (0, import_node_path113.relative)(head.settings.root, skill.dir);
       const changed = isGated ? changedEntries(head, base2) : [];
       const entries = changed.filter((entry) => !taken.has(folderOf2(entry)));
       for (const entry of head.suite.entries) taken.add(folderOf2(entry));
@@ -60348,16 +60359,16 @@ async function hostsOfProjects(host, commit2) {
   const folders = new Set(paths.flatMap((path) => PROJECT_FILE.exec(path)?.[1] ?? []));
   const homeOf = (cwd) => locateProject({ ...host, cwd }, {}).home;
   const homes = new Set(
-    [...folders].filter((each) => !NOT_OURS.test(each)).map((each) => homeOf((0, import_node_path112.join)(host.cwd, each)))
+    [...folders].filter((each) => !NOT_OURS.test(each)).map((each) => homeOf((0, import_node_path113.join)(host.cwd, each)))
   );
   homes.delete(homeOf(host.cwd));
   return [...[...homes].sort((one, other) => other.length - one.length).map((cwd) => ({ ...host, cwd })), host];
 }
-var import_node_path112, import_picomatch2, TRIGGER, PROJECT_FILE, NOT_OURS;
+var import_node_path113, import_picomatch2, TRIGGER, PROJECT_FILE, NOT_OURS;
 var init_pre_push = __esm({
   "src/commands/hook/pre-push.ts"() {
     "use strict";
-    import_node_path112 = require("node:path");
+    import_node_path113 = require("node:path");
     import_picomatch2 = __toESM(require_picomatch2(), 1);
     init_evaluator();
     init_jobs();
@@ -60747,7 +60758,7 @@ function plainItem(item, all2) {
   const output = String(objectOf(tryParseJson(printed)).output ?? printed);
   const skillFile = SKILL_FILE3.exec(JSON.stringify(all2.find(({ call_id }) => call_id === item.call_id)))?.[1];
   return [{ ...item, output: skillFile ? `${output}
-Base directory for this skill: ${(0, import_node_path113.dirname)(skillFile)}` : output }];
+Base directory for this skill: ${(0, import_node_path114.dirname)(skillFile)}` : output }];
 }
 function ownItems({ id: id2, name: name3, input }, system, tools) {
   const custom = (tool, text13) => [{ type: "custom_tool_call", call_id: id2, name: tool, input: text13 }];
@@ -60782,11 +60793,11 @@ ${lines}
       return use(name3, input);
   }
 }
-var import_node_path113, CONTEXT, SKILL_FILE3, SPAWN, codex3;
+var import_node_path114, CONTEXT, SKILL_FILE3, SPAWN, codex3;
 var init_codex3 = __esm({
   "src/scripted-model/codex.ts"() {
     "use strict";
-    import_node_path113 = require("node:path");
+    import_node_path114 = require("node:path");
     init_shlex();
     init_json_values();
     init_conversation();
@@ -61055,10 +61066,10 @@ function toolCallFor(action, fill, workdir) {
   const value = fill(action.value);
   switch (action.verb) {
     case "read":
-      return { name: "read", input: { filePath: (0, import_node_path114.resolve)(workdir, value) } };
+      return { name: "read", input: { filePath: (0, import_node_path115.resolve)(workdir, value) } };
     case "write": {
       const content = fill(withLineBreaks(action.value));
-      return { name: "write", input: { filePath: (0, import_node_path114.resolve)(workdir, fill(action.second ?? "")), content } };
+      return { name: "write", input: { filePath: (0, import_node_path115.resolve)(workdir, fill(action.second ?? "")), content } };
     }
     case "call": {
       const input = JSON.parse(action.second ?? "{}", (_, field) => typeof field === "string" ? fill(field) : field);
@@ -61076,11 +61087,11 @@ function toolCallFor(action, fill, workdir) {
 function withLineBreaks(text13) {
   return text13.replaceAll("\\n", "\n");
 }
-var import_node_path114, import_node_url4;
+var import_node_path115, import_node_url4;
 var init_player = __esm({
   "src/scripted-model/player.ts"() {
     "use strict";
-    import_node_path114 = require("node:path");
+    import_node_path115 = require("node:path");
     import_node_url4 = require("node:url");
     init_judge2();
     init_script();
@@ -61157,7 +61168,7 @@ async function runDemo(userHost, runner2, audience) {
   const scratch = createTempFolder(userHost.env);
   const model2 = await startDemoModel(runner2 === "codex" ? "always" : "fitting");
   try {
-    const [baseDir, headDir] = [(0, import_node_path115.join)(scratch.dir, "base"), (0, import_node_path115.join)(scratch.dir, "head")];
+    const [baseDir, headDir] = [(0, import_node_path116.join)(scratch.dir, "base"), (0, import_node_path116.join)(scratch.dir, "head")];
     (0, import_node_fs70.cpSync)(SAMPLE, baseDir, { recursive: true });
     const env = {
       ...pickVariables(userHost.env, /^(PATH|TMPDIR)$/),
@@ -61215,25 +61226,25 @@ async function recordBaselines2(evaluator, { settings, suite }) {
       throw new Refusal({ message: message2, fix: "`eval-harness doctor` checks what this machine lacks." });
     }
     const baseline = toBaseline(result, { runId: report.run_id, trigger: TRIGGER2 });
-    writeAtomically(baselinePath({ dir: (0, import_node_path115.join)(settings.root, SKILL) }, result.case_id), formatBaseline(baseline));
+    writeAtomically(baselinePath({ dir: (0, import_node_path116.join)(settings.root, SKILL) }, result.case_id), formatBaseline(baseline));
   }
   return report;
 }
 function applyHarmfulEdit(root) {
-  const file = (0, import_node_path115.join)(root, SKILL, "SKILL.md");
-  const patchFile = (0, import_node_path115.join)(root, "harmful-edit.patch");
+  const file = (0, import_node_path116.join)(root, SKILL, "SKILL.md");
+  const patchFile = (0, import_node_path116.join)(root, "harmful-edit.patch");
   const patch = readText(patchFile);
   const edited = applyPatch(readText(file), patch);
   if (edited === false) throw new Refusal({ file: patchFile, message: "The edit no longer fits the sample skill." });
   (0, import_node_fs70.writeFileSync)(file, edited);
   return patch;
 }
-var import_node_fs70, import_node_path115, SAMPLE, SKILL, TRIGGER2, DEMO_AGENTS;
+var import_node_fs70, import_node_path116, SAMPLE, SKILL, TRIGGER2, DEMO_AGENTS;
 var init_demo = __esm({
   "src/commands/demo.ts"() {
     "use strict";
     import_node_fs70 = require("node:fs");
-    import_node_path115 = require("node:path");
+    import_node_path116 = require("node:path");
     init_libesm();
     init_judge_service();
     init_runners();
@@ -61250,7 +61261,7 @@ var init_demo = __esm({
     init_host();
     init_temp_folder();
     init_explain();
-    SAMPLE = (0, import_node_path115.join)(packageRoot(), "fixtures/demo");
+    SAMPLE = (0, import_node_path116.join)(packageRoot(), "fixtures/demo");
     SKILL = "skills/release-notes";
     TRIGGER2 = "demo";
     DEMO_AGENTS = {
@@ -61358,7 +61369,7 @@ var init_doctor = __esm({
 
 // src/commands/init/workflows.ts
 function recipe(name3) {
-  return readText((0, import_node_path116.join)(packageRoot(), "docs/recipes", name3));
+  return readText((0, import_node_path117.join)(packageRoot(), "docs/recipes", name3));
 }
 function exampleModel() {
   return MODEL_INPUT.exec(recipe("evals.yml"))?.[2] ?? "provider/model";
@@ -61371,10 +61382,10 @@ async function mainBranch(root, host) {
   return known ?? (await tryGit(root, ["branch", "--show-current"], host)).stdout.toString().trim();
 }
 async function planWorkflows(root, host, choice) {
-  const folder = (0, import_node_path116.join)(root, ".github/workflows");
-  const ours = namesIn(folder).map((name3) => (0, import_node_path116.join)(folder, name3)).filter((file) => statOf(file)?.isFile() && /uses:.*\/eval-harness@/.test(readText(file)));
+  const folder = (0, import_node_path117.join)(root, ".github/workflows");
+  const ours = namesIn(folder).map((name3) => (0, import_node_path117.join)(folder, name3)).filter((file) => statOf(file)?.isFile() && /uses:.*\/eval-harness@/.test(readText(file)));
   const eventsOf2 = (file) => String(parseDocument(readText(file)).get("on"));
-  const branch = statOf((0, import_node_path116.join)(root, ".git")) && await mainBranch(root, host);
+  const branch = statOf((0, import_node_path117.join)(root, ".git")) && await mainBranch(root, host);
   const quoted2 = (text13) => /^[a-z][\w./-]*$/i.test(text13) ? text13 : JSON.stringify(text13);
   const inputs = [
     ...choice.isModelInConfig ? [] : [`model: ${quoted2(choice.model)}`],
@@ -61384,7 +61395,7 @@ async function planWorkflows(root, host, choice) {
 ${lines.map((line2) => `${indent}  ${line2}
 `).join("")}`;
   return RECIPES.map(({ name: name3, event }) => ({
-    file: ours.find((file) => event.test(eventsOf2(file))) ?? (0, import_node_path116.join)(folder, statOf((0, import_node_path116.join)(folder, name3)) ? `skill-${name3}` : name3),
+    file: ours.find((file) => event.test(eventsOf2(file))) ?? (0, import_node_path117.join)(folder, statOf((0, import_node_path117.join)(folder, name3)) ? `skill-${name3}` : name3),
     text: recipe(name3).replace("branches: [main]", () => `branches: [${quoted2(branch || "main")}]`).replace(MODEL_INPUT, (_, indent) => mapping(indent, "with", inputs)).replace(KEY_VARIABLE, (_, indent) => mapping(indent, "env", choice.env))
   }));
 }
@@ -61435,11 +61446,11 @@ function describeVariables(model2, all2) {
     steps: steps.filter((step) => step !== false)
   };
 }
-var import_node_path116, RECIPES, MODEL_INPUT, KEY_VARIABLE, DEFAULT_BUDGET_USD, MARGIN, CREDENTIALS_FILE;
+var import_node_path117, RECIPES, MODEL_INPUT, KEY_VARIABLE, DEFAULT_BUDGET_USD, MARGIN, CREDENTIALS_FILE;
 var init_workflows = __esm({
   "src/commands/init/workflows.ts"() {
     "use strict";
-    import_node_path116 = require("node:path");
+    import_node_path117 = require("node:path");
     init_browser();
     init_judge_service();
     init_provider();
@@ -61469,7 +61480,7 @@ var init_workflows = __esm({
 function createFile(file, text13) {
   return explainWrite(file, () => {
     if ((0, import_node_fs71.lstatSync)(file, { throwIfNoEntry: false })) return false;
-    (0, import_node_fs71.mkdirSync)((0, import_node_path117.dirname)(file), { recursive: true });
+    (0, import_node_fs71.mkdirSync)((0, import_node_path118.dirname)(file), { recursive: true });
     (0, import_node_fs71.writeFileSync)(file, text13, { flag: "wx" });
     return true;
   });
@@ -61484,16 +61495,16 @@ async function ignoredByGit(root, paths, host) {
 }
 function schemaHint(file, root, kind) {
   const path = `schemas/${kind}.schema.json`;
-  const installed = (0, import_node_path117.join)(root, "node_modules/eval-harness", path);
+  const installed = (0, import_node_path118.join)(root, "node_modules/eval-harness", path);
   const published = `https://raw.githubusercontent.com/${actionReference().replace("@", "/")}/${path}`;
-  return `# yaml-language-server: $schema=${statOf(installed) ? (0, import_node_path117.relative)((0, import_node_path117.dirname)(file), installed) : published}`;
+  return `# yaml-language-server: $schema=${statOf(installed) ? (0, import_node_path118.relative)((0, import_node_path118.dirname)(file), installed) : published}`;
 }
-var import_node_fs71, import_node_path117;
+var import_node_fs71, import_node_path118;
 var init_files3 = __esm({
   "src/commands/init/files.ts"() {
     "use strict";
     import_node_fs71 = require("node:fs");
-    import_node_path117 = require("node:path");
+    import_node_path118 = require("node:path");
     init_files();
     init_git();
     init_write_errors();
@@ -61503,7 +61514,7 @@ var init_files3 = __esm({
 
 // src/commands/draft/proposal.ts
 function proposalRequest(model2, skill) {
-  return { model: model2, system: SYSTEM_PROMPT, prompt: clip(readText((0, import_node_path118.join)(skill.dir, "SKILL.md")), MOST6.skillCharacters) };
+  return { model: model2, system: SYSTEM_PROMPT, prompt: clip(readText((0, import_node_path119.join)(skill.dir, "SKILL.md")), MOST6.skillCharacters) };
 }
 function readProposals(reply) {
   const text13 = /^```(?:json)?\s*(\{.*?\})\s*^```/ms.exec(reply)?.[1] ?? reply;
@@ -61525,11 +61536,11 @@ function caseFieldsOf(proposal, skill) {
   const check = { kind: "trajectory", [should_trigger ? "required_skills" : "forbidden_skills"]: [name3] };
   return { prompt, trigger: { skill: name3, should_trigger }, checks: [check] };
 }
-var import_node_path118, MOST6, LARGEST_PROPOSAL, SYSTEM_PROMPT, ABOUT_LOADING, sentence, firstValid, Reply;
+var import_node_path119, MOST6, LARGEST_PROPOSAL, SYSTEM_PROMPT, ABOUT_LOADING, sentence, firstValid, Reply;
 var init_proposal = __esm({
   "src/commands/draft/proposal.ts"() {
     "use strict";
-    import_node_path118 = require("node:path");
+    import_node_path119 = require("node:path");
     init_zod();
     init_case();
     init_problem();
@@ -61573,7 +61584,7 @@ async function draftCases(settings, host, flags) {
   const { skill } = owner;
   const resolve27 = createInputResolver(settings, found, [], ifPresent);
   const jobsOf2 = (proposal, index) => {
-    const file = (0, import_node_path119.join)(skill.dir, "SKILL.md");
+    const file = (0, import_node_path120.join)(skill.dir, "SKILL.md");
     const id2 = `proposal-${index + 1}`;
     const fields2 = { id: id2, mode: "stochastic", samples: ATTEMPTS, ...caseFieldsOf(proposal, skill) };
     const parsed = parseCase(formatJson(fields2), displayPath(settings.root, file));
@@ -61653,7 +61664,7 @@ function writeCases(proposals, skill, model2, settings) {
     const isTask = "statements" in proposal;
     for (let number3 = 1; ; number3++) {
       const id2 = `drafted-${isTask ? "" : "trigger-"}${number3}`;
-      const file = (0, import_node_path119.join)(skill.dir, "evals/cases", `${id2}.yaml`);
+      const file = (0, import_node_path120.join)(skill.dir, "evals/cases", `${id2}.yaml`);
       const fields2 = { id: id2, mode: "adaptive", ...isTask && { ratchet: true }, ...caseFieldsOf(proposal, skill) };
       const text13 = `${schemaHint(file, settings.root, "case")}
 ${mark2}
@@ -61662,11 +61673,11 @@ ${stringify3(fields2)}`;
     }
   });
 }
-var import_node_path119, ATTEMPTS;
+var import_node_path120, ATTEMPTS;
 var init_draft = __esm({
   "src/commands/draft/draft.ts"() {
     "use strict";
-    import_node_path119 = require("node:path");
+    import_node_path120 = require("node:path");
     init_browser();
     init_evaluator();
     init_judging();
@@ -61719,7 +61730,7 @@ async function initProject(host, options2 = {}) {
   const { config: config3, notes } = layout;
   const files2 = [];
   const create = (file, text13) => files2.push({ path: displayPath(root, file), written: createFile(file, text13) });
-  const configPath = configFile ?? (0, import_node_path120.join)(root, CONFIG_PATH);
+  const configPath = configFile ?? (0, import_node_path121.join)(root, CONFIG_PATH);
   create(configPath, [schemaHint(configPath, root, "config"), stringify3({ model: model2, ...config3 }), JUDGE_HINT].join("\n"));
   if (configFile && Object.keys(config3).length > 0) {
     notes.push(`To run all that was found, add this to the config: ${JSON.stringify(config3)}`);
@@ -61772,8 +61783,8 @@ async function surveyLayout(current) {
   const config3 = {};
   let settings = current.skillRoots.some((each) => isWithin(root, each)) ? current : { ...current, skillRoots: usualSkillRoots(root) };
   if (findSkills(settings).found.length === 0) {
-    const skillFiles = files2.filter((file) => (0, import_node_path120.basename)(file) === "SKILL.md");
-    const skillRoots = [...new Set(skillFiles.map((file) => (0, import_node_path120.dirname)((0, import_node_path120.dirname)(file))))];
+    const skillFiles = files2.filter((file) => (0, import_node_path121.basename)(file) === "SKILL.md");
+    const skillRoots = [...new Set(skillFiles.map((file) => (0, import_node_path121.dirname)((0, import_node_path121.dirname)(file))))];
     settings = { ...settings, skillRoots };
     if (skillRoots.length > 0) config3.skills_root = skillRoots.map((each) => displayPath(root, each));
   }
@@ -61781,7 +61792,7 @@ async function surveyLayout(current) {
   const claimed = new Set(found.flatMap(({ evalFiles: evalFiles2 }) => evalFiles2.map(realPath)));
   const outside2 = /* @__PURE__ */ new Map();
   const notes = [];
-  for (const file of files2.filter((each) => isEvalJson((0, import_node_path120.basename)(each)) && !claimed.has(realPath(each)))) {
+  for (const file of files2.filter((each) => isEvalJson((0, import_node_path121.basename)(each)) && !claimed.has(realPath(each)))) {
     const [shown3, name3] = [displayPath(root, file), ownerOf(file, found, settings)?.skill.name];
     if (isInSkillOfItsOwn(file)) notes.push(`${shown3} is not run. To run it, add its skill to \`skills_root\`.`);
     else if (name3 === void 0) notes.push(`${shown3} is not run. To run it, list it under \`eval_files\`.`);
@@ -61797,19 +61808,19 @@ async function surveyLayout(current) {
 function ownerOf(file, found, settings) {
   const { root } = settings;
   const declaredIn = (path) => declaredSkill(path, root, boundsOf(settings));
-  const declared = declaredIn(file) ?? declaredIn((0, import_node_path120.join)((0, import_node_path120.dirname)(file), "evals.json"));
-  const folders = displayPath(root, (0, import_node_path120.dirname)(file)).split("/").reverse();
+  const declared = declaredIn(file) ?? declaredIn((0, import_node_path121.join)((0, import_node_path121.dirname)(file), "evals.json"));
+  const folders = displayPath(root, (0, import_node_path121.dirname)(file)).split("/").reverse();
   const named2 = [declared ?? [], folders].flat().map((name3) => skillNamed(found, name3.replace(/-workspace$/, "")));
   return named2.find(Boolean) ?? (found.length === 1 && declared === void 0 ? found[0] : void 0);
 }
 function isInSkillOfItsOwn(file) {
-  return (0, import_node_path120.basename)((0, import_node_path120.dirname)(file)) === "evals" && statOf((0, import_node_path120.join)((0, import_node_path120.dirname)(file), "../SKILL.md")) !== void 0;
+  return (0, import_node_path121.basename)((0, import_node_path121.dirname)(file)) === "evals" && statOf((0, import_node_path121.join)((0, import_node_path121.dirname)(file), "../SKILL.md")) !== void 0;
 }
-var import_node_path120, JUDGE_HINT, MODEL, NOT_THE_PROJECTS_OWN;
+var import_node_path121, JUDGE_HINT, MODEL, NOT_THE_PROJECTS_OWN;
 var init_init = __esm({
   "src/commands/init/init.ts"() {
     "use strict";
-    import_node_path120 = require("node:path");
+    import_node_path121 = require("node:path");
     init_browser();
     init_judge_service();
     init_problem();
@@ -61902,7 +61913,7 @@ async function inspectCase({ checks: checks2, source, skill, id: id2 }, settings
   }
 }
 function inspectBaselines(skill, cases2, root, findings) {
-  for (const name3 of namesIn((0, import_node_path121.dirname)(baselinePath(skill, "any"))).filter((each) => each.endsWith(BASELINE_SUFFIX))) {
+  for (const name3 of namesIn((0, import_node_path122.dirname)(baselinePath(skill, "any"))).filter((each) => each.endsWith(BASELINE_SUFFIX))) {
     const id2 = name3.slice(0, -BASELINE_SUFFIX.length);
     const file = displayPath(root, baselinePath(skill, id2));
     findings.counts.baselines++;
@@ -61920,11 +61931,11 @@ function inspectBaselines(skill, cases2, root, findings) {
 function modelWarnings({ models, judge }) {
   return [...Object.values(models), judge.model].filter((model2) => model2 !== void 0 && !model2.includes("/")).map((model2) => ({ message: `The model \`${model2}\` names no provider.`, fix: "Write it as `provider/model`." }));
 }
-var import_node_path121, BASELINE_SUFFIX;
+var import_node_path122, BASELINE_SUFFIX;
 var init_validate = __esm({
   "src/commands/validate.ts"() {
     "use strict";
-    import_node_path121 = require("node:path");
+    import_node_path122 = require("node:path");
     init_checks3();
     init_case();
     init_problem();
@@ -62349,11 +62360,11 @@ function createProjectDriver(host, options2) {
   const { password, close } = runtime;
   const { tools, priceOf: priceOf2 } = openCodeOf(runtime);
   const setup = openCodeOf(runtime).setup();
-  const [work, home] = [(0, import_node_path122.join)(runtime.scratch().dir, "work"), (0, import_node_path122.join)(runtime.scratch().dir, "home")];
-  const statusFile = (0, import_node_path122.join)(home, "plugin-status.json");
+  const [work, home] = [(0, import_node_path123.join)(runtime.scratch().dir, "work"), (0, import_node_path123.join)(runtime.scratch().dir, "home")];
+  const statusFile = (0, import_node_path123.join)(home, "plugin-status.json");
   let started;
   async function prepareServer() {
-    const projectConfig = (0, import_node_path122.join)(work, ".opencode");
+    const projectConfig = (0, import_node_path123.join)(work, ".opencode");
     if (statOf(projectConfig)?.isDirectory() && !needsPackages(projectConfig)) skipPackageInstall(projectConfig);
     const inline5 = parseConfig(host.env.OPENCODE_CONFIG_CONTENT ?? "", "OPENCODE_CONFIG_CONTENT");
     const config3 = mergeConfigs({ permission: { question: "deny", doom_loop: "allow" } }, inline5, {
@@ -62403,12 +62414,12 @@ function createProjectDriver(host, options2) {
   const secrets = knownSecretsOf(runtime);
   return { work, home, secrets, tools, priceOf: priceOf2, start: start4, stop: async () => started?.stop(), close };
 }
-var import_node_fs72, import_node_path122, import_node_url5, WRITTEN_AT_START, LOADER, LEADS_ELSEWHERE, FIXTURE_SETUP, without;
+var import_node_fs72, import_node_path123, import_node_url5, WRITTEN_AT_START, LOADER, LEADS_ELSEWHERE, FIXTURE_SETUP, without;
 var init_project_driver = __esm({
   "src/vitest-harness/project-driver.ts"() {
     "use strict";
     import_node_fs72 = require("node:fs");
-    import_node_path122 = require("node:path");
+    import_node_path123 = require("node:path");
     import_node_url5 = require("node:url");
     init_case_config();
     init_config_files();
@@ -62448,7 +62459,7 @@ async function createRepository({ work, home }, options2, host) {
   }
   for (const folder of [work, home]) (0, import_node_fs73.mkdirSync)(folder);
   copyFiles(files2, work);
-  (0, import_node_fs73.writeFileSync)((0, import_node_path123.join)(home, ".gitconfig"), GIT_CONFIG);
+  (0, import_node_fs73.writeFileSync)((0, import_node_path124.join)(home, ".gitconfig"), GIT_CONFIG);
   const { commandTimeoutMs: timeoutMs } = options2;
   const env = { PATH: host.env.PATH, HOME: home, GIT_CONFIG_NOSYSTEM: "1" };
   for (const args of GIT_COMMANDS) {
@@ -62466,20 +62477,20 @@ async function changedFiles2(work, digests) {
   return paths.sort(compareBytewise).map((path) => {
     if (!after.has(path)) return { path, change: "deleted" };
     const file = { path, change: before.has(path) ? "modified" : "added" };
-    if ((0, import_node_fs73.statSync)((0, import_node_path123.join)(work, path)).size > Math.min(TEXT_BYTES.aFile, room)) return file;
-    const bytes = (0, import_node_fs73.readFileSync)((0, import_node_path123.join)(work, path));
+    if ((0, import_node_fs73.statSync)((0, import_node_path124.join)(work, path)).size > Math.min(TEXT_BYTES.aFile, room)) return file;
+    const bytes = (0, import_node_fs73.readFileSync)((0, import_node_path124.join)(work, path));
     if (!(0, import_node_buffer3.isUtf8)(bytes)) return file;
     room -= bytes.length;
     return { ...file, text: bytes.toString() };
   });
 }
-var import_node_buffer3, import_node_fs73, import_node_path123, import_node_url6, GIT_CONFIG, GIT_COMMANDS, TEXT_BYTES, isContent;
+var import_node_buffer3, import_node_fs73, import_node_path124, import_node_url6, GIT_CONFIG, GIT_COMMANDS, TEXT_BYTES, isContent;
 var init_repository = __esm({
   "src/vitest-harness/repository.ts"() {
     "use strict";
     import_node_buffer3 = require("node:buffer");
     import_node_fs73 = require("node:fs");
-    import_node_path123 = require("node:path");
+    import_node_path124 = require("node:path");
     import_node_url6 = require("node:url");
     init_fault();
     init_limits2();

@@ -575,7 +575,7 @@ function pluginFiles({ plugin = [] }) {
 // src/agent/opencode/plugin/attempt-hooks.ts
 import { existsSync as existsSync2, mkdirSync as mkdirSync2, renameSync } from "node:fs";
 import { homedir as homedir2, tmpdir } from "node:os";
-import { basename as basename2, dirname as dirname4, join as join3 } from "node:path";
+import { basename as basename2, dirname as dirname3, join as join3 } from "node:path";
 
 // src/system/memo.ts
 function memoize(compute, keyOf = (input) => input) {
@@ -591,8 +591,55 @@ function once(make) {
   return () => made(void 0);
 }
 
-// src/agent/opencode/server/home.ts
-import { delimiter, dirname as dirname2, join } from "node:path";
+// src/agent/opencode/server/data-folder.ts
+import { join } from "node:path";
+var dataFolderOf = (home) => join(home, ".local/share/opencode");
+var savedOutputOf = (home) => join(dataFolderOf(home), "tool-output");
+
+// src/agent/opencode/plugin/command-queue.ts
+import { availableParallelism } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+
+// src/system/machine-load.ts
+import { readFileSync } from "node:fs";
+function readProcessorTimes() {
+  const text = unlessThrown(() => readFileSync("/proc/stat", "latin1"));
+  if (!text) return void 0;
+  const ticks = text.split(/\s+/, 9).slice(1).map(Number);
+  const [, , , idle = 0, waiting2 = 0] = ticks;
+  const runnable = Number(/^procs_running (\d+)/m.exec(text)?.[1] ?? 1) - 1;
+  return { idle: idle + waiting2, total: ticks.reduce((sum, each) => sum + each), runnable };
+}
+
+// src/agent/opencode/plugin/command-queue.ts
+var MOST_THREADS_A_CORE = 8;
+var LOOK_MS = 100;
+var COMMAND_LIMIT_MS = 12e4;
+function createCommandQueue(cores = availableParallelism(), runnable = () => readProcessorTimes()?.runnable ?? 0) {
+  const most = MOST_THREADS_A_CORE * cores;
+  const running2 = /* @__PURE__ */ new Map();
+  let line = Promise.resolve();
+  async function enter(key) {
+    while (running2.size >= most) {
+      await sleep(LOOK_MS);
+      for (const [other, since] of running2) if (Date.now() - since > COMMAND_LIMIT_MS) running2.delete(other);
+      if (runnable() < most) break;
+    }
+    running2.set(key, Date.now());
+  }
+  return {
+    take(key) {
+      line = line.then(() => enter(key));
+      return line;
+    },
+    finish: (key) => void running2.delete(key)
+  };
+}
+
+// src/agent/opencode/plugin/file-guard.ts
+import { existsSync, lstatSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname as dirname2, join as join2, resolve as resolve2 } from "node:path";
 
 // src/system/files.ts
 var import_write_file_atomic = __toESM(require_lib(), 1);
@@ -601,7 +648,7 @@ import {
   closeSync,
   mkdirSync,
   openSync,
-  readFileSync,
+  readFileSync as readFileSync2,
   readSync,
   realpathSync,
   statSync,
@@ -647,53 +694,6 @@ function statOf(path) {
   return unlessCode(ABSENT, () => statSync(path, { throwIfNoEntry: false }));
 }
 
-// src/system/process/timing.ts
-var LONGEST_DELAY_MS = 2 ** 31 - 1;
-function startTimer(delayMs, fire) {
-  if (delayMs === void 0) return () => {
-  };
-  const timer = setTimeout(fire, Math.min(delayMs, LONGEST_DELAY_MS));
-  return () => clearTimeout(timer);
-}
-function onAbort(signal, listener) {
-  if (signal?.aborted) listener();
-  signal?.addEventListener("abort", listener, { once: true });
-  return () => signal?.removeEventListener("abort", listener);
-}
-function unlessAborted(work, signal) {
-  return new Promise((resolve3, reject) => {
-    const stopListening = onAbort(signal, () => reject(signal?.reason));
-    work.then(resolve3, reject).finally(stopListening);
-  });
-}
-
-// src/system/process/process.ts
-var OUTPUT_LIMIT = 10 * 2 ** 20;
-var liveGroups = /* @__PURE__ */ new Map();
-process.once("exit", () => {
-  for (const [pid, { outlivesUs }] of liveGroups) if (!outlivesUs) endGroup(pid);
-});
-function sendSignal(pid, signal) {
-  unlessCode(["ESRCH", "EPERM"], () => process.kill(pid, signal));
-}
-function endGroup(pid) {
-  sendSignal(-pid, "SIGKILL");
-  liveGroups.delete(pid);
-}
-
-// src/system/process/marks.ts
-var MARK_VARIABLE = "EVAL_HARNESS_PROCESS";
-var JANITOR_SCRIPT = `
-IFS= read -r dir && test -d "$dir" || exit
-read -r _
-marked() {
-  if test -d /proc/self; then grep -lsF "$1" /proc/[0-9]*/environ | cut -d/ -f3
-  else ps -xwwE -o pid=,command= | MARK=$1 awk 'index($0, ENVIRON["MARK"]) { print $1 }'; fi
-}
-for _ in 1 2 3; do kill -KILL $(marked "${MARK_VARIABLE}=$dir"); done
-chmod -R u+rwX "$dir"
-rm -rf "$dir"`;
-
 // src/system/sandbox/view.ts
 function accessTo(view, path) {
   let deepest;
@@ -703,67 +703,7 @@ function accessTo(view, path) {
   return deepest?.access ?? "none";
 }
 
-// src/system/sandbox/host.ts
-var SYSTEM_FOLDERS = "/usr /bin /sbin /lib /lib32 /lib64 /etc /opt /sys /snap /nix/store /var/lib/dpkg".split(
-  " "
-);
-var SYSTEM_SECRETS = [
-  ...["shadow", "shadow-", "gshadow", "gshadow-", "ssh", "ssl/private", "sudoers.d"].map((name) => `/etc/${name}`),
-  ...["environment", "opencode", "docker", "kubernetes", "apt/auth.conf.d"].map((name) => `/etc/${name}`),
-  ...["/proc", "/run", "/var/run"]
-];
-var CERTIFICATE_VARIABLE = /^(SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS)$/;
-var NETWORK_VARIABLE = new RegExp(`^(HTTPS?|ALL|NO)_PROXY$|${CERTIFICATE_VARIABLE.source}`, "i");
-
-// src/agent/opencode/server/home.ts
-function dataFolderOf(home) {
-  return join(home, ".local/share/opencode");
-}
-
-// src/agent/opencode/plugin/command-queue.ts
-import { availableParallelism } from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
-
-// src/system/machine-load.ts
-import { readFileSync as readFileSync2 } from "node:fs";
-function readProcessorTimes() {
-  const text = unlessThrown(() => readFileSync2("/proc/stat", "latin1"));
-  if (!text) return void 0;
-  const ticks = text.split(/\s+/, 9).slice(1).map(Number);
-  const [, , , idle = 0, waiting2 = 0] = ticks;
-  const runnable = Number(/^procs_running (\d+)/m.exec(text)?.[1] ?? 1) - 1;
-  return { idle: idle + waiting2, total: ticks.reduce((sum, each) => sum + each), runnable };
-}
-
-// src/agent/opencode/plugin/command-queue.ts
-var MOST_THREADS_A_CORE = 8;
-var LOOK_MS = 100;
-var COMMAND_LIMIT_MS = 12e4;
-function createCommandQueue(cores = availableParallelism(), runnable = () => readProcessorTimes()?.runnable ?? 0) {
-  const most = MOST_THREADS_A_CORE * cores;
-  const running2 = /* @__PURE__ */ new Map();
-  let line = Promise.resolve();
-  async function enter(key) {
-    while (running2.size >= most) {
-      await sleep(LOOK_MS);
-      for (const [other, since] of running2) if (Date.now() - since > COMMAND_LIMIT_MS) running2.delete(other);
-      if (runnable() < most) break;
-    }
-    running2.set(key, Date.now());
-  }
-  return {
-    take(key) {
-      line = line.then(() => enter(key));
-      return line;
-    },
-    finish: (key) => void running2.delete(key)
-  };
-}
-
 // src/agent/opencode/plugin/file-guard.ts
-import { existsSync, lstatSync } from "node:fs";
-import { homedir } from "node:os";
-import { basename, dirname as dirname3, join as join2, resolve as resolve2 } from "node:path";
 var FILE_TOOLS = {
   read: ["filePath", "read"],
   lsp: ["filePath", "read"],
@@ -806,7 +746,7 @@ function guard(given, use, attempt) {
   const path = resolve2(attempt.work, located);
   if (use === "read") checkReading(path, attempt);
   else check(path, use, attempt);
-  if (use === "search" && !statOf(path)?.isDirectory()) check(dirname3(resolveLinks(path) ?? path), use, attempt);
+  if (use === "search" && !statOf(path)?.isDirectory()) check(dirname2(resolveLinks(path) ?? path), use, attempt);
   return located;
 }
 function locate(given, { work, tmp, view, sandboxPid }) {
@@ -819,7 +759,7 @@ function locate(given, { work, tmp, view, sandboxPid }) {
 function checkReading(path, attempt) {
   check(path, "read", attempt);
   const { work } = attempt;
-  for (let folder = dirname3(path); folder !== work && folder.startsWith(work); folder = dirname3(folder)) {
+  for (let folder = dirname2(path); folder !== work && folder.startsWith(work); folder = dirname2(folder)) {
     const files = INSTRUCTION_FILES.map((name) => join2(folder, name));
     for (const file of files.filter(existsSync)) check(file, "read", attempt);
   }
@@ -836,7 +776,7 @@ function check(path, use, { view }) {
 function resolveLinks(path) {
   const real = realPath(path);
   if (real !== void 0) return real;
-  const parent = resolveLinks(dirname3(path));
+  const parent = resolveLinks(dirname2(path));
   if (parent === void 0) return void 0;
   const entry = join2(parent, basename(path));
   return lstatSync(entry, { throwIfNoEntry: false }) ? void 0 : entry;
@@ -844,6 +784,28 @@ function resolveLinks(path) {
 
 // src/agent/opencode/plugin/harness-line.ts
 import { createInterface } from "node:readline";
+
+// src/system/process/timing.ts
+var LONGEST_DELAY_MS = 2 ** 31 - 1;
+function startTimer(delayMs, fire) {
+  if (delayMs === void 0) return () => {
+  };
+  const timer = setTimeout(fire, Math.min(delayMs, LONGEST_DELAY_MS));
+  return () => clearTimeout(timer);
+}
+function onAbort(signal, listener) {
+  if (signal?.aborted) listener();
+  signal?.addEventListener("abort", listener, { once: true });
+  return () => signal?.removeEventListener("abort", listener);
+}
+function unlessAborted(work, signal) {
+  return new Promise((resolve3, reject) => {
+    const stopListening = onAbort(signal, () => reject(signal?.reason));
+    work.then(resolve3, reject).finally(stopListening);
+  });
+}
+
+// src/agent/opencode/plugin/harness-line.ts
 var REPORT_MARK = "eval-harness-call ";
 var RACED = "A process of the agent's woke from its pause while a file tool ran, so the tool may have left the sandbox. Its result and the attempt's evidence are withheld.";
 var waiting = /* @__PURE__ */ new Map();
@@ -1073,7 +1035,7 @@ function attemptHooks(attempt, repeats) {
 }
 function moveSavedOutput(result, tmp) {
   const shared = String(result?.metadata?.outputPath);
-  if (!result?.metadata || dirname4(shared) !== join3(dataFolderOf(homedir2()), "tool-output")) return;
+  if (!result?.metadata || dirname3(shared) !== savedOutputOf(homedir2())) return;
   const own = join3(tmp, basename2(shared));
   if (existsSync2(shared)) renameSync(shared, own);
   result.output = result.output?.replaceAll(shared, own);

@@ -21037,6 +21037,7 @@ function deriveTrajectory(entries, verifyCommands) {
   return events;
 }
 function lastRunOf(text6, line) {
+  if (!line.includes(text6)) return -1;
   const mentions = (before) => MENTION.test(before) && !BESIDE_DOCUMENT.test(before);
   const command2 = blankCommands(line, (part) => part.includes(text6) && mentions(part.slice(0, part.indexOf(text6))));
   const isWordy = (character) => /[\w-]/.test(character);
@@ -21678,7 +21679,7 @@ function brokenOff(price) {
 // src/agent/opencode/case-config.ts
 var import_picomatch = __toESM(require_picomatch2(), 1);
 import { cpSync, existsSync as existsSync2, writeFileSync as writeFileSync8 } from "node:fs";
-import { join as join12 } from "node:path";
+import { join as join13 } from "node:path";
 
 // src/model/network.ts
 init_zod();
@@ -21729,7 +21730,7 @@ function directoryConfigFile(directory) {
 
 // src/agent/opencode/server/home.ts
 import { mkdirSync as mkdirSync5, symlinkSync as symlinkSync2, writeFileSync as writeFileSync7 } from "node:fs";
-import { delimiter as delimiter2, dirname as dirname9, join as join11 } from "node:path";
+import { delimiter as delimiter2, dirname as dirname9, join as join12 } from "node:path";
 
 // src/system/sandbox/host.ts
 var SYSTEM_FOLDERS2 = "/usr /bin /sbin /lib /lib32 /lib64 /etc /opt /sys /snap /nix/store /var/lib/dpkg".split(
@@ -21748,6 +21749,11 @@ function pickVariables(env, ...names) {
   return Object.fromEntries(picked);
 }
 
+// src/agent/opencode/server/data-folder.ts
+import { join as join11 } from "node:path";
+var dataFolderOf = (home) => join11(home, ".local/share/opencode");
+var savedOutputOf = (home) => join11(dataFolderOf(home), "tool-output");
+
 // src/agent/opencode/server/home.ts
 var QUIET_CONFIG = { autoupdate: false, share: "disabled", lsp: false, formatter: false, snapshot: false };
 var SWITCHES = [
@@ -21762,10 +21768,10 @@ var SWITCHES = [
   "OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER"
 ];
 function prepareServerHome(dir, home, hostEnv) {
-  const temporary = join11(dir, "tmp");
+  const temporary = join12(dir, "tmp");
   mkdirSync5(temporary, { recursive: true });
-  skipPackageInstall(join11(dir, ".config/opencode"));
-  const catalogueFile = join11(dir, "models.json");
+  skipPackageInstall(join12(dir, ".config/opencode"));
+  const catalogueFile = join12(dir, "models.json");
   if (home.catalogue) writeFileSync7(catalogueFile, JSON.stringify(home.catalogue));
   const experimental = { ...objectAt(home.config, "experimental"), continue_loop_on_deny: true };
   const proxies = pickVariables(hostEnv, NETWORK_VARIABLE);
@@ -21782,7 +21788,7 @@ function prepareServerHome(dir, home, hostEnv) {
     OPENCODE_DB: ":memory:",
     // The last tier of the compiler costs a server more processor time than it ever saves.
     BUN_JSC_useFTLJIT: "0",
-    OPENCODE_TEST_MANAGED_CONFIG_DIR: join11(dir, "managed"),
+    OPENCODE_TEST_MANAGED_CONFIG_DIR: join12(dir, "managed"),
     OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...QUIET_CONFIG, ...home.config, experimental })
   };
 }
@@ -21794,16 +21800,13 @@ function loginVariables(home, providerIDs, { auth, authFile }) {
   if (!authFile) return { ...content, ...builtInPlugins };
   const dataDir = dataFolderOf(home);
   mkdirSync5(dataDir, { recursive: true });
-  symlinkSync2(authFile, join11(dataDir, "auth.json"));
+  symlinkSync2(authFile, join12(dataDir, "auth.json"));
   return builtInPlugins;
 }
-function dataFolderOf(home) {
-  return join11(home, ".local/share/opencode");
-}
 function skipPackageInstall(configDir) {
-  mkdirSync5(join11(configDir, "node_modules"), { recursive: true });
+  mkdirSync5(join12(configDir, "node_modules"), { recursive: true });
   const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
-  writeFileSync7(join11(configDir, "package-lock.json"), JSON.stringify(lock));
+  writeFileSync7(join12(configDir, "package-lock.json"), JSON.stringify(lock));
 }
 
 // src/agent/opencode/case-config.ts
@@ -21819,16 +21822,16 @@ function isShareable(opencode3) {
 function privateSetupOf({ opencode: opencode3 }, { dir, work }) {
   checkCaseConfig(opencode3);
   const variables = {};
-  if (statOf(join12(work, ".opencode"))?.isDirectory()) {
-    const configDir = join12(dir, ".opencode");
-    cpSync(join12(work, ".opencode"), configDir, { recursive: true });
+  if (statOf(join13(work, ".opencode"))?.isDirectory()) {
+    const configDir = join13(dir, ".opencode");
+    cpSync(join13(work, ".opencode"), configDir, { recursive: true });
     if (!needsPackages(configDir)) skipPackageInstall(configDir);
     variables.OPENCODE_CONFIG_DIR = configDir;
   }
   const [configFile] = firstFileOf(work, ["opencode.jsonc", "opencode.json"]);
   if (configFile) {
-    cpSync(work, join12(dir, "project"), { recursive: true });
-    variables.OPENCODE_CONFIG = join12(dir, "project", configFile);
+    cpSync(work, join13(dir, "project"), { recursive: true });
+    variables.OPENCODE_CONFIG = join13(dir, "project", configFile);
   }
   if (isShareable(opencode3) && Object.keys(variables).length === 0) return void 0;
   const { permission, instructions, ...config2 } = opencode3;
@@ -21881,10 +21884,10 @@ function mcpConfigOf(servers, { launcher }) {
 }
 function outsideRules({ skills, home, tmp }, { pid }) {
   const folders = pid === void 0 ? [skills, home, tmp, "/tmp", "/dev"] : [""];
-  return Object.fromEntries(folders.map((folder) => [join12(folder, "*"), "allow"]));
+  return Object.fromEntries(folders.map((folder) => [join13(folder, "*"), "allow"]));
 }
 function skillRules({ skills }, { dir }) {
-  if (existsSync2(join12(dir, ".opencode"))) return { "customize-opencode": "deny" };
+  if (existsSync2(join13(dir, ".opencode"))) return { "customize-opencode": "deny" };
   return { "*": "deny", ...Object.fromEntries(skills.map((skill) => [loadNameOf(skill), "allow"])) };
 }
 function configureDirectory(directory, directoryConfig) {
@@ -21900,21 +21903,21 @@ function copyInstructions(work, shared, own2) {
   }
   const named2 = [shared, own2].flatMap(patternsOf).flatMap(matching);
   const files = /* @__PURE__ */ new Set([...firstFileOf(work, ["AGENTS.md", "CLAUDE.md"]), ...named2]);
-  const folder = join12(work, "../project");
-  const originals = [...files].map((path) => ({ path, from: join12(work, path) }));
+  const folder = join13(work, "../project");
+  const originals = [...files].map((path) => ({ path, from: join13(work, path) }));
   copyFiles(originals, folder);
-  return originals.map(({ path }) => join12(folder, path));
+  return originals.map(({ path }) => join13(folder, path));
 }
 function firstFileOf(work, names) {
-  return names.filter((name2) => statOf(join12(work, name2))?.isFile()).slice(0, 1);
+  return names.filter((name2) => statOf(join13(work, name2))?.isFile()).slice(0, 1);
 }
 function needsPackages(configDir) {
-  const importsPluginPackage = (file) => /\.[cm]?[jt]s$/.test(file) && /^(?!import type ).*["']@opencode-ai\/plugin/m.test(readText(join12(configDir, file)));
-  return existsSync2(join12(configDir, "package.json")) || listFiles(configDir).some(importsPluginPackage);
+  const importsPluginPackage = (file) => /\.[cm]?[jt]s$/.test(file) && /^(?!import type ).*["']@opencode-ai\/plugin/m.test(readText(join13(configDir, file)));
+  return existsSync2(join13(configDir, "package.json")) || listFiles(configDir).some(importsPluginPackage);
 }
 
 // src/agent/opencode/config-files.ts
-import { dirname as dirname10, join as join13, relative as relative3, resolve as resolve3 } from "node:path";
+import { dirname as dirname10, join as join14, relative as relative3, resolve as resolve3 } from "node:path";
 
 // node_modules/jsonc-parser/lib/esm/impl/scanner.js
 function createScanner(text6, ignoreTrivia = false) {
@@ -22831,19 +22834,19 @@ function takenFrom(config2) {
 }
 function configFiles(trees, env) {
   const { configRoot } = trees;
-  const within = (dir, names = CONFIG_NAMES) => dir ? names.map((name2) => join13(dir, name2)) : [];
+  const within = (dir, names = CONFIG_NAMES) => dir ? names.map((name2) => join14(dir, name2)) : [];
   const named2 = (path) => inConfigRoot(trees, resolve3(configRoot, path));
-  const configHome = env.XDG_CONFIG_HOME || env.HOME && join13(env.HOME, ".config");
+  const configHome = env.XDG_CONFIG_HOME || env.HOME && join14(env.HOME, ".config");
   return [
-    ...within(configHome && named2(join13(configHome, "opencode")), ["config.json", ...CONFIG_NAMES]),
+    ...within(configHome && named2(join14(configHome, "opencode")), ["config.json", ...CONFIG_NAMES]),
     ...env.OPENCODE_CONFIG ? [named2(env.OPENCODE_CONFIG)] : [],
     ...within(configRoot, PROJECT_CONFIG_PATHS),
-    ...within(env.HOME && join13(env.HOME, ".opencode")),
+    ...within(env.HOME && join14(env.HOME, ".opencode")),
     ...within(env.OPENCODE_CONFIG_DIR && named2(env.OPENCODE_CONFIG_DIR))
   ];
 }
 function inConfigRoot({ root, configRoot }, path) {
-  return isWithin(root, path) && !isWithin(configRoot, path) ? join13(configRoot, relative3(root, path)) : path;
+  return isWithin(root, path) && !isWithin(configRoot, path) ? join14(configRoot, relative3(root, path)) : path;
 }
 function referencedFile(name2, dir, trees, env) {
   return inConfigRoot(trees, resolve3(dir, name2.replace(/^~(?=\/)/, env.HOME ?? "~")));
@@ -22871,7 +22874,7 @@ function projectSettings(root) {
 }
 
 // src/agent/opencode/install.ts
-import { join as join17 } from "node:path";
+import { join as join18 } from "node:path";
 
 // package.json
 var package_default = {
@@ -22999,22 +23002,22 @@ init_problem();
 
 // src/system/package-root.ts
 import { existsSync as existsSync3 } from "node:fs";
-import { dirname as dirname11, join as join14 } from "node:path";
+import { dirname as dirname11, join as join15 } from "node:path";
 import { fileURLToPath } from "node:url";
 function packageRoot() {
   const parent = dirname11(dirname11(fileURLToPath(import.meta.url)));
-  return existsSync3(join14(parent, "package.json")) ? parent : dirname11(parent);
+  return existsSync3(join15(parent, "package.json")) ? parent : dirname11(parent);
 }
 
 // src/agent/install/npm-cache.ts
 init_problem();
 import { mkdirSync as mkdirSync7, mkdtempSync as mkdtempSync3, realpathSync as realpathSync3, renameSync, symlinkSync as symlinkSync3, writeFileSync as writeFileSync9 } from "node:fs";
-import { join as join16, relative as relative4 } from "node:path";
+import { join as join17, relative as relative4 } from "node:path";
 
 // src/agent/install/versions.ts
 import { existsSync as existsSync4, mkdirSync as mkdirSync6, statSync as statSync10 } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname as dirname12, join as join15 } from "node:path";
+import { dirname as dirname12, join as join16 } from "node:path";
 init_problem();
 var EXACT_VERSION = /^\d+\.\d+\.\d+(-[\w.-]+)?$/;
 var LEAST_BUILD_BYTES = 2 ** 24;
@@ -23025,7 +23028,7 @@ function resolveFrom(file, request) {
   return unlessThrown(() => [createRequire(file).resolve(request)]) ?? [];
 }
 function packageOf(program) {
-  const file = join15(dirname12(program), "../package.json");
+  const file = join16(dirname12(program), "../package.json");
   return existsSync4(file) ? JSON.parse(readText(file)) : {};
 }
 async function firstThatRuns(files, versionOf2) {
@@ -23045,7 +23048,7 @@ async function versionOf(file, options) {
   if (size < LEAST_BUILD_BYTES) return askVersion(file, options);
   const { name: name2, version: version2 = "" } = packageOf(real);
   if (name2 === "opencode-ai" && EXACT_VERSION.test(version2)) return version2;
-  const record2 = join15(options.toolCacheDir, `version-1-${sha256(`${real} ${size} ${mtimeMs}`).slice(0, 16)}.json`);
+  const record2 = join16(options.toolCacheDir, `version-1-${sha256(`${real} ${size} ${mtimeMs}`).slice(0, 16)}.json`);
   return remember(record2, () => askVersion(file, options));
 }
 async function remember(file, compute) {
@@ -23059,7 +23062,7 @@ async function remember(file, compute) {
 }
 async function askVersion(file, { env, signal }) {
   const scratch = createTempFolder(env);
-  const home = join15(scratch.dir, "home");
+  const home = join16(scratch.dir, "home");
   mkdirSync6(home);
   const run = { cwd: home, env: { PATH: env.PATH, HOME: home, TMPDIR: home }, signal, timeoutMs: 6e4 };
   const { exitCode, stdout, stderr } = await runProcess(file, ["--version"], run).finally(scratch.remove);
@@ -23072,14 +23075,14 @@ async function askVersion(file, { env, signal }) {
 var NPM_LIMIT_MS = 6e5;
 var TRIED_PROGRAM = "program";
 async function installPackage(name2, version2, buildsIn, options) {
-  const target = join16(options.toolCacheDir, `${name2.split("/").at(-1)}-${version2}-${process.platform}-${process.arch}`);
-  const program = join16(target, TRIED_PROGRAM);
+  const target = join17(options.toolCacheDir, `${name2.split("/").at(-1)}-${version2}-${process.platform}-${process.arch}`);
+  const program = join17(target, TRIED_PROGRAM);
   if (isProgram(program)) return realpathSync3(program);
   options.notify?.({ type: "info", message: `Installing ${name2} ${version2} into ${options.toolCacheDir}.` });
   mkdirSync7(options.toolCacheDir, { recursive: true });
   const staging = realpathSync3(mkdtempSync3(`${target}.partial-`));
   try {
-    writeFileSync9(join16(staging, "package.json"), '{ "private": true }\n');
+    writeFileSync9(join17(staging, "package.json"), '{ "private": true }\n');
     const flags = ["--no-audit", "--no-fund", "--include=optional", "--ignore-scripts", "--loglevel=error"];
     await runNpm(["install", `${name2}@${version2}`, `--prefix=${staging}`, ...flags], staging, options);
     const { file: tried } = await firstThatRuns(buildsIn(staging), (build) => askVersion(build, options)).catch(
@@ -23089,7 +23092,7 @@ async function installPackage(name2, version2, buildsIn, options) {
         throw new Refusal({ message, fix: "Put a build that does on PATH." });
       }
     );
-    symlinkSync3(isWithin(staging, tried) ? relative4(staging, tried) : tried, join16(staging, TRIED_PROGRAM));
+    symlinkSync3(isWithin(staging, tried) ? relative4(staging, tried) : tried, join17(staging, TRIED_PROGRAM));
     const moveIn = () => succeeds(() => renameSync(staging, target));
     if (!moveIn() && !isProgram(program)) {
       await removeFolder(target);
@@ -23154,7 +23157,7 @@ async function chooseOpenCode(options) {
   return { version: supported(pinned || TESTED_OPENCODE) };
 }
 function opencodeIn(prefix) {
-  const file = join17(prefix, "node_modules/.bin/opencode");
+  const file = join18(prefix, "node_modules/.bin/opencode");
   return isProgram(file) ? realPath(file) : void 0;
 }
 function buildsOf(file) {
@@ -23165,7 +23168,7 @@ function buildsOf(file) {
   return [file, ...builds.flatMap((build) => resolveFrom(real, build))];
 }
 function ripgrepIn(prefix) {
-  return resolveFrom(join17(prefix, "package.json"), `@vscode/ripgrep-${process.platform}-${process.arch}/bin/rg`);
+  return resolveFrom(join18(prefix, "package.json"), `@vscode/ripgrep-${process.platform}-${process.arch}/bin/rg`);
 }
 function supported(version2) {
   const isPreview = version2.startsWith("0.0.0-");
@@ -23178,7 +23181,7 @@ function supported(version2) {
 
 // src/agent/opencode/providers/access.ts
 import { existsSync as existsSync5 } from "node:fs";
-import { join as join19 } from "node:path";
+import { join as join20 } from "node:path";
 
 // src/agent/gateway/apis.ts
 var count2 = (value) => typeof value === "number" ? value : 0;
@@ -23410,7 +23413,7 @@ function createTurn(options, modelOf2, hasAnswer = () => false) {
 }
 
 // src/agent/opencode/providers/catalogue.ts
-import { join as join18 } from "node:path";
+import { join as join19 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 
 // src/agent/opencode/server/server.ts
@@ -23514,7 +23517,7 @@ function followOutput({ child }, onOutput) {
 // src/agent/opencode/providers/catalogue.ts
 function catalogueEntry(providerID, tools, runtime) {
   const name2 = `catalogue-1-${tools.version}-${sha256(providerID).slice(0, 12)}.json`;
-  return remember(join18(runtime.settings.toolCacheDir, name2), () => probe(providerID, tools, runtime));
+  return remember(join19(runtime.settings.toolCacheDir, name2), () => probe(providerID, tools, runtime));
 }
 async function probe(providerID, tools, runtime) {
   const whole = await askOpenCode(providerID, tools, runtime);
@@ -23661,7 +23664,7 @@ function cloudOf(providerID) {
 function providerVariables(providerID, env) {
   const cloud = cloudOf(providerID);
   if (cloud) {
-    const files = Object.entries(cloud.files).map(([name2, file]) => [name2, join19(env.HOME ?? "/", file)]);
+    const files = Object.entries(cloud.files).map(([name2, file]) => [name2, join20(env.HOME ?? "/", file)]);
     return {
       ...Object.fromEntries(files.filter(([, file]) => existsSync5(file))),
       ...pickVariables(env, cloud.variables)
@@ -23703,7 +23706,7 @@ function unknownModel(model, known) {
 
 // src/agent/opencode/providers/user-config.ts
 import { existsSync as existsSync6 } from "node:fs";
-import { extname as extname2, join as join20, resolve as resolve4 } from "node:path";
+import { extname as extname2, join as join21, resolve as resolve4 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // src/evidence/inputs/program-references.ts
@@ -23808,8 +23811,8 @@ function withPathsInForce(config2, { root, configRoot }) {
   return mapTexts(config2, (text6) => text6.replace(intoRoot, () => configRoot));
 }
 function authFiles({ OPENCODE_AUTH_FILE, XDG_DATA_HOME, HOME }) {
-  const folders = [XDG_DATA_HOME, HOME && join20(HOME, ".local/share"), HOME && join20(HOME, ".config")];
-  const usual = folders.flatMap((folder) => folder ? [join20(folder, "opencode/auth.json")] : []);
+  const folders = [XDG_DATA_HOME, HOME && join21(HOME, ".local/share"), HOME && join21(HOME, ".config")];
+  const usual = folders.flatMap((folder) => folder ? [join21(folder, "opencode/auth.json")] : []);
   return OPENCODE_AUTH_FILE ? [resolve4(OPENCODE_AUTH_FILE), ...usual] : usual;
 }
 function readAuth(file, env) {
@@ -24345,7 +24348,7 @@ var judgeService = openCodeJudge;
 
 // src/evidence/inputs/program-files.ts
 import { readFileSync as readFileSync7 } from "node:fs";
-import { dirname as dirname13, extname as extname3, join as join21, resolve as resolve5 } from "node:path";
+import { dirname as dirname13, extname as extname3, join as join22, resolve as resolve5 } from "node:path";
 var NODE_MANIFEST = /\/(package(-lock)?\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(lock|workspace)\.yaml|bun\.lockb?|[jt]sconfig\.json)$/;
 var PYTHON_MANIFEST = /\/(pyproject\.toml|requirements[^/]*\.txt|(uv|poetry|Pipfile)\.lock)$/;
 var PACKAGE_FILE = /\/package\.json$/;
@@ -24393,10 +24396,10 @@ function follow(entries, tree) {
     const dir = dirname13(realPath(file) ?? file);
     const { paths, packages, unnamed } = referencesOf(file, text6);
     for (const path of new Set(paths.filter((each) => each.includes("/") || !INSTALLED.test(each)))) {
-      const beside = resolve5(join21(dir, path));
+      const beside = resolve5(join22(dir, path));
       add(beside, !isWithin(beside, dir) && (dir !== top || path.includes("/")));
       if (path.startsWith(".")) addSpellings(beside);
-      if (path.includes("/")) add(join21(top, path), false);
+      if (path.includes("/")) add(join22(top, path), false);
     }
     if (!isWithin(top, dir)) continue;
     for (const name2 of new Set(packages)) if (!tree.notePackage(name2, dir)) addScripts([top, JAVASCRIPT]);
@@ -24449,7 +24452,7 @@ function digestsByPath(files, top) {
 // src/agent/command/runner.ts
 init_zod();
 import { lstatSync as lstatSync7, rmSync as rmSync5, writeFileSync as writeFileSync10 } from "node:fs";
-import { join as join22 } from "node:path";
+import { join as join23 } from "node:path";
 var Figure = number2().nonnegative().nullish();
 var ReportedUsage = object({ input_tokens: Figure, output_tokens: Figure, cost_usd: Figure });
 var LONGEST_VARIABLE = 1e5;
@@ -24464,13 +24467,13 @@ var command = {
   callsModel: false,
   version: async () => "none",
   async open({ request: { runner: runner2, model, temperature }, workspace, sandbox, record: record2, runtime }) {
-    const promptFile = join22(workspace.tmp, "prompt.txt");
+    const promptFile = join23(workspace.tmp, "prompt.txt");
     const usageFiles = [];
     return {
       async send(prompt, signal) {
         rmSync5(promptFile, { force: true });
         writeFileSync10(promptFile, prompt, { flag: "wx" });
-        const usageFile = join22(workspace.tmp, `usage-${usageFiles.length + 1}.json`);
+        const usageFile = join23(workspace.tmp, `usage-${usageFiles.length + 1}.json`);
         usageFiles.push(usageFile);
         const variables = {
           ...Buffer.byteLength(prompt) < LONGEST_VARIABLE && { EVAL_PROMPT: prompt },
@@ -24513,12 +24516,12 @@ function readUsage(file, model, price) {
 // src/agent/opencode/runner.ts
 init_zod();
 import { closeSync as closeSync4, existsSync as existsSync7, mkdirSync as mkdirSync8, openSync as openSync4, readdirSync as readdirSync5, readSync as readSync4, truncateSync } from "node:fs";
-import { join as join24 } from "node:path";
+import { join as join25 } from "node:path";
 init_problem();
 
 // src/agent/opencode/server-inputs.ts
 import { lstatSync as lstatSync8, readdirSync as readdirSync4, readFileSync as readFileSync8 } from "node:fs";
-import { isAbsolute as isAbsolute5, join as join23, posix as posix7, resolve as resolve6 } from "node:path";
+import { isAbsolute as isAbsolute5, join as join24, posix as posix7, resolve as resolve6 } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
 var SETUP_NAMES = [".opencode", "opencode.json", "opencode.jsonc", ".git"];
 function namedBySetup(source, env) {
@@ -24549,7 +24552,7 @@ function namedBySetup(source, env) {
 function holdsSetup({ to, from }) {
   const [first = "."] = posix7.normalize(to).toLowerCase().split("/");
   if (first !== ".") return SETUP_NAMES.includes(first);
-  return from !== void 0 && SETUP_NAMES.some((name2) => statOf(join23(from, name2)));
+  return from !== void 0 && SETUP_NAMES.some((name2) => statOf(join24(from, name2)));
 }
 function pathsInto(root, texts2) {
   return texts2.flatMap((text6) => (text6.startsWith("file:") ? withoutScheme(text6) : text6).split(root).slice(1)).flatMap((rest) => [rest.split(/["'`\n]/, 1), rest.split(/["'`\s:;,)}]/, 1)].flat()).filter((rest) => rest === "" || rest.startsWith("/")).map((rest) => resolve6(root + rest.replace(/[^/]*\*.*/, "")));
@@ -24564,15 +24567,15 @@ var PLAIN_GIT_LINE = /^\s*(\[\w+( "[^"\\]*")?\]|(repositoryformatversion|objectf
 function checkSetUpWorkdir({ scripts, fixtures }, work) {
   if (!scripts?.commands || fixtures.some(holdsSetup)) return;
   const refusal = (what, fix) => new FaultError("configuration", `\`setup.commands\` left ${what}, which OpenCode would act on unconfined. ${fix}`);
-  const kindOf3 = (path) => lstatSync8(join23(work, path), { throwIfNoEntry: false });
+  const kindOf3 = (path) => lstatSync8(join24(work, path), { throwIfNoEntry: false });
   const made = SETUP_NAMES.find((name2) => kindOf3(name2) && !(name2 === ".git" && kindOf3(name2)?.isDirectory()));
   if (made) throw refusal(`\`${made}\``, "Give it as a fixture.");
   if (!kindOf3(".git")) return;
-  const odd = readdirSync4(join23(work, ".git"), { withFileTypes: true }).find(
+  const odd = readdirSync4(join24(work, ".git"), { withFileTypes: true }).find(
     (entry) => entry.name === "commondir" || !(entry.isFile() || entry.isDirectory())
   );
   if (odd) throw refusal(`\`.git/${odd.name}\``, "Make a plain repository.");
-  const lines = kindOf3(".git/config")?.isFile() ? readText(join23(work, ".git/config")).split(/\r?\n|\r/) : [];
+  const lines = kindOf3(".git/config")?.isFile() ? readText(join24(work, ".git/config")).split(/\r?\n|\r/) : [];
   const line = lines.find((line2) => !PLAIN_GIT_LINE.test(line2));
   if (line) throw refusal(`\`${line.trim().slice(0, 80)}\` in .git/config`, "Set it with `git config --global`.");
 }
@@ -24685,8 +24688,8 @@ function transcriptLine(part, parentSessionID) {
 `;
 }
 function checkSavedOutput(serverHome, excerpt) {
-  const folder = join24(dataFolderOf(serverHome), "tool-output");
-  const files = existsSync7(folder) ? readdirSync5(folder).map((name2) => join24(folder, name2)) : [];
+  const folder = savedOutputOf(serverHome);
+  const files = existsSync7(folder) ? readdirSync5(folder).map((name2) => join25(folder, name2)) : [];
   const isOwn = (file) => readStart(file).includes(excerpt.slice(-MATCHED.characters));
   if (excerpt.length < MATCHED.characters) return;
   if (files.filter(isTooLarge).some(isOwn)) throw new FaultError("limit", TOO_MUCH_OUTPUT);
@@ -24722,7 +24725,7 @@ async function checkSkillsOnce(server, attempt, mustRead, signal) {
 async function checkSkills(server, { request, workspace }) {
   const { data = [] } = await listed2("skills", server.client.app.skills({ directory: workspace.work }), server);
   for (const skill of request.skills) {
-    const file = join24(stagedFolderOf(skill, workspace), "SKILL.md");
+    const file = join25(stagedFolderOf(skill, workspace), "SKILL.md");
     const isCopy = (other) => isWithin(workspace.skills, other) && fileDigest(other) === fileDigest(file);
     if (!data.some(({ name: name2, location }) => location === file || name2 === loadNameOf(skill) && isCopy(location))) {
       const fix = "Its SKILL.md must start with front matter that gives a `description`, and a `name` of its own.";
@@ -24750,7 +24753,7 @@ async function listed2(what, call, server) {
 
 // src/agent/program/claude-code.ts
 import { writeFileSync as writeFileSync11 } from "node:fs";
-import { join as join25 } from "node:path";
+import { join as join26 } from "node:path";
 
 // src/agent/program/program.ts
 var PATIENCE_MS = 30 * 6e4;
@@ -24785,10 +24788,10 @@ function drive(link) {
     skillOverrides: Object.fromEntries(unwanted.map((name2) => [name2, "off"])),
     skipWebFetchPreflight: true
   };
-  const mcpFile = join25(workspace.home, ".claude-mcp.json");
+  const mcpFile = join26(workspace.home, ".claude-mcp.json");
   writeFileSync11(mcpFile, JSON.stringify({ mcpServers: mcp }));
   const ids = { userID: sha256(workspace.dir), machineID: sha256(workspace.home), migrationVersion: 15 };
-  writeFileSync11(join25(workspace.home, ".claude.json"), formatJson({ firstStartTime: /* @__PURE__ */ new Date(), ...ids }));
+  writeFileSync11(join26(workspace.home, ".claude.json"), formatJson({ firstStartTime: /* @__PURE__ */ new Date(), ...ids }));
   write({ type: "control_request", request_id: "start", request: { subtype: "initialize" } });
   async function reply(request_id, { tool_name, input }) {
     const answers = {};
@@ -24836,7 +24839,7 @@ function drive(link) {
 
 // src/agent/program/codex.ts
 import { existsSync as existsSync8 } from "node:fs";
-import { join as join26 } from "node:path";
+import { join as join27 } from "node:path";
 var PROCESSOR = process.arch === "arm64" ? "aarch64" : "x86_64";
 var SYSTEM = process.platform === "darwin" ? "apple-darwin" : "unknown-linux-musl";
 var TOKEN_VARIABLE = "EVAL_GATEWAY_TOKEN";
@@ -24852,7 +24855,7 @@ var codex2 = {
   version: "0.177.4",
   builds: [`@openai/codex-${process.platform}-${process.arch}/vendor/${PROCESSOR}-${SYSTEM}/bin/codex`],
   // Its helpers lie beside it.
-  installationOf: (build) => existsSync8(join26(build, "../../codex-resources")) ? join26(build, "../..") : build,
+  installationOf: (build) => existsSync8(join27(build, "../../codex-resources")) ? join27(build, "../..") : build,
   skillsFolder: ".agents/skills",
   // It lists names only, but skips a skill that has no description.
   sight: { picksBy: ["name", "description"] },
@@ -24924,7 +24927,7 @@ function drive2(link) {
 init_zod();
 import { once as once2 } from "node:events";
 import { existsSync as existsSync9, mkdirSync as mkdirSync9, symlinkSync as symlinkSync4 } from "node:fs";
-import { dirname as dirname14, join as join28 } from "node:path";
+import { dirname as dirname14, join as join29 } from "node:path";
 import { PassThrough } from "node:stream";
 import { StringDecoder as StringDecoder2 } from "node:string_decoder";
 
@@ -25155,7 +25158,7 @@ function upstreamOf(agent, api, model, runtime) {
 
 // src/agent/program/install.ts
 import { statSync as statSync11 } from "node:fs";
-import { join as join27 } from "node:path";
+import { join as join28 } from "node:path";
 function installationOf(program) {
   const buildsFrom = (file) => program.builds.flatMap((build) => resolveFrom(file, build));
   return oncePerRun(({ settings, host, kept }) => {
@@ -25172,7 +25175,7 @@ function installationOf(program) {
     }
     async function provide() {
       const { version: version2, file } = await choice();
-      const buildsIn = (prefix) => buildsFrom(join27(prefix, "package.json"));
+      const buildsIn = (prefix) => buildsFrom(join28(prefix, "package.json"));
       return file ?? installPackage(program.package, version2, buildsIn, options);
     }
     const choice = once(() => kept(choose()));
@@ -25217,7 +25220,7 @@ async function open3(program, file, attempt, signal) {
   const upstream = upstreamOf(program.title, program.api, model, runtime);
   const price = await unlessAborted(judgeService.lookUpPrice(model, runtime), signal);
   const gateway = createGateway(upstream, request, price);
-  linkSkills(request.skills, join28(workspace.home, program.skillsFolder), workspace);
+  linkSkills(request.skills, join29(workspace.home, program.skillsFolder), workspace);
   const input = new PassThrough();
   const broken = new AbortController();
   const decode3 = stopOnSkill === void 0 ? void 0 : DECODERS[program.name]?.start();
@@ -25309,7 +25312,7 @@ async function open3(program, file, attempt, signal) {
 }
 function linkSkills(skills, folder, workspace) {
   function link(skill, way) {
-    const [path, target] = [join28(folder, loadNameOf(skill), way), join28(stagedFolderOf(skill, workspace), way)];
+    const [path, target] = [join29(folder, loadNameOf(skill), way), join29(stagedFolderOf(skill, workspace), way)];
     const wouldOffer = way && isWithin(folder, path) && (way.endsWith("SKILL.md") || existsSync9(`${target}/SKILL.md`));
     if (wouldOffer || !isWithin(workspace.home, path) || existsSync9(path)) return;
     mkdirSync9(dirname14(path), { recursive: true });
